@@ -1,0 +1,1 @@
+"""The mathematics, in numpy and scipy: arrays in, arrays out."""

@@ -1,0 +1,55 @@
+"""Progress and cancellation of long work, without threading a parameter through the mathematics.
+
+Long loops call `checkpoint`. It does nothing unless the calling thread is inside `Task.run`.
+"""
+
+from collections.abc import Callable, Iterator
+from contextvars import ContextVar
+from typing import TypeVar
+
+_Result = TypeVar("_Result")
+
+
+class Cancelled(Exception):
+    """Unwinds work whose task was cancelled."""
+
+
+class Task:
+    """One piece of work. Any thread may read `fraction` and call `cancel`."""
+
+    def __init__(self) -> None:
+        self.fraction: float | None = None
+        self.cancelled = False
+
+    def cancel(self) -> None:
+        self.cancelled = True
+
+    def run(self, work: Callable[[], _Result]) -> _Result:
+        token = _current.set(self)
+        try:
+            checkpoint()
+            return work()
+        finally:
+            _current.reset(token)
+
+
+_current: ContextVar[Task | None] = ContextVar("task", default=None)
+
+
+def checkpoint(fraction: float | None = None) -> None:
+    """Stop here if the current task was cancelled; otherwise record how much of it is done."""
+    task = _current.get()
+    if task is None:
+        return
+    if task.cancelled:
+        raise Cancelled
+    if fraction is not None:
+        task.fraction = fraction
+
+
+def batches(count: int, size: int) -> Iterator[slice]:
+    """Slices that cover `count` items, at least one, with a checkpoint before each."""
+    size = max(size, 1)
+    for start in range(0, max(count, 1), size):
+        checkpoint()
+        yield slice(start, start + size)

@@ -1,0 +1,34 @@
+"""Writing a file so that a failure leaves the old one whole."""
+
+import errno
+import os
+import secrets
+import shutil
+from contextlib import suppress
+from pathlib import Path
+
+from prviz.core.errors import PrvizError
+from prviz.core.progress import checkpoint
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    # Resolving writes through a symbolic link instead of replacing it.
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".prviz-{secrets.token_hex(6)}.tmp"
+    try:
+        if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
+            raise OSError(errno.EACCES, "it is read-only" if target.is_file() else "it is not a plain file")
+        with draft.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        checkpoint()
+        draft.replace(target)
+    except OSError as error:
+        cause = "its folder does not exist" if error.errno == errno.ENOENT else error.strerror
+        raise PrvizError(f"Cannot write {path}: {cause}. Choose another place or name.") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()
