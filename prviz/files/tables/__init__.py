@@ -1,0 +1,27 @@
+"""Reading samples from the tables people have, and writing them back.
+
+`load_files` and `load_text` do the slow parse into a `Source`; `extract` then takes samples from it quickly.
+"""
+
+from prviz.files.tables.extraction import Reading, Recipe, extract, extract_like, read_tables
+from prviz.files.tables.layout import Layout
+from prviz.files.tables.loading import SUFFIXES, load_files, load_text
+from prviz.files.tables.numerals import parse_number
+from prviz.files.tables.source import Source
+from prviz.files.tables.writing import samples_as_csv, samples_as_text
+
+__all__ = [
+    "SUFFIXES",
+    "Layout",
+    "Reading",
+    "Recipe",
+    "Source",
+    "extract",
+    "extract_like",
+    "load_files",
+    "load_text",
+    "parse_number",
+    "read_tables",
+    "samples_as_csv",
+    "samples_as_text",
+]

@@ -1,0 +1,96 @@
+"""Text formats whose header declares the columns: ARFF, KEEL and Orange."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from prviz.core.errors import PrvizError
+from prviz.core.progress import checkpoint
+from prviz.files.tables.delimited import split_rows
+from prviz.files.tables.grid import Row, build_table
+from prviz.files.tables.guessing import LABEL_HEADING
+from prviz.files.tables.source import Role, Source
+
+_QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
+_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
+_VALUE = re.compile(rf"(?:^|,)\s*({_QUOTED}|[^,]*)")
+_ORANGE_TYPES = {"c", "continuous", "d", "discrete", "s", "string", "text", "t", "time"}
+_ORANGE_FLAGS = re.compile(r"((class|meta|ignore|weight|[cmiw]|\S+=\S+)( +|$))*")
+
+
+def is_arff(lines: list[str]) -> bool:
+    first = next((line for line in map(str.strip, lines) if line and not line.startswith("%")), "")
+    return re.match(r"@(relation|attribute)\s", first, re.IGNORECASE) is not None
+
+
+def read_arff(lines: list[str]) -> Source:
+    """scipy's reader knows neither KEEL's additions nor names outside ASCII."""
+    kinds: list[tuple[str, str]] = []
+    outputs: list[str] = []
+    for number, line in enumerate(map(str.strip, lines), 1):
+        if attribute := _ATTRIBUTE.match(line):
+            kinds.append((_unquoted(attribute[1]), attribute[2].casefold()))
+        elif line.casefold().startswith("@output"):
+            outputs = line.replace(",", " ").split()[1:]
+        elif line.casefold().startswith("@data") and kinds:
+            rows = _arff_rows(lines, number)
+            break
+    else:
+        raise PrvizError(
+            "Its header lacks the @attribute or @data lines: it may be cut short, so save it again."
+        )
+    nominal = [name for name, kind in kinds if kind.startswith("{")]
+    labels = outputs or list(filter(LABEL_HEADING.fullmatch, nominal)) or nominal
+    roles = [
+        Role.LABEL
+        if [name] == labels[-1:]
+        else Role.UNKNOWN
+        if kind.startswith(("real", "numeric", "integer"))
+        else Role.OTHER
+        for name, kind in kinds
+    ]
+    return _with_roles(build_table([name for name, _ in kinds], rows), roles)
+
+
+def _arff_rows(lines: list[str], start: int) -> Iterator[Row]:
+    for number, line in enumerate(map(str.strip, lines[start:]), start + 1):
+        if number % 256 == 0:
+            checkpoint(0.8 * number / len(lines))
+        if line.startswith("{"):
+            raise PrvizError(f"Line {number} is sparse ARFF: save the data as ordinary ARFF or as CSV.")
+        if line and not line.startswith("%"):
+            if "'" not in line and '"' not in line:
+                line = line.partition("%")[0]
+            values = _VALUE.findall(line) if "," in line else re.findall(rf"{_QUOTED}|\S+", line)
+            yield number, [_unquoted(value.strip()) for value in values]
+
+
+def _unquoted(value: str) -> str:
+    if len(value) > 1 and value[0] == value[-1] and value[0] in "'\"":
+        return re.sub(r"\\(.)", r"\1", value[1:-1]).strip()
+    return "?" if value == "<null>" else value
+
+
+def is_orange(lines: list[str]) -> bool:
+    if len(lines) < 4 or "\t" not in lines[0]:
+        return False
+    types, flags = ([cell.strip() for cell in line.split("\t")] for line in lines[1:3])
+    typed = sum(kind in _ORANGE_TYPES for kind in types) > 1
+    return typed and all(map(_ORANGE_FLAGS.fullmatch, flags))
+
+
+def read_orange(lines: list[str]) -> Source:
+    headings, types, flags = ([cell.strip() for cell in line.split("\t")] for line in lines[:3])
+    padding = [""] * len(headings)
+    roles = []
+    for _, kind, flag in zip(headings, types + padding, flags + padding, strict=False):
+        words = {word for word in flag.split() if "=" not in word}
+        is_feature = kind in ("c", "continuous", "") and not words
+        roles.append(Role.LABEL if words & {"c", "class"} else Role.UNKNOWN if is_feature else Role.OTHER)
+    rows = (row for row in split_rows(lines, "\t", start=3) if any(row[1]))
+    return _with_roles(build_table(headings, rows, gaps_show=True), roles)
+
+
+def _with_roles(source: Source, roles: Sequence[Role]) -> Source:
+    columns = (replace(column, role=role) for column, role in zip(source.data, roles, strict=True))
+    return replace(source, data=tuple(columns))

@@ -1,0 +1,194 @@
+"""Finding the table in rows of cells: its titles, header, comments and malformed rows."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, islice
+
+import numpy as np
+
+from prviz.core.errors import PrvizError
+from prviz.core.limits import MAX_SAMPLES
+from prviz.files.tables.guessing import LABEL_HEADING
+from prviz.files.tables.names import COMMENT_MARKS, heading_in, listed, quoted
+from prviz.files.tables.numerals import is_number, is_word
+from prviz.files.tables.source import TEXT, Source, check_size, text_columns
+
+Row = tuple[int, list[str]]  # a line number and its trimmed cells
+
+_SUMMARY = re.compile(r"(grand )?totals?:?|sum:?|mean:?|average:?|合计|总计|平均值?", re.IGNORECASE)
+
+
+class NoTable(PrvizError):
+    def __init__(self) -> None:
+        super().__init__("No rows with two numbers were found: give one sample a row, with its x and y.")
+
+
+def is_data(cells: Sequence[str]) -> bool:
+    return len(list(islice(filter(is_number, cells), 2))) == 2
+
+
+def is_comment(cells: Sequence[str]) -> bool:
+    return cells[0].startswith(COMMENT_MARKS) and not cells[0].endswith(("N/A", "!", "NAME?"))
+
+
+def find_table(rows: Iterable[Row], *, counted: str = "line", gaps_show: bool = True) -> Source:
+    """The table among `rows`. `gaps_show` is false where blanks separate, which hides empty cells."""
+    remaining = (row for row in rows if any(row[1]))
+    head = _read_head(remaining)
+    data = [cells for _, cells in head if is_data(cells)]
+    data = [cells for cells in data if not is_comment(cells)] or data
+    if not data:
+        raise NoTable
+    width = Counter(map(len, data)).most_common(1)[0][0]
+    data = [cells for cells in data if len(cells) == width]
+    numeric = [i for i in range(width) if 2 * sum(is_number(cells[i]) for cells in data) >= len(data)]
+
+    def is_remark(cells: list[str]) -> bool:
+        # Where the first column holds names, one of them may be “#1”.
+        return is_comment(cells) and (0 in numeric or len(cells) != width or not is_data(cells))
+
+    start = next(i for i, (_, cells) in enumerate(head) if cells is data[0])
+    start = _first_row(head, start, numeric, width)
+    header = _header(head[:start], data, numeric, gaps_show)
+    notes = []
+    if header is None and _is_numbered_header(head[start][1], data, numeric):
+        header, start = head[start], start + 1
+        notes.append(f"Took {counted} {header[0]} as the column names, although it holds numbers.")
+    above = [row for row in head[:start] if not is_remark(row[1]) and (not header or row[0] != header[0])]
+    if above:
+        first = quoted(" ".join(above[0][1]))
+        where = listed((str(line) for line, _ in above), str, 5)
+        notes.append(f"Ignored {counted}{'s' * (len(above) > 1)} {where} above the data: {first}.")
+    headings = [heading_in(cell) for cell in header[1]] if header else [""] * width
+    body = (row for row in chain(head[start:], remaining) if not is_remark(row[1]))
+    source = build_table(headings, body, counted=counted, gaps_show=gaps_show)
+    used = [column for column in source.data if column.heading or (column.cells != "").any()]
+    unsure = any(len(list(filter(None, cells))) > 1 for _, cells in above) and header is None
+    return replace(source, data=tuple(used)).noting(*notes, doubtful=unsure or len(notes) > bool(above))
+
+
+def build_table(
+    headings: Sequence[str], rows: Iterable[Row], *, counted: str = "line", gaps_show: bool = False
+) -> Source:
+    """Columns from rows of data. A row of another width is set aside, as its cells may have shifted."""
+    width = len(headings)
+    check_size(0, width)
+    blocks, block, lines = [], [], []
+    unread: list[tuple[str, str]] = []
+    short: list[int] = []
+    for line, cells in rows:
+        if len(cells) != width or (cells[0][-1:] > "9" and _is_summary(cells)):
+            if len(cells) == width - 1 and gaps_show and is_data(cells):
+                short.append(line)
+            elif len(cells) <= width or any(cells[width:]):
+                fault = f"{len(cells)} cell{'s' * (len(cells) > 1)} instead of {width}"
+                unread.append((f"{counted} {line}", "a summary row" if len(cells) == width else fault))
+                continue
+            cells = [*cells, ""][:width]
+        block.append(cells)
+        lines.append(line)
+        if len(block) * width > 20_000:
+            blocks.append(np.array(block, dtype=TEXT))
+            block = []
+            if len(lines) > MAX_SAMPLES:
+                break
+    check_size(len(lines))
+    if not lines:
+        raise NoTable
+    blocks.append(np.array(block, dtype=TEXT).reshape(-1, width))
+    columns = [np.concatenate([block[:, i] for block in blocks]) for i in range(width)]
+    blocks.clear()
+    source = Source(
+        text_columns(headings, columns), np.array(lines), ((0, counted),), tuple(unread[:5]), len(unread)
+    )
+    if short:
+        where = listed(map(str, short), str, 5)
+        note = f"Took the last cell as empty in rows that are one cell short ({counted} {where})."
+        return source.noting(note, doubtful=True)
+    return source
+
+
+def _read_head(rows: Iterator[Row]) -> list[Row]:
+    """Everything up to the first rows of data, however long the preamble."""
+    head, wanted = [], 20_000
+    for row in rows:
+        head.append(row)
+        if is_data(row[1]):
+            check_size(0, len(row[1]))
+            wanted -= 10 if is_comment(row[1]) else max(len(row[1]), 100)
+        if wanted <= 0 or len(head) > 20_000:
+            break
+    return head
+
+
+def _is_summary(cells: list[str]) -> bool:
+    # With its last cell filled in, “mean” may be the name of a class.
+    return bool(_SUMMARY.fullmatch(cells[0])) and not cells[-1]
+
+
+def _first_row(head: list[Row], start: int, numeric: list[int], width: int) -> int:
+    """Rows just above the first whole one are data too if they only lack values."""
+    for index in reversed(range(start)):
+        cells = head[index][1]
+        if is_comment(cells):
+            continue
+        values = [cells[i] for i in numeric] if len(cells) == width else cells
+        has_number = any(map(is_number, values)) if len(cells) == width else is_number(cells[0])
+        only_gaps = len(cells) == width and not any(map(is_word, values)) and any(cells[1:])
+        if not (has_number or only_gaps):
+            break
+        start = index
+    return start
+
+
+def _header(above: list[Row], data: list[list[str]], numeric: list[int], gaps_show: bool) -> Row | None:
+    """The row of column names among those above the data, which may also hold units or group names."""
+    width = len(data[0])
+    candidates = [row for row in above[-4:] if not is_comment(row[1]) or (gaps_show and row[1][0] == "#")]
+    if above and is_comment(last := above[-1][1]) and above[-1] not in candidates:
+        # numpy.savetxt writes the header as a comment.
+        uncommented = list(filter(None, [last[0].lstrip("#%/ "), *last[1:]]))
+        if len(uncommented) == width and not any(len(cells) == width for _, cells in candidates):
+            candidates = [(above[-1][0], uncommented)]
+    fitting = []
+    for line, cells in candidates:
+        if len(cells) == width - 1 and not any(row[-1] for row in data):
+            cells = [*cells, ""]
+        elif len(cells) == width - 1 and _has_row_names(data):
+            cells = ["", *cells]
+        elif len(cells) > width and not any(cells[width:]):
+            cells = cells[:width]
+        names = [cells[i] for i in numeric if i < len(cells)]
+        fits = len(cells) == width or (gaps_show and len(cells) == width + 1)
+        if fits and len(list(filter(None, cells))) > 1 and not any(map(is_number, names)):
+            fitting.append((line, cells))
+    return max(reversed(fitting), key=_distinct_names, default=None)
+
+
+def _distinct_names(row: Row) -> int:
+    return len({cell for cell in row[1] if cell and cell[0] not in "(["})
+
+
+def _has_row_names(data: list[list[str]]) -> bool:
+    """R writes row names with no heading above them."""
+    names = {cells[0] for cells in data}
+    return len(data[0]) > 2 and len(names) == len(data) and not any("." in name for name in names)
+
+
+def _is_numbered_header(cells: list[str], data: list[list[str]], numeric: list[int]) -> bool:
+    """Whether a first row such as `0,1,2` or `2019,2020,class` names the columns."""
+    others = [row for row in data if row is not cells]
+    numbers = [cell for cell in cells if is_number(cell)]
+    if not others or len(cells) != len(data[0]) or not numbers or not all(map(str.isdecimal, numbers)):
+        return False
+    if any(is_word(cells[i]) for i in numeric):
+        return True
+    if any(
+        LABEL_HEADING.fullmatch(cell) and all(row[i] != cell for row in others)
+        for i, cell in enumerate(cells)
+    ):
+        return True
+    counting = numbers == [str(i) for i in range(len(numbers))] and not any(map(is_word, cells))
+    return counting and len(others) > 2 and all("." in "".join(row) for row in others)

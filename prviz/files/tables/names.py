@@ -1,0 +1,70 @@
+"""How the names of classes and features are spelled in cells, in both directions.
+
+A name that a spreadsheet would run as a formula, or that would not read back as itself, is written after an
+apostrophe. Reading removes an apostrophe only where writing would have added one.
+"""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from itertools import islice
+
+from prviz.core.labels import class_name
+from prviz.files.tables.numerals import ascii_numeral, is_number, is_word
+
+COMMENT_MARKS = ("#", "%", "//", "```")
+_NO_LABEL = ("?", "nan", "NaN")
+_FORMULA = re.compile(r"(?![+-][0-9]+(\.[0-9]+)?\Z)[=+@-].", re.DOTALL)
+_WHOLE_WITH_COMMA = re.compile(r"([+-]?[0-9]+),(?!000\Z)0+")
+
+
+def label_in(cell: str) -> str | None:
+    """The class that a cell names, or None if it is unlabelled."""
+    return cell[1:] if cell.startswith("'") and _label_needs_guard(cell) else _plain_label(cell)
+
+
+def label_cell(name: str) -> str:
+    return f"'{name}" if _label_needs_guard(name) else name
+
+
+def heading_in(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _heading_needs_guard(cell) else _tidy(cell)
+
+
+def heading_cell(name: str) -> str:
+    return f"'{name}" if _heading_needs_guard(name) else name
+
+
+def quoted(name: str) -> str:
+    """A name or a cell for use in a one-line message."""
+    line = " ".join(name.split())
+    return f"“{line}”" if len(line) <= 60 else f"“{line[:59]}…”"
+
+
+def listed(names: Iterable[str], spell: Callable[[str], str] = quoted, limit: int = 8) -> str:
+    shown = [spell(name) for name in islice(names, limit + 1)]
+    return ", ".join(shown[:limit] + ["…"] * (len(shown) > limit))
+
+
+def _tidy(cell: str) -> str:
+    # macOS stores accents as separate characters, which would make two classes that look the same.
+    return " ".join(unicodedata.normalize("NFC", cell).split())
+
+
+def _plain_label(cell: str) -> str | None:
+    if is_number(cell):
+        cell = ascii_numeral(cell)
+        if whole := _WHOLE_WITH_COMMA.fullmatch(cell):
+            cell = whole[1]
+    return None if cell in _NO_LABEL else class_name(_tidy(cell))
+
+
+def _label_needs_guard(name: str) -> bool:
+    bare = name.lstrip("'")
+    return bool(bare) and (bool(_FORMULA.match(bare)) or _plain_label(bare) != bare)
+
+
+def _heading_needs_guard(name: str) -> bool:
+    bare = name.lstrip("'")
+    misread = not is_word(bare) or bare.startswith(COMMENT_MARKS) or _tidy(bare) != bare
+    return bool(bare) and (bool(_FORMULA.match(bare)) or misread)

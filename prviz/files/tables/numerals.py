@@ -1,0 +1,95 @@
+"""Numbers as people write them: either decimal mark, grouped thousands, any minus sign."""
+
+import math
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from prviz.core.arrays import Floats
+from prviz.core.errors import PrvizError
+from prviz.core.progress import batches
+
+MISSING = frozenset(["", "?", "-", "--", ".", "na", "n/a", "#n/a", "nan", "null", "none", "inf", "-inf"])
+
+# NFKC would also do this, but it turns 2² into 22.
+_TO_ASCII = str.maketrans("−–‐‑－＋．０１２３４５６７８９\xa0\u202f\u2009’", "-----+.0123456789''''")
+_NOTATIONS = {
+    mark: re.compile(
+        rf"[+-]?(?:(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{group}'][0-9]{{3}})+)(?:{fraction})?|{bare})"
+        r"(?:[eE][+-]?[0-9]+)?"
+    )
+    for mark, group, fraction, bare in [(".", ",", r"\.[0-9]*", r"\.[0-9]+"), (",", ".", ",[0-9]+", "(?!)")]
+}
+_OTHER_MARK = {".": ",", ",": "."}
+# 1,234 and 1.234 are each a number under both decimal marks.
+AMBIGUOUS = re.compile(r"[+−-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
+
+
+def ascii_numeral(text: str) -> str:
+    return text if text.isascii() else text.translate(_TO_ASCII)
+
+
+def to_number(text: str, mark: str = ".") -> float:
+    """The value of a trimmed cell, or NaN. `mark` is the decimal mark where either would do."""
+    text = ascii_numeral(text)
+    for decimal in (mark, _OTHER_MARK[mark]):
+        if _NOTATIONS[decimal].fullmatch(text):
+            return float(text.replace(_OTHER_MARK[decimal], "").replace("'", "").replace(",", "."))
+    return math.nan
+
+
+def is_number(text: str) -> bool:
+    return not math.isnan(to_number(text))
+
+
+def is_word(text: str) -> bool:
+    return text.casefold() not in MISSING and not is_number(text)
+
+
+def proven_marks(cells: Iterable[str]) -> set[str]:
+    """The decimal marks of those cells that can be read in only one way."""
+    marks = set()
+    for text in map(ascii_numeral, set(cells)):
+        possible = [mark for mark, notation in _NOTATIONS.items() if notation.fullmatch(text)]
+        if len(possible) == 1:
+            marks.add(possible[0])
+    return marks
+
+
+def to_numbers(cells: NDArray[Any], mark: str) -> Floats:
+    """The values of a column of text, with NaN for whatever is not a finite number."""
+    numbers = np.empty(len(cells))
+    for rows in batches(len(cells), 4096):
+        numbers[rows] = _convert(cells[rows].tolist(), mark)
+    numbers[~np.isfinite(numbers)] = np.nan
+    return numbers
+
+
+def _convert(texts: list[str], mark: str) -> list[float]:
+    # Python's own parser is many times quicker, but it would read 1_2 as twelve.
+    if mark == "." and "_" not in "".join(texts):
+        with suppress(ValueError):
+            return list(map(float, texts))
+    values = {text: to_number(text, mark) for text in set(texts)}
+    return [values[text] for text in texts]
+
+
+def parse_number(text: str) -> float:
+    """One typed number, such as 0.5, −2, 0,5 or 1/3."""
+    text = text.strip()
+    parts = [re.sub(r"^([+−-]?),", r"\g<1>0,", part.strip()) for part in re.split("[/⁄]", text)]
+    for part in parts:
+        if "," in part and AMBIGUOUS.fullmatch(part):
+            raise PrvizError(
+                f"“{part}” is ambiguous: type {part.replace(',', '.')} or {part.replace(',', '')}."
+            )
+    values = [to_number(part) for part in parts]
+    if len(values) == 2 and values[1] != 0:
+        values = [values[0] / values[1]]
+    if len(values) != 1 or not math.isfinite(values[0]):
+        raise PrvizError(f"“{' '.join(text.split())}” is not a number: type one like 0.25, -3 or 1/3.")
+    return values[0]

@@ -1,0 +1,191 @@
+"""A parsed table, before any choice of columns."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from prviz.core.arrays import Floats, Ints
+from prviz.core.errors import PrvizError
+from prviz.core.labels import natural_key
+from prviz.core.limits import MAX_CLASSES, MAX_FILE_BYTES, MAX_SAMPLES
+from prviz.core.progress import batches, checkpoint
+from prviz.core.samples import UNLABELLED
+from prviz.files.tables.names import label_in, listed, quoted
+from prviz.files.tables.numerals import AMBIGUOUS, is_word, proven_marks, to_numbers
+
+MAX_COLUMNS = 5_000
+TEXT = np.dtypes.StringDType()
+
+
+class Role(Enum):
+    """What the file itself says about a column."""
+
+    UNKNOWN = auto()
+    LABEL = auto()
+    OTHER = auto()  # nominal, meta or ignored: not a feature unless asked for
+    ORIGIN = auto()  # added by prviz: the file that each row came from
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """`cells` are text or numbers as stored; `numbers` are their values, NaN where there is none."""
+
+    heading: str
+    cells: NDArray[Any]
+    numbers: Floats
+    role: Role = Role.UNKNOWN
+    doubt: str | None = None  # a cell like 1,234 that had to be read one way or the other
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        gaps = np.isnan(self.numbers)
+        if gaps.all():
+            return False
+        unread = [str(cell) for cell in spread(self.cells[gaps])]
+        words = sum(map(is_word, unread)) / max(len(unread), 1) * gaps.sum()
+        return bool(words <= (~gaps).sum())
+
+    @cached_property
+    def classes(self) -> tuple[tuple[str, ...], Ints] | None:
+        """The class names and each row's index into them, or None if there are too many."""
+        names: dict[str, str | None] = {}
+        for rows in batches(len(self.cells), 8192):
+            names |= {cell: label_in(cell) for cell in set(self._texts(rows)) - names.keys()}
+            if len(set(names.values()) - {None}) > MAX_CLASSES:
+                return None
+        classes = sorted({name for name in names.values() if name is not None}, key=natural_key)
+        index = {cell: UNLABELLED if name is None else classes.index(name) for cell, name in names.items()}
+        labels = np.empty(len(self.cells), dtype=np.intp)
+        for rows in batches(len(self.cells), 8192):
+            labels[rows] = [index[cell] for cell in self._texts(rows)]
+        return tuple(classes), labels
+
+    def _texts(self, rows: slice) -> list[str]:
+        return list(map(str, self.cells[rows].tolist()))
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """What was read from one or more files, or from pasted text."""
+
+    data: tuple[Column, ...]
+    lines: Ints  # where each row is in its file, from 1
+    places: tuple[tuple[int, str], ...] = ((0, "line"),)  # from which row on `lines` count what
+    unread: tuple[tuple[str, str], ...] = ()  # the place and the fault of the first few malformed rows
+    unread_count: int = 0
+    notes: tuple[str, ...] = ()
+    doubtful: bool = False  # reading it took a guess that the user should see
+    name: str = ""
+    sheets: tuple[str, ...] = ()
+    sheet: str | None = None
+    encoding: str | None = None
+
+    def __post_init__(self) -> None:
+        check_size(len(self.lines), len(self.data))
+
+    @cached_property
+    def columns(self) -> tuple[str, ...]:
+        names: dict[str, None] = {}
+        for position, column in enumerate(self.data, 1):
+            name = column.heading or f"column {position}"
+            while name in names or name.casefold() == "none":  # label="none" means no label
+                name += f" ({position})"
+            names[name] = None
+        return tuple(names)
+
+    @cached_property
+    def numeric_columns(self) -> tuple[str, ...]:
+        return tuple(name for name, column in zip(self.columns, self.data, strict=True) if column.is_numeric)
+
+    @property
+    def stored(self) -> tuple[Column, ...]:
+        """The columns that are in the file itself."""
+        return tuple(column for column in self.data if column.role is not Role.ORIGIN)
+
+    @property
+    def has_header(self) -> bool:
+        return any(
+            column.heading for column in self.stored if column.is_numeric and column.role is not Role.LABEL
+        )
+
+    def preview(self, rows: int) -> list[list[str]]:
+        return [[str(column.cells[row]) for column in self.data] for row in range(min(rows, len(self.lines)))]
+
+    def place(self, row: int) -> str:
+        counted = next(counted for first, counted in reversed(self.places) if first <= row)
+        return f"{counted} {self.lines[row]}"
+
+    def named(self, name: str) -> int | None:
+        """The index of the column with this name, in any letter case if that is not ambiguous."""
+        if name in self.columns:
+            return self.columns.index(name)
+        alike = [i for i, own in enumerate(self.columns) if own.casefold() == name.strip().casefold()]
+        return alike[0] if len(alike) == 1 else None
+
+    def find(self, choice: str) -> int:
+        """The index of a column given by name, or by position from 1."""
+        if (index := self.named(choice)) is not None:
+            return index
+        if choice.isdecimal() and len(choice) < 9 and 1 <= int(choice) <= len(self.data):
+            return int(choice) - 1
+        raise PrvizError(
+            f"There is no column {quoted(choice)}: choose from {listed(self.columns, limit=20)}, "
+            f"or a position from 1 to {len(self.data)}."
+        )
+
+    def noting(self, *notes: str, doubtful: bool = False) -> "Source":
+        return replace(self, notes=self.notes + notes, doubtful=self.doubtful or doubtful)
+
+
+def spread(cells: NDArray[Any], count: int = 500) -> list[Any]:
+    """About `count` cells from the whole length of a column."""
+    return list(cells[:: len(cells) // count + 1].tolist())
+
+
+def text_columns(headings: Sequence[str], cells: Sequence[NDArray[Any]]) -> tuple[Column, ...]:
+    """Each column's decimal mark is the one that its own cells prove, or else that the others prove."""
+    proven = []
+    for column in cells:
+        checkpoint()
+        proven.append(proven_marks(spread(column)))
+    anywhere = set().union(*proven)
+    columns = []
+    for heading, column, own in zip(headings, cells, proven, strict=True):
+        marks = own or anywhere
+        mark = "," if marks == {","} or (not marks and all("," in cell for cell in spread(column))) else "."
+        # Three digits after a point, or after a comma that is proven decimal, surprise nobody.
+        suspect = "." if marks == {","} else ","
+        doubt = next((cell for cell in _containing(column, suspect) if AMBIGUOUS.fullmatch(cell)), None)
+        columns.append(Column(heading, column, to_numbers(column, mark), doubt=doubt))
+    return tuple(columns)
+
+
+def _containing(cells: NDArray[Any], character: str) -> list[str]:
+    return spread(cells[np.strings.find(cells, character) >= 0])
+
+
+def constant_column(heading: str, names: Sequence[str], counts: Sequence[int], role: Role) -> Column:
+    """A column that holds each name for the given number of rows."""
+    cells = np.repeat(np.array(names, dtype=TEXT), counts)
+    return Column(heading, cells, np.full(len(cells), np.nan), role)
+
+
+def check_size(rows: int, columns: int = 0) -> None:
+    if rows > MAX_SAMPLES:
+        raise PrvizError(f"There are more rows than the limit of {MAX_SAMPLES:,} samples: use fewer.")
+    if columns > MAX_COLUMNS:
+        raise PrvizError(
+            f"{columns:,} columns are past the limit of {MAX_COLUMNS:,}: put one sample in a row."
+        )
+
+
+def check_bytes(count: int, state: str = "") -> None:
+    if count > MAX_FILE_BYTES:
+        raise PrvizError(
+            f"It is past the limit of {MAX_FILE_BYTES // 10**6} MB{state}: save fewer rows or columns."
+        )

@@ -1,0 +1,30 @@
+"""Samples as a table that spreadsheets open and that reads back exactly."""
+
+from prviz.core.progress import batches
+from prviz.core.samples import Samples
+from prviz.files.tables.names import heading_cell, label_cell
+
+
+def samples_as_csv(samples: Samples) -> bytes:
+    # Without the byte-order mark, Excel reads UTF-8 in the local code page.
+    return _table(samples, ",", "\r\n").encode("utf-8-sig")
+
+
+def samples_as_text(samples: Samples) -> str:
+    """Tab-separated, for the clipboard."""
+    return _table(samples, "\t", "\n")
+
+
+def _table(samples: Samples, separator: str, line_end: str) -> str:
+    headings = [_quoted(heading_cell(name)) for name in (*samples.features, "class")]
+    cells = [*(_quoted(label_cell(name)) for name in samples.classes), ""]  # the last is label -1
+    parts = [separator.join(headings) + line_end]
+    for rows in batches(len(samples), 8192):
+        pairs = zip(samples.points[rows].tolist(), samples.labels[rows].tolist(), strict=True)
+        parts.append("".join(f"{x!r}{separator}{y!r}{separator}{cells[i]}{line_end}" for (x, y), i in pairs))
+    return "".join(parts)
+
+
+def _quoted(cell: str) -> str:
+    """Quotes go round every separator that a spreadsheet might split at, not just the one in use."""
+    return '"' + cell.replace('"', '""') + '"' if any(mark in cell for mark in ',;\t"\r\n') else cell
