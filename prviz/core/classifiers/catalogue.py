@@ -1,0 +1,24 @@
+"""Every classifier, in the order that menus list them."""
+
+from prviz.core.classifiers.base import Classifier
+from prviz.core.classifiers.dot_product import DOT_PRODUCT
+from prviz.core.classifiers.gaussian import GAUSSIAN, MAHALANOBIS, NEAREST_MEAN
+from prviz.core.classifiers.knn.classifier import KNN
+from prviz.core.errors import PrvizError
+
+CLASSIFIERS = {
+    classifier.name: classifier
+    for classifier in (
+        GAUSSIAN,
+        MAHALANOBIS,
+        NEAREST_MEAN,
+        DOT_PRODUCT,
+        KNN,
+    )
+}
+
+
+def find_classifier(name: object) -> Classifier:
+    if not isinstance(name, str) or name not in CLASSIFIERS:
+        raise PrvizError(f"Unknown classifier {name!r}: use one of {', '.join(CLASSIFIERS)}.")
+    return CLASSIFIERS[name]

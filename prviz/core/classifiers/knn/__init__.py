@@ -1,0 +1,1 @@
+"""The k nearest neighbours: the metrics, the vote, and the regions."""

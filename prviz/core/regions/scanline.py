@@ -1,0 +1,80 @@
+"""Regions of quadratic scores, one run of pixels at a time.
+
+Along a row the difference of two scores is a quadratic in the column, so the decision can change only where
+one of those is within rounding of 0. Those pixels and the ones just after them are decided as usual, and
+every other pixel copies its left neighbour.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from prviz.core.arrays import Floats, Ints
+from prviz.core.decision import TIE, Rule
+from prviz.core.regions.grid import Grid
+
+
+class Expansion(NamedTuple):
+    """score(centre + d) = value + gradient·d + d'·curvature·d, give or take `error`."""
+
+    value: Floats  # (M, n)
+    gradient: Floats  # (2, M, n)
+    curvature: Floats  # (M, 2, 2)
+    error: Floats  # (M, n)
+
+
+def scanline_regions(
+    grid: Grid, rule: Rule, expand: Callable[[Floats, Floats], Expansion], decide: Callable[[Floats], Ints]
+) -> Ints:
+    """`expand` takes centres and a half size. The rule needs `log_weights` and no reject."""
+    assert rule.log_weights is not None
+    dx, dy = grid.pitch
+    middle_column, middle_row = (grid.width - 1) / 2, (grid.height - 1) / 2
+    centre = grid.points(np.array([middle_column]), np.array([middle_row]))
+    half = np.abs(grid.pitch) * (grid.width, grid.height) / 2
+    value, gradient, curvature, error = expand(centre, half)
+    steepest = np.abs(gradient[..., 0].T) + 2 * np.abs(curvature) @ half
+    doubt = error[:, 0] + steepest @ grid.rounding
+
+    first, second = (rule.live[side] for side in np.triu_indices(len(rule.live), 1))
+    bend = (curvature[first] - curvature[second])[..., None]
+    slope = gradient[:, first] - gradient[:, second]
+    level = value[first] - value[second] + (rule.log_weights[first] - rule.log_weights[second])[:, None]
+    y = (np.arange(grid.height) - middle_row) * dy
+    low, high = _near_zero(
+        bend[:, 0, 0] * dx * dx,
+        (slope[0] + 2 * bend[:, 0, 1] * y) * dx,
+        level + (slope[1] + bend[:, 1, 1] * y) * y,
+        (doubt[first] + doubt[second] + 2 * TIE)[:, None],
+    )
+
+    touches = (low + middle_column <= grid.width - 1) & (high + middle_column >= 0)
+    row_starts = np.arange(grid.height) * grid.width
+    begin = np.ceil(np.maximum(low[touches] + middle_column, 0)).astype(np.intp)
+    end = np.minimum(high[touches] + middle_column + 1, grid.width - 1).astype(np.intp)
+    lengths = end - begin + 1
+    begin += np.broadcast_to(row_starts, touches.shape)[touches]
+    if lengths.sum() > grid.width * grid.height:
+        return decide(grid.all_points()).reshape(grid.height, grid.width)
+    doubtful = np.repeat(begin - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
+    starts = np.sort(np.concatenate([row_starts, doubtful]))
+    rows, columns = np.divmod(starts, grid.width)
+    runs = np.diff(starts, append=grid.width * grid.height)
+    return np.repeat(decide(grid.points(columns, rows)), runs).reshape(grid.height, grid.width)
+
+
+def _near_zero(a: Floats, b: Floats, c: Floats, margin: Floats) -> tuple[Floats, Floats]:
+    """The ends of the two intervals of t in which |a t² + b t + c| <= margin; NaN where there are none."""
+    # A flat quadratic gets a bend far below the margin, which spares lines a case of their own.
+    sign = np.where(a < 0, -1.0, 1.0) / margin
+    a, b, c = np.maximum(a * sign, 1e-30), b * sign, c * sign
+    (outer_low, outer_high), (inner_low, inner_high) = _roots(a, b, c - 1), _roots(a, b, c + 1)
+    return np.stack([outer_low, inner_high]), np.stack([np.fmin(inner_low, outer_high), outer_high])
+
+
+def _roots(a: Floats, b: Floats, c: Floats) -> tuple[Floats, Floats]:
+    with np.errstate(invalid="ignore", divide="ignore"):
+        q = -(b + np.copysign(np.sqrt(b * b - 4 * a * c), b)) / 2
+        one, other = q / a, c / q
+    return np.fmin(one, other), np.fmax(one, other)
