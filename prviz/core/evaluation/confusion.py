@@ -1,0 +1,72 @@
+"""What was decided for each true class, and the measures that follow from it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from prviz.core.arrays import Floats, Ints, read_only
+from prviz.core.decision import Rule
+
+
+@dataclass(frozen=True, eq=False)
+class Confusion:
+    """matrix: (M, M) counts, a row for each true class and a column for each decision. rejected: (M,)."""
+
+    matrix: Ints
+    rejected: Ints
+
+    @property
+    def total(self) -> int:
+        """Every labelled sample, the rejected ones too."""
+        return int(self.matrix.sum() + self.rejected.sum())
+
+    @property
+    def errors(self) -> int:
+        """Wrong decisions. A rejection is not one."""
+        return int(self.matrix.sum() - self.matrix.trace())
+
+    @property
+    def error_rate(self) -> float:
+        return self.errors / self.total if self.total else np.nan
+
+    @property
+    def precision(self) -> Floats:
+        """(M,) the share of the decisions for a class that are right; NaN if it was never decided."""
+        return _ratio(self.matrix.diagonal(), self.matrix.sum(axis=0))
+
+    @property
+    def recall(self) -> Floats:
+        """(M,) the share of a class that was found, which a rejected sample is not; NaN if it is empty."""
+        return _ratio(self.matrix.diagonal(), self.matrix.sum(axis=1) + self.rejected)
+
+    @property
+    def f_measure(self) -> Floats:
+        """(M,) the harmonic mean of the two; NaN only for a class that is neither present nor decided."""
+        sizes = self.matrix.sum(axis=1) + self.rejected
+        return _ratio(2 * self.matrix.diagonal(), sizes + self.matrix.sum(axis=0))
+
+    def risk(self, rule: Rule) -> float:
+        """The mean loss, with the reject cost for each rejection."""
+        return total_loss(self.matrix, self.rejected, rule) / self.total if self.total else np.nan
+
+
+def confusion(labels: Ints, decisions: Ints, class_count: int) -> Confusion:
+    """Unlabelled rows are ignored."""
+    known = labels >= 0
+    cells = labels[known].astype(np.intp) * (class_count + 1) + decisions[known] + 1
+    table = np.bincount(cells, minlength=class_count * (class_count + 1))
+    table = read_only(table.reshape(class_count, class_count + 1))
+    return Confusion(table[:, 1:], table[:, 0])
+
+
+def total_loss(matrix: Floats | Ints, rejected: Floats | Ints, rule: Rule) -> float:
+    """Whatever the rule names no cost for, such as a class past its last, costs its largest loss."""
+    known = len(rule.costs)
+    worst = 1.0 if rule.loss is None else float(rule.loss.max(initial=0))
+    costs = np.full(matrix.shape, worst)
+    costs[:known, :known] = rule.costs
+    return float((matrix * costs).sum() + rejected.sum() * (worst if rule.reject is None else rule.reject))
+
+
+def _ratio(parts: Ints, wholes: Ints) -> Floats:
+    return np.asarray(np.where(wholes > 0, parts / np.maximum(wholes, 1), np.nan))
