@@ -1,0 +1,1 @@
+"""Mixtures of Gaussians: their densities, contours, regions and fitting."""
