@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from prviz.core.errors import PrvizError
 from prviz.core.progress import checkpoint
-from prviz.files.tables.grid import Row, find_table, is_comment, is_data
+from prviz.files.tables.grid import Row, find_table, is_data
 from prviz.files.tables.names import COMMENT_MARKS
 from prviz.files.tables.numerals import is_number
 from prviz.files.tables.source import Source
@@ -19,10 +19,14 @@ _CELL_PATTERNS = {
 }
 # The comma comes last, since it may be the decimal mark between any of the others.
 _FAMILIES = ((";",), ("|",), ("；",), ("，",), ("\t", _BLANKS, _WIDE_BLANKS), (",",))
+_LIST_ROW = re.compile(r"[\[(][^;]*[\])][,;]?")  # as Python prints one
 _SEPARATING_COMMA = re.compile(r"[0-9],|,[0-9]|^,|,$")
 
 
 def read_delimited(lines: list[str]) -> Source:
+    opening = [line.strip() for line in lines[:20] if line.strip()]
+    if 2 * sum(bool(_LIST_ROW.fullmatch(line)) for line in opening) > len(opening):
+        lines = [line.strip().lstrip("[(").rstrip("]),;") for line in lines]
     if announced := re.fullmatch(r'"?sep=([^"])"?', lines[0].strip(" ")):  # Excel's hint
         separator, lines = announced[1], ["", *lines[1:]]
     else:
@@ -69,19 +73,23 @@ def _split(line: str, separator: str) -> list[str]:
 
 
 def _find_separator(lines: list[str]) -> str:
-    """The first kind of separator that finds numbers on most lines, in the form that splits them evenly."""
     sample = [line[:2000] for line in lines[:100] + lines[100 :: len(lines) // 100 + 1] if line.strip()]
+    bare = [line for line in sample if not line.lstrip().startswith(COMMENT_MARKS)]
+    return _best_separator(bare) or _best_separator(sample) or ","
+
+
+def _best_separator(sample: list[str]) -> str | None:
+    """The first kind of separator that finds numbers on most lines, in the form that splits them evenly."""
     scores = {separator: _score(sample, separator) for family in _FAMILIES for separator in family}
     most = max(found for found, _ in scores.values())
     family = next(family for family in _FAMILIES if any(2 * scores[one][0] >= most for one in family))
-    return max(family, key=lambda separator: scores[separator][1])
+    return max(family, key=lambda separator: scores[separator][1]) if most else None
 
 
 def _score(sample: list[str], separator: str) -> tuple[int, int]:
     """How many lines split into data, and how many of them, with the header, have the same width."""
     checkpoint()
     rows = [cells for line in sample if any(cells := _split(line, separator))]
-    rows = [cells for cells in rows if not is_comment(cells)] or rows
     data = [cells for cells in rows if is_data(cells)]
     if separator in _CELL_PATTERNS:
         data = [row for row in data if all(is_number(c) for c in row if _SEPARATING_COMMA.search(c))]

@@ -97,9 +97,16 @@ def extract_like(source: Source, layout: Layout) -> Reading:
         else:
             features, label = _by_position(source, layout)
         if label is None or not (source.has_header and layout.has_header):
-            label = guess_label(source, features)[0] if label is None else label
+            label = _stand_in_label(source, layout, features) if label is None else label
             notes = list(_guess_notes(source, features, label, Recipe()))
         return _read(source, features, label, layout.projection, notes)
+
+
+def _stand_in_label(source: Source, layout: Layout, features: list[int]) -> int | None:
+    """A table that merely lacks the label must not have some other column promoted to it."""
+    if len(source.stored) >= layout.column_count:
+        return guess_label(source, features)[0]
+    return len(source.stored) if len(source.data) > len(source.stored) else None
 
 
 def _by_position(source: Source, layout: Layout) -> tuple[list[int], int | None]:
@@ -108,10 +115,12 @@ def _by_position(source: Source, layout: Layout) -> tuple[list[int], int | None]
     extra = len(source.stored) - layout.column_count
     if extra == 0:
         return features, label
-    if extra == -1 and label is not None:
+    own = guess_label(source, [])[0]
+    own = own if own is not None and own < len(source.stored) else None
+    if extra == -1 and label is not None and own is None:
         return [index - (index > label) for index in features], None
-    if extra == 1 and label is None and (added := guess_label(source, [])[0]) is not None:
-        return [index + (index >= added) for index in features], added
+    if extra == 1 and label is None and own is not None:
+        return [index + (index >= own) for index in features], own
     raise PrvizError(
         f"It has {len(source.stored)} columns and the training data had {layout.column_count}: "
         "give both the same columns, or a header with the same names."
@@ -180,7 +189,7 @@ def _classes(source: Source, label: int | None, kept: Bools) -> tuple[tuple[str,
         return (), np.full(kept.sum(), UNLABELLED)
     column = source.data[label]
     if column.classes is None:
-        continuous = column.is_numeric and (column.numbers % 1 > 0).any()
+        continuous = column.is_numeric and column.has_fractions
         cause = "is a continuous quantity, with" if continuous else "has"
         raise PrvizError(
             f"The label {quoted(source.columns[label])} {cause} more values than the limit of {MAX_CLASSES} "

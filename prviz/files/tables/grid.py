@@ -9,7 +9,6 @@ from itertools import chain, islice
 import numpy as np
 
 from prviz.core.errors import PrvizError
-from prviz.core.limits import MAX_SAMPLES
 from prviz.files.tables.guessing import LABEL_HEADING
 from prviz.files.tables.names import COMMENT_MARKS, heading_in, listed, quoted
 from prviz.files.tables.numerals import is_number, is_word
@@ -44,29 +43,55 @@ def find_table(rows: Iterable[Row], *, counted: str = "line", gaps_show: bool = 
     width = Counter(map(len, data)).most_common(1)[0][0]
     data = [cells for cells in data if len(cells) == width]
     numeric = [i for i in range(width) if 2 * sum(is_number(cells[i]) for cells in data) >= len(data)]
+    if len(head) == len(data) in (2, 3) and len(numeric) == width >= 20:
+        turned = enumerate(map(list, zip(*data, strict=True)), 1)
+        note = f"There are {len(data)} rows of {width:,} numbers, so each column was read as a sample."
+        return build_table([""] * len(data), turned, counted="column").noting(note, doubtful=True)
 
-    def is_remark(cells: list[str]) -> bool:
-        # Where the first column holds names, one of them may be “#1”.
-        return is_comment(cells) and (0 in numeric or len(cells) != width or not is_data(cells))
-
-    start = next(i for i, (_, cells) in enumerate(head) if cells is data[0])
-    start = _first_row(head, start, numeric, width)
+    start = _first_row(head, next(i for i, row in enumerate(head) if row[1] is data[0]), numeric, width)
     header = _header(head[:start], data, numeric, gaps_show)
+    above = [row for row in head[:start] if not is_comment(row[1]) and (not header or row[0] != header[0])]
     notes = []
+    # Several cells above a table with no header may be column names that did not fit.
+    doubtful = header is None and any(len(list(filter(None, cells))) > 1 for _, cells in above)
+    if doubtful and gaps_show:
+        _refuse_split_decimals(above[-1], data)
     if header is None and _is_numbered_header(head[start][1], data, numeric):
-        header, start = head[start], start + 1
+        header, start, doubtful = head[start], start + 1, True
         notes.append(f"Took {counted} {header[0]} as the column names, although it holds numbers.")
-    above = [row for row in head[:start] if not is_remark(row[1]) and (not header or row[0] != header[0])]
     if above:
-        first = quoted(" ".join(above[0][1]))
-        where = listed((str(line) for line, _ in above), str, 5)
-        notes.append(f"Ignored {counted}{'s' * (len(above) > 1)} {where} above the data: {first}.")
+        where = _places(counted, [line for line, _ in above])
+        notes.append(f"Ignored {where} above the data: {quoted(' '.join(above[0][1]))}.")
+
+    commented: list[int] = []
+    summaries: list[int] = []
+
+    def is_sample(row: Row) -> bool:
+        line, cells = row
+        if is_comment(cells):
+            if not _could_be_row(cells, width):
+                return False
+            # Where the first column holds names, one of them may be “#1”.
+            if 0 in numeric or (not gaps_show and cells[0] in COMMENT_MARKS):
+                commented.append(line)
+                return False
+        # In a column of names, with the row filled to its end, “mean” may be a class.
+        if (0 in numeric or not cells[-1]) and _SUMMARY.fullmatch(cells[0]):
+            summaries.append(line)
+            return False
+        return True
+
     headings = [heading_in(cell) for cell in header[1]] if header else [""] * width
-    body = (row for row in chain(head[start:], remaining) if not is_remark(row[1]))
+    body = filter(is_sample, chain(head[start:], remaining))
     source = build_table(headings, body, counted=counted, gaps_show=gaps_show)
-    used = [column for column in source.data if column.heading or (column.cells != "").any()]
-    unsure = any(len(list(filter(None, cells))) > 1 for _, cells in above) and header is None
-    return replace(source, data=tuple(used)).noting(*notes, doubtful=unsure or len(notes) > bool(above))
+    if commented:
+        notes.append(f"Ignored data that is commented out on {_places(counted, commented)}.")
+    return replace(
+        source,
+        data=tuple(column for column in source.data if column.heading or (column.cells != "").any()),
+        unread=(*source.unread, *((f"{counted} {line}", "a summary row") for line in summaries[:5])),
+        unread_count=source.unread_count + len(summaries),
+    ).noting(*notes, doubtful=doubtful)
 
 
 def build_table(
@@ -75,39 +100,56 @@ def build_table(
     """Columns from rows of data. A row of another width is set aside, as its cells may have shifted."""
     width = len(headings)
     check_size(0, width)
-    blocks, block, lines = [], [], []
-    unread: list[tuple[str, str]] = []
-    short: list[int] = []
+    blocks, block, lines, short = [], [], [], []
+    unread: list[tuple[int, int]] = []
     for line, cells in rows:
-        if len(cells) != width or (cells[0][-1:] > "9" and _is_summary(cells)):
+        if len(cells) != width:
             if len(cells) == width - 1 and gaps_show and is_data(cells):
                 short.append(line)
-            elif len(cells) <= width or any(cells[width:]):
-                fault = f"{len(cells)} cell{'s' * (len(cells) > 1)} instead of {width}"
-                unread.append((f"{counted} {line}", "a summary row" if len(cells) == width else fault))
+            elif len(cells) < width or any(cells[width:]):
+                unread.append((line, len(cells)))
                 continue
             cells = [*cells, ""][:width]
         block.append(cells)
         lines.append(line)
+        # Packed text takes a quarter of the memory of Python's strings.
         if len(block) * width > 20_000:
+            check_size(len(lines))
             blocks.append(np.array(block, dtype=TEXT))
             block = []
-            if len(lines) > MAX_SAMPLES:
-                break
-    check_size(len(lines))
     if not lines:
         raise NoTable
     blocks.append(np.array(block, dtype=TEXT).reshape(-1, width))
     columns = [np.concatenate([block[:, i] for block in blocks]) for i in range(width)]
     blocks.clear()
-    source = Source(
-        text_columns(headings, columns), np.array(lines), ((0, counted),), tuple(unread[:5]), len(unread)
+    faults = tuple(
+        (f"{counted} {line}", f"{count} cell{'s' * (count > 1)} instead of {width}")
+        for line, count in unread[:5]
     )
+    source = Source(text_columns(headings, columns), np.array(lines), ((0, counted),), faults, len(unread))
     if short:
-        where = listed(map(str, short), str, 5)
-        note = f"Took the last cell as empty in rows that are one cell short ({counted} {where})."
+        note = f"Took the last cell as empty where one is lacking, on {_places(counted, short)}."
         return source.noting(note, doubtful=True)
     return source
+
+
+def _could_be_row(comment: list[str], width: int) -> bool:
+    return len(comment) == width and any(map(is_number, comment))
+
+
+def _places(counted: str, lines: list[int]) -> str:
+    return f"{counted}{'s' * (len(lines) > 1)} {listed(map(str, lines), str, 5)}"
+
+
+def _refuse_split_decimals(above: Row, data: list[list[str]]) -> None:
+    """Under `x,y`, the row `1,5,2,5` is most likely two numbers with decimal commas."""
+    line, names = above
+    whole = not any("." in cell or "," in cell for cells in data for cell in cells)
+    if whole and 1 < len(names) < len(data[0]) and all(map(is_word, names)):
+        raise PrvizError(
+            f"Line {line} names {len(names)} columns but the rows have {len(data[0])}: correct or delete it, "
+            "or, if some commas are decimal marks, separate the cells with semicolons."
+        )
 
 
 def _read_head(rows: Iterator[Row]) -> list[Row]:
@@ -123,16 +165,12 @@ def _read_head(rows: Iterator[Row]) -> list[Row]:
     return head
 
 
-def _is_summary(cells: list[str]) -> bool:
-    # With its last cell filled in, “mean” may be the name of a class.
-    return bool(_SUMMARY.fullmatch(cells[0])) and not cells[-1]
-
-
 def _first_row(head: list[Row], start: int, numeric: list[int], width: int) -> int:
     """Rows just above the first whole one are data too if they only lack values."""
     for index in reversed(range(start)):
         cells = head[index][1]
         if is_comment(cells):
+            start = index if _could_be_row(cells, width) else start
             continue
         values = [cells[i] for i in numeric] if len(cells) == width else cells
         has_number = any(map(is_number, values)) if len(cells) == width else is_number(cells[0])
@@ -191,4 +229,5 @@ def _is_numbered_header(cells: list[str], data: list[list[str]], numeric: list[i
     ):
         return True
     counting = numbers == [str(i) for i in range(len(numbers))] and not any(map(is_word, cells))
-    return counting and len(others) > 2 and all("." in "".join(row) for row in others)
+    # pandas numbers unnamed columns from 0, and leaves the cell above its index empty.
+    return counting and len(others) > 2 and (not cells[0] or all("." in "".join(row) for row in others))

@@ -46,7 +46,7 @@ def guess_label(source: Source, taken: Collection[int]) -> tuple[int | None, boo
         if i in numeric
         and len(measured) > 2
         and not ({"x", "y"} <= set(headings) and headings[i] in ("x", "y"))
-        and _is_whole(column)
+        and not column.has_fractions
         and 0 < _class_count(column) <= max(rows // 2, 3)
     ]
     if len(measured) > 3 or words:
@@ -78,14 +78,10 @@ def _class_count(column: Column) -> int:
     return len(column.classes[0]) if column.classes else 0
 
 
-def _is_whole(column: Column) -> bool:
-    return not (column.numbers % 1 > 0).any()
-
-
 def _counts_rows(column: Column) -> bool:
     """Whether it holds row numbers, perhaps with gaps, or starting again in each of several files."""
     numbers = column.numbers[~np.isnan(column.numbers)]
-    if len(numbers) < 3 or not _is_whole(column):
+    if len(numbers) < 3 or column.has_fractions:
         return False
     steps = np.diff(numbers)
     shuffled = len(numbers) > 9 and np.array_equal(np.sort(numbers), np.arange(len(numbers)) + numbers.min())

@@ -94,7 +94,9 @@ def _load_archive(content: bytes, sheet: str | None) -> Source:
             return read_numpy(content, sheet)
         if any(member.filename.startswith(("xl/", "content.xml")) for member in members):
             return read_workbook(content, sheet)
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):
+    except PrvizError:
+        raise
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
         raise PrvizError("It is damaged, cut short or encrypted: save it again.") from None
     raise PrvizError("It is an archive, not a table: unpack it and open the files inside.")
 

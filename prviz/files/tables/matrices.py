@@ -1,6 +1,7 @@
 """MATLAB and NumPy files: named arrays, and the ways they can make up a table."""
 
 import io
+import math
 import re
 import struct
 import zipfile
@@ -139,6 +140,8 @@ def _arrange(arrays: Arrays, sheet: str | None) -> Source:
 
 def _arrangements(arrays: Arrays) -> dict[str, Callable[[], Source]]:
     """Every table that the arrays can make, the likeliest first."""
+    if len(arrays) > 1:
+        arrays = {name: _from_one_hot(array) for name, array in arrays.items()}
     matrices = {name: array for name, array in arrays.items() if array.ndim == 2}
     vectors = {name: array for name, array in arrays.items() if array.ndim == 1}
     labels = [name for name, vector in vectors.items() if _could_be_labels(vector)]
@@ -178,7 +181,19 @@ def _is_held_out(name: str) -> bool:
 
 
 def _could_be_labels(vector: NDArray[Any]) -> bool:
-    return vector.dtype.kind != "f" or all(v.is_integer() or v != v for v in spread(vector))
+    values = spread(vector)
+    repeats = len(values) < 5 or len(set(values)) < len(values)
+    return repeats and (vector.dtype.kind != "f" or all(v.is_integer() or math.isnan(v) for v in values))
+
+
+def _from_one_hot(array: NDArray[Any]) -> NDArray[Any]:
+    """Targets coded as a single 1 for each sample become class numbers from 1. Other arrays stay."""
+    if array.ndim != 2 or array.dtype.kind not in "biuf" or array.shape[0] == array.shape[1]:
+        return array
+    short_side = int(np.argmin(array.shape))
+    if ((array == 0) | (array == 1)).all() and (array.sum(axis=short_side) == 1).all():
+        return np.asarray(array.argmax(axis=short_side) + 1)
+    return array
 
 
 def _column(heading: str, values: NDArray[Any]) -> Column:

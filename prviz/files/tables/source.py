@@ -16,7 +16,7 @@ from prviz.core.limits import MAX_CLASSES, MAX_FILE_BYTES, MAX_SAMPLES
 from prviz.core.progress import batches, checkpoint
 from prviz.core.samples import UNLABELLED
 from prviz.files.tables.names import label_in, listed, quoted
-from prviz.files.tables.numerals import AMBIGUOUS, is_word, proven_marks, to_numbers
+from prviz.files.tables.numerals import AMBIGUOUS, is_number, is_word, proven_marks, to_numbers
 
 MAX_COLUMNS = 5_000
 TEXT = np.dtypes.StringDType()
@@ -48,7 +48,12 @@ class Column:
             return False
         unread = [str(cell) for cell in spread(self.cells[gaps])]
         words = sum(map(is_word, unread)) / max(len(unread), 1) * gaps.sum()
-        return bool(words <= (~gaps).sum())
+        # Fractions mark a measurement, even where most of its cells cannot be read.
+        return bool(words <= (~gaps).sum() * (9 if self.has_fractions else 1))
+
+    @cached_property
+    def has_fractions(self) -> bool:
+        return bool((self.numbers % 1 > 0).any())
 
     @cached_property
     def classes(self) -> tuple[tuple[str, ...], Ints] | None:
@@ -157,7 +162,12 @@ def text_columns(headings: Sequence[str], cells: Sequence[NDArray[Any]]) -> tupl
     columns = []
     for heading, column, own in zip(headings, cells, proven, strict=True):
         marks = own or anywhere
-        mark = "," if marks == {","} or (not marks and all("," in cell for cell in spread(column))) else "."
+        mark = (
+            ","
+            if marks == {","}
+            or (not marks and all("," in cell for cell in filter(is_number, spread(column))))
+            else "."
+        )
         # Three digits after a point, or after a comma that is proven decimal, surprise nobody.
         suspect = "." if marks == {","} else ","
         doubt = next((cell for cell in _containing(column, suspect) if AMBIGUOUS.fullmatch(cell)), None)
