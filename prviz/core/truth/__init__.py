@@ -1,0 +1,1 @@
+"""Known true distributions, and the errors and bounds that only they can give."""

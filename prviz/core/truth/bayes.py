@@ -1,0 +1,107 @@
+"""The Bayes rule of a truth, and the true confusion probabilities of any model."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from prviz.core.arrays import Floats
+from prviz.core.classifiers.base import Scorer
+from prviz.core.classifiers.catalogue import find_classifier
+from prviz.core.classifiers.gaussian import GaussianScorer
+from prviz.core.classifiers.knn.classifier import NeighbourScorer
+from prviz.core.classifiers.quadratic import QuadraticScorer
+from prviz.core.covariance import Moments
+from prviz.core.decision import Rule, make_rule
+from prviz.core.errors import PrvizError
+from prviz.core.evaluation.confusion import total_loss
+from prviz.core.mixtures.density import MixtureScorer
+from prviz.core.model import Model
+from prviz.core.samples import Samples
+from prviz.core.truth.lattice import DRAFT_NODES, FINE_NODES, lattice, lattice_shares
+from prviz.core.truth.scan import scanned_shares
+from prviz.core.wording import name_list
+
+if TYPE_CHECKING:
+    from prviz.core.truth.truth import Truth
+
+
+@dataclass(frozen=True, eq=False)
+class TrueConfusion:
+    """The probability of each true class (rows) together with each decision (columns) or a rejection.
+
+    `classes` are the model's, followed by the true ones that it lacks.
+    """
+
+    classes: tuple[str, ...]
+    matrix: Floats
+    rejected: Floats
+
+    @property
+    def error(self) -> float:
+        # Summing the wrong cells keeps the digits of a tiny error.
+        return float((self.matrix * (1 - np.eye(len(self.matrix)))).sum())
+
+    @property
+    def reject_share(self) -> float:
+        return float(self.rejected.sum())
+
+    def risk(self, rule: Rule) -> float:
+        """The expected loss, with the reject cost. The rule's classes are in the model's order."""
+        return total_loss(self.matrix, self.rejected, rule)
+
+
+def bayes_model(truth: "Truth", loss: ArrayLike | None = None, reject: float | None = None) -> Model:
+    rule, _ = make_rule(truth.classes, np.ones(len(truth.classes), dtype=np.intp), truth.priors, loss, reject)
+    scorer: Scorer
+    if all(len(mixture.weights) == 1 for mixture in truth.mixtures):
+        means = np.concatenate([mixture.means for mixture in truth.mixtures])
+        covariances = np.concatenate([mixture.covariances for mixture in truth.mixtures])
+        kind, scorer = find_classifier("gaussian"), GaussianScorer(Moments(means, covariances))
+    else:
+        kind, scorer = find_classifier("mixture"), MixtureScorer(truth.mixtures)
+    no_samples = Samples(np.empty((0, 2)), np.empty(0, dtype=np.intp), truth.classes)
+    return Model(no_samples, kind, kind.check_options({}), scorer, rule, ())
+
+
+def bayes_error(truth: "Truth", draft: bool = False) -> float:
+    return true_confusion(truth, bayes_model(truth), draft).error
+
+
+def true_confusion(truth: "Truth", model: Model, draft: bool = False) -> TrueConfusion:
+    """Integrated over the whole plane. A draft is quick enough for a drag, and good to about 0.003."""
+    _check_model(truth, model)
+    rule = model.rule
+    if isinstance(model.scorer, QuadraticScorer) and rule.log_weights is not None and rule.reject is None:
+        shares = np.array([scanned_shares(mixture, model, draft) for mixture in truth.mixtures])
+    else:
+        shares = lattice_shares(lattice(truth, DRAFT_NODES if draft else _node_count(model)), model)
+    return match_shares(truth, model, shares)
+
+
+def match_shares(truth: "Truth", model: Model, shares: Floats) -> TrueConfusion:
+    """`shares` has a row for each true class: how much of it is rejected, then given to each model class."""
+    known = model.samples.classes
+    classes = known + tuple(name for name in truth.classes if name not in known)
+    table = np.zeros((len(classes), len(classes) + 1))
+    table[[classes.index(name) for name in truth.classes], : len(known) + 1] = shares * truth.priors[:, None]
+    return TrueConfusion(classes, table[:, 1:], table[:, 0])
+
+
+def _node_count(model: Model) -> int:
+    # A kNN boundary grows longer and more ragged with every sample.
+    ragged = 128 * len(model.samples) if isinstance(model.scorer, NeighbourScorer) else 0
+    return min(FINE_NODES + ragged, 16 * FINE_NODES)
+
+
+def _check_model(truth: "Truth", model: object) -> None:
+    if not isinstance(model, Model):
+        raise PrvizError("A true error needs a model: make one with prviz.fit or Truth.bayes_rule.")
+    if not len(model.rule.live):
+        raise PrvizError("The model can decide no class, so it has no true error: add labelled samples.")
+    if not set(model.samples.classes) & set(truth.classes):
+        raise PrvizError(
+            f"The model's classes ({name_list(model.samples.classes)}) share no name with the true ones "
+            f"({name_list(truth.classes)}): give them the same names."
+        )

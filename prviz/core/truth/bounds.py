@@ -1,0 +1,67 @@
+"""Upper bounds on the Bayes error and on the nearest-neighbour limits, and the rules of thumb."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from prviz.core.arrays import Floats
+from prviz.core.covariance import whitening
+from prviz.core.truth.truth import Truth
+
+
+class GaussianBounds(NamedTuple):
+    """P_B <= chernoff <= bhattacharyya. `exponent` is Chernoff's s, the power of the first class."""
+
+    chernoff: float
+    bhattacharyya: float
+    exponent: float
+
+
+def gaussian_bounds(truth: Truth) -> GaussianBounds | None:
+    """The integral of (P_1 p_1)^s (P_2 p_2)^(1-s), at its least and at s = 1/2. None unless two Gaussians."""
+    live = np.flatnonzero(truth.priors)
+    mixtures = [truth.mixtures[index] for index in live]
+    if [len(mixture.weights) for mixture in mixtures] != [1, 1]:
+        return None
+    first, second = (mixture.covariances[0] for mixture in mixtures)
+    gap = mixtures[0].means[0] - mixtures[1].means[0]
+    log_first, log_second = np.log(truth.priors[live])
+
+    def log_bounds(s: Floats) -> Floats:
+        blends = whitening(np.multiply.outer(1 - s, first) + np.multiply.outer(s, second))
+        spreads = (1 - s) * _log_determinant(whitening(first)) + s * _log_determinant(whitening(second))
+        distances = s * (1 - s) / 2 * ((blends @ gap) ** 2).sum(axis=1) + spreads - _log_determinant(blends)
+        return np.asarray(s * log_first + (1 - s) * log_second - distances)
+
+    # The logarithm is convex in s, so the least lies within a step of the best so far.
+    best = 0.5
+    for step in 32.0 ** -np.arange(1, 9):
+        trials = np.clip(best + step * np.arange(-32, 33), 0, 1)
+        best = float(trials[log_bounds(trials).argmin()])
+    chernoff, bhattacharyya = np.exp(log_bounds(np.array([best, 0.5]))).tolist()
+    return GaussianBounds(chernoff, bhattacharyya, best)
+
+
+def cover_hart_bound(bayes_error: float, class_count: int) -> float:
+    """P_NN <= P_B (2 - M P_B / (M - 1)), for two classes or more."""
+    return bayes_error * (2 - class_count * bayes_error / (class_count - 1))
+
+
+def knn_bound(bayes_error: float, nn_limit: float, k: int) -> float:
+    """P_kNN <= P_B + sqrt(2 P_NN / k), for two classes and odd k."""
+    return bayes_error + math.sqrt(2 * nn_limit / k)
+
+
+def nn_rule_of_thumb(bayes_error: float) -> float:
+    """P_NN is about 2 P_B if the error is small at every x. It never exceeds that."""
+    return 2 * bayes_error
+
+
+def three_nn_rule_of_thumb(bayes_error: float) -> float:
+    """P_3NN is about P_B + 3 P_B², for two classes, if the error is small at every x."""
+    return bayes_error + 3 * bayes_error**2
+
+
+def _log_determinant(triangles: Floats) -> Floats:
+    return np.asarray(np.log(triangles[..., 0, 0]) + np.log(triangles[..., 1, 1]))

@@ -1,0 +1,81 @@
+"""Turns a caller's description of true classes into mixtures, or says what is wrong with it."""
+
+import numbers
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from prviz.core.arrays import Floats, as_floats, read_only
+from prviz.core.covariance import is_healthy
+from prviz.core.errors import PrvizError
+from prviz.core.labels import class_name
+from prviz.core.limits import MAX_CLASSES, MAX_COORDINATE
+from prviz.core.mixtures.density import Mixture
+
+# Leaves room for draws far out in the tails.
+_LARGEST = MAX_COORDINATE / 100
+_EXAMPLE = "[(1.0, (0, 0), [[1, 0], [0, 1]])]"
+
+
+def check_classes(classes: object) -> tuple[tuple[str, ...], tuple[Mixture, ...]]:
+    if not isinstance(classes, Mapping) or not 1 <= len(classes) <= MAX_CLASSES:
+        raise PrvizError(
+            f"A truth maps 1 to {MAX_CLASSES} class names to their components, as in {{'A': {_EXAMPLE}}}."
+        )
+    names = tuple(class_name(key) or "" for key in classes)
+    if "" in names or len(set(names)) < len(names):
+        raise PrvizError("A true class has no name, or the same as another: give each its own name.")
+    return names, tuple(map(_check_mixture, names, classes.values()))
+
+
+def check_gaussian(mean: ArrayLike, covariance: ArrayLike, name: str) -> tuple[Floats, Floats]:
+    centre = as_floats(mean, f"entries of the mean of {name}")
+    matrix = as_floats(covariance, f"entries of the covariance of {name}")
+    if centre.shape != (2,):
+        raise PrvizError(f"The mean of {name} has shape {centre.shape}: give two numbers, x and y.")
+    if matrix.shape != (2, 2):
+        raise PrvizError(f"The covariance of {name} has shape {matrix.shape}: give a 2 by 2 matrix.")
+    if np.abs(centre).max() > _LARGEST or np.abs(matrix).max() > _LARGEST**2:
+        raise PrvizError(f"The mean or spread of {name} is beyond ±{_LARGEST:g}: rescale the features.")
+    (xx, xy), (yx, yy) = matrix
+    if min(xx, yy) <= 0:
+        raise PrvizError(f"The covariance of {name} is not positive definite: make both variances above 0.")
+    limit = np.sqrt(xx) * np.sqrt(yy)
+    if abs(xy - yx) > 1e-9 * limit:
+        raise PrvizError(f"The covariance of {name} is not symmetric: make its off-diagonal entries equal.")
+    matrix = (matrix + matrix.T) / 2
+    if abs(xy) >= limit * (1 - 1e-12):
+        raise PrvizError(
+            f"The covariance of {name} is not positive definite: "
+            f"keep its off-diagonal entry strictly between {-limit:g} and {limit:g}."
+        )
+    if not is_healthy(matrix, np.abs(centre)):
+        raise PrvizError(f"The spread of {name} is lost in rounding: widen it, or move its mean towards 0.")
+    return centre, matrix
+
+
+def check_whole(value: object, what: str, low: int, high: int | None = None) -> int:
+    whole = isinstance(value, numbers.Integral) and not isinstance(value, bool)
+    number = int(str(value)) if whole else low - 1
+    if number < low or (high is not None and number > high):
+        span = f"of {low} or more" if high is None else f"from {low} to {high:,}"
+        raise PrvizError(f"The {what} must be a whole number {span}, not {value!r}.")
+    return number
+
+
+def _check_mixture(name: str, components: Iterable[Any]) -> Mixture:
+    try:
+        parts = [(weight, mean, covariance) for weight, mean, covariance in components]
+    except (TypeError, ValueError):
+        parts = []
+    if not parts:
+        raise PrvizError(f"Give {name} a list of one or more (weight, mean, covariance), as in {_EXAMPLE}.")
+    weights = as_floats([part[0] for part in parts], f"weights of {name}")
+    if weights.ndim != 1 or weights.min() < 0 or weights.max() == 0:
+        raise PrvizError(f"Each weight of {name} must be one number: none below 0, at least one above 0.")
+    means, covariances = zip(*(check_gaussian(*part[1:], name) for part in parts), strict=True)
+    used, weights = weights > 0, weights / weights.max()
+    arrays = (weights / weights.sum(), np.array(means), np.array(covariances))
+    return Mixture(*(read_only(array[used]) for array in arrays))
