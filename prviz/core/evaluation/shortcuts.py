@@ -1,0 +1,92 @@
+"""Leave-one-out without a fit for each sample. Any row that gets no verdict here needs a true refit."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from prviz.core.arrays import Floats, Ints
+from prviz.core.classifiers.gaussian import GaussianScorer
+from prviz.core.classifiers.knn.leave_one_out import Vote, left_out_votes
+from prviz.core.covariance import MODES, mean_and_scatter, restrict, shrink, whitening
+from prviz.core.decision import UNSURE, Rule, make_rule
+from prviz.core.evaluation.downdates import clearly_healthy, scatters_without
+from prviz.core.model import Model, fit
+from prviz.core.progress import batches
+from prviz.core.samples import Samples
+
+_FIXED_MODES = {"mahalanobis": "shared", "nearest-mean": "shared-spherical"}
+
+
+class Verdict(NamedTuple):
+    """The decisions and (M, n) scores of some rows, from models that share a rule."""
+
+    rows: Ints
+    decisions: Ints
+    scores: Floats
+    rule: Rule
+
+
+def leave_one_out(samples: Samples, classifier: str, options: Mapping[str, Any]) -> Iterator[Verdict]:
+    """`samples` are all labelled, and no class has just one."""
+    if classifier == "knn":
+        model = fit(samples, classifier, **options)
+        for vote in left_out_neighbours(model, options, [int(model.options["k"] or 1)]):
+            yield Verdict(vote.rows, vote.decisions(), vote.scores(), vote.rule)
+    elif classifier in ("gaussian", *_FIXED_MODES):
+        model = fit(samples, classifier, **options)
+        for index, rule in _left_out_rules(model, options).items():
+            yield from _gaussian_verdicts(model, index, rule)
+
+
+def left_out_neighbours(model: Model, options: Mapping[str, Any], ks: Sequence[int]) -> Iterator[Vote]:
+    """The votes for each k, with the other options of a kNN model of all the samples."""
+    metric, weighted = str(model.options["metric"]), model.options["weights"] == "distance"
+    return left_out_votes(model.samples, metric, weighted, ks, _left_out_rules(model, options))
+
+
+def _left_out_rules(model: Model, options: Mapping[str, Any]) -> dict[int, Rule]:
+    """For each class, the rule after one of its samples is taken away. Empty if nothing can be decided."""
+    samples, priors = model.samples, options.get("priors")
+    if priors is None:
+        priors = "counts" if model.classifier.takes_rule else "equal"
+    fewer = samples.counts - np.eye(len(samples.classes), dtype=np.intp)
+    return {
+        index: make_rule(samples.classes, fewer[index], priors, model.rule.loss, model.rule.reject)[0]
+        for index in np.flatnonzero(samples.counts).tolist()
+        if len(model.rule.live)
+    }
+
+
+def _gaussian_verdicts(model: Model, index: int, rule: Rule) -> Iterator[Verdict]:
+    """The samples of one class, each judged by moments from which its own part was subtracted."""
+    samples, scorer, counts = model.samples, model.scorer, model.samples.counts
+    assert isinstance(scorer, GaussianScorer)
+    shared, shape = MODES[_FIXED_MODES.get(model.classifier.name) or str(model.options["covariance"])][:2]
+    if scorer.notes:
+        return  # how far a class is widened depends on every sample
+    group = np.flatnonzero(counts) if shared else np.array([index])
+    scatter = np.sum([mean_and_scatter(samples.points[samples.labels == each])[1] for each in group], axis=0)
+    divisor = max(counts[group].sum() - 1 - len(group) * bool(model.options.get("unbiased")), 1)
+    # Restricting and shrinking are linear, so their effect on each entry gives that on any matrix.
+    shrinkage = float(model.options.get("shrinkage") or 0)
+    effects = np.array([shrink(restrict(entry, shape), shrinkage) for entry in np.eye(4).reshape(4, 2, 2)])
+    effects = effects.reshape(2, 2, 2, 2) / divisor
+    magnitude = np.abs(scorer.means[group]).max(axis=0)
+    members = np.flatnonzero(samples.labels == index)
+    for part in batches(len(members), 8192):
+        points = samples.points[members[part]]
+        scatters = scatters_without(scatter, points - scorer.means[index], counts[index])
+        covariances = np.tensordot(scatters, effects)
+        safe = clearly_healthy(covariances, np.tensordot(scatter, effects), magnitude)
+        points, matrices = points[safe], whitening(covariances[safe])
+        gaps = points - scorer.means[:, None]
+        gaps[index] *= counts[index] / (counts[index] - 1)
+        distances = (np.einsum("nij,mnj->mni", matrices, gaps[group]) ** 2).sum(axis=2)
+        scores = scorer.log_densities(points)
+        scores[group] = np.log(matrices[:, 0, 0] * matrices[:, 1, 1] / (2 * np.pi)) - distances / 2
+        # A refit rounds differently, so it must settle whatever is close to a tie.
+        slack = 1e-5 * (1 + np.abs(scores))
+        decisions = rule.certify(scores - slack, scores + slack)
+        sure = decisions != UNSURE
+        yield Verdict(members[part][safe][sure], decisions[sure], scores[:, sure], rule)
