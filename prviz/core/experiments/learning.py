@@ -1,0 +1,99 @@
+"""Learning curves of the covariance modes, which show when fewer parameters win."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from prviz.core.arrays import Floats, Ints
+from prviz.core.covariance import MODES
+from prviz.core.errors import PrvizError
+from prviz.core.evaluation.schemes import require_enough, stratified_rows
+from prviz.core.experiments.curves import Curves, Reference, summarise
+from prviz.core.experiments.trials import TrueErrors, check_counts, live_class_count, repeat_seeds
+from prviz.core.model import Model, fit
+from prviz.core.progress import checkpoint
+from prviz.core.samples import Samples, labelled, subset
+from prviz.core.truth.truth import Truth
+
+_STEPS = 8
+_MOST_JUDGES = 8_192
+
+Trial = tuple[Samples, Callable[[Model], float]]
+"""Training samples, and how to measure the error of a model fitted to them."""
+
+
+def learning_curves(
+    source: Truth | Samples,
+    options: Mapping[str, Any] | None = None,
+    sizes: Sequence[int] | None = None,
+    repeats: int = 30,
+    seed: int = 0,
+) -> Iterator[Curves]:
+    """The true error on draws from a truth, or the error on the samples that a stratified part left out.
+
+    `options` are the Gaussian classifier's other ones. Series are named as in MODES. Yields each repeat.
+    """
+    seeds = repeat_seeds(seed, repeats)
+    references: tuple[Reference, ...] = ()
+    if isinstance(source, Truth):
+        y_label, references = "True error", (Reference("Bayes error", "bayes", source.bayes_error()),)
+        x, trials = _fresh_draws(source, sizes)
+    else:
+        y_label = "Error on the samples left out"
+        x, trials = _stratified_parts(labelled(source), sizes)
+    errors: list[Floats] = []
+    notes: tuple[str, ...] = ()
+    for repeat_seed in seeds:
+        table = []
+        for training, measure in trials(repeat_seed):
+            models = [fit(training, "gaussian", **{**(options or {}), "covariance": mode}) for mode in MODES]
+            if any(model.scorer.notes for model in models):
+                notes = ("Some training sets gave a singular covariance, which was widened.",)
+            table.append([measure(model) for model in models])
+            checkpoint((len(errors) + len(table) / len(x)) / len(seeds))
+        errors.append(np.array(table))
+        series = summarise(list(MODES), errors)
+        yield Curves("Training samples N", y_label, x, series, references, len(errors), notes)
+
+
+def _fresh_draws(truth: Truth, sizes: Sequence[int] | None) -> tuple[Ints, Callable[[int], Iterator[Trial]]]:
+    class_count = live_class_count(truth)
+    x, true_errors = _sizes(sizes, 4 * class_count, 500 * class_count), TrueErrors(truth, 8_192)
+
+    def trials(seed: int) -> Iterator[Trial]:
+        drawn = truth.sample(int(x[-1]), seed)
+        return ((subset(drawn, np.arange(size)), true_errors.of) for size in x)
+
+    return x, trials
+
+
+def _stratified_parts(
+    samples: Samples, sizes: Sequence[int] | None
+) -> tuple[Ints, Callable[[int], Iterator[Trial]]]:
+    counts, class_count = samples.counts, int(np.count_nonzero(samples.counts))
+    if class_count < 2:
+        raise PrvizError("Learning curves need samples of two classes or more: add some, or set a truth.")
+    require_enough(samples, counts >= 5, "learning curves", "Each class needs 5 samples: add more.")
+    wanted = _sizes(sizes, 3 * class_count, min(int(0.8 * len(samples)), 500 * class_count))
+    # Every class keeps a sample on each side, so x is the size that comes of it.
+    parts = np.clip(np.rint(np.outer(wanted, counts) / len(samples)), 1, counts - 1).astype(np.intp)
+    parts = np.unique(parts * (counts > 0), axis=0)
+
+    def trial(part: Ints, random: np.random.Generator) -> Trial:
+        rows = stratified_rows(samples, part, random)
+        rest = np.delete(np.arange(len(samples)), rows)
+        judges = subset(samples, random.choice(rest, min(len(rest), _MOST_JUDGES), replace=False))
+
+        def measure(model: Model) -> float:
+            decisions = model.decide(judges.points)
+            return float(((decisions != judges.labels) & (decisions >= 0)).mean())
+
+        return subset(samples, rows), measure
+
+    return parts.sum(axis=1), lambda seed: (trial(part, np.random.default_rng(seed)) for part in parts)
+
+
+def _sizes(given: Sequence[int] | None, least: int, most: int) -> Ints:
+    evenly = np.geomspace(least, most, _STEPS).round().astype(int).tolist()
+    return check_counts(evenly if given is None else given, "number of samples")
