@@ -26,6 +26,9 @@ from prviz.core.wording import name_list
 if TYPE_CHECKING:
     from prviz.core.truth.truth import Truth
 
+# A scan cuts every line at the conic of each pair of classes; past this many, the lattice is quicker.
+_MOST_SCANNED_CLASSES = 8
+
 
 @dataclass(frozen=True, eq=False)
 class TrueConfusion:
@@ -73,7 +76,10 @@ def true_confusion(truth: "Truth", model: Model, draft: bool = False) -> TrueCon
     """Integrated over the whole plane. A draft is quick enough for a drag, and good to about 0.003."""
     _check_model(truth, model)
     rule = model.rule
-    if isinstance(model.scorer, QuadraticScorer) and rule.log_weights is not None and rule.reject is None:
+    conics = (
+        isinstance(model.scorer, QuadraticScorer) and rule.log_weights is not None and rule.reject is None
+    )
+    if conics and len(rule.live) <= _MOST_SCANNED_CLASSES:
         shares = np.array([scanned_shares(mixture, model, draft) for mixture in truth.mixtures])
     else:
         shares = lattice_shares(lattice(truth, DRAFT_NODES if draft else _node_count(model)), model)
