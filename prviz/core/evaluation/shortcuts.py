@@ -11,6 +11,7 @@ from prviz.core.classifiers.knn.leave_one_out import Vote, left_out_votes
 from prviz.core.covariance import MODES, mean_and_scatter, restrict, shrink, whitening
 from prviz.core.decision import UNSURE, Rule, make_rule
 from prviz.core.evaluation.downdates import clearly_healthy, scatters_without
+from prviz.core.mixtures.density import normalise
 from prviz.core.model import Model, fit
 from prviz.core.progress import batches
 from prviz.core.samples import Samples
@@ -37,6 +38,10 @@ def leave_one_out(samples: Samples, classifier: str, options: Mapping[str, Any])
         model = fit(samples, classifier, **options)
         for index, rule in _left_out_rules(model, options).items():
             yield from _gaussian_verdicts(model, index, rule)
+    elif classifier == "parzen" and options.get("bandwidth") is not None:
+        model = fit(samples, classifier, **options)
+        for index, rule in _left_out_rules(model, options).items():
+            yield from _parzen_verdicts(model, index, rule)
 
 
 def left_out_neighbours(model: Model, options: Mapping[str, Any], ks: Sequence[int]) -> Iterator[Vote]:
@@ -85,8 +90,25 @@ def _gaussian_verdicts(model: Model, index: int, rule: Rule) -> Iterator[Verdict
         distances = (np.einsum("nij,mnj->mni", matrices, gaps[group]) ** 2).sum(axis=2)
         scores = scorer.log_densities(points)
         scores[group] = np.log(matrices[:, 0, 0] * matrices[:, 1, 1] / (2 * np.pi)) - distances / 2
-        # A refit rounds differently, so it must settle whatever is close to a tie.
-        slack = 1e-5 * (1 + np.abs(scores))
-        decisions = rule.certify(scores - slack, scores + slack)
-        sure = decisions != UNSURE
-        yield Verdict(members[part][safe][sure], decisions[sure], scores[:, sure], rule)
+        yield _clear_verdict(members[part][safe], scores, rule)
+
+
+def _parzen_verdicts(model: Model, index: int, rule: Rule) -> Iterator[Verdict]:
+    """The samples of one class, each judged without its own kernel. The bandwidth is fixed."""
+    members = np.flatnonzero(model.samples.labels == index)
+    points, width = model.samples.points[members], float(model.options["bandwidth"] or 1)
+    scores, positions = model.scorer.scores(points), np.arange(len(members))
+    x, y = points.T
+    for part in batches(len(members), 65_536 // len(members)):
+        terms = ((x[:, None] - x[part]) ** 2 + (y[:, None] - y[part]) ** 2) / (-2 * width**2)
+        terms[positions[part], np.arange(terms.shape[1])] = -np.inf
+        scores[index, part] = normalise(terms) - np.log(2 * np.pi * width**2 * (len(members) - 1))
+    yield _clear_verdict(members, scores, rule)
+
+
+def _clear_verdict(rows: Ints, scores: Floats, rule: Rule) -> Verdict:
+    """A refit rounds differently, so it is left to settle whatever is close to a tie."""
+    slack = 1e-5 * (1 + np.abs(scores))
+    decisions = rule.certify(scores - slack, scores + slack)
+    sure = decisions != UNSURE
+    return Verdict(rows[sure], decisions[sure], scores[:, sure], rule)
