@@ -1,0 +1,136 @@
+import numpy as np
+import pytest
+from sklearn import metrics
+from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from prviz.core.decision import Rule
+from prviz.core.errors import PrvizError
+from prviz.core.evaluation.confusion import confusion
+from prviz.core.evaluation.evaluate import evaluate
+from prviz.core.evaluation.roc import roc
+from prviz.core.evaluation.schemes import Scheme, held_out_rows, split
+from prviz.core.evaluation.sweep import sweep
+from prviz.core.model import fit
+from prviz.core.samples import Samples, subset
+
+TRAINING = Scheme("training")
+
+
+def blobs(*sizes):
+    random = np.random.default_rng(0)
+    labels = random.permutation(np.repeat(np.arange(len(sizes)), sizes))
+    return Samples.from_labels((random.normal(size=(len(labels), 2)) + labels[:, None]) * [1, 30], labels)
+
+
+def test_measures_agree_with_scikit_learn():
+    labels, decisions = np.random.default_rng(0).integers(0, [[3], [2]], (2, 200))
+    table = confusion(labels, decisions, 4)
+    expected = metrics.precision_recall_fscore_support(
+        labels, decisions, labels=range(4), zero_division=np.nan
+    )
+    np.testing.assert_array_equal(table.matrix, metrics.confusion_matrix(labels, decisions, labels=range(4)))
+    np.testing.assert_allclose([table.precision, table.recall, table.f_measure], expected[:3])
+
+
+def test_a_rejection_is_no_error_but_has_its_cost():
+    table = confusion(np.array([0, 0, 1, 1, -1]), np.array([0, 1, -1, 0, 1]), 2)
+    assert (table.total, table.errors, table.rejected.tolist()) == (4, 2, [0, 1])
+    assert table.risk(Rule(np.full(2, 0.5), np.array([[0, 1], [5, 0]]), 0.5)) == (1 + 5 + 0.5) / 4
+
+
+@pytest.mark.parametrize("scheme", [Scheme("k-fold", folds=4), Scheme("leave-one-out")])
+@pytest.mark.parametrize(
+    ("classifier", "options", "peer"),
+    [
+        ("gaussian", {}, QuadraticDiscriminantAnalysis()),
+        ("knn", {"metric": "standardised"}, make_pipeline(StandardScaler(), KNeighborsClassifier())),
+    ],
+)
+def test_cross_validation_agrees_with_scikit_learn(scheme, classifier, options, peer):
+    samples, fold_of = blobs(35, 18), np.empty(53)
+    for index, fold in enumerate(split(samples, scheme).folds):
+        fold_of[fold] = index
+    folds = PredefinedSplit(fold_of)
+    expected = cross_val_predict(peer, samples.points, samples.labels, cv=folds, method="predict_proba")
+    result = evaluate(samples, classifier, options, scheme)
+    np.testing.assert_allclose(result.posteriors, expected, atol=1e-9)
+    np.testing.assert_array_equal(result.decisions, expected.argmax(axis=1))
+
+    curve, scores = roc(result, 1), expected[:, 1].round(12)
+    false, true, _ = metrics.roc_curve(samples.labels, scores, drop_intermediate=False)
+    np.testing.assert_allclose([curve.false_positive_rates, curve.true_positive_rates], [false, true])
+    assert curve.area == pytest.approx(metrics.roc_auc_score(samples.labels, scores))
+    assert curve.operating_point == pytest.approx(
+        (1 - result.confusion.recall[0], result.confusion.recall[1])
+    )
+
+
+def test_folds_are_stratified_and_cover_every_sample_once():
+    samples = blobs(23, 11, 7)
+    folds = split(samples, Scheme("k-fold")).folds
+    counts = np.array([subset(samples, fold).counts for fold in folds])
+    assert sorted(np.concatenate(folds)) == list(range(41))
+    assert np.ptp(counts, axis=0).max() == np.ptp(counts.sum(axis=1)) == 1
+
+
+def test_a_hold_out_is_seeded_stratified_and_unseen():
+    full, scheme = blobs(41, 21), Scheme("hold-out", seed=3)
+    samples = Samples(full.points, np.append([-1, -1], full.labels[2:]), full.classes)
+    rows, result = held_out_rows(samples, scheme), evaluate(samples, "gaussian", {}, scheme)
+    model = fit(subset(samples, np.delete(np.arange(62), rows)))
+    assert rows.tolist() == result.rows.tolist() != held_out_rows(samples, Scheme("hold-out")).tolist()
+    assert result.samples.counts.tolist() == [10, 5]
+    np.testing.assert_allclose(result.posteriors, model.posteriors(samples.points[rows]))
+
+
+def test_a_test_file_is_matched_by_name():
+    training = Samples.from_labels([[0, 0], [9, 9]], ["b", "c"])
+    test = Samples.from_labels([[0, 0], [5, 5], [0, 1], [9, 8]], ["a", None, "b", "c"])
+    result = evaluate(training, "nearest-mean", {}, Scheme("test-file"), test)
+    assert (result.samples.classes, result.rows.tolist()) == (("b", "c", "a"), [0, 2, 3])
+    assert result.confusion.matrix.tolist() == [[1, 0, 0], [0, 1, 0], [1, 0, 0]]
+    assert result.confusion.risk(fit(training).rule) == 1 / 3
+    assert "no samples of a" in result.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("scheme", "message"),
+    [
+        (Scheme("hold-out"), "1 has 1 sample, too few for holding out 25%"),
+        (Scheme("k-fold"), "too few for 5 folds"),
+        (Scheme("leave-one-out"), "too few for leave-one-out"),
+        (Scheme("test-file"), "no test file"),
+    ],
+)
+def test_an_impossible_split_gets_a_message(scheme, message):
+    with pytest.raises(PrvizError, match=message):
+        evaluate(blobs(20, 1), "gaussian", {}, scheme)
+
+
+@pytest.mark.parametrize("classifier", ["gaussian", "dot-product"])
+def test_roc_ranks_samples_whose_posteriors_have_saturated(classifier):
+    training = Samples.from_labels([[-1, 0], [-2, 1], [-2, -1], [1, 0], [2, 1], [2, -1]], "aaabbb")
+    test = Samples.from_labels([[x, 0] for x in (100, 200, 300, 400)], "abab")
+    result = evaluate(training, classifier, {}, Scheme("test-file"), test)
+    assert (result.posteriors is None) == (classifier == "dot-product")
+    assert (roc(result, 1).area, roc(result, 1).operating_point) == (0.75, (1, 1))
+
+
+def test_roc_needs_both_sides():
+    with pytest.raises(PrvizError, match="another class"):
+        roc(evaluate(blobs(5), "gaussian", {}, TRAINING), 0)
+
+
+@pytest.mark.parametrize("classifier", ["gaussian", "parzen", "mixture"])
+def test_a_sweep_grows_by_one_value_at_a_time(classifier):
+    samples, scheme = blobs(8, 5), Scheme("hold-out")
+    results = list(sweep(samples, classifier, {}, scheme))
+    last, rest = results[-1], subset(samples, np.delete(np.arange(13), held_out_rows(samples, scheme)))
+    options = {last.option.name: last.values[2]}
+    assert [len(result.errors) for result in results] == list(range(1, len(last.values) + 1))
+    assert last.errors[2] == evaluate(samples, classifier, options, scheme).confusion.error_rate
+    assert last.training_errors[2] == evaluate(rest, classifier, options, TRAINING).confusion.error_rate

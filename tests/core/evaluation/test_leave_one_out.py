@@ -1,0 +1,90 @@
+"""Every shortcut must give what true refits give."""
+
+import numpy as np
+import pytest
+
+from prviz.core.covariance import MODES
+from prviz.core.evaluation.evaluate import evaluate
+from prviz.core.evaluation.schemes import Scheme
+from prviz.core.evaluation.shortcuts import leave_one_out
+from prviz.core.evaluation.sweep import sweep
+from prviz.core.model import fit
+from prviz.core.samples import Samples, subset
+
+LEAVE_ONE_OUT = Scheme("leave-one-out")
+RULES = [{}, {"priors": [0.5, 0.2, 0.3], "loss": [[0, 1, 4], [2, 0, 1], [1, 3, 0]], "reject": 0.9}]
+
+
+def awkward(kind, count=36, seed=0):
+    random = np.random.default_rng(seed)
+    labels = np.append([0, 0, 1, 1, 2, 2], random.choice(3, count - 6, p=[0.5, 0.3, 0.2]))
+    smooth = random.normal(size=(count, 2)) @ [[1, 0.5], [0, 1]] + labels[:, None]
+    points = {
+        "smooth": smooth,
+        "ties": random.integers(0, 5, (count, 2)) / 10,
+        "duplicates": random.integers(0, 2, (count, 2)) * [1, 3],
+        "outlier": np.vstack([smooth[1:], [1e7, 3]]),
+        "line": np.vstack([smooth[1:, :1] * [1, 2], [0, 1]]),
+        "offset": smooth + 1e9,
+    }[kind]
+    return Samples.from_labels(points, labels)
+
+
+def check_against_refits(samples, classifier, options):
+    result = evaluate(samples, classifier, options, LEAVE_ONE_OUT)
+    for row, point in enumerate(samples.points):
+        model = fit(subset(samples, np.arange(len(samples)) != row), classifier, **options)
+        assert result.decisions[row] == model.predict(point)[0]
+        assert np.abs(result.posteriors[row] - model.posteriors(point)[0]).max() < 1e-5
+
+
+@pytest.mark.parametrize("kind", ["smooth", "ties", "duplicates", "outlier", "line", "offset"])
+@pytest.mark.parametrize("metric", ["euclidean", "chebyshev", "standardised", "mahalanobis"])
+def test_neighbours(kind, metric):
+    for k, weights, rule in [(2, "uniform", RULES[0]), (5, "distance", RULES[1])]:
+        check_against_refits(awkward(kind), "knn", {"k": k, "metric": metric, "weights": weights, **rule})
+
+
+@pytest.mark.parametrize("k", [11, 12])
+def test_every_other_sample_votes(k):
+    check_against_refits(awkward("ties", 12), "knn", {"k": k, "priors": "equal"})
+
+
+def test_a_learned_metric_is_learned_again_without_each_sample():
+    check_against_refits(awkward("smooth", 12), "knn", {"k": 3, "metric": "learned"})
+
+
+@pytest.mark.parametrize("kind", ["smooth", "duplicates", "outlier", "line"])
+@pytest.mark.parametrize("mode", MODES)
+def test_gaussians(kind, mode):
+    for options in [{}, {"unbiased": True, "shrinkage": 0.3, **RULES[1]}]:
+        check_against_refits(awkward(kind, 24), "gaussian", {"covariance": mode, **options})
+
+
+@pytest.mark.parametrize("kind", ["smooth", "duplicates", "outlier"])
+@pytest.mark.parametrize("bandwidth", [0.02, 1.0])
+def test_parzen_windows(kind, bandwidth):
+    check_against_refits(awkward(kind), "parzen", {"bandwidth": bandwidth, **RULES[1]})
+
+
+@pytest.mark.parametrize("classifier", ["mahalanobis", "nearest-mean"])
+def test_distance_classifiers(classifier):
+    check_against_refits(awkward("ties"), classifier, {})
+
+
+@pytest.mark.parametrize(
+    ("classifier", "options"), [("gaussian", {}), ("knn", {}), ("knn", {"metric": "mahalanobis"})]
+)
+def test_ordinary_samples_need_no_refit(classifier, options):
+    verdicts = leave_one_out(awkward("smooth", 500), classifier, options)
+    assert sum(len(verdict.rows) for verdict in verdicts) >= 498
+
+
+@pytest.mark.parametrize("scheme", [LEAVE_ONE_OUT, Scheme("k-fold", folds=3)])
+@pytest.mark.parametrize("kind", ["ties", "duplicates", "outlier"])
+def test_every_k_at_once_equals_each_k_alone(kind, scheme):
+    samples, options = awkward(kind), {"metric": "standardised", "weights": "distance", **RULES[1]}
+    (result,) = sweep(samples, "knn", options, scheme, values=[1, 2, 7, 20])
+    for errors, judged_by in [(result.errors, scheme), (result.training_errors, Scheme("training"))]:
+        alone = [evaluate(samples, "knn", {**options, "k": k}, judged_by) for k in result.values]
+        assert list(errors) == [each.confusion.error_rate for each in alone]
