@@ -18,6 +18,8 @@ class Mode(NamedTuple):
     shape: str
     title: str
     contours: str
+    alias: bool = True
+    """Whether the title is a name that courses use."""
 
     def parameters(self, class_count: int) -> int:
         return {"full": 3, "diagonal": 2, "spherical": 1}[self.shape] * (1 if self.shared else class_count)
@@ -26,10 +28,12 @@ class Mode(NamedTuple):
 MODES = {
     "full": Mode(False, "full", "QDA", "Each class has its own tilted ellipse"),
     "diagonal": Mode(False, "diagonal", "Naive Bayes", "Each class has its own axis-aligned ellipse"),
-    "spherical": Mode(False, "spherical", "Circles", "Each class has its own circle"),
+    "spherical": Mode(False, "spherical", "Circles", "Each class has its own circle", alias=False),
     "shared": Mode(True, "full", "LDA", "All classes share one tilted ellipse"),
-    "shared-diagonal": Mode(True, "diagonal", "Pooled naive", "All classes share one axis-aligned ellipse"),
-    "shared-spherical": Mode(True, "spherical", "Nearest mean", "All classes share one circle"),
+    "shared-diagonal": Mode(
+        True, "diagonal", "Pooled naive", "All classes share one axis-aligned ellipse", alias=False
+    ),
+    "shared-spherical": Mode(True, "spherical", "Nearest mean", "All classes share one circle", alias=False),
 }
 
 
@@ -110,13 +114,13 @@ def widen(covariance: Floats, points: Floats, shape: str, trust_length: bool = T
     return restrict((directions * np.maximum(variances, floor)) @ directions.T * units, shape)
 
 
-def axis_spreads(points: Floats) -> Floats:
+def axis_spreads(points: Floats, exact: bool = False) -> Floats:
     """A positive unit for each axis: its standard deviation, wherever that says something about its scale."""
     mean, scatter = mean_and_scatter(points)
     spreads = np.sqrt(np.diag(scatter) / len(points))
     spreads[spreads <= _rounding(np.abs(mean))] = 0
     # The first few clicks often fall nearly level by chance, which is no sign of different units.
-    if spreads.min() == 0 or (len(points) <= 5 and spreads.max() < 1000 * spreads.min()):
+    if spreads.min() == 0 or (not exact and len(points) <= 5 and spreads.max() < 1000 * spreads.min()):
         return np.full(2, spreads.max() or max(1.0, 1e-6 * np.abs(mean).max()))
     return spreads
 

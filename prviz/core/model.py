@@ -85,6 +85,11 @@ class Model:
             return np.full((grid.height, grid.width), REJECTED, dtype=np.int8)
         return self.scorer.regions(grid, self.rule)
 
+    @property
+    def described(self) -> list[int]:
+        """The classes that have a density. A prior of 0 does not take it away."""
+        return [i for i, count in enumerate(self.samples.counts) if count or self.rule.priors[i]]
+
     @cached_property
     def training_decisions(self) -> Ints:
         return self.decide(self.samples.points)

@@ -4,6 +4,8 @@ from prviz.core.classifiers.base import Classifier
 from prviz.core.classifiers.dot_product import DOT_PRODUCT
 from prviz.core.classifiers.gaussian import GAUSSIAN, MAHALANOBIS, NEAREST_MEAN
 from prviz.core.classifiers.knn.classifier import KNN
+from prviz.core.classifiers.mixture import MIXTURE
+from prviz.core.classifiers.parzen import PARZEN
 from prviz.core.errors import PrvizError
 
 CLASSIFIERS = {
@@ -14,6 +16,8 @@ CLASSIFIERS = {
         NEAREST_MEAN,
         DOT_PRODUCT,
         KNN,
+        MIXTURE,
+        PARZEN,
     )
 }
 

@@ -69,6 +69,12 @@ class GaussianScorer(QuadraticScorer):
         return np.linalg.inv(whitening(self.moments.covariances[[first, second]].mean(axis=0))).astype(float)
 
 
+class NearestMeanScorer(GaussianScorer):
+    def discriminants(self) -> tuple[Floats, Floats, Floats]:
+        """The textbook's m'x - |m|²/2, free of the variance that only the posteriors need."""
+        return np.zeros_like(self.precisions), self.means, -(self.means**2).sum(axis=1) / 2
+
+
 def _fit_bayes(samples: Samples, covariance: str, unbiased: bool, shrinkage: float) -> GaussianScorer:
     return GaussianScorer(class_moments(samples, covariance, unbiased, shrinkage))
 
@@ -79,7 +85,7 @@ def _fit_mahalanobis(samples: Samples, unbiased: bool, shrinkage: float) -> Gaus
 
 def _fit_nearest_mean(samples: Samples) -> GaussianScorer:
     # The variance plays no part in the decision, so widening it is not worth a note.
-    return GaussianScorer(replace(class_moments(samples, "shared-spherical"), notes=()))
+    return NearestMeanScorer(replace(class_moments(samples, "shared-spherical"), notes=()))
 
 
 COVARIANCE = Choice(

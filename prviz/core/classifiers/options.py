@@ -24,6 +24,9 @@ class Flag:
             raise PrvizError(f"{self.name} must be true or false, not {value!r}.")
         return bool(value)
 
+    def describe(self, value: object) -> str:
+        return self.name
+
 
 @dataclass(frozen=True)
 class Choice:
@@ -39,6 +42,9 @@ class Choice:
         if not isinstance(value, str) or value not in self.choices:
             raise PrvizError(f"Unknown {self.name} {value!r}: use one of {', '.join(self.choices)}.")
         return value
+
+    def describe(self, value: object) -> str:
+        return f"{self.choices[str(value)].lower()} {self.name}"
 
 
 @dataclass(frozen=True)
@@ -60,11 +66,14 @@ class Number:
         if value is None and self.default is None:
             return None
         real = isinstance(value, numbers.Real) and not isinstance(value, bool)
-        number = float(str(value)) if real else math.nan
+        number = float(value) if real and abs(value) < 1e300 else math.nan  # type: ignore[arg-type]
         if not self.low <= number <= self.high or (self.whole and not number.is_integer()):
             kind = "a whole number" if self.whole else "a number"
             raise PrvizError(f"{self.name} must be {kind} from {self.low:,} to {self.high:,}, not {value!r}.")
         return int(number) if self.whole else number
+
+    def describe(self, value: object) -> str:
+        return f"{self.name} {value:{'d' if self.whole else '.3g'}}"
 
 
 Option = Flag | Choice | Number

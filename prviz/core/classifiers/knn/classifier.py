@@ -6,7 +6,7 @@ import numpy as np
 
 from prviz.core.arrays import Floats, Ints
 from prviz.core.classifiers.base import Classifier, Scorer
-from prviz.core.classifiers.knn.metrics import METRICS, fit_metric
+from prviz.core.classifiers.knn.metrics import METRICS, Metric, fit_metric
 from prviz.core.classifiers.knn.regions import knn_regions
 from prviz.core.classifiers.knn.vote import Electorate
 from prviz.core.classifiers.options import Choice, Number
@@ -18,16 +18,22 @@ from prviz.core.wording import counted
 
 
 class NeighbourScorer(Scorer):
-    def __init__(self, samples: Samples, k: int, metric: str, weights: str) -> None:
-        self.samples = samples
+    def __init__(
+        self, samples: Samples, k: int, metric: str, weights: str, previous: Metric | None = None
+    ) -> None:
+        self.samples, self._options = samples, (k, metric, weights)
         self.voters = Electorate(
-            samples, fit_metric(metric, samples), min(k, len(samples)), weights == "distance"
+            samples, fit_metric(metric, samples, previous), min(k, len(samples)), weights == "distance"
         )
         self.notes = self.voters.metric.notes
         if k > len(samples):
             self.notes += (
                 f"k = {k:,} is more than the {counted(len(samples), 'sample')}, so all of them vote.",
             )
+
+    def follow(self, samples: Samples) -> "NeighbourScorer | None":
+        metric = self.voters.metric
+        return None if metric.learned is None else NeighbourScorer(samples, *self._options, metric)
 
     def scores(self, points: Floats) -> Floats:
         votes = np.empty((self.voters.class_count, len(points)))

@@ -1,12 +1,13 @@
 """Every metric is a linear map followed by the 1-norm or the 2-norm."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from prviz.core.arrays import EPSILON, Floats
+from prviz.core.classifiers.knn.learned import learn_map
 from prviz.core.covariance import axis_spreads, is_healthy, mean_and_scatter, whitening, widen
-from prviz.core.samples import Samples
+from prviz.core.samples import Samples, subset
 
 METRICS = {
     "euclidean": "Euclidean",
@@ -14,6 +15,7 @@ METRICS = {
     "chebyshev": "Chebyshev",
     "standardised": "Standardised",
     "mahalanobis": "Mahalanobis",
+    "learned": "Learned",
 }
 
 
@@ -23,6 +25,8 @@ class Metric:
     norm: int
     origin: Floats
     notes: tuple[str, ...] = ()
+    learned: Floats | None = None
+    """Where the search for a learned metric ended, so that the next one can start there."""
 
     def place(self, points: Floats) -> Floats:
         """(2, n): the points in the space where the plain norm applies."""
@@ -48,7 +52,10 @@ class Metric:
         return np.asarray(4 * EPSILON * (np.abs(places[0]) + np.abs(places[1]) + offset))
 
 
-def fit_metric(name: str, samples: Samples) -> Metric:
+def fit_metric(name: str, samples: Samples, previous: Metric | None = None) -> Metric:
+    """A learned metric takes only a few steps from `previous`, if that is given."""
+    if name == "learned":
+        return _learn(samples, previous.learned if previous else None)
     points = samples.points
     # The median keeps the digits of the many samples when one lies very far away.
     origin = np.median(points[:: len(points) // 100 + 1], axis=0)
@@ -68,3 +75,15 @@ def fit_metric(name: str, samples: Samples) -> Metric:
     )
     note = f"The samples have no spread in one direction, so the {METRICS[name]} metric was widened."
     return Metric(whitening(covariance), 2, origin, (note,))
+
+
+def _learn(samples: Samples, start: Floats | None) -> Metric:
+    order = np.lexsort((samples.labels, *samples.points.T))
+    samples = subset(samples, order)
+    base = fit_metric("mahalanobis", samples)
+    if np.count_nonzero(samples.counts) < 2 or samples.counts.max() < 2:
+        note = "Learning a metric takes two samples of one class and one of another, so Mahalanobis is used."
+        return replace(base, notes=(note,))
+    notes = ("The samples have no spread in one direction, so the metric was widened.",) * len(base.notes)
+    matrix, learned = learn_map(base.place(samples.points), samples.labels, start)
+    return replace(base, matrix=matrix @ base.matrix, notes=notes, learned=learned)

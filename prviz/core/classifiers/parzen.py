@@ -1,0 +1,97 @@
+"""Parzen windows: a Gaussian kernel on every sample."""
+
+from functools import partial
+
+import numpy as np
+
+from prviz.core.arrays import EPSILON, Floats, Ints
+from prviz.core.classifiers.base import Classifier
+from prviz.core.classifiers.options import Number
+from prviz.core.covariance import class_moments
+from prviz.core.decision import UNSURE, Rule
+from prviz.core.limits import MAX_COORDINATE
+from prviz.core.mixtures.density import DensityScorer
+from prviz.core.mixtures.kernels import Kernels
+from prviz.core.regions.grid import Grid
+from prviz.core.regions.quadtree import certified_regions
+from prviz.core.samples import Samples
+from prviz.core.wording import name_list
+
+_CENTRE_AND_CORNERS = np.array([[0, 0], [-1, -1], [1, -1], [-1, 1], [1, 1]])
+
+
+class ParzenScorer(DensityScorer):
+    """widths: (M, 2), the standard deviation of each class's kernel along x and y."""
+
+    def __init__(self, samples: Samples, bandwidth: float | None) -> None:
+        if bandwidth is None:
+            self.widths, self.notes = _scott_widths(samples)
+        else:
+            self.widths = np.full((len(samples.classes), 2), bandwidth)
+        members = (samples.points[samples.labels == index] for index in range(len(samples.classes)))
+        super().__init__(
+            [
+                Kernels.on(points if len(points) else samples.points[:1], widths)
+                for points, widths in zip(members, self.widths, strict=True)
+            ]
+        )
+
+    def regions(self, grid: Grid, rule: Rule) -> Ints:
+        return certified_regions(grid, partial(self._certify, rule, grid), partial(self.decide, rule=rule))
+
+    def _certify(self, rule: Rule, grid: Grid, centres: Floats, half: Floats) -> Ints:
+        """With the kernel's own quadratic added back, a log density is convex.
+
+        So it peaks at a corner of a cell, and falls below the centre by no more than it rises opposite.
+        """
+        if (half - grid.rounding < np.abs(grid.pitch)).all():  # four pixels cost less than five probes
+            return np.full(len(centres), UNSURE, dtype=np.int8)
+        probes = centres + _CENTRE_AND_CORNERS[:, None] * half
+        scores = self.scores(probes.reshape(-1, 2)).reshape(len(self.widths), *probes.shape[:2])
+        # Taking the leader's slope and the least bend from all classes changes no decision.
+        leader = (scores[:, 0] + rule.log_priors[:, None]).argmax(axis=0)
+        slope = scores[leader, :, np.arange(len(leader))] @ _CENTRE_AND_CORNERS / (4 * half)
+        offsets = probes[1:] - centres
+        bends = 0.5 / self.widths**2
+        corners = scores[:, 1:] + np.moveaxis(offsets**2 @ bends.T, 2, 0) - (offsets * slope).sum(axis=2)
+        extra_bend = (bends - bends[rule.live].min(axis=0, initial=bends.max())) @ half**2
+        error = 1e-12 + 64 * EPSILON * (
+            np.abs(scores).max(axis=1) + np.abs(slope) @ half + (bends @ half**2)[:, None]
+        )
+        high = corners.max(axis=1) + error
+        return rule.certify(2 * scores[:, 0] - high - extra_bend[:, None] - error, high)
+
+
+def _scott_widths(samples: Samples) -> tuple[Floats, tuple[str, ...]]:
+    """Each class's standard deviation along each axis, times N^(-1/6)."""
+    moments = class_moments(samples, "diagonal", unbiased=True)
+    spreads = np.sqrt(np.diagonal(moments.covariances, axis1=1, axis2=2))
+    widths = spreads * np.maximum(samples.counts, 1)[:, None] ** (-1 / 6)
+    if not moments.notes:
+        return widths, ()
+    flat = [
+        name
+        for index, name in enumerate(samples.classes)
+        if samples.counts[index]
+        and (np.ptp(samples.points[samples.labels == index], axis=0) < spreads[index]).any()
+    ]
+    whose = name_list(flat) if flat else "a class"
+    return widths, (f"With no spread along an axis, the window of {whose} was widened. Add more samples.",)
+
+
+PARZEN = Classifier(
+    "parzen",
+    "Parzen windows",
+    "Puts a Gaussian kernel on every sample and takes the largest posterior",
+    ParzenScorer,
+    (
+        Number(
+            "bandwidth",
+            "Bandwidth",
+            "The kernel's standard deviation in data units; by default Scott's rule for each class and axis",
+            None,
+            1 / MAX_COORDINATE,
+            MAX_COORDINATE,
+        ),
+    ),
+)

@@ -1,0 +1,40 @@
+"""The checks on input that every clustering method shares."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from prviz.core.arrays import Floats, as_points, read_only
+from prviz.core.classifiers.options import Number
+from prviz.core.errors import PrvizError
+from prviz.core.limits import MAX_COORDINATE, MAX_SAMPLES
+from prviz.core.mixtures.starts import MAX_SEED, distinct_count
+from prviz.core.wording import counted
+
+
+def check_points(points: ArrayLike) -> Floats:
+    """A copy, since results keep the points and the caller may go on to change them."""
+    array = as_points(points)
+    if not len(array):
+        raise PrvizError("There are no points to cluster: add some.")
+    if len(array) > MAX_SAMPLES:
+        raise PrvizError(f"{len(array):,} points are past the limit of {MAX_SAMPLES:,}: use fewer.")
+    if np.abs(array).max() > MAX_COORDINATE:
+        raise PrvizError(f"Coordinates must be numbers within ±{MAX_COORDINATE:g}: rescale the features.")
+    return read_only(np.array(array, order="F"))
+
+
+def check_k(k: object, points: Floats) -> int:
+    count = check_whole("k", k, 1, MAX_SAMPLES)
+    if (distinct := distinct_count(points, count)) < count:
+        raise PrvizError(
+            f"k = {count:,} is more than the {counted(distinct, 'distinct point')}: lower k or add points."
+        )
+    return count
+
+
+def check_seed(seed: object) -> np.random.Generator:
+    return np.random.default_rng(check_whole("seed", seed, 0, MAX_SEED))
+
+
+def check_whole(name: str, value: object, low: int, high: int) -> int:
+    return int(Number(name, name, "", low, low, high).check(value) or 0)

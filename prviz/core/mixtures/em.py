@@ -1,0 +1,88 @@
+"""Expectation and maximisation, for several starts at once.
+
+No variance may fall below a floor. Clipping the eigenvalues is the exact maximum under that constraint, so
+the log-likelihood still never falls.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from prviz.core.arrays import Bools, Floats
+from prviz.core.covariance import Mode
+from prviz.core.mixtures.density import BATCH, normalise
+from prviz.core.progress import batches
+
+
+class State(NamedTuple):
+    """K components for each of S starts. The columns of `axes` are the directions of the variances."""
+
+    weights: Floats
+    means: Floats
+    variances: Floats
+    axes: Floats
+
+    def pick(self, start: int) -> "State":
+        return State(*(field[:, start : start + 1] for field in self))
+
+
+@dataclass(frozen=True, eq=False)
+class Climb:
+    """log_likelihoods: (steps, S), a row for each state. held: (S,), whether a variance ends on the floor."""
+
+    states: list[State]
+    log_likelihoods: Floats
+    held: Bools
+    converged: Bools
+
+
+def climb(points: Floats, state: State, mode: Mode, floor: float, most_steps: int, tolerance: float) -> Climb:
+    """Step until no start gains more than `tolerance` for each sample."""
+    places = np.ascontiguousarray(points.T)
+    states, heights = [state], []
+    converged = np.zeros(state.weights.shape[1], dtype=bool)
+    while True:
+        height, sums = _expect(places, states[-1])
+        heights.append(height)
+        if len(heights) > 1:
+            converged = height - heights[-2] <= tolerance * len(points)
+        if converged.all() or len(states) > most_steps:
+            held = np.asarray((states[-1].variances <= floor).any(axis=(0, 2)))
+            return Climb(states, np.array(heights), held, converged)
+        states.append(_maximise(states[-1], sums, len(points), mode, floor))
+
+
+def _expect(places: Floats, state: State) -> tuple[Floats, Floats]:
+    """The log-likelihoods, and (K, S, 3, 3) weighted sums of the products of dx, dy and 1.
+
+    Offsets from each component's own mean keep the digits of a narrow one that lies far from the rest.
+    """
+    scales = (2 * state.variances) ** -0.5
+    whitening = (state.axes * scales[..., None, :]).swapaxes(2, 3)
+    log_peaks = np.log(state.weights * scales[..., 0] * scales[..., 1] / np.pi)[..., None]
+    height, sums = np.zeros(state.weights.shape[1]), np.zeros((*state.weights.shape, 3, 3))
+    for part in batches(places.shape[1], BATCH // state.weights.size):
+        some = places[:, part]
+        offsets = np.ones((*state.weights.shape, 3, some.shape[1]))
+        squares = whitening @ np.subtract(some, state.means[..., None], out=offsets[:, :, :2])
+        squares *= squares
+        shares = log_peaks - squares[:, :, 0] - squares[:, :, 1]
+        height += normalise(shares).sum(axis=1)
+        sums += (offsets * shares[:, :, None]) @ offsets.swapaxes(2, 3)
+    return height, sums
+
+
+def _maximise(state: State, sums: Floats, count: int, mode: Mode, floor: float) -> State:
+    weights, moments = sums[..., 2, 2] / count, sums / sums[..., 2:, 2:]
+    shifts = moments[..., 2, :2]
+    covariances = moments[..., :2, :2] - shifts[..., None] * shifts[..., None, :]
+    if mode.shared:
+        covariances[:] = (covariances * weights[..., None, None]).sum(axis=0)
+    if mode.shape == "full":
+        variances, axes = np.linalg.eigh(covariances)
+    else:
+        variances, axes = np.diagonal(covariances, axis1=2, axis2=3), state.axes
+        if mode.shape == "spherical":
+            variances = (variances + variances[..., ::-1]) / 2
+    return State(weights, state.means + shifts, np.maximum(variances, floor), axes)

@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+from sklearn.cluster import KMeans
+
+from prviz.core.clustering.kmeans import kmeans
+from prviz.core.errors import PrvizError
+
+POINTS = np.random.default_rng(0).normal(size=(3000, 2))
+
+
+@pytest.mark.parametrize("k", [1, 2, 7])
+def test_matches_scikit_learn_from_the_same_start(k):
+    run, oracle = kmeans(POINTS, k, POINTS[:k]), KMeans(k, init=POINTS[:k], n_init=1, tol=0).fit(POINTS)
+    assert np.array_equal(run.labels, oracle.labels_)
+    np.testing.assert_allclose(run.centres, oracle.cluster_centers_, atol=1e-12)
+    assert run.sse == pytest.approx(oracle.inertia_)
+
+
+@pytest.mark.parametrize("start", [None, "random", [[0, 0], [1, 1], [0, 0], [1e9, 0]]])
+def test_every_step_is_an_assignment_and_an_update(start):
+    run = kmeans(POINTS, 4, start)
+    for step, centres in enumerate(run.steps):
+        squares, labels = cdist(POINTS, centres, "sqeuclidean"), run.labels_at(step)
+        assert np.array_equal(labels, squares.argmin(axis=1))
+        assert run.errors[step] == pytest.approx(squares.min(axis=1).sum())
+        if step + 1 < len(run.steps):
+            following = run.steps[step + 1]
+            assert run.moved_errors[step] == pytest.approx(((POINTS - following[labels]) ** 2).sum())
+            for label in np.unique(labels):
+                np.testing.assert_allclose(following[label], POINTS[labels == label].mean(axis=0), atol=1e-12)
+    assert np.bincount(run.labels, minlength=4).all()
+    assert bool(run.notes) == isinstance(start, list)
+
+
+@pytest.mark.parametrize("start", ["k-means++", "random"])
+def test_starts_are_distinct_and_seeded(start):
+    points = np.repeat(POINTS[:5], 40, axis=0)
+    assert kmeans(points, 5, start).sse == pytest.approx(0)
+    first, again, other = (kmeans(POINTS, 3, start, seed).steps[0] for seed in (1, 1, 2))
+    assert np.array_equal(first, again)
+    assert not np.array_equal(first, other)
+
+
+@pytest.mark.parametrize(("scale", "shift"), [(1e-9, 0), (1, 1e9)])
+def test_shift_and_scale_change_nothing(scale, shift):
+    assert np.array_equal(kmeans(POINTS[:200] * scale + shift, 4).labels, kmeans(POINTS[:200], 4).labels)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (([], 1), "no points"),
+        (([[0, np.nan]], 1), "finite"),
+        (([[0, 1e300]], 1), "rescale"),
+        (([[0, 0], [0, 0], [1, 1]], 3), "2 distinct points"),
+        ((POINTS, 0), "whole number"),
+        ((POINTS, 2.5), "whole number"),
+        ((POINTS, 2, "best"), "Unknown start"),
+        ((POINTS, 2, [[0, 0]]), "shape"),
+        ((POINTS, 2, None, -1), "seed"),
+    ],
+)
+def test_bad_input_is_explained(arguments, message):
+    with pytest.raises(PrvizError, match=message):
+        kmeans(*arguments)
