@@ -8,7 +8,7 @@ from prviz.files.tables.layout import Layout
 from prviz.files.tables.loading import SUFFIXES, load_files, load_text
 from prviz.files.tables.numerals import parse_number
 from prviz.files.tables.source import Source
-from prviz.files.tables.writing import samples_as_csv, samples_as_text
+from prviz.files.tables.writing import rows_as_csv, samples_as_csv, samples_as_text
 
 __all__ = [
     "SUFFIXES",
@@ -22,6 +22,7 @@ __all__ = [
     "load_text",
     "parse_number",
     "read_tables",
+    "rows_as_csv",
     "samples_as_csv",
     "samples_as_text",
 ]

@@ -1,5 +1,7 @@
 """Samples as a table that spreadsheets open and that reads back exactly."""
 
+from collections.abc import Iterable, Sequence
+
 from prviz.core.progress import batches
 from prviz.core.samples import Samples
 from prviz.files.tables.names import heading_cell, label_cell
@@ -13,6 +15,13 @@ def samples_as_csv(samples: Samples) -> bytes:
 def samples_as_text(samples: Samples) -> str:
     """Tab-separated, for the clipboard."""
     return _table(samples, "\t", "\n")
+
+
+def rows_as_csv(rows: Iterable[Sequence[str | float]]) -> bytes:
+    cells = (
+        [_quoted(heading_cell(c)) if isinstance(c, str) else repr(float(c)) for c in row] for row in rows
+    )
+    return "".join(",".join(row) + "\r\n" for row in cells).encode("utf-8-sig")
 
 
 def _table(samples: Samples, separator: str, line_end: str) -> str:

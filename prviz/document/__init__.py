@@ -1,0 +1,1 @@
+"""The frozen Document, pure edits on it, and the undo history."""

@@ -1,0 +1,55 @@
+"""The only state of a project. It is frozen, so one snapshot serves undo, the workers and saving."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self, get_args
+
+import numpy as np
+
+from prviz.core.evaluation.schemes import Scheme
+from prviz.core.samples import Samples
+from prviz.document.settings import Camera, Clustering, Comparison, Method, Point, Section, TrueDistributions
+from prviz.document.styles import ClassStyle, nth_style
+
+Layer = Literal["regions", "boundaries", "contours", "means", "shading", "misclassified", "truth", "legend"]
+LAYERS: tuple[Layer, ...] = get_args(Layer)
+Mode = Literal["classify", "cluster"]
+
+
+@dataclass(frozen=True)
+class Document:
+    samples: Samples
+    styles: tuple[ClassStyle, ...]
+    method: Method = field(default_factory=Method)
+    layers: frozenset[Layer] = frozenset(LAYERS) - {"shading"}
+    equal_axes: bool = True
+    columns: Mapping[str, Any] | None = None
+    """Which columns and projection the samples were read with, so that a test file is read alike."""
+    test: Samples | None = None
+    scheme: Scheme = field(default_factory=lambda: Scheme("training"))
+    probe: Point | None = None
+    section: Section = field(default_factory=Section)
+    camera: Camera = field(default_factory=Camera)
+    comparison: Comparison = field(default_factory=Comparison)
+    truth: TrueDistributions | None = None
+    mode: Mode = "classify"
+    clustering: Clustering = field(default_factory=Clustering)
+    notes: str = ""
+
+    def but(self, **changes: Any) -> Self:
+        return replace(self, **changes)
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.samples.classes
+
+
+def blank_document() -> Document:
+    return document_of(Samples(np.empty((0, 2)), np.empty(0, dtype=np.intp), ("A", "B")))
+
+
+def document_of(samples: Samples) -> Document:
+    """Features of very different scale get free axes."""
+    spans = np.ptp(samples.points, axis=0) if len(samples) else np.zeros(2)
+    alike = spans.min() == 0 or spans.max() <= 4 * spans.min()
+    return Document(samples, tuple(map(nth_style, range(len(samples.classes)))), equal_axes=bool(alike))

@@ -1,0 +1,114 @@
+"""Edits of the true distributions."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from prviz.core.arrays import Floats
+from prviz.core.covariance import class_moments
+from prviz.core.errors import PrvizError
+from prviz.core.mixtures.density import MixtureScorer
+from prviz.core.model import Model
+from prviz.core.samples import labelled
+from prviz.core.truth.truth import Truth
+from prviz.core.view import View
+from prviz.document.class_edits import share_out
+from prviz.document.document import Document
+from prviz.document.settings import Component, TrueClass, TrueDistributions
+
+
+def truth_of(document: Document) -> Truth | None:
+    if document.truth is None:
+        return None
+    classes = {
+        name: [(part.weight, part.mean, part.covariance) for part in each.components]
+        for name, each in zip(document.classes, document.truth.classes, strict=True)
+    }
+    return Truth(classes, [each.prior for each in document.truth.classes])
+
+
+def component(weight: float, mean: Floats, covariance: Floats) -> Component:
+    (x, y), ((xx, xy), (_, yy)) = mean.tolist(), covariance.tolist()
+    return Component(float(weight), (x, y), ((xx, xy), (xy, yy)))
+
+
+def adopt_truth(document: Document, model: Model, view: View) -> Document:
+    """The fitted Gaussians or mixtures. A class with no samples gets a round Gaussian within the view."""
+    count, scorer = len(document.classes), model.scorer
+    if not count:
+        raise PrvizError("Add a class first.")
+    fitted = model.samples.counts > 0
+    moments = (scorer.moments or class_moments(labelled(model.samples), "full")) if fitted.any() else None
+    priors = model.rule.priors if fitted.all() and len(model.rule.live) else np.full(count, 1 / count)
+    spread = np.array([float(f"{side / 8:.1g}") for side in view.span])
+    spread = np.full(2, spread.min()) if document.equal_axes else spread
+    classes = []
+    for index in range(count):
+        if moments is None or not fitted[index]:
+            angle = np.pi * (1 - 2 * index / count)
+            place = np.round(view.centre / spread + count / 2 * np.array([np.cos(angle), np.sin(angle)]), 1)
+            parts = [component(1, place * spread + 0.0, np.diag(spread**2))]
+        elif isinstance(scorer, MixtureScorer):
+            mixture = scorer.mixtures[index]
+            parts = list(map(component, mixture.weights, mixture.means, mixture.covariances))
+        else:
+            parts = [component(1, moments.means[index], moments.covariances[index])]
+        classes.append(TrueClass(float(priors[index]), tuple(parts)))
+    return _with_classes(document, classes)
+
+
+def set_components(document: Document, index: int, components: tuple[Component, ...]) -> Document:
+    assert document.truth is not None
+    classes = list(document.truth.classes)
+    classes[index] = classes[index].but(components=components)
+    return _with_classes(document, classes)
+
+
+def change_component(document: Document, index: int, position: int, part: Component) -> Document:
+    """The other components share out the weight that this one leaves."""
+    assert document.truth is not None
+    parts = list(document.truth.classes[index].components)
+    if part.weight != parts[position].weight and not 0 < part.weight < 1:
+        raise PrvizError("A weight must be above 0 and below 1.")
+    weights = share_out([each.weight for each in parts], position, part.weight, typed=True)
+    parts[position] = part
+    return set_components(
+        document, index, tuple(p.but(weight=w) for p, w in zip(parts, weights, strict=True))
+    )
+
+
+def split_component(document: Document, index: int, position: int) -> Document:
+    assert document.truth is not None
+    parts = document.truth.classes[index].components
+    half = parts[position].but(weight=parts[position].weight / 2)
+    twin = half.but(mean=(half.mean[0], half.mean[1] + 2 * half.covariance[1][1] ** 0.5))
+    return set_components(document, index, (*parts[:position], half, *parts[position + 1 :], twin))
+
+
+def remove_component(document: Document, index: int, position: int) -> Document:
+    assert document.truth is not None
+    parts = [part for other, part in enumerate(document.truth.classes[index].components) if other != position]
+    total = sum(part.weight for part in parts)
+    return set_components(document, index, tuple(part.but(weight=part.weight / total) for part in parts))
+
+
+def set_true_prior(document: Document, index: int, prior: float) -> Document:
+    assert document.truth is not None
+    classes = document.truth.classes
+    priors = share_out([each.prior for each in classes], index, prior, typed=True)
+    return _with_classes(document, [each.but(prior=p) for each, p in zip(classes, priors, strict=True)])
+
+
+def draw_samples(document: Document, count: int, seed: int) -> Document:
+    """They replace the samples."""
+    truth = truth_of(document)
+    assert truth is not None
+    assert document.truth is not None
+    samples = replace(truth.sample(count, seed), features=document.samples.features)
+    return document.but(samples=samples, truth=document.truth.but(count=count, seed=seed))
+
+
+def _with_classes(document: Document, classes: list[TrueClass]) -> Document:
+    edited = document.but(truth=(document.truth or TrueDistributions(())).but(classes=tuple(classes)))
+    truth_of(edited)  # refuses, for one, a covariance that is not positive definite
+    return edited

@@ -1,0 +1,104 @@
+"""Charts of a clustering: its progress, its dendrogram, and its quality against k."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from prviz.core.clustering.hierarchy import Dendrogram, Hierarchy
+from prviz.core.clustering.kmeans import KMeans
+from prviz.core.view import View
+from prviz.core.wording import number
+from prviz.document.cluster_studies import Trial
+from prviz.document.clusters import METHODS, Clusters
+from prviz.document.styles import COLOURS
+from prviz.figures.charts.curves import curve_plot, keys_of
+from prviz.figures.charts.errors import CURRENT
+from prviz.figures.cluster_layers import cluster_styles
+from prviz.figures.figure import Figure, Key, Plot, Series
+from prviz.figures.marks import DASHED, INK, MUTED, Label, Lines, Mark, Markers, Stroke
+from prviz.figures.scatter import class_markers
+
+_LEAVES = 40
+_MOST_NUMBERED_LEAVES = 20
+CUT = Stroke(INK, 1.4, DASHED)
+
+
+def progress_figure(clusters: Clusters) -> Figure:
+    run, stroke = clusters.run, Stroke(COLOURS[0], 2)
+    assert not isinstance(run, Hierarchy)
+    if isinstance(run, KMeans):
+        errors = np.insert(run.errors, np.arange(1, len(run.errors)), run.moved_errors)
+        series = Series("Squared error", np.arange(len(errors)) + 1.0, errors, stroke)
+        x_label = "Step (odd: assign, even: update)"
+    else:
+        series = Series("Log-likelihood", np.arange(len(run.steps)) + 0.0, run.fit.log_likelihoods, stroke)
+        x_label = "Iteration"
+    here = Markers(np.column_stack([series.x, series.y])[series.x == clusters.step], [CURRENT])
+    return Figure([curve_plot([series], x_label, series.name, "whole", extras=[here])], series=[series])
+
+
+def dendrogram_of(clusters: Clusters) -> Dendrogram:
+    assert isinstance(clusters.run, Hierarchy)
+    return clusters.run.dendrogram(max(_LEAVES, clusters.settings.k))
+
+
+def dendrogram_plot(clusters: Clusters) -> Plot:
+    tree, k, layout = clusters.run, clusters.settings.k, dendrogram_of(clusters)
+    assert isinstance(tree, Hierarchy)
+    styles, count = cluster_styles(k), len(layout.leaves)
+    links, owners = np.stack([layout.xs, layout.ys], axis=-1), tree.clusters_of(layout.nodes, k)
+    cut = tree.height_for(k)
+    top = 1.1 * max(layout.ys.max(initial=0), cut) or 1.0
+    marks: list[Mark] = [Lines(list(links[owners < 0]), Stroke(MUTED, 1.3))]
+    # Below the cut, a link's legs already belong to their clusters.
+    feet = tree.clusters_of(layout.children, k)
+    for index, style in enumerate(styles):
+        link, side = np.nonzero((feet == index) & (owners < 0)[:, None])
+        legs = [
+            np.array([(x, min(y, cut)), (x, cut)])
+            for x, y in zip(layout.xs[link, 3 * side], layout.ys[link, 3 * side], strict=True)
+        ]
+        marks.append(Lines([*links[owners == index], *legs], Stroke(style.colour, 1.7)))
+    leaves = np.column_stack([np.arange(count), np.zeros(count)])
+    marks += [
+        Lines([np.array([[-1, cut], [count, cut]])], CUT),
+        class_markers(leaves, tree.clusters_of(layout.leaves, k), styles, 6),
+        Label(f"cut at {number(cut, 3)}: k = {k}", np.array([[count - 0.3, cut]]), anchor=(1, 1.1)),
+    ]
+    whole = count == len(tree.points)
+    numbered = whole and count <= _MOST_NUMBERED_LEAVES
+    return Plot(
+        View(-0.8, count - 0.2, -0.04 * top, top),
+        "Sample" if whole else f"The last {count} of {len(tree.points):,} branches",
+        "Height",
+        marks,
+        title=METHODS[tree.linkage],
+        x_ticks=[(place, str(leaf + 1)) for place, leaf in enumerate(layout.leaves.tolist())]
+        if numbered
+        else [],
+    )
+
+
+def by_k_figure(trials: Sequence[Trial], k: int) -> Figure:
+    ks = np.array([trial.settings.k for trial in trials], dtype=np.float64)
+    series = [
+        Series("Squared error", ks, np.array([trial.error for trial in trials]), Stroke(COLOURS[0], 2)),
+        Series(
+            "Mean silhouette", ks, np.array([trial.silhouette for trial in trials]), Stroke(COLOURS[1], 2)
+        ),
+    ]
+    plots = []
+    for each in series:
+        here = Markers(np.column_stack([ks, each.y])[(ks == k) & np.isfinite(each.y)], [CURRENT])
+        plots.append(curve_plot([each], "Clusters k", each.name, "whole", extras=[here]))
+    return Figure(plots, columns=1, series=series)
+
+
+def restarts_figure(trials: Sequence[Trial], seed: int) -> Figure:
+    seeds = np.array([trial.settings.seed for trial in trials], dtype=np.float64)
+    series = Series(
+        "Final squared error", seeds, np.array([t.error for t in trials]), Stroke(COLOURS[0], 0.6)
+    )
+    here = Markers(np.column_stack([seeds, series.y])[seeds == seed], [CURRENT])
+    plot = curve_plot([series], "Seed of the start", "Squared error", "whole", extras=[here])
+    return Figure([plot], [*keys_of([series]), Key("in use", CURRENT)], series=[series])

@@ -1,0 +1,76 @@
+"""A plot of curves, with a view and ticks to suit them."""
+
+import math
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+
+from prviz.core.arrays import Floats
+from prviz.core.view import View, centred_view
+from prviz.core.wording import number
+from prviz.figures.figure import Key, Plot, Series, Ticks
+from prviz.figures.marks import Areas, Fill, Lines, Look, Mark, Markers
+
+Scale = Literal["linear", "whole", "log"]
+_MOST_DOTS = 60
+
+
+def curve_plot(
+    series: Sequence[Series],
+    x_label: str,
+    y_label: str,
+    scale: Scale = "linear",
+    y_range: tuple[float, float] | None = None,
+    extras: Sequence[Mark] = (),
+    title: str = "",
+) -> Plot:
+    """Solid curves of few points get a dot on each. On a log scale, marks are placed at log10 of x."""
+    bands: list[Mark] = []
+    marks: list[Mark] = []
+    xs, ys = [], []
+    for each in series:
+        known = np.isfinite(each.y)
+        xs.append(np.log10(each.x) if scale == "log" else each.x)
+        x, y = xs[-1][known], each.y[known]
+        spread = np.zeros(len(y)) if each.spread is None else each.spread[known]
+        if spread.any():
+            ring = np.column_stack([np.append(x, x[::-1]), np.append(y + spread, (y - spread)[::-1])])
+            bands.append(Areas([ring], Fill(each.stroke.colour, 0.13)))
+        marks.append(Lines([np.column_stack([x, y])], each.stroke))
+        if len(x) <= _MOST_DOTS and not each.stroke.dashes:
+            marks.append(Markers(np.column_stack([x, y]), [Look(each.stroke.colour, "circle", 6)]))
+        ys += [y - spread, y + spread]
+    x0, x1 = padded_range(np.concatenate(xs), 0.03)
+    view = View(x0, x1, *(y_range or padded_range(np.concatenate(ys), 0.07)))
+    ticks = {"log": _log_ticks, "whole": whole_ticks}.get(scale)
+    view = centred_view(view.centre, view.span)
+    return Plot(
+        view, x_label, y_label, [*bands, *marks, *extras], title=title, x_ticks=ticks and ticks(x0, x1)
+    )
+
+
+def keys_of(series: Sequence[Series]) -> list[Key]:
+    return [Key(each.name, each.stroke) for each in series]
+
+
+def padded_range(values: Floats, margin: float) -> tuple[float, float]:
+    if not len(values):
+        return 0.0, 1.0
+    low, high = float(values.min()), float(values.max())
+    pad = margin * (high - low) if high - low > 1e-9 * abs(high) else 0.1 * abs(high) or 0.5
+    return low - pad, high + pad
+
+
+def whole_ticks(low: float, high: float) -> Ticks:
+    step = next(
+        each * 10**power for power in range(10) for each in (1, 2, 5) if 8 * each * 10**power > high - low
+    )
+    return [(tick, f"{tick:,}") for tick in range(math.ceil(low / step) * step, math.floor(high) + 1, step)]
+
+
+def _log_ticks(low: float, high: float) -> Ticks:
+    leads = (1, 2, 5) if high - low < 2.6 else (1, 3) if high - low < 3.6 else (1,)
+    powers = range(math.floor(low), math.ceil(high) + 1, int((high - low) / 7) + 1)
+    values = [lead * 10.0**power for power in powers for lead in leads]
+    return [(math.log10(value), number(value)) for value in values if low <= math.log10(value) <= high]

@@ -1,0 +1,99 @@
+"""Charts of how well a classifier does."""
+
+from itertools import cycle
+
+import numpy as np
+
+from prviz.core.arrays import Floats
+from prviz.core.classifiers.mixture import FittedMixtureScorer
+from prviz.core.evaluation.roc import Roc
+from prviz.core.evaluation.sweep import Sweep
+from prviz.core.experiments.curves import Curves
+from prviz.core.view import View
+from prviz.core.wording import counted
+from prviz.document.document import Document
+from prviz.document.styles import COLOURS
+from prviz.figures.charts.curves import Scale, curve_plot, keys_of, padded_range
+from prviz.figures.figure import Figure, Key, Plot, Series
+from prviz.figures.marks import DASHED, DOTTED, GREY, INK, MUTED, Lines, Look, Mark, Markers, Stroke
+
+CURRENT = Look(INK, "circle", 13, "hollow")
+_REFERENCE_DASHES = {
+    "bayes": (8.0, 1.5),
+    "limit": DASHED,
+    "bound": (6.0, 1.5, 1.0, 1.5),
+    "rule of thumb": DOTTED,
+}
+
+
+def roc_figure(curve: Roc, positive: str, colour: str) -> Figure:
+    name = f"{positive} against the rest: area {curve.area:.4f}"
+    series = Series(name, curve.false_positive_rates, curve.true_positive_rates, Stroke(colour, 2))
+    marks: list[Mark] = [
+        Lines([np.array([[0.0, 0.0], [1.0, 1.0]])], Stroke(MUTED, 1, DOTTED)),
+        Lines([_thinned(np.column_stack([series.x, series.y]))], series.stroke),
+        Markers(np.array([curve.operating_point]), [CURRENT]),
+    ]
+    plot = Plot(View(-0.02, 1.02, -0.02, 1.02), "False positive rate", "True positive rate", marks)
+    return Figure([plot], [Key(name, series.stroke), Key("operating point", CURRENT)], series=[series])
+
+
+def sweep_scale(sweep: Sweep) -> Scale:
+    return "whole" if sweep.option.whole else "log" if sweep.option.low > 0 else "linear"
+
+
+def sweep_figure(sweep: Sweep, current: float | None) -> Figure:
+    x, scale = np.array(sweep.values, dtype=np.float64), sweep_scale(sweep)
+    series = [Series("Training error", x, np.array(sweep.training_errors), Stroke(GREY, 1.6))]
+    if sweep.scheme.kind != "training":
+        series.append(Series(sweep.scheme.title, x, np.array(sweep.errors), Stroke(COLOURS[0], 2)))
+    keys, extras = keys_of(series), []
+    if current is not None and current in sweep.values:
+        place = np.log10(current) if scale == "log" else current
+        extras.append(Markers(np.array([[place, sweep.errors[sweep.values.index(current)]]]), [CURRENT]))
+        keys.append(Key("in use", CURRENT))
+    return Figure(
+        [curve_plot(series, sweep.option.label, "Error", scale, extras=extras)], keys, series=series
+    )
+
+
+def experiment_figure(curves: Curves) -> Figure:
+    x = curves.x.astype(np.float64)
+    series = [
+        Series(each.name, x, each.mean, Stroke(colour, 2), each.spread)
+        for each, colour in zip(curves.series, cycle(COLOURS))
+    ]
+    colours = {each.name.split()[0].rstrip(","): each.stroke.colour for each in series}
+    means = np.concatenate([each.mean + each.spread / 2 for each in curves.series])
+    shown = [means]
+    for reference in curves.references:
+        colour = INK if reference.kind == "bayes" else colours.get(reference.name.split()[0], MUTED)
+        values = reference.value + 0 * x
+        series.append(
+            Series(reference.name, x, values, Stroke(colour, 1.4, _REFERENCE_DASHES[reference.kind]))
+        )
+        # A loose bound must not squeeze the measurements flat.
+        shown.append(values[values <= 1.6 * means.max()])
+    low, high = padded_range(np.concatenate(shown), 0.08)
+    keys = [Key(each.name + " (above the chart)" * bool(each.y.min() > high), each.stroke) for each in series]
+    title = f"Mean ± standard deviation of {counted(curves.repeats, 'repeat')}"
+    plot = curve_plot(
+        series, curves.x_label, curves.y_label, "log", (max(low, -high / 50), high), title=title
+    )
+    return Figure([plot], keys, series=series)
+
+
+def likelihood_figure(document: Document, scorer: FittedMixtureScorer) -> Figure:
+    series = [
+        Series(name, np.arange(len(fit.log_likelihoods)) + 0.0, fit.log_likelihoods, Stroke(style.colour, 2))
+        for name, style, fit in zip(document.classes, document.styles, scorer.fits, strict=True)
+        if fit
+    ]
+    return Figure(
+        [curve_plot(series, "EM iteration", "Log-likelihood", "whole")], keys_of(series), series=series
+    )
+
+
+def _thinned(path: Floats) -> Floats:
+    """Without the corners that lie within a five-thousandth of the one before."""
+    return path[np.append(np.unique(np.floor(path.sum(axis=1) * 5000), return_index=True)[1], -1)]

@@ -1,0 +1,134 @@
+"""The section: weighted densities and posteriors along a line, with the areas of error shaded."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from prviz.core.arrays import Bools, Floats
+from prviz.core.decision import REJECTED
+from prviz.core.model import Model
+from prviz.core.section import Slice
+from prviz.core.view import View
+from prviz.document.document import Document
+from prviz.figures.decisions import REJECT_FILL
+from prviz.figures.figure import Figure, Key, Plot, Series
+from prviz.figures.marks import (
+    DOTTED,
+    GREY,
+    INK,
+    MUTED,
+    Areas,
+    Fill,
+    Label,
+    Lines,
+    Look,
+    Mark,
+    Markers,
+    Stroke,
+)
+
+_THRESHOLD = Stroke(INK, 1.5)
+_OPTIMUM = Stroke(MUTED, 1.3, DOTTED)
+_EXTRA = Fill("#d11149", 0.8)
+_ERROR_OPACITY = 0.42
+
+
+class Ruler(NamedTuple):
+    """How places on the line are numbered: by x or y where it runs along an axis, else by distance."""
+
+    name: str
+    start: float
+    length: float
+
+    def position(self, along: Floats) -> Floats:
+        return self.start + along * self.length
+
+    def along(self, position: float) -> float:
+        return (position - self.start) / self.length
+
+
+def ruler_for(ends: Floats, features: tuple[str, str]) -> Ruler:
+    step = ends[1] - ends[0]
+    for axis in (0, 1):
+        if abs(step[1 - axis]) <= 1e-12 * abs(step[axis]):
+            return Ruler(features[axis], float(ends[0, axis]), float(step[axis]))
+    return Ruler("Distance along the line", 0.0, float(np.hypot(*step)))
+
+
+def section_figure(document: Document, model: Model, cut: Slice, ruler: Ruler) -> Figure:
+    x, names, styles = ruler.position(cut.along), document.classes, document.styles
+    classes = model.rule.live.tolist()
+    strokes = {index: Stroke(styles[index].colour, 2) for index in classes}
+    keys = [Key(names[index], stroke) for index, stroke in strokes.items()]
+    keys.append(Key("threshold", _THRESHOLD))
+    moved = bool((cut.best != cut.decided).any())
+    plots, series = [], []
+
+    def add_plot(curves: Floats | None, y_label: str, top: float, shading: list[Mark]) -> None:
+        marks = [*_decision_bands(document, cut, x, top), *shading]
+        if curves is not None:
+            for index, stroke in strokes.items():
+                series.append(Series(f"{y_label}, {names[index]}", x, curves[index], stroke))
+                marks.append(Lines([np.column_stack([x, curves[index]])], stroke))
+        for places, stroke in ((cut.thresholds, _OPTIMUM), (cut.placed, _THRESHOLD)):
+            marks.append(Lines([np.array([[at, 0], [at, top]]) for at in ruler.position(places)], stroke))
+        view = View(x.min(), x.max(), 0, top)
+        plots.append(Plot(view, ruler.name, y_label, marks, y_ticks=[] if curves is None else None))
+
+    if cut.densities is not None:
+        shading: list[Mark] = [
+            Areas(_between(x, 0 * x, cut.densities[i], (cut.decided != i) & (cut.decided >= 0)), fill)
+            for i in classes
+            for fill in [Fill(styles[i].colour, _ERROR_OPACITY)]
+        ]
+        keys.append(Key("error", Fill(GREY, 0.6)))
+        if moved and (extra := _extra_error(cut, x)):
+            shading.append(Areas(extra, _EXTRA))
+            keys.append(Key("extra error", _EXTRA))
+        add_plot(cut.densities, "Prior × density", 1.08 * max(cut.densities.max(), 1e-50), shading)
+    add_plot(cut.posteriors, "Decision" if cut.posteriors is None else "Posterior", 1.04, [])
+    keys += [Key("optimum", _OPTIMUM)] * moved + [Key("rejected", REJECT_FILL)] * (REJECTED in cut.decided)
+    return Figure(plots, keys, columns=1, series=series)
+
+
+def line_marks(ends: Floats, start: Floats, cut: Slice) -> list[Mark]:
+    """The line on the canvas, with its thresholds."""
+    thresholds = ends[0] + cut.placed[:, None] * (ends[1] - ends[0])
+    return [
+        Lines([ends], Stroke(INK, 1.4, (6, 2))),
+        Markers(thresholds, [Look(INK, "diamond", 7)]),
+        Label("start", start[None], anchor=(-0.2, -0.3)),
+    ]
+
+
+def _decision_bands(document: Document, cut: Slice, x: Floats, top: float) -> list[Mark]:
+    return [
+        Areas(
+            _between(x, 0 * x, 0 * x + top, cut.decided == index),
+            REJECT_FILL._replace(opacity=0.4)
+            if index == REJECTED
+            else Fill(document.styles[index].colour, 0.08),
+        )
+        for index in np.unique(cut.decided).tolist()
+    ]
+
+
+def _extra_error(cut: Slice, x: Floats) -> list[Floats]:
+    """Between the curve that should have won and the one that now does, where the first is higher."""
+    assert cut.densities is not None
+    step = int((cut.best != cut.decided).argmax())
+    best, chosen = cut.best[step], cut.decided[step]
+    if REJECTED in (best, chosen):
+        return []
+    high, low = cut.densities[best], cut.densities[chosen]
+    higher = high[1:] + high[:-1] > low[1:] + low[:-1]
+    return _between(x, low, high, (cut.best != cut.decided) & higher)
+
+
+def _between(x: Floats, low: Floats, high: Floats, steps: Bools) -> list[Floats]:
+    """A ring between two curves for each run of chosen steps."""
+    edges = np.flatnonzero(np.diff(steps, prepend=False, append=False)).reshape(-1, 2)
+    return [
+        np.column_stack([np.append(x[run], x[run][::-1]), np.append(high[run], low[run][::-1])])
+        for run in (slice(start, stop + 1) for start, stop in edges.tolist())
+    ]

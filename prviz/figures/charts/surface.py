@@ -1,0 +1,157 @@
+"""The weighted densities as bell surfaces over the plane, above a floor with their contours and boundary."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from prviz.core.arrays import Floats
+from prviz.core.errors import PrvizError
+from prviz.core.model import Model
+from prviz.core.regions.grid import Grid
+from prviz.core.section import weighted_densities
+from prviz.core.view import View
+from prviz.core.wording import number, with_minus
+from prviz.document.document import Document
+from prviz.document.settings import Camera
+from prviz.figures.decisions import BOUNDARY, channels, outlines_of, region_areas
+from prviz.figures.densities import contour_marks, density_view
+from prviz.figures.figure import Figure, Key, Layers, Plot, Resolution
+from prviz.figures.marks import INK, MUTED, Areas, Facets, Fill, Label, Lines, Mark, Stroke
+from prviz.figures.notation import coordinate_text
+
+# The floor is a square from -1 to 1. The surface starts this far above it, and rises this much further.
+_LIFT, _RISE = 0.8, 1.1
+_FRAME = Stroke(MUTED, 1.0)
+_FINE_CELLS, _DRAFT_CELLS = 84, 36
+
+_Projection = Callable[[Floats, Floats | float], Floats]
+
+
+def surface_figure(document: Document, model: Model) -> Figure:
+    if not len(model.rule.live):
+        raise PrvizError("Add samples to see their densities as a surface.")
+    if weighted_densities(model, np.zeros((1, 2))) is None:
+        raise PrvizError(
+            f"{model.classifier.title} has no density. Choose a Gaussian, mixture or Parzen classifier."
+        )
+    tilt = np.radians(document.camera.elevation)
+    depth = 1.42 * np.sin(tilt)
+    view = View(
+        -1.65, 1.65, -depth - 0.3, max(depth * 0.6 + (_LIFT + _RISE) * np.cos(tilt), depth + 0.2) + 0.3
+    )
+    plot = Plot(view, layers=partial(_layers, document, model), equal_scales=True, has_axes=False)
+    live = model.rule.live.tolist()
+    return Figure([plot], [Key(document.classes[i], Fill(document.styles[i].colour, 0.75)) for i in live])
+
+
+def _layers(document: Document, model: Model, resolution: Resolution) -> Layers:
+    floor = density_view(model)
+    if document.equal_axes:
+        floor = floor.with_equal_scales(1, 1)
+    project = partial(_project, floor, document.camera)
+    facets, peak = _facets(document, model, floor, _DRAFT_CELLS if resolution.draft else _FINE_CELLS)
+    lines, labels = _frame(document, floor, project, peak)
+    return Layers([*_floor_marks(document, model, floor, project, resolution.draft), *lines, facets, *labels])
+
+
+def _turned(floor: View, camera: Camera, points: Floats) -> Floats:
+    """(n, 2): to the right of the viewer, and away from them."""
+    turn = np.radians(camera.azimuth)
+    rotation = np.array([[np.cos(turn), np.sin(turn)], [-np.sin(turn), np.cos(turn)]])
+    return np.asarray((points - floor.centre) / floor.span * 2 @ rotation)
+
+
+def _project(floor: View, camera: Camera, points: Floats, heights: Floats | float) -> Floats:
+    right, away = _turned(floor, camera, points).T
+    tilt = np.radians(camera.elevation)
+    return np.column_stack([right, away * np.sin(tilt) + heights * np.cos(tilt)])
+
+
+def _floor_marks(
+    document: Document, model: Model, floor: View, project: _Projection, draft: int
+) -> list[Mark]:
+    def flat(path: Floats) -> Floats:
+        return project(np.clip(path, floor.corners[0], floor.corners[2]), 0)
+
+    resolution = Resolution(floor, 480, 480, draft=draft)
+    outlines = outlines_of(model, resolution)
+    lines = [*contour_marks(model, document.styles, resolution)[0], Lines(outlines.boundaries, BOUNDARY)]
+    marks: list[Mark] = []
+    for mark in [*region_areas(outlines, document.styles), *lines]:
+        if isinstance(mark, Areas):
+            marks.append(Areas(list(map(flat, mark.rings)), mark.fill))
+        elif isinstance(mark, Lines):
+            marks.append(Lines(list(map(flat, mark.paths)), mark.stroke))
+    return marks
+
+
+def _facets(document: Document, model: Model, floor: View, cells: int) -> tuple[Facets, float]:
+    def heights_at(points: Floats) -> Floats:
+        densities = weighted_densities(model, points)
+        assert densities is not None
+        return np.asarray(densities.max(axis=0))
+
+    # Mesh lines gather where the peaks are, so that a narrow one keeps its height.
+    survey = heights_at(Grid(*floor, 4 * cells, 4 * cells).all_points()).reshape(4 * cells, -1) + 1e-300
+    lines = []
+    for axis, (low, high) in enumerate(floor.corners[[0, 2]].T):
+        profile = survey.max(axis=axis)
+        shares = np.append(0, np.cumsum(0.35 * profile / profile.sum() + 0.65 / len(profile)))
+        lines.append(np.interp(np.linspace(0, 1, cells + 1), shares, np.linspace(low, high, len(shares))))
+    nodes = np.stack(np.meshgrid(*lines), axis=-1).reshape(-1, 2)
+    heights = heights_at(nodes)
+    peak = float(heights.max()) or 1.0
+    index = np.arange(len(nodes)).reshape(cells + 1, -1)
+    corners = np.stack([index[:-1, :-1], index[:-1, 1:], index[1:, 1:], index[1:, :-1]], axis=-1).reshape(
+        -1, 4
+    )
+    # The flat ground between the bells would only hide the floor.
+    corners = corners[heights[corners].max(axis=1) > 0.004 * peak]
+    centres = nodes[corners].mean(axis=1)
+    order = np.argsort(-_turned(floor, document.camera, centres)[:, 1])
+    corners, centres, rise = corners[order], centres[order], _RISE * heights / peak
+
+    places = _turned(floor, document.camera, nodes)
+    solid = np.column_stack([places, rise])[corners]
+    normals = np.cross(solid[:, 2] - solid[:, 0], solid[:, 3] - solid[:, 1])
+    light = normals @ np.array([-0.5, -0.45, 0.74]) / np.maximum(np.linalg.norm(normals, axis=1), 1e-30)
+    whiteness = np.clip(0.12 + 0.62 * light, -0.2, 0.7)[:, None]
+    base = np.vstack([channels(document.styles), (150, 150, 150)])[model.decide(centres)]
+    shaded = base + whiteness * np.where(whiteness > 0, 255 - base, base)
+    colours = np.column_stack([shaded, np.full(len(base), 255)]).astype(np.uint8)
+    return Facets(_project(floor, document.camera, nodes, _LIFT + rise)[corners], colours), peak
+
+
+def _frame(
+    document: Document, floor: View, project: _Projection, peak: float
+) -> tuple[list[Mark], list[Mark]]:
+    corners, middle = floor.corners, project(floor.centre[None], 0)
+    lines: list[Mark] = [Lines([project(corners[[0, 1, 2, 3, 0]], 0)], _FRAME)]
+    labels: list[Mark] = []
+    for axis, edges in enumerate((([0, 1], [3, 2]), ([0, 3], [1, 2]))):
+        start, end = min((corners[edge] for edge in edges), key=lambda ends: project(ends, 0)[:, 1].sum())
+        along = start + np.array([[0.12], [0.5], [0.88]]) * (end - start)
+        on_edge = project(along, 0)
+        outward = (on_edge[1] - middle[0]) / (np.hypot(*(on_edge[1] - middle[0])) or 1)
+        anchor = (0.5 - 0.5 * float(outward[0]), 0.5 + 0.6 * float(outward[1]))
+        labels.append(
+            Label(document.samples.features[axis], on_edge[[1]] + 0.1 * outward, INK, anchor, False)
+        )
+        for row in (0, 2):
+            lines.append(Lines([on_edge[row] + np.array([[0], [0.04]]) * outward], _FRAME))
+            text = coordinate_text(along[row, axis], floor.span[axis] / 50)
+            labels.append(Label(text, on_edge[[row]] + 0.04 * outward, MUTED, anchor))
+    post = corners[[project(corners, 0)[:, 0].argmin()] * 3]
+    foot, zero, top = project(post, np.array([0, _LIFT, _LIFT + _RISE]))
+    ticks = [np.array([end, end - (0.04, 0)]) for end in (zero, top)]
+    lines += [
+        Lines([np.array([foot, zero])], _FRAME._replace(dashes=(2, 3))),
+        Lines([np.array([zero, top]), *ticks], _FRAME),
+    ]
+    labels += [
+        Label("Prior × density", top[None] + (-0.1, 0.08), INK, (0, 1), False),
+        Label(with_minus(number(peak, 3)), top[None] + (0.02, 0), MUTED, (0, 0.5)),
+        Label("0", zero[None] - (0.04, 0), MUTED, (1, 0.5)),
+    ]
+    return lines, labels

@@ -1,0 +1,78 @@
+"""The layers of Cluster mode: cells, the paths of the centres, and the samples in their clusters' colours."""
+
+import numpy as np
+
+from prviz.core.arrays import Floats
+from prviz.core.clustering.em import SoftClusters
+from prviz.document.clusters import LINKAGES, Clusters
+from prviz.document.document import Layer
+from prviz.document.styles import ClassStyle, nth_style
+from prviz.figures.decisions import BOUNDARY, channels, outlines_of, region_areas
+from prviz.figures.densities import MEAN_SIZE
+from prviz.figures.ellipses import ellipse
+from prviz.figures.figure import Layers, Resolution
+from prviz.figures.marks import INK, Lines, Look, Markers, Stroke
+from prviz.figures.scatter import class_markers
+
+PATH = Stroke(INK, 1.3)
+# Soft colours are rounded to this many steps between two clusters, which keeps the looks few.
+_BLENDS = 8
+_MOST_LOOKS = 250
+
+
+def cluster_styles(count: int) -> list[ClassStyle]:
+    return list(map(nth_style, range(count)))
+
+
+def cluster_layers(
+    clusters: Clusters, shown: frozenset[Layer], size: float, resolution: Resolution
+) -> Layers:
+    layers, styles = Layers(), cluster_styles(clusters.settings.k)
+    if clusters.cells and shown & {"regions", "boundaries"}:
+        outlines = outlines_of(clusters.cells, resolution)
+        if "regions" in shown:
+            layers.under += region_areas(outlines, styles)
+        if "boundaries" in shown:
+            layers.under.append(Lines(outlines.boundaries, BOUNDARY._replace(width=1.0, opacity=0.7)))
+    if isinstance(clusters.run, SoftClusters):
+        layers.over.append(
+            _soft_markers(clusters, clusters.run.responsibilities(clusters.step), styles, size)
+        )
+    else:
+        layers.over.append(class_markers(clusters.points, clusters.labels, styles, size))
+    if clusters.mixture and "contours" in shown:
+        for mean, covariance, style in zip(
+            clusters.centres, clusters.mixture.covariances, styles, strict=True
+        ):
+            paths = [ellipse(mean, covariance, distance, resolution.view) for distance in (1, 2)]
+            layers.over.append(Lines(paths, Stroke(style.colour, 1.5)))
+    if "means" in shown and clusters.settings.method not in LINKAGES:
+        paths_so_far, order = clusters.paths, np.arange(len(styles))
+        layers.over += [
+            Lines(list(paths_so_far.transpose(1, 0, 2)), PATH),
+            Markers(paths_so_far[1:-1].reshape(-1, 2), [Look(INK, "circle", 4.5)]),
+            Markers(paths_so_far[0], [Look(INK, "circle", 9, "hollow")]),
+            Markers(
+                clusters.centres, [Look(s.colour, "cross", MEAN_SIZE + 3, "bold") for s in styles], order
+            ),
+        ]
+    return layers
+
+
+def _soft_markers(clusters: Clusters, shares: Floats, styles: list[ClassStyle], size: float) -> Markers:
+    """The likeliest cluster's shape, in a blend of the two likeliest colours."""
+    rows, count = np.arange(len(shares)), len(styles)
+    first = shares.argmax(axis=1)
+    best = shares[rows, first]
+    shares[rows, first] = 0
+    second = shares.argmax(axis=1)
+    blend = np.rint(_BLENDS * (1 - best / (best + shares[rows, second]))).astype(np.intp)
+    codes, kinds = np.unique((first * count + second * (blend > 0)) * _BLENDS + blend, return_inverse=True)
+    if len(codes) > _MOST_LOOKS:
+        return class_markers(clusters.points, first, styles, size)
+    colours, looks = channels(styles), []
+    for code in codes.tolist():
+        (one, other), share = divmod(code // _BLENDS, count), code % _BLENDS / _BLENDS
+        mixed = np.rint((1 - share) * colours[one] + share * colours[other]).astype(np.uint8)
+        looks.append(Look(f"#{mixed.tobytes().hex()}", styles[one].shape, size))
+    return Markers(clusters.points, looks, kinds)

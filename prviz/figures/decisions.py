@@ -1,0 +1,63 @@
+"""Regions, boundaries and posterior shading of anything that decides."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from prviz.core.arrays import Floats, Ints
+from prviz.core.decision import REJECTED
+from prviz.core.model import Model
+from prviz.core.progress import batches
+from prviz.core.regions.grid import Grid
+from prviz.core.regions.outlines import Outlines, trace_outlines
+from prviz.document.styles import ClassStyle
+from prviz.figures.figure import Resolution
+from prviz.figures.marks import MUTED, Areas, Fill, Mark, Picture, Stroke
+
+BOUNDARY = Stroke(width=1.5)
+REJECT_FILL = Fill(MUTED, 0.75, hatched=True)
+
+
+class Decider(Protocol):
+    def decide(self, points: Floats) -> Ints: ...
+
+    def decide_grid(self, grid: Grid) -> Ints: ...
+
+
+def outlines_of(decider: Decider, resolution: Resolution) -> Outlines:
+    # The margin keeps the corners and the ends of lines out of sight.
+    grid = resolution.grid().padded(2)
+    coarseness = resolution.width * resolution.density / grid.width
+    bisections = 3 if resolution.draft else 4 + int(np.log2(max(coarseness, 1)))
+    return trace_outlines(grid, decider.decide_grid(grid), decider.decide, bisections)
+
+
+def region_areas(outlines: Outlines, styles: Sequence[ClassStyle]) -> list[Mark]:
+    return [Areas(rings, Fill(styles[index].colour)) for index, rings in outlines.rings.items() if index >= 0]
+
+
+def reject_areas(outlines: Outlines) -> list[Mark]:
+    return [Areas(outlines.rings[REJECTED], REJECT_FILL)] if REJECTED in outlines.rings else []
+
+
+def channels(styles: Sequence[ClassStyle]) -> Floats:
+    """(M, 3) red, green and blue, from 0 to 255."""
+    return np.array([list(bytes.fromhex(style.colour[1:])) for style in styles], dtype=np.float64)
+
+
+def posterior_shading(model: Model, styles: Sequence[ClassStyle], resolution: Resolution) -> Picture:
+    """The colours mixed by posterior, fading to nothing where the best two classes are level."""
+    grid = resolution.grid(2, most=600_000)
+    points, colours = grid.all_points(), channels(styles)
+    pixels: NDArray[np.uint8] = np.empty((len(points), 4), dtype=np.uint8)
+    for part in batches(len(points), 16_384):
+        posteriors = model.rule.posteriors(model.scorer.scores(points[part]))
+        best, second = np.zeros((2, posteriors.shape[1]))
+        for row in posteriors:
+            second = np.maximum(second, np.minimum(best, row))
+            best = np.maximum(best, row)
+        pixels[part, :3] = posteriors.T @ colours + 0.5
+        pixels[part, 3] = 115 * (best - second) + 0.5
+    return Picture(pixels.reshape(grid.height, grid.width, 4), resolution.view)

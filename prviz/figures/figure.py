@@ -1,0 +1,85 @@
+"""A figure: one or more plots with a title and a legend."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from prviz.core.arrays import Floats
+from prviz.core.regions.grid import Grid
+from prviz.core.view import View
+from prviz.figures.marks import Fill, Look, Mark, Stroke
+
+# Past this, boundaries are refined further instead, which places them as precisely.
+_MOST_GRID_PIXELS = 12_000_000
+
+Ticks = Sequence[tuple[float, str]]
+
+
+class Resolution(NamedTuple):
+    """A plot's view and logical size, the device pixels to a logical one, and how coarse a draft may be."""
+
+    view: View
+    width: int
+    height: int
+    density: float = 1.0
+    draft: int = 0
+    """Logical pixels to a grid step; 0 asks for the exact picture."""
+
+    def grid(self, step: float = 1.0, most: int = _MOST_GRID_PIXELS) -> Grid:
+        """Device pixels, taken `step` at a time."""
+        scale = (1 / self.draft if self.draft else self.density) / step
+        scale = min(scale, (most / (self.width * self.height)) ** 0.5)
+        return Grid(*self.view, max(round(self.width * scale), 2), max(round(self.height * scale), 2))
+
+
+@dataclass
+class Layers:
+    """Marks for one resolution, to go under and over a plot's own."""
+
+    under: list[Mark] = field(default_factory=list)
+    over: list[Mark] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, eq=False)
+class Plot:
+    """`layers` is the slow part: it runs on a worker thread, anew for each view and output."""
+
+    view: View
+    x_label: str = ""
+    y_label: str = ""
+    marks: Sequence[Mark] = ()
+    layers: Callable[[Resolution], Layers] | None = None
+    title: str = ""
+    equal_scales: bool = False
+    has_axes: bool = True
+    x_ticks: Ticks | None = None
+    y_ticks: Ticks | None = None
+
+
+class Key(NamedTuple):
+    """An entry of the legend."""
+
+    text: str
+    swatch: Look | Stroke | Fill
+
+
+class Series(NamedTuple):
+    """The numbers behind a curve. `spread` is a standard deviation on either side."""
+
+    name: str
+    x: Floats
+    y: Floats
+    stroke: Stroke
+    spread: Floats | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    plots: Sequence[Plot]
+    legend: Sequence[Key] = ()
+    title: str = ""
+    columns: int | None = None
+    """None arranges the plots to suit the page."""
+    series: Sequence[Series] = ()
+    """What a chart exports as CSV."""

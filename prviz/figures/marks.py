@@ -1,0 +1,99 @@
+"""The things that a figure is made of. Places are in data units, and sizes in logical pixels.
+
+A colour is "#rrggbb", or INK, MUTED or PAPER, which follow the theme.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from prviz.core.arrays import Floats, Ints
+from prviz.core.view import View
+
+INK, MUTED, PAPER = "ink", "muted", "paper"
+GREY = "#9097a0"
+
+
+class Stroke(NamedTuple):
+    colour: str = INK
+    width: float = 1.5
+    dashes: tuple[float, ...] = ()
+    """Lengths of dash and gap, in widths."""
+    opacity: float = 1.0
+
+
+DASHED, DOTTED = (4.0, 2.5), (1.0, 2.0)
+
+
+class Fill(NamedTuple):
+    colour: str
+    opacity: float = 0.16
+    hatched: bool = False
+
+
+class Look(NamedTuple):
+    """A solid marker has a thin rim of paper, and a bold one a rim of ink."""
+
+    colour: str
+    shape: str = "circle"
+    size: float = 9.0
+    kind: Literal["solid", "hollow", "bold"] = "solid"
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    paths: Sequence[Floats]
+    stroke: Stroke
+
+
+@dataclass(frozen=True, eq=False)
+class Areas:
+    """Filled even-odd, so that a ring inside another is a hole."""
+
+    rings: Sequence[Floats]
+    fill: Fill
+
+
+@dataclass(frozen=True, eq=False)
+class Markers:
+    """`kinds` index `looks` for each point; without them, every point has the first look."""
+
+    points: Floats
+    looks: Sequence[Look]
+    kinds: Ints | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """(h, w, 4) RGBA over a view, with row 0 at its y0."""
+
+    pixels: NDArray[np.uint8]
+    view: View
+
+
+@dataclass(frozen=True, eq=False)
+class Facets:
+    """(n, corners, 2) polygons with (n, 4) RGBA colours, painted in order."""
+
+    polygons: Floats
+    colours: NDArray[np.uint8]
+
+
+@dataclass(frozen=True, eq=False)
+class Label:
+    """Plain text at the first of `places` where it fits and covers no earlier label; else it is left out.
+
+    `anchor` is the point of the text's box that goes there, from (0, 0) at top left to (1, 1).
+    """
+
+    text: str
+    places: Floats
+    colour: str = INK
+    anchor: tuple[float, float] = (0.5, 0.5)
+    small: bool = True
+
+
+Mark = Lines | Areas | Markers | Picture | Facets | Label

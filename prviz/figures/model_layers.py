@@ -1,0 +1,128 @@
+"""The layers that one model puts on the canvas."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from prviz.core.arrays import Floats, Ints
+from prviz.core.decision import Rule
+from prviz.core.model import Model
+from prviz.core.regions.grid import Grid
+from prviz.core.regions.outlines import Outlines
+from prviz.core.wording import name_list
+from prviz.document.analysis import Analysis, truth_decides
+from prviz.figures.decisions import (
+    BOUNDARY,
+    Decider,
+    outlines_of,
+    posterior_shading,
+    region_areas,
+    reject_areas,
+)
+from prviz.figures.densities import component_ellipses, contour_marks, mean_marks
+from prviz.figures.explanation import unit_ball_marks
+from prviz.figures.figure import Layers, Resolution
+from prviz.figures.marks import DASHED, DOTTED, INK, MUTED, Areas, Fill, Lines, Mark, Stroke
+from prviz.figures.scatter import CROWD, count_in_view, rings
+
+GHOST = Stroke(MUTED, 1.3, (2.5, 2.5))
+BAYES = Stroke(INK, 1.4, DASHED, opacity=0.85)
+DISAGREEMENT = Fill(INK, 0.15)
+TRUE_ELLIPSE = Stroke(MUTED, 1.6, DOTTED)
+
+
+class Remembered:
+    """A decider that keeps its last picture, which several layers need."""
+
+    def __init__(self, decider: Decider) -> None:
+        self.decide, self._decider = decider.decide, decider
+        self._last: tuple[Grid, Ints] | None = None
+
+    def decide_grid(self, grid: Grid) -> Ints:
+        if self._last is None or self._last[0] != grid:
+            self._last = grid, self._decider.decide_grid(grid)
+        return self._last[1]
+
+
+@dataclass(frozen=True)
+class _Disagreement:
+    one: Remembered
+    other: Remembered
+
+    def decide(self, points: Floats) -> Ints:
+        return np.asarray(self.one.decide(points) != self.other.decide(points), dtype=np.int8)
+
+    def decide_grid(self, grid: Grid) -> Ints:
+        return np.asarray(self.one.decide_grid(grid) != self.other.decide_grid(grid), dtype=np.int8)
+
+
+def model_layers(
+    analysis: Analysis, model: Model, size: float, labelled: bool, resolution: Resolution
+) -> Layers:
+    document, layers = analysis.document, Layers()
+    shown, styles = document.layers, document.styles
+    if not len(model.rule.live):
+        return layers
+    in_view = count_in_view(document.samples.points, resolution.view)
+    fitted = Remembered(model)
+    lines: list[Mark] = []
+    shaded = "shading" in shown and model.classifier.has_posteriors
+    if shaded:
+        layers.under.append(posterior_shading(model, styles, resolution))
+    outlines = outlines_of(fitted, resolution) if shown & {"regions", "boundaries"} else None
+    if outlines and "regions" in shown:
+        layers.under += ([] if shaded else region_areas(outlines, styles)) + reject_areas(outlines)
+    if "contours" in shown:
+        lines, labels = contour_marks(model, styles, resolution)
+        lines += labels * labelled + unit_ball_marks(model)
+    axes, means = mean_marks(model, styles, resolution.view) if "means" in shown else ([], [])
+    if analysis.bayes and "truth" in shown and not (truth_decides(document) and model is analysis.model):
+        bayes = Remembered(analysis.bayes)
+        differing = outlines_of(_Disagreement(fitted, bayes), resolution).rings.get(1, [])
+        layers.under.append(Areas(differing, DISAGREEMENT))
+        lines += truth_marks(analysis, resolution, bayes)
+    if outlines and "boundaries" in shown:
+        if model.rule.loss is not None:
+            ghost = replace(model, rule=Rule(model.rule.priors))
+            lines.append(Lines(outlines_of(ghost, resolution).boundaries, GHOST))
+        lines.append(Lines(outlines.boundaries, BOUNDARY._replace(width=1.5 if in_view < 1500 else 1.0)))
+        layers.notes += _regionless_notes(model, outlines, resolution)
+    # A crowd of samples would bury the lines.
+    (layers.over if in_view > CROWD / 4 else layers.under).extend([*axes, *lines])
+    if "misclassified" in shown and in_view <= CROWD:
+        layers.over.append(_misclassified(analysis, model, resolution, size))
+    layers.over += means
+    return layers
+
+
+def truth_marks(analysis: Analysis, resolution: Resolution, bayes: Decider) -> list[Mark]:
+    assert analysis.truth is not None
+    pairs = zip(analysis.truth.mixtures, analysis.document.styles, strict=True)
+    marks: list[Mark] = [
+        component_ellipses(mixture, TRUE_ELLIPSE._replace(colour=style.colour), resolution.view)
+        for mixture, style in pairs
+    ]
+    return [*marks, Lines(outlines_of(bayes, resolution).boundaries, BAYES)]
+
+
+def _misclassified(analysis: Analysis, model: Model, resolution: Resolution, size: float) -> Mark:
+    samples = analysis.document.samples
+    rows = np.flatnonzero(resolution.view.contains(samples.points) & (samples.labels >= 0))
+    decisions = model.decide(samples.points[rows])
+    wrong = (decisions != samples.labels[rows]) & (decisions >= 0)
+    return rings(samples.points[rows[wrong]], decisions[wrong], analysis.document.styles, size)
+
+
+def _regionless_notes(model: Model, outlines: Outlines, resolution: Resolution) -> list[str]:
+    samples = model.samples
+    absent = [
+        samples.classes[index]
+        for index in model.rule.live.tolist()
+        if index not in outlines.rings
+        and samples.counts[index]
+        and resolution.view.contains(samples.points[samples.labels == index]).all()
+    ]
+    if not absent:
+        return []
+    remedy = " A larger prior may help." if model.classifier.takes_rule else ""
+    return [f"No part of this view is decided as {name_list(absent)}.{remedy}"]

@@ -1,0 +1,45 @@
+"""Samples as markers."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+
+from prviz.core.arrays import Floats, Ints
+from prviz.core.view import View
+from prviz.document.styles import ClassStyle
+from prviz.figures.marks import GREY, Look, Markers
+
+# With more samples than this in view, shapes and rings would hide each other, so samples are dots.
+CROWD = 8_000
+
+
+def count_in_view(points: Floats, view: View) -> int:
+    """Estimated from a part of a large set."""
+    step = len(points) // 20_000 + 1
+    return int(view.contains(points[::step]).sum()) * step
+
+
+def marker_size(count: int) -> float:
+    return float(
+        np.round(2 * np.interp(np.log10(max(count, 1)), [2, 2.6, 3.3, 3.9, 5], [9, 7.5, 5.5, 4, 2])) / 2
+    )
+
+
+def class_markers(
+    points: Floats,
+    labels: Ints,
+    styles: Sequence[ClassStyle],
+    size: float,
+    kind: Literal["solid", "hollow", "bold"] = "solid",
+) -> Markers:
+    """A label of -1 takes the last look, which is grey."""
+    looks = [Look(style.colour, style.shape, size, kind) for style in styles]
+    return Markers(points, [*looks, Look(GREY, "circle", size * 0.9, kind)], labels)
+
+
+def rings(points: Floats, decisions: Ints, styles: Sequence[ClassStyle], size: float) -> Markers:
+    """Rings around samples, in the colour of the class that each was given."""
+    return Markers(
+        points, [Look(style.colour, "circle", size * 1.9 + 1, "hollow") for style in styles], decisions
+    )

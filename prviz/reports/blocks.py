@@ -1,0 +1,87 @@
+"""The parts of a report. A plain string is always text, never markup."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from prviz.core.arrays import Floats
+from prviz.core.wording import number
+
+DIGITS = 7
+
+
+@dataclass(frozen=True)
+class Math:
+    """Letters are variables, `_` starts a subscript, and powers are ², ᵀ or ⁻¹."""
+
+    source: str
+
+
+@dataclass(frozen=True)
+class Matrix:
+    rows: Sequence[Sequence[Math]]
+
+
+Piece = str | Math | Matrix
+Cell = Piece | tuple[Piece, ...]
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Sentence:
+    content: Cell
+    strong: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first cell of each row names it. `marked` and `links` hold (row, column) from the first body row."""
+
+    header: Sequence[Cell]
+    rows: Sequence[Sequence[Cell]]
+    marked: frozenset[tuple[int, int]] = frozenset()
+    links: dict[tuple[int, int], str] = field(default_factory=dict)
+
+
+Block = Heading | Sentence | Table
+
+
+def value(amount: float, digits: int = DIGITS) -> Math:
+    return Math("–" if math.isnan(amount) else number(amount, digits))
+
+
+def value_from_log(log: float) -> Math:
+    """A density far from the data is too small for floating point, but not for a reader."""
+    if abs(log) < 690 or math.isinf(log):
+        return value(math.exp(log))
+    exponent, fraction = divmod(log / math.log(10), 1)
+    return Math(f"{10**fraction:.4g}e{exponent:.0f}" if abs(log) < 1e9 else f"exp({number(log)})")
+
+
+def vector(entries: Floats) -> Math:
+    return Math(f"({', '.join(number(entry, _digits_for(entry)) for entry in entries.tolist())})")
+
+
+def matrix(entries: Floats) -> Matrix:
+    return Matrix([[value(entry) for entry in row] for row in entries.tolist()])
+
+
+def polynomial(coefficients: Sequence[float], terms: Sequence[str]) -> str:
+    parts = []
+    for coefficient, term in zip(coefficients, terms, strict=True):
+        if coefficient:
+            size = number(abs(coefficient), DIGITS)
+            parts.append(
+                f"{'-' if coefficient < 0 else '+'} {term if size == '1' and term else f'{size} {term}'}"
+            )
+    return re.sub(r"^\+ |(?<=^-) ", "", " ".join(part.strip() for part in parts)) or "0"
+
+
+def _digits_for(entry: float) -> int:
+    # Far from the origin, the decimals are what tells two means apart.
+    return DIGITS if abs(entry) < 1e4 else min(15, int(math.log10(abs(entry))) + 5)

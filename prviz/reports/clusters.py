@@ -1,0 +1,50 @@
+"""A clustering in numbers."""
+
+import numpy as np
+
+from prviz.core.clustering.em import SoftClusters
+from prviz.core.clustering.hierarchy import Hierarchy
+from prviz.core.clustering.quality import adjusted_rand, contingency
+from prviz.core.samples import Samples
+from prviz.core.wording import counted
+from prviz.document.clusters import METHODS, Clusters
+from prviz.reports.blocks import Block, Cell, Sentence, Table, value, vector
+
+
+def step_name(clusters: Clusters) -> str:
+    step, run = clusters.step, clusters.run
+    if isinstance(run, Hierarchy):
+        return f"{len(clusters.points) - clusters.settings.k:,} of {counted(len(clusters.points) - 1, 'merge')} made"
+    if step == clusters.last_step:
+        return f"Done after {counted(len(run.steps) - 1, 'iteration')}"
+    if not step:
+        return "Start"
+    if isinstance(run, SoftClusters):
+        return f"Iteration {step} of {clusters.last_step}"
+    return f"Iteration {(step + 1) // 2}: {'assign the samples' if step % 2 else 'update the centres'}"
+
+
+def cluster_report(clusters: Clusters, samples: Samples) -> list[Block]:
+    settings, run = clusters.settings, clusters.run
+    header: list[Cell] = ["Cluster", "Size", "Centre"]
+    rows: list[list[Cell]] = [
+        [str(index + 1), f"{size:,}", vector(centre)]
+        for index, (size, centre) in enumerate(zip(clusters.sizes, clusters.centres, strict=True))
+    ]
+    columns: dict[Cell, list[Cell]] = {}
+    units = " in standardised units" if settings.standardise else ""
+    measures: list[Cell] = []
+    if clusters.sizes.any():
+        measures.append((f"Squared error{units}: ", value(clusters.squared_error, 8)))
+    if isinstance(run, SoftClusters):
+        columns["Weight"] = [value(weight, 4) for weight in run.steps[clusters.step].weights]
+        measures.append((f"Log-likelihood{units}: ", value(run.fit.log_likelihoods[clusters.step])))
+    if samples.counts.any() and clusters.sizes.any():
+        table = contingency(samples.labels, clusters.labels, len(samples.classes), settings.k)
+        for index in np.flatnonzero(samples.counts).tolist():
+            columns["From ", samples.classes[index]] = [f"{count:,}" for count in table[index]]
+        if (agreement := adjusted_rand(table)) is not None:
+            measures.append(("Adjusted Rand index against the labels: ", value(agreement, 4)))
+    rows = [[*row, *(cells[index] for cells in columns.values())] for index, row in enumerate(rows)]
+    title = Sentence(f"{METHODS[settings.method]}. {step_name(clusters)}.", strong=True)
+    return [title, *map(Sentence, measures), Table([*header, *columns], rows)]

@@ -1,0 +1,195 @@
+"""A report as plain text, as HTML and as LaTeX."""
+
+import html
+import math
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from prviz.core.wording import with_minus
+from prviz.reports.blocks import Block, Cell, Heading, Math, Matrix, Piece, Sentence, Table
+
+_EXPONENT = re.compile(r"(?<=\d)e\+?(-?)0*(\d+)")
+_SUBSCRIPT = re.compile(r"_(\w+)")
+_FUNCTIONS = "ln|exp"
+_LATEX_TEXT = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "[": "{[}",
+        "*": "{*}",
+    }
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "−": "$-$", "↓": r"$\downarrow$"}
+    | {"→": r"$\rightarrow$"}
+)
+_LATEX_MATH = str.maketrans(
+    {
+        "²": "^2",
+        "ᵀ": r"^\top ",
+        "ω": r"\omega ",
+        "π": r"\pi ",
+        "|": r"\mid ",
+        "–": r"\mbox{--}",
+        "·": r"\cdot ",
+    }
+)
+
+
+def as_text(blocks: Sequence[Block]) -> str:
+    parts = []
+    for block in blocks:
+        match block:
+            case Heading():
+                parts.append(f"\n{block.text}")
+            case Sentence():
+                parts.append(_joined(block.content, _text))
+            case Table():
+                rows = [[_joined(cell, _text) for cell in row] for row in (block.header, *block.rows) if row]
+                widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+                for row in rows:
+                    cells = (
+                        cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
+                    )
+                    parts.append(("  " + "   ".join(cells)).rstrip())
+    return "\n".join(parts).strip("\n") + "\n"
+
+
+def as_html(
+    blocks: Sequence[Block], rule: str = "#c8ccd2", mark: str = "#e3edf9", linked: bool = True
+) -> str:
+    """`rule` colours the lines of tables, and `mark` their marked cells."""
+    parts = []
+    for block in blocks:
+        match block:
+            case Heading():
+                parts.append(f'<p style="margin: 10px 0 2px 0"><b>{html.escape(block.text)}</b></p>')
+            case Sentence():
+                weight = "bold" if block.strong else "normal"
+                parts.append(
+                    f'<p style="margin: 3px 0; font-weight: {weight}">{_joined(block.content, _html)}</p>'
+                )
+            case Table():
+                parts.append(_html_table(block if linked else replace(block, links={}), rule, mark))
+    return "".join(parts)
+
+
+def as_latex(blocks: Sequence[Block]) -> str:
+    """It needs no package."""
+    parts = []
+    for block in blocks:
+        match block:
+            case Heading():
+                parts.append(f"\\paragraph{{{_latex(block.text)}}}\\mbox{{}}")
+            case Sentence():
+                parts.append(_joined(block.content, _latex))
+            case Table():
+                rows = [
+                    " & ".join(_joined(c, _latex) for c in row) + r" \\"
+                    for row in (block.header, *block.rows)
+                ]
+                lines = [rows[0], r"\hline", *rows[1:]] if block.header else rows[1:]
+                columns = "l" + "r" * (len(block.header or block.rows[0]) - 1)
+                parts.append("\n".join([f"\\begin{{tabular}}{{{columns}}}", *lines, r"\end{tabular}"]))
+    return "\n\n".join(parts) + "\n"
+
+
+def wrapped(blocks: Sequence[Block], room: float) -> list[Block]:
+    """Tables wider than `room` digits continue below, repeating their first column."""
+    result: list[Block] = []
+    for block in blocks:
+        if not isinstance(block, Table) or block.links or not block.header or not block.rows:
+            result.append(block)
+            continue
+        table = (block.header, *block.rows)
+        widths = [max(map(_drawn_width, column)) + 2.4 for column in zip(*table, strict=True)]
+        groups, used = list[list[int]](), math.inf
+        for column, width in enumerate(widths[1:], 1):
+            if used + width > room:
+                groups.append([0])
+                used = widths[0]
+            groups[-1].append(column)
+            used += width
+        for group in groups:
+            header, *rows = ([row[column] for column in group] for row in table)
+            marked = frozenset((row, group.index(column)) for row, column in block.marked if column in group)
+            result.append(Table(header, rows, marked))
+    return result
+
+
+def _drawn_width(cell: Cell) -> float:
+    """Roughly, in digits: letters and punctuation are narrower."""
+    if isinstance(cell, Matrix):
+        return 5 + sum(max(map(_drawn_width, column)) for column in zip(*cell.rows, strict=True))
+    text = _joined(cell, _text)
+    return 0.8 * _width(text) + 0.2 * sum(map(str.isdigit, text))
+
+
+def _joined(cell: Cell, render: Callable[[Piece], str]) -> str:
+    return "".join(map(render, cell if isinstance(cell, tuple) else (cell,)))
+
+
+def _width(text: str) -> int:
+    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
+
+
+def _text(piece: Piece) -> str:
+    match piece:
+        case Math():
+            return piece.source.replace("²", "^2").replace("ᵀ", "'").replace("ω", "w").replace("π", "pi")
+        case Matrix():
+            return "[" + "; ".join(", ".join(map(_text, row)) for row in piece.rows) + "]"
+    return piece
+
+
+def _html(piece: Piece) -> str:
+    match piece:
+        case Math():
+            text = _EXPONENT.sub("×10\0\\1\\2\1", piece.source)
+            text = re.sub(f"({_FUNCTIONS})|([A-Za-zω])", lambda m: m[1] or f"\2{m[2]}\3", text)
+            text = re.sub(r"_([\w\x02\x03]+)", "\4\\1\5", text)
+            tags = ("<sup>", "</sup>", "<i>", "</i>", "<sub>", "</sub>")
+            text = html.escape(with_minus(text), quote=False).translate(dict(enumerate(tags)))
+            return text.replace("²", "<sup>2</sup>").replace("ᵀ", "<sup>T</sup>")
+        case Matrix():
+            side = '<td rowspan="2" style="font-size: xx-large" valign="middle">{}</td>'
+            top, bottom = (
+                "".join(f'<td align="right">&nbsp;{_html(c)}&nbsp;</td>' for c in r) for r in piece.rows
+            )
+            rows = f"<tr>{side.format('[')}{top}{side.format(']')}</tr><tr>{bottom}</tr>"
+            return f'<table align="right" cellspacing="0">{rows}</table>'
+    return html.escape(piece)
+
+
+def _html_table(table: Table, rule: str, mark: str) -> str:
+    def row_of(cells: Sequence[Cell], row: int) -> str:
+        parts = []
+        for column, cell in enumerate(cells):
+            content = _joined(cell, _html)
+            if (row, column) in table.links:
+                content = f'<a href="{table.links[row, column]}">&nbsp;&nbsp;{content}</a>'
+            style = f"padding: 2px 9px; border-bottom: 1px solid {rule}; white-space: nowrap;"
+            style += f"background-color: {mark};" * ((row, column) in table.marked)
+            tag, side = "th" if row < 0 else "td", "right" if column else "left"
+            parts.append(f'<{tag} align="{side}" valign="middle" style="{style}">{content}</{tag}>')
+        return f"<tr>{''.join(parts)}</tr>" if parts else ""
+
+    rows = (row_of(cells, row) for row, cells in enumerate((table.header, *table.rows), -1))
+    return f'<table style="border-collapse: collapse; margin: 2px 0">{"".join(rows)}</table>'
+
+
+def _latex(piece: Piece) -> str:
+    match piece:
+        case Math():
+            return f"${_latex_math(piece)}$"
+        case Matrix():
+            rows = r" \\ ".join(" & ".join(map(_latex_math, row)) for row in piece.rows)
+            return rf"$\left[\begin{{array}}{{rr}} {rows} \end{{array}}\right]$"
+    return piece.translate(_LATEX_TEXT)
+
+
+def _latex_math(formula: Math) -> str:
+    text = _EXPONENT.sub(r"\\times 10^{\1\2}", _SUBSCRIPT.sub(r"_{\1}", formula.source))
+    return re.sub(f"({_FUNCTIONS})", r"\\\1", text).translate(_LATEX_MATH)
