@@ -1,0 +1,3 @@
+from prviz.cli.main import main
+
+raise SystemExit(main())

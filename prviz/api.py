@@ -1,0 +1,92 @@
+"""The public functions that join files, models and figures."""
+
+import os
+from pathlib import Path
+
+from prviz.core.errors import PrvizError
+from prviz.core.limits import check_size
+from prviz.core.model import Model
+from prviz.core.samples import Samples
+from prviz.document.analysis import Analysis
+from prviz.document.document import document_of
+from prviz.document.settings import Method
+from prviz.figures.canvas import canvas_figure, home_view
+from prviz.figures.densities import density_view
+from prviz.figures.figure import Figure
+from prviz.figures.formats import check_format
+from prviz.files.project import Project, is_project, open_project
+from prviz.files.tables import Recipe, read_tables
+from prviz.plot.application import start_qt
+
+FilePath = str | os.PathLike[str]
+
+
+def read_samples(
+    *paths: FilePath,
+    x: str | None = None,
+    y: str | None = None,
+    label: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    project: str | None = None,
+    **unknown: object,
+) -> Samples:
+    """Read tables, or the samples of a project. What was guessed or skipped is in the result's `notes`."""
+    _refuse(unknown, "x, y, label, encoding, sheet and project")
+    files, recipe = [_path(path) for path in paths], Recipe(x, y, label, sheet, encoding, project)
+    if len(files) == 1 and is_project(files[0]) and recipe == Recipe():
+        return open_project(files[0]).document.samples
+    return read_tables(files, recipe).samples
+
+
+def export_figure(
+    model: Model,
+    path: FilePath,
+    size: tuple[int, int] = (1600, 1200),
+    *,
+    title: str = "",
+    transparent: bool = False,
+    **unknown: object,
+) -> None:
+    """Draw a model with its samples as PNG, SVG or PDF, by the suffix of `path`. It needs no display."""
+    _refuse(unknown, "size, title and transparent")
+    if not isinstance(model, Model):
+        raise PrvizError("export_figure needs a model: make one with prviz.fit.")
+    loss = None if model.rule.loss is None else tuple(map(tuple, model.rule.loss.tolist()))
+    method = Method(model.classifier.name, loss=loss, reject=model.rule.reject)
+    document = document_of(model.samples).but(method=method)
+    if not len(model.samples):
+        document = document.but(layers=document.layers - {"misclassified"})
+    view = home_view(document) if len(model.samples) else density_view(model)
+    figure = canvas_figure(document, view, lambda: Analysis(document, model))
+    save_figure(Figure(figure.plots, figure.legend, str(title)), _path(path), size, bool(transparent))
+
+
+def show(samples: Samples | None = None) -> None:
+    """Open the window, and return when it is closed."""
+    if samples is not None and not isinstance(samples, Samples):
+        raise PrvizError("show needs Samples: make them with Samples.from_labels or read_samples.")
+    start_qt(needs_display=True)
+    from prviz.gui.launch import run_window
+
+    run_window(None if samples is None else Project(document_of(samples)))
+
+
+def save_figure(figure: Figure, path: Path, size: tuple[int, int], transparent: bool = False) -> None:
+    check_format(path)
+    size = check_size(size)
+    start_qt(needs_display=False)
+    from prviz.plot.export import Export
+
+    Export(figure, size, transparent).save(path)
+
+
+def _path(path: object) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise PrvizError(f"A file is named by a string or a Path, not by {type(path).__name__}.")
+    return Path(path)
+
+
+def _refuse(unknown: dict[str, object], known: str) -> None:
+    if unknown:
+        raise PrvizError(f"Unknown option “{next(iter(unknown))}”: the options are {known}.")

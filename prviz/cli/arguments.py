@@ -1,0 +1,144 @@
+"""The flags of each command. Those of the classifiers follow from their declared options."""
+
+import argparse
+import re
+from pathlib import Path
+from typing import Any, NoReturn
+
+from prviz.core.classifiers.catalogue import CLASSIFIERS
+from prviz.core.classifiers.options import Choice, Flag, Option
+from prviz.core.decision import PRIOR_MODES
+from prviz.core.errors import PrvizError
+from prviz.core.limits import check_size
+from prviz.document.clusters import METHODS
+from prviz.files.tables import parse_number
+
+COMMANDS = {
+    "plot": "draw the samples and the classifier as PNG, SVG or PDF",
+    "report": "print the fitted model, its errors and worked decisions",
+    "cluster": "group the samples, ignoring their labels",
+    "examples": "list the examples, one a line",
+}
+OPTIONS: dict[str, Option] = {
+    option.name: option for kind in reversed(CLASSIFIERS.values()) for option in kind.options
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        # An abbreviation that works today would break when a later flag shares it.
+        super().__init__(allow_abbrev=False, formatter_class=argparse.RawDescriptionHelpFormatter, **settings)
+        self._negative_number_matcher = re.compile(r"-\.?\d")  # before Python 3.13, -1e-3 looks like a flag
+
+    def error(self, message: str) -> NoReturn:
+        raise PrvizError(f"{message.rstrip('.')}. See “{self.prog} --help”.")
+
+
+def parse(command: str | None, arguments: list[str]) -> argparse.Namespace:
+    if command is None:
+        listing = "\n".join(f"  prviz {name:<9} {text}" for name, text in COMMANDS.items())
+        parser = _Parser(prog="prviz", description=f"Open the window. Other commands:\n\n{listing}")
+        parser.add_argument("--version", action="store_true", help="print the version")
+    else:
+        parser = _Parser(prog=f"prviz {command}", description=COMMANDS[command])
+    if command != "examples":
+        _add_data(parser)
+    if command in (None, "plot", "report"):
+        _add_model(parser)
+    if command in ("plot", "cluster"):
+        parser.add_argument(
+            "-o", "--output", type=Path, required=command == "plot", help="a .png, .svg or .pdf"
+        )
+        parser.add_argument("--size", type=_size, default=(1600, 1200), help="in pixels (default: 1600x1200)")
+        parser.add_argument("--title", default="", help="a line above the figure")
+        parser.add_argument("--transparent", action="store_true", help="leave the background clear")
+    if command == "report":
+        parser.add_argument("--test", type=Path, nargs="+", metavar="FILE", help="samples to count errors on")
+        parser.add_argument("--folds", type=_folds, metavar="N|loo", help="cross-validate")
+        parser.add_argument(
+            "--at",
+            type=_number,
+            nargs=2,
+            action="append",
+            metavar=("X", "Y"),
+            help="explain a point; repeatable",
+        )
+    if command == "cluster":
+        parser.add_argument("--method", choices=METHODS, help="default: kmeans")
+        parser.add_argument("-k", type=int, metavar="N", help="the number of clusters (default: 3)")
+        parser.add_argument("--seed", type=int, help="chooses the start of k-means and EM")
+        parser.add_argument(
+            "--standardise", action=argparse.BooleanOptionalAction, help="rescale the features"
+        )
+    if command in ("report", "cluster"):
+        parser.add_argument("--json", action="store_true", help="print JSON")
+    return parser.parse_intermixed_args(arguments)
+
+
+def _add_data(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", type=Path, nargs="*", metavar="FILE", help="tables, or one .prviz project")
+    group = parser.add_argument_group("data (a column is a heading, or a position from 1)")
+    group.add_argument("--example", metavar="NAME", help="an example project instead of FILE")
+    group.add_argument("--x", metavar="COLUMN", help="the first feature")
+    group.add_argument("--y", metavar="COLUMN", help="the second feature")
+    group.add_argument("--label", metavar="COLUMN", help="the class, or none")
+    group.add_argument("--sheet", metavar="NAME", help="a workbook's sheet, or a variable")
+    group.add_argument("--encoding", metavar="NAME", help="instead of the detected one")
+    group.add_argument("--project", choices=("pca", "fisher"), help="project all features onto two axes")
+
+
+def _add_model(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("model (these override a project's own)")
+    group.add_argument("--classifier", metavar="NAME", help=", ".join(CLASSIFIERS))
+    for name, option in sorted(OPTIONS.items()):
+        flags = [f"-{name}"] * (len(name) == 1) + [f"--{name}"]
+        users = [
+            kind.name for kind in CLASSIFIERS.values() if any(each.name == name for each in kind.options)
+        ]
+        about = f"{', '.join(users)}: {option.help}".replace("−", "-")
+        if isinstance(option, Flag):
+            group.add_argument(*flags, action=argparse.BooleanOptionalAction, help=about)
+        elif isinstance(option, Choice):
+            group.add_argument(*flags, metavar="NAME", help=f"{about} ({', '.join(option.choices)})")
+        else:
+            group.add_argument(*flags, type=_number, metavar="N", help=about)
+    group.add_argument("--priors", type=_priors, help="counts, equal, or numbers such as 0.3,0.7")
+    group.add_argument("--loss", type=_rows, help='rows are the true class, columns the decision: "0,1;5,0"')
+    group.add_argument(
+        "--reject", type=_number, metavar="COST", help="reject where the least risk is above this"
+    )
+
+
+def _number(text: str) -> float:
+    try:
+        amount = parse_number(text)
+    except PrvizError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+    return int(amount) if amount.is_integer() and abs(amount) < 1e15 else amount
+
+
+def _numbers(text: str) -> tuple[float, ...]:
+    return tuple(float(_number(part)) for part in re.split(r"\s*,\s*|\s+", text.strip()))
+
+
+def _priors(text: str) -> str | tuple[float, ...]:
+    return text if text in PRIOR_MODES else _numbers(text)
+
+
+def _rows(text: str) -> tuple[tuple[float, ...], ...]:
+    return tuple(map(_numbers, text.split(";")))
+
+
+def _folds(text: str) -> int | str:
+    if text != "loo" and not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"“{text}” is neither a number of folds nor loo")
+    return text if text == "loo" else int(text)
+
+
+def _size(text: str) -> tuple[int, int]:
+    if not (sides := re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", text)):
+        raise argparse.ArgumentTypeError(f"“{text}” is not a width and a height such as 1600x1200")
+    try:
+        return check_size((int(sides[1]), int(sides[2])))
+    except PrvizError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None

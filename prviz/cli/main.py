@@ -1,0 +1,113 @@
+"""The entry point: it runs one command, and turns bad input into one line and exit status 2."""
+
+import io
+import json
+import os
+import sys
+from argparse import Namespace
+from dataclasses import replace
+
+from prviz.api import save_figure
+from prviz.cli.arguments import COMMANDS, parse
+from prviz.cli.inputs import model_flags, read_project, recipe_of, tell, with_model_flags
+from prviz.cli.report import report
+from prviz.core.errors import PrvizError
+from prviz.core.limits import MAX_CLASSES
+from prviz.document.analysis import Analysis, analyse
+from prviz.document.document import blank_document
+from prviz.figures.canvas import canvas_figure, home_view
+from prviz.figures.formats import check_format
+from prviz.files.examples import list_examples
+from prviz.files.project import Project, is_project
+from prviz.files.tables import Recipe
+from prviz.plot.application import start_qt
+from prviz.reports.clusters import cluster_report
+from prviz.reports.rendering import as_text
+from prviz.version import VERSION
+
+
+def main(arguments: list[str] | None = None) -> int:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    command = arguments[0] if arguments and arguments[0] in COMMANDS else None
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe cannot spell every class name
+    run = {None: _window, "plot": _plot, "report": report, "cluster": _cluster, "examples": _examples}[
+        command
+    ]
+    try:
+        run(parse(command, arguments[bool(command) :]))
+        sys.stdout.flush()
+    except PrvizError as error:
+        print(f"prviz: {' '.join(str(error).splitlines())}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:
+        os.dup2(
+            os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
+        )  # the reader, such as head, has had enough
+    except KeyboardInterrupt:
+        return 130
+    return 0
+
+
+def _window(flags: Namespace) -> None:
+    if flags.version:
+        print(f"prviz {VERSION}")
+        return
+    for path in flags.files:
+        if not path.exists():
+            raise PrvizError(f"There is no file or command called {path}. See “prviz --help”.")
+    project, path = None, None
+    # With no options the window reads the files itself, and can ask about their columns.
+    if flags.example or model_flags(flags) or recipe_of(flags) != Recipe():
+        project = read_project(flags)[0] if flags.files or flags.example else Project(blank_document())
+        project = project._replace(document=with_model_flags(project.document, flags))
+        path = next(filter(is_project, flags.files), None)
+    start_qt(needs_display=True)
+    from prviz.gui.launch import run_window
+
+    run_window(project, path, files=[] if project else flags.files)
+
+
+def _plot(flags: Namespace) -> None:
+    check_format(flags.output)
+    project, _ = read_project(flags)
+    analysis = analyse(with_model_flags(project.document, flags))
+    _save(analysis, project, flags)
+    tell([*analysis.document.samples.notes, *analysis.notes])
+
+
+def _cluster(flags: Namespace) -> None:
+    if flags.output:
+        check_format(flags.output)
+    if flags.k is not None and not 1 <= flags.k <= MAX_CLASSES:
+        raise PrvizError(f"k must be from 1 to the limit of {MAX_CLASSES} clusters, not {flags.k}.")
+    project, _ = read_project(flags)
+    given = {name: getattr(flags, name) for name in ("method", "k", "seed", "standardise")}
+    settings = project.document.clustering.but(step=None, **{n: v for n, v in given.items() if v is not None})
+    if settings.start == "placed" and (flags.seed is not None or settings.k != len(settings.centres)):
+        settings = settings.but(start="k-means++")
+    analysis = analyse(project.document.but(mode="cluster", clustering=settings))
+    if (clusters := analysis.clusters) is None:
+        raise PrvizError(analysis.notes[0])
+    if flags.output:
+        _save(analysis, project, flags)
+    tell([*analysis.document.samples.notes, *analysis.notes])
+    if flags.json:
+        arrays = {"labels": clusters.labels, "sizes": clusters.sizes, "centres": clusters.centres}
+        print(
+            json.dumps(
+                {key: array.tolist() for key, array in arrays.items()} | {"sse": clusters.squared_error}
+            )
+        )
+    else:
+        print(as_text(cluster_report(clusters, analysis.document.samples)), end="")
+
+
+def _examples(_: Namespace) -> None:
+    for example in list_examples():
+        print(f"{example.name:<24} {example.title}")
+
+
+def _save(analysis: Analysis, project: Project, flags: Namespace) -> None:
+    figure = canvas_figure(analysis.document, project.view or home_view(analysis.document), lambda: analysis)
+    save_figure(replace(figure, title=flags.title), flags.output, flags.size, flags.transparent)

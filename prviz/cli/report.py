@@ -1,0 +1,129 @@
+"""prviz report."""
+
+import json
+from argparse import Namespace
+from typing import Any
+
+import numpy as np
+
+from prviz.cli.inputs import read_project, tell, with_model_flags
+from prviz.core.arrays import Floats, as_points
+from prviz.core.covariance import mean_and_scatter
+from prviz.core.errors import PrvizError
+from prviz.core.evaluation.confusion import Confusion, confusion
+from prviz.core.evaluation.evaluate import evaluate
+from prviz.core.evaluation.schemes import Scheme, split
+from prviz.core.model import Model
+from prviz.core.wording import counted
+from prviz.document.analysis import Analysis, analyse, truth_decides
+from prviz.files.project import read_test_samples
+from prviz.reports.blocks import Block, Heading, Sentence
+from prviz.reports.evaluation import confusion_report, truth_figures, truth_report
+from prviz.reports.explanation import explain
+from prviz.reports.model import parameter_report, rule_report
+from prviz.reports.rendering import as_text
+
+_Judgement = tuple[str, Confusion, tuple[str, ...]]
+"""A title, the counts, and the classes that they are indexed by."""
+
+
+def report(flags: Namespace) -> None:
+    project, skipped = read_project(flags)
+    document = with_model_flags(project.document, flags).but(mode="classify")
+    document = document.but(comparison=document.comparison.but(show="off"))
+    if flags.test:
+        document = document.but(
+            test=read_test_samples(flags.test, document, flags.encoding), scheme=Scheme("test-file")
+        )
+    elif flags.folds is not None and document.scheme.kind != "test-file":
+        document = document.but(scheme=_fold_scheme(flags.folds, document.scheme.seed))
+    analysis = analyse(document)
+    model, points = analysis.model, as_points(flags.at or [])
+    notes = [*document.samples.notes, *analysis.notes]
+    notes += [f"Test file: {note}" for note in (document.test.notes if document.test else ())]
+    judgements = _judge(analysis, flags.folds, notes)
+    tell(notes)
+    if flags.json:
+        summary = {
+            "samples": len(document.samples),
+            "skipped": skipped,
+            "features": document.samples.features,
+        }
+        result: dict[str, Any] = {
+            **summary,
+            "classes": [_class(model, i) for i in range(len(document.classes))],
+        }
+        result |= {key: _counts(counts, model) for key, (_, counts, _) in judgements.items()}
+        if len(points):
+            result["at"] = [_decision(model, point) for point in points]
+        print(json.dumps(result | {"notes": list(dict.fromkeys(notes))}))
+        return
+    x, y = document.samples.features
+    title = "Bayes rule of the truth" if truth_decides(document) else document.method.title
+    blocks: list[Block] = [
+        Sentence(f"{counted(len(document.samples), 'sample')}; x is {x} and y is {y}. Classifier: {title}."),
+        *parameter_report(model),
+        *rule_report(model),
+    ]
+    for name, counts, classes in judgements.values():
+        blocks += [Sentence(""), *confusion_report(name, counts, classes, model.rule)]
+    if analysis.truth:
+        blocks += [Heading("Under the true distributions"), *truth_report(truth_figures(analysis))]
+    for point in points:
+        blocks += [Sentence(""), *explain(model, point)]
+    print(as_text(blocks), end="")
+
+
+def _fold_scheme(folds: int | str, seed: int) -> Scheme:
+    return Scheme("leave-one-out") if isinstance(folds, str) else Scheme("k-fold", folds=folds, seed=seed)
+
+
+def _judge(analysis: Analysis, folds: int | str | None, notes: list[str]) -> dict[str, _Judgement]:
+    document, model = analysis.document, analysis.model
+    scheme, method = document.scheme, document.method
+    judgements = {}
+    if model.samples.counts.any():
+        judgements["train"] = ("Training error", analysis.training, document.classes)
+    if scheme.kind == "hold-out" or (scheme.kind == "test-file" and document.test is not None):
+        plan = split(document.samples, scheme, document.test)
+        judged = plan.judged
+        counts = confusion(judged.labels, model.decide(judged.points), len(judged.classes))
+        judgements["test"] = (scheme.title, counts, judged.classes)
+        notes += plan.notes
+    if folds is not None:
+        scheme = _fold_scheme(folds, scheme.seed)
+    if scheme.kind in ("k-fold", "leave-one-out"):
+        if truth_decides(document):
+            raise PrvizError("The Bayes rule of the truth is not fitted, so it cannot be cross-validated.")
+        result = evaluate(document.samples, method.classifier, method.arguments, scheme)
+        judgements["cross_validation"] = (scheme.title, result.confusion, document.classes)
+        notes += result.notes
+    return judgements
+
+
+def _class(model: Model, index: int) -> dict[str, Any]:
+    samples, scorer = model.samples, model.scorer
+    entry: dict[str, Any] = {"name": samples.classes[index], "count": int(samples.counts[index])}
+    if model.classifier.takes_rule:
+        entry["prior"] = float(model.rule.priors[index])
+    if index in model.described:
+        members = samples.points[samples.labels == index]
+        entry["mean"] = (
+            mean_and_scatter(members)[0] if scorer.means is None else scorer.means[index]
+        ).tolist()
+        if scorer.moments is not None and model.classifier.name != "nearest-mean":
+            entry["covariance"] = scorer.moments.covariances[index].tolist()
+    return entry
+
+
+def _counts(counts: Confusion, model: Model) -> dict[str, Any]:
+    rejected = {} if model.rule.reject is None else {"rejected": int(counts.rejected.sum())}
+    return {"errors": counts.errors, "confusion": counts.matrix.tolist(), **rejected}
+
+
+def _decision(model: Model, point: Floats) -> dict[str, Any]:
+    decision = int(model.predict(point)[0])
+    entry = {"point": point.tolist(), "decision": model.samples.classes[decision] if decision >= 0 else None}
+    if model.classifier.has_posteriors and len(model.rule.live):
+        entry["posteriors"] = np.ravel(model.posteriors(point)).tolist()
+    return entry

@@ -1,0 +1,123 @@
+"""A figure as PNG, SVG or PDF, with its layers recomputed for the output."""
+
+import math
+from pathlib import Path
+
+import shiboken6
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from prviz.core.errors import PrvizError
+from prviz.core.limits import check_size
+from prviz.core.progress import checkpoint
+from prviz.figures.figure import Figure
+from prviz.figures.formats import check_format
+from prviz.figures.marks import PAPER
+from prviz.files.atomic import write_atomically
+from prviz.plot.backdrop import layers_of
+from prviz.plot.board import Board
+from prviz.plot.painting import MarkPainter
+from prviz.plot.style import Style
+
+# Type and lines are sized for a page of about this many logical pixels, whatever the output's size.
+_PAGE = (640, 480)
+_DPI = 96
+# Vector files get outlines at least this fine, since readers zoom into them.
+_LEAST_VECTOR_DENSITY = 2.0
+
+
+class Export:
+    """Make it on the GUI thread. Its methods are slow, and may run on any thread."""
+
+    def __init__(self, figure: Figure, size: tuple[int, int], transparent: bool = False) -> None:
+        self._figure, self._transparent, self._style = figure, transparent, Style()
+        width, height = self._size = check_size(size)
+        room = len(figure.plots) ** 0.3 * max(1, len(figure.legend) / 16) ** 0.3
+        self._zoom = min(math.sqrt(width * height / math.prod(_PAGE)), width / 400, height / 240) / room
+        # A sliver of a page would be millions of logical pixels long.
+        self._zoom = max(self._zoom, max(width, height) / 8000)
+        self._page = QSizeF(width / self._zoom, height / self._zoom)
+        board = Board()
+        board.resize(self._page.toSize())
+        board.show_figure(figure, self._style)
+        self._areas, self._surround = board.areas, board.record_page()
+        board.close()
+        # At once and on this thread, where the garbage collector would pick any.
+        shiboken6.delete(board)
+
+    def image(self, shrink: float = 1.0) -> QImage:
+        """`shrink` below 1 gives a preview of the same layout."""
+        pixels = (
+            QImage.Format.Format_ARGB32_Premultiplied if self._transparent else QImage.Format.Format_RGB32
+        )
+        image = QImage(*(max(1, round(side * shrink)) for side in self._size), pixels)
+        if image.isNull():
+            raise PrvizError("There is not enough memory for a picture of this size: choose a smaller one.")
+        image.fill(Qt.GlobalColor.transparent if self._transparent else self._style.colour(PAPER))
+        with QPainter(image) as painter:
+            self._paint(painter, self._zoom * shrink, self._zoom * shrink)
+        # With this, a word processor places the picture with its type at the intended size.
+        image.setDotsPerMeterX(round(_DPI * self._zoom * shrink / 0.0254))
+        image.setDotsPerMeterY(image.dotsPerMeterX())
+        return image
+
+    def save(self, path: Path) -> None:
+        suffix = check_format(path)
+        buffer = QBuffer()
+        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+        if suffix == ".png":
+            if not self.image().save(buffer, "PNG"):  # type: ignore[call-overload]
+                raise PrvizError(f"Cannot encode {path}: choose a smaller size.")
+        elif suffix == ".svg":
+            self._write_svg(buffer)
+        else:
+            self._write_pdf(buffer)
+        write_atomically(path, bytes(buffer.data().data()))
+
+    def _write_svg(self, buffer: QBuffer) -> None:
+        generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+        generator.setOutputDevice(buffer)
+        generator.setResolution(_DPI)
+        generator.setSize(QSize(*self._size))
+        generator.setViewBox(QRectF(0, 0, *self._size))
+        generator.setTitle("prviz figure")
+        generator.setDescription("")
+        self._paint_vectors(generator, self._zoom)
+
+    def _write_pdf(self, buffer: QBuffer) -> None:
+        writer = QPdfWriter(buffer)
+        writer.setResolution(_DPI)
+        writer.setCreator("prviz")
+        exact = QPageSize.SizeMatchPolicy.ExactMatch
+        writer.setPageSize(QPageSize(self._page * 72 / _DPI, QPageSize.Unit.Point, "", exact))
+        writer.setPageMargins(QMarginsF())
+        self._paint_vectors(writer, 1.0)
+
+    def _paint_vectors(self, device: QSvgGenerator | QPdfWriter, zoom: float) -> None:
+        with QPainter(device) as painter:
+            painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+            if not self._transparent:
+                painter.fillRect(
+                    QRectF(0, 0, device.width() + 1, device.height() + 1), self._style.colour(PAPER)
+                )
+            self._paint(painter, zoom, max(self._zoom, _LEAST_VECTOR_DENSITY))
+
+    def _paint(self, painter: QPainter, zoom: float, density: float) -> None:
+        painter.scale(zoom, zoom)
+        for index, (plot, area) in enumerate(zip(self._figure.plots, self._areas, strict=True)):
+            checkpoint(index / len(self._areas) or None)
+            layers = layers_of(plot, area, density)
+            painter.save()
+            try:
+                painter.setClipRect(QRectF(area.rect))
+                painter.translate(area.rect.topLeft())
+                MarkPainter(painter, area, self._style, density).paint(
+                    [*layers.under, *plot.marks, *layers.over]
+                )
+            finally:
+                painter.restore()
+        # A picture replays at the ratio of the two resolutions, which is not wanted here.
+        ratio = self._surround.logicalDpiX() / painter.device().logicalDpiX()
+        painter.scale(ratio, ratio)
+        painter.drawPicture(0, 0, self._surround)

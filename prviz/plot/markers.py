@@ -1,0 +1,142 @@
+"""Markers at three costs: outlines for files, stamped pictures on screen, and dots for crowds."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
+from pyqtgraph.Qt.internals import PrimitiveArray
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter, QPainterPath, QPixmap, QTransform
+
+from prviz.core.arrays import Floats, Ints
+from prviz.core.progress import batches
+from prviz.figures.marks import INK, PAPER, Look, Stroke
+from prviz.plot.style import Style
+
+# pyqtgraph's symbol for each shape, and the factor that gives them all about the same weight.
+_SYMBOLS = {
+    "circle": ("o", 1.0),
+    "triangle": ("t1", 1.14),
+    "square": ("s", 0.88),
+    "diamond": ("d", 1.34),
+    "wedge": ("t", 1.14),
+    "star": ("star", 1.45),
+    "pentagon": ("p", 1.14),
+}
+_MOST_DOT_PIXELS = 6_000_000
+
+
+@lru_cache(maxsize=512)
+def marker_outline(shape: str, size: float) -> QPainterPath:
+    if shape in ("plus", "cross"):
+        path = QPainterPath()
+        path.setFillRule(Qt.FillRule.WindingFill)
+        path.addRect(-0.6, -0.2, 1.2, 0.4)
+        path.addRect(-0.2, -0.6, 0.4, 1.2)
+        return QTransform().rotate(45 * (shape == "cross")).scale(size, size).map(path.simplified())
+    symbol, factor = _SYMBOLS[shape]
+    # A triangle's centre of mass, not of its box, belongs on the sample.
+    lift = {"triangle": -1 / 6, "wedge": 1 / 6}.get(shape, 0.0)
+    outline: QPainterPath = (
+        QTransform().scale(size * factor, size * factor).translate(0, lift).map(Symbols[symbol])
+    )
+    return outline
+
+
+def draw_outlines(
+    painter: QPainter, places: Floats, kinds: Ints, looks: Sequence[Look], style: Style
+) -> None:
+    tools = []
+    for look in looks:
+        hollow = look.kind == "hollow"
+        rim = {"solid": Stroke(PAPER, look.size / 14), "bold": Stroke(INK, 1.2)}.get(look.kind)
+        pen = style.pen(rim or Stroke(look.colour, min(1.5, look.size / 6)))
+        brush = Qt.BrushStyle.NoBrush if hollow else style.colour(look.colour)
+        tools.append((marker_outline(look.shape, (look.size - hollow) * style.scale), pen, brush))
+    current = None
+    for part in batches(len(places), 2000):
+        for (x, y), kind in zip(places[part].tolist(), kinds[part].tolist(), strict=True):
+            outline, pen, brush = tools[kind]
+            if kind != current:
+                painter.setPen(pen)
+                painter.setBrush(brush)
+                current = kind
+            painter.drawPath(outline.translated(x, y))
+
+
+def draw_stamps(
+    painter: QPainter, places: Floats, kinds: Ints, looks: Sequence[Look], style: Style, density: float
+) -> None:
+    """GUI thread only. Each marker is copied from the picture of it nearest to its sub-pixel place."""
+    atlas, side = _atlas(tuple(looks), style, density)
+    steps = np.rint(places * density * _PHASES).astype(np.intp)
+    pixels, phases = np.divmod(steps, _PHASES)
+    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
+    fragments.resize(len(places))
+    table = fragments.ndarray()
+    table[:, 0:2] = pixels
+    table[:, 2] = (phases[:, 0] * _PHASES + phases[:, 1]) * side
+    table[:, 3] = kinds % len(looks) * side
+    table[:, 4:] = (side, side, 1, 1, 0, 1)
+    painter.save()
+    painter.scale(1 / density, 1 / density)
+    painter.setRenderHints(painter.renderHints(), False)
+    painter.drawPixmapFragments(*fragments.drawargs(), atlas)  # type: ignore[call-arg]
+    painter.restore()
+
+
+_PHASES = 3
+
+
+@lru_cache(maxsize=32)
+def _atlas(looks: tuple[Look, ...], style: Style, density: float) -> tuple[QPixmap, int]:
+    side = 2 * int(max(look.size for look in looks) * style.scale * density * 0.8 + 2)
+    atlas = QPixmap(side * _PHASES**2, side * len(looks))
+    atlas.fill(Qt.GlobalColor.transparent)
+    kinds, phase = np.divmod(np.arange(len(looks) * _PHASES**2), _PHASES**2)
+    places = (np.column_stack([phase, kinds]) + 0.5) * side + np.column_stack(
+        np.divmod(phase, _PHASES)
+    ) / _PHASES
+    with QPainter(atlas) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(density, density)
+        draw_outlines(painter, places / density, kinds, looks, style)
+    return atlas, side
+
+
+def draw_dots(
+    painter: QPainter,
+    places: Floats,
+    kinds: Ints,
+    looks: Sequence[Look],
+    style: Style,
+    box: QRectF,
+    density: float,
+) -> None:
+    """One picture of round dots. Places are within a few pixels of `box`."""
+    density = min(density, (_MOST_DOT_PIXELS / (box.width() * box.height())) ** 0.5)
+    diameter = max(1, round(looks[0].size * style.scale * density * 0.8))
+    margin = int(32 * density) + diameter
+    width, height = (-(-int(side * density + 2 * margin) // 4) * 4 for side in (box.width(), box.height()))
+    columns, rows = (places.T * density + (margin + (1 - diameter) / 2)).astype(np.intp)
+    corners, inks = rows * width + columns, (kinds + 2).astype(np.uint8)
+    seeds: NDArray[np.uint8] = np.zeros(width * height, dtype=np.uint8)
+    # In strands, or the class that comes last in the file would cover the others.
+    for strand in range(16):
+        seeds[corners[strand::16]] = inks[strand::16]
+    canvas = seeds.copy()
+    down, across = np.indices((diameter, diameter)).reshape(2, -1)
+    in_disc = np.hypot(down - (diameter - 1) / 2, across - (diameter - 1) / 2) <= diameter / 2
+    for shift in (down * width + across)[in_disc].tolist():
+        if shift:
+            canvas[shift:] += seeds[:-shift] * (canvas[shift:] == 0)
+    image = QImage(canvas.data, width, height, width, QImage.Format.Format_Indexed8)
+    image.setColorTable([0, *(style.colour(look.colour, 0.85).rgba() for look in (looks[-1], *looks))])
+    painter.save()
+    painter.scale(1 / density, 1 / density)
+    painter.drawImage(
+        QPointF(-margin, -margin), image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+    )
+    painter.restore()

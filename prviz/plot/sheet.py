@@ -1,0 +1,214 @@
+"""The page around the plots: where each goes, and the titles and legend."""
+
+import math
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from prviz.core.view import View
+from prviz.figures.figure import Figure, Key, Plot
+from prviz.figures.marks import INK, MUTED, Fill, Look, Stroke
+from prviz.figures.notation import Notation, notation_for, tick_text
+from prviz.plot.markers import draw_outlines
+from prviz.plot.painting import Area, fill_rings
+from prviz.plot.style import LARGE, NORMAL, SMALL, Style, printable
+
+TICK_SIZE = SMALL + 1
+
+
+class _Text(NamedTuple):
+    text: str
+    centre: QPointF
+    room: float
+    size: int = NORMAL
+    bold: bool = False
+    upright: bool = False
+
+
+class Place(NamedTuple):
+    """One plot on the page. Plots that share their axes number only the outer ones."""
+
+    area: Area
+    x_notation: Notation
+    y_notation: Notation
+    x_numbers: bool
+    y_numbers: bool
+
+
+@dataclass
+class Sheet:
+    style: Style
+    places: list[Place] = field(default_factory=list)
+    frames: list[QRect] = field(default_factory=list)
+    texts: list[_Text] = field(default_factory=list)
+    keys: list[tuple[Key, QPointF]] = field(default_factory=list)
+
+    def paint(self, painter: QPainter) -> None:
+        style = self.style
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        pen = style.pen(Stroke(MUTED, 1 / style.scale))
+        pen.setJoinStyle(Qt.PenJoinStyle.MiterJoin)
+        painter.setPen(pen)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for frame in self.frames:
+            painter.drawRect(QRectF(frame).adjusted(-0.5, -0.5, 0.5, 0.5))
+        for text in self.texts:
+            self._paint_text(painter, text)
+        for key, left in self.keys:
+            self._paint_key(painter, key, left)
+
+    def _paint_text(self, painter: QPainter, text: _Text) -> None:
+        metrics = self.style.metrics(text.size, text.bold)
+        size = text.size
+        while size > SMALL and metrics.horizontalAdvance(text.text) > text.room:
+            size -= 1
+            metrics = self.style.metrics(size, text.bold)
+        shown = metrics.elidedText(printable(text.text), Qt.TextElideMode.ElideMiddle, text.room)
+        painter.save()
+        painter.translate(text.centre)
+        painter.rotate(-90 * text.upright)
+        painter.setFont(self.style.font(size, text.bold))
+        painter.setPen(self.style.colour(INK))
+        painter.drawText(QPointF(-metrics.horizontalAdvance(shown) / 2, metrics.capHeight() / 2), shown)
+        painter.restore()
+
+    def _paint_key(self, painter: QPainter, key: Key, left: QPointF) -> None:
+        style, width = self.style, _swatch_width(key) * self.style.scale
+        centre = np.array([left.x() + width / 2, left.y()])
+        match key.swatch:
+            case Look():
+                draw_outlines(painter, centre[None], np.zeros(1, dtype=np.intp), [key.swatch], style)
+            case Stroke():
+                painter.setPen(style.pen(key.swatch))
+                painter.drawLine(left, left + QPointF(width, 0))
+            case Fill():
+                fill_rings(painter, [centre + View(-1, 1, -0.8, 0.8).corners * width / 2], key.swatch, style)
+        painter.setFont(style.font())
+        painter.setPen(style.colour(INK))
+        painter.drawText(left + QPointF(width + 5 * style.scale, style.metrics().capHeight() / 2), key.text)
+
+
+def lay_out(figure: Figure, width: int, height: int, style: Style, steady: bool = False) -> Sheet:
+    """With `steady`, the left margin has room to spare, so that panning seldom moves the plot."""
+    sheet, unit = Sheet(style), style.scale
+    page = QRectF(0, 0, width, height).adjusted(6 * unit, 6 * unit, -14 * unit, -4 * unit)
+    plots = figure.plots
+    if not plots:
+        return sheet
+    shared = all(_axes_of(plot) == _axes_of(plots[0]) for plot in plots)
+    lefts = [_left_margin(plot, page, style, steady) for plot in plots]
+    heading = page.adjusted(lefts[0], 0, 0, 0)
+    if figure.title:
+        centre = QPointF(heading.center().x(), page.top() + 13 * unit)
+        sheet.texts.append(_Text(figure.title, centre, heading.width(), LARGE, bold=True))
+        page.setTop(page.top() + 27 * unit)
+    page.setTop(page.top() + _lay_out_legend(sheet, figure, heading, page.top()) + 3 * unit)
+
+    columns = figure.columns or _best_columns(len(plots), page)
+    rows = math.ceil(len(plots) / columns)
+    under = [(22 + 19 * bool(plot.x_label)) * unit * plot.has_axes for plot in plots]
+    # Stacked plots line up, and those with one x axis label it once.
+    stacked = columns == 1 and all(_axes_of(plot)[:2] == _axes_of(plots[0])[:2] for plot in plots)
+    gap, left, bottom = 12 * unit, max(lefts), max(under)
+    inner_left, inner_bottom = (0 if shared else left), (0 if shared or stacked else bottom)
+    above = 20 * unit * any(plot.title for plot in plots)
+    plot_width = (page.width() - left - (columns - 1) * (gap + inner_left)) / columns
+    plot_height = (page.height() - bottom - rows * above - (rows - 1) * (gap / 1.5 + inner_bottom)) / rows
+    for index, plot in enumerate(plots):
+        row, column = divmod(index, columns)
+        x = page.left() + left + column * (plot_width + gap + inner_left)
+        y = page.top() + above + row * (plot_height + above + gap / 1.5 + inner_bottom)
+        rect = QRect(round(x), round(y), max(int(plot_width), 8), max(int(plot_height), 8))
+        x_numbers = not (shared or stacked) or index + columns >= len(plots)
+        _place(sheet, plot, rect, left, x_numbers, y_numbers=not shared or column == 0)
+    return sheet
+
+
+def _place(sheet: Sheet, plot: Plot, rect: QRect, left: float, x_numbers: bool, y_numbers: bool) -> None:
+    unit, box = sheet.style.scale, QRectF(rect)
+    view = plot.view.with_equal_scales(rect.width(), rect.height()) if plot.equal_scales else plot.view
+    x_notation = notation_for(view.x0, view.x1) if plot.x_ticks is None else Notation()
+    y_notation = notation_for(view.y0, view.y1) if plot.y_ticks is None else Notation()
+    sheet.places.append(Place(Area(rect, view), x_notation, y_notation, x_numbers, y_numbers))
+    if plot.title:
+        centre = QPointF(box.center().x(), box.top() - 10 * unit)
+        sheet.texts.append(_Text(plot.title, centre, box.width() + 8, bold=True))
+    if not plot.has_axes:
+        return
+    sheet.frames.append(rect)
+    if x_numbers and plot.x_label:
+        centre = QPointF(box.center().x(), box.bottom() + 32 * unit)
+        sheet.texts.append(_Text(x_notation.title(plot.x_label), centre, box.width()))
+    if y_numbers and plot.y_label:
+        centre = QPointF(box.left() - left + 8 * unit, box.center().y())
+        sheet.texts.append(_Text(y_notation.title(plot.y_label), centre, box.height() + 10, upright=True))
+
+
+def _axes_of(plot: Plot) -> tuple[object, ...]:
+    return plot.view[:2], plot.x_label, plot.view[2:], plot.y_label, plot.has_axes
+
+
+def _left_margin(plot: Plot, page: QRectF, style: Style, steady: bool) -> float:
+    if not plot.has_axes:
+        return 0
+    if plot.y_ticks is None:
+        view = plot.view.with_equal_scales(page.width(), page.height()) if plot.equal_scales else plot.view
+        low, high = map(notation_for(view.y0, view.y1).shown, (view.y0, view.y1))
+        texts = [tick_text(end, (high - low) / 9) for end in (low, high)]
+    else:
+        texts = [text for _, text in plot.y_ticks]
+    widest = max(map(style.metrics(TICK_SIZE).horizontalAdvance, [*texts, "−00.0" * steady]))
+    return widest + (10 + 20 * bool(plot.y_label)) * style.scale
+
+
+def _best_columns(count: int, page: QRectF) -> int:
+    """The arrangement in which plots of a pleasing shape come out largest."""
+    return max(
+        range(1, count + 1),
+        key=lambda columns: (
+            min(page.width() / columns / 1.2, page.height() / math.ceil(count / columns))
+            * (1 if count % columns == 0 else 0.8)
+        ),
+    )
+
+
+def _swatch_width(key: Key) -> float:
+    return 22 if isinstance(key.swatch, Stroke) else 14
+
+
+def _lay_out_legend(sheet: Sheet, figure: Figure, room: QRectF, top: float) -> float:
+    """Centred rows above the plots, where they hide no sample. Returns their height."""
+    unit, metrics = sheet.style.scale, sheet.style.metrics()
+    gap, pitch = 16 * unit, 20 * unit
+    entries = []
+    for key in figure.legend:
+        text = metrics.elidedText(printable(key.text), Qt.TextElideMode.ElideMiddle, room.width() - 30 * unit)
+        width = (_swatch_width(key) + 5) * unit + metrics.horizontalAdvance(text) + gap
+        entries.append((key._replace(text=text), width))
+    rows = _wrap(entries, room.width() + gap)
+    # The narrowest rows that need no further one leave no entry alone at the end.
+    for share in np.arange(0.5, 1, 0.05) if len(rows) > 1 else ():
+        if len(narrower := _wrap(entries, share * room.width())) == len(rows):
+            rows = narrower
+            break
+    for index, row in enumerate(rows):
+        x = room.center().x() - (sum(width for _, width in row) - gap) / 2
+        for key, width in row:
+            sheet.keys.append((key, QPointF(x, top + (index + 0.5) * pitch)))
+            x += width
+    return len(rows) * pitch
+
+
+def _wrap(entries: list[tuple[Key, float]], room: float) -> list[list[tuple[Key, float]]]:
+    rows: list[list[tuple[Key, float]]] = []
+    used = math.inf
+    for key, width in entries:
+        if used + width > room:
+            rows.append([])
+            used = 0
+        rows[-1].append((key, width))
+        used += width
+    return rows

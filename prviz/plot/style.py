@@ -1,0 +1,63 @@
+"""The colours, pens and type of a figure."""
+
+from dataclasses import dataclass
+from functools import cache
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPen
+
+from prviz.figures.marks import INK, MUTED, PAPER, Stroke
+
+_LIGHT = {INK: "#22262c", MUTED: "#666e79", PAPER: "#ffffff"}
+_DARK = {INK: "#e8eaed", MUTED: "#a2a9b3", PAPER: "#17191d"}
+SMALL, NORMAL, LARGE = 11, 13, 16
+
+
+@dataclass(frozen=True)
+class Style:
+    """`scale` enlarges type, lines and markers together."""
+
+    dark: bool = False
+    scale: float = 1.0
+
+    def colour(self, name: str, opacity: float = 1.0) -> QColor:
+        roles = _DARK if self.dark else _LIGHT
+        colour = QColor(roles.get(name, name))
+        if self.dark and name not in roles and colour.lightnessF() < 0.5:
+            colour.setHslF(colour.hslHueF(), min(colour.hslSaturationF(), 0.75), 0.5)
+        colour.setAlphaF(opacity)
+        return colour
+
+    def pen(self, stroke: Stroke) -> QPen:
+        # Cosmetic pens would keep their width in device pixels, and thin out in exports and at 200%.
+        pen = QPen(self.colour(stroke.colour, stroke.opacity), stroke.width * self.scale)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap if stroke.dashes else Qt.PenCapStyle.RoundCap)
+        if stroke.dashes:
+            pen.setDashPattern(stroke.dashes)
+        return pen
+
+    def font(self, size: int = NORMAL, bold: bool = False) -> QFont:
+        font = QFont(_family())
+        font.setPixelSize(round(size * self.scale))
+        font.setBold(bold)
+        font.setStyleHint(QFont.StyleHint.SansSerif)
+        # Unhinted text has the same width at every resolution.
+        font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+        font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+        return font
+
+    def metrics(self, size: int = NORMAL, bold: bool = False) -> QFontMetricsF:
+        return QFontMetricsF(self.font(size, bold))
+
+
+@cache
+def _family() -> str:
+    """A real family, which an SVG viewer on another machine knows too. Liberation Sans stands in for Arial."""
+    installed = set(QFontDatabase.families())
+    return "Arial" if installed & {"Arial", "Liberation Sans"} else "DejaVu Sans"
+
+
+def printable(text: str) -> str:
+    """Control characters would break a line, or an SVG file."""
+    return "".join(character if character.isprintable() else " " for character in text)
