@@ -1,0 +1,1 @@
+"""The window. Widgets send edits to the session and show its documents."""

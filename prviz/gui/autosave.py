@@ -1,0 +1,104 @@
+"""A copy of unsaved work, kept so that it can be offered back after a crash.
+
+Each window holds a lock beside its copy. A copy whose lock can be taken has lost its window.
+"""
+
+import secrets
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QTimer
+
+from prviz.files.atomic import write_atomically
+from prviz.files.project import SUFFIX, Project, save_project
+from prviz.gui.session import Session
+from prviz.gui.theme import preferences
+from prviz.gui.worker import Worker
+
+_DELAY_MS = 1000
+
+
+class Slot:
+    """One window's files in the recovery folder."""
+
+    def __init__(self, path: Path) -> None:
+        self.path, self._name_path = path, path.with_suffix(".name")
+        self._lock = QLockFile(str(path.with_suffix(".lock")))
+        self._lock.setStaleLockTime(0)  # only the end of its process frees a lock, never its age
+
+    @property
+    def name(self) -> str:
+        with suppress(OSError, UnicodeError):
+            return self._name_path.read_text(encoding="utf-8")
+        return "Untitled"
+
+    def claim(self) -> bool:
+        return self._lock.isLocked() or self._lock.tryLock(0)
+
+    def release(self) -> None:
+        self._lock.unlock()
+
+    def write(self, project: Project, name: str) -> None:
+        write_atomically(self._name_path, name.encode(errors="replace"))
+        save_project(self.path, project)
+
+    def erase(self) -> None:
+        for path in (self.path, self._name_path):
+            with suppress(OSError):
+                path.unlink()
+
+
+def recovery_folder() -> Path:
+    return Path(preferences().fileName()).parent / "recovery"
+
+
+def orphans() -> Iterator[Slot]:
+    """Each comes claimed, so that no other window offers it too."""
+    for path in sorted(recovery_folder().glob(f"*{SUFFIX}")):
+        if (slot := Slot(path)).claim():
+            yield slot
+
+
+class Autosave(QObject):
+    def __init__(self, session: Session, project: Callable[[], Project]) -> None:
+        super().__init__(session)
+        self._session, self._project = session, project
+        self._slot = Slot(recovery_folder() / f"{secrets.token_hex(8)}{SUFFIX}")
+        self._worker, self._warned = Worker(self), False
+        self.timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
+        self.timer.timeout.connect(self._save)
+        session.saved_changed.connect(self._changed)
+
+    def adopt(self, slot: Slot) -> None:
+        """Carry on in a recovered slot, so that the work is never without a copy."""
+        self._slot.erase()
+        self._slot.release()
+        self._slot = slot
+
+    def close(self) -> None:
+        self.timer.stop()
+        self._worker.close()
+        self._slot.erase()
+        self._slot.release()
+
+    def _changed(self) -> None:
+        if not self._session.modified:
+            self.timer.stop()
+            self._worker.submit(self._slot.erase, lambda _: None)
+        elif not self.timer.isActive():
+            self.timer.start()
+
+    def _save(self) -> None:
+        slot, project, name = self._slot, self._project(), self._session.name
+        with suppress(OSError):  # then the lock fails too
+            slot.path.parent.mkdir(parents=True, exist_ok=True)
+        if slot.claim():
+            self._worker.submit(lambda: slot.write(project, name), lambda _: None, self._warn, patient=True)
+        else:
+            self._warn(f"Cannot write in {slot.path.parent}.")
+
+    def _warn(self, message: str) -> None:
+        if not self._warned:
+            self._warned = True
+            self._session.message.emit(f"Autosave is not working, so save often. {message}")

@@ -1,0 +1,216 @@
+"""What a press, a drag and a release do with each tool. Gestures send edits and hold no data of their own."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from prviz.core.arrays import Floats, Ints
+from prviz.core.errors import PrvizError
+from prviz.core.view import View
+from prviz.document.document import Document
+from prviz.document.sample_edits import add_samples, place_samples, remove_samples
+from prviz.figures.marks import INK, Areas, Fill, Lines, Mark, Stroke
+from prviz.gui.canvas.picking import REACH, inside_polygon, near_stroke, nearest, snapped
+from prviz.gui.session import NO_ROWS
+from prviz.gui.widgets.figure_view import Pointer
+
+if TYPE_CHECKING:
+    from prviz.gui.canvas.canvas import Canvas
+
+# A click that slips by fewer pixels is still a click.
+_SLIP = 4
+
+
+class Handle(NamedTuple):
+    """Something on the canvas, other than a sample, that can be dragged."""
+
+    point: Floats
+    label: str
+    move: Callable[[Document, Floats], Document]
+    colour: str = INK
+
+
+class Gesture:
+    label = ""
+
+    def __init__(self, canvas: "Canvas", start: Pointer) -> None:
+        self.canvas, self.session, self.start, self.pointer = canvas, canvas.session, start, start
+        self.before = self.session.document
+        self.moved = False
+        self.marks: list[Mark] = []
+
+    def press(self) -> None:
+        pass
+
+    def follow(self, pointer: Pointer) -> None:
+        previous, self.pointer = self.pointer, pointer
+        self.moved |= bool(np.hypot(*(pointer.pixel - self.start.pixel)) >= _SLIP)
+        if self.moved:
+            self.drag(previous)
+
+    def drag(self, previous: Pointer) -> None:
+        self.press()
+
+    def tick(self) -> None:
+        """Called many times a second while the button is down."""
+
+    def release(self) -> None:
+        self.session.commit(self.label)
+
+    @property
+    def place(self) -> Floats:
+        return snapped(self.pointer.point, self.pointer.area)
+
+
+class Add(Gesture):
+    label = "Add Sample"
+
+    def press(self) -> None:
+        self.session.preview(add_samples(self.before, self.place[None], self.session.current_class))
+
+
+class Move(Gesture):
+    """`click` takes over if the samples are pressed but not dragged."""
+
+    def __init__(self, canvas: "Canvas", start: Pointer, rows: Ints, click: Callable[[], None]) -> None:
+        super().__init__(canvas, start)
+        self._rows, self._click = rows, click
+        self.label = "Move Sample" + "s" * (len(rows) > 1)
+
+    def drag(self, previous: Pointer) -> None:
+        offset = snapped(self.pointer.point - self.start.point, self.pointer.area)
+        points = self.before.samples.points[self._rows] + offset
+        # One sample takes round coordinates; several keep their exact places relative to each other.
+        points = snapped(points, self.pointer.area) if len(points) == 1 else points
+        self.session.preview(place_samples(self.before, self._rows, points))
+
+    def release(self) -> None:
+        if self.moved:
+            super().release()
+        else:
+            self._click()
+
+
+class Spray(Gesture):
+    label = "Spray"
+
+    def press(self) -> None:
+        spread = self.canvas.brush / 2 * self.pointer.area.pitch
+        points = self.pointer.point + spread * self.canvas.random.standard_normal((2, 2))
+        points = snapped(points, self.pointer.area)
+        self.session.preview(add_samples(self.session.document, points, self.session.current_class))
+
+    def drag(self, previous: Pointer) -> None:
+        # By distance as well as by time, so that a quick stroke leaves no gaps.
+        if self.canvas.random.random() * self.canvas.brush / 2 < np.hypot(
+            *(self.pointer.pixel - previous.pixel)
+        ):
+            self.press()
+
+    def tick(self) -> None:
+        self.press()
+
+
+class Erase(Gesture):
+    label = "Erase"
+
+    def press(self) -> None:
+        self.drag(self.pointer)
+
+    def drag(self, previous: Pointer) -> None:
+        document = self.session.document
+        pixels = self.pointer.area.to_pixels(document.samples.points)
+        if len(rows := near_stroke(pixels, previous.pixel, self.pointer.pixel, self.canvas.brush)):
+            self.session.preview(remove_samples(document, rows))
+
+
+class Remove(Gesture):
+    label = "Remove Sample"
+
+    def press(self) -> None:
+        if (row := nearest(self.before.samples.points, self.start)) is not None:
+            self.session.preview(remove_samples(self.before, np.array([row])))
+
+
+class Enclose(Gesture):
+    """A box or a lasso. With Shift it adds to the selection."""
+
+    def __init__(self, canvas: "Canvas", start: Pointer, lasso: bool) -> None:
+        super().__init__(canvas, start)
+        self._lasso, self._outline = lasso, start.point[None]
+
+    def drag(self, previous: Pointer) -> None:
+        (x0, y0), (x1, y1) = self.start.point, self.pointer.point
+        self._outline = np.vstack([self._outline, [x1, y1]]) if self._lasso else View(x0, x1, y0, y1).corners
+        ring = np.vstack([self._outline, self._outline[0]])
+        self.marks = [Areas([ring], Fill(INK, 0.06)), Lines([ring], Stroke(INK, 1, (4, 3)))]
+
+    def release(self) -> None:
+        points, outline = (
+            self.start.area.to_pixels(each) for each in (self.before.samples.points, self._outline)
+        )
+        kept = self.session.selection if _extends(self.start) else NO_ROWS
+        self.session.select(np.union1d(kept, inside_polygon(points, outline)))
+
+
+class Probe(Gesture):
+    label = "Move Point x"
+
+    def press(self) -> None:
+        self.session.preview(self.before.but(probe=tuple(self.place.tolist())))
+        self.canvas.probed.emit()
+
+
+class Pan(Gesture):
+    def follow(self, pointer: Pointer) -> None:
+        offset = (self.pointer.pixel - pointer.pixel) * pointer.area.pitch * (1, -1)
+        self.pointer = pointer
+        self.canvas.look_at(self.canvas.view.shifted(offset), moving=True)
+
+
+class DragHandle(Gesture):
+    def __init__(self, canvas: "Canvas", start: Pointer, handle: Handle) -> None:
+        super().__init__(canvas, start)
+        self._handle, self.label = handle, handle.label
+
+    def drag(self, previous: Pointer) -> None:
+        with suppress(PrvizError):  # the handle waits at the last place that was valid
+            self.session.preview(self._handle.move(self.before, self.place))
+
+
+def gesture_for(canvas: "Canvas", tool: str, pointer: Pointer, button: Qt.MouseButton) -> Gesture:
+    session = canvas.session
+    if button == Qt.MouseButton.RightButton:
+        return Remove(canvas, pointer)
+    if button != Qt.MouseButton.LeftButton or tool == "pan":
+        return Pan(canvas, pointer)
+    if tool in ("spray", "erase"):
+        return (Spray if tool == "spray" else Erase)(canvas, pointer)
+    handles = canvas.handles
+    if (
+        index := nearest(np.reshape([each.point for each in handles], (-1, 2)), pointer, REACH + 2)
+    ) is not None:
+        return DragHandle(canvas, pointer, handles[index])
+    if tool == "probe":
+        return Probe(canvas, pointer)
+    row = nearest(session.document.samples.points, pointer)
+    if row is None:
+        return Add(canvas, pointer) if tool == "add" else Enclose(canvas, pointer, tool == "lasso")
+    rows = session.selection if row in session.selection else np.array([row])
+
+    def click() -> None:
+        if tool == "add":
+            adding = Add(canvas, pointer)
+            adding.press()
+            adding.release()
+        else:
+            session.select(np.setxor1d(session.selection if _extends(pointer) else NO_ROWS, [row]))
+
+    return Move(canvas, pointer, rows, click)
+
+
+def _extends(pointer: Pointer) -> bool:
+    return bool(pointer.modifiers & (Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier))

@@ -1,0 +1,66 @@
+"""The words that float over the canvas: the first hint, the model's notes, and messages."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QObject, QRect, Qt, Signal
+from PySide6.QtWidgets import QFrame, QWidget
+
+from prviz.gui.widgets.basics import button, label, row, show_text
+
+_MARGIN = 8
+_MOST_NOTES = 2
+
+
+class Notices(QObject):
+    example_wanted = Signal()
+
+    def __init__(self, canvas: QWidget) -> None:
+        super().__init__(canvas)
+        self._area = QRect()
+        self.hint = label("Click to add samples. Press 2 for the second class.", "hint", wrap=True)
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.example = button("Open an example…", "Browse the examples", self.example_wanted.emit, "examples")
+        self.note = label(role="note", wrap=True)
+        self.message = label(wrap=True)
+        self.banner = QFrame(objectName="note")
+        layout = row(self.message, button("", "Dismiss", self.banner.hide, "close"))
+        layout.setContentsMargins(8, 2, 2, 2)
+        self.banner.setLayout(layout)
+        for widget in (self.hint, self.example, self.note, self.banner):
+            widget.setParent(canvas)
+            widget.setCursor(Qt.CursorShape.ArrowCursor)
+            widget.hide()
+        for widget in (self.hint, self.note):
+            widget.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+
+    def show_empty(self, empty: bool, clustering: bool) -> None:
+        second = "They need no class." if clustering else "Press 2 for the second class."
+        self.hint.setText(f"Click to add samples. {second}")
+        self.hint.setVisible(empty)
+        self.example.setVisible(empty)
+
+    def show_notes(self, notes: Sequence[str]) -> None:
+        more = f" ({len(notes) - _MOST_NOTES} more in the Model tab)" * (len(notes) > _MOST_NOTES)
+        text = "\n".join(notes[:_MOST_NOTES]) + more
+        if text != self.note.text():
+            show_text(self.note, text)
+            self.arrange(self._area)
+
+    def show_message(self, text: str) -> None:
+        self.message.setText(text)
+        self.banner.setVisible(bool(text))
+        self.arrange(self._area)
+
+    def arrange(self, area: QRect) -> None:
+        self._area = area
+        inner = area.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
+        if not inner.isValid():
+            return
+        self.hint.setGeometry(inner.left(), inner.top() + 20, inner.width(), 48)
+        self.example.adjustSize()
+        self.example.move(inner.center().x() - self.example.width() // 2, inner.top() + 70)
+        for box, text, padding in ((self.note, self.note, 28), (self.banner, self.message, 58)):
+            width = min(text.fontMetrics().size(0, text.text()).width() + padding, inner.width())
+            height = max(box.heightForWidth(width), 0)
+            top = inner.top() if box is self.banner else inner.bottom() - height
+            box.setGeometry(inner.center().x() - width // 2, top, width, height)

@@ -1,0 +1,108 @@
+"""The Edit menu: commands on the selection and the clipboard."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtGui import QGuiApplication
+
+from prviz.core.errors import PrvizError
+from prviz.core.samples import UNLABELLED, subset
+from prviz.core.wording import counted
+from prviz.document.sample_edits import add_samples, append_samples, relabel_samples, remove_samples
+from prviz.files.tables import Recipe, extract, load_text, samples_as_text
+from prviz.gui.dialogs.waiting import wait_for
+from prviz.gui.panels.classes import add_and_choose_class
+from prviz.gui.session import NO_ROWS
+
+if TYPE_CHECKING:
+    from prviz.gui.window import MainWindow
+
+
+class EditCommands:
+    def __init__(self, window: "MainWindow") -> None:
+        self._window, self._session = window, window.session
+
+    def escape(self) -> None:
+        if not self._session.in_gesture and not self._window.canvas.gesturing:
+            self._session.select(NO_ROWS)
+            self._session.message.emit("")
+        self._session.cancel()
+
+    def select_all(self) -> None:
+        self._session.select(np.arange(len(self._session.document.samples)))
+
+    def delete(self) -> None:
+        self._session.cancel()
+        rows = self._session.selection
+        self._session.apply("Delete Samples", lambda document: remove_samples(document, rows))
+
+    def copy(self) -> None:
+        samples = subset(self._session.document.samples, self._session.selection)
+        QGuiApplication.clipboard().setText(
+            wait_for(self._window, "Copying…", partial(samples_as_text, samples))
+        )
+
+    def cut(self) -> None:
+        self.copy()
+        self.delete()
+
+    def paste(self) -> None:
+        """Pasted samples join the others and are selected, ready to be moved or relabelled."""
+        session, text = self._session, QGuiApplication.clipboard().text()
+        if not text.strip():
+            raise PrvizError("The clipboard holds no text. Copy samples, or cells of a spreadsheet, first.")
+        source = wait_for(self._window, "Reading the clipboard…", partial(load_text, text))
+        before = len(session.document.samples)
+        try:
+            reading = wait_for(self._window, "Reading the clipboard…", partial(extract, source, Recipe()))
+        except PrvizError:
+            reading = None
+        bare = (
+            reading is not None
+            and not reading.samples.classes
+            and len(source.columns) <= 3
+            and not reading.skipped
+        )
+        if reading is None or not (reading.plain or bare) or (not before and not bare):
+            self._window.files.import_source(
+                source, None, None, always_ask=reading is None or not reading.plain
+            )
+            return
+        samples = reading.samples
+        if len(source.columns) == 2:
+            session.apply(
+                "Paste", lambda document: add_samples(document, samples.points, session.current_class)
+            )
+        else:
+            session.apply("Paste", lambda document: append_samples(document, samples))
+        session.select(np.arange(before, len(session.document.samples)))
+        self._window.canvas.reveal(samples.points)
+        session.message.emit(" ".join([f"Pasted {counted(len(samples), 'sample')}.", *samples.notes]))
+
+    def press_number(self, index: int) -> None:
+        """Choose a class, making it if it is the next one, and give it any selected samples."""
+        session = self._session
+        if session.document.mode == "cluster":
+            return
+        if index > len(session.document.classes):
+            session.message.emit(
+                f"There is no class {index + 1}. Press {len(session.document.classes) + 1} to add one."
+            )
+            return
+        if index == len(session.document.classes):
+            add_and_choose_class(session)
+        session.choose_class(index)
+        if len(session.selection):
+            self.relabel(index)
+
+    def relabel(self, label: int = UNLABELLED) -> None:
+        self._session.cancel()
+        rows = self._session.selection
+        self._session.apply("Relabel Samples", lambda document: relabel_samples(document, rows, label))
+        self._session.select(NO_ROWS)
+
+    def clear_samples(self) -> None:
+        self._session.apply(
+            "Remove All Samples", lambda document: remove_samples(document, np.arange(len(document.samples)))
+        )

@@ -1,0 +1,211 @@
+"""Opening, importing, saving and exporting."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from prviz.core.errors import PrvizError
+from prviz.core.evaluation.schemes import Scheme
+from prviz.core.samples import match_classes
+from prviz.core.wording import counted, name_list
+from prviz.document.class_edits import replace_samples
+from prviz.document.document import blank_document
+from prviz.document.sample_edits import append_samples
+from prviz.figures.figure import Figure
+from prviz.files.atomic import write_atomically
+from prviz.files.examples import Example
+from prviz.files.project import (
+    SUFFIX,
+    Project,
+    is_project,
+    open_project,
+    read_test_samples,
+    save_project,
+    with_layout,
+)
+from prviz.files.tables import SUFFIXES, Reading, Recipe, Source, extract, load_files, samples_as_csv
+from prviz.gui.dialogs.export import ExportDialog, copy_figure, export_size
+from prviz.gui.dialogs.gallery import Gallery
+from prviz.gui.dialogs.importing import ImportDialog, Loader
+from prviz.gui.dialogs.messages import Role, ask, choose_files, choose_target, guarded
+from prviz.gui.dialogs.waiting import wait_for
+from prviz.gui.theme import preferences
+from prviz.plot.export import Export
+
+if TYPE_CHECKING:
+    from prviz.gui.window import MainWindow
+
+_FILTERS = f"Projects and tables ({' '.join(f'*{each}' for each in (SUFFIX, *SUFFIXES))});;All files (*)"
+_MOST_RECENT = 10
+
+
+def recent_files() -> list[Path]:
+    names = preferences().value("recent", [], type=list)
+    return [Path(name) for name in names] if isinstance(names, list) else []
+
+
+def _remember(path: Path) -> None:
+    paths = [path.absolute(), *(each for each in recent_files() if each != path.absolute())]
+    preferences().setValue("recent", [str(each) for each in paths[:_MOST_RECENT]])
+
+
+class FileCommands:
+    def __init__(self, window: "MainWindow") -> None:
+        self._window, self._session = window, window.session
+
+    def may_discard(self) -> bool:
+        """Whether the document may go, after offering to save its changes."""
+        self._window.notes.commit()
+        self._session.cancel()
+        if not self._session.modified:
+            return True
+        answers = [
+            ("Save", Role.AcceptRole),
+            ("Don't Save", Role.DestructiveRole),
+            ("Cancel", Role.RejectRole),
+        ]
+        answer = ask(self._window, f"Save the changes to {self._session.name}?", answers)
+        return guarded(self._window, self.save) if answer == "Save" else answer == "Don't Save"
+
+    def new(self) -> None:
+        if self.may_discard():
+            self._window.show_project(Project(blank_document()))
+
+    def open(self, paths: Sequence[Path] = (), always_ask: bool = False) -> None:
+        paths = paths or choose_files(self._window, "Import Samples" if always_ask else "Open", _FILTERS)
+        if not paths:
+            return
+        reading = f"Reading {name_list([path.name for path in paths])}…"
+        if not any(map(is_project, paths)):
+            load = partial(_load, paths)
+            self.import_source(
+                wait_for(self._window, reading, partial(load, None, None)), load, paths[0], always_ask
+            )
+        elif len(paths) > 1:
+            raise PrvizError("A project opens on its own. Choose one project, or only tables.")
+        else:
+            project = wait_for(self._window, reading, partial(open_project, paths[0]))
+            if self.may_discard():
+                # Saving on the way may have changed this very file.
+                if self._session.path == paths[0]:
+                    project = wait_for(self._window, reading, partial(open_project, paths[0]))
+                self._window.show_project(project, paths[0].stem, paths[0])
+        if len(paths) == 1:
+            _remember(paths[0])
+
+    def import_source(
+        self, source: Source, load: Loader | None, path: Path | None, always_ask: bool = False
+    ) -> None:
+        """A table replaces the samples or joins them, as one step that can be undone."""
+        session = self._session
+        reading, appends = wait_for(self._window, "Reading…", partial(_plain_reading, source)), False
+        if reading is None or always_ask:
+            dialog = ImportDialog(self._window, source, load, can_append=len(session.document.samples) > 0)
+            reading, appends = dialog.reading if dialog.exec() else None, dialog.appends
+            dialog.deleteLater()
+        if reading is None:
+            return
+        samples, layout, had_samples = reading.samples, reading.layout, len(session.document.samples) > 0
+        if appends:
+            session.apply("Append Samples", lambda document: append_samples(document, samples))
+        else:
+            document = with_layout(replace_samples(session.document, samples), layout)
+            if session.history.undo_label is None and not had_samples and session.path is None:
+                session.start(document, path.stem if path else session.name, saved=path is not None)
+            else:
+                # Save must not write other data over the project that was open.
+                session.apply("Open Samples", lambda _: document)
+                session.rename(path.stem if path else session.name)
+        self._window.canvas.fit_view()
+        summary = f"{counted(len(samples), 'sample')} in {counted(len(samples.classes), 'class', 'classes')}."
+        if not samples.classes:
+            summary = f"{counted(len(samples), 'unlabelled sample')}. Cluster them, or add a class, select some and press 1."
+        undo = ["Undo brings back the earlier samples."] * (had_samples and not appends)
+        session.message.emit(" ".join([summary, *samples.notes, *undo]))
+
+    def open_test_file(self) -> None:
+        if not (paths := choose_files(self._window, "Open Test Samples", _FILTERS)):
+            return
+        document = self._session.document
+        test = wait_for(
+            self._window, "Reading the test samples…", partial(read_test_samples, paths, document)
+        )
+        match_classes(test, document.classes)  # refuses too many classes now, rather than when drawing
+        scheme = Scheme("test-file", document.scheme.share, document.scheme.folds, document.scheme.seed)
+        self._session.apply(
+            "Open Test Samples", lambda current: current.but(test=test, scheme=scheme, mode="classify")
+        )
+        self._window.canvas.reveal(test.points)
+        self._session.message.emit(
+            " ".join([f"{counted(len(test), 'test sample')}, drawn hollow.", *test.notes])
+        )
+
+    def browse_examples(self) -> None:
+        gallery = Gallery(self._window)
+        example = gallery.chosen if gallery.exec() else None
+        gallery.deleteLater()
+        if example:
+            self.open_example(example)
+
+    def open_example(self, example: Example) -> None:
+        if self.may_discard():
+            self._window.show_project(open_project(example.path), example.name)
+
+    def save(self, anew: bool = False) -> bool:
+        session = self._session
+        self._window.notes.commit()
+        session.cancel()
+        path = None if anew else session.path
+        path = path or choose_target(self._window, "Save Project", session.name + SUFFIX, "prviz project")
+        if path is None:
+            return False
+        if not is_project(path):
+            raise PrvizError(f"A project's name must end in {SUFFIX}. For a table, use Export Samples.")
+        project = self._window.project()
+        wait_for(self._window, f"Saving {path.name}…", partial(save_project, path, project))
+        session.mark_saved(project.document, path)
+        _remember(path)
+        return True
+
+    def export_samples(self) -> None:
+        samples = self._session.document.samples
+        if path := choose_target(self._window, "Export Samples", f"{self._session.name}.csv", "CSV table"):
+            wait_for(
+                self._window, f"Writing {path.name}…", lambda: write_atomically(path, samples_as_csv(samples))
+            )
+            self._session.message.emit(f"Saved {counted(len(samples), 'sample')} in {path.name}.")
+
+    def export_canvas(self) -> None:
+        canvas = self._window.canvas
+        legend = "legend" in self._session.document.layers
+        self._export(
+            canvas.export_figure(legend=True), export_size(canvas.size()), self._session.name, legend
+        )
+
+    def export_chart(self, figure: Figure) -> None:
+        self._export(figure, (2000, 1500), f"{self._session.name} {self._window.pane.opened}")
+
+    def copy_canvas(self) -> None:
+        canvas = self._window.canvas
+        copy_figure(self._window, Export(canvas.export_figure(), export_size(canvas.size())))
+        self._session.message.emit("The figure is on the clipboard.")
+
+    def _export(self, figure: Figure, size: tuple[int, int], name: str, legend: bool = True) -> None:
+        dialog = ExportDialog(self._window, figure, size, name, legend)
+        dialog.exec()
+        dialog.deleteLater()
+        self._session.message.emit(dialog.outcome)
+
+
+def _load(paths: Sequence[Path], sheet: str | None, encoding: str | None) -> Source:
+    return load_files(paths, sheet=sheet, encoding=encoding)
+
+
+def _plain_reading(source: Source) -> Reading | None:
+    """None where the user must have a say, which includes a guess that failed."""
+    try:
+        reading = extract(source, Recipe())
+    except PrvizError:
+        return None
+    return reading if reading.plain else None

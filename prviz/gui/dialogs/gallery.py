@@ -1,0 +1,85 @@
+"""The gallery of examples. Its thumbnails are drawn like any other figure, one after another."""
+
+from dataclasses import replace
+from functools import cache, partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QIcon, QImage, QPixmap
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QListWidgetItem, QWidget
+
+from prviz.document.analysis import analyse
+from prviz.figures.canvas import canvas_figure, home_view
+from prviz.figures.figure import Figure
+from prviz.files.examples import Example, list_examples
+from prviz.files.project import open_project
+from prviz.gui.widgets.basics import column, label, row
+from prviz.gui.worker import Worker
+from prviz.plot.export import Export
+
+_THUMBNAIL = QSize(192, 128)
+
+
+class Gallery(QDialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, windowTitle="Examples")
+        self._examples = list_examples()
+        self._projects = [open_project(example.path) for example in self._examples]
+        self.worker = Worker(self)
+        self.list = QListWidget(
+            viewMode=QListWidget.ViewMode.IconMode, accessibleName="Examples", wordWrap=True
+        )
+        self.list.setIconSize(_THUMBNAIL)
+        self.list.setMovement(QListWidget.Movement.Static)
+        self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
+        self.list.setSpacing(4)
+        blank = QPixmap(_THUMBNAIL)
+        blank.fill(self.palette().window().color())
+        for example in self._examples:
+            item = QListWidgetItem(QIcon(blank), example.title, self.list)
+            item.setSizeHint(_THUMBNAIL + QSize(12, 2 * self.fontMetrics().lineSpacing() + 12))
+        self.about = label(role="hint", wrap=True)
+        self.about.setFixedHeight(3 * self.fontMetrics().lineSpacing())
+        self.about.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.buttons = QDialogButtonBox(
+            QDialogButtonBox.StandardButton.Open | QDialogButtonBox.StandardButton.Cancel
+        )
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        self.list.itemActivated.connect(self.accept)
+        self.list.currentRowChanged.connect(self._describe)
+        self.list.setCurrentRow(0)
+        footer = row(self.about, self.buttons)
+        footer.setStretch(0, 1)
+        column(self.list, footer, into=self, margin=12)
+        self.resize(QSize(1120, 660).boundedTo(self.screen().availableSize() * 0.92))
+        self._draw(0)
+
+    @property
+    def chosen(self) -> Example:
+        return self._examples[self.list.currentRow()]
+
+    def done(self, result: int) -> None:
+        self.worker.close()
+        super().done(result)
+
+    def _describe(self, index: int) -> None:
+        self.about.setText(self._projects[index].document.notes.split("\n")[1])
+
+    def _draw(self, index: int) -> None:
+        if index == len(self._projects):
+            return
+        document, view, _ = self._projects[index]
+        figure = canvas_figure(document, view or home_view(document), cache(partial(analyse, document)))
+        plots = [replace(plot, has_axes=False, title="") for plot in figure.plots]
+        size = _THUMBNAIL * 2
+        export = Export(Figure(plots), (size.width(), size.height()))
+        self.worker.submit(partial(export.image, self.devicePixelRatioF() / 2), partial(self._drawn, index))
+
+    def _drawn(self, index: int, image: QImage) -> None:
+        image.setDevicePixelRatio(self.devicePixelRatioF())
+        icon = QIcon()
+        for mode in (QIcon.Mode.Normal, QIcon.Mode.Selected):
+            icon.addPixmap(QPixmap.fromImage(image), mode)
+        self.list.item(index).setIcon(icon)
+        self._draw(index + 1)

@@ -1,0 +1,89 @@
+"""Questions and bad news. Their text may hold a user's words, so it is never read as markup."""
+
+import platform
+import traceback
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PySide6 import __version__ as pyside_version
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from prviz.core.errors import PrvizError
+from prviz.core.progress import Cancelled
+from prviz.gui.theme import preferences
+
+Role = QMessageBox.ButtonRole
+
+
+def ask(
+    parent: QWidget | None,
+    text: str,
+    answers: Sequence[tuple[str, Role]],
+    icon: QMessageBox.Icon = QMessageBox.Icon.Question,
+    details: str = "",
+) -> str:
+    """The answer that was chosen. The first is the default, and Esc gives the last."""
+    box = QMessageBox(icon, "prviz", text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    box.setDetailedText(details)
+    buttons = [box.addButton(answer, role) for answer, role in answers]
+    box.setDefaultButton(buttons[0])
+    box.setEscapeButton(buttons[-1])
+    box.exec()
+    box.deleteLater()
+    clicked = box.clickedButton()
+    return next(
+        (answer for (answer, _), each in zip(answers, buttons, strict=True) if each is clicked),
+        answers[-1][0],
+    )
+
+
+def guarded(parent: QWidget, command: Callable[[], object]) -> bool:
+    """Run a command, showing the message of bad input. False if it was refused or cancelled."""
+    try:
+        return command() is not False
+    except Cancelled:
+        return False
+    except PrvizError as error:
+        ask(parent, str(error), [("OK", Role.AcceptRole)], QMessageBox.Icon.Warning)
+        return False
+
+
+def report_unexpected(parent: QWidget | None, error: BaseException) -> None:
+    system = f"Python {platform.python_version()}, PySide6 {pyside_version}, {platform.platform()}"
+    details = f"{''.join(traceback.format_exception(error))}\n{system}"
+    text = f"Something went wrong inside prviz ({type(error).__name__}: {error}).\n\nYour work is still here and can be saved."
+    answers = [("Copy details", Role.ActionRole), ("Close", Role.RejectRole)]
+    if ask(parent, text, answers, QMessageBox.Icon.Critical, details) == "Copy details":
+        QGuiApplication.clipboard().setText(details)
+
+
+def choose_files(parent: QWidget, title: str, filters: str) -> list[Path]:
+    dialog = QFileDialog(parent, title, str(_folder()), filters)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+    return _chosen(dialog)
+
+
+def choose_target(parent: QWidget, title: str, name: str, kind: str) -> Path | None:
+    """`name` is the suggestion, and its suffix is added where the user types none."""
+    suffix = Path(name).suffix
+    dialog = QFileDialog(parent, title, str(_folder()), f"{kind} (*{suffix})")
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(suffix[1:])
+    dialog.selectFile(name)
+    return next(iter(_chosen(dialog)), None)
+
+
+def _folder() -> Path:
+    return Path(str(preferences().value("folder", "")))
+
+
+def _chosen(dialog: QFileDialog) -> list[Path]:
+    paths = [Path(name) for name in dialog.selectedFiles()] if dialog.exec() else []
+    dialog.deleteLater()
+    if paths:
+        preferences().setValue("folder", str(paths[0].parent))
+    return paths

@@ -1,0 +1,79 @@
+"""Runs the program: the first window, recovery after a crash, and the last line of defence for errors."""
+
+import signal
+import sys
+from collections.abc import Sequence
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from prviz.files.project import Project, open_project
+from prviz.gui.autosave import Slot, orphans
+from prviz.gui.dialogs.messages import Role, ask, guarded, report_unexpected
+from prviz.gui.dialogs.waiting import wait_for
+from prviz.gui.window import MainWindow
+
+# Workers call numpy thousands of times a frame, and wait this long for the interpreter after each call.
+_SWITCH_SECONDS = 0.0005
+
+
+class ErrorReporter:
+    """An exception hook that shows each fault once, since one in a paint or a timer comes back at once."""
+
+    def __init__(self) -> None:
+        self._seen: set[str] = set()
+
+    def __call__(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        sys.__excepthook__(kind, error, trace)
+        if repr(error) not in self._seen:
+            self._seen.add(repr(error))
+            QTimer.singleShot(0, lambda: report_unexpected(QApplication.activeWindow(), error))
+
+
+def run_window(project: Project | None = None, path: Path | None = None, files: Sequence[Path] = ()) -> None:
+    """Returns when every window is closed."""
+    window = MainWindow()
+    if project:
+        window.show_project(project, path.stem if path else "Untitled", path)
+    window.show()
+    QTimer.singleShot(0, window, partial(_start, window, files))
+    hook, interval = sys.excepthook, sys.getswitchinterval()
+    sys.excepthook = ErrorReporter()
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    # Qt's loop would never notice Ctrl+C. The autosaved copy outlives the process.
+    interrupt = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        QApplication.exec()
+    finally:
+        sys.excepthook = hook
+        sys.setswitchinterval(interval)
+        signal.signal(signal.SIGINT, interrupt)
+
+
+def offer_recovery(window: MainWindow) -> None:
+    answers = [("Recover", Role.AcceptRole), ("Discard", Role.DestructiveRole), ("Later", Role.RejectRole)]
+    for slot in orphans():
+        when = datetime.fromtimestamp(slot.path.stat().st_mtime).strftime("%Y-%m-%d %H:%M")
+        answer = ask(window, f"prviz stopped with unsaved work in {slot.name}, last changed {when}.", answers)
+        if answer == "Discard":
+            slot.erase()
+        if answer != "Recover" or not guarded(window, partial(_recover, window, slot)):
+            slot.release()
+
+
+def _start(window: MainWindow, files: Sequence[Path]) -> None:
+    if files:
+        guarded(window, partial(window.files.open, files))
+    offer_recovery(window)
+
+
+def _recover(window: MainWindow, slot: Slot) -> None:
+    project = wait_for(window, "Recovering…", partial(open_project, slot.path))
+    in_use = window.session.modified or len(window.session.document.samples) or window.session.document.truth
+    target = window.open_another() if in_use else window
+    target.autosave.adopt(slot)
+    target.show_project(project, slot.name, saved=False)

@@ -1,0 +1,66 @@
+"""The live figures of the status bar and the panels, computed apart from the picture."""
+
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from prviz.core.evaluation.confusion import Confusion, confusion
+from prviz.document.analysis import Analysis, split_samples
+from prviz.gui.session import Session
+from prviz.gui.worker import Worker
+from prviz.reports.evaluation import truth_figures
+
+_PATIENCE_SECONDS = 0.1
+
+
+class Measures(NamedTuple):
+    analysis: Analysis
+    training: Confusion | None
+    test: Confusion | None
+    truth: list[tuple[str, float, int]]
+
+
+class Meter(QObject):
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.latest: Measures | None = None
+        """None also while the figures are too far behind the document to be shown."""
+        self._session, self._worker = session, Worker(self)
+        self._expiry = QTimer(self, singleShot=True, interval=300)
+        self._expiry.timeout.connect(lambda: self._show(None))
+        session.analysed.connect(self._measure)
+        session.changed.connect(self._age)
+
+    def _age(self) -> None:
+        current = self.latest and self.latest.analysis.document is self._session.document
+        if not current and not self._expiry.isActive():
+            self._expiry.start()
+
+    def _measure(self) -> None:
+        analysis = self._session.analysis
+        assert analysis is not None
+        if analysis.draft and self._worker.seconds > _PATIENCE_SECONDS and not analysis.truth:
+            self._worker.cancel()  # it would slow the drag, and be stale on arrival
+        else:
+            self._worker.submit(partial(_measure, analysis), self._show, patient=analysis.draft)
+
+    def _show(self, measures: Measures | None) -> None:
+        self.latest = measures
+        self._expiry.stop()
+        if measures:
+            self._age()
+        self.changed.emit()
+
+
+def _measure(analysis: Analysis) -> Measures:
+    model = analysis.model
+    if not len(model.rule.live):
+        return Measures(analysis, None, None, truth_figures(analysis, analysis.draft))
+    hollow, test = split_samples(analysis.document)[1], None
+    if hollow is not None and hollow.counts.any():
+        test = confusion(hollow.labels, model.decide(hollow.points), len(hollow.classes))
+    training = analysis.training if model.samples.counts.any() else None
+    return Measures(analysis, training, test, truth_figures(analysis, analysis.draft))

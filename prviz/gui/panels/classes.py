@@ -1,0 +1,100 @@
+"""The classes: choose, add, rename, recolour and delete them."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QColorDialog, QWidget
+
+from prviz.core.limits import MAX_CLASSES
+from prviz.core.wording import counted
+from prviz.document.class_edits import add_class, delete_class, rename_class, restyle_class
+from prviz.document.document import Document
+from prviz.document.styles import COLOURS, ClassStyle
+from prviz.gui.icons import marker_icon
+from prviz.gui.panels.panel import Panel
+from prviz.gui.session import Session
+from prviz.gui.theme import theme
+from prviz.gui.widgets.basics import STRETCH, button, column, describe, label, row
+from prviz.gui.widgets.containers import RowList
+from prviz.gui.widgets.fields import TextField
+
+
+def add_and_choose_class(session: Session) -> None:
+    session.apply("Add Class", add_class)
+    session.choose_class(len(session.document.classes) - 1)
+
+
+class ClassRow(QWidget):
+    def __init__(self, panel: Panel, index: int) -> None:
+        super().__init__()
+        self._session, self._index = panel.session, index
+        self.choose = button(str(index + 1), "", lambda: self._session.choose_class(index))
+        self.choose.setCheckable(True)
+        self.choose.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.name = TextField("Class name", self._rename, panel.problem, "Click to rename")
+        self.name.setObjectName("name")
+        self.count = label(role="hint")
+        self.colour = button("", "Change the colour", self._recolour, "colour")
+        self.delete = button("", "Delete this class and its samples", self._delete, "close")
+        layout = row(self.choose, self.name, self.count, self.colour, self.delete)
+        layout.setSpacing(3)
+        self.setLayout(layout)
+
+    def show_document(self, document: Document) -> None:
+        index, name = self._index, document.classes[self._index]
+        describe(
+            self.choose, f"Class {name}", f"Draw samples of {name}" + f" (key {index + 1})" * (index < 9)
+        )
+        self.choose.setIcon(marker_icon(document.styles[index], theme().look.dark))
+        self.name.show_value(name)
+        self.count.setText(f"{document.samples.counts[index]:,}")
+
+    def _rename(self, name: str) -> None:
+        self._session.apply("Rename Class", lambda document: rename_class(document, self._index, name))
+
+    def _delete(self) -> None:
+        self._session.apply("Delete Class", lambda document: delete_class(document, self._index))
+
+    def _recolour(self) -> None:
+        style = self._session.document.styles[self._index]
+        for slot, colour in enumerate(COLOURS):
+            QColorDialog.setCustomColor(slot, QColor(colour))
+        chosen = QColorDialog.getColor(QColor(style.colour), self, "Class colour")
+        if chosen.isValid():
+            style = ClassStyle(chosen.name(), style.shape)
+            self._session.apply(
+                "Recolour Class", lambda document: restyle_class(document, self._index, style)
+            )
+
+
+class ClassesPanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.list = RowList(lambda index: ClassRow(self, index))
+        self.add = button("Add class", "", lambda: add_and_choose_class(session), "plus")
+        self._unlabelled = label(role="hint")
+        column(self.list, self.problem, row(self.add, STRETCH, self._unlabelled), into=self)
+        session.class_chosen.connect(self._show_current)
+
+    def watched(self, document: Document) -> object:
+        return document.classes, document.styles, document.samples.counts.tolist(), len(document.samples)
+
+    def show_document(self, document: Document) -> None:
+        self.list.set_count(len(document.classes))
+        for each in self.list.rows:
+            each.show_document(document)
+        unlabelled = len(document.samples) - int(document.samples.counts.sum())
+        self._unlabelled.setText(counted(unlabelled, "unlabelled sample") if unlabelled else "")
+        full = len(document.classes) >= MAX_CLASSES
+        self.add.setEnabled(not full)
+        describe(
+            self.add,
+            "Add class",
+            f"{MAX_CLASSES} classes are the limit" if full else "Add a class and draw in it",
+        )
+        self._show_current()
+
+    def _show_current(self) -> None:
+        for index, each in enumerate(self.list.rows):
+            each.choose.setChecked(index == self.session.current_class)
+            if each.choose.isChecked():
+                self.list.ensureWidgetVisible(each, 0, 0)

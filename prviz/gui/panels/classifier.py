@@ -1,0 +1,72 @@
+"""The choice of classifier, and only that classifier's options."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from prviz.core.classifiers.catalogue import CLASSIFIERS
+from prviz.document.analysis import truth_decides
+from prviz.document.document import Document
+from prviz.gui.panels.options import OptionControl, control_for
+from prviz.gui.panels.panel import Panel, method_edit
+from prviz.gui.session import Session
+from prviz.gui.widgets.basics import column, group, label, show_text
+from prviz.gui.widgets.fields import Menu
+
+_TRUTH = "bayes-rule"
+
+
+class ClassifierPanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.menu = Menu("Classifier", {}, self._choose, "The rule that is fitted to the samples")
+        self.controls: dict[str, dict[str, OptionControl]] = {}
+        self._pages: dict[str, QWidget] = {}
+        self._hint = label(role="hint", wrap=True)
+        self._layout = column(self.menu, self._hint, self.problem, into=self)
+
+    def watched(self, document: Document) -> object:
+        sizes = len(document.samples), (document.samples.counts > 0).tolist()
+        return (
+            document.method,
+            sizes,
+            truth_decides(document),
+            document.truth is None,
+            document.samples.features,
+        )
+
+    def show_document(self, document: Document) -> None:
+        method, by_truth = document.method, truth_decides(document)
+        titles = {name: kind.title for name, kind in CLASSIFIERS.items()}
+        self.menu.offer(titles | ({_TRUTH: "Bayes rule of the truth"} if document.truth else {}))
+        for index, kind in enumerate(CLASSIFIERS.values()):
+            self.menu.setItemData(index, kind.help, Qt.ItemDataRole.ToolTipRole)
+        self.menu.show_value(_TRUTH if by_truth else method.classifier)
+        if method.classifier not in self._pages:
+            controls = {
+                option.name: control_for(self, method.classifier, option) for option in method.kind.options
+            }
+            self.controls[method.classifier] = controls
+            self._pages[method.classifier] = group(*controls.values())
+            self._layout.insertWidget(1, self._pages[method.classifier])
+        for name, page in self._pages.items():
+            page.setVisible(name == method.classifier and not by_truth and bool(method.values))
+        for name, value in method.values.items():
+            self.controls[method.classifier][name].show_value(value, document)
+        hint = "" if method.values else f"{method.kind.help}."
+        if by_truth:
+            hint = "Nothing is fitted: the true densities and priors decide."
+            hint += " Other classifiers need samples." * (not document.samples.counts.any())
+        show_text(self._hint, hint)
+
+    def _choose(self, name: str) -> None:
+        def edit(document: Document) -> Document:
+            if document.truth:
+                document = document.but(truth=document.truth.but(decides=name == _TRUTH))
+            return (
+                document
+                if name == _TRUTH
+                else method_edit(lambda method: method.but(classifier=name))(document)
+            )
+
+        self.session.apply("Change Classifier", edit)
+        self.show_document(self.session.document)

@@ -1,0 +1,200 @@
+"""Cluster mode's controls: the method, its start, and stepping through the run."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QTimer
+
+from prviz.core.clustering.hierarchy import Hierarchy
+from prviz.core.limits import MAX_CLASSES
+from prviz.document.cluster_edits import (
+    CLUSTER_COUNT,
+    CLUSTER_SEED,
+    change_clustering,
+    clusters_to_classes,
+    place_centre,
+)
+from prviz.document.clusters import LINKAGES, METHODS, Clusters
+from prviz.document.document import Document
+from prviz.gui.icons import set_icon
+from prviz.gui.panels.panel import EditSlider, Panel
+from prviz.gui.session import Edit, Session
+from prviz.gui.widgets.basics import STRETCH, button, column, describe, group, label, row
+from prviz.gui.widgets.fields import Menu, NumberField, Segments, check_box
+from prviz.gui.widgets.number_table import NumberTable
+from prviz.reports.clusters import step_name
+
+_STARTS = {
+    "k-means++": ("k-means++", "Samples chosen at random, but far apart; EM takes the best of several"),
+    "random": ("Random", "Samples chosen at random"),
+    "placed": ("Placed", "Type the starting centres, or drag them on the canvas"),
+}
+_PLAY_SECONDS = 12
+
+
+class ClusteringPanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.method = Menu("Clustering method", METHODS, lambda name: self._change(method=name, step=None))
+        self.k = NumberField(
+            "Clusters k", lambda k: self._change(k=k), self.problem, CLUSTER_COUNT.help, whole=True, digits=4
+        )
+        self.k_slider = EditSlider(
+            session, "Clusters k slider", "Change k", lambda at: partial(change_clustering, k=at + 1)
+        )
+        tip = "Give both features a standard deviation of 1 first"
+        self.standardise = check_box("Standardise the features", tip, lambda on: self._change(standardise=on))
+        self.start = Segments(_STARTS, self._choose_start)
+        self.seed = NumberField(
+            "Seed",
+            lambda seed: self._change(seed=seed),
+            self.problem,
+            CLUSTER_SEED.help,
+            whole=True,
+            digits=4,
+        )
+        self.restart = button(
+            "New start", "Try the next seed", lambda: self._change(seed=session.document.clustering.seed + 1)
+        )
+        self.centres = NumberTable("Starting centres", self._type_centre, self.problem, most_rows=4)
+        self._seeding = group(row("Seed", self.seed, STRETCH, self.restart))
+        self._starting = group(label("Start", "hint"), self.start, self._seeding, self.centres)
+
+        self.first = button("", "Back to the start", lambda: self._go(lambda _: 0), "first")
+        self.back = button("", "Step back", lambda: self._go(lambda step: step - 1), "back")
+        self.play = button("", "Play", self._toggle_play, "play")
+        self.forward = button("", "Step forward", lambda: self._go(lambda step: step + 1), "forward")
+        self.last = button("", "Run to the end", lambda: self._go(lambda _: 10**9), "last")
+        self.step_text = label(wrap=True)
+        self._player = group(
+            row(STRETCH, self.first, self.back, self.play, self.forward, self.last, STRETCH), self.step_text
+        )
+        self.adopt = button("Turn the clusters into classes", "", self._adopt)
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._advance)
+        column(
+            *(
+                self.method,
+                row("Clusters k", self.k_slider, self.k),
+                self.standardise,
+                self._starting,
+                self.problem,
+            ),
+            *(label("Steps", "hint"), self._player, self.adopt),
+            into=self,
+        )
+        session.analysed.connect(self._show_run)
+        session.interrupted.connect(self._stop)
+
+    @property
+    def _clusters(self) -> Clusters | None:
+        return self.session.analysis.clusters if self.session.analysis else None
+
+    def watched(self, document: Document) -> object:
+        return document.clustering, document.samples.features
+
+    def show_document(self, document: Document) -> None:
+        settings = document.clustering
+        self.method.show_value(settings.method)
+        self.k.show_number(settings.k)
+        self.k_slider.show_position(settings.k - 1, 19)
+        self.standardise.setChecked(settings.standardise)
+        self.start.show_value(settings.start)
+        self.seed.show_number(settings.seed)
+        self._starting.setHidden(settings.method in LINKAGES)
+        self._seeding.setHidden(settings.start == "placed")
+        self.centres.setVisible(settings.start == "placed")
+        names = [str(number) for number in range(1, len(settings.centres) + 1)]
+        self.centres.show_numbers(settings.centres, names, document.samples.features)
+        self._show_run()
+
+    def _show_run(self) -> None:
+        clusters = self._clusters
+        self.step_text.setText(step_name(clusters) if clusters else "")
+        self._player.setEnabled(clusters is not None)
+        describe(self._player, "Steps", "Step through the run" if clusters else "There is no run yet")
+        ready = clusters is not None and bool(clusters.sizes.any())
+        self.adopt.setEnabled(ready)
+        tip = (
+            "Replace the labels by the clusters, and go to Classify"
+            if ready
+            else "No sample is in a cluster yet"
+        )
+        describe(self.adopt, self.adopt.text(), tip)
+
+    def _change(self, **changes: Any) -> None:
+        self.session.apply("Change Clustering", partial(change_clustering, **changes))
+
+    def _choose_start(self, start: str) -> None:
+        clusters = self._clusters
+        starts = tuple(map(tuple, clusters.paths[0].tolist())) if clusters else ()
+        self._change(start=start, centres=starts)
+
+    def _type_centre(self, index: int, axis: int, value: float) -> None:
+        starts = np.array(self.session.document.clustering.centres)
+        point = np.where(np.arange(2) == axis, value, starts[index])
+        self.session.apply("Move Centre", lambda document: place_centre(document, starts, index, point))
+
+    def _position(self) -> tuple[int, int]:
+        """The step reached and the last one. A hierarchy's steps are its last merges, down to one cluster."""
+        clusters, settings = self._clusters, self.session.document.clustering
+        if clusters is None:
+            return 0, 0
+        if isinstance(clusters.run, Hierarchy):
+            most = min(clusters.run.distinct, MAX_CLASSES)
+            return most - settings.k, most - 1
+        return min(
+            clusters.last_step if settings.step is None else settings.step, clusters.last_step
+        ), clusters.last_step
+
+    def _step_edit(self, step: int) -> Edit:
+        last = self._position()[1]
+        step = min(max(step, 0), last)
+        if self.session.document.clustering.method in LINKAGES:
+            return partial(change_clustering, k=last + 1 - step)
+        return partial(change_clustering, step=None if step == last else step)
+
+    def _go(self, target: Callable[[int], int]) -> None:
+        self._pause()
+        self.session.apply("Step", self._step_edit(target(self._position()[0])))
+
+    def _toggle_play(self) -> None:
+        if self._timer.isActive():
+            self._pause()
+            return
+        step, last = self._position()
+        self.session.preview(self._step_edit(0 if step == last else step)(self.session.document))
+        self._timer.start(min(max(1000 * _PLAY_SECONDS // max(last, 1), 40), 600))
+        set_icon(self.play, "pause")
+
+    def _advance(self) -> None:
+        step, last = self._position()
+        self.session.preview(self._step_edit(step + 1)(self.session.document))
+        if step + 1 >= last:
+            self._pause()
+
+    def _pause(self) -> None:
+        if self._timer.isActive():
+            self._stop()
+            self.session.commit("Play")
+
+    def _stop(self) -> None:
+        if self._timer.isActive():
+            self._timer.stop()
+            set_icon(self.play, "play")
+
+    def _adopt(self) -> None:
+        self._pause()
+        clusters, document = self._clusters, self.session.document
+        if (
+            clusters
+            and clusters.points is document.samples.points
+            and clusters.settings == document.clustering
+        ):
+            self.session.apply(
+                "Turn Clusters into Classes", lambda current: clusters_to_classes(current, clusters)
+            )
+        else:
+            self.session.message.emit("The clusters are still being computed. Try again when they are drawn.")

@@ -1,0 +1,94 @@
+"""Several classifiers on the same samples: side by side, or with their boundaries overlaid."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from prviz.document.document import Document
+from prviz.document.settings import MOST_PINS, Method
+from prviz.gui.panels.panel import Panel
+from prviz.gui.session import Session
+from prviz.gui.widgets.basics import STRETCH, button, column, describe, label, row
+from prviz.gui.widgets.containers import RowList
+from prviz.gui.widgets.fields import Segments
+
+_TIPS = {
+    "off": ("Off", "Show the chosen classifier alone"),
+    "modes": ("6 modes", "All six covariance modes side by side"),
+    "pinned": ("Pinned", "The pinned classifiers side by side"),
+    "overlay": ("Overlay", "The boundaries of the pinned classifiers on one plot"),
+}
+
+
+def compare(session: Session, show: str) -> None:
+    session.apply("Compare", lambda document: document.but(comparison=document.comparison.but(show=show)))
+
+
+def _as_pin(method: Method) -> Method:
+    """Without what has no effect, so that the same classifier is not pinned twice."""
+    own = {name: values for name, values in method.options.items() if name == method.classifier}
+    return method.but(options=own) if method.kind.takes_rule else Method(method.classifier, own)
+
+
+class PinRow(QWidget):
+    def __init__(self, panel: "ComparePanel", index: int) -> None:
+        super().__init__()
+        self.title = label()
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.remove = button("", "Unpin", lambda: panel.unpin(index), "close")
+        self.setLayout(row(self.title, self.remove))
+
+
+class ComparePanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.modes = Segments(_TIPS, lambda show: compare(session, show))
+        self.list = RowList(lambda index: PinRow(self, index))
+        self.pin = button("Pin this classifier", "", self._pin, "plus")
+        column(self.modes, self.list, row(self.pin, STRETCH), into=self)
+
+    def watched(self, document: Document) -> object:
+        return document.comparison, document.method
+
+    def show_document(self, document: Document) -> None:
+        pinned = document.comparison.pinned
+        self.modes.show_value(document.comparison.show)
+        for show in ("pinned", "overlay"):
+            self.modes.buttons[show].setEnabled(bool(pinned))
+            describe(
+                self.modes.buttons[show],
+                _TIPS[show][0],
+                _TIPS[show][1] if pinned else "Pin a classifier first",
+            )
+        self.list.set_count(len(pinned))
+        for each, method in zip(self.list.rows, pinned, strict=True):
+            each.title.setText(
+                self.fontMetrics().elidedText(method.title, Qt.TextElideMode.ElideRight, self.width() - 50)
+            )
+            describe(each.title, method.title)
+        reason = "It is pinned already" if _as_pin(document.method) in pinned else ""
+        reason = reason or f"{MOST_PINS} pins are the limit" * (len(pinned) == MOST_PINS)
+        self.pin.setEnabled(not reason)
+        describe(
+            self.pin,
+            self.pin.text(),
+            reason or "Keep the classifier as it is set now, to compare with others",
+        )
+
+    def unpin(self, index: int) -> None:
+        def edit(document: Document) -> Document:
+            comparison = document.comparison
+            pinned = comparison.pinned[:index] + comparison.pinned[index + 1 :]
+            show = comparison.show if pinned or comparison.show == "modes" else "off"
+            return document.but(comparison=comparison.but(pinned=pinned, show=show))
+
+        self.session.apply("Unpin", edit)
+
+    def _pin(self) -> None:
+        def edit(document: Document) -> Document:
+            comparison = document.comparison
+            show = "pinned" if comparison.show == "modes" else comparison.show
+            return document.but(
+                comparison=comparison.but(pinned=(*comparison.pinned, _as_pin(document.method)), show=show)
+            )
+
+        self.session.apply("Pin", edit)

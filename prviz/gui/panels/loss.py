@@ -1,0 +1,98 @@
+"""The loss matrix and the reject cost, with the risk and the threshold that follow from them."""
+
+import numpy as np
+
+from prviz.core.wording import number, percent
+from prviz.document.analysis import truth_decides
+from prviz.document.document import Document
+from prviz.document.settings import Method
+from prviz.gui.measures import Measures, Meter
+from prviz.gui.panels.panel import Panel, method_edit
+from prviz.gui.session import Session
+from prviz.gui.widgets.basics import STRETCH, button, column, group, label, row, show_text
+from prviz.gui.widgets.fields import NumberField, check_box
+from prviz.gui.widgets.number_table import NumberTable
+from prviz.reports.model import threshold_report
+from prviz.reports.rendering import as_text
+
+_FIRST_REJECT_COST = 0.2
+
+
+class LossPanel(Panel):
+    def __init__(self, session: Session, meter: Meter) -> None:
+        super().__init__(session)
+        self._meter = meter
+        self.table = NumberTable("Loss matrix", self._set_loss, self.problem, most_rows=5)
+        self.reset = button("Reset", "Make every error cost 1", lambda: self._change("Reset Loss", loss=None))
+        tip = "Make no decision where the least risk is above this cost"
+        self.rejects = check_box(
+            "Reject at cost", tip, lambda on: self._set_reject(_FIRST_REJECT_COST if on else None)
+        )
+        self.cost = NumberField(
+            "Reject cost", self._set_reject, self.problem, tip, lambda: self._set_reject(None), digits=4
+        )
+        self.figures, self._reason = label(wrap=True), label(role="hint", wrap=True)
+        self._controls = group(
+            label("The cost of each decision (columns) for each true class (rows).", "hint", wrap=True),
+            self.table,
+            row(self.rejects, self.cost, STRETCH, self.reset),
+            self.problem,
+            self.figures,
+        )
+        column(self._controls, self._reason, into=self)
+        meter.changed.connect(self._show_figures)
+
+    def watched(self, document: Document) -> object:
+        return document.method, document.classes, truth_decides(document)
+
+    def show_document(self, document: Document) -> None:
+        method, names = document.method, document.classes
+        usable = method.kind.takes_rule or truth_decides(document)
+        self._controls.setVisible(usable)
+        show_text(
+            self._reason,
+            "" if usable else f"{method.kind.title} weighs no risks. Choose a Bayes or kNN classifier.",
+        )
+        losses = method.loss or (1 - np.eye(len(names))).tolist()
+        self.table.show_numbers(
+            losses, [f"truly {name}" for name in names], [f"decide {name}" for name in names]
+        )
+        self.reset.setVisible(method.loss is not None)
+        self.rejects.setChecked(method.reject is not None)
+        self.cost.show_number(method.reject)
+        self._show_figures()
+
+    def _show_figures(self) -> None:
+        if self.isVisible():
+            measures = self._meter.latest
+            show_text(self.figures, "…" if measures is None else "\n".join(_risk_lines(measures)))
+
+    def _set_loss(self, true: int, decided: int, cost: float) -> None:
+        document = self.session.document
+        plain = 1 - np.eye(len(document.classes))
+        matrix = np.array(document.method.loss or plain)
+        matrix[true, decided] = cost
+        self._change(
+            "Change Loss", loss=None if (matrix == plain).all() else tuple(map(tuple, matrix.tolist()))
+        )
+
+    def _set_reject(self, cost: float | None) -> None:
+        self._change("Change Reject Cost", reject=cost)
+
+    def _change(self, step: str, **changes: object) -> None:
+        def change(method: Method) -> Method:
+            return method.but(**changes)
+
+        self.session.apply(step, method_edit(change))
+
+
+def _risk_lines(measures: Measures) -> list[str]:
+    model, lines = measures.analysis.model, []
+    for name, counts in (("training", measures.training), ("test", measures.test)):
+        if counts:
+            rejected = f", {percent(counts.rejected.sum() / counts.total)} rejected" * bool(
+                counts.rejected.any()
+            )
+            lines.append(f"Average {name} risk: {number(counts.risk(model.rule), 4)}{rejected}")
+    lines += [f"{name}: {amount:.{decimals}f}" for name, amount, decimals in measures.truth if "risk" in name]
+    return lines + [as_text([block]).strip() for block in threshold_report(model)]

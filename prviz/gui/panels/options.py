@@ -1,0 +1,146 @@
+"""A control for each option that a classifier declares."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+
+from prviz.core.classifiers.options import Choice, Flag, Number, Option, Value
+from prviz.core.covariance import MODES, axis_spreads
+from prviz.core.limits import MAX_SAMPLES
+from prviz.core.wording import counted
+from prviz.document.analysis import gaussian_parameter_counts
+from prviz.document.document import Document
+from prviz.gui.icons import MODE_ICON_SIZE, mode_icon
+from prviz.gui.panels.panel import EditSlider, Panel, method_edit
+from prviz.gui.session import Edit
+from prviz.gui.widgets.basics import STRETCH, button, column, describe, label, row
+from prviz.gui.widgets.fields import Menu, NumberField, check_box
+
+
+class OptionControl(QWidget):
+    def __init__(self, panel: Panel, option: Option) -> None:
+        super().__init__()
+        self._session, self._name, self._step = panel.session, option.name, f"Change {option.label}"
+        self.caption = label(option.label)
+        self.caption.setMinimumWidth(self.fontMetrics().horizontalAdvance("Components "))
+
+    def edit(self, value: Value) -> Edit:
+        return method_edit(lambda method: method.with_options(**{self._name: value}))
+
+    def choose(self, value: Value) -> None:
+        self._session.apply(self._step, self.edit(value))
+
+    def show_value(self, value: Value, document: Document) -> None:
+        raise NotImplementedError
+
+
+class FlagControl(OptionControl):
+    def __init__(self, panel: Panel, option: Flag) -> None:
+        super().__init__(panel, option)
+        self.box = check_box(option.label, option.help, self.choose)
+        self.caption.setParent(self)
+        self.caption.hide()
+        column(self.box, into=self)
+
+    def show_value(self, value: Value, document: Document) -> None:
+        self.box.setChecked(bool(value))
+
+
+class ChoiceControl(OptionControl):
+    def __init__(self, panel: Panel, option: Choice) -> None:
+        super().__init__(panel, option)
+        self.menu = Menu(option.label, option.choices, self.choose, option.help)
+        self.setLayout(row(self.caption, self.menu))
+
+    def show_value(self, value: Value, document: Document) -> None:
+        self.menu.show_value(str(value))
+
+
+class NumberControl(OptionControl):
+    def __init__(self, panel: Panel, option: Number) -> None:
+        super().__init__(panel, option)
+        self._option = option
+        self._stops: Sequence[float] = ()
+        clear = partial(self.choose, None) if option.default is None else None
+        self.field = NumberField(
+            option.label, self.choose, panel.problem, option.help, clear, option.whole, 5
+        )
+        self.field.setPlaceholderText("auto" if clear else "")
+        self.slider = EditSlider(
+            panel.session, f"{option.label} slider", self._step, lambda at: self.edit(self._stops[at])
+        )
+        # A range that is neither short nor a count of samples, such as a seed's, has no useful order.
+        slides = not option.whole or option.high <= MAX_SAMPLES
+        self.setLayout(row(self.caption, self.slider, *[STRETCH] * (not slides), self.field))
+        self.slider.setVisible(slides)
+
+    def show_value(self, value: Value, document: Document) -> None:
+        assert not isinstance(value, str)
+        self.field.show_number(value)
+        self._stops = _slider_stops(self._option, document)
+        position = (
+            len(self._stops) // 2 if value is None else np.abs(np.subtract(self._stops, value)).argmin()
+        )
+        self.slider.show_position(int(position), len(self._stops) - 1)
+
+
+class CovariancePicker(OptionControl):
+    """The six modes as one nested family: shapes across, and sharing down."""
+
+    def __init__(self, panel: Panel, option: Choice) -> None:
+        super().__init__(panel, option)
+        self.buttons = {
+            name: button(mode.title, "", partial(self.choose, name)) for name, mode in MODES.items()
+        }
+        self.caption.setText("Own covariance each (top), or shared")
+        self.caption.setObjectName("hint")
+        grid = QGridLayout()
+        grid.setSpacing(3)
+        for index, (name, each) in enumerate(self.buttons.items()):
+            each.setCheckable(True)
+            each.setIcon(mode_icon(MODES[name]))
+            each.setIconSize(MODE_ICON_SIZE)
+            each.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+            each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            each.setStyleSheet("QToolButton { padding: 3px 0 1px 0 }")
+            grid.addWidget(each, 1 + index // 3, index % 3)
+            if index < 3:
+                grid.addWidget(label(name.capitalize(), "hint"), 0, index, Qt.AlignmentFlag.AlignHCenter)
+                grid.setColumnStretch(index, 1)
+        column(self.caption, grid, into=self).setSpacing(2)
+
+    def show_value(self, value: Value, document: Document) -> None:
+        class_count = int(np.count_nonzero(document.samples.counts)) or max(len(document.classes), 1)
+        for name, each in self.buttons.items():
+            mode, counts = MODES[name], gaussian_parameter_counts(name, class_count)
+            total = counted(sum(counts.values()), "parameter")
+            each.setChecked(name == value)
+            each.setText(f"{mode.title}\n{total.replace('parameter', 'param')}")
+            tip = f"{name}: {mode.contours}. {total}, of which {counts['covariances']} for the covariances."
+            describe(each, f"{name} covariance", tip)
+
+
+def control_for(panel: Panel, classifier: str, option: Option) -> OptionControl:
+    if isinstance(option, Flag):
+        return FlagControl(panel, option)
+    if isinstance(option, Number):
+        return NumberControl(panel, option)
+    picks = classifier == "gaussian" and option.name == "covariance"
+    return CovariancePicker(panel, option) if picks else ChoiceControl(panel, option)
+
+
+def _slider_stops(option: Number, document: Document) -> Sequence[float]:
+    points = document.samples.points
+    if option.whole:
+        top = min(option.high, max(len(points), 15) if option.high == MAX_SAMPLES else 64)
+        spaced = np.geomspace(max(option.low, 1), top, 120).round().astype(int)
+        return [int(stop) for stop in np.unique(spaced)]
+    if option.low <= 0:
+        return [float(stop) for stop in np.linspace(option.low, option.high, 101).round(6)]
+    # A positive number with no natural range is a length in the data's units.
+    spread = axis_spreads(points[:: len(points) // 2000 + 1]) if len(points) else np.ones(2)
+    stops = np.clip(np.geomspace(spread.min() / 100, spread.max() * 5, 120), option.low, option.high)
+    return sorted({float(f"{stop:.2g}") for stop in stops})

@@ -1,0 +1,106 @@
+"""The priors: from the counts, equal, or set by linked sliders and typed numbers."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QWidget
+
+from prviz.document.analysis import split_samples, truth_decides
+from prviz.document.class_edits import share_out
+from prviz.document.document import Document
+from prviz.gui.icons import marker_icon
+from prviz.gui.panels.panel import EditSlider, Panel, method_edit
+from prviz.gui.session import Edit, Session
+from prviz.gui.theme import theme
+from prviz.gui.widgets.basics import column, describe, group, label, row, show_text
+from prviz.gui.widgets.containers import RowList
+from prviz.gui.widgets.fields import NumberField, Segments
+
+_STEP = "Change Priors"
+
+
+def priors_of(document: Document) -> tuple[float, ...]:
+    priors = document.method.priors
+    if isinstance(priors, str):
+        counts = split_samples(document)[0].counts
+        weights = (counts if priors == "counts" else counts > 0) if counts.any() else np.ones(len(counts))
+    else:
+        weights = np.array(priors)
+    return tuple((weights / (weights.sum() or 1)).tolist())
+
+
+def _set_prior(index: int, share: float, typed: bool = False) -> Edit:
+    def edit(document: Document) -> Document:
+        return document.but(
+            method=document.method.but(priors=share_out(priors_of(document), index, share, typed))
+        )
+
+    return edit
+
+
+class PriorRow(QWidget):
+    def __init__(self, panel: Panel, index: int) -> None:
+        super().__init__()
+        session = panel.session
+        self.marker, self.name = QLabel(), label()
+        self.name.setFixedWidth(self.fontMetrics().horizontalAdvance("Versicolor"))
+        self.slider = EditSlider(session, "Prior", _STEP, lambda position: _set_prior(index, position / 100))
+        self.field = NumberField(
+            "Prior",
+            lambda share: session.apply(_STEP, _set_prior(index, share, typed=True)),
+            panel.problem,
+            digits=4,
+        )
+        self.setLayout(row(self.marker, self.name, self.slider, self.field))
+
+
+class PriorsPanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.modes = Segments(
+            {
+                "counts": ("Counts", "Each class's share of the samples"),
+                "equal": ("Equal", "The same prior for every class that has samples"),
+                "custom": ("Custom", "Drag a slider, or type a number such as 0.3 or 1/3"),
+            },
+            self._choose,
+        )
+        self.list = RowList(lambda index: PriorRow(self, index))
+        self._controls, self._reason = group(self.modes, self.list), label(role="hint", wrap=True)
+        column(self._controls, self._reason, self.problem, into=self)
+
+    def watched(self, document: Document) -> object:
+        method = document.method
+        return (
+            method.priors,
+            method.classifier,
+            priors_of(document),
+            document.classes,
+            document.styles,
+            truth_decides(document),
+        )
+
+    def show_document(self, document: Document) -> None:
+        method, reason = document.method, ""
+        if truth_decides(document):
+            reason = "The true priors apply. Set them in the Truth tab."
+        elif not method.kind.takes_rule:
+            reason = f"{method.kind.title} uses no priors."
+        self._controls.setHidden(bool(reason))
+        show_text(self._reason, reason)
+        self.modes.show_value(method.priors if isinstance(method.priors, str) else "custom")
+        self.list.set_count(len(document.classes))
+        for each, name, style, prior in zip(
+            self.list.rows, document.classes, document.styles, priors_of(document), strict=True
+        ):
+            each.marker.setPixmap(marker_icon(style, theme().look.dark).pixmap(16))
+            each.name.setText(
+                self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, each.name.width())
+            )
+            each.slider.show_position(round(100 * prior), 100)
+            each.field.show_number(prior)
+            describe(each.slider, f"Prior slider of {name}", f"Prior of {name}")
+            describe(each.field, f"Prior of {name}")
+
+    def _choose(self, mode: str) -> None:
+        priors = priors_of(self.session.document) if mode == "custom" else mode
+        self.session.apply(_STEP, method_edit(lambda method: method.but(priors=priors)))

@@ -1,0 +1,71 @@
+"""The side panel: the sections that the current mode needs, in one scrolling column."""
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QWidget
+
+from prviz.gui.measures import Meter
+from prviz.gui.panels.classes import ClassesPanel
+from prviz.gui.panels.classifier import ClassifierPanel
+from prviz.gui.panels.clustering import ClusteringPanel
+from prviz.gui.panels.compare import ComparePanel
+from prviz.gui.panels.layers import AxesPanel, LayersPanel
+from prviz.gui.panels.loss import LossPanel
+from prviz.gui.panels.priors import PriorsPanel
+from prviz.gui.session import Session
+from prviz.gui.widgets.basics import STRETCH, column
+from prviz.gui.widgets.containers import Fold
+
+
+class SidePanel(QScrollArea):
+    def __init__(self, session: Session, meter: Meter) -> None:
+        super().__init__()
+        self._session = session
+        self.classes, self.classifier = ClassesPanel(session), ClassifierPanel(session)
+        self.priors, self.loss = PriorsPanel(session), LossPanel(session, meter)
+        self.compare, self.clustering = ComparePanel(session), ClusteringPanel(session)
+        self.layers, self.axes = LayersPanel(session), AxesPanel(session)
+        self.folds = {
+            "classes": Fold("Classes", self.classes, True),
+            "classifier": Fold("Classifier", self.classifier, True),
+            "priors": Fold("Priors", self.priors, True),
+            "loss": Fold("Loss and reject", self.loss, False),
+            "compare": Fold("Compare", self.compare, False),
+            "clustering": Fold("Clustering", self.clustering, True),
+            "layers": Fold("Layers", self.layers, False),
+            "axes": Fold("Axes", self.axes, False),
+        }
+        body = QWidget()
+        layout = column(*self.folds.values(), STRETCH, into=body, margin=8)
+        layout.setSpacing(2)
+        layout.setContentsMargins(8, 2, 8, 2)
+        self.setWidget(body)
+        self.setWidgetResizable(True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
+        for fold in self.folds.values():
+            fold.header.clicked.connect(lambda _=False, fold=fold: self._scroll_to(fold))
+        session.changed.connect(self._show_mode)
+        session.replaced.connect(self._unfold_what_is_set)
+        self._show_mode()
+
+    def sizeHint(self) -> QSize:
+        return QSize(max(self.fontMetrics().horizontalAdvance("Nearest mean") * 3 + 56, 280), 400)
+
+    def reveal(self, name: str) -> None:
+        self.folds[name].unfold()
+        self._scroll_to(self.folds[name])
+
+    def _scroll_to(self, fold: Fold) -> None:
+        QTimer.singleShot(20, self, lambda: self.ensureWidgetVisible(fold, 0, 0))
+
+    def _show_mode(self) -> None:
+        clustering = self._session.document.mode == "cluster"
+        for name, fold in self.folds.items():
+            fold.setVisible(name in ("layers", "axes") or (name == "clustering") == clustering)
+
+    def _unfold_what_is_set(self) -> None:
+        document = self._session.document
+        self.folds["loss"].unfold(document.method.loss is not None or document.method.reject is not None)
+        self.folds["compare"].unfold(document.comparison.show != "off")

@@ -1,0 +1,111 @@
+"""The Clusters tab: the run's progress or its dendrogram, and the clusters in numbers."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QSizePolicy
+
+from prviz.core.clustering.hierarchy import Hierarchy
+from prviz.core.limits import MAX_CLASSES
+from prviz.document.analysis import Analysis
+from prviz.document.cluster_edits import change_clustering
+from prviz.document.clusters import Clusters
+from prviz.figures.charts.clustering import dendrogram_of, dendrogram_plot, progress_figure
+from prviz.figures.figure import Figure
+from prviz.figures.marks import INK, Lines, Stroke
+from prviz.gui.canvas.canvas import Canvas
+from prviz.gui.tabs.tab import Chart, Tab
+from prviz.gui.widgets.basics import label
+from prviz.gui.widgets.figure_view import Pointer
+from prviz.gui.widgets.report_view import ReportView
+from prviz.reports.blocks import Block
+from prviz.reports.clusters import cluster_report
+
+_BRANCH_REACH = 6
+
+
+class ClustersTab(Tab):
+    title, tip, icon = "Clusters", "Progress by step, the dendrogram, and the clusters in numbers", "clusters"
+    modes = ("cluster",)
+
+    def __init__(self, canvas: Canvas) -> None:
+        super().__init__(canvas)
+        self._clusters: Clusters | None = None
+        self._dragging = False
+        self.chart, self.report = Chart("Clustering chart", self.export_wanted.emit), ReportView("Clusters")
+        self.report.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.report.setFixedHeight(12 * self.fontMetrics().lineSpacing())
+        self._hint = label(role="hint", wrap=True)
+        self.arrange(self._hint, self.chart, self.report, report=self.report, chart=self.chart)
+        view = self.chart.view
+        view.pressed.connect(self._press)
+        view.dragged.connect(self._drag)
+        view.released.connect(lambda: self._dragging and self.session.commit("Change Clustering"))
+        view.hovered.connect(self._hover)
+        view.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
+        self.session.interrupted.connect(lambda: setattr(self, "_dragging", False))
+
+    def show_analysis(self, analysis: Analysis) -> None:
+        self._hover(None)
+        if (clusters := analysis.clusters) is None:
+            self._clusters = None
+            self.refuse(analysis.notes[0])
+            return
+        is_tree = isinstance(clusters.run, Hierarchy)
+
+        def work() -> tuple[Figure, list[Block]]:
+            figure = Figure([dendrogram_plot(clusters)]) if is_tree else progress_figure(clusters)
+            return figure, cluster_report(clusters, analysis.document.samples)
+
+        def show(result: tuple[Figure, list[Block]]) -> None:
+            self._clusters = clusters
+            self.chart.show_figure(result[0])
+            self.report.show_blocks(result[1])
+            tree_hint = "Drag the cut up or down. Hover over a branch to see its samples."
+            self._hint.setText(
+                tree_hint if is_tree else "Click the curve to go to a step. Drag a start on the canvas."
+            )
+
+        self.compute(work, show)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self.canvas.highlight()
+
+    def _press(self, pointer: Pointer, _: Qt.MouseButton) -> None:
+        self.session.cancel()
+        self._dragging = True
+        self._drag(pointer)
+
+    def _drag(self, pointer: Pointer) -> None:
+        if not (self._dragging and (clusters := self._clusters)):
+            return
+        if isinstance(clusters.run, Hierarchy):
+            edit = partial(change_clustering, k=min(clusters.run.count_at(pointer.point[1]), MAX_CLASSES))
+        else:
+            step = max(round(pointer.point[0]), 0)
+            edit = partial(change_clustering, step=step if step < clusters.last_step else None)
+        if (document := edit(self.session.document)).clustering != self.session.document.clustering:
+            self.session.preview(document)
+
+    def _hover(self, pointer: Pointer | None) -> None:
+        clusters, members, marks = self._clusters, None, []
+        if pointer and clusters and isinstance(clusters.run, Hierarchy) and len(clusters.points) > 1:
+            layout = dendrogram_of(clusters)
+            links = np.stack([layout.xs, layout.ys], axis=-1)
+            corners = pointer.area.to_pixels(links.reshape(-1, 2)).reshape(links.shape)
+            low, high = (
+                np.minimum(corners[:, :-1], corners[:, 1:]),
+                np.maximum(corners[:, :-1], corners[:, 1:]),
+            )
+            gaps = np.linalg.norm(np.clip(pointer.pixel, low, high) - pointer.pixel, axis=2)
+            link, side = np.unravel_index(gaps.argmin(), gaps.shape)
+            if gaps.min() <= _BRANCH_REACH:
+                # A leg stands for the child below it, and the bar for the merge.
+                node = layout.nodes[link] if side == 1 else layout.children[link, side // 2]
+                members = clusters.points[clusters.run.members(int(node))]
+                marks = [Lines([links[link] if side == 1 else links[link, side : side + 2]], Stroke(INK, 3))]
+        self.chart.view.show_overlay(marks)
+        self.canvas.highlight(members)

@@ -1,0 +1,186 @@
+"""The Experiments tab: seeded studies that run in the background."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtGui import QHideEvent
+
+from prviz.core.classifiers.options import Number
+from prviz.core.errors import PrvizError
+from prviz.core.experiments.curves import Curves
+from prviz.core.experiments.learning import learning_curves
+from prviz.core.experiments.neighbours import errors_by_k, errors_by_size
+from prviz.core.experiments.stability import stability
+from prviz.core.experiments.trials import MAX_REPEATS
+from prviz.core.model import Model
+from prviz.core.wording import counted
+from prviz.document.analysis import Analysis
+from prviz.document.document import Document
+from prviz.document.truth_edits import truth_of
+from prviz.figures.canvas import Extras
+from prviz.figures.charts.errors import experiment_figure
+from prviz.figures.figure import Key
+from prviz.figures.stability import RESAMPLED, BoundaryBundle
+from prviz.gui.canvas.canvas import Canvas
+from prviz.gui.tabs.tab import Chart, Tab
+from prviz.gui.widgets.basics import STRETCH, button, label, row, show_text
+from prviz.gui.widgets.fields import Menu, NumberField
+
+# For each: its title, its usual number of repeats, and what it shows.
+_EXPERIMENTS = {
+    "by-size": (
+        "Nearest neighbours as N grows",
+        10,
+        "The true error of 1-NN, 3-NN and kNN against their limits and bounds.",
+    ),
+    "by-k": (
+        "Nearest neighbours as k grows",
+        10,
+        "The true error of kNN on 1,000 samples against its limit and bounds.",
+    ),
+    "learning": ("Learning curves of the covariance modes", 30, "With few samples, fewer parameters win."),
+    "stability": (
+        "Stability of the boundary",
+        50,
+        "The boundaries of many fresh draws or bootstrap samples, on the canvas.",
+    ),
+}
+_OPTIONS = (
+    Number("repeats", "Repeats", "How many times to draw and fit", 10, 1, MAX_REPEATS),
+    Number("seed", "Seed", "The same seed gives the same result", 0, 0, 2**31 - 1),
+)
+# Every model of the stability experiment keeps its samples.
+_MOST_KEPT_SAMPLES = 5_000_000
+
+_Outcome = Curves | list[Model]
+
+
+def _inputs(name: str, document: Document) -> object:
+    """What an experiment's result depends on."""
+    truth = document.truth
+    source = (truth.classes, document.classes) if truth else document.samples
+    if name == "stability":
+        return source, document.method.classifier, document.method.arguments, _draw_size(document)
+    return (source, _gaussian_options(document)) if name == "learning" else source
+
+
+def _draw_size(document: Document) -> int:
+    return int(document.samples.counts.sum()) or (document.truth.count if document.truth else 0)
+
+
+def _gaussian_options(document: Document) -> dict[str, object]:
+    options = document.method.but(classifier="gaussian").arguments
+    return {name: options[name] for name in ("unbiased", "shrinkage", "priors")}
+
+
+def _experiment(name: str, document: Document, repeats: int, seed: int) -> Iterator[_Outcome]:
+    truth, method = truth_of(document), document.method
+    if name == "learning":
+        yield from learning_curves(
+            truth or document.samples, _gaussian_options(document), repeats=repeats, seed=seed
+        )
+    elif name == "stability":
+        if repeats * _draw_size(document) > _MOST_KEPT_SAMPLES:
+            raise PrvizError(
+                f"Repeats times samples is past the limit of {_MOST_KEPT_SAMPLES:,}: use fewer repeats."
+            )
+        models: list[Model] = []
+        for model in stability(
+            truth or document.samples,
+            method.classifier,
+            method.arguments,
+            _draw_size(document),
+            repeats,
+            seed,
+        ):
+            models = [*models, model]
+            yield models
+    elif truth is None:
+        raise PrvizError("A true error needs true distributions. Define them in the Truth tab first.")
+    else:
+        study: Callable[..., Iterator[Curves]] = errors_by_size if name == "by-size" else errors_by_k
+        yield from study(truth, repeats=repeats, seed=seed)
+
+
+class ExperimentsTab(Tab):
+    title, tip, icon = "Experiments", "Nearest-neighbour bounds, learning curves and stability", "experiments"
+
+    def __init__(self, canvas: Canvas) -> None:
+        super().__init__(canvas)
+        self.results: dict[str, tuple[object, _Outcome]] = {}
+        self._settings = {"seed": 0}
+        self._bundle, self._shown = BoundaryBundle(), tuple[object, ...]()
+        self.menu = Menu("Experiment", {name: each[0] for name, each in _EXPERIMENTS.items()}, self._choose)
+        self.fields = {
+            option.name: NumberField(
+                option.label, partial(self._set, option), self.problem, option.help, whole=True, digits=4
+            )
+            for option in _OPTIONS
+        }
+        self.run = button("Run", "Start the experiment", self._run, "play")
+        self.stale, self._hint = label(role="note", wrap=True), label(role="hint", wrap=True)
+        self.chart = Chart("Experiment", self.export_wanted.emit)
+        controls = row("Repeats", self.fields["repeats"], "Seed", self.fields["seed"], STRETCH, self.run)
+        self.arrange(self.menu, controls, self.problem, self.stale, self.chart, self._hint, chart=self.chart)
+        self.session.replaced.connect(self._forget)
+        self._choose(self.menu.value)
+
+    def show_analysis(self, analysis: Analysis) -> None:
+        self._show()
+
+    def cancelled(self) -> None:
+        show_text(self._hint, "Cancelled. The repeats that were finished are shown.")
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """An experiment was asked for, so it goes on behind other tabs."""
+        self._shown = ()
+
+    def _forget(self) -> None:
+        self.worker.cancel()
+        self.results, self._bundle = {}, BoundaryBundle()
+
+    def _choose(self, name: str) -> None:
+        self._set(_OPTIONS[0], _EXPERIMENTS[name][1])
+        self._show()
+
+    def _set(self, option: Number, value: float) -> None:
+        self._settings[option.name] = int(option.check(value) or 0)
+        for name, field in self.fields.items():
+            field.show_number(self._settings[name])
+
+    def _run(self) -> None:
+        self.setFocus()  # finishes a number that is still being typed
+        name, document = self.menu.value, self.session.document
+        self.results.pop(name, None)
+        self._bundle = BoundaryBundle()
+        self._show()
+        self.chart.show_message("Running…")
+
+        def arrived(outcome: _Outcome) -> None:
+            self.results[name] = _inputs(name, document), outcome
+            self._show()
+
+        self.worker.stream(partial(_experiment, name, document, **self._settings), arrived, self.refuse)
+
+    def _show(self) -> None:
+        name = self.menu.value
+        inputs, outcome = self.results.get(name, (None, None))
+        stale = outcome is not None and inputs != _inputs(name, self.session.document)
+        if not self.isVisible() or self._shown == (name, id(outcome), stale):
+            return
+        self._shown, extras = (name, id(outcome), stale), Extras()
+        show_text(self.stale, "Stale: the document has changed since this run." * stale)
+        show_text(self._hint, " ".join(outcome.notes) if isinstance(outcome, Curves) else "")
+        if outcome is None:
+            self.chart.show_message(f"{_EXPERIMENTS[name][2]}\n\nPress Run.")
+        elif isinstance(outcome, Curves):
+            self.chart.show_figure(replace(experiment_figure(outcome), title="Stale result" * stale))
+        else:
+            count = counted(len(outcome), "boundary", "boundaries")
+            self.chart.show_message(
+                f"The canvas shows {count}, each fitted to other samples. Export it from the toolbar."
+            )
+            key = Key(f"{count} of other samples" + " (stale)" * stale, RESAMPLED._replace(opacity=0.8))
+            extras = Extras(keys=(key,), layer=partial(self._bundle.marks, outcome))
+        self.decorate(extras)

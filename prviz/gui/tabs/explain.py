@@ -1,0 +1,100 @@
+"""The Explain tab: the worked decision at a point that is hovered, pinned or typed."""
+
+from functools import partial
+
+import numpy as np
+
+from prviz.core.arrays import Floats
+from prviz.core.errors import PrvizError
+from prviz.core.limits import MAX_COORDINATE
+from prviz.document.analysis import Analysis
+from prviz.document.document import Document
+from prviz.figures.canvas import Extras
+from prviz.figures.explanation import explanation_marks
+from prviz.figures.figure import Resolution
+from prviz.figures.marks import Mark
+from prviz.gui.canvas.canvas import Canvas
+from prviz.gui.canvas.gestures import Handle
+from prviz.gui.canvas.picking import snapped
+from prviz.gui.tabs.tab import Tab
+from prviz.gui.widgets.basics import STRETCH, button, describe, label, row
+from prviz.gui.widgets.fields import NumberField
+from prviz.gui.widgets.figure_view import Pointer
+from prviz.gui.widgets.report_view import ReportView
+from prviz.reports.blocks import Block
+from prviz.reports.explanation import explain
+
+
+def _pin(document: Document, point: Floats) -> Document:
+    if np.abs(point).max() > MAX_COORDINATE:
+        raise PrvizError(f"A coordinate must be within ±{MAX_COORDINATE:g}.")
+    return document.but(probe=tuple(point.tolist()))
+
+
+class ExplainTab(Tab):
+    title, tip, icon = "Explain", "Why a point is decided as it is", "explain"
+
+    def __init__(self, canvas: Canvas) -> None:
+        super().__init__(canvas)
+        self._point: Floats | None = None
+        self.fields = [
+            NumberField(f"{axis} of the point", partial(self._type, index), self.problem, digits=10)
+            for index, axis in enumerate("xy")
+        ]
+        self.pin = button("Pin", "", self._toggle_pin)
+        self.pin.setCheckable(True)
+        self.report, self._hint = ReportView("Worked decision"), label(role="hint", wrap=True)
+        controls = row("Point", self.fields[0], self.fields[1], self.pin, STRETCH)
+        self.arrange(controls, self.problem, self._hint, self.report, report=self.report)
+        canvas.hovered.connect(self._hover)
+        canvas.view_changed.connect(self.update_analysis)
+
+    def watched(self, document: Document) -> object:
+        return (document.probe,)
+
+    def show_document(self, document: Document) -> None:
+        pinned = document.probe is not None
+        if pinned:
+            self._point = np.array(document.probe)
+        self.pin.setChecked(pinned)
+        describe(
+            self.pin, "Pin", "Let the point follow the cursor" if pinned else "Keep the point where it is"
+        )
+        following = "It follows the cursor. Type it, or click with Probe, to pin it."
+        self._hint.setText("It is pinned. Drag it on the canvas, or type it." if pinned else following)
+
+    def show_analysis(self, analysis: Analysis) -> None:
+        area, document = self.canvas.areas[0], analysis.document
+        if document.probe is not None:
+            self._point = np.array(document.probe)
+        elif self._point is None or not area.view.contains(self._point[None])[0]:
+            self._point = snapped(area.view.centre, area)
+        point, resolution = self._point, Resolution(area.view, area.rect.width(), area.rect.height())
+        for field, value in zip(self.fields, point.tolist(), strict=True):
+            field.show_number(value)
+
+        def work() -> tuple[list[Block], list[Mark]]:
+            return explain(analysis.model, point), explanation_marks(
+                analysis.model, document.styles, point, resolution
+            )
+
+        def show(result: tuple[list[Block], list[Mark]]) -> None:
+            self.report.show_blocks(result[0])
+            self.decorate(Extras(result[1]), [Handle(point, "Move Point x", _pin)] if document.probe else [])
+
+        self.compute(work, show, patient=True)
+
+    def _hover(self, pointer: Pointer | None) -> None:
+        if pointer and self.isVisible() and self.session.document.probe is None:
+            self._point = snapped(pointer.point, pointer.area)
+            self.update_analysis()
+
+    def _type(self, axis: int, value: float) -> None:
+        point = np.where(np.arange(2) == axis, value, 0 if self._point is None else self._point)
+        self.session.apply("Move Point x", lambda document: _pin(document, point))
+        self.fields[axis].show_number(value)
+        self.canvas.reveal(point[None])
+
+    def _toggle_pin(self) -> None:
+        point = self.canvas.view.centre if self._point is None else self._point
+        self.session.apply("Pin Point x", lambda d: d.but(probe=None) if d.probe else _pin(d, point))

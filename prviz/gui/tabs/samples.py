@@ -1,0 +1,167 @@
+"""The Samples tab: type in the points of a problem, and label rows."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QTimer
+from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QCompleter,
+    QHeaderView,
+    QLineEdit,
+    QStyledItemDelegate,
+    QTableView,
+    QWidget,
+)
+
+from prviz.core.errors import PrvizError
+from prviz.document.document import Document
+from prviz.document.sample_edits import relabel_samples
+from prviz.gui.canvas.canvas import Canvas
+from prviz.gui.icons import marker_icon
+from prviz.gui.tabs.samples_model import CLASS_COLUMN, Index, SamplesModel
+from prviz.gui.tabs.tab import Tab
+from prviz.gui.theme import theme
+from prviz.gui.widgets.basics import button, group, label, row, show_text
+from prviz.gui.widgets.fields import Menu, NumberField
+from prviz.gui.widgets.number_table import starts_typing
+
+_MOST_SHOWN_RUNS = 500
+_Hint = QAbstractItemDelegate.EndEditHint
+
+
+class _Editors(QStyledItemDelegate):
+    def __init__(self, tab: "SamplesTab") -> None:
+        super().__init__(tab)
+        self._session = tab.session
+
+    def createEditor(self, parent: QWidget, option: Any, index: Index) -> QWidget:
+        editor = QLineEdit(parent)
+        if index.column() == CLASS_COLUMN:
+            editor.setCompleter(QCompleter(self._session.document.classes, editor))
+        return editor
+
+
+class _Table(QTableView):
+    def event(self, event: QEvent) -> bool:
+        if starts_typing(event):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def closeEditor(self, editor: QWidget, hint: _Hint) -> None:
+        """Enter goes on to y, and from there to the next row, so that a list of points types straight in."""
+        super().closeEditor(editor, hint)
+        here = self.currentIndex()
+        if hint == _Hint.SubmitModelCache and here.data() is not None:
+            onward = here.siblingAtColumn(1) if here.column() == 0 else here.sibling(here.row() + 1, 0)
+            if onward.isValid():
+                self.setCurrentIndex(onward)
+
+
+class SamplesTab(Tab):
+    title, tip, icon = "Samples", "The samples as a table to edit and type into", "samples"
+    modes = ("classify", "cluster")
+
+    def __init__(self, canvas: Canvas) -> None:
+        super().__init__(canvas)
+        self._syncing, self._range = False, [1, 1]
+        self.model = SamplesModel(self.session, self)
+        self.table = _Table(accessibleName="Samples")
+        self.table.setModel(self.model)
+        self.table.setItemDelegate(_Editors(self))
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        # Qt would otherwise ask about every selected cell to decide whether a header is bold.
+        self.table.horizontalHeader().setHighlightSections(False)
+        self.table.horizontalHeader().setSelectionModel(QItemSelectionModel(self.model, self))
+        self.table.setCornerButtonEnabled(False)
+        self.table.clicked.connect(self._edit_if_new)
+        self.ends = [
+            NumberField(name, lambda value, end=end: self._set_end(end, value), self.problem, whole=True)  # type: ignore[misc]
+            for end, name in enumerate(("First row", "Last row"))
+        ]
+        self.label_menu = Menu("Class for these rows", {}, lambda _: None)
+        self.relabel = button("Apply", "Give these rows this class", self._relabel)
+        self._labelling = group(
+            row("Label rows", self.ends[0], "to", self.ends[1], "as", self.label_menu, self.relabel)
+        )
+        hint = label(
+            "Type x, Enter, y, Enter in the last row, or paste from a spreadsheet.", "hint", wrap=True
+        )
+        self.arrange(hint, self.table, self.problem, self._labelling)
+        self.model.refused.connect(lambda message: show_text(self.problem, message))
+        self.model.typed.connect(canvas.reveal)
+        self.table.selectionModel().selectionChanged.connect(self._selected_in_table)
+        self._later = QTimer(self, singleShot=True)
+        self._later.timeout.connect(self._show_selection)
+        self.session.selection_changed.connect(lambda: self._syncing or self._later.start())
+
+    def watched(self, document: Document) -> object:
+        return document.samples, document.styles
+
+    def show_document(self, document: Document) -> None:
+        self._syncing = True
+        self.model.show_document(document)
+        self._syncing = False
+        icons = [marker_icon(style, theme().look.dark) for style in document.styles]
+        self.label_menu.offer(
+            {str(index): name for index, name in enumerate(document.classes)} | {"-1": "(unlabelled)"}, icons
+        )
+        self._labelling.setVisible(len(document.samples) > 0)
+        self._show_range(*np.clip(self._range, 1, max(len(document.samples), 1)).tolist())
+
+    def showEvent(self, event: Any) -> None:
+        super().showEvent(event)
+        self._show_selection()
+
+    def _edit_if_new(self, index: Index) -> None:
+        if index.row() == self.model.rowCount() - 1:
+            self.table.edit(index)
+
+    def _selected_in_table(self) -> None:
+        if self._syncing:
+            return
+        chosen = np.zeros(self.model.rowCount(), dtype=bool)
+        selection = self.table.selectionModel().selection()
+        for part in map(selection.at, range(selection.count())):
+            chosen[part.top() : part.bottom() + 1] = True
+        rows = np.flatnonzero(chosen[:-1])
+        self._syncing = True
+        self.session.select(rows)
+        self._syncing = False
+        if len(rows) > 1:
+            self._show_range(int(rows[0]) + 1, int(rows[-1]) + 1)
+
+    def _show_selection(self) -> None:
+        if not self.isVisible():
+            return
+        rows, selection = self.session.selection, QItemSelection()
+        starts, ends = rows[np.diff(rows, prepend=-2) > 1], rows[np.diff(rows, append=2**31) > 1]
+        for start, end in zip(starts[:_MOST_SHOWN_RUNS].tolist(), ends.tolist(), strict=False):
+            selection.select(self.model.index(start, 0), self.model.index(end, CLASS_COLUMN))
+        self._syncing = True
+        self.table.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        self._syncing = False
+        if len(rows):
+            self.table.scrollTo(self.model.index(int(rows[0]), 0))
+
+    def _show_range(self, first: int, last: int) -> None:
+        self._range = [first, last]
+        for field, end in zip(self.ends, self._range, strict=True):
+            field.show_number(end)
+
+    def _set_end(self, end: int, number: float) -> None:
+        count = len(self.session.document.samples)
+        if not isinstance(number, int) or not 1 <= number <= count:
+            raise PrvizError(f"Rows are numbered from 1 to {count:,}.")
+        self._range[end] = number
+        self._show_range(*self._range)
+
+    def _relabel(self) -> None:
+        self.table.setFocus()  # finishes a number that is still being typed
+        if not any(field.property("refused") for field in self.ends):
+            rows = np.arange(min(self._range) - 1, max(self._range))
+            self.session.apply(
+                "Label Rows", lambda document: relabel_samples(document, rows, int(self.label_menu.value))
+            )

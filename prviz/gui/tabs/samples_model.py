@@ -1,0 +1,127 @@
+"""The samples as a table, with one more row in which to type a new one."""
+
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
+
+from prviz.core.errors import PrvizError
+from prviz.core.samples import UNLABELLED
+from prviz.document.class_edits import add_class, single_line
+from prviz.document.document import Document
+from prviz.document.sample_edits import add_samples, place_samples, relabel_samples
+from prviz.files.tables import parse_number
+from prviz.gui.icons import marker_icon
+from prviz.gui.session import Session
+from prviz.gui.theme import theme
+
+Index = QModelIndex | QPersistentModelIndex
+CLASS_COLUMN = 2
+_Role = Qt.ItemDataRole
+
+
+class SamplesModel(QAbstractTableModel):
+    refused = Signal(str)
+    typed = Signal(object)
+    """The (1, 2) place of a sample that was typed in."""
+
+    def __init__(self, session: Session, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session, self._document = session, session.document
+        self._draft: dict[int, Any] = {}
+
+    def show_document(self, document: Document) -> None:
+        # Rows come and go at the end, since a reset would close the editor and lose the place.
+        old, new = len(self._document.samples), len(document.samples)
+        if new > old:
+            self.beginInsertRows(QModelIndex(), old + 1, new)
+        elif new < old:
+            self.beginRemoveRows(QModelIndex(), new + 1, old)
+        self._document = document
+        if new != old:
+            self._draft = {}
+            self.endInsertRows() if new > old else self.endRemoveRows()
+        self.dataChanged.emit(self.index(0, 0), self.index(new, CLASS_COLUMN), [_Role.DisplayRole])
+        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, 1)
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return 0 if parent is not None and parent.isValid() else len(self._document.samples) + 1
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return 3
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
+        if role != _Role.DisplayRole:
+            return None
+        if orientation == Qt.Orientation.Horizontal:
+            return (*self._document.samples.features, "Class")[section]
+        return str(section + 1) if section < len(self._document.samples) else "new"
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
+        samples, row, column = self._document.samples, index.row(), index.column()
+        is_new, shows_text = row == len(samples), role in (_Role.DisplayRole, _Role.EditRole)
+        if column < CLASS_COLUMN:
+            if role == _Role.TextAlignmentRole:
+                return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+            value = self._draft.get(column) if is_new else float(samples.points[row, column])
+            return None if value is None or not shows_text else f"{value:.15g}"
+        if is_new:
+            return self._draft.get(column) if shows_text else None
+        if (label := samples.labels[row]) == UNLABELLED:
+            return "(unlabelled)" if role == _Role.DisplayRole else None
+        if role == _Role.DecorationRole:
+            return marker_icon(self._document.styles[label], theme().look.dark)
+        return samples.classes[label] if shows_text else None
+
+    def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:
+        row, column, text = index.row(), index.column(), single_line(str(value))
+        if text == (self.data(index, _Role.EditRole) or ""):
+            return False
+        try:
+            entry = text if column == CLASS_COLUMN else parse_number(text)
+            if row == len(self._document.samples):
+                self._extend_draft(column, entry)
+            else:
+                self._change(row, column, entry)
+        except PrvizError as error:
+            self.refused.emit(f"Row {row + 1}: {error}")
+            return False
+        self.refused.emit("")
+        return True
+
+    def _change(self, row: int, column: int, entry: str | float) -> None:
+        rows = np.array([row])
+        if isinstance(entry, str):
+            self._session.apply(
+                "Relabel Sample", lambda document: relabel_samples(*_with_class(document, entry, rows))
+            )
+            return
+        point = self._document.samples.points[rows]
+        point[0, column] = entry
+        self._session.apply("Edit Sample", lambda document: place_samples(document, rows, point))
+        self.typed.emit(point)
+
+    def _extend_draft(self, column: int, entry: str | float) -> None:
+        draft = self._draft | {column: entry}
+        if 0 in draft and 1 in draft:
+            point, name = np.array([[draft[0], draft[1]]]), draft.get(CLASS_COLUMN)
+
+            def add(document: Document) -> Document:
+                if name:
+                    return add_samples(*_with_class(document, name, point))
+                return add_samples(document, point, self._session.current_class)
+
+            self._session.apply("Add Sample", add)
+            self.typed.emit(point)
+        else:
+            self._draft = draft
+
+
+def _with_class(document: Document, name: str, subject: Any) -> tuple[Document, Any, int]:
+    """The arguments of an edit that takes a label. A new name makes a new class, and no name none."""
+    if name and name not in document.classes:
+        document = add_class(document, name)
+    return document, subject, document.classes.index(name) if name else UNLABELLED

@@ -1,0 +1,73 @@
+"""The Surface tab: the densities as bells over the plane, turned with the mouse or the arrow keys."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+
+from prviz.core.errors import PrvizError
+from prviz.document.analysis import Analysis
+from prviz.document.document import Document
+from prviz.document.settings import Camera
+from prviz.figures.charts.surface import surface_figure
+from prviz.gui.canvas.canvas import ARROWS, Canvas
+from prviz.gui.tabs.tab import Chart, Tab
+from prviz.gui.widgets.basics import label
+from prviz.gui.widgets.figure_view import Pointer
+
+_DEGREES_A_PIXEL, _DEGREES_A_KEY = 0.5, 10
+_STEP = "Turn Surface"
+
+
+def _turned(document: Document, right: float, down: float) -> Document:
+    camera = document.camera
+    return document.but(
+        camera=Camera((camera.azimuth + right) % 360, float(np.clip(camera.elevation + down, 5, 90)))
+    )
+
+
+class SurfaceTab(Tab):
+    title, tip, icon = "Surface", "The densities as bell surfaces over the plane", "surface"
+
+    def __init__(self, canvas: Canvas) -> None:
+        super().__init__(canvas)
+        self._start: Pointer | None = None
+        self.chart = Chart("Density surface", self.export_wanted.emit)
+        self.arrange(
+            label("Drag to turn it. The colour is the decision.", "hint", wrap=True),
+            self.chart,
+            chart=self.chart,
+        )
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        view = self.chart.view
+        view.setFocusProxy(self)
+        view.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
+        view.pressed.connect(self._press)
+        view.dragged.connect(self._drag)
+        view.released.connect(lambda: self._start is None or self.session.commit(_STEP))
+        self.session.interrupted.connect(lambda: setattr(self, "_start", None))
+
+    def show_analysis(self, analysis: Analysis) -> None:
+        try:
+            self.chart.show_figure(
+                surface_figure(analysis.document, analysis.model), draft=4 * analysis.draft
+            )
+        except PrvizError as error:
+            self.refuse(str(error))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ARROWS:
+            right, up = ARROWS[event.key()]
+            self.session.apply(
+                _STEP, lambda document: _turned(document, _DEGREES_A_KEY * right, -_DEGREES_A_KEY * up)
+            )
+        else:
+            event.ignore()
+
+    def _press(self, pointer: Pointer, _: Qt.MouseButton) -> None:
+        self.session.cancel()
+        self._start = pointer
+
+    def _drag(self, pointer: Pointer) -> None:
+        if self._start:
+            turn = (_DEGREES_A_PIXEL * (pointer.pixel - self._start.pixel)).tolist()
+            self.session.preview(_turned(self.session.history.committed, *turn))

@@ -1,0 +1,134 @@
+"""What every tab shares: it computes in the background, and only while it is open."""
+
+from collections.abc import Callable, Sequence
+from typing import ClassVar, TypeVar
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QStackedWidget, QToolButton
+
+from prviz.document.analysis import Analysis
+from prviz.document.document import Document, Mode
+from prviz.figures.canvas import Extras
+from prviz.figures.figure import Figure
+from prviz.gui.canvas.canvas import Canvas
+from prviz.gui.canvas.gestures import Handle
+from prviz.gui.panels.panel import Panel
+from prviz.gui.widgets.basics import STRETCH, Item, button, column, describe, label, row
+from prviz.gui.widgets.figure_view import FigureView
+from prviz.gui.widgets.progress import WorkBar
+from prviz.gui.widgets.report_view import ReportView
+from prviz.gui.worker import Worker
+from prviz.reports.blocks import Sentence
+
+_Result = TypeVar("_Result")
+_PATIENCE_SECONDS = 0.3
+
+
+class Chart(QStackedWidget):
+    """A figure, or a sentence on why there is none."""
+
+    def __init__(self, name: str, export: Callable[[Figure], object]) -> None:
+        super().__init__()
+        self.view, self.message = FigureView(name), label(role="hint", wrap=True)
+        self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.message.setMargin(20)
+        self.addWidget(self.message)
+        self.addWidget(self.view)
+        self.export = button("Export…", "", lambda: export(self.view.figure), "export")
+        self.show_message("")
+
+    def show_figure(self, figure: Figure, draft: int = 0) -> None:
+        self.setCurrentWidget(self.view)
+        self.view.present(figure, draft)
+        self.export.setEnabled(True)
+        describe(self.export, "Export the chart", "Save or copy this chart")
+
+    def show_message(self, text: str) -> None:
+        self.message.setText(text)
+        self.setCurrentWidget(self.message)
+        self.export.setEnabled(False)
+        describe(self.export, "Export the chart", "There is no chart yet")
+
+
+class Tab(Panel):
+    title: ClassVar[str]
+    tip: ClassVar[str]
+    icon: ClassVar[str]
+    modes: ClassVar[tuple[Mode, ...]] = ("classify",)
+    export_wanted = Signal(object)
+
+    def __init__(self, canvas: Canvas) -> None:
+        super().__init__(canvas.session)
+        self.canvas, self.worker = canvas, Worker(self)
+        self.work = WorkBar([self.worker], self.cancelled)
+        self._report: ReportView | None = None
+        self._chart: Chart | None = None
+        self.session.analysed.connect(self.update_analysis)
+
+    def arrange(self, *items: Item, report: ReportView | None = None, chart: Chart | None = None) -> None:
+        """Lay out the tab's items between its title, and the buttons that copy and export its results."""
+        self._report, self._chart = report, chart
+        tools: list[QToolButton] = []
+        if report:
+            self.copy = button(
+                "Copy", "Copy as text, with tables that a word processor keeps", report.copy_text, "copy"
+            )
+            self.latex = button("LaTeX", "Copy as LaTeX", report.copy_latex)
+            tools += [self.copy, self.latex]
+            self.work.overdue.connect(lambda: report.show_blocks([Sentence("Computing…")]))
+        tools += [chart.export] if chart else []
+        layout = column(
+            row(label(self.title, "title"), STRETCH, *tools), *items, self.work, into=self, margin=8
+        )
+        if chart:
+            layout.setStretchFactor(chart, 1)
+
+    def watched(self, document: Document) -> object:
+        return ()
+
+    def show_document(self, document: Document) -> None:
+        """For controls, which follow the document at once."""
+
+    def show_analysis(self, analysis: Analysis) -> None:
+        """For results."""
+
+    def update_analysis(self) -> None:
+        analysis = self.session.analysis
+        if self.isVisible() and analysis and analysis.document.mode in self.modes:
+            self.show_analysis(analysis)
+
+    def compute(
+        self, work: Callable[[], _Result], show: Callable[[_Result], object], patient: bool = False
+    ) -> None:
+        """During a drag, quick work is left to finish, so that results keep coming."""
+
+        def arrived(result: _Result) -> None:
+            self.work.restart()
+            show(result)
+
+        patient = (patient or self.session.in_gesture) and self.worker.seconds < _PATIENCE_SECONDS
+        self.worker.submit(work, arrived, self.refuse, patient and self.work.isHidden())
+
+    def cancelled(self) -> None:
+        self.refuse("Cancelled. Any change starts it again.")
+
+    def refuse(self, message: str) -> None:
+        if self._report:
+            self._report.show_blocks([Sentence(message)])
+        if self._chart:
+            self._chart.show_message("" if self._report else message)
+        self.decorate(Extras())
+
+    def decorate(self, extras: Extras, handles: Sequence[Handle] = ()) -> None:
+        if self.isVisible():
+            self.canvas.decorate(extras, handles)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self.update_analysis()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():
+            self.worker.cancel()

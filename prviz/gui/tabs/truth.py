@@ -1,0 +1,263 @@
+"""The Truth tab: the true distributions, samples drawn from them, and the errors that they imply."""
+
+from functools import partial
+
+import numpy as np
+
+from prviz.core.arrays import Floats
+from prviz.core.classifiers.options import Number
+from prviz.core.covariance import principal_axes
+from prviz.core.errors import PrvizError
+from prviz.core.limits import MAX_SAMPLES
+from prviz.core.wording import counted
+from prviz.document.analysis import Analysis, truth_decides
+from prviz.document.document import Document
+from prviz.document.settings import Component
+from prviz.document.truth_edits import (
+    adopt_truth,
+    change_component,
+    component,
+    draw_samples,
+    remove_component,
+    set_true_prior,
+    split_component,
+)
+from prviz.figures.canvas import Extras
+from prviz.figures.ellipses import half_axes
+from prviz.gui.canvas.canvas import Canvas
+from prviz.gui.canvas.gestures import Handle
+from prviz.gui.icons import marker_icon
+from prviz.gui.measures import Meter
+from prviz.gui.session import Edit, Session
+from prviz.gui.tabs.tab import Tab
+from prviz.gui.theme import theme
+from prviz.gui.widgets.basics import STRETCH, button, describe, group, label, row, show_text
+from prviz.gui.widgets.fields import NumberField, check_box
+from prviz.gui.widgets.number_table import NumberTable
+from prviz.gui.widgets.report_view import ReportView
+from prviz.reports.blocks import Block, Sentence
+from prviz.reports.evaluation import truth_report
+
+_COLUMNS = ("prior", "weight", "mean x", "mean y", "var x", "cov xy", "var y")
+_COUNT = Number("count", "Samples", "How many samples to draw", 200, 1, MAX_SAMPLES)
+_SEED = Number("seed", "Seed", "The same seed draws the same samples", 0, 0, 2**31 - 1)
+_MOST_HANDLED_COMPONENTS = 24
+
+
+def draw_again(session: Session) -> None:
+    truth = session.document.truth
+    if truth is None:
+        raise PrvizError("There is no truth to draw from yet: define one in the Truth tab.")
+    seed = (truth.seed + 1) % int(_SEED.high)
+    session.apply("Draw Samples", lambda document: draw_samples(document, truth.count, seed))
+
+
+def _components(document: Document) -> list[tuple[int, int, Component]]:
+    """The class, the position in it, and the component of each row of the table."""
+    classes = document.truth.classes if document.truth else ()
+    return [
+        (index, at, part) for index, each in enumerate(classes) for at, part in enumerate(each.components)
+    ]
+
+
+def _move_mean(index: int, at: int, part: Component, document: Document, point: Floats) -> Document:
+    return change_component(document, index, at, part.but(mean=tuple(point.tolist())))
+
+
+def _move_axis(
+    index: int, at: int, part: Component, axis: int, pitch: Floats, document: Document, point: Floats
+) -> Document:
+    """The dragged axis follows the mouse, and the other stays square to it as seen on screen."""
+    units = np.outer(pitch, pitch)
+    other = principal_axes(np.array(part.covariance) / units)[0][1 - axis]
+    dragged = (point - part.mean) / pitch
+    if np.hypot(*dragged) < 2:
+        raise PrvizError("An axis needs a length.")
+    square = np.array([-dragged[1], dragged[0]]) / np.hypot(*dragged)
+    covariance = (np.outer(dragged, dragged) + other * np.outer(square, square)) * units
+    return change_component(document, index, at, component(part.weight, np.array(part.mean), covariance))
+
+
+class TruthTab(Tab):
+    title, tip, icon = "Truth", "True distributions, the Bayes error and the true error", "truth"
+
+    def __init__(self, canvas: Canvas, meter: Meter) -> None:
+        super().__init__(canvas)
+        self._meter = meter
+        self.adopt = button("", "", self._adopt)
+        self.remove = button(
+            "Remove",
+            "Forget the true distributions",
+            lambda: self._apply("Remove Truth", lambda d: d.but(truth=None)),
+        )
+        self._hint = label(role="hint", wrap=True)
+        self.table = NumberTable("True distributions", self._type, self.problem, most_rows=6)
+        self.split = button(
+            "Add component", "Make the chosen row's class a mixture of one more Gaussian", self._split, "plus"
+        )
+        self.drop = button("Remove component", "Remove the chosen row from its mixture", self._drop)
+        self.decides = check_box(
+            "Classify by its Bayes rule", "", lambda on: self._set("Change Classifier", decides=on)
+        )
+        self.count = NumberField(
+            "Samples to draw",
+            lambda n: self._set("Sample Count", count=_COUNT.check(n)),
+            self.problem,
+            _COUNT.help,
+            whole=True,
+        )
+        self.seed = NumberField(
+            "Seed",
+            lambda n: self._set("Seed", seed=_SEED.check(n)),
+            self.problem,
+            _SEED.help,
+            whole=True,
+            digits=3,
+        )
+        self.draw = button("Draw", "Replace the samples by a draw with this seed", self._draw)
+        self.again = button(
+            "Draw again",
+            "Replace the samples by a draw with the next seed (key R)",
+            lambda: self._draw(again=True),
+        )
+        self.report = ReportView("True errors")
+        self._editor = group(
+            *(self.table, self.problem, row(self.split, self.drop, STRETCH), self.decides),
+            row("Samples", self.count, "Seed", self.seed, self.draw, self.again, STRETCH),
+        )
+        self.arrange(
+            self._hint, row(self.adopt, self.remove, STRETCH), self._editor, self.report, report=self.report
+        )
+        meter.changed.connect(self._show_figures)
+        canvas.view_changed.connect(self.update_analysis)
+
+    def watched(self, document: Document) -> object:
+        return document.truth, document.classes, document.styles, bool(document.samples.counts.any())
+
+    def show_document(self, document: Document) -> None:
+        truth, fitted = document.truth, document.samples.counts.any()
+        self.adopt.setText("Adopt the fitted model" if fitted else "Define true Gaussians")
+        describe(
+            self.adopt,
+            self.adopt.text(),
+            "Start from these densities and priors" if fitted else "Start with one for each class",
+        )
+        self.adopt.setVisible(bool(fitted or not truth))
+        self.remove.setVisible(truth is not None)
+        self._editor.setVisible(truth is not None)
+        known = "Type the numbers, or drag the handles on the canvas."
+        self._hint.setText(
+            known
+            if truth
+            else "Give each class its true density to see the Bayes error, which no rule can beat."
+        )
+        if truth is None:
+            return
+        rows, parts = [], _components(document)
+        for index, at, part in parts:
+            mixed = len(truth.classes[index].components) > 1
+            (xx, xy), (_, yy) = part.covariance
+            rows.append(
+                [
+                    None if at else truth.classes[index].prior,
+                    part.weight if mixed else None,
+                    *part.mean,
+                    xx,
+                    xy,
+                    yy,
+                ]
+            )
+        icons = [marker_icon(document.styles[index], theme().look.dark) for index, _, _ in parts]
+        self.table.show_numbers(rows, [document.classes[index] for index, _, _ in parts], _COLUMNS, icons)
+        self.table.setColumnHidden(1, len(parts) == len(truth.classes))
+        self.drop.setVisible(len(parts) > len(truth.classes))
+        self.decides.setChecked(truth_decides(document))
+        self.decides.setEnabled(bool(fitted))
+        describe(
+            self.decides,
+            self.decides.text(),
+            "Instead of a fitted classifier" if fitted else "With no samples, nothing else can classify",
+        )
+        self.count.show_number(truth.count)
+        self.seed.show_number(truth.seed)
+
+    def show_analysis(self, analysis: Analysis) -> None:
+        document, pitch = self.session.document, self.canvas.areas[0].pitch
+        handles, parts = [], _components(document)
+        for index, at, part in parts:
+            colour, mean = document.styles[index].colour, np.array(part.mean)
+            handles.append(Handle(mean, "Move True Mean", partial(_move_mean, index, at, part), colour))
+            if len(parts) <= _MOST_HANDLED_COMPONENTS:
+                for axis, step in enumerate(half_axes(np.array(part.covariance) / np.outer(pitch, pitch))):
+                    move = partial(_move_axis, index, at, part, axis, pitch)
+                    handles.append(Handle(mean + step * pitch, "Reshape True Covariance", move, colour))
+        self.decorate(Extras(), handles)
+        self._show_figures()
+
+    def _show_figures(self) -> None:
+        if not self.isVisible():
+            return
+        measures = self._meter.latest
+        blocks: list[Block] = [Sentence("Computing…")] if measures is None else truth_report(measures.truth)
+        if measures and measures.truth:
+            blocks.append(Sentence("These are integrals over the whole plane."))
+        self.report.show_blocks(blocks)
+
+    def _apply(self, step: str, edit: Edit) -> None:
+        try:
+            self.session.apply(step, edit)
+        except PrvizError as error:
+            self.session.message.emit(str(error))
+
+    def _set(self, step: str, **changes: object) -> None:
+        self.session.apply(step, lambda d: d.but(truth=d.truth and d.truth.but(**changes)))
+
+    def _adopt(self) -> None:
+        analysis = self.session.analysis
+        if analysis is None or analysis.document.samples is not self.session.document.samples:
+            self.session.message.emit("The model is still being fitted. Try again when it is drawn.")
+        else:
+            self._apply(
+                "Define Truth", lambda document: adopt_truth(document, analysis.model, self.canvas.view)
+            )
+
+    def _type(self, table_row: int, column: int, value: float) -> None:
+        index, at, part = _components(self.session.document)[table_row]
+        if column == 0:
+            self.session.apply("Change True Prior", lambda document: set_true_prior(document, index, value))
+            return
+        (xx, xy), (_, yy) = part.covariance
+        numbers = [part.weight, *part.mean, xx, xy, yy]
+        numbers[column - 1] = value
+        weight, x, y, xx, xy, yy = numbers
+        typed = Component(weight, (x, y), ((xx, xy), (xy, yy)))
+        self.session.apply("Change Truth", lambda document: change_component(document, index, at, typed))
+        self.canvas.reveal(np.array([x, y]) + np.array([[-1], [1]]) * np.sqrt([xx, yy]))
+
+    def _chosen(self) -> tuple[int, int, Component]:
+        return _components(self.session.document)[max(self.table.currentRow(), 0)]
+
+    def _split(self) -> None:
+        index, at, _ = self._chosen()
+        self._apply("Add Component", lambda document: split_component(document, index, at))
+
+    def _drop(self) -> None:
+        index, at, _ = self._chosen()
+        count = sum(each == index for each, _, _ in _components(self.session.document))
+        if count == 1:
+            show_text(
+                self.problem, f"This class has only {counted(count, 'component')}. Choose a row of a mixture."
+            )
+        else:
+            self._apply("Remove Component", lambda document: remove_component(document, index, at))
+
+    def _draw(self, again: bool = False) -> None:
+        self.setFocus()  # finishes a number that is still being typed
+        truth = self.session.document.truth
+        assert truth is not None
+        if again:
+            draw_again(self.session)
+        else:
+            self._apply("Draw Samples", lambda document: draw_samples(document, truth.count, truth.seed))
+        if not self.canvas.visible_view.contains(self.session.document.samples.points).mean() > 0.98:
+            self.canvas.fit_view()

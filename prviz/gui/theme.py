@@ -1,0 +1,106 @@
+"""The look of the whole program: light or dark, and enlarged for a lecture hall."""
+
+from PySide6.QtCore import QObject, QSettings, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QPalette
+from PySide6.QtWidgets import QApplication
+
+from prviz.plot.style import Style
+
+_Role = QPalette.ColorRole
+# Light, then dark.
+_COLOURS = {
+    _Role.Window: ("#f4f5f7", "#24272c"),
+    _Role.WindowText: ("#22262c", "#e8eaed"),
+    _Role.Base: ("#ffffff", "#17191d"),
+    _Role.AlternateBase: ("#e2edf9", "#26394f"),
+    _Role.Text: ("#22262c", "#e8eaed"),
+    _Role.Button: ("#fbfbfc", "#33373e"),
+    _Role.ButtonText: ("#22262c", "#e8eaed"),
+    _Role.Highlight: ("#1f6fc4", "#3d85d6"),
+    _Role.Accent: ("#1f6fc4", "#3d85d6"),
+    _Role.HighlightedText: ("#ffffff", "#ffffff"),
+    _Role.Link: ("#175fb0", "#80b8f5"),
+    _Role.Mid: ("#d3d7dd", "#434850"),
+    _Role.PlaceholderText: ("#666e79", "#a2a9b3"),
+    _Role.ToolTipBase: ("#ffffff", "#33373e"),
+    _Role.ToolTipText: ("#22262c", "#e8eaed"),
+}
+_SHEET = """
+QToolBar { border: none; border-bottom: 1px solid palette(mid); padding: 3px 6px; spacing: 1px }
+QToolBar::separator { background: palette(mid); width: 1px; margin: 5px 6px }
+QToolButton { border: 1px solid transparent; border-radius: 5px; padding: 3px }
+QToolButton:hover { background: palette(base); border-color: palette(mid) }
+QToolButton:focus { border-color: palette(text) }
+QToolButton[framed="true"] { border-color: palette(mid); background: palette(button); padding: 3px 6px }
+QToolButton[framed="true"]:hover, QToolButton[framed="true"]:focus { border-color: palette(text) }
+QToolButton:checked, QToolButton[framed="true"]:checked {
+    background: palette(alternate-base); border-color: palette(highlight) }
+QToolButton#fold { font-weight: bold; background: transparent; border-color: transparent; padding: 4px 0 }
+QToolButton#fold:focus { border-color: palette(mid) }
+QLineEdit#name { border: 1px solid transparent; border-radius: 3px; background: transparent; padding: 1px }
+QLineEdit#name:hover { border-color: palette(mid) }
+QLineEdit#name:focus { border-color: palette(highlight); background: palette(base) }
+QLineEdit[refused="true"], QLineEdit#name[refused="true"] { border: 2px solid PROBLEM; border-radius: 3px }
+QLabel#hint { color: palette(placeholder-text) }
+QLabel#problem { color: PROBLEM }
+QLabel#title { font-weight: bold }
+#note { background: NOTE; border: 1px solid palette(mid); border-radius: 5px }
+QLabel#note { padding: 3px 8px }
+QTextEdit#notes { background: palette(alternate-base); border: none; border-bottom: 1px solid palette(mid) }
+QFrame#rule { background: palette(mid) }
+QSplitter::handle { background: palette(mid) }
+QStatusBar { border-top: 1px solid palette(mid) }
+QStatusBar::item { border: none }
+"""
+
+
+class Theme(QObject):
+    """There is one for the application: get it with `theme()`."""
+
+    changed = Signal()
+
+    def __init__(self, application: QApplication) -> None:
+        super().__init__(application)
+        self._application, self._font = application, QFont(application.font())
+        self.choice = str(preferences().value("theme", "system"))
+        self.presenting = False
+        self.look = Style()
+        application.setStyle("Fusion")
+        application.styleHints().colorSchemeChanged.connect(self._apply)
+        self._apply()
+
+    def choose(self, choice: str) -> None:
+        self.choice = choice
+        preferences().setValue("theme", choice)
+        self._apply()
+
+    def present(self, presenting: bool) -> None:
+        self.presenting = presenting
+        self._apply()
+
+    def _apply(self) -> None:
+        system_is_dark = self._application.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        dark = self.choice == "dark" or (self.choice != "light" and system_is_dark)
+        self.look = Style(dark, 1.55 if self.presenting else 1.0)
+        palette = QPalette(QColor(_COLOURS[_Role.Button][dark]), QColor(_COLOURS[_Role.Window][dark]))
+        for role, colours in _COLOURS.items():
+            palette.setColor(role, QColor(colours[dark]))
+        for role in (_Role.WindowText, _Role.Text, _Role.ButtonText, _Role.Highlight, _Role.Accent):
+            palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(("#9ba1aa", "#737a84")[dark]))
+        font = QFont(self._font)
+        font.setPointSizeF(font.pointSizeF() * (1.3 if self.presenting else 1))
+        self._application.setPalette(palette)
+        self._application.setFont(font)
+        sheet = _SHEET.replace("PROBLEM", ("#c0223b", "#ff8c9c")[dark])
+        self._application.setStyleSheet(sheet.replace("NOTE", ("#fff8e1", "#3d3826")[dark]))
+        self.changed.emit()
+
+
+def theme() -> Theme:
+    application = QApplication.instance()
+    assert isinstance(application, QApplication)
+    return application.findChild(Theme) or Theme(application)
+
+
+def preferences() -> QSettings:
+    return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "prviz", "prviz")

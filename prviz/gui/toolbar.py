@@ -1,0 +1,60 @@
+"""The toolbar: tools, history, view and export on the left, and the mode on the right."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QSlider, QToolBar, QToolButton, QWidget
+
+from prviz.gui.actions import TOOLS
+from prviz.gui.widgets.basics import describe
+
+_GROUPS = (("open", "save"), tuple(TOOLS), ("undo", "redo"), ("fit", "compare", "export"))
+_NEVER_NAMED = ("open", "save", "undo", "redo")
+_MODES = ("classify", "cluster")
+
+
+class ToolBar(QToolBar):
+    def __init__(self, actions: Mapping[str, QAction]) -> None:
+        super().__init__("Tools", objectName="tools", movable=False, iconSize=QSize(20, 20))
+        self.toggleViewAction().setVisible(False)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.buttons: dict[str, QToolButton] = {}
+        actions["export"].setIconText("Export")
+        actions["fit"].setIconText("Fit view")
+        for names in _GROUPS:
+            for name in names:
+                self._add(name, actions[name])
+            self.addSeparator()
+        self.brush = QSlider(Qt.Orientation.Horizontal, minimum=6, maximum=100, maximumWidth=90)
+        describe(self.brush, "Brush size", "Brush size (keys [ and ])")
+        self.brush_action = self.addWidget(self.brush)
+        spacer = QWidget()
+        spacer.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.addWidget(spacer)
+        for name in _MODES:
+            self._add(name, actions[name]).setProperty("framed", True)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fit_names()
+
+    def fit_names(self) -> None:
+        """Names give way to icons where the window is too narrow for them."""
+        named = {name: each for name, each in self.buttons.items() if name not in _NEVER_NAMED}
+        text = self.fontMetrics().horizontalAdvance("".join(each.text() for each in named.values()))
+        styles, roomy = Qt.ToolButtonStyle, text + 37 * len(self.buttons) + 120 < self.width()
+        for name, each in named.items():
+            if name not in _MODES:
+                each.setToolButtonStyle(
+                    styles.ToolButtonTextBesideIcon if roomy else styles.ToolButtonIconOnly
+                )
+
+    def _add(self, name: str, action: QAction) -> QToolButton:
+        self.addAction(action)
+        button = self.widgetForAction(action)
+        assert isinstance(button, QToolButton)
+        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        button.setAccessibleName(action.iconText())
+        self.buttons[name] = button
+        return button

@@ -1,0 +1,96 @@
+"""Labels, buttons and rows, made the same way everywhere."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from prviz.gui.icons import set_icon
+
+SPACING = 6
+STRETCH = None
+Item = QWidget | QLayout | str | None
+
+
+def describe(widget: QWidget, name: str, tip: str = "") -> None:
+    """Its name for screen readers and its tooltip, where a user's text must not turn into markup."""
+    widget.setAccessibleName(name)
+    widget.setToolTip(f"<qt>{html.escape(tip or name)}</qt>")
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    """`role` names its look in the theme."""
+    result = QLabel(text)
+    result.setTextFormat(Qt.TextFormat.PlainText)
+    result.setObjectName(role)
+    result.setWordWrap(wrap)
+    return result
+
+
+def show_text(target: QLabel, text: str) -> None:
+    """An empty label takes no room."""
+    target.setText(text)
+    target.setHidden(not text)
+
+
+def button(text: str, tip: str, clicked: Callable[[], object], icon: str = "") -> QToolButton:
+    result = QToolButton()
+    result.setText(text)
+    result.setProperty("framed", bool(text))
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    describe(result, text or tip, tip)
+    if icon:
+        set_icon(result, icon)
+        styles = Qt.ToolButtonStyle
+        result.setToolButtonStyle(styles.ToolButtonTextBesideIcon if text else styles.ToolButtonIconOnly)
+    result.clicked.connect(lambda: clicked())
+    return result
+
+
+def row(*items: Item) -> QHBoxLayout:
+    layout = QHBoxLayout()
+    _fill(layout, items)
+    return layout
+
+
+def column(*items: Item, into: QWidget | None = None, margin: int = 0) -> QVBoxLayout:
+    layout = QVBoxLayout(into) if into else QVBoxLayout()
+    _fill(layout, items)
+    layout.setContentsMargins(margin, margin, margin, margin)
+    return layout
+
+
+def group(*items: Item) -> QWidget:
+    """A column that can be hidden as one."""
+    widget = QWidget()
+    column(*items, into=widget)
+    return widget
+
+
+def rule(upright: bool = False) -> QFrame:
+    line = QFrame()
+    line.setObjectName("rule")
+    (line.setFixedWidth if upright else line.setFixedHeight)(1)
+    return line
+
+
+def _fill(layout: QBoxLayout, items: tuple[Item, ...]) -> None:
+    layout.setSpacing(SPACING)
+    layout.setContentsMargins(0, 0, 0, 0)
+    for item in items:
+        if item is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(label(item) if isinstance(item, str) else item)

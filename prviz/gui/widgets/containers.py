@@ -1,0 +1,62 @@
+"""A section that folds, and a list of rows that scrolls once it is long."""
+
+from collections.abc import Callable
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QWidget
+
+from prviz.gui.icons import set_icon
+from prviz.gui.widgets.basics import button, column, rule
+
+_Row = TypeVar("_Row", bound=QWidget)
+
+
+class Fold(QWidget):
+    def __init__(self, title: str, content: QWidget, unfolded: bool) -> None:
+        super().__init__()
+        self.content = content
+        self.header = button(
+            title, f"Show or hide: {title}", lambda: self.unfold(content.isHidden()), "folded"
+        )
+        self.header.setObjectName("fold")
+        self.header.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        content.setContentsMargins(4, 0, 2, 8)
+        column(self.header, content, rule(), into=self).setSpacing(2)
+        self.unfold(unfolded)
+
+    def unfold(self, unfolded: bool = True) -> None:
+        self.content.setHidden(not unfolded)
+        set_icon(self.header, "unfolded" if unfolded else "folded")
+
+
+class RowList(QScrollArea, Generic[_Row]):
+    def __init__(self, make_row: Callable[[int], _Row], most_shown: float = 4.5) -> None:
+        super().__init__()
+        self.rows: list[_Row] = []
+        self._make_row, self._most_shown = make_row, most_shown
+        self._body = QWidget()
+        self._layout = column(into=self._body)
+        self._layout.setSpacing(1)
+        self.setWidget(self._body)
+        self.setWidgetResizable(True)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+
+    def set_count(self, count: int) -> None:
+        while len(self.rows) > count:
+            self.rows[-1].hide()
+            self.rows.pop().deleteLater()
+        while len(self.rows) < count:
+            self.rows.append(self._make_row(len(self.rows)))
+            self._layout.addWidget(self.rows[-1])
+        self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        pitch = self.rows[0].sizeHint().height() + 1 if self.rows else 0
+        return QSize(100, int(pitch * min(len(self.rows), self._most_shown)))
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()

@@ -1,0 +1,180 @@
+"""Controls that report what the user did, never what the program set, and that leave the wheel to the panel."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QIcon, QKeyEvent, QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLineEdit, QSizePolicy, QWidget
+
+from prviz.core.errors import PrvizError
+from prviz.core.wording import number
+from prviz.files.tables import parse_number
+from prviz.gui.widgets.basics import button, describe, row, show_text
+
+
+class TextField(QLineEdit):
+    """If `commit` raises PrvizError, the field turns red and `problem` says why. Esc restores it."""
+
+    def __init__(self, name: str, commit: Callable[[str], object], problem: QLabel, tip: str = "") -> None:
+        super().__init__()
+        self._commit, self._problem, self._shown = commit, problem, ""
+        describe(self, name, tip)
+        self.editingFinished.connect(self._finish)
+
+    def show_value(self, text: str) -> None:
+        if text != self._shown or not (self.hasFocus() and self.isModified()):
+            self._shown = text
+            self._restore()
+
+    def event(self, event: QEvent) -> bool:
+        # Until something is typed, undo and Esc belong to the document.
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            if event.key() == Qt.Key.Key_Escape and self.text() != self._shown:
+                event.accept()
+                return True
+            if (
+                event.key() in (Qt.Key.Key_Z, Qt.Key.Key_Y)
+                and not event.text().isalpha()
+                and not self.isModified()
+            ):
+                return False
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape and self.text() != self._shown:
+            self._restore()
+        else:
+            super().keyPressEvent(event)
+
+    def _finish(self) -> None:
+        if self.text() == self._shown:
+            self._restore()
+            return
+        self.setModified(False)
+        try:
+            self._commit(self.text())
+        except PrvizError as error:
+            self._mark(str(error))
+        else:
+            self._restore()
+
+    def _restore(self) -> None:
+        if self.text() != self._shown:
+            self.setText(self._shown)
+            self.setCursorPosition(0)
+        if self.property("refused"):
+            self._mark("")
+
+    def _mark(self, problem: str) -> None:
+        show_text(self._problem, problem)
+        self.setProperty("refused", bool(problem))
+        self.style().polish(self)
+
+
+class NumberField(TextField):
+    """It takes fractions and decimal commas too. With `clear`, an empty field means something as well."""
+
+    def __init__(
+        self,
+        name: str,
+        commit: Callable[[float], object],
+        problem: QLabel,
+        tip: str = "",
+        clear: Callable[[], object] | None = None,
+        whole: bool = False,
+        digits: int = 6,
+    ) -> None:
+        def read(text: str) -> None:
+            if clear and not text.strip():
+                clear()
+            else:
+                amount = parse_number(text)
+                commit(int(amount) if whole and amount.is_integer() else amount)
+
+        super().__init__(name, read, problem, tip)
+        self._whole, self._digits = whole, digits
+        self._number: float | None = None
+        self.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * (digits + 2)) + 6)
+
+    def show_number(self, amount: float | None) -> None:
+        self._number = amount
+        self.show_value("" if amount is None else number(amount, self._digits))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self._whole and self._number is not None and event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self.setText(str(int(self._number) + (1 if event.key() == Qt.Key.Key_Up else -1)))
+            self._finish()
+        else:
+            super().keyPressEvent(event)
+
+
+class Menu(QComboBox):
+    def __init__(
+        self, name: str, choices: Mapping[str, str], choose: Callable[[str], object], tip: str = ""
+    ) -> None:
+        super().__init__()
+        describe(self, name, tip)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(6)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setMaxVisibleItems(20)
+        self._choices: Mapping[str, str] = {}
+        self.offer(choices)
+        self.activated.connect(lambda: choose(self.value))
+
+    @property
+    def value(self) -> str:
+        return str(self.currentData())
+
+    def offer(self, choices: Mapping[str, str], icons: Sequence[QIcon] = ()) -> None:
+        if list(choices.items()) != list(self._choices.items()):
+            self._choices, kept = choices, self.value
+            self.clear()
+            for value, text in choices.items():
+                self.addItem(text, value)
+            self.show_value(kept)
+        for index, icon in enumerate(icons):
+            self.setItemIcon(index, icon)
+
+    def show_value(self, value: str) -> None:
+        self.setCurrentIndex(max(self.findData(value), 0))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Segments(QWidget):
+    """A row of buttons of which one is down. `choices` maps each value to its text and tooltip."""
+
+    def __init__(self, choices: Mapping[str, tuple[str, str]], choose: Callable[[str], object]) -> None:
+        super().__init__()
+        self.value, self._choose = next(iter(choices)), choose
+        self.buttons = {
+            value: button(text, tip, lambda value=value: self._clicked(value))  # type: ignore[misc]
+            for value, (text, tip) in choices.items()
+        }
+        for each in self.buttons.values():
+            each.setCheckable(True)
+            each.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        layout = row(*self.buttons.values())
+        layout.setSpacing(3)
+        self.setLayout(layout)
+        self.show_value(self.value)
+
+    def show_value(self, value: str) -> None:
+        self.value = value
+        for each, widget in self.buttons.items():
+            widget.setChecked(each == value)
+
+    def _clicked(self, value: str) -> None:
+        self.show_value(value)
+        self._choose(value)
+
+
+def check_box(text: str, tip: str, toggle: Callable[[bool], object]) -> QCheckBox:
+    box = QCheckBox(text)
+    describe(box, text, tip)
+    box.clicked.connect(lambda: toggle(box.isChecked()))
+    return box

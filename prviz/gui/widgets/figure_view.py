@@ -1,0 +1,115 @@
+"""A figure on screen, whose slow layers are painted in the background."""
+
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QResizeEvent, QSinglePointEvent, QWheelEvent
+from PySide6.QtWidgets import QWidget
+
+from prviz.core.arrays import Floats
+from prviz.figures.figure import Figure
+from prviz.gui.theme import theme
+from prviz.gui.worker import Worker
+from prviz.plot.backdrop import Backdrop, paint_backdrop
+from prviz.plot.board import Board
+from prviz.plot.painting import Area
+
+
+class Pointer(NamedTuple):
+    """Where the mouse is in one plot: in its pixels, and in data units."""
+
+    area: Area
+    pixel: Floats
+    point: Floats
+    modifiers: Qt.KeyboardModifier
+
+
+class FigureView(Board):
+    """Mouse events bypass pyqtgraph, which thins them out and swallows their exceptions."""
+
+    pressed = Signal(object, object)
+    dragged = Signal(object)
+    released = Signal()
+    hovered = Signal(object)
+    _ready = False
+
+    def __init__(self, name: str, parent: QWidget | None = None, steady: bool = False) -> None:
+        super().__init__(parent, steady)
+        self.worker = Worker(self)
+        self._held: tuple[int, Qt.MouseButton] | None = None
+        self.setAccessibleName(name)
+        self.setAcceptDrops(False)
+        self.setMinimumSize(220, 150)
+        theme().changed.connect(self.redraw)
+        self._ready = True
+
+    def present(self, figure: Figure, draft: int = 0) -> None:
+        self.show_figure(figure, theme().look)
+        if not any(plot.layers for plot in figure.plots):
+            self.worker.cancel()
+            self.show_backdrops([Backdrop(area.view, None, None) for area in self.areas])
+            return
+        jobs, look, density = (
+            list(zip(figure.plots, self.areas, strict=True)),
+            self.look,
+            self.devicePixelRatioF(),
+        )
+
+        def paint() -> list[Backdrop]:
+            return [paint_backdrop(plot, area, look, density, draft) for plot, area in jobs]
+
+        self.worker.submit(
+            paint, lambda backdrops: self.arrive(figure, draft, backdrops), patient=bool(draft)
+        )
+
+    def arrive(self, figure: Figure, draft: int, backdrops: list[Backdrop]) -> None:
+        self.show_backdrops(backdrops)
+
+    def redraw(self) -> None:
+        self.present(self.figure)
+
+    def pointer(self, event: QSinglePointEvent) -> Pointer | None:
+        """During a drag it stays with the plot that was pressed."""
+        index = self._held[0] if self._held else self._plot_under(event)
+        if index is None or index >= len(self.areas):
+            return None
+        area = self.areas[index]
+        pixel = np.array((event.position() - area.rect.topLeft()).toTuple())
+        return Pointer(area, pixel, area.to_data(pixel), event.modifiers())
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        super().resizeEvent(event)
+        if self._ready and event is not None:
+            self.redraw()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.setFocus()
+        if self._held is None and (index := self._plot_under(event)) is not None:
+            self._held = index, event.button()
+            self.pressed.emit(self.pointer(event), event.button())
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        pointer = self.pointer(event)
+        if self._held is None:
+            self.hovered.emit(pointer)
+        elif pointer:
+            self.dragged.emit(pointer)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._held and event.button() == self._held[1]:
+            self._held = None
+            self.released.emit()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hovered.emit(None)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def _plot_under(self, event: QSinglePointEvent) -> int | None:
+        position = event.position().toPoint()
+        return next((index for index, area in enumerate(self.areas) if area.rect.contains(position)), None)

@@ -1,0 +1,98 @@
+"""A small table of numbers, where a bad entry is refused in place."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QIcon, QKeyEvent
+from PySide6.QtWidgets import QHeaderView, QLabel, QSizePolicy, QTableWidget, QTableWidgetItem
+
+from prviz.core.errors import PrvizError
+from prviz.core.wording import number
+from prviz.files.tables import parse_number
+from prviz.gui.widgets.basics import show_text
+
+
+def starts_typing(event: QEvent) -> bool:
+    """Whether a table should keep this key from the one-key shortcuts, which are digits and letters too."""
+    if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.ShortcutOverride:
+        return False
+    held = event.modifiers() & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.MetaModifier)
+    return not held and bool(event.text()) and event.text().isprintable()
+
+
+class NumberTable(QTableWidget):
+    def __init__(
+        self, name: str, commit: Callable[[int, int, float], None], problem: QLabel, most_rows: int
+    ) -> None:
+        super().__init__()
+        self._commit, self._problem, self._most_rows = commit, problem, most_rows
+        self._texts: list[list[str]] = []
+        self.setAccessibleName(name)
+        self.setEditTriggers(self.EditTrigger.AllEditTriggers & ~self.EditTrigger.CurrentChanged)
+        self.setSelectionMode(self.SelectionMode.SingleSelection)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.horizontalHeader().setMinimumSectionSize(56)
+        self.verticalHeader().setMaximumWidth(120)
+        self.clicked.connect(lambda index: self.editItem(self.item(index.row(), index.column())))
+        self.itemChanged.connect(self._edited)
+
+    def show_numbers(
+        self,
+        numbers: Sequence[Sequence[float | None]],
+        row_names: Sequence[str],
+        column_names: Sequence[str],
+        icons: Sequence[QIcon] = (),
+    ) -> None:
+        """None is a blank cell that cannot be edited."""
+        self._texts = [["" if amount is None else number(amount) for amount in row] for row in numbers]
+        self.blockSignals(True)
+        self.setRowCount(len(row_names))
+        self.setColumnCount(len(column_names))
+        self.setHorizontalHeaderLabels(column_names)
+        self.horizontalHeader().setMinimumSectionSize(
+            min(max(map(self.fontMetrics().horizontalAdvance, ["0.000000", *column_names])) + 10, 130)
+        )
+        for row, texts in enumerate(self._texts):
+            self.setVerticalHeaderItem(
+                row, QTableWidgetItem(icons[row] if icons else QIcon(), row_names[row])
+            )
+            for column, text in enumerate(texts):
+                if (item := self.item(row, column)) is None:
+                    item = QTableWidgetItem()
+                    item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+                    self.setItem(row, column, item)
+                item.setText(text)
+                item.setFlags(QTableWidgetItem().flags() if text else Qt.ItemFlag.NoItemFlags)
+        self.blockSignals(False)
+        self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        rows = self.verticalHeader().defaultSectionSize() * min(self.rowCount(), self._most_rows)
+        scrolls = self.columnCount() * self.horizontalHeader().minimumSectionSize() > self.viewport().width()
+        bar = self.horizontalScrollBar().sizeHint().height() * scrolls
+        return QSize(100, self.horizontalHeader().sizeHint().height() + rows + bar + 2 * self.frameWidth())
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
+
+    def updateGeometries(self) -> None:
+        super().updateGeometries()
+        self.updateGeometry()
+
+    def event(self, event: QEvent) -> bool:
+        if starts_typing(event):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def _edited(self, item: QTableWidgetItem) -> None:
+        row, column, text = item.row(), item.column(), item.text()
+        if text == self._texts[row][column]:
+            return
+        try:
+            self._commit(row, column, parse_number(text))
+            show_text(self._problem, "")
+        except PrvizError as error:
+            show_text(self._problem, str(error))
+        item.setText(self._texts[row][column])

@@ -1,0 +1,122 @@
+"""One background thread with one running and one pending request. Call it from the GUI thread only."""
+
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from prviz.core.errors import PrvizError
+from prviz.core.progress import Cancelled, Task
+
+_Result = TypeVar("_Result")
+
+
+@dataclass
+class _Request:
+    work: Callable[[], Iterable[Any]]
+    show: Callable[[Any], object]
+    refuse: Callable[[str], object] | None
+    patient: bool
+    task: Task = field(default_factory=Task)
+
+
+class Worker(QObject):
+    busy_changed = Signal()
+    _call = Signal(object)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.seconds = 0.0
+        """How long the latest result took."""
+        self._pool = ThreadPoolExecutor(1, "prviz")
+        self._running: _Request | None = None
+        self._pending: _Request | None = None
+        self._closed = False
+        self._call.connect(self._invoke, Qt.ConnectionType.QueuedConnection)
+
+    @property
+    def busy(self) -> bool:
+        return self._running is not None
+
+    @property
+    def fraction(self) -> float | None:
+        return self._running.task.fraction if self._running else None
+
+    def submit(
+        self,
+        work: Callable[[], _Result],
+        show: Callable[[_Result], object],
+        refuse: Callable[[str], object] | None = None,
+        patient: bool = False,
+    ) -> None:
+        """A newer request cancels this one unless it is `patient`, as the frames of a drag must be."""
+        self.stream(lambda: [work()], show, refuse, patient)
+
+    def stream(
+        self,
+        work: Callable[[], Iterable[_Result]],
+        show: Callable[[_Result], object],
+        refuse: Callable[[str], object] | None = None,
+        patient: bool = False,
+    ) -> None:
+        """Shows each partial result. `refuse` gets the message of bad input."""
+        if self._closed:
+            return
+        self._pending = _Request(work, show, refuse, patient)
+        if self._running is None:
+            self._start_next()
+        elif not self._running.patient:
+            self._running.task.cancel()
+
+    def cancel(self) -> None:
+        self._pending = None
+        if self._running:
+            self._running.task.cancel()
+
+    def close(self) -> None:
+        self._closed = True
+        self.cancel()
+        self._pool.shutdown()
+
+    def _start_next(self) -> None:
+        was_busy = self.busy
+        self._running, self._pending = self._pending, None
+        if self._running:
+            self._pool.submit(self._run, self._running)
+        if self.busy != was_busy:
+            self.busy_changed.emit()
+
+    def _run(self, request: _Request) -> None:
+        """On the worker thread."""
+        began = time.perf_counter()
+
+        def work() -> None:
+            for result in request.work():
+                self._call.emit(partial(self._show, request, result, time.perf_counter() - began))
+
+        try:
+            request.task.run(work)
+        except Cancelled:
+            pass
+        except Exception as error:
+            self._call.emit(partial(self._fail, request, error))
+        self._call.emit(self._start_next)
+
+    def _invoke(self, call: Callable[[], None]) -> None:
+        if not self._closed:
+            call()
+
+    def _show(self, request: _Request, result: object, seconds: float) -> None:
+        if not request.task.cancelled:
+            self.seconds = seconds
+            request.show(result)
+
+    def _fail(self, request: _Request, error: Exception) -> None:
+        if not (isinstance(error, PrvizError) and request.refuse):
+            raise error
+        if not request.task.cancelled:
+            request.refuse(str(error))
