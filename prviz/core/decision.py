@@ -20,6 +20,7 @@ UNSURE = -2
 TIE = 1e-11
 PRIOR_MODES = ("counts", "equal")
 MAX_LOSS = 1e12
+_FLOOR = -600
 
 TieBreak = Callable[[Ints], Floats]
 """Given the indices of tied points, an (M, tied) array whose least entries are preferred."""
@@ -126,6 +127,7 @@ class Rule:
         top = high.max(axis=0)
         with np.errstate(invalid="ignore"):
             least, most = _floored_exp(low - top), _floored_exp(high - top)
+            least *= low - top > _FLOOR  # raised to the floor, it would be no lower bound
         favourite = (costs.T @ (least + most)).argmin(axis=0)
         decisions = np.full(len(top), UNSURE, dtype=np.int8)
         for action in np.unique(favourite):
@@ -145,7 +147,7 @@ class Rule:
 
 def _floored_exp(logs: Floats) -> Floats:
     # Underflow must not turn an unlikely class into an impossible one, which could tie two risks at 0.
-    return np.asarray(np.exp(np.maximum(logs, -600)) * (logs > -np.inf))
+    return np.asarray(np.exp(np.maximum(logs, _FLOOR)) * (logs > -np.inf))
 
 
 def _weighted_sums(weights: Floats, rows: Floats) -> Floats:

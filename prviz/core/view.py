@@ -16,7 +16,7 @@ class View(NamedTuple):
 
     @property
     def centre(self) -> Floats:
-        return np.array([self.x0 + self.x1, self.y0 + self.y1]) / 2
+        return np.array([(self.x0 + self.x1) / 2, (self.y0 + self.y1) / 2])
 
     @property
     def span(self) -> Floats:

@@ -80,7 +80,8 @@ def analyse(document: Document, previous: Analysis | None = None, draft: bool = 
 def _analyse_clusters(document: Document, previous: Analysis | None, draft: bool) -> Analysis:
     no_model = refit(None, subset(document.samples, np.arange(0)), "gaussian", {})
     try:
-        clusters = find_clusters(document.samples.points, document.clustering, previous and previous.clusters)
+        earlier = previous.clusters if previous else None
+        clusters = find_clusters(document.samples.points, document.clustering, earlier)
     except PrvizError as error:
         return Analysis(document, no_model, notes=(str(error),), draft=draft)
     return Analysis(document, no_model, clusters=clusters, notes=clusters.notes, draft=draft)

@@ -76,7 +76,8 @@ class Clusters:
             return np.asarray(self.points[0] + np.transpose(sums) / self.sizes[:, None])[None]
         if isinstance(self.run, KMeans):
             return self.origin + self.unit * self.run.steps[: self.step // 2 + 1]
-        return self.origin + self.unit * np.array([step.means for step in self.run.steps[: self.step + 1]])
+        means: Floats = np.array([step.means for step in self.run.steps[: self.step + 1]])
+        return self.origin + self.unit * means
 
     @property
     def centres(self) -> Floats:

@@ -64,7 +64,7 @@ def _label_places(path: Floats, obstacles: Floats, outward: Floats) -> Ints:
     x, y = path[corners].T
     covers = (np.abs(x[:, None] - obstacles[:, 0]) < 21) & (np.abs(y[:, None] - obstacles[:, 1]) < 10)
     order = np.argsort(-(x * preferred[0] + y * preferred[1]) / np.maximum(np.hypot(x, y), 1e-9))
-    return corners[order[~covers.any(axis=1)[order]]]
+    return np.asarray(corners[order[~covers.any(axis=1)[order]]])
 
 
 def mean_marks(model: Model, styles: Sequence[ClassStyle], view: View) -> tuple[list[Mark], list[Mark]]:

@@ -47,7 +47,7 @@ class Command(NamedTuple):
     blocked: Callable[[], str] | None = None
 
 
-Entry = Command | tuple[str, "list[Entry]"] | None
+Entry = Command | tuple[str, "Sequence[Entry]"] | None
 """A command, a submenu, or a separator."""
 
 
@@ -279,7 +279,7 @@ class Actions:
             if command.checked:
                 action.setChecked(command.checked())
 
-    def _fill(self, menu: QMenu, entries: list[Entry]) -> None:
+    def _fill(self, menu: QMenu, entries: Sequence[Entry]) -> None:
         self.menus[menu.title().replace("&", "")] = menu
         menu.aboutToShow.connect(self.refresh)
         for entry in entries:

@@ -19,9 +19,9 @@ class _BoldTitle(QSyntaxHighlighter):
 
 class Notes(QTextEdit):
     def __init__(self, session: Session) -> None:
-        super().__init__(
-            objectName="notes", accessibleName="Notes", acceptRichText=False, tabChangesFocus=True
-        )
+        super().__init__(acceptRichText=False, tabChangesFocus=True)
+        self.setObjectName("notes")
+        self.setAccessibleName("Notes")
         self._session, self._shown = session, ""
         self.setPlaceholderText("Notes are saved with the project. The first line is their title.")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)

@@ -16,7 +16,7 @@ _MODES = ("classify", "cluster")
 
 class ToolBar(QToolBar):
     def __init__(self, actions: Mapping[str, QAction]) -> None:
-        super().__init__("Tools", objectName="tools", movable=False, iconSize=QSize(20, 20))
+        super().__init__("Tools", movable=False, iconSize=QSize(20, 20))
         self.toggleViewAction().setVisible(False)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.buttons: dict[str, QToolButton] = {}
@@ -26,7 +26,9 @@ class ToolBar(QToolBar):
             for name in names:
                 self._add(name, actions[name])
             self.addSeparator()
-        self.brush = QSlider(Qt.Orientation.Horizontal, minimum=6, maximum=100, maximumWidth=90)
+        self.brush = QSlider(Qt.Orientation.Horizontal)
+        self.brush.setRange(6, 100)
+        self.brush.setMaximumWidth(90)
         describe(self.brush, "Brush size", "Brush size (keys [ and ])")
         self.brush_action = self.addWidget(self.brush)
         spacer = QWidget()

@@ -39,7 +39,9 @@ _open_windows: list["MainWindow"] = []
 class MainWindow(QMainWindow):
     def __init__(self) -> None:
         theme()
-        super().__init__(windowIcon=app_icon(), acceptDrops=True)
+        super().__init__()
+        self.setWindowIcon(app_icon())
+        self.setAcceptDrops(True)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         _open_windows.append(self)
         session = self.session = Session(self)
@@ -109,7 +111,7 @@ class MainWindow(QMainWindow):
         sheet.deleteLater()
 
     def show_about(self) -> None:
-        text = f"prviz {VERSION}\n\nSee, check and export the decision regions of statistical pattern classifiers."
+        text = f"prviz {VERSION}\n\nSee, check and export the decision regions of pattern classifiers."
         ask(self, text, [("OK", Role.AcceptRole)], QMessageBox.Icon.Information)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -145,8 +147,9 @@ class MainWindow(QMainWindow):
         layout = row(self.side, rule(upright=True), middle, rule(upright=True), self.pane.rail)
         for each in (middle, layout):
             each.setSpacing(0)
-        self.setCentralWidget(QWidget())
-        self.centralWidget().setLayout(layout)
+        centre = QWidget()
+        centre.setLayout(layout)
+        self.setCentralWidget(centre)
         self.addToolBar(self.toolbar)
         self.setStatusBar(self.status)
 

@@ -51,7 +51,8 @@ class Export:
         pixels = (
             QImage.Format.Format_ARGB32_Premultiplied if self._transparent else QImage.Format.Format_RGB32
         )
-        image = QImage(*(max(1, round(side * shrink)) for side in self._size), pixels)
+        width, height = (max(1, round(side * shrink)) for side in self._size)
+        image = QImage(width, height, pixels)
         if image.isNull():
             raise PrvizError("There is not enough memory for a picture of this size: choose a smaller one.")
         image.fill(Qt.GlobalColor.transparent if self._transparent else self._style.colour(PAPER))

@@ -53,7 +53,7 @@ class Style:
 
 @cache
 def _family() -> str:
-    """A real family, which an SVG viewer on another machine knows too. Liberation Sans stands in for Arial."""
+    """A real family, which SVG viewers elsewhere know too. Liberation Sans stands in for Arial."""
     installed = set(QFontDatabase.families())
     return "Arial" if installed & {"Arial", "Liberation Sans"} else "DejaVu Sans"
 

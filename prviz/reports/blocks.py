@@ -40,7 +40,7 @@ class Sentence:
 
 @dataclass(frozen=True)
 class Table:
-    """The first cell of each row names it. `marked` and `links` hold (row, column) from the first body row."""
+    """The first cell of a row names it. `marked` and `links` hold (row, column) from the first body row."""
 
     header: Sequence[Cell]
     rows: Sequence[Sequence[Cell]]

@@ -14,7 +14,8 @@ from prviz.reports.blocks import Block, Cell, Sentence, Table, value, vector
 def step_name(clusters: Clusters) -> str:
     step, run = clusters.step, clusters.run
     if isinstance(run, Hierarchy):
-        return f"{len(clusters.points) - clusters.settings.k:,} of {counted(len(clusters.points) - 1, 'merge')} made"
+        count = len(clusters.points)
+        return f"{count - clusters.settings.k:,} of {counted(count - 1, 'merge')} made"
     if step == clusters.last_step:
         return f"Done after {counted(len(run.steps) - 1, 'iteration')}"
     if not step:

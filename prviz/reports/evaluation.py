@@ -28,7 +28,7 @@ def confusion_report(title: str, confusion: Confusion, classes: Sequence[str], r
     decided = shown + [-1] * (rule.reject is not None)
     header = [CORNER, *(classes[index] if index >= 0 else "rejected" for index in decided)]
     measures = (confusion.precision, confusion.recall, confusion.f_measure)
-    rows, links = [], {}
+    rows, links = [], dict[tuple[int, int], str]()
     for row, true in enumerate(shown):
         counts = [
             confusion.matrix[true, index] if index >= 0 else confusion.rejected[true] for index in decided

@@ -84,7 +84,8 @@ def _verdict(model: Model, point: Floats, decision: int) -> str:
         return f"reject: the least risk, {least}, is above the reject cost of {number(rule.reject or 0, 4)}."
     tied = np.flatnonzero(rule.best(scores)[:, 0]).tolist()
     if len(tied) > 1:
-        reason = f"{name_list([names[index] for index in tied])} tie, and {_tie_break(model, point, tied, decision)}"
+        rivals = name_list([names[index] for index in tied])
+        reason = f"{rivals} tie, and {_tie_break(model, point, tied, decision)}"
     elif model.classifier.name in _REASONS:
         reason = _REASONS[model.classifier.name]
     elif rule.loss is None:

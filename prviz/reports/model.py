@@ -165,7 +165,7 @@ def _discriminants(model: Model, scorer: QuadraticScorer) -> list[Block]:
 
 
 def _components(model: Model, scorer: MixtureScorer) -> list[Block]:
-    rows = [
+    rows: list[list[Cell]] = [
         [model.samples.classes[index], value(weight), vector(mean), matrix(covariance)]
         for index in model.described
         for mixture in [scorer.mixtures[index]]

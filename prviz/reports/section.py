@@ -15,7 +15,7 @@ def section_report(model: Model, ends: Floats, cut: Slice) -> list[Block]:
     points = ends[0] + cut.thresholds[:_MOST_THRESHOLDS, None] * step
     # The bisection's last digits would turn an exact 0 into 1e-13.
     points[np.abs(points) < 1e-10 * np.abs(ends).max(axis=0)] = 0
-    places: list[Piece] = [piece for point in points for piece in (", ", vector(point))][1:]
+    places = [piece for point in points for piece in (", ", vector(point))][1:]
     more = " and more." if len(cut.thresholds) > _MOST_THRESHOLDS else "."
     where = (
         ("The decision changes at ", *places, more) if places else "The decision never changes on this line."

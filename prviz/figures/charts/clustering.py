@@ -28,10 +28,12 @@ def progress_figure(clusters: Clusters) -> Figure:
     assert not isinstance(run, Hierarchy)
     if isinstance(run, KMeans):
         errors = np.insert(run.errors, np.arange(1, len(run.errors)), run.moved_errors)
-        series = Series("Squared error", np.arange(len(errors)) + 1.0, errors, stroke)
+        series = Series("Squared error", np.arange(1, len(errors) + 1, dtype=float), errors, stroke)
         x_label = "Step (odd: assign, even: update)"
     else:
-        series = Series("Log-likelihood", np.arange(len(run.steps)) + 0.0, run.fit.log_likelihoods, stroke)
+        series = Series(
+            "Log-likelihood", np.arange(len(run.steps), dtype=float), run.fit.log_likelihoods, stroke
+        )
         x_label = "Iteration"
     here = Markers(np.column_stack([series.x, series.y])[series.x == clusters.step], [CURRENT])
     return Figure([curve_plot([series], x_label, series.name, "whole", extras=[here])], series=[series])
@@ -59,7 +61,7 @@ def dendrogram_plot(clusters: Clusters) -> Plot:
             for x, y in zip(layout.xs[link, 3 * side], layout.ys[link, 3 * side], strict=True)
         ]
         marks.append(Lines([*links[owners == index], *legs], Stroke(style.colour, 1.7)))
-    leaves = np.column_stack([np.arange(count), np.zeros(count)])
+    leaves = np.column_stack([np.arange(count, dtype=float), np.zeros(count)])
     marks += [
         Lines([np.array([[-1, cut], [count, cut]])], CUT),
         class_markers(leaves, tree.clusters_of(layout.leaves, k), styles, 6),

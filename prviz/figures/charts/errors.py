@@ -85,7 +85,12 @@ def experiment_figure(curves: Curves) -> Figure:
 
 def likelihood_figure(document: Document, scorer: FittedMixtureScorer) -> Figure:
     series = [
-        Series(name, np.arange(len(fit.log_likelihoods)) + 0.0, fit.log_likelihoods, Stroke(style.colour, 2))
+        Series(
+            name,
+            np.arange(len(fit.log_likelihoods), dtype=float),
+            fit.log_likelihoods,
+            Stroke(style.colour, 2),
+        )
         for name, style, fit in zip(document.classes, document.styles, scorer.fits, strict=True)
         if fit
     ]
@@ -96,4 +101,5 @@ def likelihood_figure(document: Document, scorer: FittedMixtureScorer) -> Figure
 
 def _thinned(path: Floats) -> Floats:
     """Without the corners that lie within a five-thousandth of the one before."""
-    return path[np.append(np.unique(np.floor(path.sum(axis=1) * 5000), return_index=True)[1], -1)]
+    firsts = np.unique(np.floor(path.sum(axis=1) * 5000), return_index=True)[1]
+    return path.take(np.append(firsts, -1), axis=0)

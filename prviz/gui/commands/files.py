@@ -120,7 +120,8 @@ class FileCommands:
         self._window.canvas.fit_view()
         summary = f"{counted(len(samples), 'sample')} in {counted(len(samples.classes), 'class', 'classes')}."
         if not samples.classes:
-            summary = f"{counted(len(samples), 'unlabelled sample')}. Cluster them, or add a class, select some and press 1."
+            advice = "Cluster them, or select some and press 1."
+            summary = f"{counted(len(samples), 'unlabelled sample')}. {advice}"
         undo = ["Undo brings back the earlier samples."] * (had_samples and not appends)
         session.message.emit(" ".join([summary, *samples.notes, *undo]))
 

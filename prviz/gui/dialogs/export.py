@@ -38,12 +38,14 @@ class ExportDialog(QDialog):
     def __init__(
         self, parent: QWidget, figure: Figure, size: tuple[int, int], name: str, legend: bool = True
     ) -> None:
-        super().__init__(parent, windowTitle="Export Figure")
+        super().__init__(parent)
+        self.setWindowTitle("Export Figure")
         self.outcome = ""
         self._figure, self._size, self._name = figure, size, name
         self.worker, self._later = Worker(self), QTimer(self, singleShot=True, interval=120)
         self._later.timeout.connect(self._update_preview)
-        self.preview = QLabel("Drawing…", alignment=Qt.AlignmentFlag.AlignCenter, accessibleName="Preview")
+        self.preview = QLabel("Drawing…", alignment=Qt.AlignmentFlag.AlignCenter)
+        self.preview.setAccessibleName("Preview")
         self.preview.setFixedSize(_PREVIEW)
         self.problem = label(role="problem", wrap=True)
         self.title = QLineEdit(figure.title, placeholderText="None")

@@ -21,13 +21,15 @@ _THUMBNAIL = QSize(192, 128)
 
 class Gallery(QDialog):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent, windowTitle="Examples")
+        super().__init__(parent)
+        self.setWindowTitle("Examples")
         self._examples = list_examples()
         self._projects = [open_project(example.path) for example in self._examples]
         self.worker = Worker(self)
-        self.list = QListWidget(
-            viewMode=QListWidget.ViewMode.IconMode, accessibleName="Examples", wordWrap=True
-        )
+        self.list = QListWidget()
+        self.list.setAccessibleName("Examples")
+        self.list.setViewMode(QListWidget.ViewMode.IconMode)
+        self.list.setWordWrap(True)
         self.list.setIconSize(_THUMBNAIL)
         self.list.setMovement(QListWidget.Movement.Static)
         self.list.setResizeMode(QListWidget.ResizeMode.Adjust)

@@ -23,7 +23,8 @@ _OPTIONS = (
 class GenerateDialog(QDialog):
     def __init__(self, parent: QWidget, canvas: Canvas, name: str) -> None:
         title, _, noise, _ = GENERATORS[name]
-        super().__init__(parent, windowTitle=title)
+        super().__init__(parent)
+        self.setWindowTitle(title)
         self._canvas, self._name, self._view = canvas, name, canvas.view
         self._values = {"count": 300, "noise": noise, "seed": 0}
         problem, form = label(role="problem", wrap=True), QFormLayout()

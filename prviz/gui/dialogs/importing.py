@@ -49,14 +49,15 @@ class ImportDialog(QDialog):
     """After it is accepted, `reading` holds the samples and `appends` says where they go."""
 
     def __init__(self, parent: QWidget, source: Source, load: Loader | None, can_append: bool) -> None:
-        super().__init__(parent, windowTitle=f"Import {source.name}")
+        super().__init__(parent)
+        self.setWindowTitle(f"Import {source.name}")
         self.reading: Reading | None = None
         self.appends = False
         self._source, self._load, self._recipe = source, load, Recipe()
         self.worker = Worker(self)
-        self.table = QTableWidget(
-            editTriggers=QTableWidget.EditTrigger.NoEditTriggers, accessibleName="First rows"
-        )
+        self.table = QTableWidget()
+        self.table.setAccessibleName("First rows")
+        self.table.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.table.setSelectionMode(QTableWidget.SelectionMode.NoSelection)
         self.table.setTabKeyNavigation(False)
         self.table.setFixedHeight(9 * self.fontMetrics().lineSpacing() + 24)

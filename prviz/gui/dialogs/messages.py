@@ -55,7 +55,8 @@ def guarded(parent: QWidget, command: Callable[[], object]) -> bool:
 def report_unexpected(parent: QWidget | None, error: BaseException) -> None:
     system = f"Python {platform.python_version()}, PySide6 {pyside_version}, {platform.platform()}"
     details = f"{''.join(traceback.format_exception(error))}\n{system}"
-    text = f"Something went wrong inside prviz ({type(error).__name__}: {error}).\n\nYour work is still here and can be saved."
+    cause = f"{type(error).__name__}: {error}"
+    text = f"Something went wrong inside prviz ({cause}).\n\nYour work is still here and can be saved."
     answers = [("Copy details", Role.ActionRole), ("Close", Role.RejectRole)]
     if ask(parent, text, answers, QMessageBox.Icon.Critical, details) == "Copy details":
         QGuiApplication.clipboard().setText(details)

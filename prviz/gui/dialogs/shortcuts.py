@@ -24,7 +24,8 @@ _ON_THE_CANVAS = (
 
 class ShortcutSheet(QDialog):
     def __init__(self, parent: QWidget, actions: Iterable[QAction]) -> None:
-        super().__init__(parent, windowTitle="Shortcuts")
+        super().__init__(parent)
+        self.setWindowTitle("Shortcuts")
         keyed = [
             (
                 action.iconText().rstrip("…"),

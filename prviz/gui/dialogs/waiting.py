@@ -5,11 +5,11 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QDialog, QProgressBar, QPushButton, QWidget
+from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
 from prviz.core.progress import Task
 from prviz.gui.widgets.basics import STRETCH, column, label, row
-from prviz.gui.widgets.progress import show_fraction
+from prviz.gui.widgets.progress import progress_bar, show_fraction
 
 _Result = TypeVar("_Result")
 _UNNOTICED_SECONDS = 0.08
@@ -17,12 +17,11 @@ _UNNOTICED_SECONDS = 0.08
 
 class WaitingDialog(QDialog):
     def __init__(self, parent: QWidget, text: str, task: Task, done: Callable[[], bool]) -> None:
-        super().__init__(parent, windowTitle="prviz", minimumWidth=360)
+        super().__init__(parent)
+        self.setWindowTitle("prviz")
+        self.setMinimumWidth(360)
         self._task, self._done = task, done
-        self._text, self._bar = (
-            label(text, wrap=True),
-            QProgressBar(textVisible=False, accessibleName="Progress"),
-        )
+        self._text, self._bar = label(text, wrap=True), progress_bar()
         self.cancel = QPushButton("Cancel")
         self.cancel.clicked.connect(self.reject)
         column(self._text, self._bar, row(STRETCH, self.cancel), into=self, margin=14)

@@ -42,7 +42,7 @@ class ClustersTab(Tab):
         view = self.chart.view
         view.pressed.connect(self._press)
         view.dragged.connect(self._drag)
-        view.released.connect(lambda: self._dragging and self.session.commit("Change Clustering"))
+        view.released.connect(lambda: self.session.commit("Change Clustering") if self._dragging else None)
         view.hovered.connect(self._hover)
         view.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.session.interrupted.connect(lambda: setattr(self, "_dragging", False))

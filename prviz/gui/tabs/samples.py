@@ -67,7 +67,8 @@ class SamplesTab(Tab):
         super().__init__(canvas)
         self._syncing, self._range = False, [1, 1]
         self.model = SamplesModel(self.session, self)
-        self.table = _Table(accessibleName="Samples")
+        self.table = _Table()
+        self.table.setAccessibleName("Samples")
         self.table.setModel(self.model)
         self.table.setItemDelegate(_Editors(self))
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)

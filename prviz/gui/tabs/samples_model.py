@@ -107,7 +107,7 @@ class SamplesModel(QAbstractTableModel):
     def _extend_draft(self, column: int, entry: str | float) -> None:
         draft = self._draft | {column: entry}
         if 0 in draft and 1 in draft:
-            point, name = np.array([[draft[0], draft[1]]]), draft.get(CLASS_COLUMN)
+            point, name = np.array([[draft[0], draft[1]]]), str(draft.get(CLASS_COLUMN, ""))
 
             def add(document: Document) -> Document:
                 if name:

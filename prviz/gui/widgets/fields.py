@@ -1,4 +1,4 @@
-"""Controls that report what the user did, never what the program set, and that leave the wheel to the panel."""
+"""Controls that report only what the user did, and that leave the wheel to the panel."""
 
 from collections.abc import Callable, Mapping, Sequence
 

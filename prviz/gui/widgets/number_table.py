@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtCore import QEvent, QModelIndex, QSize, Qt
 from PySide6.QtGui import QIcon, QKeyEvent
 from PySide6.QtWidgets import QHeaderView, QLabel, QSizePolicy, QTableWidget, QTableWidgetItem
 
@@ -34,7 +34,7 @@ class NumberTable(QTableWidget):
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.horizontalHeader().setMinimumSectionSize(56)
         self.verticalHeader().setMaximumWidth(120)
-        self.clicked.connect(lambda index: self.editItem(self.item(index.row(), index.column())))
+        self.clicked.connect(self._start_editing)
         self.itemChanged.connect(self._edited)
 
     def show_numbers(
@@ -85,6 +85,10 @@ class NumberTable(QTableWidget):
             event.accept()
             return True
         return super().event(event)
+
+    def _start_editing(self, index: QModelIndex) -> None:
+        if self.state() != self.State.EditingState and index.flags() & Qt.ItemFlag.ItemIsEditable:
+            self.edit(index)
 
     def _edited(self, item: QTableWidgetItem) -> None:
         row, column, text = item.row(), item.column(), item.text()

@@ -9,6 +9,12 @@ from prviz.gui.widgets.basics import button, row
 from prviz.gui.worker import Worker
 
 
+def progress_bar() -> QProgressBar:
+    bar = QProgressBar(textVisible=False)
+    bar.setAccessibleName("Progress")
+    return bar
+
+
 def show_fraction(bar: QProgressBar, fraction: float | None) -> None:
     bar.setMaximum(0 if fraction is None else 1000)
     bar.setValue(round(1000 * (fraction or 0)))
@@ -20,7 +26,8 @@ class WorkBar(QWidget):
     def __init__(self, workers: Sequence[Worker], cancelled: Callable[[], object], delay: int = 400) -> None:
         super().__init__()
         self._workers, self._cancelled, self._delay = workers, cancelled, delay
-        self._bar = QProgressBar(textVisible=False, maximumHeight=10, accessibleName="Progress")
+        self._bar = progress_bar()
+        self._bar.setMaximumHeight(10)
         self.cancel = button("Cancel", "Stop this work", self._cancel)
         self.setLayout(row(self._bar, self.cancel))
         self._timer = QTimer(self)

@@ -13,7 +13,8 @@ from prviz.reports.rendering import as_html, as_latex, as_text, wrapped
 
 class ReportView(QTextBrowser):
     def __init__(self, name: str) -> None:
-        super().__init__(openLinks=False, accessibleName=name)
+        super().__init__(openLinks=False)
+        self.setAccessibleName(name)
         self.blocks: Sequence[Block] = ()
         self._html = ""
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -43,10 +44,10 @@ class ReportView(QTextBrowser):
     def _render(self) -> None:
         palette = QGuiApplication.palette()
         room = (self.width() - 36) / self.fontMetrics().horizontalAdvance("0")
-        colours = (
+        rule, mark = (
             palette.color(role).name() for role in (QPalette.ColorRole.Mid, QPalette.ColorRole.AlternateBase)
         )
-        html = as_html(wrapped(self.blocks, room), *colours)
+        html = as_html(wrapped(self.blocks, room), rule, mark)
         if html != self._html:
             self._html, scrolled = html, self.verticalScrollBar().value()
             self.setHtml(html)
