@@ -1,12 +1,14 @@
 """The look of the whole program: light or dark, and enlarged for a lecture hall."""
 
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QPalette
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPalette
 from PySide6.QtWidgets import QApplication
 
 from prviz.plot.style import Style
 
 _Role = QPalette.ColorRole
+# The width in pixels of a letter n beyond which a font counts as roomy.
+_ROOMY = 6.9
 # Light, then dark.
 _COLOURS = {
     _Role.Window: ("#f4f5f7", "#24272c"),
@@ -35,12 +37,15 @@ QToolButton[framed="true"] { border-color: palette(mid); background: palette(but
 QToolButton[framed="true"]:hover, QToolButton[framed="true"]:focus { border-color: palette(text) }
 QToolButton:checked, QToolButton[framed="true"]:checked {
     background: palette(alternate-base); border-color: palette(highlight) }
+QToolButton#segment { padding: 3px 0 }
 QToolButton#fold { font-weight: bold; background: transparent; border-color: transparent; padding: 4px 0 }
 QToolButton#fold:focus { border-color: palette(mid) }
 QLineEdit#name { border: 1px solid transparent; border-radius: 3px; background: transparent; padding: 1px }
 QLineEdit#name:hover { border-color: palette(mid) }
 QLineEdit#name:focus { border-color: palette(highlight); background: palette(base) }
 QLineEdit[refused="true"], QLineEdit#name[refused="true"] { border: 2px solid PROBLEM; border-radius: 3px }
+*[small="true"], QTextBrowser { font-size: SMALL }
+QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0 }
 QLabel#hint { color: palette(placeholder-text) }
 QLabel#problem { color: PROBLEM }
 QLabel#title { font-weight: bold }
@@ -88,10 +93,16 @@ class Theme(QObject):
         for role in (_Role.WindowText, _Role.Text, _Role.ButtonText, _Role.Highlight, _Role.Accent):
             palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(("#9ba1aa", "#737a84")[dark]))
         font = QFont(self._font)
-        font.setPointSizeF(font.pointSizeF() * (1.3 if self.presenting else 1))
+        scale = 1.3 if self.presenting else 1
+        font.setPointSizeF(font.pointSizeF() * scale)
         self._application.setPalette(palette)
         self._application.setFont(font)
         sheet = _SHEET.replace("PROBLEM", ("#c0223b", "#ff8c9c")[dark])
+        # Only a roomy font, as on most Linux desktops, is set smaller in crowded places.
+        small = min(
+            font.pointSizeF(), font.pointSizeF() * _ROOMY * scale / QFontMetricsF(font).horizontalAdvance("n")
+        )
+        sheet = sheet.replace("SMALL", f"{max(small, 0.85 * font.pointSizeF()):.2f}pt")
         self._application.setStyleSheet(sheet.replace("NOTE", ("#fff8e1", "#3d3826")[dark]))
         self.changed.emit()
 

@@ -170,7 +170,7 @@ class MainWindow(QMainWindow):
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(_SIZE.boundedTo(self.screen().availableSize() - QSize(8, 36)))
         if not (isinstance(splitter, QByteArray) and self.splitter.restoreState(splitter)):
-            self.splitter.setSizes([520, 480])
+            self.splitter.setSizes([600, 400])
 
     def _show_state(self) -> None:
         if self.canvas.tool == "probe" and self.session.document.mode == "cluster":

@@ -105,11 +105,11 @@ def lay_out(figure: Figure, width: int, height: int, style: Style, steady: bool 
         centre = QPointF(heading.center().x(), page.top() + 13 * unit)
         sheet.texts.append(_Text(figure.title, centre, heading.width(), LARGE, bold=True))
         page.setTop(page.top() + 27 * unit)
-    page.setTop(page.top() + _lay_out_legend(sheet, figure, heading, page.top()) + 3 * unit)
+    page.setTop(page.top() + _lay_out_legend(sheet, figure, page, heading.center().x()) + 3 * unit)
 
     columns = figure.columns or _best_columns(len(plots), page)
     rows = math.ceil(len(plots) / columns)
-    under = [(22 + 19 * bool(plot.x_label)) * unit * plot.has_axes for plot in plots]
+    under = [(_numbers_height(plot) + 19 * bool(plot.x_label)) * unit * plot.has_axes for plot in plots]
     # Stacked plots line up, and those with one x axis label it once.
     stacked = columns == 1 and all(_axes_of(plot)[:2] == _axes_of(plots[0])[:2] for plot in plots)
     gap, left, bottom = 12 * unit, max(lefts), max(under)
@@ -140,11 +140,15 @@ def _place(sheet: Sheet, plot: Plot, rect: QRect, left: float, x_numbers: bool, 
         return
     sheet.frames.append(rect)
     if x_numbers and plot.x_label:
-        centre = QPointF(box.center().x(), box.bottom() + 32 * unit)
+        centre = QPointF(box.center().x(), box.bottom() + (_numbers_height(plot) + 10) * unit)
         sheet.texts.append(_Text(x_notation.title(plot.x_label), centre, box.width()))
     if y_numbers and plot.y_label:
         centre = QPointF(box.left() - left + 8 * unit, box.center().y())
         sheet.texts.append(_Text(y_notation.title(plot.y_label), centre, box.height() + 10, upright=True))
+
+
+def _numbers_height(plot: Plot) -> int:
+    return 22 if plot.x_ticks is None or plot.x_ticks else 4
 
 
 def _axes_of(plot: Plot) -> tuple[object, ...]:
@@ -179,7 +183,7 @@ def _swatch_width(key: Key) -> float:
     return 22 if isinstance(key.swatch, Stroke) else 14
 
 
-def _lay_out_legend(sheet: Sheet, figure: Figure, room: QRectF, top: float) -> float:
+def _lay_out_legend(sheet: Sheet, figure: Figure, room: QRectF, centre: float) -> float:
     """Centred rows above the plots, where they hide no sample. Returns their height."""
     unit, metrics = sheet.style.scale, sheet.style.metrics()
     gap, pitch = 16 * unit, 20 * unit
@@ -195,9 +199,10 @@ def _lay_out_legend(sheet: Sheet, figure: Figure, room: QRectF, top: float) -> f
             rows = narrower
             break
     for index, row in enumerate(rows):
-        x = room.center().x() - (sum(width for _, width in row) - gap) / 2
+        length = sum(width for _, width in row) - gap
+        x = min(centre - length / 2, room.right() - length)
         for key, width in row:
-            sheet.keys.append((key, QPointF(x, top + (index + 0.5) * pitch)))
+            sheet.keys.append((key, QPointF(x, room.top() + (index + 0.5) * pitch)))
             x += width
     return len(rows) * pitch
 

@@ -7,7 +7,6 @@ import numpy as np
 from prviz.core.clustering.hierarchy import Dendrogram, Hierarchy
 from prviz.core.clustering.kmeans import KMeans
 from prviz.core.view import View
-from prviz.core.wording import number
 from prviz.document.cluster_studies import Trial
 from prviz.document.clusters import METHODS, Clusters
 from prviz.document.styles import COLOURS
@@ -65,13 +64,13 @@ def dendrogram_plot(clusters: Clusters) -> Plot:
     marks += [
         Lines([np.array([[-1, cut], [count, cut]])], CUT),
         class_markers(leaves, tree.clusters_of(layout.leaves, k), styles, 6),
-        Label(f"cut at {number(cut, 3)}: k = {k}", np.array([[count - 0.3, cut]]), anchor=(1, 1.1)),
+        Label(f"k = {k}", np.array([[count - 0.3, cut]]), anchor=(1, 1.1)),
     ]
     whole = count == len(tree.points)
     numbered = whole and count <= _MOST_NUMBERED_LEAVES
     return Plot(
         View(-0.8, count - 0.2, -0.04 * top, top),
-        "Sample" if whole else f"The last {count} of {len(tree.points):,} branches",
+        "Sample" if whole else f"Top {count} branches",
         "Height",
         marks,
         title=METHODS[tree.linkage],

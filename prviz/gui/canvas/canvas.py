@@ -24,7 +24,6 @@ from prviz.gui.canvas.gestures import Gesture, Handle, gesture_for
 from prviz.gui.canvas.notices import Notices
 from prviz.gui.canvas.picking import nearest, snapped
 from prviz.gui.session import Session
-from prviz.gui.theme import theme
 from prviz.gui.widgets.figure_view import FigureView, Pointer
 from prviz.plot.backdrop import Backdrop
 
@@ -312,4 +311,4 @@ class Canvas(FigureView):
             return []
         angles = np.linspace(0, 2 * np.pi, 49)
         ring = self.hover.pixel + self.brush * np.column_stack([np.cos(angles), np.sin(angles)])
-        return [Lines([self.hover.area.to_data(ring)], Stroke(MUTED, 1 / theme().look.scale))]
+        return [Lines([self.hover.area.to_data(ring)], Stroke(MUTED, 1 / self.look.scale))]

@@ -45,4 +45,4 @@ class ShortcutSheet(QDialog):
         for index, share in enumerate((8, 5, 5)):
             columns.setStretch(index, share)
         column(columns, buttons, into=self, margin=12)
-        self.resize(1020, length * (self.fontMetrics().lineSpacing() + 7) + 90)
+        self.resize(1020, length * (self.fontMetrics().lineSpacing() + 5) + 90)

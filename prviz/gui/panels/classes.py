@@ -13,7 +13,7 @@ from prviz.gui.icons import marker_icon
 from prviz.gui.panels.panel import Panel
 from prviz.gui.session import Session
 from prviz.gui.theme import theme
-from prviz.gui.widgets.basics import STRETCH, button, column, describe, label, row
+from prviz.gui.widgets.basics import button, column, describe, label, row, show_text
 from prviz.gui.widgets.containers import RowList
 from prviz.gui.widgets.fields import TextField
 
@@ -71,8 +71,9 @@ class ClassesPanel(Panel):
         super().__init__(session)
         self.list = RowList(lambda index: ClassRow(self, index))
         self.add = button("Add class", "", lambda: add_and_choose_class(session), "plus")
+        self.add.setProperty("framed", False)
         self._unlabelled = label(role="hint")
-        column(self.list, self.problem, row(self.add, STRETCH, self._unlabelled), into=self)
+        column(self.list, self.problem, self._unlabelled, into=self)
         session.class_chosen.connect(self._show_current)
 
     def watched(self, document: Document) -> object:
@@ -83,7 +84,7 @@ class ClassesPanel(Panel):
         for each in self.list.rows:
             each.show_document(document)
         unlabelled = len(document.samples) - int(document.samples.counts.sum())
-        self._unlabelled.setText(counted(unlabelled, "unlabelled sample") if unlabelled else "")
+        show_text(self._unlabelled, counted(unlabelled, "unlabelled sample") if unlabelled else "")
         full = len(document.classes) >= MAX_CLASSES
         self.add.setEnabled(not full)
         describe(

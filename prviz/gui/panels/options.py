@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QGridLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
 from prviz.core.classifiers.options import Choice, Flag, Number, Option, Value
 from prviz.core.covariance import MODES, axis_spreads
@@ -24,8 +24,11 @@ class OptionControl(QWidget):
     def __init__(self, panel: Panel, option: Option) -> None:
         super().__init__()
         self._session, self._name, self._step = panel.session, option.name, f"Change {option.label}"
-        self.caption = label(option.label)
-        self.caption.setMinimumWidth(self.fontMetrics().horizontalAdvance("Components "))
+
+    def caption(self, text: str) -> QLabel:
+        caption = label(text)
+        caption.setMinimumWidth(self.fontMetrics().horizontalAdvance("Components "))
+        return caption
 
     def edit(self, value: Value) -> Edit:
         return method_edit(lambda method: method.with_options(**{self._name: value}))
@@ -41,8 +44,6 @@ class FlagControl(OptionControl):
     def __init__(self, panel: Panel, option: Flag) -> None:
         super().__init__(panel, option)
         self.box = check_box(option.label, option.help, self.choose)
-        self.caption.setParent(self)
-        self.caption.hide()
         column(self.box, into=self)
 
     def show_value(self, value: Value, document: Document) -> None:
@@ -53,7 +54,7 @@ class ChoiceControl(OptionControl):
     def __init__(self, panel: Panel, option: Choice) -> None:
         super().__init__(panel, option)
         self.menu = Menu(option.label, option.choices, self.choose, option.help)
-        self.setLayout(row(self.caption, self.menu))
+        self.setLayout(row(self.caption(option.label), self.menu))
 
     def show_value(self, value: Value, document: Document) -> None:
         self.menu.show_value(str(value))
@@ -74,7 +75,7 @@ class NumberControl(OptionControl):
         )
         # A range that is neither short nor a count of samples, such as a seed's, has no useful order.
         slides = not option.whole or option.high <= MAX_SAMPLES
-        self.setLayout(row(self.caption, self.slider, *[STRETCH] * (not slides), self.field))
+        self.setLayout(row(self.caption(option.label), self.slider, *[STRETCH] * (not slides), self.field))
         self.slider.setVisible(slides)
 
     def show_value(self, value: Value, document: Document) -> None:
@@ -95,22 +96,23 @@ class CovariancePicker(OptionControl):
         self.buttons = {
             name: button(mode.title, "", partial(self.choose, name)) for name, mode in MODES.items()
         }
-        self.caption.setText("Own covariance each (top), or shared")
-        self.caption.setObjectName("hint")
         grid = QGridLayout()
         grid.setSpacing(3)
         for index, (name, each) in enumerate(self.buttons.items()):
             each.setCheckable(True)
+            each.setProperty("small", True)
             each.setIcon(mode_icon(MODES[name]))
             each.setIconSize(MODE_ICON_SIZE)
             each.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
             each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            each.setStyleSheet("QToolButton { padding: 3px 0 1px 0 }")
-            grid.addWidget(each, 1 + index // 3, index % 3)
-            if index < 3:
-                grid.addWidget(label(name.capitalize(), "hint"), 0, index, Qt.AlignmentFlag.AlignHCenter)
-                grid.setColumnStretch(index, 1)
-        column(self.caption, grid, into=self).setSpacing(2)
+            each.setObjectName("segment")
+            grid.addWidget(each, 1 + 2 * (index // 3), index % 3)
+            grid.setColumnStretch(index % 3, 1)
+        for place, text in ((0, "Own covariances: full, diagonal, spherical"), (2, "One shared covariance")):
+            caption = label(text, "hint")
+            caption.setProperty("small", True)
+            grid.addWidget(caption, place, 0, 1, 3)
+        column(grid, into=self)
 
     def show_value(self, value: Value, document: Document) -> None:
         class_count = int(np.count_nonzero(document.samples.counts)) or max(len(document.classes), 1)

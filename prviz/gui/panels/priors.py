@@ -42,7 +42,6 @@ class PriorRow(QWidget):
         super().__init__()
         session = panel.session
         self.marker, self.name = QLabel(), label()
-        self.name.setFixedWidth(self.fontMetrics().horizontalAdvance("Versicolor"))
         self.slider = EditSlider(session, "Prior", _STEP, lambda position: _set_prior(index, position / 100))
         self.field = NumberField(
             "Prior",
@@ -89,13 +88,14 @@ class PriorsPanel(Panel):
         show_text(self._reason, reason)
         self.modes.show_value(method.priors if isinstance(method.priors, str) else "custom")
         self.list.set_count(len(document.classes))
+        advance = self.fontMetrics().horizontalAdvance
+        name_width = min(max(map(advance, document.classes), default=0) + 2, advance("0" * 10))
         for each, name, style, prior in zip(
             self.list.rows, document.classes, document.styles, priors_of(document), strict=True
         ):
             each.marker.setPixmap(marker_icon(style, theme().look.dark).pixmap(16))
-            each.name.setText(
-                self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, each.name.width())
-            )
+            each.name.setFixedWidth(name_width)
+            each.name.setText(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, name_width))
             each.slider.show_position(round(100 * prior), 100)
             each.field.show_number(prior)
             describe(each.slider, f"Prior slider of {name}", f"Prior of {name}")

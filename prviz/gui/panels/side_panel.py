@@ -25,7 +25,7 @@ class SidePanel(QScrollArea):
         self.compare, self.clustering = ComparePanel(session), ClusteringPanel(session)
         self.layers, self.axes = LayersPanel(session), AxesPanel(session)
         self.folds = {
-            "classes": Fold("Classes", self.classes, True),
+            "classes": Fold("Classes", self.classes, True, self.classes.add),
             "classifier": Fold("Classifier", self.classifier, True),
             "priors": Fold("Priors", self.priors, True),
             "loss": Fold("Loss and reject", self.loss, False),
@@ -51,7 +51,7 @@ class SidePanel(QScrollArea):
         self._show_mode()
 
     def sizeHint(self) -> QSize:
-        return QSize(max(self.fontMetrics().horizontalAdvance("Nearest mean") * 3 + 56, 280), 400)
+        return QSize(max(self.fontMetrics().horizontalAdvance("Nearest mean") * 3 + 32, 280), 400)
 
     def reveal(self, name: str) -> None:
         self.folds[name].unfold()
@@ -67,5 +67,10 @@ class SidePanel(QScrollArea):
 
     def _unfold_what_is_set(self) -> None:
         document = self._session.document
-        self.folds["loss"].unfold(document.method.loss is not None or document.method.reject is not None)
-        self.folds["compare"].unfold(document.comparison.show != "off")
+        in_use = {
+            "loss": document.method.loss is not None or document.method.reject is not None,
+            "compare": document.comparison.show != "off",
+        }
+        for name, unfolded in in_use.items():
+            self.folds[name].unfold(unfolded)
+        self._scroll_to(self.folds[next(filter(in_use.get, in_use), "classes")])

@@ -20,6 +20,7 @@ from prviz.gui.tabs.section import SectionTab
 from prviz.gui.tabs.surface import SurfaceTab
 from prviz.gui.tabs.tab import Tab
 from prviz.gui.tabs.truth import TruthTab
+from prviz.gui.theme import theme
 from prviz.gui.widgets.basics import STRETCH, button, column
 
 # Project files store these keys.
@@ -53,6 +54,7 @@ class Pane(QStackedWidget):
         for each in self.buttons.values():
             each.setCheckable(True)
             each.setProperty("framed", False)
+            each.setProperty("small", True)
             each.setIconSize(QSize(20, 20))
             each.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
             each.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
@@ -66,7 +68,7 @@ class Pane(QStackedWidget):
 
     def minimumSizeHint(self) -> QSize:
         """The same for every tab, so that the canvas keeps its size from one to the next."""
-        return QSize(self.fontMetrics().horizontalAdvance("0") * 50, 200)
+        return QSize(self.fontMetrics().horizontalAdvance("0") * (44 if theme().presenting else 49), 200)
 
     def toggle(self, name: str) -> None:
         self.open(None if name == self.opened else name)

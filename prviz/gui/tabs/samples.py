@@ -73,6 +73,7 @@ class SamplesTab(Tab):
         self.table.setItemDelegate(_Editors(self))
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
         # Qt would otherwise ask about every selected cell to decide whether a header is bold.
         self.table.horizontalHeader().setHighlightSections(False)
         self.table.horizontalHeader().setSelectionModel(QItemSelectionModel(self.model, self))

@@ -38,7 +38,7 @@ from prviz.gui.widgets.report_view import ReportView
 from prviz.reports.blocks import Block, Sentence
 from prviz.reports.evaluation import truth_report
 
-_COLUMNS = ("prior", "weight", "mean x", "mean y", "var x", "cov xy", "var y")
+_PARAMETERS = ("prior", "weight", "mean x", "mean y", "var x", "cov xy", "var y")
 _COUNT = Number("count", "Samples", "How many samples to draw", 200, 1, MAX_SAMPLES)
 _SEED = Number("seed", "Seed", "The same seed draws the same samples", 0, 0, 2**31 - 1)
 _MOST_HANDLED_COMPONENTS = 24
@@ -53,7 +53,7 @@ def draw_again(session: Session) -> None:
 
 
 def _components(document: Document) -> list[tuple[int, int, Component]]:
-    """The class, the position in it, and the component of each row of the table."""
+    """The class, the position in it, and the component of each column of the table."""
     classes = document.truth.classes if document.truth else ()
     return [
         (index, at, part) for index, each in enumerate(classes) for at, part in enumerate(each.components)
@@ -91,11 +91,14 @@ class TruthTab(Tab):
             lambda: self._apply("Remove Truth", lambda d: d.but(truth=None)),
         )
         self._hint = label(role="hint", wrap=True)
-        self.table = NumberTable("True distributions", self._type, self.problem, most_rows=6)
+        self.table = NumberTable("True distributions", self._type, self.problem, most_rows=7)
         self.split = button(
-            "Add component", "Make the chosen row's class a mixture of one more Gaussian", self._split, "plus"
+            "Add component",
+            "Make the chosen column's class a mixture of one more Gaussian",
+            self._split,
+            "plus",
         )
-        self.drop = button("Remove component", "Remove the chosen row from its mixture", self._drop)
+        self.drop = button("Remove component", "Remove the chosen column from its mixture", self._drop)
         self.decides = check_box(
             "Classify by its Bayes rule", "", lambda on: self._set("Change Classifier", decides=on)
         )
@@ -153,11 +156,11 @@ class TruthTab(Tab):
         )
         if truth is None:
             return
-        rows, parts = [], _components(document)
+        columns, parts = [], _components(document)
         for index, at, part in parts:
             mixed = len(truth.classes[index].components) > 1
             (xx, xy), (_, yy) = part.covariance
-            rows.append(
+            columns.append(
                 [
                     None if at else truth.classes[index].prior,
                     part.weight if mixed else None,
@@ -168,8 +171,9 @@ class TruthTab(Tab):
                 ]
             )
         icons = [marker_icon(document.styles[index], theme().look.dark) for index, _, _ in parts]
-        self.table.show_numbers(rows, [document.classes[index] for index, _, _ in parts], _COLUMNS, icons)
-        self.table.setColumnHidden(1, len(parts) == len(truth.classes))
+        names = [document.classes[index] for index, _, _ in parts]
+        self.table.show_numbers(list(zip(*columns, strict=True)), _PARAMETERS, names, icons)
+        self.table.setRowHidden(1, len(parts) == len(truth.classes))
         self.drop.setVisible(len(parts) > len(truth.classes))
         self.decides.setChecked(truth_decides(document))
         self.decides.setEnabled(bool(fitted))
@@ -221,21 +225,21 @@ class TruthTab(Tab):
                 "Define Truth", lambda document: adopt_truth(document, analysis.model, self.canvas.view)
             )
 
-    def _type(self, table_row: int, column: int, value: float) -> None:
-        index, at, part = _components(self.session.document)[table_row]
-        if column == 0:
+    def _type(self, parameter: int, column: int, value: float) -> None:
+        index, at, part = _components(self.session.document)[column]
+        if parameter == 0:
             self.session.apply("Change True Prior", lambda document: set_true_prior(document, index, value))
             return
         (xx, xy), (_, yy) = part.covariance
         numbers = [part.weight, *part.mean, xx, xy, yy]
-        numbers[column - 1] = value
+        numbers[parameter - 1] = value
         weight, x, y, xx, xy, yy = numbers
         typed = Component(weight, (x, y), ((xx, xy), (xy, yy)))
         self.session.apply("Change Truth", lambda document: change_component(document, index, at, typed))
         self.canvas.reveal(np.array([x, y]) + np.array([[-1], [1]]) * np.sqrt([xx, yy]))
 
     def _chosen(self) -> tuple[int, int, Component]:
-        return _components(self.session.document)[max(self.table.currentRow(), 0)]
+        return _components(self.session.document)[max(self.table.currentColumn(), 0)]
 
     def _split(self) -> None:
         index, at, _ = self._chosen()
@@ -246,7 +250,8 @@ class TruthTab(Tab):
         count = sum(each == index for each, _, _ in _components(self.session.document))
         if count == 1:
             show_text(
-                self.problem, f"This class has only {counted(count, 'component')}. Choose a row of a mixture."
+                self.problem,
+                f"This class has only {counted(count, 'component')}. Choose a column of a mixture.",
             )
         else:
             self._apply("Remove Component", lambda document: remove_component(document, index, at))

@@ -7,13 +7,13 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QWidget
 
 from prviz.gui.icons import set_icon
-from prviz.gui.widgets.basics import button, column, rule
+from prviz.gui.widgets.basics import button, column, row, rule
 
 _Row = TypeVar("_Row", bound=QWidget)
 
 
 class Fold(QWidget):
-    def __init__(self, title: str, content: QWidget, unfolded: bool) -> None:
+    def __init__(self, title: str, content: QWidget, unfolded: bool, *tools: QWidget) -> None:
         super().__init__()
         self.content = content
         self.header = button(
@@ -21,8 +21,8 @@ class Fold(QWidget):
         )
         self.header.setObjectName("fold")
         self.header.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        content.setContentsMargins(4, 0, 2, 8)
-        column(self.header, content, rule(), into=self).setSpacing(2)
+        content.setContentsMargins(4, 0, 2, 5)
+        column(row(self.header, *tools), content, rule(), into=self).setSpacing(2)
         self.unfold(unfolded)
 
     def unfold(self, unfolded: bool = True) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QIcon, QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLineEdit, QSizePolicy, QWidget
 
@@ -95,7 +95,11 @@ class NumberField(TextField):
         self._whole, self._digits = whole, digits
         self._number: float | None = None
         self.setAlignment(Qt.AlignmentFlag.AlignRight)
-        self.setFixedWidth(self.fontMetrics().horizontalAdvance("0" * (digits + 2)) + 6)
+        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+
+    def sizeHint(self) -> QSize:
+        width = self.fontMetrics().horizontalAdvance("0" * (self._digits + 2)) + 10
+        return QSize(width, super().sizeHint().height())
 
     def show_number(self, amount: float | None) -> None:
         self._number = amount
@@ -157,6 +161,7 @@ class Segments(QWidget):
         }
         for each in self.buttons.values():
             each.setCheckable(True)
+            each.setObjectName("segment")
             each.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         layout = row(*self.buttons.values())
         layout.setSpacing(3)

@@ -1,5 +1,6 @@
 """A figure on screen, whose slow layers are painted in the background."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -45,7 +46,9 @@ class FigureView(Board):
         self._ready = True
 
     def present(self, figure: Figure, draft: int = 0) -> None:
-        self.show_figure(figure, theme().look)
+        # In a small plot, lecture-hall type would leave no room for the data.
+        room = min(self.width() / 400, self.height() / 300)
+        self.show_figure(figure, replace(theme().look, scale=min(max(round(room, 1), 1), theme().look.scale)))
         if not any(plot.layers for plot in figure.plots):
             self.worker.cancel()
             self.show_backdrops([Backdrop(area.view, None, None) for area in self.areas])

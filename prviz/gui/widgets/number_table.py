@@ -4,7 +4,15 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QModelIndex, QSize, Qt
 from PySide6.QtGui import QIcon, QKeyEvent
-from PySide6.QtWidgets import QHeaderView, QLabel, QSizePolicy, QTableWidget, QTableWidgetItem
+from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QHeaderView,
+    QLabel,
+    QSizePolicy,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
 
 from prviz.core.errors import PrvizError
 from prviz.core.wording import number
@@ -34,6 +42,7 @@ class NumberTable(QTableWidget):
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.horizontalHeader().setMinimumSectionSize(56)
         self.verticalHeader().setMaximumWidth(120)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
         self.clicked.connect(self._start_editing)
         self.itemChanged.connect(self._edited)
 
@@ -44,19 +53,23 @@ class NumberTable(QTableWidget):
         column_names: Sequence[str],
         icons: Sequence[QIcon] = (),
     ) -> None:
-        """None is a blank cell that cannot be edited."""
+        """None is a blank cell that cannot be edited. `icons` head the columns."""
         self._texts = [["" if amount is None else number(amount) for amount in row] for row in numbers]
         self.blockSignals(True)
         self.setRowCount(len(row_names))
         self.setColumnCount(len(column_names))
-        self.setHorizontalHeaderLabels(column_names)
+        self.setVerticalHeaderLabels(row_names)
+        for column, name in enumerate(column_names):
+            self.setHorizontalHeaderItem(column, QTableWidgetItem(icons[column] if icons else QIcon(), name))
         self.horizontalHeader().setMinimumSectionSize(
-            min(max(map(self.fontMetrics().horizontalAdvance, ["0.000000", *column_names])) + 10, 130)
+            min(
+                max(map(self.fontMetrics().horizontalAdvance, ["0.000000", *column_names]))
+                + 10
+                + 20 * bool(icons),
+                130,
+            )
         )
         for row, texts in enumerate(self._texts):
-            self.setVerticalHeaderItem(
-                row, QTableWidgetItem(icons[row] if icons else QIcon(), row_names[row])
-            )
             for column, text in enumerate(texts):
                 if (item := self.item(row, column)) is None:
                     item = QTableWidgetItem()
@@ -68,7 +81,8 @@ class NumberTable(QTableWidget):
         self.updateGeometry()
 
     def sizeHint(self) -> QSize:
-        rows = self.verticalHeader().defaultSectionSize() * min(self.rowCount(), self._most_rows)
+        shown = self.rowCount() - self.verticalHeader().hiddenSectionCount()
+        rows = self.verticalHeader().defaultSectionSize() * min(shown, self._most_rows)
         scrolls = self.columnCount() * self.horizontalHeader().minimumSectionSize() > self.viewport().width()
         bar = self.horizontalScrollBar().sizeHint().height() * scrolls
         return QSize(100, self.horizontalHeader().sizeHint().height() + rows + bar + 2 * self.frameWidth())
@@ -85,6 +99,20 @@ class NumberTable(QTableWidget):
             event.accept()
             return True
         return super().event(event)
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        """Enter goes down the column and on to the next, so that a list of numbers types straight in."""
+        super().closeEditor(editor, hint)
+        if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache and self._problem.isHidden():
+            here = self.currentColumn() * self.rowCount() + self.currentRow()
+            later = (
+                divmod(place, self.rowCount())
+                for place in range(here + 1, self.rowCount() * self.columnCount())
+            )
+            for column, row in later:
+                if self._texts[row][column]:
+                    self.setCurrentCell(row, column)
+                    break
 
     def _start_editing(self, index: QModelIndex) -> None:
         if self.state() != self.State.EditingState and index.flags() & Qt.ItemFlag.ItemIsEditable:
