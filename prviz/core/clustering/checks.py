@@ -4,9 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from prviz.core.arrays import Floats, as_points, read_only
-from prviz.core.classifiers.options import Number
 from prviz.core.errors import PrvizError
-from prviz.core.limits import MAX_COORDINATE, MAX_SAMPLES
+from prviz.core.limits import MAX_COORDINATE, MAX_SAMPLES, check_whole
 from prviz.core.mixtures.starts import MAX_SEED, distinct_count
 from prviz.core.wording import counted
 
@@ -24,7 +23,7 @@ def check_points(points: ArrayLike) -> Floats:
 
 
 def check_k(k: object, points: Floats) -> int:
-    count = check_whole("k", k, 1, MAX_SAMPLES)
+    count = check_whole(k, "number of clusters", 1, MAX_SAMPLES)
     if (distinct := distinct_count(points, count)) < count:
         raise PrvizError(
             f"k = {count:,} is more than the {counted(distinct, 'distinct point')}: lower k or add points."
@@ -33,8 +32,4 @@ def check_k(k: object, points: Floats) -> int:
 
 
 def check_seed(seed: object) -> np.random.Generator:
-    return np.random.default_rng(check_whole("seed", seed, 0, MAX_SEED))
-
-
-def check_whole(name: str, value: object, low: int, high: int) -> int:
-    return int(Number(name, name, "", low, low, high).check(value) or 0)
+    return np.random.default_rng(check_whole(seed, "seed", 0, MAX_SEED))

@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike
 
 from prviz.core.arrays import Floats, Ints
 from prviz.core.classifiers.gaussian import COVARIANCE
-from prviz.core.clustering.checks import check_k, check_points, check_whole
+from prviz.core.clustering.checks import check_k, check_points
 from prviz.core.clustering.kmeans import start_centres
+from prviz.core.limits import check_whole
 from prviz.core.mixtures.density import BATCH, Mixture, normalise
 from prviz.core.mixtures.fitting import MAX_COMPONENTS, MixtureFit, fit_mixture
 from prviz.core.mixtures.starts import MAX_SEED
@@ -80,7 +81,7 @@ def em_clusters(
 ) -> SoftClusters:
     """With no `start`, the best of several k-means starts. Otherwise the means start as in `kmeans`."""
     array = check_points(points)
-    k = check_k(check_whole("k", k, 1, MAX_COMPONENTS), array)
-    seed = check_whole("seed", seed, 0, MAX_SEED)
+    k = check_k(check_whole(k, "number of clusters", 1, MAX_COMPONENTS), array)
+    seed = check_whole(seed, "seed", 0, MAX_SEED)
     centres = None if start is None else start_centres(array, k, start, np.random.default_rng(seed))
     return SoftClusters(array, fit_mixture(array, k, COVARIANCE.check(covariance), seed, _TOLERANCE, centres))

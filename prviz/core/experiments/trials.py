@@ -6,10 +6,9 @@ import numpy as np
 
 from prviz.core.arrays import Ints, read_only
 from prviz.core.errors import PrvizError
-from prviz.core.limits import MAX_SAMPLES
+from prviz.core.limits import MAX_SAMPLES, check_whole
 from prviz.core.model import Model
 from prviz.core.truth.bayes import match_shares
-from prviz.core.truth.checks import check_whole
 from prviz.core.truth.lattice import lattice, lattice_shares
 from prviz.core.truth.truth import Truth
 

@@ -1,6 +1,5 @@
 """Turns a caller's description of true classes into mixtures, or says what is wrong with it."""
 
-import numbers
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -54,15 +53,6 @@ def check_gaussian(mean: ArrayLike, covariance: ArrayLike, name: str) -> tuple[F
     if not is_healthy(matrix, np.abs(centre)):
         raise PrvizError(f"The spread of {name} is lost in rounding: widen it, or move its mean towards 0.")
     return centre, matrix
-
-
-def check_whole(value: object, what: str, low: int, high: int | None = None) -> int:
-    whole = isinstance(value, numbers.Integral) and not isinstance(value, bool)
-    number = int(str(value)) if whole else low - 1
-    if number < low or (high is not None and number > high):
-        span = f"of {low} or more" if high is None else f"from {low} to {high:,}"
-        raise PrvizError(f"The {what} must be a whole number {span}, not {value!r}.")
-    return number
 
 
 def _check_mixture(name: str, components: Iterable[Any]) -> Mixture:

@@ -7,11 +7,11 @@ from numpy.typing import ArrayLike
 
 from prviz.core.arrays import read_only
 from prviz.core.decision import check_priors
-from prviz.core.limits import MAX_SAMPLES
+from prviz.core.limits import MAX_SAMPLES, check_whole
 from prviz.core.model import Model
 from prviz.core.samples import Samples
 from prviz.core.truth.bayes import bayes_error, bayes_model, true_confusion
-from prviz.core.truth.checks import check_classes, check_whole
+from prviz.core.truth.checks import check_classes
 from prviz.core.truth.neighbours import knn_limit
 
 
