@@ -84,6 +84,8 @@ def save_figure(figure: Figure, path: Path, size: tuple[int, int], transparent: 
 def _path(path: object) -> Path:
     if not isinstance(path, str | os.PathLike):
         raise PrvizError(f"A file is named by a string or a Path, not by {type(path).__name__}.")
+    if "\0" in str(path):
+        raise PrvizError("A file's name cannot hold a null character: check its backslashes.")
     return Path(path)
 
 

@@ -9,7 +9,7 @@ from prviz.core.classifiers.catalogue import CLASSIFIERS
 from prviz.core.classifiers.options import Choice, Flag, Option
 from prviz.core.decision import PRIOR_MODES
 from prviz.core.errors import PrvizError
-from prviz.core.limits import check_size
+from prviz.core.limits import MAX_COORDINATE, check_size
 from prviz.document.clusters import METHODS
 from prviz.files.tables import parse_number
 
@@ -57,7 +57,7 @@ def parse(command: str | None, arguments: list[str]) -> argparse.Namespace:
         parser.add_argument("--folds", type=_folds, metavar="N|loo", help="cross-validate")
         parser.add_argument(
             "--at",
-            type=_number,
+            type=_coordinate,
             nargs=2,
             action="append",
             metavar=("X", "Y"),
@@ -115,6 +115,12 @@ def _number(text: str) -> float:
     except PrvizError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
     return int(amount) if amount.is_integer() and abs(amount) < 1e15 else amount
+
+
+def _coordinate(text: str) -> float:
+    if abs(amount := _number(text)) > MAX_COORDINATE:
+        raise argparse.ArgumentTypeError(f"“{text}” is past the limit of ±{MAX_COORDINATE:g}")
+    return amount
 
 
 def _numbers(text: str) -> tuple[float, ...]:

@@ -39,6 +39,8 @@ def with_model_flags(document: Document, flags: Namespace) -> Document:
     given = model_flags(flags)
     if not given:
         return document
+    if document.truth and not given.keys() <= {"loss", "reject"}:
+        document = document.but(truth=document.truth.but(decides=False))
     method = document.method.but(classifier=given.pop("classifier", document.method.classifier))
     rule = {name: given.pop(name) for name in RULE_OPTIONS if name in given and method.kind.takes_rule}
     method = method.with_options(**method.kind.check_options(method.values | given)).but(**rule)

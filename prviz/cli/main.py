@@ -31,19 +31,16 @@ def main(arguments: list[str] | None = None) -> int:
     command = arguments[0] if arguments and arguments[0] in COMMANDS else None
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe cannot spell every class name
-    run = {None: _window, "plot": _plot, "report": report, "cluster": _cluster, "examples": _examples}[
-        command
-    ]
+    runners = {None: _window, "plot": _plot, "report": report, "cluster": _cluster, "examples": _examples}
     try:
-        run(parse(command, arguments[bool(command) :]))
+        runners[command](parse(command, arguments[bool(command) :]))
         sys.stdout.flush()
     except PrvizError as error:
         print(f"prviz: {' '.join(str(error).splitlines())}", file=sys.stderr)
         return 2
     except BrokenPipeError:
-        os.dup2(
-            os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
-        )  # the reader, such as head, has had enough
+        # The reader, such as head, has had enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         return 130
     return 0
@@ -54,7 +51,7 @@ def _window(flags: Namespace) -> None:
         print(f"prviz {VERSION}")
         return
     for path in flags.files:
-        if not path.exists():
+        if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on an overlong name
             raise PrvizError(f"There is no file or command called {path}. See “prviz --help”.")
     project, path = None, None
     # With no options the window reads the files itself, and can ask about their columns.

@@ -24,6 +24,8 @@ from prviz.core.wording import counted, name_list
 
 # Beyond this, only a point's direction from the data still matters.
 _HORIZON = 1e10 * MAX_COORDINATE
+# Scores have a floor, which must not show as a posterior of 3e-300 for a class with no vote.
+_LEAST_POSTERIOR = 1e-250
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,7 +52,8 @@ class Model:
         """(m, M) probabilities of the classes."""
         if not self.classifier.has_posteriors:
             raise PrvizError(f"The {self.classifier.name} classifier has no posteriors: use predict.")
-        return self.rule.posteriors(self.scorer.scores(_within_horizon(points))).T
+        posteriors = self.rule.posteriors(self.scorer.scores(_within_horizon(points))).T
+        return np.where(posteriors < _LEAST_POSTERIOR, 0.0, posteriors)
 
     def regions(self, x_range: Sequence[float], y_range: Sequence[float], size: Sequence[int]) -> Ints:
         """(h, w) int8: `predict` at the pixel centres for size = (w, h), with row 0 at y_range[0]."""
@@ -73,9 +76,23 @@ class Model:
         if not isinstance(self.scorer, QuadraticScorer):
             raise PrvizError(f"The boundary of {self.classifier.name} is no conic: use regions to trace it.")
         offsets = self.rule.log_weights
-        if offsets is None:
+        if offsets is not None:
+            return self.scorer.boundary(first, second, offsets[first] - offsets[second])
+        if len(self.rule.live) > 2:
             raise PrvizError("With this loss matrix the boundary is no conic: use regions to trace it.")
-        return self.scorer.boundary(first, second, offsets[first] - offsets[second])
+        for_first, for_second = self.stakes(first, second)
+        if max(for_first, for_second) >= 0:
+            return Conic("none", (0.0,) * 5 + (float(np.sign(for_first - for_second)),))
+        # Both mistakes cost less than being right, so the sides are exchanged.
+        return self.scorer.boundary(second, first, np.log(-for_second) - np.log(-for_first))
+
+    def stakes(self, first: int, second: int) -> tuple[float, float]:
+        """For each of two classes, its prior times the extra loss of deciding the other instead."""
+        priors, costs = self.rule.priors, self.rule.costs
+        return (
+            float(priors[first] * (costs[first, second] - costs[first, first])),
+            float(priors[second] * (costs[second, first] - costs[second, second])),
+        )
 
     def decide(self, points: Floats) -> Ints:
         return self.scorer.decide(points, self.rule)

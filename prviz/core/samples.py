@@ -51,7 +51,7 @@ class Samples:
         _check_limits(array, ())
         if labels is None:
             return cls(array, np.full(len(array), UNLABELLED), ())
-        given = np.asarray(list(labels) if isinstance(labels, Iterable) else labels, dtype=object)
+        given = np.asarray(list(labels) if np.iterable(labels) else labels, dtype=object)
         if given.ndim == 0 or given.size != len(given):
             raise PrvizError(f"The labels have shape {given.shape}: give one label for each point.")
         names = [class_name(label) for label in given.ravel()]

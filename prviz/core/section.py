@@ -18,12 +18,14 @@ class Slice:
     """`along` runs from 0 at the line's start to 1 at its end, and holds every threshold.
 
     densities: (M, n) prior times likelihood, or None without densities. posteriors: (M, n) or None.
+    masses: (M, n - 1) the integral of each density over each step, or None.
     best, decided: (n - 1,) the model's decision on each step, and the one with a threshold moved.
     thresholds: where `best` changes. placed: the same, with the moved one in its new place.
     """
 
     along: Floats
     densities: Floats | None
+    masses: Floats | None
     posteriors: Floats | None
     best: Ints
     decided: Ints
@@ -32,9 +34,9 @@ class Slice:
 
     def area(self, costs: Floats, decisions: Ints, reject: float = 0.0) -> float:
         """The integral over `along` of each weighted density times what the decision costs it."""
-        assert self.densities is not None
-        masses = (self.densities[:, 1:] + self.densities[:, :-1]) / 2 * np.diff(self.along)
-        return float((masses * np.column_stack([costs, np.full(len(costs), reject)])[:, decisions]).sum())
+        assert self.masses is not None
+        step_costs = np.column_stack([costs, np.full(len(costs), reject)])[:, decisions]
+        return float((self.masses * step_costs).sum())
 
 
 def weighted_densities(model: Model, points: Floats) -> Floats | None:
@@ -65,13 +67,18 @@ def cut_along(model: Model, ends: Floats, moved: tuple[int, float] | None = None
     if moved is not None and moved[0] < len(placed):
         fences = np.concatenate([[0], thresholds, [1]])
         placed[moved[0]] = np.clip(moved[1], fences[moved[0]], fences[moved[0] + 2])
-    along = np.unique(np.concatenate([along, thresholds, placed]))
+    along = np.unique(np.concatenate([along, thresholds, placed, _around_tails(model, thresholds, placed)]))
     best, decided = (runs[np.searchsorted(cuts, along[:-1], side="right")] for cuts in (thresholds, placed))
     points = at(along)
     posteriors = (
         model.rule.posteriors(model.scorer.scores(points)) if model.classifier.has_posteriors else None
     )
-    return Slice(along, weighted_densities(model, points), posteriors, best, decided, thresholds, placed)
+    densities, masses = weighted_densities(model, points), None
+    middles = weighted_densities(model, at((along[1:] + along[:-1]) / 2))
+    if densities is not None and middles is not None:
+        # Simpson's rule: trapezoids would get the third digit of a tail's area wrong.
+        masses = (densities[:, :-1] + 4 * middles + densities[:, 1:]) / 6 * np.diff(along)
+    return Slice(along, densities, masses, posteriors, best, decided, thresholds, placed)
 
 
 def default_ends(model: Model) -> Floats | None:
@@ -92,6 +99,15 @@ def default_ends(model: Model) -> Floats | None:
     # In standard deviations, so that the features' units do not matter.
     lengths = np.hypot(*(step / np.where(spreads > 0, spreads, np.abs(step).max() / 4)).T)
     return np.array([means[0] - 3.5 / lengths[0] * step, means[1] + 3.5 / lengths[1] * step])
+
+
+def _around_tails(model: Model, thresholds: Floats, placed: Floats) -> Floats:
+    """Steps that shrink towards each threshold, since a steep tail has all its area right beside one."""
+    if not isinstance(model.scorer, GaussianScorer | MixtureScorer):
+        return np.empty(0)
+    offsets = np.geomspace(1e-6, 8 / _STEPS, 50)
+    steps: Floats = np.union1d(thresholds, placed)[:, None] + np.append(-offsets, offsets)
+    return np.clip(steps.ravel(), 0, 1)
 
 
 def _around_peaks(model: Model, ends: Floats) -> Floats:

@@ -21,10 +21,13 @@ def truth_of(document: Document) -> Truth | None:
     if document.truth is None:
         return None
     classes = {
-        name: [(part.weight, part.mean, part.covariance) for part in each.components]
+        f"“{name}”": [(part.weight, part.mean, part.covariance) for part in each.components]
         for name, each in zip(document.classes, document.truth.classes, strict=True)
     }
-    return Truth(classes, [each.prior for each in document.truth.classes])
+    truth = Truth(classes, [each.prior for each in document.truth.classes])
+    # Truth would respell a class called "1.0" as "1", and then no longer match it by name.
+    truth.classes = document.classes
+    return truth
 
 
 def component(weight: float, mean: Floats, covariance: Floats) -> Component:
@@ -88,6 +91,8 @@ def split_component(document: Document, index: int, position: int) -> Document:
 def remove_component(document: Document, index: int, position: int) -> Document:
     assert document.truth is not None
     parts = [part for other, part in enumerate(document.truth.classes[index].components) if other != position]
+    if not any(part.weight for part in parts):
+        parts = [part.but(weight=1.0) for part in parts]
     total = sum(part.weight for part in parts)
     return set_components(document, index, tuple(part.but(weight=part.weight / total) for part in parts))
 

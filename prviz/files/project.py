@@ -1,6 +1,7 @@
 """The .prviz project: versioned JSON. A file that a release wrote must open in every later one."""
 
 import codecs
+import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal, NamedTuple
@@ -102,10 +103,7 @@ def save_project(path: Path, project: Project) -> None:
         **{name: getattr(document, name) for name in _PLAIN_FIELDS},
     )
     # A line for each key keeps the settings readable without a line for each number.
-    lines = (
-        b' "%b": %b' % (key.encode(), msgspec.json.encode(getattr(file, key)))
-        for key in file.__struct_fields__
-    )
+    lines = (b' "%b": %b' % (key.encode(), _encoded(getattr(file, key))) for key in file.__struct_fields__)
     write_atomically(path, b"{\n" + b",\n".join(lines) + b"\n}\n")
 
 
@@ -145,6 +143,15 @@ def read_test_samples(paths: Sequence[Path], document: Document, encoding: str |
 
 def with_layout(document: Document, layout: Layout | None) -> Document:
     return document.but(columns=msgspec.to_builtins(layout))
+
+
+def _encoded(value: object) -> bytes:
+    """Neither a NumPy scalar nor half of a pasted emoji may stand between the user and a saved file."""
+    try:
+        return msgspec.json.encode(value, enc_hook=np.generic.item)
+    except UnicodeEncodeError:
+        plain = msgspec.to_builtins(value, enc_hook=np.generic.item)
+        return json.dumps(plain, ensure_ascii=False).encode(errors="replace")
 
 
 def _stored(samples: Samples) -> _Samples:

@@ -13,7 +13,7 @@ DIGITS = 7
 
 @dataclass(frozen=True)
 class Math:
-    """Letters are variables, `_` starts a subscript, and powers are ², ᵀ or ⁻¹."""
+    """Letters are variables, `_` starts a subscript, and powers are ² or ᵀ."""
 
     source: str
 
@@ -52,7 +52,7 @@ Block = Heading | Sentence | Table
 
 
 def value(amount: float, digits: int = DIGITS) -> Math:
-    return Math("–" if math.isnan(amount) else number(amount, digits))
+    return Math("–" if math.isnan(amount) else number(amount, digits).replace("inf", "∞"))
 
 
 def value_from_log(log: float) -> Math:

@@ -14,6 +14,8 @@ CORNER = "True ↓  Decided →"
 
 
 def error_phrase(confusion: Confusion) -> str:
+    if not confusion.total:
+        return "– (no labelled samples)"
     rejected = int(confusion.rejected.sum())
     counts = f"{confusion.errors:,} of {confusion.total:,}" + f"; {rejected:,} rejected" * bool(rejected)
     return f"{percent(confusion.error_rate)} ({counts})"

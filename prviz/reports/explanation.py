@@ -9,7 +9,7 @@ from prviz.core.classifiers.dot_product import DotProductScorer
 from prviz.core.classifiers.gaussian import GaussianScorer
 from prviz.core.classifiers.knn.classifier import NeighbourScorer
 from prviz.core.classifiers.knn.neighbourhood import neighbourhood
-from prviz.core.decision import REJECTED
+from prviz.core.decision import REJECTED, TIE
 from prviz.core.mixtures.density import DensityScorer
 from prviz.core.model import Model
 from prviz.core.wording import name_list, number, percent
@@ -38,8 +38,7 @@ def explain(model: Model, point: Floats) -> list[Block]:
             evidence["Likelihood ", Math("p(x|ω_i)")] = lambda i: value_from_log(logs[i])
             verdict["Discriminant ", Math("g_i(x)")] = lambda i: value(logs[i] + rule.log_priors[i])
     if model.classifier.has_posteriors:
-        posteriors = rule.posteriors(scores)[:, 0]
-        posteriors[posteriors < 1e-250] = 0
+        posteriors = model.posteriors(points)[0]
         name = ("Posterior ", Math("P(ω_i|x)")) if model.classifier.takes_rule else "Posterior, if Gaussian"
         verdict[name] = lambda i: value(posteriors[i])
     if model.classifier.takes_rule:
@@ -77,7 +76,7 @@ def _evidence(model: Model, point: Floats) -> _Rows:
 def _verdict(model: Model, point: Floats, decision: int) -> str:
     rule, names = model.rule, model.samples.classes
     scores = model.scorer.scores(point[None])
-    posteriors = rule.posteriors(scores)[:, 0]
+    posteriors = (model.posteriors(point) if model.classifier.has_posteriors else rule.priors).ravel()
     risks = rule.risks(posteriors)
     if decision == REJECTED:
         least = number(risks[rule.live].min(), 4)
@@ -92,7 +91,8 @@ def _verdict(model: Model, point: Floats, decision: int) -> str:
         reason = f"it has the largest posterior, {percent(posteriors[decision])}"
     else:
         reason = f"it has the least risk, {number(risks[decision], 4)}"
-        if (likeliest := int(posteriors.argmax())) != decision:
+        likeliest = int(posteriors.argmax())
+        if posteriors[likeliest] > posteriors[decision] * (1 + TIE):
             reason += f", though {names[likeliest]} is more probable"
     return f"decide {names[decision]}: {reason}."
 

@@ -93,21 +93,17 @@ def threshold_report(model: Model) -> list[Block]:
         return []
     one, other = rule.live.tolist()
     first, second = model.samples.classes[one], model.samples.classes[other]
-    for_first = rule.priors[one] * (rule.costs[one, other] - rule.costs[one, one])
-    for_second = rule.priors[other] * (rule.costs[other, one] - rule.costs[other, other])
+    for_first, for_second = model.stakes(one, other)
     if for_first * for_second <= 0:
         return [
             Sentence(
                 f"With these losses, deciding {first if for_first >= for_second else second} is never worse."
             )
         ]
-    ratio = (Math("p(x|"), first, Math(") / p(x|"), second, Math(f") {'>' if for_first > 0 else '<'} "))
+    test = Math(f") {'>' if for_first > 0 else '<'} {value(for_second / for_first).source}")
+    ratio = (Math("p(x|"), first, Math(") / p(x|"), second, test)
     unless = ", unless it is rejected." if rule.reject is not None else "."
-    return [
-        Sentence(
-            (f"Decide {first} where the likelihood ratio ", *ratio, value(for_second / for_first), unless)
-        )
-    ]
+    return [Sentence((f"Decide {first} where the likelihood ratio ", *ratio, unless))]
 
 
 def _boundaries(model: Model) -> list[Block]:

@@ -11,8 +11,9 @@ from prviz.core.wording import with_minus
 from prviz.reports.blocks import Block, Cell, Heading, Math, Matrix, Piece, Sentence, Table
 
 _EXPONENT = re.compile(r"(?<=\d)e\+?(-?)0*(\d+)")
-_SUBSCRIPT = re.compile(r"_(\w+)")
+_SUBSCRIPT = re.compile(r"_([a-z0-9]+)")
 _FUNCTIONS = "ln|exp"
+_PLAIN_MATH = str.maketrans({"²": "^2", "ᵀ": "'", "ω": "w", "π": "pi", "∞": "inf"})
 _LATEX_TEXT = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {
@@ -34,6 +35,7 @@ _LATEX_MATH = str.maketrans(
         "|": r"\mid ",
         "–": r"\mbox{--}",
         "·": r"\cdot ",
+        "∞": r"\infty ",
     }
 )
 
@@ -138,7 +140,7 @@ def _width(text: str) -> int:
 def _text(piece: Piece) -> str:
     match piece:
         case Math():
-            return piece.source.replace("²", "^2").replace("ᵀ", "'").replace("ω", "w").replace("π", "pi")
+            return piece.source.translate(_PLAIN_MATH)
         case Matrix():
             return "[" + "; ".join(", ".join(map(_text, row)) for row in piece.rows) + "]"
     return piece
@@ -148,8 +150,8 @@ def _html(piece: Piece) -> str:
     match piece:
         case Math():
             text = _EXPONENT.sub("×10\0\\1\\2\1", piece.source)
+            text = _SUBSCRIPT.sub("\4\\1\5", text)
             text = re.sub(f"({_FUNCTIONS})|([A-Za-zω])", lambda m: m[1] or f"\2{m[2]}\3", text)
-            text = re.sub(r"_([\w\x02\x03]+)", "\4\\1\5", text)
             tags = ("<sup>", "</sup>", "<i>", "</i>", "<sub>", "</sub>")
             text = html.escape(with_minus(text), quote=False).translate(dict(enumerate(tags)))
             return text.replace("²", "<sup>2</sup>").replace("ᵀ", "<sup>T</sup>")
