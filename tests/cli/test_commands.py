@@ -1,0 +1,159 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pypdfium2
+import pytest
+from PySide6.QtGui import QImage
+
+from prviz.document.clusters import METHODS
+from prviz.version import VERSION
+
+ROOT = Path(__file__).parents[2]
+
+
+def without_a_display(folder, *arguments, **variables):
+    hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    environment = {name: value for name, value in os.environ.items() if name not in hidden}
+    environment |= {"PYTHONPATH": str(ROOT), "PYTHONIOENCODING": "utf-8"} | variables
+    command = [sys.executable, "-m", "prviz", *arguments]
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, encoding="utf-8")
+
+
+@pytest.fixture
+def opened(qapp, monkeypatch):
+    """What the window would have been given."""
+    calls = []
+    monkeypatch.setattr("prviz.gui.launch.run_window", lambda *given, files: calls.append((*given, files)))
+    return calls
+
+
+def test_plot_writes_the_format_of_the_suffix(prviz, folder, qapp):
+    for flags in ("-o a.PNG --size 320x200 --transparent", "-o a.svg --title <Homework>", "--output a.pdf"):
+        assert prviz(f"plot train.csv {flags}")[:2] == (0, "")
+    image = QImage(str(folder / "a.PNG"))
+    assert (image.width(), image.height(), image.pixelColor(0, 0).alpha()) == (320, 200, 0)
+    assert "&lt;Homework&gt;" in (folder / "a.svg").read_text(encoding="utf-8")
+    with pypdfium2.PdfDocument(folder / "a.pdf") as pages:
+        assert pages.get_page_size(0) == (480, 360)
+
+
+def test_plot_draws_the_model_that_the_flags_ask_for(prviz, folder, qapp):
+    prviz("plot train.csv -o even.png --size 320x200")
+    assert "prior of 0" in prviz("plot train.csv -o barred.png --size 320x200 --priors 1,0").err
+    assert QImage(str(folder / "even.png")) != QImage(str(folder / "barred.png"))
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_cluster_json(prviz, method):
+    result = json.loads(prviz(f"cluster bare.txt --method {method} -k 2 --seed 3 --json").out)
+    left, right = result["labels"][0], result["labels"][-1]
+    assert result.keys() == {"labels", "sizes", "centres", "sse"}
+    assert result["labels"] == [left] * 2 + [right] * 3
+    assert (result["sizes"][left], result["sizes"][right]) == (2, 3)
+    assert result["centres"][left] + result["centres"][right] == pytest.approx([0, 0.5, 9, 1], abs=1e-6)
+    assert result["sse"] == pytest.approx(2.5)
+
+
+def test_cluster_prints_and_draws(prviz, folder, qapp):
+    status, out, _ = prviz("cluster train.csv -k 1 --standardise -o a.png --size 320x200")
+    assert status == 0
+    assert "Squared error in standardised units: 16\n" in out
+    assert QImage(str(folder / "a.png")).width() == 320
+
+
+def test_the_window_reads_plain_files_itself(prviz, opened):
+    assert prviz("train.csv").status == prviz("").status == 0
+    assert opened == [(None, None, [Path("train.csv")]), (None, None, [])]
+
+
+def test_the_window_gets_the_flags(prviz, opened):
+    assert prviz("train.csv --x v --y u --classifier knn -k 3").status == 0
+    [(project, path, files)] = opened
+    assert (project.document.method.title, project.document.samples.features) == ("3-NN", ("v", "u"))
+    assert (path, files) == (None, [])
+
+
+def test_version_and_help(prviz):
+    assert prviz("--version") == (0, f"prviz {VERSION}\n", "")
+    for command, flag in [
+        ("", "--classifier"),
+        ("plot", "--size"),
+        ("report", "--at"),
+        ("cluster", "--method"),
+    ]:
+        status, out, _ = prviz(f"{command} --help")
+        assert status == 0
+        assert flag in out
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("reprot train.csv", "no file or command called reprot"),
+        pytest.param("a" * 300, "no file or command", id="an overlong name"),
+        ("report", "Name either a FILE"),
+        ("report missing.csv", "no such file"),
+        ("report missing.prviz", "Cannot open missing.prviz"),
+        ("report .", "folder"),
+        ("report a.prviz train.csv", "name it alone"),
+        ("report train.csv --cov shared", "unrecognized"),
+        ("report train.csv --x height", "height"),
+        ("report train.csv --encoding klingon", "not an encoding"),
+        ("report train.csv --classifier svm", "Unknown classifier"),
+        ("report train.csv --covariance round", "Unknown covariance"),
+        ("report train.csv -k 3", "gaussian classifier has no option “k”"),
+        ("report train.csv --classifier knn -k 2.5", "whole number"),
+        ("report train.csv --classifier nearest-mean --priors equal", "no option “priors”"),
+        ("report train.csv --priors 0.2,0.3,0.5", "each of the 2 classes"),
+        ("report train.csv --priors most", "--priors"),
+        ("report train.csv --loss 0,1;5", "equal length"),
+        ("report train.csv --reject -1", "reject cost"),
+        ("report train.csv --at 1", "--at"),
+        ("report train.csv --at nan 1", "--at"),
+        ("report train.csv --at 1e300 1", "past the limit"),
+        ("report train.csv --folds 1", "folds must be"),
+        ("report train.csv --folds 5", "too few for 5 folds"),
+        ("report train.csv --folds many", "--folds"),
+        ("report train.csv --test missing.csv", "no such file"),
+        ("report bare.txt --test bare.txt", "no labelled samples"),
+        ("plot train.csv", "--output"),
+        ("plot train.csv -o a.jpg", ".png, .svg or .pdf"),
+        ("plot train.csv -o old.png --size big", "1600x1200"),
+        ("plot train.csv -o old.png --size 0x10", "above 0"),
+        ("plot train.csv -o old.png --size 16385x10", "16,384"),
+        ("plot train.csv -o old.png --priors 1", "one prior for each"),
+        ("plot train.csv -o missing/a.png --size 320x200", "folder does not exist"),
+        ("cluster bare.txt --method median", "--method"),
+        ("cluster bare.txt -k 0", "from 1"),
+        ("cluster bare.txt -k 6 -o old.png", "5 distinct points"),
+        ("cluster bare.txt --seed -1", "seed"),
+        ("cluster bare.txt --json -o missing/a.png --size 320x200", "folder does not exist"),
+    ],
+)
+def test_bad_input_is_one_line_and_touches_no_file(prviz, folder, qapp, line, message):
+    (folder / "old.png").write_bytes(b"old")
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    status, out, err = prviz(line)
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert err.startswith("prviz: ")
+    assert message in err
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack a display")
+def test_only_the_window_needs_a_display(folder):
+    window = without_a_display(folder, "train.csv")
+    assert (window.returncode, window.stderr.count("\n")) == (2, 1)
+    assert "no display" in window.stderr
+    assert without_a_display(folder, "plot", "train.csv", "-o", "图 1.png").returncode == 0
+    assert QImage(str(folder / "图 1.png")).size().toTuple() == (1600, 1200)
+
+
+def test_a_pipe_that_cannot_spell_a_name_still_gets_the_report(folder):
+    (folder / "melons.csv").write_text("x,y,kind\n1,2,好\n3,4,坏\n", encoding="utf-8")
+    result = without_a_display(folder, "report", "melons.csv", PYTHONIOENCODING="ascii")
+    assert result.returncode == 0
+    assert "\\u597d" in result.stdout

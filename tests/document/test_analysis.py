@@ -1,0 +1,96 @@
+import numpy as np
+import pytest
+
+from prviz import fit
+from prviz.core.covariance import MODES
+from prviz.core.evaluation.schemes import Scheme
+from prviz.core.generators import generate
+from prviz.document.analysis import analyse, parameter_counts, split_samples
+from prviz.document.cluster_studies import restarts, trials_by_k
+from prviz.document.clusters import METHODS, find_clusters
+from prviz.document.document import document_of
+from prviz.document.sample_edits import place_samples
+from prviz.document.settings import Clustering, Comparison, Method
+
+DOCUMENT = document_of(generate("blobs", 60, 0.6, seed=0))
+POINTS = DOCUMENT.samples.points
+
+
+def test_a_held_out_sample_is_not_fitted():
+    document = DOCUMENT.but(scheme=Scheme("hold-out"))
+    fitted, held = analyse(document).model.samples, split_samples(document)[1]
+    assert (fitted.counts.tolist(), held.counts.tolist()) == ([15] * 3, [5] * 3)
+    assert len(np.unique(np.vstack([fitted.points, held.points]), axis=0)) == 60
+
+
+def test_a_hold_out_that_cannot_be_made_is_a_note():
+    analysis = analyse(DOCUMENT.but(scheme=Scheme("hold-out", share=0.01)))
+    assert len(analysis.model.samples) == 60
+    assert "too few" in analysis.notes[0]
+
+
+def test_a_change_of_priors_reuses_the_fit():
+    first = analyse(DOCUMENT)
+    second = analyse(DOCUMENT.but(method=Method(priors=(1, 0, 0))), first)
+    assert second.model.scorer is first.model.scorer
+    assert not second.model.predict(POINTS).any()
+
+
+@pytest.mark.parametrize("method", [Method("mixture"), Method("knn").with_options(metric="learned")])
+def test_the_settled_result_does_not_depend_on_the_drafts(method):
+    start = DOCUMENT.but(method=method)
+    moved = place_samples(start, np.array([0]), POINTS[:1] + 0.3)
+    draft = analyse(moved, analyse(start), draft=True)
+    assert draft.model.provisional
+    probes = POINTS / 2
+    settled, fresh = analyse(moved, draft).model, analyse(moved).model
+    np.testing.assert_array_equal(settled.posteriors(probes), fresh.posteriors(probes))
+
+
+def test_the_six_modes_are_compared_with_their_parameter_counts():
+    analysis = analyse(DOCUMENT.but(method=Method("knn"), comparison=Comparison("modes")))
+    assert [model.options["covariance"] for model in analysis.compared] == list(MODES)
+    assert [parameter_counts(model) for model in analysis.compared] == [
+        {"means": 6, "covariances": count, "priors": 2} for count in (9, 6, 3, 3, 2, 1)
+    ]
+    wrong = fit(DOCUMENT.samples, covariance="spherical").predict(POINTS) != DOCUMENT.samples.labels
+    assert analysis.judged(2).errors == wrong.sum()
+
+
+def test_k_means_assigns_and_updates_in_turn_and_never_gets_worse():
+    settings = Clustering(start="placed", centres=((0, 0), (0.5, 0), (3, 3)))
+    end = find_clusters(POINTS, settings)
+    steps = [find_clusters(POINTS, settings.but(step=step), end) for step in range(end.last_step + 1)]
+    assert all(step.run is end.run for step in steps)
+    assert (steps[0].labels == -1).all()
+    for assigned, updated in zip(steps[1::2], steps[2::2], strict=False):
+        distances = np.linalg.norm(POINTS[:, None] - assigned.centres, axis=2)
+        np.testing.assert_array_equal(updated.labels, distances.argmin(axis=1))
+        np.testing.assert_array_equal(updated.cells.decide(POINTS), updated.labels)
+        np.testing.assert_allclose(updated.centres[0], POINTS[updated.labels == 0].mean(axis=0))
+    errors = [step.squared_error for step in steps[1:]]
+    assert errors == sorted(errors, reverse=True)
+    assert errors[-1] == pytest.approx(end.run.sse)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_standardised_clusters_ignore_units_and_report_in_them(method):
+    settings = Clustering(method, standardise=True)
+    plain, stretched = (find_clusters(POINTS * unit, settings) for unit in (1, (1e4, 1e-3)))
+    np.testing.assert_array_equal(stretched.labels, plain.labels)
+    np.testing.assert_allclose(stretched.centres, plain.centres * (1e4, 1e-3))
+    assert stretched.squared_error == pytest.approx(plain.squared_error)
+
+
+def test_too_many_clusters_are_a_note():
+    analysis = analyse(DOCUMENT.but(mode="cluster", clustering=Clustering(k=61)))
+    assert analysis.clusters is None
+    assert "60 distinct points" in analysis.notes[0]
+
+
+def test_the_studies_find_the_three_blobs():
+    *_, by_k = trials_by_k(POINTS, Clustering())
+    assert max(by_k[1:], key=lambda trial: trial.silhouette).settings.k == 3
+    assert by_k[0].error == pytest.approx(60 * POINTS.var(axis=0).sum())
+    *_, starts = restarts(POINTS, Clustering(start="random"))
+    assert min(trial.error for trial in starts) == pytest.approx(by_k[2].error)

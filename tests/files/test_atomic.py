@@ -1,0 +1,73 @@
+import errno
+import os
+import sys
+
+import pytest
+
+from prviz import PrvizError
+from prviz.core.progress import Cancelled, Task
+from prviz.files.atomic import write_atomically
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX links and permissions")
+
+
+@pytest.fixture
+def old(tmp_path):
+    path = tmp_path / "模式 识别" / "my work 作业.prviz"
+    path.parent.mkdir()
+    path.write_bytes(b"old")
+    return path
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def test_a_file_is_replaced_and_no_draft_is_left(old):
+    write_atomically(old, b"new")
+    assert contents(old.parent) == {old.name: b"new"}
+
+
+# Permissions do not stop root, whom CI runs as, so the failures are injected.
+@pytest.mark.parametrize(("call", "code"), [("fsync", errno.ENOSPC), ("replace", errno.EACCES)])
+def test_a_failed_write_leaves_the_old_file_whole(old, monkeypatch, call, code):
+    def fail(*_):
+        raise OSError(code, os.strerror(code))
+
+    monkeypatch.setattr(os, call, fail)
+    with pytest.raises(PrvizError, match=os.strerror(code)):
+        write_atomically(old, b"new")
+    assert contents(old.parent) == {old.name: b"old"}
+
+
+def test_a_read_only_file_is_not_replaced(old, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda *_: False)
+    with pytest.raises(PrvizError, match="read-only"):
+        write_atomically(old, b"new")
+    assert contents(old.parent) == {old.name: b"old"}
+
+
+def test_a_cancelled_write_leaves_the_old_file_whole(old):
+    task = Task()
+    with pytest.raises(Cancelled):
+        task.run(lambda: (task.cancel(), write_atomically(old, b"new")))
+    assert contents(old.parent) == {old.name: b"old"}
+
+
+def test_a_wrong_place_is_named(old):
+    with pytest.raises(PrvizError, match="folder does not exist"):
+        write_atomically(old.parent / "missing" / "a.png", b"new")
+    with pytest.raises(PrvizError, match="not a plain file"):
+        write_atomically(old.parent, b"new")
+    with pytest.raises(PrvizError, match="Cannot write"):
+        write_atomically(old.with_name("a" * 300), b"new")
+    assert contents(old.parent) == {old.name: b"old"}
+
+
+@posix_only
+def test_a_link_and_the_permissions_survive(old, tmp_path):
+    old.chmod(0o640)
+    link = tmp_path / "link.prviz"
+    link.symlink_to(old)
+    write_atomically(link, b"new")
+    assert (link.is_symlink(), old.read_bytes(), old.stat().st_mode & 0o777) == (True, b"new", 0o640)

@@ -1,0 +1,271 @@
+import codecs
+import dataclasses
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec import structs
+
+from prviz import PrvizError, Samples
+from prviz.core.classifiers.catalogue import CLASSIFIERS
+from prviz.core.classifiers.options import Choice, Flag
+from prviz.core.evaluation.schemes import KINDS, Scheme
+from prviz.core.projection import Projection
+from prviz.core.view import View
+from prviz.document.clusters import METHODS
+from prviz.document.document import LAYERS, Document, blank_document
+from prviz.document.settings import (
+    Camera,
+    Clustering,
+    Comparison,
+    Component,
+    Method,
+    Section,
+    TrueClass,
+    TrueDistributions,
+)
+from prviz.document.styles import SHAPES, ClassStyle
+from prviz.files.project import Project, open_project, read_test_samples, save_project, with_layout
+from prviz.files.tables.layout import ColumnPlace, Layout
+
+# Never edit or regenerate this file: it stands for the projects that users already have.
+SAVED = Path(__file__).parent / "saved" / "version-1.prviz"
+UNIT = ((1, 0), (0, 1))
+VERSION_1 = Project(
+    with_layout(
+        Document(
+            samples=Samples(
+                np.array([[0.1, -2], [1e-9, 3.5], [4, 1e9], [5, 6]]),
+                np.array([0, 1, 1, -1]),
+                ("好瓜", "<b>x</b>"),
+                ("mass (g)", "密度"),
+            ),
+            styles=(ClassStyle("#123456", "star"), ClassStyle("#ABCDEF", "wedge")),
+            method=Method(
+                "knn",
+                {
+                    "gaussian": {"covariance": "shared-diagonal", "unbiased": True, "shrinkage": 0.25},
+                    "mahalanobis": {"unbiased": True, "shrinkage": 0.5},
+                    "knn": {"k": 3, "metric": "manhattan", "weights": "distance"},
+                    "mixture": {"components": 4, "covariance": "spherical", "seed": 9},
+                    "parzen": {"bandwidth": 0.75},
+                },
+                priors=(0.3, 0.7),
+                loss=((0, 1), (5, 0)),
+                reject=0.2,
+            ),
+            layers=frozenset(
+                ["regions", "boundaries", "contours", "means", "shading", "misclassified", "truth", "legend"]
+            ),
+            equal_axes=False,
+            test=Samples(np.array([[7.0, 8.0]]), np.array([1]), ("好瓜", "new"), ("u", "v")),
+            scheme=Scheme("k-fold", share=0.4, folds=2, seed=11),
+            probe=(1.5, -2.5),
+            section=Section(((0, 1), (2, 3)), moved=(1, 0.625)),
+            camera=Camera(azimuth=40, elevation=55),
+            comparison=Comparison("overlay", (Method("nearest-mean"), Method(priors="equal"))),
+            truth=TrueDistributions(
+                (
+                    TrueClass(0.4, (Component(1, (0, 0), ((2, 0.5), (0.5, 1))),)),
+                    TrueClass(0.6, (Component(0.25, (3, 1), UNIT), Component(0.75, (-3, 2), UNIT))),
+                ),
+                decides=True,
+                count=500,
+                seed=12,
+            ),
+            mode="cluster",
+            clustering=Clustering("em", 2, "placed", ((1, 2), (3, 4)), seed=13, step=1, standardise=True),
+            notes='Homework 3\nA "quoted" line',
+        ),
+        Layout(
+            (ColumnPlace("a", 1), ColumnPlace("b", 2), ColumnPlace("c", 4)),
+            ColumnPlace("kind", 3),
+            column_count=4,
+            has_header=True,
+            projection=Projection("pca", ("PC1", "PC2"), (1, 2, 3), ((1, 0, 0), (0, 0.6, 0.8))),
+        ),
+    ),
+    View(-1, 7, -3, 9),
+    "Model",
+)
+
+coordinates = st.floats(-1e50, 1e50)
+points, seeds, shares = st.tuples(coordinates, coordinates), st.integers(0, 2**31 - 1), st.floats(0.01, 0.99)
+text = st.text(st.characters(exclude_categories=["Cs"]), min_size=1, max_size=6)
+
+
+def several(strategy, count):
+    return st.tuples(*[strategy] * count)
+
+
+def values_of(option):
+    if isinstance(option, Flag | Choice):
+        return st.booleans() if isinstance(option, Flag) else st.sampled_from(list(option.choices))
+    return (st.integers if option.whole else st.floats)(option.low, option.high)
+
+
+options = st.fixed_dictionaries(
+    {},
+    optional={
+        name: st.fixed_dictionaries({option.name: values_of(option) for option in kind.options})
+        for name, kind in CLASSIFIERS.items()
+    },
+)
+
+
+@st.composite
+def samples(draw):
+    classes = draw(st.lists(text, min_size=1, max_size=3, unique=True))
+    rows = draw(st.lists(points, max_size=5))
+    labels = draw(several(st.integers(-1, len(classes) - 1), len(rows)))
+    features = draw(several(text, 2))
+    return Samples(np.reshape(rows, (-1, 2)), np.array(labels, dtype=np.intp), tuple(classes), features)
+
+
+@st.composite
+def documents(draw):
+    own = draw(samples())
+    count = len(own.classes)
+    methods = st.builds(
+        Method,
+        st.sampled_from(list(CLASSIFIERS)),
+        options,
+        st.sampled_from(["counts", "equal"]) | several(shares, count),
+        st.none() | several(several(st.floats(0, 1e12), count), count),
+        st.none() | shares,
+    )
+    component = st.builds(Component, shares, several(shares, 2), st.just(UNIT))
+    true_class = st.builds(TrueClass, shares, st.tuples(component) | several(component, 2))
+    colours = st.integers(0, 2**24 - 1).map("#{:06x}".format)
+    fields = {
+        "styles": several(st.builds(ClassStyle, colours, st.sampled_from(SHAPES)), count),
+        "method": methods,
+        "layers": st.frozensets(st.sampled_from(LAYERS)),
+        "equal_axes": st.booleans(),
+        "columns": st.sampled_from([None, VERSION_1.document.columns]),
+        "test": st.none() | samples(),
+        "scheme": st.builds(Scheme, st.sampled_from(list(KINDS)), shares, st.integers(2, 99), seeds),
+        "probe": st.none() | points,
+        "section": st.builds(Section, st.none() | several(points, 2), st.none() | st.tuples(seeds, shares)),
+        "camera": st.builds(Camera, coordinates, st.floats(5, 90)),
+        "comparison": st.builds(Comparison, st.sampled_from(["off", "pinned"]), st.tuples(methods)),
+        "truth": st.none() | st.builds(TrueDistributions, several(true_class, count), st.booleans(), seeds),
+        "mode": st.sampled_from(["classify", "cluster"]),
+        "clustering": st.builds(Clustering, st.sampled_from(list(METHODS)), centres=several(points, 3)),
+        "notes": text,
+    }
+    return Document(own, **draw(st.fixed_dictionaries(fields)))
+
+
+@pytest.fixture(scope="module")
+def path(tmp_path_factory):
+    return tmp_path_factory.mktemp("项目 files") / "my work.prviz"
+
+
+def reopened(path, project):
+    save_project(path, project)
+    return open_project(path)
+
+
+@settings(derandomize=True, deadline=None, max_examples=50)
+@given(document=documents())
+def test_any_document_comes_back_exactly(path, document):
+    assert reopened(path, Project(document)) == Project(document)
+
+
+def test_a_version_1_file_opens_in_full():
+    assert open_project(SAVED) == VERSION_1
+
+
+def test_every_field_is_saved(path):
+    """A new field fails here until a saved file sets it, so that saving cannot forget it."""
+    document, blank = VERSION_1.document, blank_document()
+    for field in dataclasses.fields(Document):
+        assert getattr(document, field.name) != getattr(blank, field.name), field.name
+    for name in ("method", "section", "camera", "comparison", "truth", "clustering"):
+        part = getattr(document, name)
+        assert all(getattr(part, field.name) != field.default for field in structs.fields(part)), name
+    assert reopened(path, VERSION_1) == VERSION_1
+    assert reopened(path, Project(blank)) == Project(blank)
+
+
+def test_numpy_scalars_and_broken_text_do_not_stop_a_save(path):
+    document = blank_document().but(probe=(np.float64(1.5), np.int64(2)), notes="好 \ud83d")
+    assert reopened(path, Project(document)).document == document.but(notes="好 ?")
+
+
+def test_a_file_that_notepad_saved_opens(path):
+    path.write_bytes(codecs.BOM_UTF8 + SAVED.read_bytes().replace(b"\n", b"\r\n"))
+    assert open_project(path) == VERSION_1
+
+
+def test_a_file_cut_short_anywhere_says_so(path):
+    content = SAVED.read_bytes().rstrip()
+    for length in range(0, len(content), 13):
+        path.write_bytes(content[:length])
+        with pytest.raises(PrvizError, match="cut short"):
+            open_project(path)
+
+
+@pytest.mark.parametrize(
+    ("place", "value", "message"),
+    [
+        ("version", 2, "newer prviz"),
+        ("format", "other", r"\$\.format"),
+        ("colour", "red", "unknown field `colour`"),
+        ("samples.x", [1], "1 values of x but 4 of y"),
+        ("samples.x.0", "one", r"samples\.x\[0\]"),
+        ("samples.x.0", 1e60, "Coordinates"),
+        ("samples.labels", [0], "4 points but 1 labels"),
+        ("samples.labels.0", 2, "label is not"),
+        ("samples.classes", ["A", "A"], "Two classes"),
+        ("styles", [], "each of the 2 classes"),
+        ("styles.0.colour", "red", r"styles\[0\]\.colour"),
+        ("method.classifier", "svm", "Unknown classifier 'svm'"),
+        ("method.options.knn.k", 0, "k must be"),
+        ("method.priors", [1], "one prior for each"),
+        ("method.loss.0", [0], "equal length"),
+        ("comparison.pinned.0.reject", -1, "reject cost"),
+        ("scheme.kind", "bootstrap", "Unknown scheme"),
+        ("truth.classes.0.components.0.covariance", [[1, 2], [2, 1]], "positive definite"),
+        ("columns.label.position", 9, "outside the table"),
+        ("view", [1, 0, 0, 1], "its view"),
+        ("view", [0, 0, 0, 1], "its view"),
+        ("view", [-1e308, 1e308, 0, 1], "its view"),
+    ],
+)
+def test_a_hand_edit_gets_one_line_naming_the_cause(path, place, value, message):
+    content = parent = json.loads(SAVED.read_bytes())
+    *keys, last = (int(key) if key.isdigit() else key for key in place.split("."))
+    for key in keys:
+        parent = parent[key]
+    parent[last] = value
+    path.write_text(json.dumps(content))
+    with pytest.raises(PrvizError, match=message) as caught:
+        open_project(path)
+    assert path.name in str(caught.value)
+    assert "\n" not in str(caught.value)
+
+
+def test_a_newer_file_says_so_whatever_else_it_holds(path):
+    path.write_text('{"samples": "elsewhere", "format": "prviz", "version": 7}')
+    with pytest.raises(PrvizError, match=r"newer prviz saved it \(format 7"):
+        open_project(path)
+
+
+@pytest.mark.parametrize("content", [b"x,y\n1,2\n", b"\x89PNG\r\n", "{}".encode("utf-16"), b"[]", b"{}"])
+def test_another_kind_of_file_is_refused(path, content):
+    path.write_bytes(content)
+    with pytest.raises(PrvizError, match=r"not JSON|not a valid prviz project"):
+        open_project(path)
+
+
+def test_a_test_file_is_read_with_the_saved_columns_and_projection(tmp_path):
+    table = tmp_path / "test.csv"
+    table.write_text("c,kind,a,b\n8,new,3,7\n3,old,1,2\n")
+    test = read_test_samples([table], open_project(SAVED).document)
+    np.testing.assert_allclose(test.points, [[2, 7], [0, 0]])
+    assert test.classes == ("new", "old")

@@ -1,0 +1,173 @@
+"""What the reports say, against values worked out by hand."""
+
+import re
+
+import numpy as np
+import pytest
+from scipy.stats import multivariate_normal, norm
+
+from prviz import Samples, Truth, fit
+from prviz.core.classifiers.catalogue import CLASSIFIERS
+from prviz.core.decision import Rule
+from prviz.core.evaluation.confusion import confusion
+from prviz.core.section import cut_along
+from prviz.document.analysis import analyse
+from prviz.document.clusters import find_clusters
+from prviz.document.document import blank_document, document_of
+from prviz.document.settings import Clustering, Component, Method, TrueClass, TrueDistributions
+from prviz.reports.clusters import cluster_report
+from prviz.reports.evaluation import confusion_report, error_phrase, truth_figures
+from prviz.reports.explanation import explain
+from prviz.reports.model import parameter_report, rule_report, threshold_report
+from prviz.reports.rendering import as_text
+from prviz.reports.section import section_report
+
+HOMEWORK = Samples.from_labels(
+    [(2, 6), (3, 4), (3, 8), (4, 6), (1, -2), (3, 0), (3, -4), (5, -2)], "AAAABBBB"
+)
+UNIT = np.eye(2)
+
+
+def row(blocks, name):
+    """The cells after `name` in the first table row that starts with it."""
+    line = next(line for line in as_text(blocks).splitlines() if line.startswith(f"  {name}"))
+    return re.split(r"\s{3,}", line.strip())[1:]
+
+
+def numbers(blocks, name):
+    return pytest.approx(list(map(float, row(blocks, name))), rel=1e-6)
+
+
+def verdict(model, x, y):
+    return as_text(explain(model, np.array([x, y], dtype=float))).splitlines()[0]
+
+
+def test_the_parameters_of_a_homework():
+    report = parameter_report(fit(HOMEWORK, priors=[0.3, 0.7]))
+    assert row(report, "Prior") == ["0.3", "0.7"]
+    assert row(report, "Mean") == ["(3, 6)", "(3, -2)"]
+    assert row(report, "Covariance") == ["[0.5, 0; 0, 2]", "[2, 0; 0, 2]"]
+    assert row(report, "Eigenvalues") == ["2, 0.5", "2, 2"]
+    assert row(report, "Condition number") == ["4", "1"]
+    assert "11 parameters: 4 for the means, 6 for the covariances, 1 for the priors." in as_text(report)
+
+
+def test_the_boundary_and_discriminants_of_a_homework():
+    report = rule_report(fit(HOMEWORK))
+    assert "A against B: parabola" in as_text(report)
+    assert "y = 3.514213 - 1.125 x + 0.1875 x^2" in as_text(report)
+    assert row(report, "W_i") == ["[-1, 0; 0, -0.25]", "[-0.25, 0; 0, -0.25]"]
+    assert row(report, "w_i ") == ["(6, 3)", "(1.5, -1)"]
+    assert numbers(report, "w_i0") == [-18 - np.log(4 * np.pi), -3.25 - np.log(8 * np.pi)]
+
+
+def test_a_circle_has_its_centre_and_radius():
+    truth = Truth({"A": [(1, (0, 0), UNIT)], "B": [(1, (3, 0), 4 * UNIT)]})
+    radius = np.sqrt(4 + 8 / 3 * np.log(4))
+    assert f"Centre (-1, 0), radius {radius:.7g}" in as_text(rule_report(truth.bayes_rule()))
+
+
+@pytest.mark.parametrize(
+    ("loss", "expected"),
+    [
+        ([[1, 3], [7, 2]], "p(x|A) / p(x|B) > 10."),
+        ([[3, 1], [2, 7]], "p(x|A) / p(x|B) < 10."),
+        ([[0, 0], [1, 0]], "deciding B is never worse."),
+    ],
+)
+def test_the_likelihood_ratio_threshold(loss, expected):
+    assert expected in as_text(threshold_report(fit(HOMEWORK, priors=[0.2, 0.8], loss=loss)))
+
+
+def test_a_worked_gaussian_decision():
+    model, point = fit(HOMEWORK, priors=[0.3, 0.7], loss=[[0, 1], [5, 0]]), np.array([3.0, 2.0])
+    report = explain(model, point)
+    densities = [multivariate_normal(*each).pdf(point) for each in [((3, 6), (0.5, 2)), ((3, -2), (2, 2))]]
+    assert numbers(report, "Euclidean distance") == [4, 4]
+    assert numbers(report, "Mahalanobis distance") == [8**0.5, 8**0.5]
+    assert numbers(report, "Likelihood") == densities
+    assert numbers(report, "Discriminant") == np.log(np.multiply(densities, [0.3, 0.7])).tolist()
+    assert numbers(report, "Posterior") == [6 / 13, 7 / 13]
+    assert numbers(report, "Conditional risk") == [35 / 13, 6 / 13]
+    assert verdict(model, 3, 2) == "At (3, 2), decide B: it has the least risk, 0.4615."
+
+
+def test_the_verdict_gives_the_reason():
+    assert verdict(fit(HOMEWORK), 3, 2).endswith("decide A: it has the largest posterior, 66.7%.")
+    assert verdict(fit(HOMEWORK, loss=[[0, 1], [5, 0]]), 3, 2).endswith("though A is more probable.")
+    assert verdict(fit(HOMEWORK, reject=0.2), 3, 2).endswith("0.3333, is above the reject cost of 0.2.")
+    assert verdict(fit(HOMEWORK, "nearest-mean"), 3, 2).endswith("A and B tie, and it is the first class.")
+    assert verdict(fit(HOMEWORK, "knn", k=2), 3, 1.9).endswith(
+        "B: A and B tie, and it has the nearest sample."
+    )
+
+
+def test_an_equally_probable_class_is_not_called_more_probable():
+    model = fit(HOMEWORK, "knn", k=2, loss=[[0, 1], [5, 0]])
+    assert verdict(model, 3, 2).endswith("decide B: it has the least risk, 0.5.")
+
+
+def test_a_worked_vote_counts_everyone_as_near_as_the_kth():
+    report = explain(fit(HOMEWORK, "knn", k=3, metric="manhattan"), np.array([3.0, 2.5]))
+    assert row(report, "Neighbours") == row(report, "Votes") == ["3", "1"]
+    assert row(report, "Nearest of them") == ["1.5", "2.5"]
+    assert row(report, "Posterior") == ["0.75", "0.25"]
+    assert "4 samples are as near as the 3 nearest" in as_text(report)
+
+
+@pytest.mark.parametrize("name", CLASSIFIERS)
+@pytest.mark.parametrize("labels", [[-1, -1, -1], [1, -1, -1], [0, 0, 2], [0, 1, 2]])
+def test_a_young_drawing_is_reported_without_nan(name, labels):
+    model = fit(Samples(np.array([[0.0, 0], [0, 0], [1, 2]]), np.array(labels), ("A", "B", "C")), name)
+    blocks = [*parameter_report(model), *rule_report(model)]
+    for point in ([0.0, 0], [1e50, -1e50]):
+        blocks += explain(model, np.array(point))
+    assert "decide" in as_text(blocks)
+    assert not re.search(r"\b(nan|inf)\b", as_text(blocks))
+
+
+def test_a_confusion_table_has_a_row_for_each_true_class():
+    counts = confusion(np.array([0, 0, 0, 0, 2, 2]), np.array([0, 0, 2, -1, 2, 2]), 3)
+    rule = Rule(np.array([0.5, 0, 0.5]), np.array([[0, 1, 4], [1, 0, 1], [9, 1, 0]]), 0.5)
+    report = confusion_report("Test error", counts, "ABC", rule)
+    assert "Test error: 16.7% (1 of 6; 1 rejected)" in as_text(report)
+    assert row(report, "True") == ["A", "C", "rejected", "Precision", "Recall", "F-measure"]
+    assert row(report, "A") == ["2", "1", "1", "1.0000", "0.5000", "0.6667"]
+    assert row(report, "C") == ["0", "2", "0", "0.6667", "1.0000", "0.8000"]
+    assert report[1].links == {(0, 1): "0,0", (0, 2): "0,2", (0, 3): "0,-1", (1, 2): "2,2"}
+    assert "Average risk on these samples: 0.75" in as_text(report)
+
+
+def test_no_samples_have_no_error_rate():
+    assert error_phrase(confusion(np.array([-1]), np.array([0]), 2)) == "– (no labelled samples)"
+
+
+def test_the_true_errors_and_risks():
+    classes = (TrueClass(0.5, (Component(1, (x, 0), ((0.5, 0), (0, 0.5))),)) for x in (0, 1))
+    settings = {"truth": TrueDistributions(tuple(classes)), "method": Method(loss=((0, 0.5), (1, 0)))}
+    figures = {name: amount for name, amount, _ in truth_figures(analyse(blank_document().but(**settings)))}
+    expected = {"Bayes error": norm.sf(0.5**0.5), "Bayes risk": 0.161332, "Error at that risk": 0.264860}
+    expected |= dict.fromkeys(["Chernoff bound", "Bhattacharyya bound"], np.exp(-1 / 4) / 2)
+    assert figures == pytest.approx(expected, abs=1e-6)
+
+    settings["method"] = settings["method"].but(classifier="nearest-mean")
+    document = document_of(Samples.from_labels([(0, 0), (2, 0)], "AB")).but(**settings)
+    figures = {name: amount for name, amount, _ in truth_figures(analyse(document))}
+    assert figures["True error of the fit"] == pytest.approx((norm.sf(2**0.5) + 0.5) / 2, abs=1e-6)
+    assert figures["True risk of the fit"] == pytest.approx((0.5 * norm.sf(2**0.5) + 0.5) / 2, abs=1e-6)
+
+
+def test_a_section_names_its_threshold_and_the_extra_error():
+    model = Truth({"A": [(1, (-1, 0), UNIT)], "B": [(1, (1, 0), UNIT)]}).bayes_rule()
+    ends = np.array([[-10.0, 0], [10, 0]])
+    text = as_text(section_report(model, ends, cut_along(model, ends, (0, 0.55))))
+    best, moved = norm.pdf(0) * norm.sf(1), norm.pdf(0) * (norm.sf(2) + 0.5) / 2
+    assert "The decision changes at (0, 0)." in text
+    assert f"Error area: {moved:.4g}, which is {moved - best:.4g} more" in text
+
+
+def test_clusters_are_set_against_the_labels():
+    clusters = find_clusters(HOMEWORK.points, Clustering(k=2, start="placed", centres=((3, -9), (3, 9))))
+    report = cluster_report(clusters, HOMEWORK)
+    assert (row(report, "1"), row(report, "2")) == (["4", "(3, -2)", "0", "4"], ["4", "(3, 6)", "4", "0"])
+    assert "Squared error: 26\nAdjusted Rand index against the labels: 1\n" in as_text(report)
