@@ -249,7 +249,7 @@ class Canvas(FigureView):
             self._latest = result = analyse(document, self.session.analysis, in_gesture)
             return result
 
-        if self.areas and plot_count(document) != len(self.areas):
+        if self.backdrops and plot_count(document) != len(self.areas):
             # Plots of another shape must still show every sample that was in sight.
             seen = document.samples.points[self.visible_view.contains(document.samples.points)]
             if not self.view.contains(seen).all():

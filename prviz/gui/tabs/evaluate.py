@@ -101,15 +101,15 @@ class EvaluateTab(Tab):
             "Positive class", {}, lambda _: self._show_chart(), "The class that counts as positive"
         )
         self._positive = group(row("Positive", self.positive))
-        self.chart, self._hint = (
+        self.chart, self.hint = (
             Chart("Evaluation chart", self.export_wanted.emit),
             label(role="hint", wrap=True),
         )
         self.sweeper = Worker(self)
         self.arrange(
             row(KIND.label, self.scheme, *self._settings.values(), self.test_file),
-            *(self.problem, self.report, row(self.charts, STRETCH, self._positive), self.chart, self._hint),
-            WorkBar([self.sweeper], lambda: show_text(self._hint, "Cancelled before the last value.")),
+            *(self.problem, self.report, row(self.charts, STRETCH, self._positive), self.chart, self.hint),
+            WorkBar([self.sweeper], lambda: show_text(self.hint, "Cancelled before the last value.")),
             report=self.report,
             chart=self.chart,
         )
@@ -168,7 +168,7 @@ class EvaluateTab(Tab):
         elif self._result and (evaluation := self._result.evaluation) and document.classes:
             self._swept, index = None, int(self.positive.value)
             name, colour = document.classes[index], document.styles[index].colour
-            show_text(self._hint, "Click a count in the matrix to mark its samples on the canvas.")
+            show_text(self.hint, "Click a count in the matrix to mark its samples on the canvas.")
             self.sweeper.submit(
                 lambda: roc_figure(roc(evaluation, index), name, colour),
                 self.chart.show_figure,
@@ -204,7 +204,7 @@ class EvaluateTab(Tab):
             if result.scheme.kind == "training"
             else least
         )
-        show_text(self._hint, f"{advice} Click the curve to take a value.")
+        show_text(self.hint, f"{advice} Click the curve to take a value.")
 
     def _take_value(self, pointer: Pointer, _: Qt.MouseButton) -> None:
         if self.charts.value == "sweep" and (result := self._sweep):

@@ -22,7 +22,7 @@ from prviz.gui.icons import marker_icon
 from prviz.gui.tabs.samples_model import CLASS_COLUMN, Index, SamplesModel
 from prviz.gui.tabs.tab import Tab
 from prviz.gui.theme import theme
-from prviz.gui.widgets.basics import button, group, label, row, show_text
+from prviz.gui.widgets.basics import STRETCH, button, group, label, row, show_text
 from prviz.gui.widgets.fields import Menu, NumberField
 from prviz.gui.widgets.number_table import starts_typing
 
@@ -86,7 +86,8 @@ class SamplesTab(Tab):
         self.label_menu = Menu("Class for these rows", {}, lambda _: None)
         self.relabel = button("Apply", "Give these rows this class", self._relabel)
         self._labelling = group(
-            row("Label rows", self.ends[0], "to", self.ends[1], "as", self.label_menu, self.relabel)
+            row("Label rows", self.ends[0], "to", self.ends[1], STRETCH),
+            row("as", self.label_menu, self.relabel),
         )
         hint = label(
             "Type x, Enter, y, Enter in the last row, or paste from a spreadsheet.", "hint", wrap=True

@@ -126,7 +126,8 @@ class TruthTab(Tab):
         self.report = ReportView("True errors")
         self._editor = group(
             *(self.table, self.problem, row(self.split, self.drop, STRETCH), self.decides),
-            row("Samples", self.count, "Seed", self.seed, self.draw, self.again, STRETCH),
+            row("Samples", self.count, "Seed", self.seed, STRETCH),
+            row(self.draw, self.again, STRETCH),
         )
         self.arrange(
             self._hint, row(self.adopt, self.remove, STRETCH), self._editor, self.report, report=self.report

@@ -32,11 +32,8 @@ class TextField(QLineEdit):
             if event.key() == Qt.Key.Key_Escape and self.text() != self._shown:
                 event.accept()
                 return True
-            if (
-                event.key() in (Qt.Key.Key_Z, Qt.Key.Key_Y)
-                and not event.text().isalpha()
-                and not self.isModified()
-            ):
+            command = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            if command and event.key() in (Qt.Key.Key_Z, Qt.Key.Key_Y) and not self.isModified():
                 return False
         return super().event(event)
 

@@ -36,7 +36,7 @@ class NumberTable(QTableWidget):
         self._commit, self._problem, self._most_rows = commit, problem, most_rows
         self._texts: list[list[str]] = []
         self.setAccessibleName(name)
-        self.setEditTriggers(self.EditTrigger.AllEditTriggers & ~self.EditTrigger.CurrentChanged)
+        self.setEditTriggers(self.EditTrigger.AnyKeyPressed | self.EditTrigger.EditKeyPressed)
         self.setSelectionMode(self.SelectionMode.SingleSelection)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)

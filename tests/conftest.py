@@ -1,0 +1,33 @@
+"""Qt without a screen or the user's settings, and someone to work the window."""
+
+import os
+import sys
+
+import pytest
+
+# Elsewhere the offscreen platform finds no fonts.
+if sys.platform == "linux":
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+
+@pytest.fixture
+def user(qapp, tmp_path):
+    from PySide6.QtCore import QSettings, Qt
+
+    from tests.user import User
+
+    qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeMenuBar)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+    user = User(tmp_path)
+    yield user
+    user.leave()
+
+
+@pytest.fixture
+def drawn(user):
+    """The user has three overlapping classes of 20 samples on the canvas."""
+    from prviz.core.generators import generate
+
+    user.start_with(generate("blobs", 60, 1.0, 0))
+    return user
