@@ -72,16 +72,19 @@ def _lines(low: float, high: float, pixels: int, means: Floats, reaches: Floats,
     first = np.clip(np.floor((means - reaches - low) / cell) - 1, 0, count).astype(np.intp)
     last = np.clip(np.ceil((means + reaches - low) / cell) + 1, 0, count).astype(np.intp)
     parts_needed = _LINES_PER_SPREAD * cell / widths
-    lines = []
-    for parts in (1, 2, 4):
-        asking = parts_needed > parts // 2
-        changes = np.bincount(first[asking], minlength=count + 1) - np.bincount(
-            last[asking], minlength=count + 1
-        )
-        cells = np.flatnonzero(np.cumsum(changes))
-        lines.append(low + cell * (cells[:, None] + np.arange(parts + 1) / parts).ravel())
+    lines = np.empty(0)
+    # Between lines the log density is taken as straight, which shrinks the contours of a narrow component.
+    for parts in (1, 2, 4, 8, 16, 32):
+        # Within a pixel, half as many lines will do.
+        asking = parts_needed > (parts // 2 if parts <= _CELL_PIXELS else parts)
+        opened, closed = (np.bincount(ends[asking], minlength=count + 1) for ends in (first, last))
+        cells = np.flatnonzero(np.cumsum(opened - closed))
+        finer = np.union1d(lines, cells[:, None] + np.arange(parts + 1) / parts)
+        if not len(cells) or len(finer) > count * _CELL_PIXELS + 1:
+            break
+        lines = finer
     # A component narrower than a pixel could fall between the lines, so it gets lines of its own.
     specks = np.flatnonzero((widths < cell / 4) & (low < means) & (means < high))[:_MOST_CELLS]
     offsets = np.linspace(-1, 1, 9) if len(specks) <= 64 else np.zeros(1)
-    lines.append(np.clip(means[specks, None] + reaches[specks, None] * offsets, low, high).ravel())
-    return np.unique(np.concatenate(lines))
+    own_lines = np.clip(means[specks, None] + reaches[specks, None] * offsets, low, high)
+    return np.union1d(low + cell * lines, own_lines)

@@ -58,7 +58,7 @@ def test_contours_of_one_gaussian_are_its_ellipses():
         np.testing.assert_allclose(distances, radius, rtol=0.01)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(6))
 def test_contours_hold_their_mass(seed):
     random = np.random.default_rng(seed)
     mixture = random_mixture(random, 4)
@@ -83,7 +83,10 @@ def test_a_component_narrower_than_a_pixel_is_not_missed():
 def test_level_contours_of_kernels_lie_on_the_level(level):
     kernels = Kernels.on(np.random.default_rng(0).normal(size=(40, 2)), np.array([0.2, 0.25]))
     points = np.vstack(MixtureScorer([kernels]).level_contours(0, level, VIEW))
-    np.testing.assert_allclose(kernels.log_density(points), level, atol=0.05)
+    heights = kernels.log_density(points)
+    # Far out the log density falls by about 8 in a pixel, so there the error is judged in pixels.
+    slopes = np.hypot(*(kernels.log_density(points + step) - heights for step in np.diag(VIEW.pitch)))
+    assert (np.abs(heights - level) < 0.05 * np.maximum(slopes, 1)).all()
 
 
 def test_a_view_away_from_the_density_has_no_contours():
