@@ -18,7 +18,9 @@ from prviz.figures.marks import DOTTED, INK, Label, Lines, Look, Mark, Markers, 
 DISTANCES = (1, 2, 3)
 MASSES = tuple(map(mass_within, DISTANCES))
 MEAN_SIZE = 11.0
-_OPACITIES = (0.9, 0.62, 0.38)
+# Qt strokes a line of one pixel many times faster than a wider one.
+CONTOUR_WIDTH = 1.0
+_OPACITIES = (0.95, 0.68, 0.42)
 # With more classes, one labelled set of contours speaks for all.
 _MOST_LABELLED_CLASSES = 3
 _LEAST_LABELLED_PIXELS = 44
@@ -46,7 +48,7 @@ def contour_marks(
         # Labels go on the side that faces away from the other classes.
         outward = (mean - scorer.means[classes].mean(axis=0)) / pitch
         for paths, mass, opacity in zip(contours, MASSES, _OPACITIES, strict=True):
-            lines.append(Lines(paths, Stroke(colour, 1.1, opacity=opacity)))
+            lines.append(Lines(paths, Stroke(colour, CONTOUR_WIDTH, opacity=opacity)))
             if paths and (len(classes) <= _MOST_LABELLED_CLASSES or index == classes[0]):
                 path = max(paths, key=len)
                 places = _label_places((path - mean) / pitch, (obstacles - mean) / pitch, outward)

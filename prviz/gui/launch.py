@@ -18,7 +18,7 @@ from prviz.gui.dialogs.waiting import wait_for
 from prviz.gui.window import MainWindow
 
 # Workers call numpy thousands of times a frame, and wait this long for the interpreter after each call.
-_SWITCH_SECONDS = 0.0005
+SWITCH_SECONDS = 0.0005
 
 
 class ErrorReporter:
@@ -43,7 +43,7 @@ def run_window(project: Project | None = None, path: Path | None = None, files: 
     QTimer.singleShot(0, window, partial(_start, window, files))
     hook, interval = sys.excepthook, sys.getswitchinterval()
     sys.excepthook = ErrorReporter()
-    sys.setswitchinterval(_SWITCH_SECONDS)
+    sys.setswitchinterval(SWITCH_SECONDS)
     # Qt's loop would never notice Ctrl+C. The autosaved copy outlives the process.
     interrupt = signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:

@@ -8,9 +8,11 @@ from PySide6.QtGui import QImage, QPainter
 
 from prviz.core.view import View
 from prviz.figures.figure import Layers, Plot, Resolution
-from prviz.figures.marks import PAPER, Mark
+from prviz.figures.marks import PAPER, Mark, Markers
 from prviz.plot.painting import Area, MarkPainter
 from prviz.plot.style import Style
+
+_MOST_STAMPS = 1000
 
 
 class Backdrop(NamedTuple):
@@ -18,6 +20,8 @@ class Backdrop(NamedTuple):
     under: QImage | None
     over: QImage | None
     notes: Sequence[str] = ()
+    markers: Sequence[Mark] = ()
+    """Instead of `over`, where stamping them is quicker than blending a whole picture."""
 
 
 def layers_of(plot: Plot, area: Area, density: float, draft: int = 0) -> Layers:
@@ -39,6 +43,7 @@ def paint_backdrop(plot: Plot, area: Area, style: Style, density: float, draft: 
         return image
 
     layers = layers_of(plot, area, density, draft)
-    return Backdrop(
-        area.view, picture(layers.under, opaque=True), picture(layers.over, opaque=False), layers.notes
-    )
+    under = picture(layers.under, opaque=True)
+    if all(isinstance(mark, Markers) and len(mark.points) <= _MOST_STAMPS for mark in layers.over):
+        return Backdrop(area.view, under, None, layers.notes, layers.over)
+    return Backdrop(area.view, under, picture(layers.over, opaque=False), layers.notes)

@@ -99,6 +99,7 @@ class Board(pg.GraphicsView):  # type: ignore[misc]
         while len(self._axes) < len(self.figure.plots):
             self._axes.append((Axis("bottom"), Axis("left")))
             for axis in self._axes[-1]:
+                axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
                 self.addItem(axis)
         for index, (bottom, left) in enumerate(self._axes):
             shown = index < len(self.figure.plots) and self.figure.plots[index].has_axes
@@ -118,7 +119,7 @@ class Board(pg.GraphicsView):  # type: ignore[misc]
             _copy(painter, backdrop.under, area, backdrop)
             marks.paint(plot.marks)
             _copy(painter, backdrop.over, area, backdrop)
-            marks.paint(self.overlay)
+            marks.paint([*backdrop.markers, *self.overlay])
             painter.restore()
 
 

@@ -32,6 +32,8 @@ _QUICK_DRAFT, _SLOW_DRAFT = 0.010, 0.028
 _FINEST_DRAFT, _COARSEST_DRAFT = 2, 10
 # After an exact picture this slow, even a single edit shows a draft first.
 _SLOW_PICTURE = 0.15
+# The samples follow the mouse at least this often, however slow the layers are.
+_LONGEST_FRAME_MS = 25
 ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -65,6 +67,8 @@ class Canvas(FigureView):
         self._latest: Analysis | None = None
         self._settle = QTimer(self, singleShot=True)
         self._settle.timeout.connect(lambda: self._draw(0))
+        self._next_frame = QTimer(self, singleShot=True, interval=_LONGEST_FRAME_MS)
+        self._next_frame.timeout.connect(lambda: self._draw(self._coarseness))
         self._ticker = QTimer(self, interval=60)
         self._ticker.timeout.connect(lambda: self._act(lambda gesture: gesture.tick()))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -149,16 +153,22 @@ class Canvas(FigureView):
         return canvas_figure(shown, self.visible_view, cache(lambda: analyse(document, latest)), self.extras)
 
     def redraw(self) -> None:
+        self.show_page(self.figure)
         self.refresh(moving=bool(self.backdrops))
 
     def refresh(self, moving: bool = False) -> None:
         """Draft at once if need be, and make the exact picture when things come to rest."""
         moving = moving or self.session.in_gesture
+        # Painting for every mouse event would leave the worker no turn at the interpreter.
+        waits = moving and self._settle.isActive() and self.worker.busy
         if moving or self._slow:
             self._settle.start(150 if moving else 0)
         else:
             self._settle.stop()
-        self._draw(self._coarseness if moving or self._slow else 0)
+        if not waits:
+            self._draw(self._coarseness if moving or self._slow else 0)
+        elif not self._next_frame.isActive():
+            self._next_frame.start()
 
     def arrive(self, figure: Figure, draft: int, backdrops: list[Backdrop]) -> None:
         super().arrive(figure, draft, backdrops)
@@ -174,10 +184,13 @@ class Canvas(FigureView):
             self.session.publish(analysis)
             if analysis.clusters:
                 self.refresh_overlay()
+        if self._next_frame.isActive():
+            self._draw(self._coarseness)
 
     def abandon(self) -> None:
         """After Cancel: no picture is better than one of an earlier document."""
         self._settle.stop()
+        self._next_frame.stop()
         self.show_backdrops([Backdrop(area.view, None, None) for area in self.areas])
         self.notices.show_notes(["Drawing was cancelled. Any change starts it again."])
 
@@ -242,6 +255,7 @@ class Canvas(FigureView):
 
     def _draw(self, draft: int) -> None:
         document, in_gesture = self.session.document, self.session.in_gesture
+        self._next_frame.stop()
 
         @cache
         def analysis() -> Analysis:

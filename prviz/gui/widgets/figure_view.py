@@ -45,10 +45,13 @@ class FigureView(Board):
         theme().changed.connect(self.redraw)
         self._ready = True
 
-    def present(self, figure: Figure, draft: int = 0) -> None:
+    def show_page(self, figure: Figure) -> None:
         # In a small plot, lecture-hall type would leave no room for the data.
         room = min(self.width() / 400, self.height() / 300)
         self.show_figure(figure, replace(theme().look, scale=min(max(round(room, 1), 1), theme().look.scale)))
+
+    def present(self, figure: Figure, draft: int = 0) -> None:
+        self.show_page(figure)
         if not any(plot.layers for plot in figure.plots):
             self.worker.cancel()
             self.show_backdrops([Backdrop(area.view, None, None) for area in self.areas])
