@@ -1,5 +1,6 @@
 """Errors and risks: counted on samples, or integrated over the truth."""
 
+import math
 from collections.abc import Sequence
 
 from prviz.core.decision import Rule
@@ -36,12 +37,16 @@ def confusion_report(title: str, confusion: Confusion, classes: Sequence[str], r
             confusion.matrix[true, index] if index >= 0 else confusion.rejected[true] for index in decided
         ]
         links |= {(row, n + 1): f"{true},{index}" for n, index in enumerate(decided) if counts[n]}
-        shares = ("–" if share != share else f"{share:.4f}" for share in (each[true] for each in measures))
-        rows.append([classes[true], *(f"{count:,}" for count in counts), *shares])
+        rows.append([classes[true], *(f"{count:,}" for count in counts)])
+    shares = [
+        [classes[true], *("–" if math.isnan(each[true]) else f"{each[true]:.4f}" for each in measures)]
+        for true in shown
+    ]
     diagonal = frozenset((row, row + 1) for row in range(len(shown)))
     blocks: list[Block] = [
         Sentence(f"{title}: {error_phrase(confusion)}", strong=True),
-        Table([*header, "Precision", "Recall", "F-measure"], rows, diagonal, links),
+        Table(header, rows, diagonal, links),
+        Table(["Class", "Precision", "Recall", "F-measure"], shares),
     ]
     if rule.loss is not None or rule.reject is not None:
         blocks.append(Sentence(("Average risk on these samples: ", value(confusion.risk(rule)))))

@@ -106,7 +106,7 @@ def wrapped(blocks: Sequence[Block], room: float) -> list[Block]:
             result.append(block)
             continue
         table = (block.header, *block.rows)
-        widths = [max(map(_drawn_width, column)) + 2.4 for column in zip(*table, strict=True)]
+        widths = [max(map(_drawn_width, column)) + 1.6 for column in zip(*table, strict=True)]
         groups, used = list[list[int]](), math.inf
         for column, width in enumerate(widths[1:], 1):
             if used + width > room:
@@ -154,6 +154,8 @@ def _html(piece: Piece) -> str:
             text = re.sub(f"({_FUNCTIONS})|([A-Za-zω])", lambda m: m[1] or f"\2{m[2]}\3", text)
             tags = ("<sup>", "</sup>", "<i>", "</i>", "<sub>", "</sub>")
             text = html.escape(with_minus(text), quote=False).translate(dict(enumerate(tags)))
+            # A long equation breaks only before a sign.
+            text = re.sub(r"(?<=[\d+−=]) (?![+−=])", "\xa0", text)
             return text.replace("²", "<sup>2</sup>").replace("ᵀ", "<sup>T</sup>")
         case Matrix():
             side = '<td rowspan="2" style="font-size: xx-large" valign="middle">{}</td>'
@@ -171,8 +173,8 @@ def _html_table(table: Table, rule: str, mark: str) -> str:
         for column, cell in enumerate(cells):
             content = _joined(cell, _html)
             if (row, column) in table.links:
-                content = f'<a href="{table.links[row, column]}">&nbsp;&nbsp;{content}</a>'
-            style = f"padding: 2px 9px; border-bottom: 1px solid {rule}; white-space: nowrap;"
+                content = f'<a href="{table.links[row, column]}">{content}</a>'
+            style = f"padding: 2px 6px; border-bottom: 1px solid {rule}; white-space: nowrap;"
             style += f"background-color: {mark};" * ((row, column) in table.marked)
             tag, side = "th" if row < 0 else "td", "right" if column else "left"
             parts.append(f'<{tag} align="{side}" valign="middle" style="{style}">{content}</{tag}>')

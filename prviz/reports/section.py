@@ -17,9 +17,9 @@ def section_report(model: Model, ends: Floats, cut: Slice) -> list[Block]:
     points[np.abs(points) < 1e-10 * np.abs(ends).max(axis=0)] = 0
     places = [piece for point in points for piece in (", ", vector(point))][1:]
     more = " and more." if len(cut.thresholds) > _MOST_THRESHOLDS else "."
-    where = (
-        ("The decision changes at ", *places, more) if places else "The decision never changes on this line."
-    )
+    moved = bool((cut.best != cut.decided).any())
+    lead = "The optimum is at " if moved else "The decision changes at "
+    where = (lead, *places, more) if places else "The decision never changes on this line."
     blocks: list[Block] = [Sentence(where)]
     if cut.densities is None:
         return [
@@ -33,7 +33,7 @@ def section_report(model: Model, ends: Floats, cut: Slice) -> list[Block]:
     for name, (costs, reject) in measures.items():
         best, now = (length * cut.area(costs, decisions, reject) for decisions in (cut.best, cut.decided))
         change: tuple[Piece, ...] = (".",)
-        if (cut.best != cut.decided).any():
+        if moved:
             change = (
                 ", which is ",
                 value(abs(now - best), 4),

@@ -131,9 +131,9 @@ def test_a_confusion_table_has_a_row_for_each_true_class():
     rule = Rule(np.array([0.5, 0, 0.5]), np.array([[0, 1, 4], [1, 0, 1], [9, 1, 0]]), 0.5)
     report = confusion_report("Test error", counts, "ABC", rule)
     assert "Test error: 16.7% (1 of 6; 1 rejected)" in as_text(report)
-    assert row(report, "True") == ["A", "C", "rejected", "Precision", "Recall", "F-measure"]
-    assert row(report, "A") == ["2", "1", "1", "1.0000", "0.5000", "0.6667"]
-    assert row(report, "C") == ["0", "2", "0", "0.6667", "1.0000", "0.8000"]
+    assert row(report, "True") == ["A", "C", "rejected"]
+    assert report[1].rows == [["A", "2", "1", "1"], ["C", "0", "2", "0"]]
+    assert report[2].rows == [["A", "1.0000", "0.5000", "0.6667"], ["C", "0.6667", "1.0000", "0.8000"]]
     assert report[1].links == {(0, 1): "0,0", (0, 2): "0,2", (0, 3): "0,-1", (1, 2): "2,2"}
     assert "Average risk on these samples: 0.75" in as_text(report)
 
@@ -162,7 +162,7 @@ def test_a_section_names_its_threshold_and_the_extra_error():
     ends = np.array([[-10.0, 0], [10, 0]])
     text = as_text(section_report(model, ends, cut_along(model, ends, (0, 0.55))))
     best, moved = norm.pdf(0) * norm.sf(1), norm.pdf(0) * (norm.sf(2) + 0.5) / 2
-    assert "The decision changes at (0, 0)." in text
+    assert "The optimum is at (0, 0)." in text
     assert f"Error area: {moved:.4g}, which is {moved - best:.4g} more" in text
 
 

@@ -75,7 +75,11 @@ MIXTURE = Classifier(
     _fit,
     (
         Number("components", "Components", "How many Gaussians each class has", 2, 1, MAX_COMPONENTS),
-        replace(COVARIANCE, help="Which covariances the components may have; shared ties those of one class"),
+        replace(
+            COVARIANCE,
+            help="Which covariances the components may have; shared ties those of one class",
+            choices={name: name.capitalize() for name in COVARIANCE.choices},
+        ),
         Number("seed", "Seed", "Chooses the starts of EM", 0, 0, MAX_SEED),
     ),
 )
