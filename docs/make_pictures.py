@@ -1,0 +1,43 @@
+"""Redraws the manual's pictures from the real window: python docs/make_pictures.py"""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from PySide6.QtCore import QSettings
+from PySide6.QtWidgets import QApplication
+
+from prviz.files.examples import find_example
+from prviz.files.project import open_project
+from prviz.gui.window import MainWindow
+
+# For each picture: an example, the open tab, and changes to the document.
+SCENES = {
+    "window": ("penguins", "evaluate", {"notes": ""}),
+    "compare": ("covariance-modes", None, {}),
+    "section": ("least-error", "section", {}),
+    "clusters": ("local-minimum", "clusters", {}),
+}
+
+
+def main():
+    application = QApplication(sys.argv)
+    with tempfile.TemporaryDirectory() as settings:
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, settings)
+        window = MainWindow()
+        window.resize(1366, 740)
+        window.show()
+        for name, (example, tab, changes) in SCENES.items():
+            project = open_project(find_example(example).path)
+            window.show_project(project._replace(document=project.document.but(**changes), tab=tab), example)
+            earliest = time.monotonic() + 0.5
+            while time.monotonic() < earliest or not window.idle:
+                application.processEvents()
+                time.sleep(0.01)
+            window.grab().save(str(Path(__file__).parent / "pictures" / f"{name}.png"))
+        window.close()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,4 @@
+from . import regions, window
+
+regions.main()
+window.main()

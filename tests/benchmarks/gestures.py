@@ -1,0 +1,152 @@
+"""One gesture in the real window, measured from mouse events to finished paints. It prints JSON.
+
+`window.py` runs each in a process of its own, as `python -m tests.benchmarks.gestures '{"gesture": "pan"}'`.
+"""
+
+import json
+import resource
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QPointF, QSettings, QSize, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from prviz.core.view import View
+from prviz.document.settings import Comparison, Method
+from prviz.gui.launch import SWITCH_SECONDS
+from tests.user import LEFT, MIDDLE, User
+
+from .common import SIZE, X_RANGE, Y_RANGE, overlapping
+
+SECONDS, EVENTS_A_SECOND = 3, 250
+
+
+class Frames(QObject):
+    """Notes each finished paint that shows newly computed layers, and the age of the event behind them."""
+
+    def __init__(self, window):
+        super().__init__(window)
+        self.event_time, self.delays, self._caused, self._waiting = None, [], {}, None
+        present, arrive = window.canvas.present, window.canvas.arrive
+
+        def presented(figure, draft=0):
+            self._caused[figure], self.event_time = self.event_time, None
+            present(figure, draft)
+
+        def arrived(figure, draft, backdrops):
+            self._waiting = self._caused.get(figure)
+            arrive(figure, draft, backdrops)
+
+        window.canvas.present, window.canvas.arrive = presented, arrived
+        window.installEventFilter(self)
+
+    def eventFilter(self, window, event):
+        if event.type() != QEvent.Type.UpdateRequest:
+            return False
+        window.event(event)
+        if self._waiting:
+            self.delays.append(time.perf_counter() - self._waiting)
+            self._waiting = None
+        return True
+
+
+def prepare(samples=300, classes=3, classifier="gaussian", shading=False, compare=False):
+    folder = tempfile.TemporaryDirectory()
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder.name)
+    user = User(Path(folder.name))
+    user.keep = folder
+    user.watch.stop()
+    user.start_with(
+        overlapping(samples, classes),
+        method=Method(classifier),
+        comparison=Comparison("modes" if compare else "off"),
+        layers=user.document.layers | ({"shading"} if shading else set()),
+    )
+    user.canvas.look_at(View(*X_RANGE, *Y_RANGE))
+    for _ in range(3):
+        plots = user.canvas.areas[0].rect | user.canvas.areas[-1].rect
+        user.window.resize(user.window.size() + QSize(*SIZE) - plots.size())
+        QTest.qWait(100)
+        user.settle()
+    return user
+
+
+def mover(user, gesture):
+    """Presses the button, and returns the functions that move the mouse to a phase and let go."""
+    canvas, middle = user.canvas, user.place((0, 0))
+    if gesture == "zoom":
+        place = QPointF(canvas.mapTo(user.window, middle))
+        window = user.window.windowHandle()
+        return lambda phase: QTest.wheelEvent(window, place, QPoint(0, 3 if np.sin(phase) > 0 else -3)), int
+    widget, button, start, reach = canvas, LEFT, middle, (150, 150)
+    if gesture in ("priors", "k"):
+        widget = user.find("Prior slider of C1" if gesture == "priors" else "k slider")
+        start, reach = widget.rect().center(), (0.4 * widget.width(), 0)
+        if gesture == "k":
+            start, reach = QPoint(widget.width() // 6, start.y()), (widget.width() // 8, 0)
+    elif gesture == "pan":
+        button = MIDDLE
+    elif gesture == "drag":
+        start = user.place(user.document.samples.points[0])
+    else:
+        user.canvas.choose_tool(gesture)
+    user.mouse("Press", widget, start, button)
+    last = [start]
+
+    def move(phase):
+        last[0] = start + QPoint(round(reach[0] * np.sin(phase)), round(reach[1] * (np.cos(phase) - 1) / 2))
+        user.mouse("Move", widget, last[0])
+
+    return move, lambda: user.mouse("Release", widget, last[0], button)
+
+
+def measure(user, gesture):
+    frames, loop, beats = Frames(user.window), QEventLoop(), [time.perf_counter()]
+    pulse, mouse = (QTimer(timerType=Qt.TimerType.PreciseTimer) for _ in range(2))
+    pulse.timeout.connect(lambda: beats.append(time.perf_counter()))
+    move, release = mover(user, gesture)
+    began = time.perf_counter()
+
+    def step():
+        frames.event_time = now = time.perf_counter()
+        if now - began < SECONDS:
+            move(2 * np.pi * (now - began))
+        else:
+            loop.quit()
+
+    mouse.timeout.connect(step)
+    pulse.start(1)
+    mouse.start(1000 // EVENTS_A_SECOND)
+    loop.exec()
+    mouse.stop()
+    delays, ended = list(frames.delays), time.perf_counter()
+    release()
+    user.wait_until(lambda: user.canvas.settled)
+    exact = time.perf_counter() - ended
+    user.settle()
+    return {
+        "rate": len(delays) / (ended - began),
+        "delay": float(np.percentile(delays, 95)) if delays else None,
+        "stall": float(np.diff(beats).max()),
+        "exact": exact,
+    }
+
+
+def edit(user):
+    for index in range(200):
+        start = user.document.samples.points[index]
+        user.drag(start, start + 0.2)
+    return {"megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024}
+
+
+if __name__ == "__main__":
+    case = json.loads(sys.argv[1])
+    application, name = QApplication([]), case.pop("gesture", "drag")
+    sys.setswitchinterval(SWITCH_SECONDS)
+    user = prepare(**case)
+    print(json.dumps(edit(user) if name == "edits" else measure(user, name)))
+    user.leave()

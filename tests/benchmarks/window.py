@@ -1,0 +1,135 @@
+"""The real window beside its peers: frames during gestures, launch and memory. It needs a display."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+
+import numpy as np
+
+from .common import SIZE, best_time, milliseconds, overlapping, table_head, table_row
+
+HEAD = table_head("Work", "prviz", "Peer", "Ratio", "Target")
+GESTURE_HEAD = table_head("Gesture", "Frames a second", "95% delay", "Longest stall", "Exact after")
+LARGE = {"samples": 100_000}
+KNN = {"classifier": "knn"}
+GESTURES = {
+    "Drag, Gaussian": {},
+    "Drag, 5-NN": KNN,
+    "Drag, mixture": {"classifier": "mixture"},
+    "Drag, Parzen": {"classifier": "parzen"},
+    "Priors": {"gesture": "priors"},
+    "k": {"gesture": "k", **KNN},
+    "Pan": {"gesture": "pan"},
+    "Zoom": {"gesture": "zoom"},
+    "Drag, posterior shading": {"shading": True},
+    "Drag, Compare": {"compare": True},
+    "Drag, 15 classes": {"classes": 15},
+    "Drag, 200% scaling": {"scaling": 2},
+    **{f"Drag, {count:,}": {"samples": count} for count in (3_000, 30_000, 100_000, 300_000, 1_000_000)},
+    **{f"Drag, 5-NN, {count:,}": {"samples": count, **KNN} for count in (3_000, 30_000, 100_000, 1_000_000)},
+    **{
+        f"{name.capitalize()}, 100,000": {"gesture": name, **LARGE}
+        for name in ("priors", "pan", "zoom", "spray", "erase", "lasso")
+    },
+    "k, 100,000": {"gesture": "k", **LARGE, **KNN},
+    "Drag, Compare, 100,000": {"compare": True, **LARGE},
+}
+
+# Both leave after the first paint of their plot, and print their peak memory.
+_UNTIL_PAINTED = """
+import os
+from PySide6.QtCore import QTimer
+import pyqtgraph
+def leave():
+    print(flush=True)
+    if os.environ.get("MEMORY"):
+        from resource import RUSAGE_SELF, getrusage
+        print(getrusage(RUSAGE_SELF).ru_maxrss, flush=True)
+    os._exit(0)
+paint = pyqtgraph.GraphicsView.paintEvent
+pyqtgraph.GraphicsView.paintEvent = lambda *details: (paint(*details), QTimer.singleShot(0, leave))
+"""
+_BARE = "pyqtgraph.mkQApp(); w = pyqtgraph.PlotWidget(); w.resize(1340, 820); w.show(); pyqtgraph.exec()"
+_PRVIZ = "from prviz.cli.main import main; main([])"
+
+
+def run_gesture(scaling=1, **case):
+    command = [sys.executable, "-m", "tests.benchmarks.gestures", json.dumps(case)]
+    environment = os.environ | {"QT_SCALE_FACTOR": str(scaling)}
+    return json.loads(subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout)
+
+
+def peer_rate(samples, classifier):
+    """Refits and redraws a second, with the samples, drawn off screen: that spares the peer the display."""
+    from matplotlib.backends.backend_agg import FigureCanvasAgg
+    from matplotlib.figure import Figure
+    from sklearn.inspection import DecisionBoundaryDisplay
+
+    figure = Figure(np.add(SIZE, 100) / 100, dpi=100)
+    canvas, axes = FigureCanvasAgg(figure), figure.add_subplot()
+
+    def redraw():
+        axes.clear()
+        classifier.fit(samples.points, samples.labels)
+        DecisionBoundaryDisplay.from_estimator(classifier, samples.points, response_method="predict", ax=axes)
+        axes.scatter(*samples.points.T, c=samples.labels, s=20 if len(samples) < 10_000 else 2)
+        canvas.draw()
+
+    return 1 / best_time(redraw, 2, 3)[0]
+
+
+def launch(code, memory=""):
+    with tempfile.TemporaryDirectory() as settings:
+        environment = os.environ | {"XDG_CONFIG_HOME": settings, "MEMORY": memory}
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program starts from bytecode
+        began = time.perf_counter()
+        with subprocess.Popen(
+            [sys.executable, "-c", _UNTIL_PAINTED + code], stdout=subprocess.PIPE, env=environment
+        ) as process:
+            process.stdout.readline()
+            return time.perf_counter() - began, process.stdout.read()
+
+
+def rows(results):
+    from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
+    from sklearn.neighbors import KNeighborsClassifier
+
+    for name, count, classifier, target in (
+        ("Drag, Gaussian", 300, QuadraticDiscriminantAnalysis(), 4),
+        ("Drag, 5-NN", 300, KNeighborsClassifier(5), 2),
+        ("Drag, 100,000", 100_000, QuadraticDiscriminantAnalysis(), 5),
+    ):
+        ours, theirs = results[name]["rate"], peer_rate(overlapping(count), classifier)
+        yield table_row(
+            f"{name}: frames a second", f"{ours:.0f}", f"{theirs:.1f}", f"{ours / theirs:.1f}x", f"{target}x"
+        )
+    ours, theirs = (min(launch(code)[0] for _ in range(7)) for code in (_PRVIZ, _BARE))
+    yield table_row(
+        "Launch", milliseconds(ours), milliseconds(theirs), f"{ours / theirs:.2f}x", "at most 1.5x"
+    )
+    ours, theirs = run_gesture(gesture="edits", **LARGE)["megabytes"], int(launch(_BARE, "yes")[1]) / 1024
+    yield table_row(
+        "Peak memory", f"{ours:.0f} MB", f"{theirs:.0f} MB", f"{ours / theirs:.1f}x", "at most 4x"
+    )
+
+
+def main():
+    results = {}
+    print(GESTURE_HEAD)
+    for name, case in GESTURES.items():
+        result = results[name] = run_gesture(**case)
+        rate = f"{result['rate']:.{0 if result['rate'] > 10 else 1}f}" if result["delay"] else "–"
+        times = (
+            f"{1000 * result[key]:,.0f} ms" if result[key] else "–" for key in ("delay", "stall", "exact")
+        )
+        print(table_row(name, rate, *times), flush=True)
+    print(f"\n{HEAD}")
+    for row in rows(results):
+        print(row, flush=True)
+
+
+if __name__ == "__main__":
+    main()

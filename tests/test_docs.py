@@ -1,0 +1,59 @@
+"""The manual's commands and snippets run, and its links lead somewhere."""
+
+import re
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import prviz
+from prviz.cli.main import main
+from prviz.core.classifiers.catalogue import CLASSIFIERS
+
+ROOT = Path(__file__).parents[1]
+PAGES = {page: page.read_text("utf-8") for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+
+
+def blocks(language):
+    return [block for text in PAGES.values() for block in re.findall(rf"```{language}\n(.*?)```", text, re.S)]
+
+
+@pytest.fixture(autouse=True)
+def course_files(tmp_path, monkeypatch, qapp):
+    monkeypatch.chdir(tmp_path)
+    truth = prviz.Truth({"0": [(1, (0, 0), np.eye(2))], "1": [(1, (2, 1), np.eye(2))]})
+    for seed, name in enumerate(("train.csv", "test.csv")):
+        samples = truth.sample(80, seed)
+        table = np.column_stack([samples.points, samples.labels])
+        np.savetxt(name, table, "%g", ",", header="length,width,class", comments="")
+
+
+@pytest.mark.parametrize(
+    "command", [line for block in blocks("sh") for line in re.findall("(?m)^prviz .*", block)]
+)
+def test_commands(command, capsys):
+    assert main(shlex.split(command, comments=True)[1:]) == 0
+    assert capsys.readouterr().out or list(Path().glob("*.[ps][nvd][gf]"))
+
+
+@pytest.mark.parametrize("snippet", [block for block in blocks("python") if "import prviz" in block])
+def test_snippets_print_what_their_comments_say(snippet, capsys):
+    exec(snippet, {})
+    assert capsys.readouterr().out.splitlines() == re.findall(r"(?m)^print\(.*\)  # (.*)", snippet)
+
+
+def test_the_sketch_of_a_new_classifier_works(monkeypatch):
+    (sketch,) = (block for block in blocks("python") if "Classifier(" in block)
+    exec(sketch, names := {})
+    monkeypatch.setitem(CLASSIFIERS, "nearest-median", names["NEAREST_MEDIAN"])
+    assert main(["plot", "train.csv", "--classifier", "nearest-median", "-o", "median.png"]) == 0
+    assert prviz.fit(prviz.read_samples("train.csv"), "nearest-median").predict(
+        [(0, 0), (2, 1)]
+    ).tolist() == [0, 1]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for target in re.findall(r"\]\(([^)#]+)", PAGES[page]):
+        assert (page.parent / target).exists()
