@@ -1,5 +1,6 @@
 """Regions by certified cells: a cell is filled only when bounds prove one decision all over it."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -29,15 +30,14 @@ class Cells(NamedTuple):
 
 
 class Mosaic:
-    """The decisions of a grid, filled in cell by cell."""
+    """The decisions of a grid, filled in by cells that split `ways` by `ways`, which is 2 or 4."""
 
-    def __init__(self, grid: Grid, top_size: int = 64) -> None:
-        self.grid, self._top_size = grid, top_size
-        self._shape = (-(-grid.height // top_size), -(-grid.width // top_size))
-        self._pixels = np.empty((self._shape[0] * top_size, self._shape[1] * top_size), dtype=np.int8)
+    def __init__(self, grid: Grid, top_size: int, ways: int) -> None:
+        self.grid, self._top_size, self._ways = grid, top_size, ways
+        self._fills: dict[int, list[tuple[Cells, Ints]]] = defaultdict(list)
 
     def top_cells(self) -> Cells:
-        rows, columns = np.indices(self._shape).reshape(2, -1)
+        rows, columns = np.indices(self._shape(self._top_size)).reshape(2, -1)
         return Cells(columns, rows, self._top_size)
 
     def inside(self, cells: Cells) -> Bools:
@@ -52,23 +52,32 @@ class Mosaic:
         return np.asarray(np.abs(self.grid.pitch) * (cells.size - 1) / 2 + self.grid.rounding)
 
     def fill(self, cells: Cells, decisions: Ints) -> None:
-        """UNSURE may be filled in too, since smaller cells will cover it."""
-        height, width = self._pixels.shape
-        if cells.size == 1:
-            self._pixels.ravel()[cells.rows * width + cells.columns] = decisions
-        else:
-            blocks = self._pixels.reshape(height // cells.size, cells.size, width // cells.size, cells.size)
-            blocks[cells.rows, :, cells.columns, :] = decisions[:, None, None]
+        """The cells or their parents lie inside. UNSURE may be filled in, if smaller cells will cover it."""
+        self._fills[cells.size].append((cells, decisions))
 
     def decisions(self) -> Ints:
-        return np.ascontiguousarray(self._pixels[: self.grid.height, : self.grid.width])
+        size, ways = self._top_size, self._ways
+        picture = np.zeros(self._shape(size), dtype=np.int8)
+        while True:
+            for cells, decisions in self._fills[size]:
+                picture.ravel()[cells.rows * picture.shape[1] + cells.columns] = decisions
+            height, width = self._shape(size)
+            picture = picture[:height, :width]
+            if size == 1:
+                return np.ascontiguousarray(picture)
+            # Multiplying by 0x0101 repeats a byte many times faster than np.repeat does.
+            wider = picture.view(np.uint8) * np.ones(ways, dtype=np.uint8).view(f"u{ways}")
+            picture, size = wider.view(np.int8).repeat(ways, axis=0), size // ways
+
+    def _shape(self, size: int) -> tuple[int, int]:
+        return -(-self.grid.height // size), -(-self.grid.width // size)
 
 
 def certified_regions(
     grid: Grid, certify: Callable[[Floats, Floats], Ints], decide: Callable[[Floats], Ints]
 ) -> Ints:
     """`certify` takes cell centres and their half size, and gives decisions or UNSURE."""
-    mosaic = Mosaic(grid)
+    mosaic = Mosaic(grid, 64, 2)
     cells = mosaic.top_cells()
     while cells.size > 1 and len(cells.rows):
         centres, half = mosaic.centres(cells), mosaic.half(cells)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 # Arrays of this many numbers stay in the processor's cache.
 BATCH = 65_536
 _NO_VOTE = 1e-300
+_HASH = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Ballot(NamedTuple):
@@ -38,7 +39,8 @@ class Electorate:
         self.log_counts = np.log(np.maximum(samples.counts, 1))[:, None]
         self.rows, copies = _fold_duplicates(samples, k)
         self.size = len(self.rows)
-        self.places = np.hstack([metric.place(samples.points.take(self.rows, axis=0)), [[np.inf], [np.inf]]])
+        self.points = samples.points if copies is None else samples.points.take(self.rows, axis=0)
+        self.places = np.hstack([metric.place(self.points), [[np.inf], [np.inf]]])
         self.labels = np.append(samples.labels[self.rows], 0)
         self.copies = None if copies is None else np.append(copies, 0.0)
 
@@ -142,9 +144,8 @@ def smallest(values: Floats, rank: int) -> Floats:
 
 def _fold_duplicates(samples: Samples, k: int) -> tuple[Ints, Floats | None]:
     """The rows to keep and the votes of each: k copies of a sample stand for any number of them."""
-    x = np.sort(samples.points[:, 0])
-    if not (x[k + 4 :] == x[: -k - 4]).any():
-        return np.arange(len(x)), None
+    if not _repeats(samples.points[:, 0], k + 4):
+        return np.arange(len(samples)), None
     order = np.lexsort((samples.labels, *samples.points.T))
     table = np.column_stack([samples.points, samples.labels])[order]
     starts = np.flatnonzero(np.append(True, (table[1:] != table[:-1]).any(axis=1)))
@@ -153,3 +154,10 @@ def _fold_duplicates(samples: Samples, k: int) -> tuple[Ints, Floats | None]:
     copies[starts] += np.maximum(sizes - k, 0)
     kept = np.arange(len(order)) - np.repeat(starts, sizes) < k
     return order[kept], copies[kept]
+
+
+def _repeats(values: Floats, most: int) -> bool:
+    """Whether a value occurs more than `most` times. Only those in crowded slots of a hash need sorting."""
+    slots = (values.view(np.uint64) * _HASH >> np.uint64(64 - len(values).bit_length())).view(np.int64)
+    suspects = np.sort(values[np.bincount(slots)[slots] > most])
+    return bool((suspects[most:] == suspects[:-most]).any())
