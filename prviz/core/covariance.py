@@ -49,7 +49,7 @@ class Moments:
 def mean_and_scatter(points: Floats) -> tuple[Floats, Floats]:
     # Measuring from a sample keeps every digit of data that lies far from the origin.
     deviations = np.subtract(points.T, points[0, :, None], order="C")
-    shift = deviations.mean(axis=1)
+    shift = deviations.sum(axis=1) / len(points)
     deviations -= shift[:, None]
     return points[0] + shift, np.einsum("in,jn->ij", deviations, deviations)
 
@@ -57,7 +57,7 @@ def mean_and_scatter(points: Floats) -> tuple[Floats, Floats]:
 def class_moments(samples: Samples, mode: str, unbiased: bool = False, shrinkage: float = 0.0) -> Moments:
     """`samples` are all labelled, and there is at least one."""
     counts, present = samples.counts, np.flatnonzero(samples.counts)
-    means = np.tile(samples.points[0], (len(counts), 1))
+    means = samples.points[:1].repeat(len(counts), axis=0)
     scatters = np.zeros((len(counts), 2, 2))
     for index in present:
         members = samples.points.compress(samples.labels == index, axis=0)
@@ -65,17 +65,17 @@ def class_moments(samples: Samples, mode: str, unbiased: bool = False, shrinkage
     shared, shape = MODES[mode][:2]
 
     def estimate(group: list[int]) -> tuple[Floats, bool]:
-        count = counts[group].sum()
+        count = sum(counts[index] for index in group)
         divisor = max(count - len(group) * unbiased, 1)
-        covariance = shrink(restrict(scatters[group].sum(axis=0) / divisor, shape), shrinkage)
-        if is_healthy(covariance, np.abs(means[group]).max(axis=0)):
+        covariance = shrink(restrict(scatters.take(group, axis=0).sum(axis=0) / divisor, shape), shrinkage)
+        if is_healthy(covariance, np.abs(means.take(group, axis=0)).max(axis=0)):
             return covariance, False
         return widen(covariance, samples.points, shape, trust_length=count - len(group) > 1), True
 
     if shared:
         covariance, widened = estimate(present.tolist())
         note = "The shared covariance is singular, so it was widened. Add samples that are not in a line."
-        return Moments(means, np.tile(covariance, (len(counts), 1, 1)), (note,) * widened)
+        return Moments(means, covariance[None].repeat(len(counts), axis=0), (note,) * widened)
     estimates = {index: estimate([index]) for index in present.tolist()}
     covariances = [estimates.get(index, estimates[present[0]])[0] for index in range(len(counts))]
     singular = [index for index, (_, widened) in estimates.items() if widened]
@@ -89,12 +89,14 @@ def restrict(covariance: Floats, shape: str) -> Floats:
 
 
 def shrink(covariance: Floats, shrinkage: float) -> Floats:
+    if not shrinkage:
+        return covariance
     return np.asarray((1 - shrinkage) * covariance + shrinkage * np.trace(covariance) / 2 * np.eye(2))
 
 
 def is_healthy(covariance: Floats, magnitude: Floats) -> bool:
     """Whether both directions spread further than rounding at coordinates of this magnitude, in any units."""
-    deviations, rounding = np.sqrt(np.diag(covariance)), _rounding(magnitude)
+    deviations, rounding = np.sqrt(covariance.diagonal()), _rounding(magnitude)
     if (deviations <= rounding).any():
         return False
     correlation = covariance[0, 1] / deviations[0] / deviations[1]

@@ -33,7 +33,7 @@ class GaussianScorer(QuadraticScorer):
         dx, dy = points[:, 0] - self.means[:, :1], points[:, 1] - self.means[:, 1:]
         matrix = self.whitening[..., None]
         u, v = matrix[:, 0, 0] * dx, matrix[:, 1, 0] * dx + matrix[:, 1, 1] * dy
-        return np.clip(u, -_FARTHEST, _FARTHEST, out=u), np.clip(v, -_FARTHEST, _FARTHEST, out=v)
+        return u.clip(-_FARTHEST, _FARTHEST, out=u), v.clip(-_FARTHEST, _FARTHEST, out=v)
 
     def squared_distances(self, points: Floats) -> Floats:
         """(M, n) squared Mahalanobis distances."""
@@ -56,7 +56,7 @@ class GaussianScorer(QuadraticScorer):
     def expand(self, centres: Floats, half: Floats) -> Expansion:
         u, v = self.whitened(centres)
         matrix = self.whitening[..., None]
-        gradient = -np.stack([matrix[:, 0, 0] * u + matrix[:, 1, 0] * v, matrix[:, 1, 1] * v])
+        gradient = -np.array([matrix[:, 0, 0] * u + matrix[:, 1, 0] * v, matrix[:, 1, 1] * v])
         reach = np.abs(self.whitening) @ (np.abs(centres.T - self.means[..., None]) + half[:, None])
         error = 32 * EPSILON * ((reach**2).sum(axis=1) + np.abs(self.log_peaks[:, None]) + 10)
         return Expansion(self.log_peaks[:, None] - (u * u + v * v) / 2, gradient, -self.precisions / 2, error)

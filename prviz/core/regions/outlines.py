@@ -11,13 +11,17 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from prviz.core.arrays import Bools, Floats, Ints
+from prviz.core.arrays import Floats, Ints
 from prviz.core.progress import checkpoint
 from prviz.core.regions.grid import Grid
 
 _OUTSIDE = -3
 _STRAIGHT_PIXELS = 0.1
+
+# Column + i row. As one number, a place takes half the array calls.
+_Places = NDArray[np.complex128]
 
 
 @dataclass(frozen=True)
@@ -31,8 +35,8 @@ class Outlines:
 class _Crossings(NamedTuple):
     """Each leads from one corner between four pixels to the next, with the lower decision on its left."""
 
-    near: Ints  # (2, n) column and row of the lower pixel of the two
-    step: Ints  # (2, n) from there to the other pixel
+    near: _Places  # the lower pixel of the two
+    step: _Places  # from there to the other pixel
     near_decision: Ints
     far_decision: Ints
     start: Ints
@@ -43,14 +47,17 @@ def trace_outlines(
     grid: Grid, decisions: Ints, decide: Callable[[Floats], Ints], bisections: int
 ) -> Outlines:
     """Outlines whose corners are within 2^-(bisections + 1) pixels of the true boundary."""
-    crossings = _find_crossings(np.pad(decisions, 1, constant_values=_OUTSIDE))
+    padded = np.full((grid.height + 2, grid.width + 2), _OUTSIDE, dtype=np.int8)
+    padded[1:-1, 1:-1] = decisions
+    crossings = _find_crossings(padded)
     left = np.minimum(crossings.near_decision, crossings.far_decision)
     right = np.maximum(crossings.near_decision, crossings.far_decision)
     places = _bisect(grid, crossings, np.flatnonzero(left != _OUTSIDE), decide, bisections)
-    places, order, lengths = _chain(crossings, places)
+    places, order, lengths = _chain(crossings, places, padded.size)
     offsets = np.cumsum(lengths) - lengths
-    kept = _simplify(places[:, order], offsets)
-    points = grid.points(*places[:, order[kept]])
+    kept = _simplify(places[order], offsets)
+    corners = places[order[kept]]
+    points = grid.points(corners.real, corners.imag)
     cuts = [*np.searchsorted(kept, offsets).tolist(), len(kept)]
 
     boundaries = []
@@ -79,10 +86,10 @@ def _find_crossings(padded: Ints) -> _Crossings:
     # A corner is numbered like the pixel below and left of it.
     other_corner = pixel - np.where(is_up, 1, width)
     arrives = (near < far) != is_up
-    rows, columns = np.divmod(pixel, width)
+    rows = pixel // width
     return _Crossings(
-        np.stack([columns - 1, rows - 1]),
-        np.stack([~is_up, is_up]).astype(np.intp),
+        pixel - rows * width + rows * 1j - (1 + 1j),
+        np.where(is_up, 1j, 1),
         near,
         far,
         np.where(arrives, other_corner, pixel),
@@ -92,28 +99,32 @@ def _find_crossings(padded: Ints) -> _Crossings:
 
 def _bisect(
     grid: Grid, crossings: _Crossings, which: Ints, decide: Callable[[Floats], Ints], bisections: int
-) -> Floats:
-    along = np.full(len(crossings.start), 0.5)
-    near, step, decision = crossings.near[:, which], crossings.step[:, which], crossings.near_decision[which]
+) -> _Places:
+    places = crossings.near + crossings.step * 0.5
+    probes, step, decision = places[which], crossings.step[which], crossings.near_decision[which]
     for depth in range(bisections):
         checkpoint()
-        same = decide(grid.points(*(near + step * along[which]))) == decision
-        along[which] += (same - 0.5) / 2 ** (depth + 1)
-    return np.asarray(crossings.near + crossings.step * along)
+        same = decide(grid.points(probes.real, probes.imag)) == decision
+        probes += step * ((same - 0.5) / 2 ** (depth + 1))
+    places[which] = probes
+    return places
 
 
-def _chain(crossings: _Crossings, places: Floats) -> tuple[Floats, Ints, Ints]:
+def _chain(crossings: _Crossings, places: _Places, corner_count: int) -> tuple[_Places, Ints, Ints]:
     """The places with the junctions appended, their indices arc after arc, and each arc's length."""
-    count = len(crossings.start)
-    _, corner, degree = np.unique(
-        np.concatenate([crossings.start, crossings.end]), return_inverse=True, return_counts=True
-    )
-    start, end = corner[:count], corner[count:]
-    is_junction = degree > 2
-    junctions = np.stack([np.bincount(corner, np.tile(axis, 2)) / degree for axis in places])
-    departure = np.zeros(len(degree), dtype=np.intp)
-    departure[start] = np.arange(count)
-    following = np.where(is_junction[end], count + end, departure[end]).tolist()
+    start, count = crossings.start, len(places)
+    ends = np.concatenate([start, crossings.end])
+    degree = np.zeros(corner_count, dtype=np.int8)
+    np.add.at(degree, ends, np.int8(1))
+    at_junction = np.flatnonzero(degree[ends] > 2)
+    corners, junction = np.unique(ends[at_junction], return_inverse=True)
+    junctions = np.zeros(len(corners), dtype=np.complex128)
+    np.add.at(junctions, junction, places[at_junction % count])
+    # What follows on arriving at a corner: the crossing that leaves it, unless it is a junction.
+    successor = np.empty(corner_count, dtype=np.int32)
+    successor[start] = np.arange(count)
+    successor[corners] = np.arange(count, count + len(corners))
+    following = successor[crossings.end].tolist()
 
     order: list[int] = []
     offsets = []
@@ -126,35 +137,41 @@ def _chain(crossings: _Crossings, places: Floats) -> tuple[Floats, Ints, Ints]:
             crossing = following[crossing]
         order.append(crossing)
 
-    openers = np.flatnonzero(is_junction[start])
-    for junction, crossing in zip((count + start[openers]).tolist(), openers.tolist(), strict=True):
-        walk(junction, crossing)
-    on_loop = np.ones(count + len(degree), dtype=bool)
-    on_loop[order] = False
+    openers = at_junction[at_junction < count]
+    for head, crossing in zip(successor[start[openers]].tolist(), openers.tolist(), strict=True):
+        walk(head, crossing)
+    on_arcs = np.array(order, dtype=np.intp)
+    on_loop = np.ones(count + len(corners), dtype=bool)
+    on_loop[on_arcs] = False
     walked: set[int] = set()
     for crossing in np.flatnonzero(on_loop[:count]).tolist():
         if crossing not in walked:
             walk(crossing, following[crossing])
             walked.update(order[offsets[-1] :])
-    return np.hstack([places, junctions]), np.array(order), np.diff(offsets, append=len(order))
+    return (
+        np.concatenate([places, junctions / degree[corners]]),
+        np.concatenate([on_arcs, np.array(order[len(on_arcs) :], dtype=np.intp)]),
+        np.diff([*offsets, len(order)]),
+    )
 
 
-def _simplify(places: Floats, offsets: Ints) -> Ints:
+def _simplify(places: _Places, offsets: Ints) -> Ints:
     """The indices worth keeping: every second point goes, again and again, while its line stays as good."""
-    fixed: Bools = np.zeros(places.shape[1], dtype=bool)
-    fixed[offsets] = fixed[offsets - 1] = True
-    kept = np.arange(places.shape[1])
-    drift = np.zeros(len(kept))  # of the segment that ends at each point
+    kept = np.arange(len(places))
+    drift = np.zeros(len(places))  # of the segment that ends at each point
+    pinned = np.zeros(len(places), dtype=bool)
+    pinned[offsets] = pinned[offsets - 1] = True
+    before, point, after = slice(0, -2, 2), slice(1, -1, 2), slice(2, None, 2)
     for _ in range(7):
-        x, y = places[:, kept]
-        before, point, after = slice(0, -2, 2), slice(1, -1, 2), slice(2, None, 2)
-        chord_x, chord_y = x[after] - x[before], y[after] - y[before]
-        off = np.abs(chord_x * (y[point] - y[before]) - chord_y * (x[point] - x[before]))
-        length = np.hypot(chord_x, chord_y)
-        merged = np.maximum(drift[kept[point]], drift[kept[after]]) + off / np.maximum(length, 1e-9)
-        spare = (merged < _STRAIGHT_PIXELS) & (length > 1) & ~fixed[kept[point]]
-        drift[kept[after][spare]] = merged[spare]
-        kept = np.delete(kept, 2 * np.flatnonzero(spare) + 1)
+        chord = places[after] - places[before]
+        length = np.abs(chord)
+        off = np.abs((chord.conj() * (places[point] - places[before])).imag) / np.maximum(length, 1)
+        merged = np.maximum(drift[point], drift[after]) + off
+        stays = np.ones(len(kept), dtype=bool)
+        stays[point] = (merged >= _STRAIGHT_PIXELS) | (length <= 1) | pinned[point]
+        drift[after] = np.where(stays[point], drift[after], merged)
+        which = stays.nonzero()[0]
+        kept, places, drift, pinned = kept[which], places[which], drift[which], pinned[which]
     return kept
 
 

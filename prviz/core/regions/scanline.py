@@ -13,6 +13,9 @@ import numpy as np
 from prviz.core.arrays import Floats, Ints
 from prviz.core.decision import TIE, Rule
 from prviz.core.regions.grid import Grid
+from prviz.core.regions.runs import runs
+
+_OUTER_AND_INNER = np.array([-1.0, 1.0])[:, None, None]
 
 
 class Expansion(NamedTuple):
@@ -37,7 +40,7 @@ def scanline_regions(
     steepest = np.abs(gradient[..., 0].T) + 2 * np.abs(curvature) @ half
     doubt = error[:, 0] + steepest @ grid.rounding
 
-    first, second = (rule.live[side] for side in np.triu_indices(len(rule.live), 1))
+    first, second = rule.live[np.array((rule.live[:, None] < rule.live).nonzero())]
     bend = (curvature[first] - curvature[second])[..., None]
     slope = gradient[:, first] - gradient[:, second]
     level = value[first] - value[second] + (rule.log_weights[first] - rule.log_weights[second])[:, None]
@@ -49,32 +52,29 @@ def scanline_regions(
         (doubt[first] + doubt[second] + 2 * TIE)[:, None],
     )
 
-    touches = (low + middle_column <= grid.width - 1) & (high + middle_column >= 0)
-    row_starts = np.arange(grid.height) * grid.width
-    begin = np.ceil(np.maximum(low[touches] + middle_column, 0)).astype(np.intp)
-    end = np.minimum(high[touches] + middle_column + 1, grid.width - 1).astype(np.intp)
-    lengths = end - begin + 1
-    begin += np.broadcast_to(row_starts, touches.shape)[touches]
-    if lengths.sum() > grid.width * grid.height:
+    low += middle_column
+    high += middle_column
+    touches = np.flatnonzero((low <= grid.width - 1) & (high >= 0))
+    begin = np.ceil(np.maximum(low.take(touches), 0)).astype(np.intp)
+    lengths = np.minimum(high.take(touches) + 1, grid.width - 1).astype(np.intp) - begin + 1
+    count = grid.width * grid.height
+    if lengths.sum() > count:
         return decide(grid.all_points()).reshape(grid.height, grid.width)
-    doubtful = np.repeat(begin - np.cumsum(lengths) + lengths, lengths) + np.arange(lengths.sum())
-    starts = np.sort(np.concatenate([row_starts, doubtful]))
-    rows, columns = np.divmod(starts, grid.width)
-    runs = np.diff(starts, append=grid.width * grid.height)
-    return np.repeat(decide(grid.points(columns, rows)), runs).reshape(grid.height, grid.width)
+    doubtful = runs(begin + touches % grid.height * grid.width, lengths)
+    starts = np.concatenate([doubtful, np.arange(0, count + 1, grid.width)])
+    starts.sort(kind="stable")  # which merges the runs that are already in order
+    rows = starts[:-1] // grid.width
+    decisions = decide(grid.points(starts[:-1] - rows * grid.width, rows))
+    return decisions.repeat(starts[1:] - starts[:-1]).reshape(grid.height, grid.width)
 
 
 def _near_zero(a: Floats, b: Floats, c: Floats, margin: Floats) -> tuple[Floats, Floats]:
     """The ends of the two intervals of t in which |a t² + b t + c| <= margin; NaN where there are none."""
     # A flat quadratic gets a bend far below the margin, which spares lines a case of their own.
     sign = np.where(a < 0, -1.0, 1.0) / margin
-    a, b, c = np.maximum(a * sign, 1e-30), b * sign, c * sign
-    (outer_low, outer_high), (inner_low, inner_high) = _roots(a, b, c - 1), _roots(a, b, c + 1)
-    return np.stack([outer_low, inner_high]), np.stack([np.fmin(inner_low, outer_high), outer_high])
-
-
-def _roots(a: Floats, b: Floats, c: Floats) -> tuple[Floats, Floats]:
+    a, b, c = np.maximum(a * sign, 1e-30), b * sign, c * sign + _OUTER_AND_INNER
     with np.errstate(invalid="ignore", divide="ignore"):
-        q = -(b + np.copysign(np.sqrt(b * b - 4 * a * c), b)) / 2
+        q = (b + np.copysign(np.sqrt(b * b - 4 * a * c), b)) * -0.5
         one, other = q / a, c / q
-    return np.fmin(one, other), np.fmax(one, other)
+    (outer_low, inner_low), (outer_high, inner_high) = np.fmin(one, other), np.fmax(one, other)
+    return np.array([outer_low, inner_high]), np.array([np.fmin(inner_low, outer_high), outer_high])
