@@ -1,0 +1,43 @@
+"""The data and the clock that all benchmarks share."""
+
+import time
+
+import numpy as np
+
+from prviz import Samples
+
+SIZE = (1024, 768)
+X_RANGE, Y_RANGE = (-6.0, 6.0), (-4.5, 4.5)
+
+
+def overlapping(count, classes=3):
+    """Tilted Gaussians of about unit spread, evenly spaced on a circle of radius 1.5."""
+    random = np.random.default_rng(0)
+    labels = np.arange(count) % classes
+    angles = 2 * np.pi * labels / classes
+    along, across = random.normal(size=(2, count)) * [[1.2], [0.8]]
+    x = 1.5 * np.cos(angles) + along * np.cos(angles + 1) - across * np.sin(angles + 1)
+    y = 1.5 * np.sin(angles) + along * np.sin(angles + 1) + across * np.cos(angles + 1)
+    return Samples(np.column_stack([x, y]), labels, tuple(f"C{index + 1}" for index in range(classes)))
+
+
+def best_time(work, seconds=1.0, least_runs=1):
+    """The shortest run in seconds, and the last result. It repeats until both minimums are met."""
+    times = []
+    while len(times) < least_runs or sum(times) < seconds:
+        start = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - start)
+    return min(times), result
+
+
+def milliseconds(seconds):
+    return f"{seconds * 1000:,.{2 if seconds < 0.01 else 1 if seconds < 0.1 else 0}f} ms"
+
+
+def table_row(*cells):
+    return "| " + " | ".join(map(str, cells)) + " |"
+
+
+def table_head(*titles):
+    return table_row(*titles) + "\n" + table_row(*["---"] * len(titles))
