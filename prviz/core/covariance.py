@@ -51,7 +51,14 @@ def mean_and_scatter(points: Floats) -> tuple[Floats, Floats]:
     deviations = np.subtract(points.T, points[0, :, None], order="C")
     shift = deviations.sum(axis=1) / len(points)
     deviations -= shift[:, None]
-    return points[0] + shift, np.einsum("in,jn->ij", deviations, deviations)
+    mean, scatter = points[0] + shift, np.einsum("in,jn->ij", deviations, deviations)
+    # Typed decimals are inexact in binary, which would show a true 0 as 1e-17.
+    (x, y), (x_spread, y_spread) = np.abs(mean).tolist(), np.sqrt(scatter.diagonal() / len(points)).tolist()
+    mean[[x < 4 * EPSILON * x_spread, y < 4 * EPSILON * y_spread]] = 0
+    noise = 4 * EPSILON * ((x + x_spread) * y_spread + (y + y_spread) * x_spread)
+    if abs(scatter[0, 1]) / len(points) <= min(noise, 1e-9 * x_spread * y_spread):
+        scatter[0, 1] = scatter[1, 0] = 0
+    return mean, scatter
 
 
 def class_moments(samples: Samples, mode: str, unbiased: bool = False, shrinkage: float = 0.0) -> Moments:

@@ -30,7 +30,6 @@ class Dendrogram(NamedTuple):
     nodes: Ints
     children: Ints
     leaves: Ints
-    leaf_sizes: Ints
 
 
 class Hierarchy:
@@ -100,7 +99,7 @@ class Hierarchy:
         for node, (left, right) in zip(nodes.tolist(), children.tolist(), strict=True):
             x[node] = (x[left] + x[right]) / 2
         ys = np.column_stack([y[children[:, 0]], y[nodes], y[nodes], y[children[:, 1]]])
-        return Dendrogram(x[children].repeat(2, axis=1), ys, nodes, children, leaves, self.sizes[leaves])
+        return Dendrogram(x[children].repeat(2, axis=1), ys, nodes, children, leaves)
 
 
 def hierarchy(points: ArrayLike, linkage: str = "average") -> Hierarchy:

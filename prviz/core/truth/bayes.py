@@ -46,10 +46,6 @@ class TrueConfusion:
         # Summing the wrong cells keeps the digits of a tiny error.
         return float((self.matrix * (1 - np.eye(len(self.matrix)))).sum())
 
-    @property
-    def reject_share(self) -> float:
-        return float(self.rejected.sum())
-
     def risk(self, rule: Rule) -> float:
         """The expected loss, with the reject cost. The rule's classes are in the model's order."""
         return total_loss(self.matrix, self.rejected, rule)

@@ -110,3 +110,10 @@ def test_principal_axes_are_the_eigenvectors():
         variances, axes = principal_axes(covariance)
         assert variances[0] >= variances[1]
         np.testing.assert_allclose(axes.T @ np.diag(variances) @ axes, covariance, atol=1e-12)
+
+
+def test_typed_decimals_give_exact_zeros():
+    cross = [(0.1, 0.2), (0.3, 0.2), (0.2, 0.1), (0.2, 0.3), (0.8, 0.5), (1.0, 0.5), (0.9, 0.4), (0.9, 0.6)]
+    line = fit(Samples.from_labels(cross, "AAAABBBB")).boundary(0, 1)
+    assert (line.kind, line.coefficients[:3]) == ("line", (0, 0, 0))
+    assert fit(Samples.from_labels([(0.1, 1), (0.2, 2), (-0.3, 4)], "AAA")).scorer.means[0, 0] == 0

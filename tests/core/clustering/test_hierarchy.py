@@ -54,7 +54,6 @@ def test_a_dendrogram_shows_the_last_merges(most):
     drawing = tree.dendrogram(most)
     assert len(drawing.leaves) == len(drawing.nodes) + 1 == min(most, 120)
     members = [tree.members(leaf) for leaf in drawing.leaves]
-    assert [len(rows) for rows in members] == drawing.leaf_sizes.tolist()
     assert sorted(np.concatenate(members)) == list(range(120))
     np.testing.assert_allclose(drawing.ys[::-1, 1], oracle.linkage(POINTS, "ward")[::-1, 2][: most - 1])
     assert (drawing.xs[:, 1] < drawing.xs[:, 2]).all()

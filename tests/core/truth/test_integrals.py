@@ -96,7 +96,7 @@ def test_chows_rule_rejects_a_band():
     model, half_band = bayes_model(APART, reject=0.2), np.log(4) / 2
     table = true_confusion(APART, model)
     error, rejected = ndtr(-1 - half_band), ndtr(half_band - 1) - ndtr(-1 - half_band)
-    assert (table.error, table.reject_share) == pytest.approx((error, rejected), abs=1e-4)
+    assert (table.error, table.rejected.sum()) == pytest.approx((error, rejected), abs=1e-4)
     assert table.risk(model.rule) == pytest.approx(error + 0.2 * rejected, abs=1e-4)
 
 
