@@ -23,7 +23,7 @@ from prviz.figures.decisions import REJECT_FILL, outlines_of
 from prviz.figures.densities import CONTOUR_WIDTH, MEAN_SIZE
 from prviz.figures.figure import Figure, Key, Layers, Plot, Resolution
 from prviz.figures.marks import DASHED, DOTTED, GREY, INK, MUTED, Label, Lines, Look, Mark, Markers, Stroke
-from prviz.figures.model_layers import BAYES, DISAGREEMENT, GHOST, model_layers, truth_marks
+from prviz.figures.model_layers import BAYES, DISAGREEMENT, GHOST, TRUE_ELLIPSE, model_layers, truth_marks
 from prviz.figures.scatter import CROWD, class_markers, count_in_view, marker_size
 
 # Each differs from the others in colour and in dashes, and none takes the colours of the first two classes.
@@ -172,7 +172,7 @@ def _legend(document: Document, in_view: int) -> list[Key]:
     by_truth = truth_decides(document) and not methods
     against_truth = document.truth is not None and "truth" in shown and not by_truth
     if against_truth:
-        keys.append(Key("Bayes boundary", BAYES))
+        keys += [Key("Bayes boundary", BAYES), Key("true ellipse", TRUE_ELLIPSE)]
     if methods and document.comparison.show == "overlay":
         return keys + [
             Key(each.title, stroke) for each, stroke in zip(methods, OVERLAY_STROKES, strict=False)

@@ -74,7 +74,7 @@ def model_layers(
         layers.under += ([] if shaded else region_areas(outlines, styles)) + reject_areas(outlines)
     if "contours" in shown:
         lines, labels = contour_marks(model, styles, resolution)
-        lines += labels * labelled + unit_ball_marks(model)
+        lines = _visible_on(in_view, lines) + labels * labelled + unit_ball_marks(model)
     axes, means = mean_marks(model, styles, resolution.view) if "means" in shown else ([], [])
     if analysis.bayes and "truth" in shown and not (truth_decides(document) and model is analysis.model):
         bayes = Remembered(analysis.bayes)
@@ -88,7 +88,7 @@ def model_layers(
         lines.append(Lines(outlines.boundaries, BOUNDARY._replace(width=1.5 if in_view < 1500 else 1.0)))
         layers.notes += _regionless_notes(model, outlines, resolution)
     # A crowd of samples would bury the lines.
-    (layers.over if in_view > CROWD / 4 else layers.under).extend([*axes, *lines])
+    (layers.over if in_view > CROWD / 4 else layers.under).extend(_visible_on(in_view, axes) + lines)
     if "misclassified" in shown and in_view <= CROWD:
         layers.over.append(_misclassified(analysis, model, resolution, size))
     layers.over += means
@@ -103,6 +103,16 @@ def truth_marks(analysis: Analysis, resolution: Resolution, bayes: Decider) -> l
         for mixture, style in pairs
     ]
     return [*marks, Lines(outlines_of(bayes, resolution).boundaries, BAYES)]
+
+
+def _visible_on(count: int, marks: list[Mark]) -> list[Mark]:
+    """On a crowd of dots, a line in their own colour would vanish."""
+    return [
+        replace(mark, stroke=mark.stroke._replace(colour=INK))
+        if count > CROWD and isinstance(mark, Lines)
+        else mark
+        for mark in marks
+    ]
 
 
 def _misclassified(analysis: Analysis, model: Model, resolution: Resolution, size: float) -> Mark:

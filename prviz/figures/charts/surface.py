@@ -22,6 +22,8 @@ from prviz.figures.notation import coordinate_text
 
 # The floor is a square from -1 to 1. The surface starts this far above it, and rises this much further.
 _LIFT, _RISE = 0.8, 1.1
+# Bells fade out towards this share of the highest peak.
+_GROUND = 0.002
 _FRAME = Stroke(MUTED, 1.0)
 _FINE_CELLS, _DRAFT_CELLS = 84, 36
 
@@ -107,7 +109,7 @@ def _facets(document: Document, model: Model, floor: View, cells: int) -> tuple[
         -1, 4
     )
     # The flat ground between the bells would only hide the floor.
-    corners = corners[heights[corners].max(axis=1) > 0.004 * peak]
+    corners = corners[heights[corners].max(axis=1) > _GROUND * peak]
     centres = nodes[corners].mean(axis=1)
     order = np.argsort(-_turned(floor, document.camera, centres)[:, 1])
     corners, centres, rise = corners[order], centres[order], _RISE * heights / peak
@@ -119,7 +121,8 @@ def _facets(document: Document, model: Model, floor: View, cells: int) -> tuple[
     whiteness = np.clip(0.12 + 0.62 * light, -0.2, 0.7)[:, None]
     base = np.vstack([channels(document.styles), (150, 150, 150)])[model.decide(centres)]
     shaded = base + whiteness * np.where(whiteness > 0, 255 - base, base)
-    colours = np.column_stack([shaded, np.full(len(base), 255)]).astype(np.uint8)
+    opacity = np.interp(heights[corners].mean(axis=1) / peak, [_GROUND, 10 * _GROUND], [0, 1])
+    colours = np.column_stack([shaded, 255 * opacity]).astype(np.uint8)
     return Facets(_project(floor, document.camera, nodes, _LIFT + rise)[corners], colours), peak
 
 

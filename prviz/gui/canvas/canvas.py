@@ -19,7 +19,7 @@ from prviz.document.styles import nth_style
 from prviz.figures.canvas import Extras, canvas_figure, home_view, plot_count
 from prviz.figures.figure import Figure
 from prviz.figures.marks import INK, MUTED, PAPER, Lines, Look, Mark, Markers, Stroke
-from prviz.figures.scatter import count_in_view, marker_size
+from prviz.figures.scatter import CROWD, count_in_view, marker_size
 from prviz.gui.canvas.gestures import Gesture, Handle, gesture_for
 from prviz.gui.canvas.notices import Notices
 from prviz.gui.canvas.picking import nearest, snapped
@@ -199,7 +199,8 @@ class Canvas(FigureView):
         for chosen in (points[self.session.selection], self.highlighted):
             if len(chosen):
                 size = marker_size(count_in_view(points, self.view))
-                marks.append(Markers(chosen, [Look(INK, "square", size * 1.7 + 2, "hollow")]))
+                box = Look(INK, "square", size * 1.7 + 2, "hollow")
+                marks.append(Markers(chosen, [box if len(chosen) <= CROWD else Look(INK, size=size)]))
         if handles := self.handles:
             places = np.array([handle.point for handle in handles])
             cores = [Look(handle.colour, "circle", 6) for handle in handles]

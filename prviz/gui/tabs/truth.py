@@ -84,7 +84,7 @@ class TruthTab(Tab):
     def __init__(self, canvas: Canvas, meter: Meter) -> None:
         super().__init__(canvas)
         self._meter = meter
-        self.adopt = button("", "", self._adopt)
+        self.adopt = button("Define true Gaussians", "", self._adopt)
         self.remove = button(
             "Remove",
             "Forget the true distributions",
