@@ -1,12 +1,14 @@
 """The data and the clock that all benchmarks share."""
 
 import time
+from pathlib import Path
 
 import numpy as np
 
 from prviz import Samples
 
 SIZE = (1024, 768)
+SECONDS = 3  # of each gesture, and of its peer's redrawing
 X_RANGE, Y_RANGE = (-6.0, 6.0), (-4.5, 4.5)
 
 
@@ -29,6 +31,11 @@ def best_time(work, seconds=1.0, least_runs=1):
         result = work()
         times.append(time.perf_counter() - start)
     return min(times), result
+
+
+def peak_megabytes(process):
+    """Linux only. `getrusage` would count the memory of whatever started the process."""
+    return int(Path(f"/proc/{process}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
 
 
 def milliseconds(seconds):

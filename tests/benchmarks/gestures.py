@@ -4,7 +4,6 @@
 """
 
 import json
-import resource
 import sys
 import tempfile
 import time
@@ -20,9 +19,9 @@ from prviz.document.settings import Comparison, Method
 from prviz.gui.launch import SWITCH_SECONDS
 from tests.user import LEFT, MIDDLE, User
 
-from .common import SIZE, X_RANGE, Y_RANGE, overlapping
+from .common import SECONDS, SIZE, X_RANGE, Y_RANGE, overlapping, peak_megabytes
 
-SECONDS, EVENTS_A_SECOND = 3, 250
+EVENTS_A_SECOND = 250
 
 
 class Frames(QObject):
@@ -119,7 +118,7 @@ def measure(user, gesture):
             loop.quit()
 
     mouse.timeout.connect(step)
-    pulse.start(1)
+    pulse.start(1000 // EVENTS_A_SECOND)
     mouse.start(1000 // EVENTS_A_SECOND)
     loop.exec()
     mouse.stop()
@@ -140,7 +139,7 @@ def edit(user):
     for index in range(200):
         start = user.document.samples.points[index]
         user.drag(start, start + 0.2)
-    return {"megabytes": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024}
+    return {"megabytes": peak_megabytes("self")}
 
 
 if __name__ == "__main__":

@@ -9,10 +9,12 @@ import time
 
 import numpy as np
 
-from .common import SIZE, best_time, milliseconds, overlapping, table_head, table_row
+from .common import SECONDS, SIZE, milliseconds, overlapping, peak_megabytes, table_head, table_row
 
 HEAD = table_head("Work", "prviz", "Peer", "Ratio", "Target")
 GESTURE_HEAD = table_head("Gesture", "Frames a second", "95% delay", "Longest stall", "Exact after")
+# prviz and its peer take turns, so that a slow spell of the machine falls on both.
+_TURNS = 5
 LARGE = {"samples": 100_000}
 KNN = {"classifier": "knn"}
 GESTURES = {
@@ -38,19 +40,13 @@ GESTURES = {
     "Drag, Compare, 100,000": {"compare": True, **LARGE},
 }
 
-# Both leave after the first paint of their plot, and print their peak memory.
+# Both print a line after the first paint of their plot.
 _UNTIL_PAINTED = """
-import os
 from PySide6.QtCore import QTimer
 import pyqtgraph
-def leave():
-    print(flush=True)
-    if os.environ.get("MEMORY"):
-        from resource import RUSAGE_SELF, getrusage
-        print(getrusage(RUSAGE_SELF).ru_maxrss, flush=True)
-    os._exit(0)
+say = lambda: print(flush=True)
 paint = pyqtgraph.GraphicsView.paintEvent
-pyqtgraph.GraphicsView.paintEvent = lambda *details: (paint(*details), QTimer.singleShot(0, leave))
+pyqtgraph.GraphicsView.paintEvent = lambda *details: (paint(*details), QTimer.singleShot(0, say))
 """
 _BARE = "pyqtgraph.mkQApp(); w = pyqtgraph.PlotWidget(); w.resize(1340, 820); w.show(); pyqtgraph.exec()"
 _PRVIZ = "from prviz.cli.main import main; main([])"
@@ -78,22 +74,30 @@ def peer_rate(samples, classifier):
         axes.scatter(*samples.points.T, c=samples.labels, s=20 if len(samples) < 10_000 else 2)
         canvas.draw()
 
-    return 1 / best_time(redraw, 2, 3)[0]
+    redraw()
+    began, count = time.perf_counter(), 0
+    while time.perf_counter() - began < SECONDS:
+        redraw()
+        count += 1
+    return count / (time.perf_counter() - began)
 
 
-def launch(code, memory=""):
+def launch(code):
+    """Seconds until the first paint, and the peak memory by then."""
     with tempfile.TemporaryDirectory() as settings:
-        environment = os.environ | {"XDG_CONFIG_HOME": settings, "MEMORY": memory}
+        environment = os.environ | {"XDG_CONFIG_HOME": settings}
         environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program starts from bytecode
         began = time.perf_counter()
         with subprocess.Popen(
             [sys.executable, "-c", _UNTIL_PAINTED + code], stdout=subprocess.PIPE, env=environment
         ) as process:
             process.stdout.readline()
-            return time.perf_counter() - began, process.stdout.read()
+            result = time.perf_counter() - began, peak_megabytes(process.pid)
+            process.kill()
+    return result
 
 
-def rows(results):
+def rows():
     from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
     from sklearn.neighbors import KNeighborsClassifier
 
@@ -102,32 +106,38 @@ def rows(results):
         ("Drag, 5-NN", 300, KNeighborsClassifier(5), 2),
         ("Drag, 100,000", 100_000, QuadraticDiscriminantAnalysis(), 5),
     ):
-        ours, theirs = results[name]["rate"], peer_rate(overlapping(count), classifier)
+        ours, theirs = np.median(
+            [
+                (run_gesture(**GESTURES[name])["rate"], peer_rate(overlapping(count), classifier))
+                for _ in range(_TURNS)
+            ],
+            axis=0,
+        )
         yield table_row(
             f"{name}: frames a second", f"{ours:.0f}", f"{theirs:.1f}", f"{ours / theirs:.1f}x", f"{target}x"
         )
-    ours, theirs = (min(launch(code)[0] for _ in range(7)) for code in (_PRVIZ, _BARE))
+    launches = [(launch(_PRVIZ), launch(_BARE)) for _ in range(3 * _TURNS)]
+    (ours, _), (theirs, bare_megabytes) = np.median(launches, axis=0)
     yield table_row(
         "Launch", milliseconds(ours), milliseconds(theirs), f"{ours / theirs:.2f}x", "at most 1.5x"
     )
-    ours, theirs = run_gesture(gesture="edits", **LARGE)["megabytes"], int(launch(_BARE, "yes")[1]) / 1024
+    ours, theirs = run_gesture(gesture="edits", **LARGE)["megabytes"], bare_megabytes
     yield table_row(
         "Peak memory", f"{ours:.0f} MB", f"{theirs:.0f} MB", f"{ours / theirs:.1f}x", "at most 4x"
     )
 
 
 def main():
-    results = {}
     print(GESTURE_HEAD)
     for name, case in GESTURES.items():
-        result = results[name] = run_gesture(**case)
+        result = run_gesture(**case)
         rate = f"{result['rate']:.{0 if result['rate'] > 10 else 1}f}" if result["delay"] else "–"
         times = (
             f"{1000 * result[key]:,.0f} ms" if result[key] else "–" for key in ("delay", "stall", "exact")
         )
         print(table_row(name, rate, *times), flush=True)
     print(f"\n{HEAD}")
-    for row in rows(results):
+    for row in rows():
         print(row, flush=True)
 
 
