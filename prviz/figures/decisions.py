@@ -30,7 +30,7 @@ def outlines_of(decider: Decider, resolution: Resolution) -> Outlines:
     # The margin keeps the corners and the ends of lines out of sight.
     grid = resolution.grid().padded(2)
     coarseness = resolution.width * resolution.density / grid.width
-    bisections = 3 if resolution.draft else 4 + int(np.log2(max(coarseness, 1)))
+    bisections = 2 + (resolution.draft > 3) if resolution.draft else 4 + int(np.log2(max(coarseness, 1)))
     return trace_outlines(grid, decider.decide_grid(grid), decider.decide, bisections)
 
 

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from prviz.core.arrays import Floats, Ints
 from prviz.core.classifiers.dot_product import DotProductScorer
 from prviz.core.mixtures.density import DensityScorer, Mixture, MixtureScorer
 from prviz.core.model import Model
 from prviz.core.view import View, view_of
 from prviz.core.wording import percent
 from prviz.document.styles import ClassStyle
-from prviz.figures.ellipses import ellipse, half_axes, mass_within
+from prviz.figures.ellipses import ellipse, ellipses, half_axes, mass_within
 from prviz.figures.figure import Resolution
+from prviz.figures.label_room import LabelRoom
 from prviz.figures.marks import DOTTED, INK, Label, Lines, Look, Mark, Markers, Stroke
 
 DISTANCES = (1, 2, 3)
@@ -23,7 +23,6 @@ CONTOUR_WIDTH = 1.0
 _OPACITIES = (0.95, 0.68, 0.42)
 # With more classes, one labelled set of contours speaks for all.
 _MOST_LABELLED_CLASSES = 3
-_LEAST_LABELLED_PIXELS = 44
 
 
 def contour_marks(
@@ -35,8 +34,8 @@ def contour_marks(
     labels: list[Mark] = []
     if scorer.means is None or not model.classifier.has_contours:
         return lines, labels
-    pitch = resolution.view.span / (resolution.width, resolution.height)
     obstacles = np.vstack([model.samples.points[:: len(model.samples) // 500 + 1], scorer.means[classes]])
+    room, middle = LabelRoom(obstacles, resolution), scorer.means[classes].mean(axis=0)
     for index in classes:
         mean, colour = scorer.means[index], styles[index].colour
         if isinstance(scorer, DensityScorer):
@@ -44,29 +43,14 @@ def contour_marks(
         else:
             assert scorer.moments is not None
             covariance = scorer.moments.covariances[index]
-            contours = [[ellipse(mean, covariance, distance, resolution.view)] for distance in DISTANCES]
-        # Labels go on the side that faces away from the other classes.
-        outward = (mean - scorer.means[classes].mean(axis=0)) / pitch
+            contours = [[path] for path in ellipses(mean, covariance, DISTANCES, resolution.view)]
         for paths, mass, opacity in zip(contours, MASSES, _OPACITIES, strict=True):
             lines.append(Lines(paths, Stroke(colour, CONTOUR_WIDTH, opacity=opacity)))
             if paths and (len(classes) <= _MOST_LABELLED_CLASSES or index == classes[0]):
-                path = max(paths, key=len)
-                places = _label_places((path - mean) / pitch, (obstacles - mean) / pitch, outward)
-                labels.append(Label(percent(mass), path[places], colour))
+                # Labels go on the side that faces away from the other classes.
+                places = room.places_on(max(paths, key=len), mean, outward=mean - middle)
+                labels.append(Label(percent(mass), places, colour))
     return lines, labels
-
-
-def _label_places(path: Floats, obstacles: Floats, outward: Floats) -> Ints:
-    """The corners of a contour where a label hides nothing, best first. All is in pixels from the mean."""
-    if np.ptp(path, axis=0).max() < _LEAST_LABELLED_PIXELS:
-        return np.arange(0)
-    # Text is wide, so labels crowd each other least above or below the mean.
-    preferred = np.array([0.5 * np.sign(outward[0]), 1.0 if outward[1] >= 0 else -1.0])
-    corners = np.arange(0, len(path), len(path) // 48 + 1)
-    x, y = path[corners].T
-    covers = (np.abs(x[:, None] - obstacles[:, 0]) < 21) & (np.abs(y[:, None] - obstacles[:, 1]) < 10)
-    order = np.argsort(-(x * preferred[0] + y * preferred[1]) / np.maximum(np.hypot(x, y), 1e-9))
-    return np.asarray(corners[order[~covers.any(axis=1)[order]]])
 
 
 def mean_marks(model: Model, styles: Sequence[ClassStyle], view: View) -> tuple[list[Mark], list[Mark]]:

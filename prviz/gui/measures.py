@@ -31,7 +31,10 @@ class Meter(QObject):
         self._session, self._worker = session, Worker(self)
         self._expiry = QTimer(self, singleShot=True, interval=300)
         self._expiry.timeout.connect(lambda: self._show(None))
-        session.analysed.connect(self._measure)
+        # Nobody reads numbers at the pace of a drag's frames.
+        self._next_draft = QTimer(self, singleShot=True, interval=50)
+        self._next_draft.timeout.connect(self._measure)
+        session.analysed.connect(self._schedule)
         session.changed.connect(self._age)
 
     def _age(self) -> None:
@@ -39,9 +42,16 @@ class Meter(QObject):
         if not current and not self._expiry.isActive():
             self._expiry.start()
 
+    def _schedule(self) -> None:
+        if not (self._session.analysis and self._session.analysis.draft):
+            self._measure()
+        elif not self._next_draft.isActive():
+            self._next_draft.start()
+
     def _measure(self) -> None:
-        analysis = self._session.analysis
-        assert analysis is not None
+        self._next_draft.stop()
+        if (analysis := self._session.analysis) is None:
+            return
         if analysis.draft and self._worker.seconds > _PATIENCE_SECONDS and not analysis.truth:
             self._worker.cancel()  # it would slow the drag, and be stale on arrival
         else:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QCoreApplication, QEvent, QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter, QPicture
 from PySide6.QtWidgets import QGraphicsItem, QWidget
 
@@ -82,6 +82,11 @@ class Board(pg.GraphicsView):  # type: ignore[misc]
         if marks or self.overlay:
             self.overlay = marks
             self._plots.update()
+
+    def paint_now(self) -> None:
+        """The paint that is due anyway. `repaint` would add a second one."""
+        QCoreApplication.sendPostedEvents(self.scene(), QEvent.Type.MetaCall)
+        QCoreApplication.sendPostedEvents(self.window(), QEvent.Type.UpdateRequest)
 
     def record_page(self) -> QPicture:
         """Everything outside the plot areas, in a form that any thread can replay on any output."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from pyqtgraph.functions import arrayToQPath, create_qpolygonf, ndarray_from_qpolygonf
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
 from prviz.core.arrays import Floats
 from prviz.core.progress import checkpoint
@@ -33,9 +33,10 @@ class Area(NamedTuple):
 
     def to_pixels(self, points: Floats) -> Floats:
         # In numpy, since a QTransform loses the digits of data far from the origin.
-        dx, dy = self.pitch
+        x0, x1, y0, y1 = self.view
         pixels = np.empty((2, len(points)))
-        pixels[0], pixels[1] = (points[:, 0] - self.view.x0) / dx, (self.view.y1 - points[:, 1]) / dy
+        np.divide(points[:, 0] - x0, (x1 - x0) / self.rect.width(), out=pixels[0])
+        np.divide(y1 - points[:, 1], (y1 - y0) / self.rect.height(), out=pixels[1])
         return pixels.T
 
     def to_data(self, pixels: Floats) -> Floats:
@@ -56,6 +57,7 @@ class MarkPainter:
         self._density, self._stamps = density, stamps
         self._box = QRectF(0, 0, area.rect.width(), area.rect.height())
         self._taken: list[QRectF] = []
+        self._fonts: dict[int, tuple[QFont, QFontMetricsF]] = {}
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def paint(self, marks: Iterable[Mark]) -> None:
@@ -120,7 +122,9 @@ class MarkPainter:
 
     def _label(self, mark: Label) -> None:
         size, text = SMALL if mark.small else NORMAL, printable(mark.text)
-        metrics = self._style.metrics(size)
+        if size not in self._fonts:
+            self._fonts[size] = self._style.font(size), self._style.metrics(size)
+        font, metrics = self._fonts[size]
         width, height = metrics.horizontalAdvance(text) + 6, metrics.height() + 1
         for x, y in self._area.to_pixels(mark.places).tolist():
             box = QRectF(x - mark.anchor[0] * width, y - mark.anchor[1] * height, width, height)
@@ -129,7 +133,7 @@ class MarkPainter:
                 self._painter.setPen(Qt.PenStyle.NoPen)
                 self._painter.setBrush(self._style.colour(PAPER, 0.8))
                 self._painter.drawRoundedRect(box, 3, 3)
-                self._painter.setFont(self._style.font(size))
+                self._painter.setFont(font)
                 colour = self._style.colour(mark.colour)
                 # The palette's lighter colours are too faint for small type.
                 self._painter.setPen(colour if self._style.dark or mark.colour == INK else colour.darker(125))

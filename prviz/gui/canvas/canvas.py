@@ -186,6 +186,8 @@ class Canvas(FigureView):
                 self.refresh_overlay()
         if self._next_frame.isActive():
             self._draw(self._coarseness)
+            # Before the worker starts again: two threads that fight over the interpreter are slower than one.
+            self.paint_now()
 
     def abandon(self) -> None:
         """After Cancel: no picture is better than one of an earlier document."""
