@@ -1,8 +1,10 @@
 """Runs the program: the first window, recovery after a crash, and the last line of defence for errors."""
 
+import gc
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -18,7 +20,7 @@ from prviz.gui.dialogs.waiting import wait_for
 from prviz.gui.window import MainWindow
 
 # Workers call numpy thousands of times a frame, and wait this long for the interpreter after each call.
-SWITCH_SECONDS = 0.0005
+_SWITCH_SECONDS = 0.0005
 
 
 class ErrorReporter:
@@ -34,6 +36,20 @@ class ErrorReporter:
             QTimer.singleShot(0, lambda: report_unexpected(QApplication.activeWindow(), error))
 
 
+@contextmanager
+def tuned_interpreter() -> Iterator[None]:
+    """Settings that keep gestures smooth. A script that shows a window gets its own back afterwards."""
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    # A full collection would go through everything that the imports made, and drop several frames.
+    gc.freeze()
+    try:
+        yield
+    finally:
+        gc.unfreeze()
+        sys.setswitchinterval(interval)
+
+
 def run_window(project: Project | None = None, path: Path | None = None, files: Sequence[Path] = ()) -> None:
     """Returns when every window is closed."""
     window = MainWindow()
@@ -41,16 +57,14 @@ def run_window(project: Project | None = None, path: Path | None = None, files: 
         window.show_project(project, path.stem if path else "Untitled", path)
     window.show()
     QTimer.singleShot(0, window, partial(_start, window, files))
-    hook, interval = sys.excepthook, sys.getswitchinterval()
-    sys.excepthook = ErrorReporter()
-    sys.setswitchinterval(SWITCH_SECONDS)
+    hook, sys.excepthook = sys.excepthook, ErrorReporter()
     # Qt's loop would never notice Ctrl+C. The autosaved copy outlives the process.
     interrupt = signal.signal(signal.SIGINT, signal.SIG_DFL)
     try:
-        QApplication.exec()
+        with tuned_interpreter():
+            QApplication.exec()
     finally:
         sys.excepthook = hook
-        sys.setswitchinterval(interval)
         signal.signal(signal.SIGINT, interrupt)
 
 

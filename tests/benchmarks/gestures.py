@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 
 from prviz.core.view import View
 from prviz.document.settings import Comparison, Method
-from prviz.gui.launch import SWITCH_SECONDS
+from prviz.gui.launch import tuned_interpreter
 from tests.user import LEFT, MIDDLE, User
 
 from .common import SECONDS, SIZE, X_RANGE, Y_RANGE, overlapping, peak_megabytes
@@ -145,7 +145,7 @@ def edit(user):
 if __name__ == "__main__":
     case = json.loads(sys.argv[1])
     application, name = QApplication([]), case.pop("gesture", "drag")
-    sys.setswitchinterval(SWITCH_SECONDS)
-    user = prepare(**case)
-    print(json.dumps(edit(user) if name == "edits" else measure(user, name)))
+    with tuned_interpreter():
+        user = prepare(**case)
+        print(json.dumps(edit(user) if name == "edits" else measure(user, name)))
     user.leave()

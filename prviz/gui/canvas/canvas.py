@@ -174,10 +174,11 @@ class Canvas(FigureView):
         super().arrive(figure, draft, backdrops)
         seconds = self.worker.seconds
         if draft:
-            change = (seconds > _SLOW_DRAFT) - (seconds < _QUICK_DRAFT)
-            self._coarseness = min(max(self._coarseness + change, _FINEST_DRAFT), _COARSEST_DRAFT)
+            coarseness = self._coarseness + (seconds > _SLOW_DRAFT) - (seconds < _QUICK_DRAFT)
         else:
+            coarseness = round(2 * (seconds / _SLOW_DRAFT) ** 0.5)
             self._slow = seconds > _SLOW_PICTURE
+        self._coarseness = min(max(coarseness, _FINEST_DRAFT), _COARSEST_DRAFT)
         if (analysis := self._latest) is not None:
             notes = [*analysis.notes, *(backdrops[0].notes if len(backdrops) == 1 else ())]
             self.notices.show_notes(notes if len(analysis.document.samples) else [])

@@ -25,7 +25,11 @@ def vote(request):
 
 
 def test_many_samples_are_enough_for_buckets():
-    assert MANY > regions._FEW_SAMPLES
+    assert regions._FEW_SAMPLES < MANY < 4 * MANY <= regions._MANY_SAMPLES
+
+
+def test_far_more_samples_than_pixels(check_regions, blobs, vote):
+    check_regions(blobs(6 * MANY), VIEW, "knn", **vote)
 
 
 @pytest.mark.parametrize("weights", WEIGHTS)

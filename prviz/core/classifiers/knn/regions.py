@@ -21,6 +21,8 @@ from prviz.core.regions.quadtree import Cells, Mosaic
 
 # Up to this many samples, the first cells simply list them all.
 _FEW_SAMPLES = 4_000
+# Past this many, the few pixels of a draft are quicker to ask about than the samples are to list.
+_MANY_SAMPLES = 25_000
 # In candidates: a batch that stays in the processor's cache, and how many may wait for the next level.
 _BATCH = 32_000
 _MOST_WAITING = 2_000_000
@@ -29,6 +31,8 @@ _TREE_COST = 48
 
 
 def knn_regions(grid: Grid, voters: Electorate, rule: Rule, decide: Callable[[Floats], Ints]) -> Ints:
+    if voters.size > _MANY_SAMPLES and grid.width * grid.height * (voters.k + 5) < 3 * voters.size:
+        return decide(grid.all_points()).reshape(grid.height, grid.width)
     search = _Search(grid, voters, rule)
     mosaic, buckets = search.mosaic, search.buckets
     unlisted, lists = mosaic.top_cells(), []
