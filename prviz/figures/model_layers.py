@@ -85,7 +85,8 @@ def model_layers(
         if model.rule.loss is not None:
             ghost = replace(model, rule=Rule(model.rule.priors))
             lines.append(Lines(outlines_of(ghost, resolution).boundaries, GHOST))
-        lines.append(Lines(outlines.boundaries, BOUNDARY._replace(width=1.5 if in_view < 1500 else 1.0)))
+        intricate = in_view >= 1500 and not model.classifier.has_means
+        lines.append(Lines(outlines.boundaries, BOUNDARY._replace(width=1.0) if intricate else BOUNDARY))
         layers.notes += _regionless_notes(model, outlines, resolution)
     # A crowd of samples would bury the lines.
     (layers.over if in_view > CROWD / 4 else layers.under).extend(_visible_on(in_view, axes) + lines)

@@ -3,6 +3,7 @@ import pytest
 from scipy.ndimage import maximum_filter, minimum_filter
 
 import prviz
+from prviz import Samples
 from prviz.core.generators import generate
 from prviz.document.settings import Method
 from tests.user import MIDDLE, RIGHT, SHIFT, pixels_of, tint
@@ -82,6 +83,18 @@ def test_a_selection_moves_is_relabelled_and_is_deleted(user):
     user.drag((3.3, -2.2), (2, -2.2), (3.3, 0), modifiers=SHIFT)
     user.press("Del")
     assert user.document.samples.labels.tolist() == [2, 2]
+
+
+def test_a_box_can_start_among_dense_samples_and_a_click_picks_one(user):
+    lattice = np.indices((60, 60)).reshape(2, -1).T / 59
+    user.start_with(Samples.from_labels([*lattice, (-3, -3), (3, 3)], [0] * 3602))
+    before = user.document
+    user.press("V")
+    user.drag((0.5, 0.5), (2, 2))
+    assert user.document is before
+    assert len(user.session.selection) == pytest.approx(900, abs=70)
+    user.drag((0.2, 0.2), (0.2, 0.2))
+    assert len(user.session.selection) == 1
 
 
 def test_copy_and_paste_keep_numbers_and_classes(user):

@@ -75,7 +75,7 @@ class Add(Gesture):
 class Move(Gesture):
     """`click` takes over if the samples are pressed but not dragged."""
 
-    def __init__(self, canvas: "Canvas", start: Pointer, rows: Ints, click: Callable[[], None]) -> None:
+    def __init__(self, canvas: "Canvas", start: Pointer, rows: Ints, click: Gesture) -> None:
         super().__init__(canvas, start)
         self._rows, self._click = rows, click
         self.label = "Move Sample" + "s" * (len(rows) > 1)
@@ -91,7 +91,8 @@ class Move(Gesture):
         if self.moved:
             super().release()
         else:
-            self._click()
+            self._click.press()
+            self._click.release()
 
 
 class Spray(Gesture):
@@ -136,7 +137,7 @@ class Remove(Gesture):
 
 
 class Enclose(Gesture):
-    """A box or a lasso. With Shift it adds to the selection."""
+    """A box or a lasso, or a click on one sample. With Shift it adds to the selection."""
 
     def __init__(self, canvas: "Canvas", start: Pointer, lasso: bool) -> None:
         super().__init__(canvas, start)
@@ -149,11 +150,12 @@ class Enclose(Gesture):
         self.marks = [Areas([ring], Fill(INK, 0.06)), Lines([ring], Stroke(INK, 1, (4, 3)))]
 
     def release(self) -> None:
-        points, outline = (
-            self.start.area.to_pixels(each) for each in (self.before.samples.points, self._outline)
-        )
+        points, to_pixels = self.before.samples.points, self.start.area.to_pixels
         kept = self.session.selection if _extends(self.start) else NO_ROWS
-        self.session.select(np.union1d(kept, inside_polygon(points, outline)))
+        if not self.moved and (row := nearest(points, self.start)) is not None:
+            self.session.select(np.setxor1d(kept, [row]))
+        else:
+            self.session.select(np.union1d(kept, inside_polygon(to_pixels(points), to_pixels(self._outline))))
 
 
 class Probe(Gesture):
@@ -196,20 +198,15 @@ def gesture_for(canvas: "Canvas", tool: str, pointer: Pointer, button: Qt.MouseB
         return DragHandle(canvas, pointer, handles[index])
     if tool == "probe":
         return Probe(canvas, pointer)
-    row = nearest(session.document.samples.points, pointer)
-    if row is None:
-        return Add(canvas, pointer) if tool == "add" else Enclose(canvas, pointer, tool == "lasso")
-    rows = session.selection if row in session.selection else np.array([row])
-
-    def click() -> None:
-        if tool == "add":
-            adding = Add(canvas, pointer)
-            adding.press()
-            adding.release()
-        else:
-            session.select(np.setxor1d(session.selection if _extends(pointer) else NO_ROWS, [row]))
-
-    return Move(canvas, pointer, rows, click)
+    plain = Add(canvas, pointer) if tool == "add" else Enclose(canvas, pointer, tool == "lasso")
+    points = session.document.samples.points
+    if (row := nearest(points, pointer)) is None:
+        return plain
+    if row in session.selection:
+        return Move(canvas, pointer, session.selection, plain)
+    # Among dense samples there is no free place from which to start a box.
+    dense = len(near_stroke(pointer.area.to_pixels(points), pointer.pixel, pointer.pixel, REACH)) > 2
+    return plain if dense and tool != "add" else Move(canvas, pointer, np.array([row]), plain)
 
 
 def _extends(pointer: Pointer) -> bool:
