@@ -53,7 +53,9 @@ def parse(command: str | None, arguments: list[str]) -> argparse.Namespace:
         parser.add_argument("--title", default="", help="a line above the figure")
         parser.add_argument("--transparent", action="store_true", help="leave the background clear")
     if command == "report":
-        parser.add_argument("--test", type=Path, nargs="+", metavar="FILE", help="samples to count errors on")
+        parser.add_argument(
+            "--test", type=Path, nargs="+", action="extend", metavar="FILE", help="samples to count errors on"
+        )
         parser.add_argument("--folds", type=_folds, metavar="N|loo", help="cross-validate")
         parser.add_argument(
             "--at",
@@ -105,7 +107,7 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--priors", type=_priors, help="counts, equal, or numbers such as 0.3,0.7")
     group.add_argument("--loss", type=_rows, help='rows are the true class, columns the decision: "0,1;5,0"')
     group.add_argument(
-        "--reject", type=_number, metavar="COST", help="reject where the least risk is above this"
+        "--reject", type=_cost, metavar="COST", help="reject where the least risk is above this, or none"
     )
 
 
@@ -115,6 +117,10 @@ def _number(text: str) -> float:
     except PrvizError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
     return int(amount) if amount.is_integer() and abs(amount) < 1e15 else amount
+
+
+def _cost(text: str) -> float | str:
+    return text if text == "none" else _number(text)
 
 
 def _coordinate(text: str) -> float:

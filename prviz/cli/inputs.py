@@ -3,9 +3,13 @@
 import sys
 from argparse import Namespace
 from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
 
 from prviz.cli.arguments import OPTIONS
 from prviz.core.classifiers.base import RULE_OPTIONS
+from prviz.core.decision import check_priors
 from prviz.core.errors import PrvizError
 from prviz.document.document import Document, document_of
 from prviz.files.examples import find_example
@@ -39,14 +43,32 @@ def with_model_flags(document: Document, flags: Namespace) -> Document:
     given = model_flags(flags)
     if not given:
         return document
-    if document.truth and not given.keys() <= {"loss", "reject"}:
-        document = document.but(truth=document.truth.but(decides=False))
+    if given.get("reject") == "none":
+        given["reject"] = None
+    if document.truth and (for_a_fit := [name for name in given if name not in ("loss", "reject")]):
+        if document.samples.counts.any():
+            document = document.but(truth=document.truth.but(decides=False))
+        elif for_a_fit == ["priors"] and given["priors"] != "counts":
+            document = _with_true_priors(document, given.pop("priors"))
+        else:
+            raise PrvizError(
+                f"--{for_a_fit[0]} needs samples to fit, and this project has only true distributions: "
+                "draw samples in its Truth tab, or give only --priors as numbers, --loss and --reject."
+            )
     method = document.method.but(classifier=given.pop("classifier", document.method.classifier))
     rule = {name: given.pop(name) for name in RULE_OPTIONS if name in given and method.kind.takes_rule}
     method = method.with_options(**method.kind.check_options(method.values | given)).but(**rule)
     method.check(len(document.classes))
     # What the flags ask for must be what is drawn and reported.
     return document.but(method=method, mode="classify", comparison=document.comparison.but(show="off"))
+
+
+def _with_true_priors(document: Document, priors: Any) -> Document:
+    assert document.truth is not None
+    classes = document.truth.classes
+    weights = np.ones(len(classes)) if priors == "equal" else check_priors(priors, len(classes))
+    pairs = zip(classes, (weights / weights.sum()).tolist(), strict=True)
+    return document.but(truth=document.truth.but(classes=tuple(each.but(prior=p) for each, p in pairs)))
 
 
 def tell(notes: Iterable[str]) -> None:

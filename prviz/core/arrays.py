@@ -29,8 +29,12 @@ def as_floats(values: ArrayLike, what: str) -> Floats:
         array = np.asarray(values, dtype=np.float64)
     except (TypeError, ValueError, OverflowError) as error:
         raise PrvizError(f"The {what} must be real numbers in rows of equal length ({error}).") from None
-    if not np.isfinite(array).all():
-        raise PrvizError(f"The {what} must be finite: remove or replace every NaN and infinity.")
+    if not np.isfinite(array).all() or (
+        isinstance(values, np.ndarray) and np.any(getattr(values, "mask", 0))
+    ):
+        raise PrvizError(
+            f"The {what} must be finite: remove or replace every NaN, infinity and masked value."
+        )
     return array
 
 

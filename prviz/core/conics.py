@@ -1,6 +1,6 @@
 """The equation of a boundary between two quadratic scores, and the name of its shape."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -13,6 +13,9 @@ class Conic:
 
     kind: str
     coefficients: tuple[float, ...]
+    origin: tuple[float, float] = field(default=(0.0, 0.0), repr=False)
+    shifted: tuple[float, ...] | None = field(default=None, repr=False)
+    """Internal: the coefficients about `origin`, if the data lie so far out that the plain ones cancel."""
 
 
 def conic_kind(curvature: Floats, gradient: Floats, value: float, frame: Floats, noise: float) -> str:

@@ -182,7 +182,7 @@ def _legend(document: Document, in_view: int) -> list[Key]:
     if "means" in shown and (by_truth or any(each.kind.has_means for each in methods or [method])):
         keys.append(Key("mean", Look(GREY, "cross", MEAN_SIZE - 2, "bold")))
     if "contours" in shown and (by_truth or any(each.kind.has_contours for each in methods or [method])):
-        keys.append(Key("39.3, 86.5, 98.9% of a class", Stroke(GREY, CONTOUR_WIDTH)))
+        keys.append(Key("39.3, 86.5, 98.9% of a density", Stroke(GREY, CONTOUR_WIDTH)))
     if "misclassified" in shown and in_view <= CROWD and (len(samples) or not by_truth):
         keys.append(Key("misclassified (ring: decided class)", Look(MUTED, "circle", 14, "hollow")))
     ruled = [each for each in methods or [method] if each.kind.takes_rule or by_truth]

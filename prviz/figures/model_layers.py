@@ -23,7 +23,7 @@ from prviz.figures.densities import component_ellipses, contour_marks, mean_mark
 from prviz.figures.explanation import unit_ball_marks
 from prviz.figures.figure import Layers, Resolution
 from prviz.figures.marks import DASHED, DOTTED, INK, MUTED, Areas, Fill, Lines, Mark, Stroke
-from prviz.figures.scatter import CROWD, count_in_view, rings
+from prviz.figures.scatter import CROWD, class_markers, count_in_view, rings
 
 GHOST = Stroke(MUTED, 1.3, (2.5, 2.5))
 BAYES = Stroke(INK, 1.4, DASHED, opacity=0.85)
@@ -91,7 +91,7 @@ def model_layers(
     # A crowd of samples would bury the lines.
     (layers.over if in_view > CROWD / 4 else layers.under).extend(_visible_on(in_view, axes) + lines)
     if "misclassified" in shown and in_view <= CROWD:
-        layers.over.append(_misclassified(analysis, model, resolution, size))
+        layers.over += _misclassified(analysis, model, resolution, size)
     layers.over += means
     return layers
 
@@ -116,12 +116,18 @@ def _visible_on(count: int, marks: list[Mark]) -> list[Mark]:
     ]
 
 
-def _misclassified(analysis: Analysis, model: Model, resolution: Resolution, size: float) -> Mark:
-    samples = analysis.document.samples
+def _misclassified(analysis: Analysis, model: Model, resolution: Resolution, size: float) -> list[Mark]:
+    samples, styles = analysis.document.samples, analysis.document.styles
     rows = np.flatnonzero(resolution.view.contains(samples.points) & (samples.labels >= 0))
     decisions = model.decide(samples.points[rows])
     wrong = (decisions != samples.labels[rows]) & (decisions >= 0)
-    return rings(samples.points[rows[wrong]], decisions[wrong], analysis.document.styles, size)
+    marks: list[Mark] = [rings(samples.points[rows[wrong]], decisions[wrong], styles, size)]
+    if analysis.document.scheme.kind != "hold-out":
+        # Of two samples in one place, the ring must be around the wrong one.
+        places = samples.points[rows] @ (1, 1j)
+        hidden = rows[wrong][np.isin(places[wrong], places[~wrong])]
+        marks.append(class_markers(samples.points[hidden], samples.labels[hidden], styles, size))
+    return marks
 
 
 def _regionless_notes(model: Model, outlines: Outlines, resolution: Resolution) -> list[str]:

@@ -29,7 +29,7 @@ from prviz.document.settings import (
 from prviz.document.styles import ClassStyle
 from prviz.document.truth_edits import truth_of
 from prviz.files.atomic import write_atomically
-from prviz.files.tables import Layout, Recipe, extract, extract_like, load_files
+from prviz.files.tables import Layout, Recipe, extract, extract_like, load_test_files
 
 SUFFIX = ".prviz"
 VERSION = 1
@@ -137,7 +137,7 @@ def read_test_samples(paths: Sequence[Path], document: Document, encoding: str |
     """With the columns and the projection that the document's own samples were read with."""
     if len(paths) == 1 and is_project(paths[0]):
         return open_project(paths[0]).document.samples
-    source, layout = load_files(paths, encoding=encoding), layout_of(document)
+    source, layout = load_test_files(paths, encoding), layout_of(document)
     return (extract(source, Recipe()) if layout is None else extract_like(source, layout)).samples
 
 

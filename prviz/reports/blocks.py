@@ -71,11 +71,11 @@ def matrix(entries: Floats) -> Matrix:
     return Matrix([[value(entry) for entry in row] for row in entries.tolist()])
 
 
-def polynomial(coefficients: Sequence[float], terms: Sequence[str]) -> str:
+def polynomial(coefficients: Sequence[float], terms: Sequence[str], digits: int = DIGITS) -> str:
     parts = []
     for coefficient, term in zip(coefficients, terms, strict=True):
         if coefficient:
-            size = number(abs(coefficient), DIGITS)
+            size = number(abs(coefficient), digits)
             parts.append(
                 f"{'-' if coefficient < 0 else '+'} {term if size == '1' and term else f'{size} {term}'}"
             )

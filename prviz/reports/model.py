@@ -31,7 +31,6 @@ from prviz.reports.blocks import (
     vector,
 )
 
-_TERMS = ("x²", "xy", "y²", "x", "y", "")
 _MOST_PAIRS = 120
 
 
@@ -115,31 +114,36 @@ def _boundaries(model: Model) -> list[Block]:
         except PrvizError:
             return [Heading("Boundaries"), Sentence("With this loss matrix the boundaries are not conics.")]
         shape = "no boundary, as one always wins" if conic.kind == "none" else conic.kind
-        equation = Math(f"{polynomial(conic.coefficients, _TERMS)} = 0")
+        x, y = "uv" if conic.shifted else "xy"
+        terms = (f"{x}²", x + y, f"{y}²", x, y, "")
+        equation = Math(f"{polynomial(conic.shifted or conic.coefficients, terms)} = 0")
         blocks += [
             Heading(f"{names[first]} against {names[second]}: {shape}"),
             Sentence((equation, f"   (above 0 favours {names[first]})")),
-            *map(Sentence, _solved(conic)),
+            *map(Sentence, _solved(conic, x, y)),
         ]
+        if conic.shifted:
+            u, v = (polynomial([1, -at], [axis, ""], 15) for axis, at in zip("xy", conic.origin, strict=True))
+            blocks.append(Sentence(("where ", Math(f"u = {u}"), " and ", Math(f"v = {v}"))))
     if (pairs := len(live) * (len(live) - 1) // 2) > _MOST_PAIRS:
         blocks.append(Sentence(f"These are the first {_MOST_PAIRS} of {pairs:,} pairs."))
     return blocks
 
 
-def _solved(conic: Conic) -> list[Cell]:
+def _solved(conic: Conic, across: str, up: str) -> list[Cell]:
     """The form that a textbook would give, where there is one."""
-    xx, xy, yy, x, y, one = conic.coefficients
+    xx, xy, yy, x, y, one = conic.shifted or conic.coefficients
     if conic.kind in ("line", "parabola") and not xy:
         if y and not yy:
-            return [Math(f"y = {polynomial([-one / y, -x / y, -xx / y], ['', 'x', 'x²'])}")]
+            return [Math(f"{up} = {polynomial([-one / y, -x / y, -xx / y], ['', across, across + '²'])}")]
         if x and not xx:
-            return [Math(f"x = {polynomial([-one / x, -y / x, -yy / x], ['', 'y', 'y²'])}")]
+            return [Math(f"{across} = {polynomial([-one / x, -y / x, -yy / x], ['', up, up + '²'])}")]
     if conic.kind in ("circle", "ellipse", "hyperbola", "crossing lines") and (det := 4 * xx * yy - xy * xy):
         centre = np.array([xy * y - 2 * yy * x, xy * x - 2 * xx * y]) / det + 0.0
         squared_radius = centre @ centre - one / xx if conic.kind == "circle" else 0
         # Far from the origin the difference has no digits left.
         radius = (", radius ", value(squared_radius**0.5)) if squared_radius > 1e-8 * centre @ centre else ()
-        return [("Centre ", vector(centre), *radius)]
+        return [("Centre ", vector(centre + conic.origin), *radius)]
     return []
 
 

@@ -151,3 +151,37 @@ def test_the_text_report(prviz, name):
     assert out.startswith("8 samples; x is u and y is v.")
     assert "Test error: 25.0% (1 of 4)" in out
     assert "At (3, 7), decide A" in out
+
+
+def test_priors_override_those_of_a_truth_without_samples(report):
+    even, uneven = (
+        report(f"--example mahalanobis --at 1 2.2 --priors {priors}")["at"][0]["posteriors"]
+        for priors in ("equal", "9,1")
+    )
+    assert uneven[0] / uneven[1] == pytest.approx(9 * even[0] / even[1])
+
+
+@pytest.mark.parametrize("flag", ["--covariance shared", "--classifier nearest-mean", "--priors counts"])
+def test_flags_that_need_a_fit_are_refused_without_samples(prviz, flag):
+    status, _, err = prviz(f"report --example mahalanobis {flag}")
+    assert status == 2
+    assert f"{flag.split()[0]} needs samples" in err
+
+
+def test_a_reject_cost_can_be_turned_off(report, folder):
+    document = document_of(read_samples("train.csv")).but(method=Method(reject=0.1))
+    save_project(folder / "a.prviz", Project(document))
+    assert "rejected" in report("a.prviz")["train"]
+    assert "rejected" not in report("a.prviz --reject none")["train"]
+
+
+def test_every_test_file_counts(report):
+    assert np.sum(report("train.csv --test test.csv --test train.csv")["test"]["confusion"]) == 12
+
+
+def test_the_test_variables_of_a_file_are_its_test_set(report):
+    points = np.random.default_rng(0).normal(size=(50, 2))
+    labels = np.arange(50) % 2
+    np.savez("both.npz", train_x=points[:20], train_y=labels[:20], test_x=points[20:], test_y=labels[20:])
+    result = report("both.npz --test both.npz")
+    assert (result["samples"], np.sum(result["test"]["confusion"])) == (20, 30)

@@ -171,3 +171,12 @@ def test_clusters_are_set_against_the_labels():
     report = cluster_report(clusters, HOMEWORK)
     assert (row(report, "1"), row(report, "2")) == (["4", "(3, -2)", "0", "4"], ["4", "(3, 6)", "4", "0"])
     assert "Squared error: 26\nAdjusted Rand index against the labels: 1\n" in as_text(report)
+
+
+@pytest.mark.parametrize(("x", "y"), [(500_000, 4_100_000), (10**9, 10**9)])
+def test_an_equation_far_from_the_origin_is_given_about_a_point_nearby(x, y):
+    far = Samples.from_labels(HOMEWORK.points + np.array([x, y]), HOMEWORK.labels)
+    text = as_text(rule_report(fit(far)))
+    # Near the origin it is y = 3.514213 - 1.125 x + 0.1875 x².
+    assert "v = 3.514213 - 1.125 u + 0.1875 u^2" in text
+    assert f"u = x - {x} and v = y - {y}" in text

@@ -68,8 +68,10 @@ class Number:
         real = isinstance(value, numbers.Real) and not isinstance(value, bool)
         number = float(value) if real and abs(value) < 1e300 else math.nan  # type: ignore[arg-type]
         if not self.low <= number <= self.high or (self.whole and not number.is_integer()):
-            kind = "a whole number" if self.whole else "a number"
-            raise PrvizError(f"{self.name} must be {kind} from {self.low:,} to {self.high:,}, not {value!r}.")
+            kind, form = ("a whole number", ",") if self.whole else ("a number", "g")
+            raise PrvizError(
+                f"{self.name} must be {kind} from {self.low:{form}} to {self.high:{form}}, not {value!r}."
+            )
         return int(number) if self.whole else number
 
     def describe(self, value: object) -> str:

@@ -15,6 +15,8 @@ from prviz.core.regions.scanline import Expansion, scanline_regions
 
 # Scanlines cost a pass for each pair of classes; past this many, cells are quicker.
 _MOST_SCANLINE_CLASSES = 9
+# This many spreads from the origin, an equation's terms cancel in about three of their printed digits.
+_FAR, _FAR_FOR_A_LINE = 50, 1000
 
 
 class QuadraticScorer(Scorer):
@@ -51,11 +53,21 @@ class QuadraticScorer(Scorer):
             frame,
             noise,
         )
-        terms = polynomials(*self.discriminants())
-        terms[first, 5] += offset
-        difference = terms[first] - terms[second]
-        difference[np.abs(difference) <= 1e-13 * np.abs(terms[first])] = 0
-        return Conic(kind, tuple((difference + 0.0).tolist()))
+
+        def difference(terms: Floats, noise: float) -> tuple[float, ...]:
+            terms[first, 5] += offset
+            result = terms[first] - terms[second]
+            return tuple(np.where(np.abs(result) <= noise * np.abs(terms[first]), 0.0, result).tolist())
+
+        coefficients = difference(polynomials(*self.discriminants()), 1e-13)
+        spread = np.hypot(*frame.T) + np.abs(self.means[first] - centre)
+        far = np.abs(centre) > spread * (_FAR_FOR_A_LINE if kind == "line" else _FAR)
+        if not far.any():
+            return Conic(kind, coefficients)
+        x, y = (round(float(centre[i]), -int(np.ceil(np.log10(spread[i])))) * far[i] for i in (0, 1))
+        value, gradient, curvature, _ = self.expand(np.array([[x, y]]), np.zeros(2))
+        shifted = difference(polynomials(curvature, gradient[..., 0].T, value[:, 0]), noise)
+        return Conic(kind, coefficients, (float(x), float(y)), shifted)
 
     def _certify(self, rule: Rule, centres: Floats, half: Floats) -> Ints:
         value, gradient, curvature, error = self.expand(centres, half)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from prviz.core.arrays import Floats, Ints, as_floats, read_only
+from prviz.core.arrays import EPSILON, Floats, Ints, as_floats, read_only
 from prviz.core.clustering.checks import check_k, check_points, check_seed
 from prviz.core.errors import PrvizError
 from prviz.core.limits import MAX_COORDINATE
@@ -15,6 +15,7 @@ from prviz.core.wording import counted
 
 STARTS = ("k-means++", "random")
 _MOST_STEPS = 1000
+_TIE = 1e-12
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -126,7 +127,14 @@ def _assign(places: Floats, centres: Floats) -> tuple[Ints, Floats]:
             np.maximum(labels[part], (squares < best) * index, out=labels[part])
             np.minimum(second, np.maximum(best, squares), out=second)
             np.minimum(best, squares, out=best)
-        margins[part] = np.sqrt(second) * (1 - 1e-12) - np.sqrt(best)
+        margins[part] = np.sqrt(second) * (1 - 2 * _TIE) - np.sqrt(best)
+    # 0.3 - 0.2 and 0.2 - 0.1 must tie, as they do on paper.
+    rounding = 4 * EPSILON * np.abs(centres).sum(axis=1)
+    margins -= rounding.max()
+    for rows in np.array_split(close := np.flatnonzero(margins <= 0), len(close) // 4096 + 1):
+        distances = np.sqrt(_squares(places[:, rows], centres[:, None]))
+        least = distances.min(axis=0) + rounding[labels[rows]]
+        labels[rows] = (distances * (1 - _TIE) <= least).argmax(axis=0)
     return labels, margins
 
 

@@ -5,7 +5,7 @@
 
 from prviz.files.tables.extraction import Reading, Recipe, extract, extract_like, read_tables
 from prviz.files.tables.layout import Layout
-from prviz.files.tables.loading import SUFFIXES, load_files, load_text
+from prviz.files.tables.loading import SUFFIXES, load_files, load_test_files, load_text
 from prviz.files.tables.numerals import parse_number
 from prviz.files.tables.source import Source
 from prviz.files.tables.writing import rows_as_csv, samples_as_csv, samples_as_text
@@ -19,6 +19,7 @@ __all__ = [
     "extract",
     "extract_like",
     "load_files",
+    "load_test_files",
     "load_text",
     "parse_number",
     "read_tables",

@@ -11,6 +11,7 @@ from prviz.files.tables.grid import Row, find_table, is_data
 from prviz.files.tables.names import COMMENT_MARKS
 from prviz.files.tables.numerals import is_number
 from prviz.files.tables.source import Source
+from prviz.files.tables.typed import has_blocks, labelled_by_block, without_brackets
 
 _BLANKS, _WIDE_BLANKS = "blanks", "wide blanks"
 _CELL_PATTERNS = {
@@ -19,19 +20,19 @@ _CELL_PATTERNS = {
 }
 # The comma comes last, since it may be the decimal mark between any of the others.
 _FAMILIES = ((";",), ("|",), ("；",), ("，",), ("\t", _BLANKS, _WIDE_BLANKS), (",",))
-_LIST_ROW = re.compile(r"[\[(][^;]*[\])][,;]?")  # as Python prints one
 _SEPARATING_COMMA = re.compile(r"[0-9],|,[0-9]|^,|,$")
 
 
 def read_delimited(lines: list[str]) -> Source:
-    opening = [line.strip() for line in lines[:20] if line.strip()]
-    if 2 * sum(bool(_LIST_ROW.fullmatch(line)) for line in opening) > len(opening):
-        lines = [line.strip().lstrip("[(").rstrip("]),;") for line in lines]
+    lines = without_brackets(lines)
     if announced := re.fullmatch(r'"?sep=([^"])"?', lines[0].strip(" ")):  # Excel's hint
         separator, lines = announced[1], ["", *lines[1:]]
     else:
         separator = _find_separator(lines)
-    return find_table(split_rows(lines, separator), gaps_show=separator not in _CELL_PATTERNS)
+    rows = split_rows(lines, separator)
+    return find_table(
+        labelled_by_block(rows) if has_blocks(lines) else rows, gaps_show=separator not in _CELL_PATTERNS
+    )
 
 
 def split_rows(lines: Sequence[str], separator: str, start: int = 0) -> Iterator[Row]:

@@ -12,7 +12,8 @@ from prviz.core.labels import natural_key
 from prviz.core.limits import MAX_CLASSES
 from prviz.core.projection import Projection, fisher_discriminants, principal_components
 from prviz.core.samples import UNLABELLED, Samples
-from prviz.files.tables.guessing import guess_features, guess_label, looks_like_id
+from prviz.files.tables.grid import SUMMARY
+from prviz.files.tables.guessing import guess_features, guess_label, looks_like_id, plainly_labels
 from prviz.files.tables.layout import ColumnPlace, Layout
 from prviz.files.tables.loading import blaming, load_files
 from prviz.files.tables.names import listed, quoted
@@ -113,10 +114,13 @@ def _by_position(source: Source, layout: Layout) -> tuple[list[int], int | None]
     features = [place.position - 1 for place in layout.features]
     label = layout.label.position - 1 if layout.label else None
     extra = len(source.stored) - layout.column_count
-    if extra == 0:
-        return features, label
     own = guess_label(source, [])[0]
     own = own if own is not None and own < len(source.stored) else None
+    if extra == 0:
+        if label is None or own not in features or not plainly_labels(source.data[own]):
+            return features, label
+        others = [index for index in range(len(source.stored)) if index != own]
+        return [others[index - (index > label)] for index in features], own
     if extra == -1 and label is not None and own is None:
         return [index - (index > label) for index in features], None
     if extra == 1 and label is None and own is not None:
@@ -259,5 +263,10 @@ def _class_notes(classes: tuple[str, ...], labels: Ints) -> Iterator[str]:
         yield f"The labels {listed(alike)} differ only by case and were kept as separate classes."
     if gaps := [name for name in classes if name.casefold() in ("na", "n/a", "#n/a", "null")]:
         yield f"Took {listed(gaps)} as a class: leave the cell empty for a point with no label."
+    sizes = np.bincount(labels + 1, minlength=len(classes) + 1)[1:]
+    if lone := [
+        name for name, size in zip(classes, sizes, strict=True) if size == 1 and SUMMARY.fullmatch(name)
+    ]:
+        yield f"Took {listed(lone)} as a class of one sample: delete its row if it sums up the others."
     if classes and (count := int((labels == UNLABELLED).sum())):
         yield f"{count:,} {'rows have' if count > 1 else 'row has'} no label."

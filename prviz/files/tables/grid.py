@@ -16,7 +16,12 @@ from prviz.files.tables.source import TEXT, Source, check_size, text_columns
 
 Row = tuple[int, list[str]]  # a line number and its trimmed cells
 
-_SUMMARY = re.compile(r"(grand )?totals?:?|sum:?|mean:?|average:?|合计|总计|平均值?", re.IGNORECASE)
+_MANY_DECIMALS = re.compile(r"\.[0-9]{4}")
+_TOTAL = re.compile(r"((grand )?totals?|sum|合计|总计):?", re.IGNORECASE)
+SUMMARY = re.compile(
+    rf"{_TOTAL.pattern}|(mean|average|avg|median|min|max|count|sd|st(d|d?[ .]?dev)\.?|var(iance)?|平均值?):?",
+    re.IGNORECASE,
+)
 
 
 class NoTable(PrvizError):
@@ -58,7 +63,10 @@ def find_table(rows: Iterable[Row], *, counted: str = "line", gaps_show: bool = 
         _refuse_split_decimals(above[-1], data)
     if header is None and _is_numbered_header(head[start][1], data, numeric):
         header, start, doubtful = head[start], start + 1, True
-        notes.append(f"Took {counted} {header[0]} as the column names, although it holds numbers.")
+        notes.append(
+            f"Took {counted} {header[0]} as the column names, although it holds numbers: "
+            "if it is a sample, put a header above it."
+        )
     if above:
         where = _places(counted, [line for line, _ in above])
         notes.append(f"Ignored {where} above the data: {quoted(' '.join(above[0][1]))}.")
@@ -76,7 +84,7 @@ def find_table(rows: Iterable[Row], *, counted: str = "line", gaps_show: bool = 
                 commented.append(line)
                 return False
         # In a column of names, with the row filled to its end, “mean” may be a class.
-        if (0 in numeric or not cells[-1]) and _SUMMARY.fullmatch(cells[0]):
+        if (SUMMARY if 0 in numeric or not cells[-1] else _TOTAL).fullmatch(cells[0]):
             summaries.append(line)
             return False
         return True
@@ -230,4 +238,7 @@ def _is_numbered_header(cells: list[str], data: list[list[str]], numeric: list[i
         return True
     counting = numbers == [str(i) for i in range(len(numbers))] and not any(map(is_word, cells))
     # pandas numbers unnamed columns from 0, and leaves the cell above its index empty.
-    return counting and len(others) > 2 and (not cells[0] or all("." in "".join(row) for row in others))
+    computed = all("." in "".join(row) for row in others) and (
+        len(others) > 20 or any(_MANY_DECIMALS.search(cell) for cell in others[0])
+    )
+    return counting and len(others) > 2 and (not cells[0] or computed)

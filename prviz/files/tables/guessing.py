@@ -16,6 +16,8 @@ _ID_HEADING = re.compile(
     r"(?i:(.*[ _.-])?id|index|idx|no\.?|nr\.?|#|row(names?)?|sample|unnamed: 0|编号|序号|編號|序號|学号)"
     r"|.*[a-z]I[dD]"
 )
+_AXIS_HEADINGS = ({"x", "y"}, {"x1", "x2"})
+_FEW_CLASSES = 4
 
 
 def guess_label(source: Source, taken: Collection[int]) -> tuple[int | None, bool]:
@@ -45,15 +47,16 @@ def guess_label(source: Source, taken: Collection[int]) -> tuple[int | None, boo
         for i, column in free.items()
         if i in numeric
         and len(measured) > 2
-        and not ({"x", "y"} <= set(headings) and headings[i] in ("x", "y"))
+        and not any(pair <= set(headings) and headings[i] in pair for pair in _AXIS_HEADINGS)
         and not column.has_fractions
         and 0 < _class_count(column) <= max(rows // 2, 3)
     ]
-    if len(measured) > 3 or words:
+    if len(measured) > 3 or words or origin:
         codes = [i for i in codes if _class_count(free[i]) > 1]
     if codes and not (words and len(measured) > 3 and rows < 6):
         fewest = min(reversed(codes), key=lambda i: (i not in (0, last), _class_count(free[i])))
-        return (last if last in codes and len(measured) > 3 else fewest), len(codes) == 1 and not origin
+        at_end = last in codes and (len(measured) > 3 or 1 < _class_count(free[last]) <= _FEW_CLASSES)
+        return (last if at_end else fewest), len(codes) == 1 and not origin
     return next(iter(origin + words[::-1]), None), len(words) <= 1
 
 
@@ -61,8 +64,13 @@ def guess_features(source: Source, label: int | None) -> list[int]:
     """The numeric columns, without the IDs as long as two are left."""
     numeric = [i for i, column in enumerate(source.data) if i != label and _could_be_feature(column)]
     unnamed = [i for i in numeric if not _ID_HEADING.fullmatch(source.data[i].heading)]
-    uncounted = [i for i in unnamed if i > 0 or not _counts_rows(source.data[i])]
-    return next((found for found in (uncounted, unnamed) if len(found) >= 2), numeric)
+    uncounted = [i for i in unnamed if i > 0 or not (_counts_rows(source.data[0]) or _has_index(source))]
+    varied = [i for i in uncounted if not _is_all_ones(source.data[i])]
+    return next((found for found in (varied, uncounted, unnamed) if len(found) >= 2), numeric)
+
+
+def plainly_labels(column: Column) -> bool:
+    return not column.is_numeric or bool(LABEL_HEADING.fullmatch(column.heading))
 
 
 def looks_like_id(column: Column) -> bool:
@@ -71,6 +79,16 @@ def looks_like_id(column: Column) -> bool:
 
 def _could_be_feature(column: Column) -> bool:
     return column.role is Role.UNKNOWN and column.is_numeric
+
+
+def _has_index(source: Source) -> bool:
+    """pandas leaves the cell above its index empty, however the rows were shuffled."""
+    return source.has_header and not source.data[0].heading and not source.data[0].has_fractions
+
+
+def _is_all_ones(column: Column) -> bool:
+    """As in an augmented feature vector."""
+    return len(column.numbers) > 2 and bool((column.numbers == 1).all())
 
 
 def _class_count(column: Column) -> int:

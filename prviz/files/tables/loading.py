@@ -16,7 +16,7 @@ from prviz.core.progress import checkpoint
 from prviz.files.tables.declared import is_arff, is_orange, read_arff, read_orange
 from prviz.files.tables.delimited import read_delimited
 from prviz.files.tables.matrices import read_matlab, read_numpy
-from prviz.files.tables.names import label_cell, listed, quoted
+from prviz.files.tables.names import held_out_words, label_cell, listed, quoted
 from prviz.files.tables.source import TEXT, Column, Role, Source, check_bytes, check_size, constant_column
 from prviz.files.tables.workbook import read_workbook
 
@@ -44,7 +44,18 @@ def load_files(paths: Sequence[Path], *, sheet: str | None = None, encoding: str
         with blaming(str(path)):
             sources.append(replace(_load(path, sheet, encoding), name=path.name))
             check_size(sum(len(source.lines) for source in sources))
+    if sheet is not None and not any(source.sheets for source in sources):
+        raise PrvizError(f"{paths[0]}: A text file has no sheets or variables: leave out {quoted(sheet)}.")
     return sources[0] if len(sources) == 1 else _joined(paths, sources)
+
+
+def load_test_files(paths: Sequence[Path], encoding: str | None = None) -> Source:
+    """From a file that holds both training and test samples, the test samples."""
+    source = load_files(paths, encoding=encoding)
+    sheet = max(source.sheets, key=held_out_words, default="")
+    if len(paths) > 1 or held_out_words(sheet) <= held_out_words(source.sheet or ""):
+        return source
+    return load_files(paths, sheet=sheet).noting(f"Read {quoted(sheet)}.")
 
 
 def load_text(text: str) -> Source:

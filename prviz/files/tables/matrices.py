@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from prviz.core.errors import PrvizError
 from prviz.core.limits import MAX_CLASSES
 from prviz.core.progress import Cancelled, checkpoint
-from prviz.files.tables.names import listed, quoted
+from prviz.files.tables.names import held_out_words, listed, quoted
 from prviz.files.tables.source import (
     TEXT,
     Column,
@@ -32,6 +32,8 @@ from prviz.files.tables.source import (
 )
 
 Arrays = dict[str, NDArray[Any]]
+_CENTRES = re.compile(r"(?<![a-z])(mu|means?|cent(re|er|roid)s?)(?![a-z])", re.IGNORECASE)
+_LABELS = re.compile(r"label|class|target|group|species|(?<![a-z])[yt](?![a-z])|^[yt]t[re]", re.IGNORECASE)
 
 
 def read_matlab(content: bytes, sheet: str | None) -> Source:
@@ -147,7 +149,8 @@ def _arrangements(arrays: Arrays) -> dict[str, Callable[[], Source]]:
     labels = [name for name, vector in vectors.items() if _could_be_labels(vector)]
     ways: dict[str, Callable[[], Source]] = {}
     by_size = sorted(matrices, key=lambda name: (_is_held_out(name), -matrices[name].size))
-    for name in by_size:
+    sampled = [name for name in by_size if not _is_parameter(name, matrices[name])] or by_size
+    for name in sampled:
         matrix = matrices[name]
         # A mean of two values fits the short side of every matrix, but labels nothing.
         fitting = [
@@ -157,12 +160,15 @@ def _arrangements(arrays: Arrays) -> dict[str, Callable[[], Source]]:
         ]
         for label in sorted(
             fitting,
-            key=lambda y: (_is_held_out(y) != _is_held_out(name), -SequenceMatcher(None, name, y).ratio()),
+            key=lambda y: (
+                _is_held_out(y) != _is_held_out(name),
+                not _LABELS.search(y),
+                -SequenceMatcher(None, name, y).ratio(),
+            ),
         ):
             ways[f"{name} with labels {label}"] = partial(_labelled, name, matrix, label, vectors[label])
-    for width in dict.fromkeys(min(matrices[name].shape) for name in by_size):
-        # Square matrices beside the samples are covariances.
-        alike = {n: m for n, m in matrices.items() if min(m.shape) == width < max(m.shape)}
+    for width in dict.fromkeys(min(matrices[name].shape) for name in sampled):
+        alike = {n: m for n, m in matrices.items() if n in sampled and min(m.shape) == width}
         for held_out in (False, True):
             group = {name: matrix for name, matrix in alike.items() if _is_held_out(name) == held_out}
             if len(group) > 1:
@@ -177,7 +183,14 @@ def _arrangements(arrays: Arrays) -> dict[str, Callable[[], Source]]:
 
 
 def _is_held_out(name: str) -> bool:
-    return re.search(r"test|val(?!ue)", name, re.IGNORECASE) is not None
+    return held_out_words(name) > 0
+
+
+def _is_parameter(name: str, matrix: NDArray[Any]) -> bool:
+    """A covariance, or the means or centres that are often saved beside the samples."""
+    return np.array_equal(matrix, matrix.T) or (
+        max(matrix.shape) <= MAX_CLASSES and bool(_CENTRES.search(name))
+    )
 
 
 def _could_be_labels(vector: NDArray[Any]) -> bool:
@@ -227,7 +240,7 @@ def _labelled(name: str, matrix: NDArray[Any], label: str, labels: NDArray[Any])
 
 
 def _one_class_each(matrices: Arrays) -> Source:
-    parts = [matrix if len(matrix) > matrix.shape[1] else matrix.T for matrix in matrices.values()]
+    parts = [matrix if len(matrix) >= matrix.shape[1] else matrix.T for matrix in matrices.values()]
     counts = [len(part) for part in parts]
     source = _matrix_table("", np.concatenate(parts))
     starts = np.cumsum([0, *counts]).tolist()

@@ -15,6 +15,10 @@ from prviz.files.tables.numerals import ascii_numeral, is_number, is_word
 COMMENT_MARKS = ("#", "%", "//", "```")
 _NO_LABEL = ("?", "nan", "NaN")
 _FORMULA = re.compile(r"(?![+-][0-9]+(\.[0-9]+)?\Z)[=+@-].", re.DOTALL)
+_HELD_OUT = re.compile(
+    r"(?i:(?<![a-z])(?:[a-z]|data|labels?)?test|(?<![a-z])(?:[xyt]|data|labels?)?(?:valid|(?:val|te)(?![a-z])))"
+    r"|(?<=[a-z])(?:Test|Val(?!ue))"
+)
 _WHOLE_WITH_COMMA = re.compile(r"([+-]?[0-9]+),(?!000\Z)0+")
 
 
@@ -33,6 +37,11 @@ def heading_in(cell: str) -> str:
 
 def heading_cell(name: str) -> str:
     return f"'{name}" if _heading_needs_guard(name) else name
+
+
+def held_out_words(name: str) -> int:
+    """How often the name of a sheet or of variables says that they are for testing."""
+    return len(_HELD_OUT.findall(name))
 
 
 def quoted(name: str) -> str:
@@ -56,6 +65,7 @@ def _plain_label(cell: str) -> str | None:
         cell = ascii_numeral(cell)
         if whole := _WHOLE_WITH_COMMA.fullmatch(cell):
             cell = whole[1]
+        cell = cell.removeprefix("+")
     return None if cell in _NO_LABEL else class_name(_tidy(cell))
 
 

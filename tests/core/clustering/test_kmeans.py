@@ -64,3 +64,22 @@ def test_shift_and_scale_change_nothing(scale, shift):
 def test_bad_input_is_explained(arguments, message):
     with pytest.raises(PrvizError, match=message):
         kmeans(*arguments)
+
+
+@pytest.mark.parametrize(("scale", "shift"), [(0.1, 0), (0.1, 1e6), (3e-9, 0)])
+def test_ties_fall_alike_in_any_units(scale, shift):
+    random = np.random.default_rng(0)
+    for _ in range(200):
+        points = np.column_stack(np.divmod(random.choice(64, 5, replace=False), 8))
+        moved = points * scale + shift
+        assert kmeans(moved, 2, moved[:2]).labels.tolist() == kmeans(points, 2, points[:2]).labels.tolist()
+
+
+def test_a_tie_goes_to_the_first_centre():
+    points = np.array([[0.1, 0], [0.3, 0], [0.2, 0]])
+    assert kmeans(points, 2, points[:2]).labels.tolist() == [0, 1, 0]
+
+
+def test_masked_points_are_refused():
+    with pytest.raises(PrvizError, match="masked"):
+        kmeans(np.ma.masked_greater(POINTS, 2), 2)

@@ -45,6 +45,14 @@ ARRANGEMENTS = {
     "struct": (mat(data={"X": POINTS, "y": CODES}), "12"),
     "vectors": (mat(u=POINTS[:, 0], v=POINTS[:, 1], c=CODES), "12"),
     "with a test set": (mat(Xtest=-POINTS, ytest=CODES + 5, X=POINTS, y=CODES), "12"),
+    "beside their parameters": (
+        mat(a=POINTS[:3], b=POINTS[3:], mu=[0, 0], S=np.eye(2), means=POINTS[:3]),
+        "ab",
+    ),
+    "names that only look like a test set": (mat(fastest=POINTS[:3], oval=POINTS[3:]), ("fastest", "oval")),
+    "beside another vector": (mat(data=POINTS, labels=CODES, date=[7, 7, 8, 8, 9, 9]), "12"),
+    "with a larger test set": (mat(Xte=np.ones((9, 2)), yte=np.ones(9), Xtr=POINTS, ytr=CODES), "12"),
+    "augmented": (mat(a=np.c_[np.ones(3), POINTS[:3]], b=np.c_[np.ones(3), POINTS[3:]]), "ab"),
     "npy": (saved(np.save, np.c_[POINTS, CODES]), "12"),
     "npz": (saved(np.savez, X=POINTS, y=WORDS), "ab"),
     "records": (saved(np.save, np.rec.fromarrays([*POINTS.T, WORDS], names="u,v,c")), "ab"),
@@ -110,3 +118,12 @@ def test_the_size_limit_holds_once_unpacked(read, monkeypatch, pack):
     monkeypatch.setattr(source, "MAX_FILE_BYTES", 1_000_000)
     with pytest.raises(PrvizError, match="1 MB once unpacked"):
         read(pack(X=np.zeros((70_000, 2))))
+
+
+def test_a_class_of_two_samples_is_no_covariance(read):
+    assert read(mat(a=POINTS[:4], b=POINTS[4:])).samples.points.tolist() == POINTS.tolist()
+
+
+def test_a_text_file_has_no_sheet(read):
+    with pytest.raises(PrvizError, match="no sheets"):
+        read("1,2,a", sheet="2")

@@ -123,3 +123,9 @@ def test_a_test_file_for_one_class_a_file_may_hold_its_labels(write, rows):
 def test_a_test_file_that_does_not_match(read, text, cause):
     with pytest.raises(PrvizError, match=cause):
         extract_like(load_text(text), read(WIDE).layout)
+
+
+@pytest.mark.parametrize("text", ["class,x,y\n1,5,6\n2,7,8", "x,class,y\n5,1,6\n7,2,8"])
+def test_a_test_file_may_name_its_label_in_another_place(read, rows, text):
+    layout = read("1.5,2.5,1\n3.5,4.5,2").layout
+    assert rows(extract_like(load_text(text), layout)) == [(5, 6, "1"), (7, 8, "2")]

@@ -35,6 +35,7 @@ FORMS = {
     "label between": "len,kind,wid\n1.5,a,-2.25\n3.5,b,4\n0.5,a,6.5",
     "IDs": "ID,len,wid,kind\n17,1.5,-2.25,a\n4,3.5,4,b\n9,0.5,6.5,a",
     "pandas index": ",len,wid,kind\n0,1.5,-2.25,a\n1,3.5,4,b\n2,0.5,6.5,a",
+    "shuffled pandas index": ",len,wid,kind\n17,1.5,-2.25,a\n3,3.5,4,b\n42,0.5,6.5,a",
     "R row names": '"len" "wid" "kind"\n"1" 1.5 -2.25 "a"\n"2" 3.5 4 "b"\n"3" 0.5 6.5 "a"',
     "ARFF": ARFF + BODY.replace("b", "'b'") + "%\n",
     "KEEL": KEEL + "@outputs kind\n@data\na, 1.5, -2.25\nb, 3.5, 4\na, 0.5, 6.5",
@@ -75,7 +76,18 @@ def test_a_chosen_encoding_wins(read):
         ("0.5,2,1_2\n1.5,3,NA\n1,4,\n2,5,?", [(0.5, 2, "1_2"), (1.5, 3, "NA"), (1, 4, None), (2, 5, None)]),
         ("x y  y z  kind\n1.5  2  a b\n2.5  3  c", [(1.5, 2, "a b"), (2.5, 3, "c")]),
         ("x,y,class\n1,2\n3,4\n5,6,a", [(1, 2, None), (3, 4, None), (5, 6, "a")]),
-        ("0,1\n0.5,1\n1.5,2\n2.5,3", [(0.5, 1, None), (1.5, 2, None), (2.5, 3, None)]),
+        ("0,1\n0.5001,1\n1.5,2\n2.5,3", [(0.5001, 1, None), (1.5, 2, None), (2.5, 3, None)]),
+        ("0,1\n0.5,1\n1.5,2\n2.5,3", [(0, 1, None), (0.5, 1, None), (1.5, 2, None), (2.5, 3, None)]),
+        ("(2, 6), A\n(3,-4) B", [(2, 6, "A"), (3, -4, "B")]),
+        ("A: (2, 6)\nB: (3.5, 4)", [(2, 6, "A"), (3.5, 4, "B")]),
+        ("1.5 2.5 1;\n3.5 4.5 2;", [(1.5, 2.5, "1"), (3.5, 4.5, "2")]),
+        ("X = [1.5 2.5;\n  3 4;\n  5 6];", [(1.5, 2.5, None), (3, 4, None), (5, 6, None)]),
+        ("Class 1\n1 2\n3 4\n\nClass 2:\n5 6", [(1, 2, "Class 1"), (3, 4, "Class 1"), (5, 6, "Class 2")]),
+        ("# class A\n(1, 2)\n# class B\n(5, 6)", [(1, 2, "class A"), (5, 6, "class B")]),
+        ("1.5,2,+1\n2.5,3,1\n3.5,4,-1", [(1.5, 2, "1"), (2.5, 3, "1"), (3.5, 4, "-1")]),
+        ("0,0,1\n0,1,2\n1,1,3", [(0, 0, "1"), (0, 1, "2"), (1, 1, "3")]),
+        ("class,x,y\nA,1,2\nB,3,4\nTotal,4,6", [(1, 2, "A"), (3, 4, "B")]),
+        ("id,x,y,c\n1,1.5,2,A\n2,3.5,4,B\nMean,2.5,3,\nStd,1,1,", [(1.5, 2, "A"), (3.5, 4, "B")]),
     ],
 )
 def test_pasted_text(rows, text, expected):
@@ -165,3 +177,7 @@ def test_typed_numbers(text, value):
 def test_typed_nonsense(text):
     with pytest.raises(PrvizError):
         parse_number(text)
+
+
+def test_a_class_that_may_be_a_summary_gets_a_note(read, notes):
+    assert "“Mean” as a class of one sample" in notes(read("class,x,y\nA,1,2\nA,3,4\nMean,2,3"))
