@@ -28,12 +28,18 @@ class Mode(NamedTuple):
 MODES = {
     "full": Mode(False, "full", "QDA", "Each class has its own tilted ellipse"),
     "diagonal": Mode(False, "diagonal", "Naive Bayes", "Each class has its own axis-aligned ellipse"),
-    "spherical": Mode(False, "spherical", "Circles", "Each class has its own circle", alias=False),
+    "spherical": Mode(False, "spherical", "Spherical", "Each class has its own circle", alias=False),
     "shared": Mode(True, "full", "LDA", "All classes share one tilted ellipse"),
     "shared-diagonal": Mode(
-        True, "diagonal", "Pooled naive", "All classes share one axis-aligned ellipse", alias=False
+        True, "diagonal", "Shared-diagonal", "All classes share one axis-aligned ellipse", alias=False
     ),
-    "shared-spherical": Mode(True, "spherical", "Nearest mean", "All classes share one circle", alias=False),
+    "shared-spherical": Mode(
+        True,
+        "spherical",
+        "Shared-spherical",
+        "All classes share one circle: nearest mean, if the priors are equal",
+        alias=False,
+    ),
 }
 
 

@@ -18,7 +18,7 @@ from prviz.core.truth.bayes import bayes_model
 from prviz.core.truth.truth import Truth
 from prviz.document.clusters import Clusters, find_clusters
 from prviz.document.document import Document
-from prviz.document.settings import Method
+from prviz.document.settings import MOST_PINS, Method
 from prviz.document.truth_edits import truth_of
 
 
@@ -105,12 +105,20 @@ def split_samples(document: Document) -> tuple[Samples, Samples | None, tuple[st
     return subset(samples, np.delete(np.arange(len(samples)), rows)), subset(samples, rows), ()
 
 
+def drawn_samples(document: Document) -> list[Samples]:
+    """The document's own, and those of a test file that is in use."""
+    hollow = split_samples(document)[1] if document.scheme.kind == "test-file" else None
+    return [document.samples] if hollow is None else [document.samples, hollow]
+
+
 def compared_methods(document: Document) -> Sequence[Method]:
     if document.mode == "cluster" or document.comparison.show == "off":
         return ()
     if document.comparison.show == "modes":
         return [document.method.but(classifier="gaussian").with_options(covariance=mode) for mode in MODES]
-    return document.comparison.pinned
+    # The side panel must keep having an effect in sight.
+    pinned, chosen = document.comparison.pinned, document.method.pin
+    return pinned if chosen in pinned or len(pinned) >= MOST_PINS else (*pinned, chosen)
 
 
 def training_confusion(model: Model) -> Confusion:

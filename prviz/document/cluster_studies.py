@@ -7,12 +7,13 @@ import numpy as np
 
 from prviz.core.arrays import Floats
 from prviz.core.clustering.quality import silhouette
+from prviz.core.limits import MAX_CLASSES
 from prviz.core.mixtures.starts import distinct_count
 from prviz.core.progress import checkpoint
 from prviz.document.clusters import LINKAGES, Clusters, find_clusters
 from prviz.document.settings import Clustering
 
-_LARGEST_K, _STARTS_FOR_EACH_K, _RESTARTS = 12, 5, 20
+_RESTARTS = 20
 
 
 class Trial(NamedTuple):
@@ -22,12 +23,16 @@ class Trial(NamedTuple):
 
 
 def trials_by_k(points: Floats, settings: Clustering) -> Iterator[list[Trial]]:
-    """k-means takes the best of a few starts, so that a poor local minimum makes no false elbow."""
-    largest = distinct_count(points, max(_LARGEST_K, settings.k))
-    seeds = range(_STARTS_FOR_EACH_K if settings.method == "kmeans" else 1)
+    """k-means takes the best of several starts, so that a poor local minimum makes no false elbow."""
+    usual = 20 if 400 <= len(points) <= 20_000 else 12
+    largest = distinct_count(points, min(max(usual, settings.k + 3), MAX_CLASSES))
     trials: list[Trial] = []
     best: Clusters | None = None
     for k in range(1, max(largest, 1) + 1):
+        # Local minima multiply with k.
+        seeds = range(
+            max(5, min(3 * k, 200_000 // max(len(points), 1))) if settings.method == "kmeans" else 1
+        )
         starts = (settings.but(k=k, seed=seed, start="k-means++", step=None) for seed in seeds)
         runs = [find_clusters(points, start, best) for start in starts]
         best = min(runs, key=lambda run: run.squared_error)

@@ -67,6 +67,12 @@ class Method(Part, frozen=True):
             details += ["loss"] * (self.loss is not None) + ["reject"] * (self.reject is not None)
         return ", ".join([name, *details])
 
+    @property
+    def pin(self) -> "Method":
+        """Without what has no effect, so that the same classifier is not pinned twice."""
+        own = {name: values for name, values in self.options.items() if name == self.classifier}
+        return self.but(options=own) if self.kind.takes_rule else Method(self.classifier, own)
+
     def with_options(self, **changes: Value) -> Self:
         """Only values that differ from their default are kept, so that equal methods compare equal."""
         values = self.kind.check_options(self.values | changes)

@@ -6,11 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from prviz.core.arrays import Floats
 from prviz.core.view import View, view_of
 from prviz.core.wording import counted, percent
 from prviz.document.analysis import (
     Analysis,
     compared_methods,
+    drawn_samples,
     parameter_counts,
     split_samples,
     training_confusion,
@@ -36,6 +38,7 @@ OVERLAY_STROKES = tuple(
     )
 )
 _SHORT_SCHEME_NAMES = {"hold-out": "hold-out", "test-file": "test", "k-fold": "CV", "leave-one-out": "LOO"}
+_CAPTION = (190, 34)  # about its size in pixels
 
 LazyAnalysis = Callable[[], Analysis]
 
@@ -58,9 +61,9 @@ def canvas_figure(
     """Quick to make: `analysis` is called only by the layers."""
     methods, extras = compared_methods(document), extras or Extras()
     side_by_side = bool(methods) and document.comparison.show != "overlay"
-    in_view = count_in_view(document.samples.points, view)
+    in_view = sum(count_in_view(each.points, view) for each in drawn_samples(document))
     size = marker_size(in_view) * (0.72 if side_by_side and len(methods) > 2 else 1)
-    marks = _sample_marks(document, view, size)
+    marks = _sample_marks(document, size)
 
     def plot(own_layers: Callable[[Resolution], Layers], title: str = "") -> Plot:
         def layers(resolution: Resolution) -> Layers:
@@ -96,7 +99,7 @@ def home_view(document: Document) -> View:
     return view_of(np.concatenate(points))
 
 
-def _sample_marks(document: Document, view: View, size: float) -> list[Mark]:
+def _sample_marks(document: Document, size: float) -> list[Mark]:
     if document.mode == "cluster":
         # The layers draw them in colour; these dots show an edit before the clustering catches up.
         return [Markers(document.samples.points, [Look(GREY, "circle", size * 0.45)])]
@@ -104,7 +107,6 @@ def _sample_marks(document: Document, view: View, size: float) -> list[Mark]:
     marks: list[Mark] = [class_markers(training.points, training.labels, document.styles, size)]
     if hollow is not None:
         labels = np.where(hollow.labels < len(document.styles), hollow.labels, -1)
-        size = min(size, marker_size(count_in_view(hollow.points, view)))
         marks.insert(0, class_markers(hollow.points, labels, document.styles, size, "hollow"))
     return marks
 
@@ -120,10 +122,24 @@ def _compared(analysis: LazyAnalysis, index: int, size: float, resolution: Resol
     result = analysis()
     layers = model_layers(result, result.compared[index], size, False, resolution)
     lines = comparison_figures(result, index, quick=bool(resolution.draft))
-    left, bottom = resolution.view.x0, resolution.view.y0
-    for row, line in enumerate(reversed(lines)):
-        layers.over.append(Label(line, np.array([[left, bottom]]), anchor=(0, 1 + 1.02 * row)))
+    view = resolution.view
+    right, top = _emptiest_corner(result.document.samples.points, resolution)
+    corner = np.array([[(view.x0, view.x1)[right], (view.y0, view.y1)[top]]])
+    for row, line in enumerate(lines if top else reversed(lines)):
+        layers.over.append(Label(line, corner, anchor=(right, -1.02 * row if top else 1 + 1.02 * row)))
     return layers
+
+
+def _emptiest_corner(points: Floats, resolution: Resolution) -> tuple[bool, bool]:
+    """Whether a caption goes at the right, and at the top."""
+    view, points = resolution.view, points[:: len(points) // 2000 + 1]
+    x, y = ((points[view.contains(points)] - view.corners[0]) / view.span).T
+
+    def covered(corner: tuple[bool, bool]) -> int:
+        across, up = np.abs(x - corner[0]) * resolution.width, np.abs(y - corner[1]) * resolution.height
+        return int(((across < _CAPTION[0]) & (up < _CAPTION[1])).sum())
+
+    return min([(False, False), (True, False), (False, True), (True, True)], key=covered)
 
 
 def comparison_figures(analysis: Analysis, index: int, quick: bool) -> list[str]:
@@ -167,7 +183,7 @@ def _legend(document: Document, in_view: int) -> list[Key]:
     samples, shown, method = document.samples, document.layers, document.method
     keys = class_keys(document)
     if document.scheme.kind == "hold-out" or (document.scheme.kind == "test-file" and document.test):
-        keys.append(Key("test sample", Look(MUTED, "square", 8, "hollow")))
+        keys.append(Key("test sample (hollow)", Look(MUTED, "circle", 7, "hollow")))
     methods = compared_methods(document)
     by_truth = truth_decides(document) and not methods
     against_truth = document.truth is not None and "truth" in shown and not by_truth

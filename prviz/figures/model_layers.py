@@ -10,7 +10,7 @@ from prviz.core.model import Model
 from prviz.core.regions.grid import Grid
 from prviz.core.regions.outlines import Outlines
 from prviz.core.wording import name_list
-from prviz.document.analysis import Analysis, truth_decides
+from prviz.document.analysis import Analysis, drawn_samples, truth_decides
 from prviz.figures.decisions import (
     BOUNDARY,
     Decider,
@@ -29,6 +29,7 @@ GHOST = Stroke(MUTED, 1.3, (2.5, 2.5))
 BAYES = Stroke(INK, 1.4, DASHED, opacity=0.85)
 DISAGREEMENT = Fill(INK, 0.15)
 TRUE_ELLIPSE = Stroke(MUTED, 1.6, DOTTED)
+_PIXELS_FOR_A_SAMPLE = 400
 
 
 class Remembered:
@@ -63,7 +64,7 @@ def model_layers(
     shown, styles = document.layers, document.styles
     if not len(model.rule.live):
         return layers
-    in_view = count_in_view(document.samples.points, resolution.view)
+    in_view = sum(count_in_view(each.points, resolution.view) for each in drawn_samples(document))
     fitted = Remembered(model)
     lines: list[Mark] = []
     shaded = "shading" in shown and model.classifier.has_posteriors
@@ -89,7 +90,8 @@ def model_layers(
         lines.append(Lines(outlines.boundaries, BOUNDARY._replace(width=1.0) if intricate else BOUNDARY))
         layers.notes += _regionless_notes(model, outlines, resolution)
     # A crowd of samples would bury the lines.
-    (layers.over if in_view > CROWD / 4 else layers.under).extend(_visible_on(in_view, axes) + lines)
+    buried = in_view > resolution.width * resolution.height / _PIXELS_FOR_A_SAMPLE or in_view > CROWD / 4
+    (layers.over if buried else layers.under).extend(_visible_on(in_view, axes) + lines)
     if "misclassified" in shown and in_view <= CROWD:
         layers.over += _misclassified(analysis, model, resolution, size)
     layers.over += means
@@ -117,16 +119,18 @@ def _visible_on(count: int, marks: list[Mark]) -> list[Mark]:
 
 
 def _misclassified(analysis: Analysis, model: Model, resolution: Resolution, size: float) -> list[Mark]:
-    samples, styles = analysis.document.samples, analysis.document.styles
-    rows = np.flatnonzero(resolution.view.contains(samples.points) & (samples.labels >= 0))
-    decisions = model.decide(samples.points[rows])
-    wrong = (decisions != samples.labels[rows]) & (decisions >= 0)
-    marks: list[Mark] = [rings(samples.points[rows[wrong]], decisions[wrong], styles, size)]
-    if analysis.document.scheme.kind != "hold-out":
-        # Of two samples in one place, the ring must be around the wrong one.
-        places = samples.points[rows] @ (1, 1j)
-        hidden = rows[wrong][np.isin(places[wrong], places[~wrong])]
-        marks.append(class_markers(samples.points[hidden], samples.labels[hidden], styles, size))
+    document, marks = analysis.document, list[Mark]()
+    for samples in drawn_samples(document):
+        rows = np.flatnonzero(resolution.view.contains(samples.points) & (samples.labels >= 0))
+        points, labels = samples.points[rows], samples.labels[rows]
+        decisions = model.decide(points)
+        wrong = (decisions != labels) & (decisions >= 0)
+        marks.append(rings(points[wrong], decisions[wrong], document.styles, size))
+        if samples is document.samples and document.scheme.kind != "hold-out":
+            # Of two samples in one place, the ring must be around the wrong one.
+            places = points @ (1, 1j)
+            hidden = np.flatnonzero(wrong)[np.isin(places[wrong], places[~wrong])]
+            marks.append(class_markers(points[hidden], labels[hidden], document.styles, size))
     return marks
 
 

@@ -83,7 +83,8 @@ def _errors(measures: Measures) -> list[str]:
         kind = "hold-out" if analysis.document.scheme.kind == "hold-out" else "test"
         parts.append(f"{kind} error {error_phrase(measures.test)}")
     figures = {name: amount for name, amount, _ in measures.truth}
-    for name, short in (("True error of the fit", "true error"), ("Bayes error", "Bayes error")):
+    drawn = "Error at that risk" if truth_decides(analysis.document) else "True error of the fit"
+    for name, short in ((drawn, "true error"), ("Bayes error", "Bayes error")):
         if name in figures:
             parts.append(f"{short} {percent(figures[name], 2)}")
     if analysis.compared and parts and not truth_decides(analysis.document):

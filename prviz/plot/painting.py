@@ -92,7 +92,8 @@ class MarkPainter:
         if not len(mark.points):
             return
         places = self._area.to_pixels(mark.points)
-        kinds = np.zeros(len(places), dtype=np.intp) if mark.kinds is None else mark.kinds
+        # Decisions come as bytes, which would overflow as places in an atlas.
+        kinds = np.asarray(np.zeros(len(places)) if mark.kinds is None else mark.kinds, dtype=np.intp)
         x, y = places.T
         near = (x > -20) & (x < self._box.width() + 20) & (y > -20) & (y < self._box.height() + 20)
         if not near.all():

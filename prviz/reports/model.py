@@ -161,7 +161,10 @@ def _discriminants(model: Model, scorer: QuadraticScorer) -> list[Block]:
     }
     if not quadratic.any():
         del rows[Math("W_i")]
-    return [Heading("Discriminants"), Sentence(Math(formula)), class_table(model, rows)]
+    caveat = [Sentence("These leave out the loss, which the boundaries include.")] * (
+        model.rule.loss is not None
+    )
+    return [Heading("Discriminants"), Sentence(Math(formula)), class_table(model, rows), *caveat]
 
 
 def _components(model: Model, scorer: MixtureScorer) -> list[Block]:

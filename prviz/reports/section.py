@@ -39,5 +39,10 @@ def section_report(model: Model, ends: Floats, cut: Slice) -> list[Block]:
                 value(abs(now - best), 4),
                 f" {'more' if now >= best else 'less'} than before the move.",
             )
-        blocks.append(Sentence((f"{name}: ", value(now, 4), *change), strong=True))
-    return [*blocks, Sentence("Areas are along this line only. They are not the error over the plane.")]
+        blocks.append(Sentence((f"{name} along this line: ", value(now, 4), *change), strong=True))
+    return [
+        *blocks,
+        Sentence(
+            "Areas are along this line only. The error over the plane is in the Truth and Evaluate tabs."
+        ),
+    ]

@@ -94,3 +94,17 @@ def test_the_studies_find_the_three_blobs():
     assert by_k[0].error == pytest.approx(60 * POINTS.var(axis=0).sum())
     *_, starts = restarts(POINTS, Clustering(start="random"))
     assert min(trial.error for trial in starts) == pytest.approx(by_k[2].error)
+
+
+def test_the_silhouette_peaks_at_fifteen_groups():
+    centres = np.indices((5, 3)).reshape(2, -1).T * 7.0
+    points = centres.repeat(30, axis=0) + np.random.default_rng(0).normal(size=(450, 2))
+    *_, trials = trials_by_k(points, Clustering())
+    assert max(trials[1:], key=lambda trial: trial.silhouette).settings.k == 15 < len(trials)
+
+
+def test_the_chosen_classifier_stays_in_sight_beside_the_pins():
+    pinned = document_of(generate("blobs", 30, 0.5, 0)).but(comparison=Comparison("pinned", (Method("knn"),)))
+    assert [model.classifier.name for model in analyse(pinned).compared] == ["knn", "gaussian"]
+    same = Method("knn", {"gaussian": {"covariance": "shared"}})
+    assert len(analyse(pinned.but(method=same)).compared) == 1

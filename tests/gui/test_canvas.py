@@ -3,7 +3,6 @@ import pytest
 from scipy.ndimage import maximum_filter, minimum_filter
 
 import prviz
-from prviz import Samples
 from prviz.core.generators import generate
 from prviz.document.settings import Method
 from tests.user import MIDDLE, RIGHT, SHIFT, pixels_of, tint
@@ -87,7 +86,7 @@ def test_a_selection_moves_is_relabelled_and_is_deleted(user):
 
 def test_a_box_can_start_among_dense_samples_and_a_click_picks_one(user):
     lattice = np.indices((60, 60)).reshape(2, -1).T / 59
-    user.start_with(Samples.from_labels([*lattice, (-3, -3), (3, 3)], [0] * 3602))
+    user.start_with(prviz.Samples.from_labels([*lattice, (-3, -3), (3, 3)], [0] * 3602))
     before = user.document
     user.press("V")
     user.drag((0.5, 0.5), (2, 2))
@@ -167,3 +166,20 @@ def test_a_crowd_is_drawn_in_its_classes_colours(user):
         centre = user.document.samples.points[index::3].mean(axis=0)
         colour = user.canvas.grab().toImage().pixelColor(user.place(centre))
         assert abs(colour.hue() - type(colour)(style.colour).hue()) < 4
+
+
+def test_the_screen_shows_the_rings_of_many_classes(user):
+    centres = np.indices((5, 4)).reshape(2, -1).T * 3.0
+    points = centres.repeat(12, axis=0) + np.random.default_rng(0).normal(size=(240, 2))
+    samples = prviz.Samples.from_labels(points, np.arange(20).repeat(12))
+    user.start_with(samples, method=Method("nearest-mean"), layers=frozenset({"misclassified"}))
+    user.canvas.notices.banner.hide()
+    decisions, picture = prviz.fit(samples, "nearest-mean").predict(points), user.picture()[::-1].astype(int)
+    wrong = np.flatnonzero(decisions != samples.labels)
+    assert len(wrong) > 30
+    for (x, y), decision in zip(
+        user.canvas.areas[0].to_pixels(points[wrong]).astype(int), decisions[wrong], strict=True
+    ):
+        colour = list(bytes.fromhex(user.document.styles[decision].colour[1:]))
+        around = picture[y - 10 : y + 11, x - 10 : x + 11]
+        assert (np.abs(around - colour).max(axis=2) < 40).sum() > 12

@@ -2,8 +2,10 @@ import re
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QTextCursor
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 import prviz
 from prviz.core.generators import generate
@@ -57,7 +59,7 @@ def test_a_hidden_tab_computes_nothing(drawn):
 
 def test_dragging_a_threshold_adds_error_and_dragging_the_line_moves_it(user):
     def area():
-        return float(re.search(r"Error area: ([\d.]*\d)", user.read("Areas of error"))[1])
+        return float(re.search(r"Error area along this line: ([\d.]*\d)", user.read("Areas of error"))[1])
 
     user.open_example("least-error")
     user.click("Reset threshold")
@@ -190,3 +192,25 @@ def test_more_clusters_than_points_get_a_message(user):
     user.click("Cluster")
     user.tap((0, 0), (1, 1))
     assert "2 distinct points" in user.canvas.notices.note.text()
+
+
+def test_enter_finishes_a_class_while_its_completions_show(user):
+    user.click("Samples")
+    user.cell(user.tab.table, 0, 0, "1\t-2\tB")
+    QTest.keyClick(QApplication.activePopupWidget(), Qt.Key.Key_Return)
+    user.settle()
+    user.type("3\t4\n")
+    assert user.document.samples.points.tolist() == [[1, -2], [3, 4]]
+    assert (user.document.classes, user.document.samples.labels[0]) == (("A", "B"), 1)
+
+
+def test_other_data_leaves_nothing_of_a_lesson_behind(user, tmp_path):
+    user.open_example("neighbour-bounds")
+    user.choose("Experiment", "Stability of the boundary")
+    user.fill("Repeats", 2)
+    user.click("Run")
+    assert user.canvas.extras.layer
+    (path := tmp_path / "other.csv").write_text("x,y,class\n1.5,2,p\n3.5,4,q\n")
+    user.window.files.open([path])
+    user.settle()
+    assert (user.canvas.extras.layer, user.document.notes) == (None, "")

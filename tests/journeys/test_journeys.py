@@ -63,7 +63,10 @@ def test_four_boundaries_on_training_and_test_files(user):
     user.expect(user.picks(table(user, "synth.te", test)))
     user.choose("Judge on", "Test file")
     user.click(user.window.side.folds["compare"].header)
-    for mode in ("Nearest mean", "LDA", "QDA"):
+    user.choose("Classifier", "Nearest mean")
+    user.click("Pin this classifier")
+    user.choose("Classifier", "Gaussian Bayes")
+    for mode in ("LDA", "QDA"):
         user.click(mode)
         user.click("Pin this classifier")
     oracle = QuadraticDiscriminantAnalysis().fit(training.points, training.labels)
@@ -74,7 +77,7 @@ def test_four_boundaries_on_training_and_test_files(user):
     user.click("Overlay")
     path = user.exports("four.svg")
     user.click("Export")
-    for name in ("Shared-spherical", "Shared (LDA)", "Full (QDA)", f"{k}-NN"):
+    for name in ("Nearest mean", "Shared (LDA)", "Full (QDA)", f"{k}-NN"):
         assert f">{name}<" in path.read_text("utf-8")
 
 
@@ -147,7 +150,7 @@ def test_export_k_means_paths_and_four_dendrograms(user):
     trees = user.exports("trees.svg")
     user.click("Export the chart")
     assert {"Paths", "path", "Cluster 4"} <= set(re.findall(">([^<]+)</text>", paths.read_text("utf-8")))
-    assert re.findall(r">(\w+) linkage<", trees.read_text("utf-8")) == [
+    assert re.findall(r">(\w+) linkage, k = 4<", trees.read_text("utf-8")) == [
         "Single",
         "Complete",
         "Average",

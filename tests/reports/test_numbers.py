@@ -163,7 +163,7 @@ def test_a_section_names_its_threshold_and_the_extra_error():
     text = as_text(section_report(model, ends, cut_along(model, ends, (0, 0.55))))
     best, moved = norm.pdf(0) * norm.sf(1), norm.pdf(0) * (norm.sf(2) + 0.5) / 2
     assert "The optimum is at (0, 0)." in text
-    assert f"Error area: {moved:.4g}, which is {moved - best:.4g} more" in text
+    assert f"Error area along this line: {moved:.4g}, which is {moved - best:.4g} more" in text
 
 
 def test_clusters_are_set_against_the_labels():

@@ -14,7 +14,7 @@ from prviz.figures.charts.curves import curve_plot, keys_of
 from prviz.figures.charts.errors import CURRENT
 from prviz.figures.cluster_layers import cluster_styles
 from prviz.figures.figure import Figure, Key, Plot, Series
-from prviz.figures.marks import DASHED, INK, MUTED, Label, Lines, Mark, Markers, Stroke
+from prviz.figures.marks import DASHED, INK, MUTED, Lines, Mark, Markers, Stroke
 from prviz.figures.scatter import class_markers
 
 _LEAVES = 40
@@ -61,19 +61,20 @@ def dendrogram_plot(clusters: Clusters) -> Plot:
         ]
         marks.append(Lines([*links[owners == index], *legs], Stroke(style.colour, 1.7)))
     leaves = np.column_stack([np.arange(count, dtype=float), np.zeros(count)])
+    owned, single = tree.clusters_of(layout.leaves, k), tree.sizes[layout.leaves] == 1
     marks += [
         Lines([np.array([[-1, cut], [count, cut]])], CUT),
-        class_markers(leaves, tree.clusters_of(layout.leaves, k), styles, 6),
-        Label(f"k = {k}", np.array([[count - 0.3, cut]]), anchor=(1, 1.1)),
+        class_markers(leaves[~single], owned[~single], styles, 6.5),
+        class_markers(leaves[single], owned[single], styles, 6.5, "solid" if single.all() else "hollow"),
     ]
     whole = count == len(tree.points)
     numbered = whole and count <= _MOST_NUMBERED_LEAVES
     return Plot(
         View(-0.8, count - 0.2, -0.04 * top, top),
-        "Sample" if whole else f"Top {count} branches",
+        "Sample" if whole else f"Top {count} branches" + " (hollow: one sample)" * bool(single.any()),
         "Height",
         marks,
-        title=METHODS[tree.linkage],
+        title=f"{METHODS[tree.linkage]}, k = {k}",
         x_ticks=[(place, str(leaf + 1)) for place, leaf in enumerate(layout.leaves.tolist())]
         if numbered
         else [],

@@ -115,7 +115,8 @@ class FileCommands:
                 session.start(document, path.stem if path else session.name, saved=path is not None)
             else:
                 # Save must not write other data over the project that was open.
-                session.apply("Open Samples", lambda _: document)
+                about_others = had_samples or session.document.truth is not None
+                session.apply("Open Samples", lambda _: document.but(notes="") if about_others else document)
                 session.rename(path.stem if path else session.name)
         self._window.canvas.fit_view()
         summary = f"{counted(len(samples), 'sample')} in {counted(len(samples.classes), 'class', 'classes')}."

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from prviz.document.document import Document
-from prviz.document.settings import MOST_PINS, Method
+from prviz.document.settings import MOST_PINS
 from prviz.gui.panels.panel import Panel
 from prviz.gui.session import Session
 from prviz.gui.widgets.basics import STRETCH, button, column, describe, label, row
@@ -14,19 +14,13 @@ from prviz.gui.widgets.fields import Segments
 _TIPS = {
     "off": ("Off", "Show the chosen classifier alone"),
     "modes": ("6 modes", "All six covariance modes side by side"),
-    "pinned": ("Pinned", "The pinned classifiers side by side"),
-    "overlay": ("Overlay", "The boundaries of the pinned classifiers on one plot"),
+    "pinned": ("Pinned", "The pinned classifiers and the chosen one, side by side"),
+    "overlay": ("Overlay", "The boundaries of the pinned classifiers and the chosen one, on one plot"),
 }
 
 
 def compare(session: Session, show: str) -> None:
     session.apply("Compare", lambda document: document.but(comparison=document.comparison.but(show=show)))
-
-
-def _as_pin(method: Method) -> Method:
-    """Without what has no effect, so that the same classifier is not pinned twice."""
-    own = {name: values for name, values in method.options.items() if name == method.classifier}
-    return method.but(options=own) if method.kind.takes_rule else Method(method.classifier, own)
 
 
 class PinRow(QWidget):
@@ -44,7 +38,7 @@ class ComparePanel(Panel):
         self.modes = Segments(_TIPS, lambda show: compare(session, show))
         self.list = RowList(lambda index: PinRow(self, index))
         self.pin = button("Pin this classifier", "", self._pin, "plus")
-        column(self.modes, self.list, row(self.pin, STRETCH), into=self)
+        column(self.modes, row(self.pin, STRETCH), self.list, into=self)
 
     def watched(self, document: Document) -> object:
         return document.comparison, document.method
@@ -65,7 +59,7 @@ class ComparePanel(Panel):
                 self.fontMetrics().elidedText(method.title, Qt.TextElideMode.ElideRight, self.width() - 50)
             )
             describe(each.title, method.title)
-        reason = "It is pinned already" if _as_pin(document.method) in pinned else ""
+        reason = "It is pinned already" if document.method.pin in pinned else ""
         reason = reason or f"{MOST_PINS} pins are the limit" * (len(pinned) == MOST_PINS)
         self.pin.setEnabled(not reason)
         describe(
@@ -88,7 +82,7 @@ class ComparePanel(Panel):
             comparison = document.comparison
             show = "pinned" if comparison.show == "modes" else comparison.show
             return document.but(
-                comparison=comparison.but(pinned=(*comparison.pinned, _as_pin(document.method)), show=show)
+                comparison=comparison.but(pinned=(*comparison.pinned, document.method.pin), show=show)
             )
 
         self.session.apply("Pin", edit)

@@ -95,4 +95,6 @@ def _risk_lines(measures: Measures) -> list[str]:
             )
             lines.append(f"Average {name} risk: {number(counts.risk(model.rule), 4)}{rejected}")
     lines += [f"{name}: {amount:.{decimals}f}" for name, amount, decimals in measures.truth if "risk" in name]
-    return lines + [as_text([block]).strip() for block in threshold_report(model)]
+    return lines + [
+        as_text([block]).strip().replace(" ratio p(", " ratio\np(") for block in threshold_report(model)
+    ]

@@ -120,7 +120,8 @@ class CovariancePicker(OptionControl):
             mode, counts = MODES[name], gaussian_parameter_counts(name, class_count)
             total = counted(sum(counts.values()), "parameter")
             each.setChecked(name == value)
-            each.setText(f"{mode.title}\n{total.replace('parameter', 'param')}")
+            title = mode.title if mode.alias else mode.shape.capitalize()
+            each.setText(f"{title}\n{total.replace('parameter', 'param')}")
             tip = f"{name}: {mode.contours}. {total}, of which {counts['covariances']} for the covariances."
             describe(each, f"{name} covariance", tip)
 

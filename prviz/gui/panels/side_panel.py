@@ -51,7 +51,7 @@ class SidePanel(QScrollArea):
         self._show_mode()
 
     def sizeHint(self) -> QSize:
-        return QSize(max(self.fontMetrics().horizontalAdvance("Nearest mean") * 3 + 32, 280), 400)
+        return QSize(max(self.fontMetrics().horizontalAdvance("Naive Bayes") * 3 + 56, 280), 400)
 
     def reveal(self, name: str) -> None:
         self.folds[name].unfold()

@@ -21,7 +21,10 @@ from prviz.gui.widgets.fields import Segments, check_box
 from prviz.gui.widgets.figure_view import Pointer
 
 _STUDIES = {
-    "k": ("Against k", "Look for the elbow or the highest silhouette, and click the curve there."),
+    "k": (
+        "Against k",
+        "Click the curve at its elbow or the highest silhouette. A dip may be a local minimum.",
+    ),
     "restarts": ("Restarts", "Each start ends in a local minimum. Click one to see it."),
     "linkages": ("Dendrograms", "The same samples under each linkage, cut into k clusters."),
 }

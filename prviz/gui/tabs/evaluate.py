@@ -57,11 +57,12 @@ def _evaluate(analysis: Analysis) -> _Result:
         *confusion_report(f"{title}. {scheme.title}", counts, samples.classes, analysis.model.rule),
         *map(Sentence, notes),
     ]
+    others: list[Block] = []
     for index, (each, model) in enumerate(zip(compared_methods(document), analysis.compared, strict=True)):
-        if judged := analysis.judged(index):
+        if (truth_decides(document) or each.pin != method.pin) and (judged := analysis.judged(index)):
             report = confusion_report(f"{each.title}. {scheme.title}", judged, samples.classes, model.rule)
-            blocks += [Heading("Compared")] * (not index)
-            blocks += [replace(block, links={}) if isinstance(block, Table) else block for block in report]
+            others += [replace(block, links={}) if isinstance(block, Table) else block for block in report]
+    blocks += [Heading("Compared"), *others] * bool(others)
     return _Result(blocks, samples, decisions, evaluation)
 
 
@@ -140,6 +141,7 @@ class EvaluateTab(Tab):
 
     def refuse(self, message: str) -> None:
         self._result = self._swept = None
+        show_text(self.hint, "")
         super().refuse(message)
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -158,6 +160,8 @@ class EvaluateTab(Tab):
     def _show_chart(self) -> None:
         is_roc, document = self.charts.value == "roc", self.session.document
         self._positive.setVisible(is_roc)
+        if not self.session.in_gesture:
+            show_text(self.hint, "")
         self.chart.view.viewport().setCursor(
             Qt.CursorShape.ArrowCursor if is_roc else Qt.CursorShape.PointingHandCursor
         )
@@ -199,11 +203,10 @@ class EvaluateTab(Tab):
         least = (
             f"Least: {percent(result.errors[best])} at {result.option.name} = {number(result.values[best])}."
         )
-        advice = (
-            "Training error flatters; judge on held-out samples."
-            if result.scheme.kind == "training"
-            else least
-        )
+        advice = {
+            "training": "Training error flatters; judge on held-out samples.",
+            "test-file": f"{least} Choosing by it flatters the test error.",
+        }.get(result.scheme.kind, least)
         show_text(self.hint, f"{advice} Click the curve to take a value.")
 
     def _take_value(self, pointer: Pointer, _: Qt.MouseButton) -> None:

@@ -50,6 +50,11 @@ _OPTIONS = (
     Number("repeats", "Repeats", "How many times to draw and fit", 10, 1, MAX_REPEATS),
     Number("seed", "Seed", "The same seed gives the same result", 0, 0, 2**31 - 1),
 )
+_NEEDS_TRUTH = (
+    "A true error needs true distributions. Define them in the Truth tab first. "
+    "To choose k for your own samples, use the Evaluate tab."
+)
+_PLAIN_RULE = "No loss or reject applies here."
 # Every model of the stability experiment keeps its samples.
 _MOST_KEPT_SAMPLES = 5_000_000
 
@@ -97,7 +102,7 @@ def _experiment(name: str, document: Document, repeats: int, seed: int) -> Itera
             models = [*models, model]
             yield models
     elif truth is None:
-        raise PrvizError("A true error needs true distributions. Define them in the Truth tab first.")
+        raise PrvizError(_NEEDS_TRUTH)
     else:
         study: Callable[..., Iterator[Curves]] = errors_by_size if name == "by-size" else errors_by_k
         yield from study(truth, repeats=repeats, seed=seed)
@@ -164,16 +169,21 @@ class ExperimentsTab(Tab):
         self.worker.stream(partial(_experiment, name, document, **self._settings), arrived, self.refuse)
 
     def _show(self) -> None:
-        name = self.menu.value
+        name, document = self.menu.value, self.session.document
         inputs, outcome = self.results.get(name, (None, None))
-        stale = outcome is not None and inputs != _inputs(name, self.session.document)
-        if not self.isVisible() or self._shown == (name, id(outcome), stale):
+        if isinstance(outcome, list) and outcome[0].samples.classes != document.classes:
+            outcome = None  # boundaries between other classes say nothing about these
+        stale = outcome is not None and inputs != _inputs(name, document)
+        lacks_truth = name in ("by-size", "by-k") and document.truth is None
+        if not self.isVisible() or self._shown == (name, id(outcome), stale, lacks_truth):
             return
-        self._shown, extras = (name, id(outcome), stale), Extras()
+        self._shown, extras = (name, id(outcome), stale, lacks_truth), Extras()
         show_text(self.stale, "Stale: the document has changed since this run." * stale)
-        show_text(self._hint, " ".join(outcome.notes) if isinstance(outcome, Curves) else "")
+        show_text(self._hint, " ".join([*outcome.notes, _PLAIN_RULE]) if isinstance(outcome, Curves) else "")
         if outcome is None:
-            self.chart.show_message(f"{_EXPERIMENTS[name][2]}\n\nPress Run.")
+            self.chart.show_message(
+                f"{_EXPERIMENTS[name][2]}\n\n{_NEEDS_TRUTH if lacks_truth else 'Press Run.'}"
+            )
         elif isinstance(outcome, Curves):
             self.chart.show_figure(replace(experiment_figure(outcome), title="Stale result" * stale))
         else:

@@ -1,5 +1,6 @@
 """The Samples tab: type in the points of a problem, and label rows."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -39,7 +40,15 @@ class _Editors(QStyledItemDelegate):
         editor = QLineEdit(parent)
         if index.column() == CLASS_COLUMN:
             editor.setCompleter(QCompleter(self._session.document.classes, editor))
+            editor.returnPressed.connect(partial(self._finish_past_the_list, editor))
         return editor
+
+    def _finish_past_the_list(self, editor: QLineEdit) -> None:
+        """An open list of completions would keep Enter to itself."""
+        if (popup := editor.completer().popup()) and popup.isVisible():
+            popup.hide()
+            self.commitData.emit(editor)
+            self.closeEditor.emit(editor, _Hint.SubmitModelCache)
 
 
 class _Table(QTableView):

@@ -57,7 +57,14 @@ KNN = Classifier(
     "The k nearest samples vote",
     NeighbourScorer,
     (
-        Number("k", "k", "How many neighbours vote", 5, 1, MAX_SAMPLES),
+        Number(
+            "k",
+            "k",
+            "How many neighbours vote. The Evaluate tab plots the error against k",
+            5,
+            1,
+            MAX_SAMPLES,
+        ),
         Choice("metric", "Metric", "How distance is measured", "euclidean", METRICS),
         Choice(
             "weights",
