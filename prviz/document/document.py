@@ -49,7 +49,7 @@ def blank_document() -> Document:
 
 
 def document_of(samples: Samples) -> Document:
-    """Features of very different scale get free axes."""
+    """Features of very different scale get free axes. Tall data gets them sooner, as screens are wide."""
     spans = np.ptp(samples.points, axis=0) if len(samples) else np.zeros(2)
-    alike = spans.min() == 0 or spans.max() <= 4 * spans.min()
+    alike = spans.min() == 0 or 1 / 4 <= spans[1] / spans[0] <= 2
     return Document(samples, tuple(map(nth_style, range(len(samples.classes)))), equal_axes=bool(alike))

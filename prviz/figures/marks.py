@@ -40,7 +40,7 @@ class Look(NamedTuple):
     colour: str
     shape: str = "circle"
     size: float = 9.0
-    kind: Literal["solid", "hollow", "bold"] = "solid"
+    kind: Literal["solid", "hollow", "faint", "bold"] = "solid"
 
 
 @dataclass(frozen=True, eq=False)

@@ -91,9 +91,12 @@ def model_layers(
         layers.notes += _regionless_notes(model, outlines, resolution)
     # A crowd of samples would bury the lines.
     buried = in_view > resolution.width * resolution.height / _PIXELS_FOR_A_SAMPLE or in_view > CROWD / 4
-    (layers.over if buried else layers.under).extend(_visible_on(in_view, axes) + lines)
     if "misclassified" in shown and in_view <= CROWD:
-        layers.over += _misclassified(analysis, model, resolution, size)
+        marks, hidden = _misclassified(analysis, model, resolution, size, faint=buried)
+        # Crowded rings would paint the wrong samples over in the colour of the class they were given.
+        (layers.under if buried else layers.over).extend(marks)
+        layers.over += hidden
+    (layers.over if buried else layers.under).extend(_visible_on(in_view, axes) + lines)
     layers.over += means
     return layers
 
@@ -118,20 +121,22 @@ def _visible_on(count: int, marks: list[Mark]) -> list[Mark]:
     ]
 
 
-def _misclassified(analysis: Analysis, model: Model, resolution: Resolution, size: float) -> list[Mark]:
-    document, marks = analysis.document, list[Mark]()
+def _misclassified(
+    analysis: Analysis, model: Model, resolution: Resolution, size: float, faint: bool
+) -> tuple[list[Mark], list[Mark]]:
+    """The rings, and the wrong samples that a right one in the same place might cover."""
+    document, marks, covered = analysis.document, list[Mark](), list[Mark]()
     for samples in drawn_samples(document):
         rows = np.flatnonzero(resolution.view.contains(samples.points) & (samples.labels >= 0))
         points, labels = samples.points[rows], samples.labels[rows]
         decisions = model.decide(points)
         wrong = (decisions != labels) & (decisions >= 0)
-        marks.append(rings(points[wrong], decisions[wrong], document.styles, size))
+        marks.append(rings(points[wrong], decisions[wrong], document.styles, size, faint))
         if samples is document.samples and document.scheme.kind != "hold-out":
-            # Of two samples in one place, the ring must be around the wrong one.
             places = points @ (1, 1j)
             hidden = np.flatnonzero(wrong)[np.isin(places[wrong], places[~wrong])]
-            marks.append(class_markers(points[hidden], labels[hidden], document.styles, size))
-    return marks
+            covered.append(class_markers(points[hidden], labels[hidden], document.styles, size))
+    return marks, covered
 
 
 def _regionless_notes(model: Model, outlines: Outlines, resolution: Resolution) -> list[str]:

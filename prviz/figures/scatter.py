@@ -38,8 +38,10 @@ def class_markers(
     return Markers(points, [*looks, Look(GREY, "circle", size * 0.9, kind)], labels)
 
 
-def rings(points: Floats, decisions: Ints, styles: Sequence[ClassStyle], size: float) -> Markers:
+def rings(points: Floats, decisions: Ints, styles: Sequence[ClassStyle], size: float, faint: bool) -> Markers:
     """Rings around samples, in the colour of the class that each was given."""
     return Markers(
-        points, [Look(style.colour, "circle", size * 1.9 + 1, "hollow") for style in styles], decisions
+        points,
+        [Look(style.colour, "circle", size * 1.9 + 1, "faint" if faint else "hollow") for style in styles],
+        decisions,
     )

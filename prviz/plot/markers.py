@@ -50,8 +50,12 @@ def draw_outlines(
 ) -> None:
     tools = []
     for look in looks:
-        hollow = look.kind == "hollow"
-        rim = {"solid": Stroke(PAPER, look.size / 14), "bold": Stroke(INK, 1.2)}.get(look.kind)
+        hollow = look.kind in ("hollow", "faint")
+        rim = {
+            "solid": Stroke(PAPER, look.size / 14),
+            "faint": Stroke(look.colour, 0.8, opacity=0.5),
+            "bold": Stroke(INK, 1.2),
+        }.get(look.kind)
         pen = style.pen(rim or Stroke(look.colour, min(1.5, look.size / 6)))
         brush = Qt.BrushStyle.NoBrush if hollow else style.colour(look.colour)
         tools.append((marker_outline(look.shape, (look.size - hollow) * style.scale), pen, brush))

@@ -150,7 +150,7 @@ def test_export_k_means_paths_and_four_dendrograms(user):
     trees = user.exports("trees.svg")
     user.click("Export the chart")
     assert {"Paths", "path", "Cluster 4"} <= set(re.findall(">([^<]+)</text>", paths.read_text("utf-8")))
-    assert re.findall(r">(\w+) linkage, k = 4<", trees.read_text("utf-8")) == [
+    assert re.findall(r">(\w+) linkage<", trees.read_text("utf-8")) == [
         "Single",
         "Complete",
         "Average",

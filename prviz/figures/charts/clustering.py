@@ -7,6 +7,7 @@ import numpy as np
 from prviz.core.clustering.hierarchy import Dendrogram, Hierarchy
 from prviz.core.clustering.kmeans import KMeans
 from prviz.core.view import View
+from prviz.core.wording import counted
 from prviz.document.cluster_studies import Trial
 from prviz.document.clusters import METHODS, Clusters
 from prviz.document.styles import COLOURS
@@ -14,7 +15,7 @@ from prviz.figures.charts.curves import curve_plot, keys_of
 from prviz.figures.charts.errors import CURRENT
 from prviz.figures.cluster_layers import cluster_styles
 from prviz.figures.figure import Figure, Key, Plot, Series
-from prviz.figures.marks import DASHED, INK, MUTED, Lines, Mark, Markers, Stroke
+from prviz.figures.marks import DASHED, INK, MUTED, Lines, Look, Mark, Markers, Stroke
 from prviz.figures.scatter import class_markers
 
 _LEAVES = 40
@@ -43,7 +44,17 @@ def dendrogram_of(clusters: Clusters) -> Dendrogram:
     return clusters.run.dendrogram(max(_LEAVES, clusters.settings.k))
 
 
-def dendrogram_plot(clusters: Clusters) -> Plot:
+def dendrogram_figure(clusterings: Sequence[Clusters]) -> Figure:
+    keys = [Key(f"cut into {counted(clusterings[0].settings.k, 'cluster')}", CUT)]
+    if len(clusterings[0].labels) > len(dendrogram_of(clusterings[0]).leaves):
+        keys += [
+            Key("one sample", Look(MUTED, size=6.5, kind="hollow")),
+            Key("several", Look(MUTED, size=6.5)),
+        ]
+    return Figure(list(map(_dendrogram_plot, clusterings)), keys)
+
+
+def _dendrogram_plot(clusters: Clusters) -> Plot:
     tree, k, layout = clusters.run, clusters.settings.k, dendrogram_of(clusters)
     assert isinstance(tree, Hierarchy)
     styles, count = cluster_styles(k), len(layout.leaves)
@@ -71,10 +82,10 @@ def dendrogram_plot(clusters: Clusters) -> Plot:
     numbered = whole and count <= _MOST_NUMBERED_LEAVES
     return Plot(
         View(-0.8, count - 0.2, -0.04 * top, top),
-        "Sample" if whole else f"Top {count} branches" + " (hollow: one sample)" * bool(single.any()),
+        "Sample" if whole else f"Top {count} branches",
         "Height",
         marks,
-        title=f"{METHODS[tree.linkage]}, k = {k}",
+        title=METHODS[tree.linkage],
         x_ticks=[(place, str(leaf + 1)) for place, leaf in enumerate(layout.leaves.tolist())]
         if numbered
         else [],

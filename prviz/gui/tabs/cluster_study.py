@@ -12,8 +12,7 @@ from prviz.document.analysis import Analysis
 from prviz.document.cluster_studies import Trial, all_linkages, restarts, trials_by_k
 from prviz.document.clusters import LINKAGES, Clusters
 from prviz.document.document import Document
-from prviz.figures.charts.clustering import by_k_figure, dendrogram_plot, restarts_figure
-from prviz.figures.figure import Figure
+from prviz.figures.charts.clustering import by_k_figure, dendrogram_figure, restarts_figure
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.tabs.tab import Chart, Tab
 from prviz.gui.widgets.basics import STRETCH, group, label, row
@@ -23,7 +22,7 @@ from prviz.gui.widgets.figure_view import Pointer
 _STUDIES = {
     "k": (
         "Against k",
-        "Click the curve at its elbow or the highest silhouette. A dip may be a local minimum.",
+        "Click the elbow or the highest silhouette. For k-means, each is the best of several starts.",
     ),
     "restarts": ("Restarts", "Each start ends in a local minimum. Click one to see it."),
     "linkages": ("Dendrograms", "The same samples under each linkage, cut into k clusters."),
@@ -102,7 +101,7 @@ class ClusterStudyTab(Tab):
         elif name == "restarts":
             figure = restarts_figure(self._trials, -1 if settings.start == "placed" else settings.seed)
         else:
-            figure = Figure([dendrogram_plot(each) for each in outcome if isinstance(each, Clusters)])
+            figure = dendrogram_figure([each for each in outcome if isinstance(each, Clusters)])
         self.chart.show_figure(figure)
 
     def _take(self, pointer: Pointer, _: Qt.MouseButton) -> None:

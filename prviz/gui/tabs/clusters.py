@@ -12,7 +12,7 @@ from prviz.core.limits import MAX_CLASSES
 from prviz.document.analysis import Analysis
 from prviz.document.cluster_edits import change_clustering
 from prviz.document.clusters import Clusters
-from prviz.figures.charts.clustering import dendrogram_of, dendrogram_plot, progress_figure
+from prviz.figures.charts.clustering import dendrogram_figure, dendrogram_of, progress_figure
 from prviz.figures.figure import Figure
 from prviz.figures.marks import INK, Lines, Stroke
 from prviz.gui.canvas.canvas import Canvas
@@ -56,7 +56,7 @@ class ClustersTab(Tab):
         is_tree = isinstance(clusters.run, Hierarchy)
 
         def work() -> tuple[Figure, list[Block]]:
-            figure = Figure([dendrogram_plot(clusters)]) if is_tree else progress_figure(clusters)
+            figure = dendrogram_figure([clusters]) if is_tree else progress_figure(clusters)
             return figure, cluster_report(clusters, analysis.document.samples)
 
         def show(result: tuple[Figure, list[Block]]) -> None:
