@@ -15,9 +15,10 @@ from prviz.files.tables.numerals import ascii_numeral, is_number, is_word
 COMMENT_MARKS = ("#", "%", "//", "```")
 _NO_LABEL = ("?", "nan", "NaN")
 _FORMULA = re.compile(r"(?![+-][0-9]+(\.[0-9]+)?\Z)[=+@-].", re.DOTALL)
+# Xtest, y_te, dataVal and X_valid are for testing; fastest, date, oval and valid are not.
 _HELD_OUT = re.compile(
-    r"(?i:(?<![a-z])(?:[a-z]|data|labels?)?test|(?<![a-z])(?:[xyt]|data|labels?)?(?:valid|(?:val|te)(?![a-z])))"
-    r"|(?<=[a-z])(?:Test|Val(?!ue))"
+    r"(?i:(?<![a-z])(?:[a-z]|data|labels?)?test|validation|(?<=[_xy])valid"
+    r"|(?<![a-z])(?:[xyt]|data|labels?)?(?:val|te)(?![a-z]))|(?<=[a-z])(?:Test|Val(?!ue))"
 )
 _WHOLE_WITH_COMMA = re.compile(r"([+-]?[0-9]+),(?!000\Z)0+")
 

@@ -8,6 +8,7 @@ from scipy.io import savemat
 
 from prviz.core.errors import PrvizError
 from prviz.files.tables import load_files, source
+from prviz.files.tables.names import held_out_words
 
 POINTS = np.arange(12).reshape(6, 2) * 1.25
 CODES = np.array([1, 1, 1, 2, 2, 2])
@@ -127,3 +128,9 @@ def test_a_class_of_two_samples_is_no_covariance(read):
 def test_a_text_file_has_no_sheet(read):
     with pytest.raises(PrvizError, match="no sheets"):
         read("1,2,a", sheet="2")
+
+
+def test_names_of_test_variables():
+    for_testing = ["test", "Xtest", "y_te", "Xte", "Xval", "dataVal", "X_valid", "validation", "TestData"]
+    others = ["fastest", "date", "oval", "valid", "invalid", "values", "temperature", "Xtr"]
+    assert list(filter(held_out_words, for_testing + others)) == for_testing
