@@ -4,15 +4,17 @@ import codecs
 import json
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 import numpy as np
 from msgspec import Meta
+from numpy.typing import NDArray
 
 from prviz.core.errors import PrvizError
 from prviz.core.evaluation.schemes import Scheme
 from prviz.core.limits import MAX_CLASSES, MAX_FILE_BYTES
+from prviz.core.progress import batches
 from prviz.core.samples import Samples
 from prviz.core.view import View, centred_view
 from prviz.document.document import LAYERS, Document, Layer, Mode
@@ -150,13 +152,18 @@ def _encoded(value: object) -> bytes:
     try:
         return msgspec.json.encode(value, enc_hook=np.generic.item)
     except UnicodeEncodeError:
-        plain = msgspec.to_builtins(value, enc_hook=np.generic.item)
-        return json.dumps(plain, ensure_ascii=False).encode(errors="replace")
+        plain = msgspec.to_builtins(value, enc_hook=np.generic.item, builtin_types=[msgspec.Raw])
+        return json.dumps(plain, ensure_ascii=False, default=msgspec.json.decode).encode(errors="replace")
 
 
 def _stored(samples: Samples) -> _Samples:
-    x, y = samples.points.T.tolist()
-    return _Samples(samples.features, samples.classes, x, y, samples.labels.tolist())
+    return _Samples(samples.features, samples.classes, *map(_as_list, (*samples.points.T, samples.labels)))
+
+
+def _as_list(values: NDArray[Any]) -> Any:
+    """Encoded in parts, since a million numbers at once would hold up the window's thread."""
+    parts = (msgspec.json.encode(values[rows].tolist())[1:-1] for rows in batches(len(values), 20_000))
+    return msgspec.Raw(b"[%b]" % b",".join(parts))
 
 
 def _restored(stored: _Samples) -> Samples:

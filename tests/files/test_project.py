@@ -269,3 +269,11 @@ def test_a_test_file_is_read_with_the_saved_columns_and_projection(tmp_path):
     test = read_test_samples([table], open_project(SAVED).document)
     np.testing.assert_allclose(test.points, [[2, 7], [0, 0]])
     assert test.classes == ("new", "old")
+
+
+def test_many_samples_under_a_name_with_half_an_emoji(tmp_path):
+    points = np.random.default_rng(0).normal(size=(45_000, 2))
+    samples = Samples(points, np.zeros(len(points), dtype=np.intp), ("a \ud83d",))
+    save_project(tmp_path / "a.prviz", Project(document_of(samples)))
+    restored = open_project(tmp_path / "a.prviz").document.samples
+    assert (restored.points.tolist(), restored.classes) == (points.tolist(), ("a ?",))
