@@ -16,7 +16,7 @@ from prviz.core.evaluation.schemes import KINDS, Scheme
 from prviz.core.projection import Projection
 from prviz.core.view import View
 from prviz.document.clusters import METHODS
-from prviz.document.document import LAYERS, Document, blank_document
+from prviz.document.document import LAYERS, Document, blank_document, document_of
 from prviz.document.settings import (
     Camera,
     Clustering,
