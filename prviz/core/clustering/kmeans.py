@@ -129,12 +129,13 @@ def _assign(places: Floats, centres: Floats) -> tuple[Ints, Floats]:
             np.minimum(best, squares, out=best)
         margins[part] = np.sqrt(second) * (1 - 2 * _TIE) - np.sqrt(best)
     # 0.3 - 0.2 and 0.2 - 0.1 must tie, as they do on paper.
-    rounding = 4 * EPSILON * np.abs(centres).sum(axis=1)
-    margins -= rounding.max()
+    rounding = 2 * EPSILON * np.abs(centres)[:, None]
+    margins -= 4 * rounding.sum(axis=2).max()
     for rows in np.array_split(close := np.flatnonzero(margins <= 0), len(close) // 4096 + 1):
-        distances = np.sqrt(_squares(places[:, rows], centres[:, None]))
-        least = distances.min(axis=0) + rounding[labels[rows]]
-        labels[rows] = (distances * (1 - _TIE) <= least).argmax(axis=0)
+        offsets = np.abs(places[:, rows].T - centres[:, None])
+        squares = (offsets**2).sum(axis=2)
+        slack = 2 * (offsets * rounding).sum(axis=2) + _TIE * squares
+        labels[rows] = (squares - slack <= (squares + slack).min(axis=0)).argmax(axis=0)
     return labels, margins
 
 

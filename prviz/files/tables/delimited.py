@@ -11,7 +11,7 @@ from prviz.files.tables.grid import Row, find_table, is_data
 from prviz.files.tables.names import COMMENT_MARKS
 from prviz.files.tables.numerals import is_number
 from prviz.files.tables.source import Source
-from prviz.files.tables.typed import has_blocks, labelled_by_block, without_brackets
+from prviz.files.tables.typed import find_blocks, has_blocks, without_brackets
 
 _BLANKS, _WIDE_BLANKS = "blanks", "wide blanks"
 _CELL_PATTERNS = {
@@ -20,7 +20,7 @@ _CELL_PATTERNS = {
 }
 # The comma comes last, since it may be the decimal mark between any of the others.
 _FAMILIES = ((";",), ("|",), ("；",), ("，",), ("\t", _BLANKS, _WIDE_BLANKS), (",",))
-_SEPARATING_COMMA = re.compile(r"[0-9],|,[0-9]|^,|,$")
+_SEPARATING_COMMA = re.compile(r"([0-9],|,(?=[0-9])|^,|,$)(?![^(]*\))")  # not the one in N(0,1)
 
 
 def read_delimited(lines: list[str]) -> Source:
@@ -29,10 +29,8 @@ def read_delimited(lines: list[str]) -> Source:
         separator, lines = announced[1], ["", *lines[1:]]
     else:
         separator = _find_separator(lines)
-    rows = split_rows(lines, separator)
-    return find_table(
-        labelled_by_block(rows) if has_blocks(lines) else rows, gaps_show=separator not in _CELL_PATTERNS
-    )
+    find = find_blocks if has_blocks(lines) else find_table
+    return find(split_rows(lines, separator), gaps_show=separator not in _CELL_PATTERNS)
 
 
 def split_rows(lines: Sequence[str], separator: str, start: int = 0) -> Iterator[Row]:

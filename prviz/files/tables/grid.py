@@ -17,10 +17,9 @@ from prviz.files.tables.source import TEXT, Source, check_size, text_columns
 Row = tuple[int, list[str]]  # a line number and its trimmed cells
 
 _MANY_DECIMALS = re.compile(r"\.[0-9]{4}")
-_TOTAL = re.compile(r"((grand )?totals?|sum|合计|总计):?", re.IGNORECASE)
+_PLAIN_SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average|avg|std|合计|总计|平均值?):?", re.IGNORECASE)
 SUMMARY = re.compile(
-    rf"{_TOTAL.pattern}|(mean|average|avg|median|min|max|count|sd|st(d|d?[ .]?dev)\.?|var(iance)?|平均值?):?",
-    re.IGNORECASE,
+    rf"{_PLAIN_SUMMARY.pattern}|(median|min|max|count|sd|st(d|d?[ .]?dev)\.?|var(iance)?):?", re.IGNORECASE
 )
 
 
@@ -67,6 +66,9 @@ def find_table(rows: Iterable[Row], *, counted: str = "line", gaps_show: bool = 
             f"Took {counted} {header[0]} as the column names, although it holds numbers: "
             "if it is a sample, put a header above it."
         )
+    elif header is None and head[start][1] == ["0", "1"] and all("." in "".join(row) for row in data[1:]):
+        doubtful = True
+        notes.append(f"Took {counted} {head[start][0]} as a sample: if it numbers the columns, delete it.")
     if above:
         where = _places(counted, [line for line, _ in above])
         notes.append(f"Ignored {where} above the data: {quoted(' '.join(above[0][1]))}.")
@@ -83,8 +85,10 @@ def find_table(rows: Iterable[Row], *, counted: str = "line", gaps_show: bool = 
             if 0 in numeric or (not gaps_show and cells[0] in COMMENT_MARKS):
                 commented.append(line)
                 return False
-        # In a column of names, with the row filled to its end, “mean” may be a class.
-        if (SUMMARY if 0 in numeric or not cells[-1] else _TOTAL).fullmatch(cells[0]):
+        # In a column of names, “SD” may be a class, and so may “mean” if the row is filled to its end.
+        if (0 in numeric and SUMMARY.fullmatch(cells[0])) or (
+            not cells[-1] and _PLAIN_SUMMARY.fullmatch(cells[0])
+        ):
             summaries.append(line)
             return False
         return True
@@ -236,9 +240,14 @@ def _is_numbered_header(cells: list[str], data: list[list[str]], numeric: list[i
         for i, cell in enumerate(cells)
     ):
         return True
-    counting = numbers == [str(i) for i in range(len(numbers))] and not any(map(is_word, cells))
     # pandas numbers unnamed columns from 0, and leaves the cell above its index empty.
-    computed = all("." in "".join(row) for row in others) and (
-        len(others) > 20 or any(_MANY_DECIMALS.search(cell) for cell in others[0])
-    )
-    return counting and len(others) > 2 and (not cells[0] or computed)
+    if not _counts_from_zero(cells) or len(others) < 3:
+        return False
+    # 0,1 is also a likely sample in an exercise, so the other rows must look computed.
+    computed = len(cells) > 2 or len(others) > 20 or any(map(_MANY_DECIMALS.search, others[0]))
+    return not cells[0] or (computed and all("." in "".join(row) for row in others))
+
+
+def _counts_from_zero(cells: list[str]) -> bool:
+    numbers = list(filter(is_number, cells))
+    return numbers == [str(i) for i in range(len(numbers))] and not any(map(is_word, cells))

@@ -16,7 +16,7 @@ _ID_HEADING = re.compile(
     r"(?i:(.*[ _.-])?id|index|idx|no\.?|nr\.?|#|row(names?)?|sample|unnamed: 0|编号|序号|編號|序號|学号)"
     r"|.*[a-z]I[dD]"
 )
-_AXIS_HEADINGS = ({"x", "y"}, {"x1", "x2"})
+_AXIS_HEADINGS = {"x", "y"}
 _FEW_CLASSES = 4
 
 
@@ -47,7 +47,7 @@ def guess_label(source: Source, taken: Collection[int]) -> tuple[int | None, boo
         for i, column in free.items()
         if i in numeric
         and len(measured) > 2
-        and not any(pair <= set(headings) and headings[i] in pair for pair in _AXIS_HEADINGS)
+        and not (set(headings) >= _AXIS_HEADINGS and headings[i] in _AXIS_HEADINGS)
         and not column.has_fractions
         and 0 < _class_count(column) <= max(rows // 2, 3)
     ]
@@ -55,7 +55,11 @@ def guess_label(source: Source, taken: Collection[int]) -> tuple[int | None, boo
         codes = [i for i in codes if _class_count(free[i]) > 1]
     if codes and not (words and len(measured) > 3 and rows < 6):
         fewest = min(reversed(codes), key=lambda i: (i not in (0, last), _class_count(free[i])))
-        at_end = last in codes and (len(measured) > 3 or 1 < _class_count(free[last]) <= _FEW_CLASSES)
+        # Where every column is of small whole numbers, as in a typed exercise, only its place marks a label.
+        whole = not any(source.data[i].has_fractions for i in measured)
+        at_end = last in codes and (
+            len(measured) > 3 or (whole and 1 < _class_count(free[last]) <= _FEW_CLASSES)
+        )
         return (last if at_end else fewest), len(codes) == 1 and not origin
     return next(iter(origin + words[::-1]), None), len(words) <= 1
 
@@ -88,7 +92,7 @@ def _has_index(source: Source) -> bool:
 
 def _is_all_ones(column: Column) -> bool:
     """As in an augmented feature vector."""
-    return len(column.numbers) > 2 and bool((column.numbers == 1).all())
+    return not column.heading and len(column.numbers) > 2 and bool((column.numbers == 1).all())
 
 
 def _class_count(column: Column) -> int:

@@ -16,7 +16,7 @@ from prviz.core.progress import checkpoint
 from prviz.files.tables.declared import is_arff, is_orange, read_arff, read_orange
 from prviz.files.tables.delimited import read_delimited
 from prviz.files.tables.matrices import read_matlab, read_numpy
-from prviz.files.tables.names import held_out_words, label_cell, listed, quoted
+from prviz.files.tables.names import label_cell, listed, quoted
 from prviz.files.tables.source import TEXT, Column, Role, Source, check_bytes, check_size, constant_column
 from prviz.files.tables.workbook import read_workbook
 
@@ -52,8 +52,8 @@ def load_files(paths: Sequence[Path], *, sheet: str | None = None, encoding: str
 def load_test_files(paths: Sequence[Path], encoding: str | None = None) -> Source:
     """From a file that holds both training and test samples, the test samples."""
     source = load_files(paths, encoding=encoding)
-    sheet = max(source.sheets, key=held_out_words, default="")
-    if len(paths) > 1 or held_out_words(sheet) <= held_out_words(source.sheet or ""):
+    sheet = source.test_sheet
+    if len(paths) > 1 or sheet is None or sheet == source.sheet:
         return source
     return load_files(paths, sheet=sheet).noting(f"Read {quoted(sheet)}.")
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from difflib import SequenceMatcher
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from prviz.core.errors import PrvizError
 from prviz.core.limits import MAX_CLASSES
 from prviz.core.progress import Cancelled, checkpoint
-from prviz.files.tables.names import held_out_words, listed, quoted
+from prviz.files.tables.names import listed, quoted
 from prviz.files.tables.source import (
     TEXT,
     Column,
@@ -30,10 +30,12 @@ from prviz.files.tables.source import (
     spread,
     text_columns,
 )
+from prviz.files.tables.variables import LABEL_NAME, Arrays, Purpose, is_parameter, purposes
 
-Arrays = dict[str, NDArray[Any]]
-_CENTRES = re.compile(r"(?<![a-z])(mu|means?|cent(re|er|roid)s?)(?![a-z])", re.IGNORECASE)
-_LABELS = re.compile(r"label|class|target|group|species|(?<![a-z])[yt](?![a-z])|^[yt]t[re]", re.IGNORECASE)
+
+class _Way(NamedTuple):
+    purpose: Purpose
+    read: Callable[[], Source]
 
 
 def read_matlab(content: bytes, sheet: str | None) -> Source:
@@ -133,25 +135,27 @@ def _arrange(arrays: Arrays, sheet: str | None) -> Source:
     if sheet is not None and sheet not in ways:
         raise PrvizError(f"There is no variable {quoted(sheet)} to read: choose from {listed(ways)}.")
     chosen = sheet or next(iter(ways))
-    source = replace(ways[chosen](), sheets=tuple(ways), sheet=chosen)
+    held_out = max(ways, key=lambda name: ways[name].purpose)
+    test_sheet = held_out if ways[held_out].purpose > Purpose.TRAINING else None
+    source = replace(ways[chosen].read(), sheets=tuple(ways), sheet=chosen, test_sheet=test_sheet)
     if sheet is None and len(arrays) > 1:
         unused = any(not re.search(rf"(^| ){re.escape(name)}(,| |$)", chosen) for name in arrays)
         return source.noting(f"Read {quoted(chosen)} from the variables {listed(arrays)}.", doubtful=unused)
     return source
 
 
-def _arrangements(arrays: Arrays) -> dict[str, Callable[[], Source]]:
+def _arrangements(arrays: Arrays) -> dict[str, _Way]:
     """Every table that the arrays can make, the likeliest first."""
     if len(arrays) > 1:
         arrays = {name: _from_one_hot(array) for name, array in arrays.items()}
-    matrices = {name: array for name, array in arrays.items() if array.ndim == 2}
+    purpose = purposes(arrays)
+    by_size = sorted(arrays.items(), key=lambda item: -item[1].size)
+    matrices = {name: array for name, array in by_size if array.ndim == 2}
     vectors = {name: array for name, array in arrays.items() if array.ndim == 1}
     labels = [name for name, vector in vectors.items() if _could_be_labels(vector)]
-    ways: dict[str, Callable[[], Source]] = {}
-    by_size = sorted(matrices, key=lambda name: (_is_held_out(name), -matrices[name].size))
-    sampled = [name for name in by_size if not _is_parameter(name, matrices[name])] or by_size
-    for name in sampled:
-        matrix = matrices[name]
+    sampled = {name: m for name, m in matrices.items() if not is_parameter(name, matrices)} or matrices
+    ways: dict[str, _Way] = {}
+    for name, matrix in sampled.items():
         # A mean of two values fits the short side of every matrix, but labels nothing.
         fitting = [
             y
@@ -161,36 +165,27 @@ def _arrangements(arrays: Arrays) -> dict[str, Callable[[], Source]]:
         for label in sorted(
             fitting,
             key=lambda y: (
-                _is_held_out(y) != _is_held_out(name),
-                not _LABELS.search(y),
+                purpose[y] != purpose[name],
+                not LABEL_NAME.search(y),
                 -SequenceMatcher(None, name, y).ratio(),
             ),
         ):
-            ways[f"{name} with labels {label}"] = partial(_labelled, name, matrix, label, vectors[label])
-    for width in dict.fromkeys(min(matrices[name].shape) for name in sampled):
-        alike = {n: m for n, m in matrices.items() if n in sampled and min(m.shape) == width}
-        for held_out in (False, True):
-            group = {name: matrix for name, matrix in alike.items() if _is_held_out(name) == held_out}
-            if len(group) > 1:
-                ways[f"one class each: {', '.join(group)}"] = partial(_one_class_each, group)
-    tables = [(matrices[name].size, name, partial(_matrix_table, name, matrices[name])) for name in by_size]
-    for length in {len(vector) for vector in vectors.values()}:
+            read = partial(_labelled, name, matrix, label, vectors[label])
+            ways[f"{name} with labels {label}"] = _Way(purpose[name], read)
+    kinds = {name: (min(matrix.shape), purpose[name]) for name, matrix in sampled.items()}
+    for kind in dict.fromkeys(kinds.values()):
+        group = {name: array for name, array in arrays.items() if kinds.get(name) == kind}
+        if len(group) > 1:
+            ways[f"one class each: {', '.join(group)}"] = _Way(kind[1], partial(_one_class_each, group))
+    tables = [(purpose[name], -m.size, name, partial(_matrix_table, name, m)) for name, m in matrices.items()]
+    for length in dict.fromkeys(map(len, vectors.values())):
         group = {name: vector for name, vector in vectors.items() if len(vector) == length}
         if sum(vector.dtype.kind in "iuf" for vector in group.values()) > 1:
-            tables.append((length * len(group), f"columns {', '.join(group)}", partial(_side_by_side, group)))
-    tables.sort(key=lambda table: (_is_held_out(table[1]), -table[0]))
-    return ways | {name: make for _, name, make in tables}
-
-
-def _is_held_out(name: str) -> bool:
-    return held_out_words(name) > 0
-
-
-def _is_parameter(name: str, matrix: NDArray[Any]) -> bool:
-    """A covariance, or the means or centres that are often saved beside the samples."""
-    return np.array_equal(matrix, matrix.T) or (
-        max(matrix.shape) <= MAX_CLASSES and bool(_CENTRES.search(name))
-    )
+            use, title = min(purpose[name] for name in group), f"columns {', '.join(group)}"
+            tables.append((use, -length * len(group), title, partial(_side_by_side, group)))
+    tables.sort(key=lambda table: table[:2])
+    likeliest = dict(sorted(ways.items(), key=lambda item: item[1].purpose))
+    return likeliest | {name: _Way(use, read) for use, _, name, read in tables}
 
 
 def _could_be_labels(vector: NDArray[Any]) -> bool:

@@ -15,11 +15,6 @@ from prviz.files.tables.numerals import ascii_numeral, is_number, is_word
 COMMENT_MARKS = ("#", "%", "//", "```")
 _NO_LABEL = ("?", "nan", "NaN")
 _FORMULA = re.compile(r"(?![+-][0-9]+(\.[0-9]+)?\Z)[=+@-].", re.DOTALL)
-# Xtest, y_te, dataVal and X_valid are for testing; fastest, date, oval and valid are not.
-_HELD_OUT = re.compile(
-    r"(?i:(?<![a-z])(?:[a-z]|data|labels?)?test|validation|(?<=[_xy])valid"
-    r"|(?<![a-z])(?:[xyt]|data|labels?)?(?:val|te)(?![a-z]))|(?<=[a-z])(?:Test|Val(?!ue))"
-)
 _WHOLE_WITH_COMMA = re.compile(r"([+-]?[0-9]+),(?!000\Z)0+")
 
 
@@ -38,11 +33,6 @@ def heading_in(cell: str) -> str:
 
 def heading_cell(name: str) -> str:
     return f"'{name}" if _heading_needs_guard(name) else name
-
-
-def held_out_words(name: str) -> int:
-    """How often the name of a sheet or of variables says that they are for testing."""
-    return len(_HELD_OUT.findall(name))
 
 
 def quoted(name: str) -> str:

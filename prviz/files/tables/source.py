@@ -28,7 +28,7 @@ class Role(Enum):
     UNKNOWN = auto()
     LABEL = auto()
     OTHER = auto()  # nominal, meta or ignored: not a feature unless asked for
-    ORIGIN = auto()  # added by prviz: the file that each row came from
+    ORIGIN = auto()  # added by prviz: the file, variable or block that each row came from
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,6 +88,7 @@ class Source:
     name: str = ""
     sheets: tuple[str, ...] = ()
     sheet: str | None = None
+    test_sheet: str | None = None  # the one of `sheets` that is named for testing
     encoding: str | None = None
 
     def __post_init__(self) -> None:

@@ -1,27 +1,35 @@
 """Samples as they are typed from a textbook or pasted from a program: in brackets, or in blocks by class."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 
-from prviz.files.tables.grid import Row, is_data
-from prviz.files.tables.numerals import is_number
+import numpy as np
 
+from prviz.files.tables.grid import Row, find_table, is_comment, is_data
+from prviz.files.tables.numerals import is_number, is_word
+from prviz.files.tables.source import Role, Source, constant_column
+
+_LONGEST_TYPED_LINE = 400
 _LIST_ROW = re.compile(r"[\[(][^;]*[\])][,;]?")  # as Python prints one
-_MATRIX_ROW = re.compile(r"(\w+ *= *)?\[?[^;]*[0-9.],? +[^;]*[0-9][^;]*(;|\];?)")  # as MATLAB takes one
 _ASSIGNMENT = re.compile(r"^\w+ *= *")
-_PAIR = re.compile(r"([^(),;\t]*?)[\s,:=]*\(([^(),]+),([^(),]+)\)[\s,:]*([^(),;\t]*)")
-_BLOCK_TITLE = re.compile(r"[#% ]*((?:class|group|cluster) *(?:[0-9]+| [a-z]\b)) *:?[\s,;]*", re.IGNORECASE)
+_PAIR = re.compile(r"([^(),;|\t]*)[\s,]*\(([^(),]+),([^(),]+)\)[\s,:]*([^(),;|\t]*)")
+_BLOCK_TITLE = re.compile(
+    r"[#% ]*((?:class|group|cluster) *(?:[+-]?[0-9]+| [a-z]\b)) *:?[\s,;]*", re.IGNORECASE
+)
 
 
 def without_brackets(lines: list[str]) -> list[str]:
     opening = [line.strip() for line in lines[:20] if line.strip() and not _BLOCK_TITLE.fullmatch(line)]
 
-    def mostly(pattern: re.Pattern[str]) -> bool:
-        return 2 * sum(len(line) < 400 and bool(pattern.fullmatch(line)) for line in opening) > len(opening)
+    def mostly(fits: Callable[[str], object]) -> bool:
+        return 2 * sum(len(line) < _LONGEST_TYPED_LINE and bool(fits(line)) for line in opening) > len(
+            opening
+        )
 
-    if mostly(_LIST_ROW) or mostly(_MATRIX_ROW):
-        return [_ASSIGNMENT.sub("", line.strip()).lstrip("[(").rstrip("]),;") for line in lines]
-    return list(map(_pair_as_cells, lines)) if mostly(_PAIR) else lines
+    if mostly(_LIST_ROW.fullmatch) or mostly(_is_matrix_row):
+        return list(_matrix_rows(lines))
+    return [",".join(_pair(line)) or line for line in lines] if mostly(_pair) else lines
 
 
 def has_blocks(lines: list[str]) -> bool:
@@ -30,17 +38,49 @@ def has_blocks(lines: list[str]) -> bool:
     return titled and len({title[1] for title in map(_BLOCK_TITLE.fullmatch, lines) if title}) > 1
 
 
-def labelled_by_block(rows: Iterable[Row]) -> Iterator[Row]:
-    name = ""
-    for line, cells in rows:
-        if title := _BLOCK_TITLE.fullmatch(" ".join(cells)):
-            name = title[1]
-        elif any(cells):
-            yield line, [*cells, name if is_data(cells) else "class"]
+def find_blocks(rows: Iterable[Row], *, gaps_show: bool) -> Source:
+    """The table, with one more column that names each row's block. Other text below rows ends a block."""
+    names = {0: ""}  # by the line where each block starts
+
+    def untitled() -> Iterator[Row]:
+        has_rows = False
+        for line, cells in rows:
+            if title := _BLOCK_TITLE.fullmatch(" ".join(cells)):
+                names[line], has_rows = title[1], False
+                continue
+            if is_data(cells):
+                has_rows = True
+            elif has_rows and cells and (is_word(cells[0]) or is_comment(cells)):
+                names[line], has_rows = "", False
+            yield line, cells
+
+    source = find_table(untitled(), gaps_show=gaps_show)
+    if source.places[0][1] != "line":
+        return source
+    counts = np.diff(np.searchsorted(source.lines, list(names)), append=len(source.lines)).tolist()
+    blocks = constant_column("block", list(names.values()), counts, Role.ORIGIN)
+    return replace(source, data=(*source.data, blocks))
 
 
-def _pair_as_cells(line: str) -> str:
-    pair = _PAIR.fullmatch(line.strip()) if len(line) < 400 else None
-    if not pair or not is_number(pair[2].strip()):
-        return line
-    return ",".join(filter(None, pair.groups()))
+def _is_matrix_row(line: str) -> bool:
+    """As MATLAB takes one."""
+    row = _ASSIGNMENT.sub("", line).lstrip("[").removesuffix(";")
+    cells = row.rstrip("]").replace(", ", " ").split()
+    return line.endswith((";", "]")) and ";" not in row and is_data(cells)
+
+
+def _matrix_rows(lines: list[str]) -> Iterator[str]:
+    """Only the first variable loses its name, so that a later `mu = [3, 4]` is no sample."""
+    begun = False
+    for line in map(str.strip, lines):
+        row = line if begun else _ASSIGNMENT.sub("", line)
+        begun = begun or row != line or row.startswith(("[", "(")) or row.endswith(";")
+        yield row if _ASSIGNMENT.match(row) else row.lstrip("[(").rstrip("]),;")
+
+
+def _pair(line: str) -> list[str]:
+    """The cells of `A: (2, 6)` or `(2, 6) A`, and none for any other line."""
+    pair = _PAIR.fullmatch(line.strip()) if len(line) < _LONGEST_TYPED_LINE else None
+    if not pair or not is_number(pair[2].strip()) or is_data(f"{pair[1]} {pair[4]}".split()):
+        return []
+    return list(filter(None, [pair[1].rstrip(" :="), *pair.groups()[1:]]))

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
 _MAX_AREA = 30_000_000
+_TEST_SHEET = re.compile(r"\s*test(ing)?[ _-]?(set|data|samples|points)?\s*|测试集?", re.IGNORECASE)
 _DIMENSION = re.compile(rb'<dimension ref="[A-Z]+([0-9]+):([A-Z]+)([0-9]+)"')
 
 
@@ -41,7 +42,8 @@ def read_workbook(content: bytes, sheet: str | None) -> Source:
                     "the first that holds a table of numbers" if position else f"the first of {len(sheets)}"
                 )
                 source = source.noting(f"Read the sheet {quoted(name)}, {reason}.", doubtful=True)
-            return replace(source, sheets=sheets, sheet=name)
+            test_sheet = next(filter(_TEST_SHEET.fullmatch, sheets), None)
+            return replace(source, sheets=sheets, sheet=name, test_sheet=test_sheet)
     except CalamineError as error:
         raise PrvizError(
             f"It cannot be read as a workbook ({error}): save it again as .xlsx or CSV, with no password."

@@ -80,6 +80,11 @@ def test_a_tie_goes_to_the_first_centre():
     assert kmeans(points, 2, points[:2]).labels.tolist() == [0, 1, 0]
 
 
+def test_a_huge_feature_blurs_no_other():
+    points = np.column_stack([np.full(4, 1.7e18), [0, 1, 10, 11]])
+    assert kmeans(points, 2, points[[0, 2]]).labels.tolist() == [0, 0, 1, 1]
+
+
 def test_masked_points_are_refused():
     with pytest.raises(PrvizError, match="masked"):
         kmeans(np.ma.masked_greater(POINTS, 2), 2)

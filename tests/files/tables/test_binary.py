@@ -8,7 +8,8 @@ from scipy.io import savemat
 
 from prviz.core.errors import PrvizError
 from prviz.files.tables import load_files, source
-from prviz.files.tables.names import held_out_words
+from prviz.files.tables.loading import load_test_files
+from prviz.files.tables.variables import Purpose, purposes
 
 POINTS = np.arange(12).reshape(6, 2) * 1.25
 CODES = np.array([1, 1, 1, 2, 2, 2])
@@ -47,8 +48,13 @@ ARRANGEMENTS = {
     "vectors": (mat(u=POINTS[:, 0], v=POINTS[:, 1], c=CODES), "12"),
     "with a test set": (mat(Xtest=-POINTS, ytest=CODES + 5, X=POINTS, y=CODES), "12"),
     "beside their parameters": (
-        mat(a=POINTS[:3], b=POINTS[3:], mu=[0, 0], S=np.eye(2), means=POINTS[:3]),
+        mat(a=POINTS[:3], b=POINTS[3:], mu=[0, 0], S=np.eye(2), L=[[0, 1], [5, 0]]),
         "ab",
+    ),
+    "a class called center": (mat(center=POINTS[:3], ring=POINTS[3:]), ("center", "ring")),
+    "classes split for testing": (
+        mat(atrain=POINTS[:3], btrain=POINTS[3:], classatest=-POINTS, classbtest=-POINTS),
+        ("atrain", "btrain"),
     ),
     "names that only look like a test set": (mat(fastest=POINTS[:3], oval=POINTS[3:]), ("fastest", "oval")),
     "beside another vector": (mat(data=POINTS, labels=CODES, date=[7, 7, 8, 8, 9, 9]), "12"),
@@ -122,7 +128,11 @@ def test_the_size_limit_holds_once_unpacked(read, monkeypatch, pack):
 
 
 def test_a_class_of_two_samples_is_no_covariance(read):
-    assert read(mat(a=POINTS[:4], b=POINTS[4:])).samples.points.tolist() == POINTS.tolist()
+    assert read(mat(w1=POINTS[:4], w2=POINTS[4:])).samples.points.tolist() == POINTS.tolist()
+
+
+def test_centres_are_no_class(read):
+    assert read(mat(a=POINTS, b=-POINTS, means=POINTS[:3])).samples.classes == ("a", "b")
 
 
 def test_a_text_file_has_no_sheet(read):
@@ -130,7 +140,30 @@ def test_a_text_file_has_no_sheet(read):
         read("1,2,a", sheet="2")
 
 
-def test_names_of_test_variables():
-    for_testing = ["test", "Xtest", "y_te", "Xte", "Xval", "dataVal", "X_valid", "validation", "TestData"]
-    others = ["fastest", "date", "oval", "valid", "invalid", "values", "temperature", "Xtr"]
-    assert list(filter(held_out_words, for_testing + others)) == for_testing
+@pytest.mark.parametrize(
+    ("names", "purpose"),
+    [
+        ("test Xtest y_te Xte TestData", Purpose.TEST),
+        ("Xval dataVal X_valid validation X_eval", Purpose.VALIDATION),
+        ("fastest date oval valid invalid values temperature Xtr", Purpose.TRAINING),
+    ],
+)
+def test_what_a_name_says(names, purpose):
+    assert set(purposes(names.split()).values()) == {purpose}
+
+
+def test_names_beside_a_training_set():
+    assert list(purposes(["iristrain", "valid", "iristest"]).values()) == list(Purpose)
+
+
+def test_the_test_set_keeps_its_own_labels_beside_a_validation_set(write):
+    path = write(mat(X=POINTS, y=CODES, Xval=POINTS + 1, yval=CODES + 2, Xtest=-POINTS, ytest=CODES + 4))
+    assert load_test_files([path]).sheet == "Xtest with labels ytest"
+    sheets = load_files([path]).sheets
+    assert next(sheet for sheet in sheets if sheet.startswith("Xval")) == "Xval with labels yval"
+
+
+@pytest.mark.parametrize(("name", "read"), [("Test set", "Test set"), ("t-test", "a"), ("Test notes", "a")])
+def test_only_a_sheet_of_test_samples_replaces_the_first(write, name, read):
+    path = write(workbook(a=POINTS.tolist(), **{name: POINTS.tolist()}))
+    assert load_test_files([path]).sheet == read

@@ -86,7 +86,21 @@ def test_a_chosen_encoding_wins(read):
         ("# class A\n(1, 2)\n# class B\n(5, 6)", [(1, 2, "class A"), (5, 6, "class B")]),
         ("1.5,2,+1\n2.5,3,1\n3.5,4,-1", [(1.5, 2, "1"), (2.5, 3, "1"), (3.5, 4, "-1")]),
         ("0,0,1\n0,1,2\n1,1,3", [(0, 0, "1"), (0, 1, "2"), (1, 1, "3")]),
-        ("class,x,y\nA,1,2\nB,3,4\nTotal,4,6", [(1, 2, "A"), (3, 4, "B")]),
+        ("class,x,y\ntotal,1,2\nsum,3,4", [(1, 2, "total"), (3, 4, "sum")]),
+        ("class,x,y,note\nSD,1,2,\nND,3,4,a", [(1, 2, "SD"), (3, 4, "ND")]),
+        ("# class 1\n1.5,2,a\n3,4,a\n# class 2\n5,6,b", [(1.5, 2, "a"), (3, 4, "a"), (5, 6, "b")]),
+        ("# class 1\n1.5,2.5,7\n3,4,7\n# class 2\n5,6,9", [(1.5, 2.5, "7"), (3, 4, "7"), (5, 6, "9")]),
+        ("Class 1\nx y\n1 2\nClass -1\nx y\n5 6", [(1, 2, "Class 1"), (5, 6, "Class -1")]),
+        ("Class 1\n1 2\nClass 2\n3 4\n# noise\n5 6", [(1, 2, "Class 1"), (3, 4, "Class 2"), (5, 6, None)]),
+        (
+            "Class 1,,\n1,2,\nClass 2,,\n3,4,\nTest,,\n5,6,",
+            [(1, 2, "Class 1"), (3, 4, "Class 2"), (5, 6, None)],
+        ),
+        ("0,1,2\n0.5,1,a\n1.5,2,a\n2.5,3,b", [(0.5, 1, "a"), (1.5, 2, "a"), (2.5, 3, "b")]),
+        ("X = [1, 2;\n3, 4;\n5, 6];\nmu = [3, 4];", [(1, 2, None), (3, 4, None), (5, 6, None)]),
+        ("5.25 4.74 N(0,1)\n1.5 2.5 N(3,1)", [(5.25, 4.74, "N(0,1)"), (1.5, 2.5, "N(3,1)")]),
+        ("5.25|4.74|N(0,1)\n1.5|2.5|N(3,1)", [(5.25, 4.74, "N(0,1)"), (1.5, 2.5, "N(3,1)")]),
+        ("a,b,d,class\n1,5,7,p\n1,6,8,q\n1,2,3,p", [(1, 5, "p"), (1, 6, "q"), (1, 2, "p")]),
         ("id,x,y,c\n1,1.5,2,A\n2,3.5,4,B\nMean,2.5,3,\nStd,1,1,", [(1.5, 2, "A"), (3.5, 4, "B")]),
     ],
 )
@@ -179,5 +193,15 @@ def test_typed_nonsense(text):
         parse_number(text)
 
 
-def test_a_class_that_may_be_a_summary_gets_a_note(read, notes):
-    assert "“Mean” as a class of one sample" in notes(read("class,x,y\nA,1,2\nA,3,4\nMean,2,3"))
+@pytest.mark.parametrize("word", ["Mean", "Total"])
+def test_a_class_that_may_be_a_summary_gets_a_note(read, notes, word):
+    assert f"“{word}” as a class of one sample" in notes(read(f"class,x,y\nA,1,2\nA,3,4\n{word},2,3"))
+
+
+def test_a_sample_that_may_number_the_columns_gets_a_note(read, notes):
+    assert "line 1 as a sample" in notes(read("0,1\n0.5,1\n1.5,2\n2.5,3"))
+
+
+def test_a_label_first_wins_over_a_feature_of_few_values_last(read):
+    text = "\n".join(f"{row % 2},{row}.5,{row % 4}" for row in range(12))
+    assert read(text).samples.classes == ("0", "1")
