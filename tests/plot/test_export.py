@@ -1,3 +1,4 @@
+from dataclasses import replace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -8,6 +9,11 @@ from PySide6.QtSvg import QSvgRenderer
 
 import prviz
 from prviz.core.generators import generate
+from prviz.document.settings import Camera
+from prviz.figures.charts.surface import surface_figure
+from prviz.files.examples import find_example
+from prviz.files.project import open_project
+from prviz.plot.export import Export
 from tests.user import pixels_of, tint
 
 BLOBS = generate("blobs", 60, 1.0, 0)
@@ -82,3 +88,13 @@ def test_awkward_data_draws_regions(tmp_path, classifier, points, labels):
 @pytest.mark.parametrize("size", [(1, 1), (16384, 3), (2, 3000)])
 def test_any_size_within_the_limit(tmp_path, size):
     assert exported(tmp_path, prviz.fit(BLOBS), size).shape[:2] == size[::-1]
+
+
+@pytest.mark.parametrize("elevation", [5, 30, 90])
+@pytest.mark.parametrize("azimuth", [-25, 0, 20, 45, 80, 160])
+def test_a_narrow_surface_names_both_axes(tmp_path, azimuth, elevation):
+    iris = open_project(find_example("iris").path).document
+    figure = surface_figure(replace(iris, camera=Camera(azimuth, elevation)), prviz.fit(iris.samples))
+    Export(figure, (400, 520)).save(tmp_path / "surface.svg")
+    texts = {text.strip() for text in ElementTree.parse(tmp_path / "surface.svg").getroot().itertext()}
+    assert {"petal length (cm)", "petal width (cm)"} <= texts

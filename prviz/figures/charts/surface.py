@@ -1,7 +1,9 @@
 """The weighted densities as bell surfaces over the plane, above a floor with their contours and boundary."""
 
+import math
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 
 import numpy as np
 
@@ -26,6 +28,8 @@ _LIFT, _RISE = 0.8, 1.1
 _GROUND = 0.002
 _FRAME = Stroke(MUTED, 1.0)
 _FINE_CELLS, _DRAFT_CELLS = 84, 36
+# Sideways and down from where an axis name belongs, nearest first.
+_SHIFTS = np.array(sorted(product(range(-12, 13), range(-4, 1)), key=lambda shift: math.hypot(*shift))) / 10
 
 _Projection = Callable[[Floats, Floats | float], Floats]
 
@@ -132,15 +136,16 @@ def _frame(
     corners, middle = floor.corners, project(floor.centre[None], 0)
     lines: list[Mark] = [Lines([project(corners[[0, 1, 2, 3, 0]], 0)], _FRAME)]
     labels: list[Mark] = []
+    names: list[Mark] = []
     for axis, edges in enumerate((([0, 1], [3, 2]), ([0, 3], [1, 2]))):
         start, end = min((corners[edge] for edge in edges), key=lambda ends: project(ends, 0)[:, 1].sum())
         along = start + np.array([[0.12], [0.5], [0.88]]) * (end - start)
         on_edge = project(along, 0)
         outward = (on_edge[1] - middle[0]) / (np.hypot(*(on_edge[1] - middle[0])) or 1)
         anchor = (0.5 - 0.5 * float(outward[0]), 0.5 + 0.6 * float(outward[1]))
-        labels.append(
-            Label(document.samples.features[axis], on_edge[[1]] + 0.1 * outward, INK, anchor, False)
-        )
+        # A name too long for its place takes the nearest one that has room.
+        places = on_edge[1] + 0.1 * outward + _SHIFTS
+        names.append(Label(document.samples.features[axis], places, INK, anchor, False))
         for row in (0, 2):
             lines.append(Lines([on_edge[row] + np.array([[0], [0.04]]) * outward], _FRAME))
             text = coordinate_text(along[row, axis], floor.span[axis] / 50)
@@ -157,4 +162,4 @@ def _frame(
         Label(with_minus(number(peak, 3)), top[None] + (0.02, 0), MUTED, (0, 0.5)),
         Label("0", zero[None] - (0.04, 0), MUTED, (1, 0.5)),
     ]
-    return lines, labels
+    return lines, labels + names
