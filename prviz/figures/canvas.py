@@ -22,7 +22,7 @@ from prviz.document.clusters import LINKAGES
 from prviz.document.document import Document
 from prviz.figures.cluster_layers import PATH, cluster_layers, cluster_styles
 from prviz.figures.decisions import REJECT_FILL, outlines_of
-from prviz.figures.densities import CONTOUR_WIDTH, MEAN_SIZE
+from prviz.figures.densities import COMPONENT, CONTOUR_WIDTH, MEAN_SIZE
 from prviz.figures.figure import Figure, Key, Layers, Plot, Resolution
 from prviz.figures.marks import DASHED, DOTTED, GREY, INK, MUTED, Label, Lines, Look, Mark, Markers, Stroke
 from prviz.figures.model_layers import BAYES, DISAGREEMENT, GHOST, TRUE_ELLIPSE, model_layers, truth_marks
@@ -197,6 +197,12 @@ def _legend(document: Document, in_view: int) -> list[Key]:
         keys.append(Key("differs from Bayes", DISAGREEMENT))
     if "means" in shown and (by_truth or any(each.kind.has_means for each in methods or [method])):
         keys.append(Key("mean", Look(GREY, "cross", MEAN_SIZE - 2, "bold")))
+    if document.truth is not None and by_truth:
+        mixed = any(len(each.components) > 1 for each in document.truth.classes)
+    else:
+        mixed = any(each.classifier == "mixture" for each in methods or [method])
+    if "means" in shown and mixed:
+        keys.append(Key("component", COMPONENT))
     if "contours" in shown and (by_truth or any(each.kind.has_contours for each in methods or [method])):
         keys.append(Key("39.3, 86.5, 98.9% of a density", Stroke(GREY, CONTOUR_WIDTH)))
     if "misclassified" in shown and in_view <= CROWD and (len(samples) or not by_truth):

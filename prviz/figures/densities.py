@@ -13,11 +13,12 @@ from prviz.document.styles import ClassStyle
 from prviz.figures.ellipses import ellipse, ellipses, half_axes, mass_within
 from prviz.figures.figure import Resolution
 from prviz.figures.label_room import LabelRoom
-from prviz.figures.marks import DOTTED, INK, Label, Lines, Look, Mark, Markers, Stroke
+from prviz.figures.marks import DOTTED, GREY, INK, Label, Lines, Look, Mark, Markers, Stroke
 
 DISTANCES = (1, 2, 3)
 MASSES = tuple(map(mass_within, DISTANCES))
 MEAN_SIZE = 11.0
+COMPONENT = Stroke(GREY, 1.4, DOTTED)
 # Qt strokes a line of one pixel many times faster than a wider one.
 CONTOUR_WIDTH = 1.0
 _OPACITIES = (0.95, 0.68, 0.42)
@@ -64,7 +65,7 @@ def mean_marks(model: Model, styles: Sequence[ClassStyle], view: View) -> tuple[
         mean, colour = scorer.means[index], styles[index].colour
         if isinstance(scorer, MixtureScorer):
             mixture = scorer.mixtures[index]
-            under.append(component_ellipses(mixture, Stroke(colour, 1.4, DOTTED), view))
+            under.append(component_ellipses(mixture, COMPONENT._replace(colour=colour), view))
             over.append(Markers(mixture.means, [Look(colour, "cross", MEAN_SIZE * 0.8, "bold")]))
             continue
         if isinstance(scorer, DotProductScorer):

@@ -89,6 +89,21 @@ def test_loss_and_reject(drawn):
     assert "Average training risk" in drawn.window.side.loss.figures.text()
 
 
+def test_a_loss_matrix_of_three_classes_needs_no_scrolling(drawn):
+    drawn.window.resize(1340, 720)
+    drawn.click("Loss and reject")
+    drawn.cell("Loss matrix", 1, 0, "5\n")
+    table = drawn.find("Loss matrix")
+    assert table.columnCount() == 3
+    assert table.horizontalHeader().length() <= table.viewport().width()
+
+
+def test_the_legend_names_the_ellipses_of_a_mixture(drawn):
+    before = {key.text for key in drawn.canvas.figure.legend}
+    drawn.choose("Classifier", "Gaussian mixture")
+    assert {key.text for key in drawn.canvas.figure.legend} - before == {"component"}
+
+
 def test_compare_shows_six_live_plots_with_one_view(drawn):
     drawn.press("C")
     drawn.wheel(drawn.canvas, drawn.place((0, 0), plot=4), 1)

@@ -55,7 +55,7 @@ class LossPanel(Panel):
         )
         losses = method.loss or (1 - np.eye(len(names))).tolist()
         self.table.show_numbers(
-            losses, [f"truly {name}" for name in names], [f"decide {name}" for name in names]
+            losses, [f"truly {name}" for name in names], [f"decide\n{name}" for name in names]
         )
         self.reset.setVisible(method.loss is not None)
         self.rejects.setChecked(method.reject is not None)

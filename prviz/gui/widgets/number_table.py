@@ -1,6 +1,7 @@
 """A small table of numbers, where a bad entry is refused in place."""
 
 from collections.abc import Callable, Sequence
+from itertools import chain
 
 from PySide6.QtCore import QEvent, QModelIndex, QSize, Qt
 from PySide6.QtGui import QIcon, QKeyEvent
@@ -40,7 +41,6 @@ class NumberTable(QTableWidget):
         self.setSelectionMode(self.SelectionMode.SingleSelection)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.horizontalHeader().setMinimumSectionSize(56)
         self.verticalHeader().setMaximumWidth(120)
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
         self.clicked.connect(self._start_editing)
@@ -61,14 +61,10 @@ class NumberTable(QTableWidget):
         self.setVerticalHeaderLabels(row_names)
         for column, name in enumerate(column_names):
             self.setHorizontalHeaderItem(column, QTableWidgetItem(icons[column] if icons else QIcon(), name))
-        self.horizontalHeader().setMinimumSectionSize(
-            min(
-                max(map(self.fontMetrics().horizontalAdvance, ["0.000000", *column_names]))
-                + 10
-                + 20 * bool(icons),
-                130,
-            )
-        )
+        width = self.fontMetrics().horizontalAdvance
+        widths = [width(line) + 20 * bool(icons) for name in column_names for line in name.splitlines()]
+        widths += map(width, set(chain(*self._texts)))
+        self.horizontalHeader().setMinimumSectionSize(min(max(widths, default=0) + 10, 130))
         for row, texts in enumerate(self._texts):
             for column, text in enumerate(texts):
                 if (item := self.item(row, column)) is None:
