@@ -54,7 +54,7 @@ class Method(Part, frozen=True):
         name = self.kind.title
         if self.classifier == "gaussian":
             mode = str(values.pop("covariance"))
-            name = f"{mode.capitalize()} ({MODES[mode].title})" if MODES[mode].alias else mode.capitalize()
+            name = f"{mode.capitalize()} ({MODES[mode].alias})" if MODES[mode].alias else mode.capitalize()
         elif self.classifier == "knn":
             name = f"{values.pop('k')}-NN"
         for option in self.kind.options:

@@ -5,11 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from prviz.core.arrays import Floats
-from prviz.core.covariance import class_moments
 from prviz.core.errors import PrvizError
 from prviz.core.mixtures.density import MixtureScorer
-from prviz.core.model import Model
-from prviz.core.samples import labelled
+from prviz.core.model import Model, fit
 from prviz.core.truth.truth import Truth
 from prviz.core.view import View
 from prviz.document.class_edits import share_out
@@ -41,7 +39,7 @@ def adopt_truth(document: Document, model: Model, view: View) -> Document:
     if not count:
         raise PrvizError("Add a class first.")
     fitted = model.samples.counts > 0
-    moments = (scorer.moments or class_moments(labelled(model.samples), "full")) if fitted.any() else None
+    moments = (scorer.moments or fit(model.samples, "gaussian").scorer.moments) if fitted.any() else None
     priors = model.rule.priors if fitted.all() and len(model.rule.live) else np.full(count, 1 / count)
     spread = np.array([float(f"{side / 8:.1g}") for side in view.span])
     spread = np.full(2, spread.min()) if document.equal_axes else spread

@@ -64,7 +64,9 @@ def parameter_report(model: Model) -> list[Block]:
         rows["Parameters"] = lambda i: str(fits[i].parameters)
         rows["BIC (less is better)"] = lambda i: value(fits[i].bic)
     if isinstance(scorer, ParzenScorer):
-        rows["Kernel width in x, y"] = lambda i: vector(scorer.widths[i])
+        rows["Kernel width along, across the line" if scorer.line else "Kernel width in x, y"] = lambda i: (
+            vector(scorer.widths[i])
+        )
     blocks: list[Block] = [Heading("Classes"), class_table(model, rows)]
     if counts := parameter_counts(model):
         parts = ", ".join(f"{count} for the {what}" for what, count in counts.items())

@@ -1,14 +1,13 @@
 """Gaussian Bayes, and the two distance classifiers that are special cases of it."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from prviz.core.arrays import EPSILON, Floats
 from prviz.core.classifiers.base import Classifier
 from prviz.core.classifiers.options import Choice, Flag, Number
 from prviz.core.classifiers.quadratic import QuadraticScorer
-from prviz.core.covariance import MODES, Moments, class_moments, whitening
+from prviz.core.covariance import MODES, Moments, class_moments, whitening, widening_notes
+from prviz.core.flat import line_for
 from prviz.core.regions.scanline import Expansion
 from prviz.core.samples import Samples
 
@@ -21,8 +20,8 @@ class GaussianScorer(QuadraticScorer):
 
     moments: Moments
 
-    def __init__(self, moments: Moments) -> None:
-        self.moments, self.means, self.notes = moments, moments.means, moments.notes
+    def __init__(self, moments: Moments, notes: tuple[str, ...] = ()) -> None:
+        self.moments, self.means, self.notes = moments, moments.means, notes
         self.whitening = whitening(moments.covariances)
         self.precisions = self.whitening.transpose(0, 2, 1) @ self.whitening
         self.log_peaks = np.log(np.diagonal(self.whitening, axis1=1, axis2=2)).sum(axis=1) - np.log(2 * np.pi)
@@ -76,7 +75,12 @@ class NearestMeanScorer(GaussianScorer):
 
 
 def _fit_bayes(samples: Samples, covariance: str, unbiased: bool, shrinkage: float) -> GaussianScorer:
-    return GaussianScorer(class_moments(samples, covariance, unbiased, shrinkage))
+    line, notes = line_for(samples, MODES[covariance].shape)
+    moments = class_moments(line.project(samples) if line else samples, covariance, unbiased, shrinkage)
+    if line:
+        covariances = line.covariances(moments.covariances, moments.covariances.min())
+        moments = Moments(class_moments(samples, covariance).means, covariances, moments.widened)
+    return GaussianScorer(moments, notes + widening_notes(samples, covariance, moments))
 
 
 def _fit_mahalanobis(samples: Samples, unbiased: bool, shrinkage: float) -> GaussianScorer:
@@ -85,7 +89,7 @@ def _fit_mahalanobis(samples: Samples, unbiased: bool, shrinkage: float) -> Gaus
 
 def _fit_nearest_mean(samples: Samples) -> GaussianScorer:
     # The variance plays no part in the decision, so widening it is not worth a note.
-    return NearestMeanScorer(replace(class_moments(samples, "shared-spherical"), notes=()))
+    return NearestMeanScorer(_fit_bayes(samples, "shared-spherical", False, 0.0).moments)
 
 
 COVARIANCE = Choice(
@@ -93,7 +97,7 @@ COVARIANCE = Choice(
     "Covariance",
     "Which covariance matrices the classes may have",
     "full",
-    {name: mode.title for name, mode in MODES.items()},
+    {name: mode.alias or name.capitalize() for name, mode in MODES.items()},
 )
 UNBIASED = Flag("unbiased", "Divide by N − 1", "Divide the scatter by N − 1 instead of N (shared: by N − M)")
 SHRINKAGE = Number("shrinkage", "Shrinkage", "Blend each covariance towards a circle", 0.0, 0.0, 1.0)

@@ -5,28 +5,40 @@ from dataclasses import replace
 
 import numpy as np
 
-from prviz.core.arrays import Floats
 from prviz.core.classifiers.base import Classifier
 from prviz.core.classifiers.gaussian import COVARIANCE
 from prviz.core.classifiers.options import Number
-from prviz.core.mixtures.density import MixtureScorer
+from prviz.core.covariance import MODES, class_points
+from prviz.core.flat import Line, line_for
+from prviz.core.mixtures.density import Mixture, MixtureScorer
 from prviz.core.mixtures.fitting import MAX_COMPONENTS, MixtureFit, fit_mixture
 from prviz.core.mixtures.starts import MAX_SEED, distinct_count
 from prviz.core.samples import Samples
 from prviz.core.wording import name_list
 
-# EM stops when a step adds less than this to the log-likelihood of the average sample.
-_TOLERANCE = 5e-5
-
 
 class FittedMixtureScorer(MixtureScorer):
     """fits: for each class its log-likelihood curve, parameter count and BIC; None for an empty class."""
 
-    def __init__(self, samples: Samples, components: int, fits: Sequence[MixtureFit | None]) -> None:
-        self.fits, self._samples, self._components = tuple(fits), samples, components
+    def __init__(
+        self, samples: Samples, components: int, fits: Sequence[MixtureFit | None], line: Line | None = None
+    ) -> None:
+        self.fits, self._samples, self._components, self._line = tuple(fits), samples, components, line
         fitted = {name: fit for name, fit in zip(samples.classes, fits, strict=True) if fit}
         stand_in = next(iter(fitted.values()))
-        super().__init__([(fit or stand_in).mixture for fit in fits])
+        mixtures = [(fit or stand_in).mixture for fit in fits]
+        if line:
+            narrowest = min(each.covariances.min() for each in mixtures)
+            mixtures = [
+                Mixture(each.weights, line.points(each.means), line.covariances(each.covariances, narrowest))
+                for each in mixtures
+            ]
+        super().__init__(mixtures)
+        if unfinished := [name for name, fit in fitted.items() if not fit.converged]:
+            self.notes += (
+                f"EM for {name_list(unfinished)} was stopped at its limit of steps, while still improving. "
+                "Try fewer components or another seed.",
+            )
         if short := [name for name, fit in fitted.items() if len(fit.mixture.weights) < components]:
             self.notes += (
                 f"With fewer than {components} distinct samples, {name_list(short)} got one widened "
@@ -40,12 +52,12 @@ class FittedMixtureScorer(MixtureScorer):
             )
 
     def follow(self, samples: Samples) -> "FittedMixtureScorer | None":
-        if not np.array_equal(samples.counts > 0, self._samples.counts > 0):
+        if self._line or not np.array_equal(samples.counts > 0, self._samples.counts > 0):
             return None
         fits = list(self.fits)
         for index, fit in enumerate(self.fits):
-            points = _members(samples, index)
-            if fit is None or np.array_equal(points, _members(self._samples, index)):
+            points = class_points(samples, index)
+            if fit is None or np.array_equal(points, class_points(self._samples, index)):
                 continue
             if distinct_count(points, self._components) != len(fit.mixture.weights):
                 return None
@@ -55,17 +67,17 @@ class FittedMixtureScorer(MixtureScorer):
         return FittedMixtureScorer(samples, self._components, fits)
 
 
-def _members(samples: Samples, index: int) -> Floats:
-    return samples.points.compress(samples.labels == index, axis=0)
-
-
 def _fit(samples: Samples, components: int, covariance: str, seed: int) -> FittedMixtureScorer:
+    line, notes = line_for(samples, MODES[covariance].shape)
+    seen = line.project(samples) if line else samples
     fits: list[MixtureFit | None] = [None] * len(samples.classes)
     for index in np.flatnonzero(samples.counts).tolist():
-        points = _members(samples, index)
+        points = class_points(seen, index)
         count = distinct_count(points, components)
-        fits[index] = fit_mixture(points, count, covariance, seed, _TOLERANCE, surroundings=samples.points)
-    return FittedMixtureScorer(samples, components, fits)
+        fits[index] = fit_mixture(points, count, covariance, seed, surroundings=seen.points)
+    scorer = FittedMixtureScorer(samples, components, fits, line)
+    scorer.notes = notes + scorer.notes
+    return scorer
 
 
 MIXTURE = Classifier(

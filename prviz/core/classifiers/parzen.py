@@ -7,11 +7,12 @@ import numpy as np
 from prviz.core.arrays import EPSILON, Floats, Ints
 from prviz.core.classifiers.base import Classifier
 from prviz.core.classifiers.options import Number
-from prviz.core.covariance import class_moments
+from prviz.core.covariance import class_moments, class_points
 from prviz.core.decision import UNSURE, Rule
+from prviz.core.flat import Line, line_for
 from prviz.core.limits import MAX_COORDINATE
-from prviz.core.mixtures.density import DensityScorer
-from prviz.core.mixtures.kernels import Kernels
+from prviz.core.mixtures.density import DensityScorer, Mixture
+from prviz.core.mixtures.kernels import Kernels, KernelsOnLine
 from prviz.core.regions.grid import Grid
 from prviz.core.regions.quadtree import certified_regions
 from prviz.core.samples import Samples
@@ -21,20 +22,23 @@ _CENTRE_AND_CORNERS = np.array([[0, 0], [-1, -1], [1, -1], [-1, 1], [1, 1]])
 
 
 class ParzenScorer(DensityScorer):
-    """widths: (M, 2), the standard deviation of each class's kernel along x and y."""
+    """widths: (M, 2), the standard deviation of each class's kernel along x and y, or along `line`'s axes."""
 
     def __init__(self, samples: Samples, bandwidth: float | None) -> None:
+        self.line = None
         if bandwidth is None:
-            self.widths, self.notes = _scott_widths(samples)
+            self.line, self.notes = line_for(samples, "full")
+            self.widths, notes = _scott_widths(samples, self.line)
+            self.notes += notes
         else:
             self.widths = np.full((len(samples.classes), 2), bandwidth)
-        members = (samples.points[samples.labels == index] for index in range(len(samples.classes)))
-        super().__init__(
-            [
-                Kernels.on(points if len(points) else samples.points[:1], widths)
-                for points, widths in zip(members, self.widths, strict=True)
-            ]
-        )
+        kernels: list[Mixture] = []
+        for index, widths in enumerate(self.widths):
+            points = class_points(samples, index) if samples.counts[index] else samples.points[:1]
+            kernels.append(
+                KernelsOnLine.on(self.line, points, widths) if self.line else Kernels.on(points, widths)
+            )
+        super().__init__(kernels)
 
     def regions(self, grid: Grid, rule: Rule) -> Ints:
         return certified_regions(grid, partial(self._certify, rule, grid), partial(self.decide, rule=rule))
@@ -46,8 +50,13 @@ class ParzenScorer(DensityScorer):
         """
         if (half - grid.rounding < np.abs(grid.pitch)).all():  # four pixels cost less than five probes
             return np.full(len(centres), UNSURE, dtype=np.int8)
+        kernels = self.mixtures
+        if self.line:
+            centres, half = self.line.coordinates(centres), np.abs(self.line.axes) @ (half + grid.rounding)
+            kernels = tuple(each.turned for each in kernels if isinstance(each, KernelsOnLine))
         probes = centres + _CENTRE_AND_CORNERS[:, None] * half
-        scores = self.scores(probes.reshape(-1, 2)).reshape(len(self.widths), *probes.shape[:2])
+        scores = np.array([each.log_density(probes.reshape(-1, 2)) for each in kernels])
+        scores = scores.reshape(len(self.widths), *probes.shape[:2])
         # Taking the leader's slope and the least bend from all classes changes no decision.
         leader = (scores[:, 0] + rule.log_priors[:, None]).argmax(axis=0)
         slope = scores[leader, :, np.arange(len(leader))] @ _CENTRE_AND_CORNERS / (4 * half)
@@ -62,21 +71,17 @@ class ParzenScorer(DensityScorer):
         return rule.certify(2 * scores[:, 0] - high - extra_bend[:, None] - error, high)
 
 
-def _scott_widths(samples: Samples) -> tuple[Floats, tuple[str, ...]]:
-    """Each class's standard deviation along each axis, times N^(-1/6)."""
-    moments = class_moments(samples, "diagonal", unbiased=True)
+def _scott_widths(samples: Samples, line: Line | None) -> tuple[Floats, tuple[str, ...]]:
+    """Scott's rule: each class's standard deviation along each of d axes, times N^(-1/(d + 4))."""
+    moments = class_moments(line.project(samples) if line else samples, "diagonal", unbiased=True)
     spreads = np.sqrt(np.diagonal(moments.covariances, axis1=1, axis2=2))
-    widths = spreads * np.maximum(samples.counts, 1)[:, None] ** (-1 / 6)
-    if not moments.notes:
+    widths = spreads * np.maximum(samples.counts, 1)[:, None] ** (-1 / (spreads.shape[1] + 4))
+    if line:
+        widths = np.hstack([widths, np.full_like(widths, line.width_beside(widths.min()))])
+    if not moments.widened:
         return widths, ()
-    flat = [
-        name
-        for index, name in enumerate(samples.classes)
-        if samples.counts[index]
-        and (np.ptp(samples.points[samples.labels == index], axis=0) < spreads[index]).any()
-    ]
-    whose = name_list(flat) if flat else "a class"
-    return widths, (f"With no spread along an axis, the window of {whose} was widened. Add more samples.",)
+    names = name_list([samples.classes[index] for index in moments.widened])
+    return widths, (f"With no spread along an axis, the window of {names} was widened. Add more samples.",)
 
 
 PARZEN = Classifier(

@@ -17,9 +17,6 @@ from prviz.core.mixtures.starts import MAX_SEED
 from prviz.core.progress import batches
 from prviz.core.wording import counted
 
-# EM stops when a step adds less than this to the log-likelihood of the average sample.
-_TOLERANCE = 1e-8
-
 
 @dataclass(frozen=True, eq=False)
 class SoftClusters:
@@ -84,4 +81,4 @@ def em_clusters(
     k = check_k(check_whole(k, "number of clusters", 1, MAX_COMPONENTS), array)
     seed = check_whole(seed, "seed", 0, MAX_SEED)
     centres = None if start is None else start_centres(array, k, start, np.random.default_rng(seed))
-    return SoftClusters(array, fit_mixture(array, k, COVARIANCE.check(covariance), seed, _TOLERANCE, centres))
+    return SoftClusters(array, fit_mixture(array, k, COVARIANCE.check(covariance), seed, centres))

@@ -79,11 +79,14 @@ def _gaussian_verdicts(model: Model, index: int, rule: Rule) -> Iterator[Verdict
     effects = effects.reshape(2, 2, 2, 2) / divisor
     magnitude = np.abs(scorer.means[group]).max(axis=0)
     members = np.flatnonzero(samples.labels == index)
+    centre, total = mean_and_scatter(samples.points)
     for part in batches(len(members), 8192):
         points = samples.points[members[part]]
         scatters = scatters_without(scatter, points - scorer.means[index], counts[index])
         covariances = np.tensordot(scatters, effects)
         safe = clearly_healthy(covariances, np.tensordot(scatter, effects), magnitude)
+        # Without this sample, all the others might lie on one line.
+        safe &= clearly_healthy(scatters_without(total, points - centre, len(samples)), total, np.abs(centre))
         points, matrices = points[safe], whitening(covariances[safe])
         gaps = points - scorer.means[:, None]
         gaps[index] *= counts[index] / (counts[index] - 1)

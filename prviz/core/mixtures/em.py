@@ -54,29 +54,31 @@ def climb(points: Floats, state: State, mode: Mode, floor: float, most_steps: in
 
 
 def _expect(places: Floats, state: State) -> tuple[Floats, Floats]:
-    """The log-likelihoods, and (K, S, 3, 3) weighted sums of the products of dx, dy and 1.
+    """The log-likelihoods, and (K, S, d + 1, d + 1) weighted sums of the products of the offsets and 1.
 
     Offsets from each component's own mean keep the digits of a narrow one that lies far from the rest.
     """
+    features = len(places)
     scales = (2 * state.variances) ** -0.5
     whitening = (state.axes * scales[..., None, :]).swapaxes(2, 3)
-    log_peaks = np.log(state.weights * scales[..., 0] * scales[..., 1] / np.pi)[..., None]
-    height, sums = np.zeros(state.weights.shape[1]), np.zeros((*state.weights.shape, 3, 3))
+    log_peaks = np.log(state.weights * scales.prod(axis=2) / np.pi ** (features / 2))[..., None]
+    height = np.zeros(state.weights.shape[1])
+    sums = np.zeros((*state.weights.shape, features + 1, features + 1))
     for part in batches(places.shape[1], BATCH // state.weights.size):
         some = places[:, part]
-        offsets = np.ones((*state.weights.shape, 3, some.shape[1]))
-        squares = whitening @ np.subtract(some, state.means[..., None], out=offsets[:, :, :2])
+        offsets = np.ones((*state.weights.shape, features + 1, some.shape[1]))
+        squares = whitening @ np.subtract(some, state.means[..., None], out=offsets[:, :, :-1])
         squares *= squares
-        shares = log_peaks - squares[:, :, 0] - squares[:, :, 1]
+        shares = log_peaks - squares.sum(axis=2)
         height += normalise(shares).sum(axis=1)
         sums += (offsets * shares[:, :, None]) @ offsets.swapaxes(2, 3)
     return height, sums
 
 
 def _maximise(state: State, sums: Floats, count: int, mode: Mode, floor: float) -> State:
-    weights, moments = sums[..., 2, 2] / count, sums / sums[..., 2:, 2:]
-    shifts = moments[..., 2, :2]
-    covariances = moments[..., :2, :2] - shifts[..., None] * shifts[..., None, :]
+    weights, moments = sums[..., -1, -1] / count, sums / sums[..., -1:, -1:]
+    shifts = moments[..., -1, :-1]
+    covariances = moments[..., :-1, :-1] - shifts[..., None] * shifts[..., None, :]
     if mode.shared:
         covariances[:] = (covariances * weights[..., None, None]).sum(axis=0)
     if mode.shape == "full":
@@ -84,5 +86,5 @@ def _maximise(state: State, sums: Floats, count: int, mode: Mode, floor: float) 
     else:
         variances, axes = np.diagonal(covariances, axis1=2, axis2=3), state.axes
         if mode.shape == "spherical":
-            variances = (variances + variances[..., ::-1]) / 2
+            variances = np.broadcast_to(variances.mean(axis=2, keepdims=True), variances.shape)
     return State(weights, state.means + shifts, np.maximum(variances, floor), axes)

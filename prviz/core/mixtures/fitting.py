@@ -24,6 +24,9 @@ MAX_COMPONENTS = 64
 _STARTS = 5
 # The starts compete on at most this many samples, and only the winner meets the rest.
 _TRIAL_SAMPLES = 2000
+# EM has converged when a step adds less than this to the log-likelihood of the average sample. It often
+# crawls over a plateau before it climbs again, where a looser test would stop it.
+_TOLERANCE = 1e-8
 _TRIAL_TOLERANCE, _TRIAL_STEPS = 1e-3, 100
 # Samples times components times steps: a few seconds.
 _MOST_WORK = 1e8
@@ -45,13 +48,11 @@ class _Frame:
 
     def mixture(self, state: State) -> Mixture:
         weights, means, variances, axes = (field[:, 0] for field in state)
-        (a, _), (b, c) = self.matrix
-        inverse = np.array([[1 / a, 0], [-b / a / c, 1 / c]])
+        inverse = np.linalg.inv(self.matrix)
         roots = inverse @ axes * np.sqrt(variances)[:, None]
         covariances = roots @ roots.swapaxes(1, 2)
         # Rounding must not turn a needle into a line.
-        most = np.sqrt(covariances[:, 0, 0]) * np.sqrt(covariances[:, 1, 1]) * (1 - 1e-14)
-        covariances[:, 0, 1] = covariances[:, 1, 0] = np.clip(covariances[:, 0, 1], -most, most)
+        covariances *= 1 + 1e-14 * np.eye(len(inverse))
         return Mixture(weights, self.origin + means @ inverse.T, covariances)
 
 
@@ -91,8 +92,8 @@ class MixtureFit:
 
     @property
     def parameters(self) -> int:
-        count = len(self.mixture.weights)
-        return count - 1 + 2 * count + self.mode.parameters(count)
+        count, features = self.mixture.means.shape
+        return count - 1 + features * count + self.mode.parameters(count, features)
 
     @property
     def bic(self) -> float:
@@ -106,6 +107,8 @@ class MixtureFit:
         )
         if run.held[0] and not self.widened:
             return None
+        # A draft is not meant to converge, so it keeps what the last full fit said about that.
+        run = replace(run, converged=self._climb.converged)
         return replace(self, sample_count=len(points), _climb=run)
 
 
@@ -114,7 +117,6 @@ def fit_mixture(
     count: int,
     covariance: str,
     seed: int,
-    tolerance: float,
     centres: Floats | None = None,
     surroundings: Floats | None = None,
 ) -> MixtureFit:
@@ -127,7 +129,7 @@ def fit_mixture(
     origin = points[len(points) // 2]
     unit = axis_spreads(points)
     if mode.shape == "spherical":
-        unit = np.full(2, unit.max())
+        unit = np.full(len(unit), unit.max())
     standard = (points - origin) / unit
     rows = np.arange(len(points))
     if len(points) > _TRIAL_SAMPLES:
@@ -139,7 +141,7 @@ def fit_mixture(
         labels = kmeans_labels(trial, count, _STARTS if count > 1 else 1, random)
     else:
         labels = partition(trial, ((centres - origin) / unit)[:, None])
-    means, sizes = cluster_means(trial, labels, np.zeros((count, len(labels), 2)))
+    means, sizes = cluster_means(trial, labels, np.zeros((count, len(labels), len(unit))))
     residuals = trial - means[labels, np.arange(len(labels))[:, None]]
     scatters = residuals.swapaxes(1, 2) @ residuals / len(trial)
     tightest = _first_best(-np.trace(scatters, axis1=1, axis2=2))
@@ -155,26 +157,26 @@ def fit_mixture(
         weights / weights.sum(axis=0),
         (means * unit if centres is None else (centres - origin)[:, None]) @ frame.matrix.T,
         np.ones_like(means),
-        np.broadcast_to(np.eye(2), (*sizes.shape, 2, 2)),
+        np.broadcast_to(np.eye(len(unit)), (*means.shape, len(unit))),
     )
     places = frame.place(points)
     for floor in floors:
-        run = _best_climb(places, places[rows], start, mode, floor, tolerance, avoid_floor=floor < floors[-1])
+        run = _best_climb(places, places[rows], start, mode, floor, avoid_floor=floor < floors[-1])
         if not run.held[0]:
             break
     return MixtureFit(len(points), mode, frame, floor, run)
 
 
 def _best_climb(
-    places: Floats, trial: Floats, start: State, mode: Mode, floor: float, tolerance: float, avoid_floor: bool
+    places: Floats, trial: Floats, start: State, mode: Mode, floor: float, avoid_floor: bool
 ) -> Climb:
     most_steps = int(np.clip(_MOST_WORK / len(places) / len(start.weights), 5, _MOST_STEPS))
     if start.weights.shape[1] == 1:
-        return climb(places, start, mode, floor, most_steps, tolerance)
+        return climb(places, start, mode, floor, most_steps, _TOLERANCE)
     trials = climb(trial, start, mode, floor, _TRIAL_STEPS, _TRIAL_TOLERANCE)
     # A collapsed start has the highest likelihood and the least meaning.
     best = _first_best(np.where(trials.held & avoid_floor, -np.inf, trials.log_likelihoods[-1]))
-    run = climb(places, trials.states[-1].pick(best), mode, floor, most_steps, tolerance)
+    run = climb(places, trials.states[-1].pick(best), mode, floor, most_steps, _TOLERANCE)
     if len(trial) < len(places):
         return run
     return replace(

@@ -1,11 +1,13 @@
 """A mixture with one and the same axis-aligned Gaussian on every sample, summed to rounding error."""
 
+from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
 from prviz.core.arrays import Floats
+from prviz.core.flat import Line
 from prviz.core.mixtures.density import BATCH, Mixture
 from prviz.core.progress import batches, checkpoint
 
@@ -99,6 +101,24 @@ class Kernels(Mixture):
     @cached_property
     def _lattice(self) -> "_Lattice":
         return _Lattice(self.means, self.widths)
+
+
+@dataclass(frozen=True, eq=False)
+class KernelsOnLine(Mixture):
+    """Kernels whose axes run along a line and across it. `turned` has them in the line's coordinates."""
+
+    line: Line
+    turned: Kernels
+
+    @classmethod
+    def on(cls, line: Line, points: Floats, widths: Floats) -> Self:
+        along = line.coordinates(points)[:, :1]
+        turned = Kernels.on(np.hstack([along, np.zeros_like(along)]), widths)
+        covariances = np.broadcast_to(line.axes.T * widths**2 @ line.axes, turned.covariances.shape)
+        return cls(turned.weights, line.points(turned.means[:, :1]), covariances, line, turned)
+
+    def log_density(self, points: Floats) -> Floats:
+        return self.turned.log_density(self.line.coordinates(points))
 
 
 class _Lattice:

@@ -93,9 +93,7 @@ class CovariancePicker(OptionControl):
 
     def __init__(self, panel: Panel, option: Choice) -> None:
         super().__init__(panel, option)
-        self.buttons = {
-            name: button(mode.title, "", partial(self.choose, name)) for name, mode in MODES.items()
-        }
+        self.buttons = {name: button(name, "", partial(self.choose, name)) for name in MODES}
         grid = QGridLayout()
         grid.setSpacing(3)
         for index, (name, each) in enumerate(self.buttons.items()):
@@ -120,7 +118,7 @@ class CovariancePicker(OptionControl):
             mode, counts = MODES[name], gaussian_parameter_counts(name, class_count)
             total = counted(sum(counts.values()), "parameter")
             each.setChecked(name == value)
-            title = mode.title if mode.alias else mode.shape.capitalize()
+            title = mode.alias or mode.shape.capitalize()
             each.setText(f"{title}\n{total.replace('parameter', 'param')}")
             tip = f"{name}: {mode.contours}. {total}, of which {counts['covariances']} for the covariances."
             describe(each, f"{name} covariance", tip)

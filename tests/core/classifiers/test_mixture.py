@@ -92,3 +92,21 @@ def test_a_drag_moves_only_its_own_class_and_settles_as_a_fresh_fit():
     np.testing.assert_allclose(draft.scorer.mixtures[0].means, first.scorer.mixtures[0].means, atol=0.05)
     settled = refit(draft, moved, "mixture", options)
     assert np.array_equal(settled.posteriors(PROBES), fit(moved, "mixture", **options).posteriors(PROBES))
+
+
+def test_em_goes_on_over_a_plateau_until_it_has_converged():
+    points = np.random.default_rng(5).normal(size=(100, 2))
+    scorer = fit(Samples.from_labels(points, "A" * 100), "mixture").scorer
+    ours = scorer.mixtures[0]
+    start = {"weights_init": ours.weights, "means_init": ours.means}
+    oracle = GaussianMixture(
+        2, reg_covar=0, tol=1e-12, max_iter=5000, precisions_init=np.linalg.inv(ours.covariances), **start
+    )
+    assert scorer.scores(points).sum() == pytest.approx(100 * oracle.fit(points).score(points), abs=1e-3)
+
+
+def test_em_that_runs_out_of_steps_says_so(monkeypatch):
+    monkeypatch.setattr("prviz.core.mixtures.fitting._MOST_STEPS", 5)
+    points = np.random.default_rng(5).normal(size=(100, 2))
+    notes = fit(Samples.from_labels(points, "A" * 100), "mixture").notes
+    assert any("EM for A was stopped" in note for note in notes)
