@@ -1,11 +1,11 @@
 """Statistical pattern recognition in the plane. Only the names in `__all__` are public."""
 
 from prviz.api import export_figure, read_samples, show
+from prviz.core.basics.errors import PrvizError
 from prviz.core.clustering.hierarchy import hierarchy
 from prviz.core.clustering.kmeans import kmeans
-from prviz.core.errors import PrvizError
-from prviz.core.model import fit
-from prviz.core.samples import Samples
+from prviz.core.data.samples import Samples
+from prviz.core.models.model import fit
 from prviz.core.truth.truth import Truth
 
 __all__ = [

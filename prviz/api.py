@@ -3,10 +3,10 @@
 import os
 from pathlib import Path
 
-from prviz.core.errors import PrvizError
-from prviz.core.limits import check_size
-from prviz.core.model import Model
-from prviz.core.samples import Samples
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.limits import check_size
+from prviz.core.data.samples import Samples
+from prviz.core.models.model import Model
 from prviz.document.analysis import Analysis
 from prviz.document.document import document_of
 from prviz.document.settings import Method

@@ -27,7 +27,7 @@ def user(qapp, tmp_path):
 @pytest.fixture
 def drawn(user):
     """The user has three overlapping classes of 20 samples on the canvas."""
-    from prviz.core.generators import generate
+    from prviz.core.data.generators import generate
 
     user.start_with(generate("blobs", 60, 1.0, 0))
     return user

@@ -8,7 +8,7 @@ import prviz
 from prviz.cli.main import main
 from prviz.core.evaluation.evaluate import evaluate
 from prviz.core.evaluation.schemes import Scheme
-from prviz.core.section import cut_along, default_ends
+from prviz.core.models.section import cut_along, default_ends
 from prviz.document.analysis import analyse, parameter_counts, training_confusion
 from prviz.files.examples import list_examples
 from prviz.files.project import open_project

@@ -5,11 +5,11 @@ import re
 from pathlib import Path
 from typing import Any, NoReturn
 
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.limits import MAX_COORDINATE, check_size
 from prviz.core.classifiers.catalogue import CLASSIFIERS
-from prviz.core.classifiers.options import Choice, Flag, Option
-from prviz.core.decision import PRIOR_MODES
-from prviz.core.errors import PrvizError
-from prviz.core.limits import MAX_COORDINATE, check_size
+from prviz.core.decision.rule import PRIOR_MODES
+from prviz.core.models.options import Choice, Flag, Option
 from prviz.document.clusters import METHODS
 from prviz.files.tables import parse_number
 

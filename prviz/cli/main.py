@@ -11,8 +11,8 @@ from prviz.api import save_figure
 from prviz.cli.arguments import COMMANDS, parse
 from prviz.cli.inputs import model_flags, read_project, recipe_of, tell, with_model_flags
 from prviz.cli.report import report
-from prviz.core.errors import PrvizError
-from prviz.core.limits import MAX_CLASSES
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.limits import MAX_CLASSES
 from prviz.document.analysis import Analysis, analyse
 from prviz.document.document import blank_document
 from prviz.figures.canvas import canvas_figure, home_view

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from prviz.cli.inputs import read_project, tell, with_model_flags
-from prviz.core.arrays import Floats, as_points
-from prviz.core.covariance import mean_and_scatter
-from prviz.core.errors import PrvizError
+from prviz.core.basics.arrays import Floats, as_points
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.wording import counted
+from prviz.core.densities.covariance import mean_and_scatter
 from prviz.core.evaluation.confusion import Confusion, confusion
 from prviz.core.evaluation.evaluate import evaluate
 from prviz.core.evaluation.schemes import Scheme, split
-from prviz.core.model import Model
-from prviz.core.wording import counted
+from prviz.core.models.model import Model
 from prviz.document.analysis import Analysis, analyse, truth_decides
 from prviz.files.project import read_test_samples
 from prviz.reports.blocks import Block, Heading, Sentence

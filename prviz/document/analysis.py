@@ -6,14 +6,14 @@ from functools import cached_property
 
 import numpy as np
 
+from prviz.core.basics.errors import PrvizError
 from prviz.core.classifiers.mixture import FittedMixtureScorer
-from prviz.core.covariance import MODES
-from prviz.core.errors import PrvizError
+from prviz.core.data.samples import Samples, match_classes, subset
+from prviz.core.densities.covariance import MODES
 from prviz.core.evaluation.confusion import Confusion, confusion
 from prviz.core.evaluation.evaluate import evaluate
 from prviz.core.evaluation.schemes import held_out_rows
-from prviz.core.model import Model, refit
-from prviz.core.samples import Samples, match_classes, subset
+from prviz.core.models.model import Model, refit
 from prviz.core.truth.bayes import bayes_model
 from prviz.core.truth.truth import Truth
 from prviz.document.clusters import Clusters, find_clusters

@@ -7,9 +7,9 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from prviz.core.arrays import Ints
-from prviz.core.errors import PrvizError
-from prviz.core.samples import UNLABELLED, Samples, subset
+from prviz.core.basics.arrays import Ints
+from prviz.core.basics.errors import PrvizError
+from prviz.core.data.samples import UNLABELLED, Samples, subset
 from prviz.document.document import Document, document_of
 from prviz.document.settings import Component, Method, TrueClass, TrueDistributions
 from prviz.document.styles import ClassStyle, unused_style

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from prviz.core.arrays import Floats
-from prviz.core.classifiers.options import Number
+from prviz.core.basics.arrays import Floats
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.limits import MAX_CLASSES, MAX_COORDINATE
 from prviz.core.clustering.kmeans import start_centres
-from prviz.core.errors import PrvizError
-from prviz.core.limits import MAX_CLASSES, MAX_COORDINATE
+from prviz.core.models.options import Number
 from prviz.document.class_edits import relabel_all
 from prviz.document.clusters import Clusters
 from prviz.document.document import Document

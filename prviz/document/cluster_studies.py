@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prviz.core.arrays import Floats
+from prviz.core.basics.arrays import Floats
+from prviz.core.basics.limits import MAX_CLASSES
+from prviz.core.basics.progress import checkpoint
 from prviz.core.clustering.quality import silhouette
-from prviz.core.limits import MAX_CLASSES
-from prviz.core.mixtures.starts import distinct_count
-from prviz.core.progress import checkpoint
+from prviz.core.densities.starts import distinct_count
 from prviz.document.clusters import LINKAGES, Clusters, find_clusters
 from prviz.document.settings import Clustering
 

@@ -5,16 +5,16 @@ from functools import cached_property
 
 import numpy as np
 
-from prviz.core.arrays import Floats, Ints
+from prviz.core.basics.arrays import Floats, Ints
+from prviz.core.basics.errors import PrvizError
 from prviz.core.classifiers.gaussian import GaussianScorer
 from prviz.core.clustering.em import SoftClusters, em_clusters
 from prviz.core.clustering.hierarchy import Hierarchy, hierarchy
 from prviz.core.clustering.kmeans import KMeans, kmeans
-from prviz.core.covariance import Moments, axis_spreads
-from prviz.core.decision import Rule
-from prviz.core.errors import PrvizError
-from prviz.core.mixtures.density import Mixture
-from prviz.core.regions.grid import Grid
+from prviz.core.decision.rule import Rule
+from prviz.core.densities.covariance import Moments, axis_spreads
+from prviz.core.densities.mixture import Mixture
+from prviz.core.plane.grid import Grid
 from prviz.document.settings import Clustering
 
 METHODS = {

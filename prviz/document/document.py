@@ -6,8 +6,8 @@ from typing import Any, Literal, Self, get_args
 
 import numpy as np
 
+from prviz.core.data.samples import Samples
 from prviz.core.evaluation.schemes import Scheme
-from prviz.core.samples import Samples
 from prviz.document.settings import Camera, Clustering, Comparison, Method, Point, Section, TrueDistributions
 from prviz.document.styles import ClassStyle, nth_style
 

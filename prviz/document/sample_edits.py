@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from prviz.core.arrays import Floats, Ints
-from prviz.core.samples import Samples, match_classes, subset
+from prviz.core.basics.arrays import Floats, Ints
+from prviz.core.data.samples import Samples, match_classes, subset
 from prviz.document.class_edits import add_class, single_line
 from prviz.document.document import Document
 

@@ -4,13 +4,13 @@ from typing import Annotated, Any, Literal, Self
 
 from msgspec import Meta, Struct, structs
 
-from prviz.core.classifiers.base import Classifier
+from prviz.core.basics.limits import MAX_CLASSES, MAX_COORDINATE
+from prviz.core.basics.wording import number
 from prviz.core.classifiers.catalogue import find_classifier
-from prviz.core.classifiers.options import Value
-from prviz.core.covariance import MODES
-from prviz.core.decision import check_loss, check_priors, check_reject
-from prviz.core.limits import MAX_CLASSES, MAX_COORDINATE
-from prviz.core.wording import number
+from prviz.core.decision.rule import check_loss, check_priors, check_reject
+from prviz.core.densities.covariance import MODES
+from prviz.core.models.options import Value
+from prviz.core.models.scorer import Classifier
 
 MOST_PINS = 9
 

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from prviz.core.arrays import Floats
-from prviz.core.errors import PrvizError
-from prviz.core.mixtures.density import MixtureScorer
-from prviz.core.model import Model, fit
+from prviz.core.basics.arrays import Floats
+from prviz.core.basics.errors import PrvizError
+from prviz.core.densities.mixture import MixtureScorer
+from prviz.core.models.model import Model, fit
+from prviz.core.plane.view import View
 from prviz.core.truth.truth import Truth
-from prviz.core.view import View
 from prviz.document.class_edits import share_out
 from prviz.document.document import Document
 from prviz.document.settings import Component, TrueClass, TrueDistributions

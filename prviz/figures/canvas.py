@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prviz.core.arrays import Floats
-from prviz.core.view import View, view_of
-from prviz.core.wording import counted, percent
+from prviz.core.basics.arrays import Floats
+from prviz.core.basics.wording import counted, percent
+from prviz.core.plane.view import View, view_of
 from prviz.document.analysis import (
     Analysis,
     compared_methods,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from prviz.core.arrays import Floats
+from prviz.core.basics.arrays import Floats
 from prviz.core.clustering.em import SoftClusters
 from prviz.document.clusters import LINKAGES, Clusters
 from prviz.document.document import Layer

@@ -6,12 +6,12 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from prviz.core.arrays import Floats, Ints
-from prviz.core.decision import REJECTED
-from prviz.core.model import Model
-from prviz.core.progress import batches
-from prviz.core.regions.grid import Grid
-from prviz.core.regions.outlines import Outlines, trace_outlines
+from prviz.core.basics.arrays import Floats, Ints
+from prviz.core.basics.progress import batches
+from prviz.core.decision.rule import REJECTED
+from prviz.core.models.model import Model
+from prviz.core.plane.grid import Grid
+from prviz.core.plane.outlines import Outlines, trace_outlines
 from prviz.document.styles import ClassStyle
 from prviz.figures.figure import Resolution
 from prviz.figures.marks import MUTED, Areas, Fill, Mark, Picture, Stroke

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from prviz.core.basics.wording import percent
 from prviz.core.classifiers.dot_product import DotProductScorer
-from prviz.core.mixtures.density import DensityScorer, Mixture, MixtureScorer
-from prviz.core.model import Model
-from prviz.core.view import View, view_of
-from prviz.core.wording import percent
+from prviz.core.densities.mixture import DensityScorer, Mixture, MixtureScorer
+from prviz.core.models.model import Model
+from prviz.core.plane.view import View, view_of
 from prviz.document.styles import ClassStyle
 from prviz.figures.ellipses import ellipse, ellipses, half_axes, mass_within
 from prviz.figures.figure import Resolution

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from prviz.core.arrays import Floats
-from prviz.core.covariance import principal_axes, whitening
-from prviz.core.view import View
+from prviz.core.basics.arrays import Floats
+from prviz.core.densities.covariance import principal_axes, whitening
+from prviz.core.plane.view import View
 
 _CORNERS = 145
 _FULL_TURN = np.linspace(-np.pi, np.pi, _CORNERS)

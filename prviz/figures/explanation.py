@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from prviz.core.arrays import Floats
+from prviz.core.basics.arrays import Floats
 from prviz.core.classifiers.gaussian import GaussianScorer
-from prviz.core.classifiers.knn.classifier import NeighbourScorer
-from prviz.core.classifiers.knn.neighbourhood import ball, neighbourhood
-from prviz.core.mixtures.density import DensityScorer
-from prviz.core.model import Model
+from prviz.core.classifiers.knn import NeighbourScorer
+from prviz.core.densities.mixture import DensityScorer
+from prviz.core.models.model import Model
+from prviz.core.neighbours.search import ball, neighbourhood
 from prviz.document.styles import ClassStyle
 from prviz.figures.ellipses import ellipse
 from prviz.figures.figure import Resolution

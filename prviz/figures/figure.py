@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from prviz.core.arrays import Floats
-from prviz.core.regions.grid import Grid
-from prviz.core.view import View
+from prviz.core.basics.arrays import Floats
+from prviz.core.plane.grid import Grid
+from prviz.core.plane.view import View
 from prviz.figures.marks import Fill, Look, Mark, Stroke
 
 # Past this, boundaries are refined further instead, which places them as precisely.

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from prviz.core.errors import PrvizError
+from prviz.core.basics.errors import PrvizError
 
 FORMATS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF drawing"}
 

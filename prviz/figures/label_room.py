@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from prviz.core.arrays import Floats, Ints
+from prviz.core.basics.arrays import Floats, Ints
 from prviz.figures.figure import Resolution
 
 # In pixels. A label keeps clear of whatever lies within this many cells of its own.

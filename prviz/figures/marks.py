@@ -10,8 +10,8 @@ from typing import Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from prviz.core.arrays import Floats, Ints
-from prviz.core.view import View
+from prviz.core.basics.arrays import Floats, Ints
+from prviz.core.plane.view import View
 
 INK, MUTED, PAPER = "ink", "muted", "paper"
 GREY = "#9097a0"

@@ -4,12 +4,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from prviz.core.arrays import Floats, Ints
-from prviz.core.decision import Rule
-from prviz.core.model import Model
-from prviz.core.regions.grid import Grid
-from prviz.core.regions.outlines import Outlines
-from prviz.core.wording import name_list
+from prviz.core.basics.arrays import Floats, Ints
+from prviz.core.basics.wording import name_list
+from prviz.core.decision.rule import Rule
+from prviz.core.models.model import Model
+from prviz.core.plane.grid import Grid
+from prviz.core.plane.outlines import Outlines
 from prviz.document.analysis import Analysis, drawn_samples, truth_decides
 from prviz.figures.decisions import (
     BOUNDARY,

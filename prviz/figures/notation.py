@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from prviz.core.wording import number, with_minus
+from prviz.core.basics.wording import number, with_minus
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 

@@ -5,8 +5,8 @@ from typing import Literal
 
 import numpy as np
 
-from prviz.core.arrays import Floats, Ints
-from prviz.core.view import View
+from prviz.core.basics.arrays import Floats, Ints
+from prviz.core.plane.view import View
 from prviz.document.styles import ClassStyle
 from prviz.figures.marks import GREY, Look, Markers
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from prviz.core.arrays import Floats
-from prviz.core.model import Model
+from prviz.core.basics.arrays import Floats
+from prviz.core.models.model import Model
 from prviz.figures.decisions import outlines_of
 from prviz.figures.figure import Resolution
 from prviz.figures.marks import Lines, Mark, Stroke

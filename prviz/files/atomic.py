@@ -7,8 +7,8 @@ import shutil
 from contextlib import suppress
 from pathlib import Path
 
-from prviz.core.errors import PrvizError
-from prviz.core.progress import checkpoint
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.progress import checkpoint
 
 
 def write_atomically(path: Path, content: bytes) -> None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from prviz.core.errors import PrvizError
+from prviz.core.basics.errors import PrvizError
 from prviz.files.project import SUFFIX
 from prviz.resource_files import RESOURCES
 

@@ -11,12 +11,12 @@ import numpy as np
 from msgspec import Meta
 from numpy.typing import NDArray
 
-from prviz.core.errors import PrvizError
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.limits import MAX_CLASSES, MAX_FILE_BYTES
+from prviz.core.basics.progress import batches
+from prviz.core.data.samples import Samples
 from prviz.core.evaluation.schemes import Scheme
-from prviz.core.limits import MAX_CLASSES, MAX_FILE_BYTES
-from prviz.core.progress import batches
-from prviz.core.samples import Samples
-from prviz.core.view import View, centred_view
+from prviz.core.plane.view import View, centred_view
 from prviz.document.document import LAYERS, Document, Layer, Mode
 from prviz.document.settings import (
     Camera,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
-from prviz.core.generators import GENERATORS
+from prviz.core.data.generators import GENERATORS
 from prviz.gui.dialogs.messages import guarded
 from prviz.gui.icons import set_icon
 from prviz.gui.panels.classes import add_and_choose_class

@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
-from prviz.core.covariance import Mode
+from prviz.core.densities.covariance import Mode
 from prviz.document.styles import COLOURS, ClassStyle
 from prviz.figures.marks import INK, Look, Stroke
 from prviz.gui.theme import theme

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
-from prviz.core.arrays import Ints
+from prviz.core.basics.arrays import Ints
 from prviz.document.analysis import Analysis
 from prviz.document.document import Document, blank_document
 from prviz.document.history import History

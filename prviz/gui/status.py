@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QStatusBar
 
-from prviz.core.wording import number, percent
+from prviz.core.basics.wording import number, percent
 from prviz.document.analysis import Analysis, truth_decides
 from prviz.figures.notation import coordinate_text
 from prviz.gui.canvas.canvas import Canvas

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from prviz.core.errors import PrvizError
-from prviz.core.progress import Cancelled, Task
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.progress import Cancelled, Task
 
 _Result = TypeVar("_Result")
 

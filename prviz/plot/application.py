@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from prviz.core.errors import PrvizError
+from prviz.core.basics.errors import PrvizError
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter
 
-from prviz.core.view import View
+from prviz.core.plane.view import View
 from prviz.figures.figure import Layers, Plot, Resolution
 from prviz.figures.marks import PAPER, Mark, Markers
 from prviz.plot.painting import Area, MarkPainter

@@ -8,9 +8,9 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from prviz.core.errors import PrvizError
-from prviz.core.limits import check_size
-from prviz.core.progress import checkpoint
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.limits import check_size
+from prviz.core.basics.progress import checkpoint
 from prviz.figures.figure import Figure
 from prviz.figures.formats import check_format
 from prviz.figures.marks import PAPER

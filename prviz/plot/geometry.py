@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from prviz.core.arrays import Floats
+from prviz.core.basics.arrays import Floats
 
 
 def clipped(path: Floats, width: float, height: float) -> list[Floats]:

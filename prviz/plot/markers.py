@@ -10,8 +10,8 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPainterPath, QPixmap, QTransform
 
-from prviz.core.arrays import Floats, Ints
-from prviz.core.progress import batches
+from prviz.core.basics.arrays import Floats, Ints
+from prviz.core.basics.progress import batches
 from prviz.figures.marks import INK, PAPER, Look, Stroke
 from prviz.plot.style import Style
 

@@ -8,9 +8,9 @@ from pyqtgraph.functions import arrayToQPath, create_qpolygonf, ndarray_from_qpo
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
-from prviz.core.arrays import Floats
-from prviz.core.progress import checkpoint
-from prviz.core.view import View
+from prviz.core.basics.arrays import Floats
+from prviz.core.basics.progress import checkpoint
+from prviz.core.plane.view import View
 from prviz.figures.marks import INK, PAPER, Areas, Facets, Fill, Label, Lines, Mark, Markers, Picture, Stroke
 from prviz.figures.scatter import CROWD
 from prviz.plot.geometry import clipped, hatching

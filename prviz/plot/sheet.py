@@ -8,7 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QPainter
 
-from prviz.core.view import View
+from prviz.core.plane.view import View
 from prviz.figures.figure import Figure, Key, Plot
 from prviz.figures.marks import INK, MUTED, Fill, Look, Stroke
 from prviz.figures.notation import Notation, notation_for, tick_text

@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from prviz.core.arrays import Floats
-from prviz.core.wording import number
+from prviz.core.basics.arrays import Floats
+from prviz.core.basics.wording import number
 
 DIGITS = 7
 

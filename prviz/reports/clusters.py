@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from prviz.core.basics.wording import counted
 from prviz.core.clustering.em import SoftClusters
 from prviz.core.clustering.hierarchy import Hierarchy
 from prviz.core.clustering.quality import adjusted_rand, contingency
-from prviz.core.samples import Samples
-from prviz.core.wording import counted
+from prviz.core.data.samples import Samples
 from prviz.document.clusters import METHODS, Clusters
 from prviz.reports.blocks import Block, Cell, Sentence, Table, value, vector
 

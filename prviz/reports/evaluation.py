@@ -3,11 +3,11 @@
 import math
 from collections.abc import Sequence
 
-from prviz.core.decision import Rule
+from prviz.core.basics.wording import percent
+from prviz.core.decision.rule import Rule
 from prviz.core.evaluation.confusion import Confusion
 from prviz.core.truth.bayes import bayes_error, true_confusion
 from prviz.core.truth.bounds import gaussian_bounds
-from prviz.core.wording import percent
 from prviz.document.analysis import Analysis, truth_decides
 from prviz.reports.blocks import Block, Cell, Math, Sentence, Table, value
 

@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from prviz.core.arrays import Floats
+from prviz.core.basics.arrays import Floats
+from prviz.core.basics.wording import name_list, number, percent
 from prviz.core.classifiers.dot_product import DotProductScorer
 from prviz.core.classifiers.gaussian import GaussianScorer
-from prviz.core.classifiers.knn.classifier import NeighbourScorer
-from prviz.core.classifiers.knn.neighbourhood import neighbourhood
-from prviz.core.decision import REJECTED, TIE
-from prviz.core.mixtures.density import DensityScorer
-from prviz.core.model import Model
-from prviz.core.wording import name_list, number, percent
+from prviz.core.classifiers.knn import NeighbourScorer
+from prviz.core.decision.rule import REJECTED, TIE
+from prviz.core.densities.mixture import DensityScorer
+from prviz.core.models.model import Model
+from prviz.core.neighbours.search import neighbourhood
 from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence, Table, value, value_from_log, vector
 from prviz.reports.model import class_table
 

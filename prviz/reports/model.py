@@ -5,18 +5,18 @@ from itertools import combinations, islice
 
 import numpy as np
 
-from prviz.core.classifiers.knn.classifier import NeighbourScorer
-from prviz.core.classifiers.knn.learned import triple_share
-from prviz.core.classifiers.knn.metrics import METRICS, fit_metric
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.wording import counted, percent
+from prviz.core.classifiers.knn import NeighbourScorer
 from prviz.core.classifiers.mixture import FittedMixtureScorer
 from prviz.core.classifiers.parzen import ParzenScorer
-from prviz.core.classifiers.quadratic import QuadraticScorer
-from prviz.core.conics import Conic
-from prviz.core.covariance import principal_axes
-from prviz.core.errors import PrvizError
-from prviz.core.mixtures.density import MixtureScorer
-from prviz.core.model import Model
-from prviz.core.wording import counted, percent
+from prviz.core.decision.discriminants import QuadraticScorer
+from prviz.core.densities.covariance import principal_axes
+from prviz.core.densities.mixture import MixtureScorer
+from prviz.core.models.model import Model
+from prviz.core.neighbours.learned import triple_share
+from prviz.core.neighbours.metrics import METRICS, fit_metric
+from prviz.core.plane.conics import Conic
 from prviz.document.analysis import parameter_counts
 from prviz.reports.blocks import (
     Block,

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from prviz.core.wording import with_minus
+from prviz.core.basics.wording import with_minus
 from prviz.reports.blocks import Block, Cell, Heading, Math, Matrix, Piece, Sentence, Table
 
 _EXPONENT = re.compile(r"(?<=\d)e\+?(-?)0*(\d+)")

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from prviz.core.arrays import Floats
-from prviz.core.model import Model
-from prviz.core.section import Slice
+from prviz.core.basics.arrays import Floats
+from prviz.core.models.model import Model
+from prviz.core.models.section import Slice
 from prviz.reports.blocks import Block, Piece, Sentence, value, vector
 
 _MOST_THRESHOLDS = 4

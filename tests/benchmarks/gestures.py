@@ -14,7 +14,7 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QPointF, QSettin
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from prviz.core.view import View
+from prviz.core.plane.view import View
 from prviz.document.settings import Comparison, Method
 from prviz.gui.launch import tuned_interpreter
 from tests.user import LEFT, MIDDLE, User

@@ -14,7 +14,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KernelDensity, KNeighborsClassifier, NearestCentroid
 
 import prviz
-from prviz.core.regions.grid import Grid
+from prviz.core.plane.grid import Grid
 
 from .common import SIZE, X_RANGE, Y_RANGE, best_time, milliseconds, overlapping, table_head, table_row
 

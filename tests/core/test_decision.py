@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from prviz import PrvizError
-from prviz.core.decision import REJECTED, UNSURE, make_rule
+from prviz.core.decision.rule import REJECTED, UNSURE, make_rule
 
 
 def rule_of(priors, loss=None, reject=None):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from prviz import fit
-from prviz.core.generators import GENERATORS, generate
+from prviz.core.data.generators import GENERATORS, generate
 
 
 @pytest.mark.parametrize("name", GENERATORS)

@@ -3,8 +3,8 @@ import pytest
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
-from prviz.core.errors import PrvizError
-from prviz.core.projection import fisher_discriminants, principal_components
+from prviz.core.basics.errors import PrvizError
+from prviz.core.data.projection import fisher_discriminants, principal_components
 
 
 def clouds(classes, seed=0):

@@ -3,8 +3,8 @@ import pytest
 from scipy.stats import norm
 
 from prviz import Samples, Truth, fit
-from prviz.core.decision import REJECTED
-from prviz.core.section import cut_along, default_ends
+from prviz.core.decision.rule import REJECTED
+from prviz.core.models.section import cut_along, default_ends
 from prviz.core.truth.bayes import bayes_model
 
 MISTAKES = 1 - np.eye(2)

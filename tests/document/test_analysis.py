@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from prviz import fit
-from prviz.core.covariance import MODES
+from prviz.core.data.generators import generate
+from prviz.core.densities.covariance import MODES
 from prviz.core.evaluation.schemes import Scheme
-from prviz.core.generators import generate
 from prviz.document.analysis import analyse, parameter_counts, split_samples
 from prviz.document.cluster_studies import restarts, trials_by_k
 from prviz.document.clusters import METHODS, find_clusters

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from prviz import PrvizError, Samples
 from prviz.core.evaluation.schemes import Scheme
-from prviz.core.view import View
+from prviz.core.plane.view import View
 from prviz.document import class_edits, sample_edits, truth_edits
 from prviz.document.analysis import analyse
 from prviz.document.cluster_edits import change_clustering, clusters_to_classes, place_centre

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import chi2
 
-from prviz.core.view import View
+from prviz.core.plane.view import View
 from prviz.document.styles import nth_style
 from prviz.figures.densities import MASSES
 from prviz.figures.ellipses import ellipse

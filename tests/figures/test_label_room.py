@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from prviz.core.view import View
+from prviz.core.plane.view import View
 from prviz.figures.figure import Resolution
 from prviz.figures.label_room import LabelRoom
 

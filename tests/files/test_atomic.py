@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from prviz import PrvizError
-from prviz.core.progress import Cancelled, Task
+from prviz.core.basics.progress import Cancelled, Task
 from prviz.files.atomic import write_atomically
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX links and permissions")

@@ -11,10 +11,10 @@ from msgspec import structs
 
 from prviz import PrvizError, Samples
 from prviz.core.classifiers.catalogue import CLASSIFIERS
-from prviz.core.classifiers.options import Choice, Flag
+from prviz.core.data.projection import Projection
 from prviz.core.evaluation.schemes import KINDS, Scheme
-from prviz.core.projection import Projection
-from prviz.core.view import View
+from prviz.core.models.options import Choice, Flag
+from prviz.core.plane.view import View
 from prviz.document.clusters import METHODS
 from prviz.document.document import LAYERS, Document, blank_document, document_of
 from prviz.document.settings import (

@@ -3,7 +3,7 @@ import pytest
 from scipy.ndimage import maximum_filter, minimum_filter
 
 import prviz
-from prviz.core.generators import generate
+from prviz.core.data.generators import generate
 from prviz.document.settings import Method
 from tests.user import MIDDLE, RIGHT, SHIFT, pixels_of, tint
 

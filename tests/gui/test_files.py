@@ -9,7 +9,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage
 from PySide6.QtWidgets import QApplication
 
 import prviz
-from prviz.core.progress import checkpoint
+from prviz.core.basics.progress import checkpoint
 from prviz.files.project import open_project
 from prviz.gui.dialogs.messages import guarded
 from prviz.gui.dialogs.waiting import wait_for

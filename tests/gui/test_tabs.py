@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 import prviz
-from prviz.core.generators import generate
+from prviz.core.data.generators import generate
 from prviz.document.settings import Method
 from tests.user import pixels_of
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
 import prviz
-from prviz.core.generators import generate
+from prviz.core.data.generators import generate
 from prviz.document.settings import Camera
 from prviz.figures.charts.surface import surface_figure
 from prviz.files.examples import find_example

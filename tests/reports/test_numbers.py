@@ -8,9 +8,9 @@ from scipy.stats import multivariate_normal, norm
 
 from prviz import Samples, Truth, fit
 from prviz.core.classifiers.catalogue import CLASSIFIERS
-from prviz.core.decision import Rule
+from prviz.core.decision.rule import Rule
 from prviz.core.evaluation.confusion import confusion
-from prviz.core.section import cut_along
+from prviz.core.models.section import cut_along
 from prviz.document.analysis import analyse
 from prviz.document.clusters import find_clusters
 from prviz.document.document import blank_document, document_of

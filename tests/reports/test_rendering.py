@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from prviz import Samples, fit
+from prviz.core.basics.wording import number, percent
 from prviz.core.classifiers.catalogue import CLASSIFIERS
-from prviz.core.wording import number, percent
 from prviz.document.analysis import training_confusion
 from prviz.document.clusters import find_clusters
 from prviz.document.settings import Clustering

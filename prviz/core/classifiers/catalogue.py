@@ -1,12 +1,12 @@
 """Every classifier, in the order that menus list them."""
 
-from prviz.core.classifiers.base import Classifier
+from prviz.core.basics.errors import PrvizError
 from prviz.core.classifiers.dot_product import DOT_PRODUCT
 from prviz.core.classifiers.gaussian import GAUSSIAN, MAHALANOBIS, NEAREST_MEAN
-from prviz.core.classifiers.knn.classifier import KNN
+from prviz.core.classifiers.knn import KNN
 from prviz.core.classifiers.mixture import MIXTURE
 from prviz.core.classifiers.parzen import PARZEN
-from prviz.core.errors import PrvizError
+from prviz.core.models.scorer import Classifier
 
 CLASSIFIERS = {
     classifier.name: classifier

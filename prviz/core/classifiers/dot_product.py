@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from prviz.core.arrays import EPSILON, Floats
-from prviz.core.classifiers.base import Classifier
-from prviz.core.classifiers.quadratic import QuadraticScorer
-from prviz.core.covariance import class_moments
-from prviz.core.regions.scanline import Expansion
-from prviz.core.samples import Samples
+from prviz.core.basics.arrays import EPSILON, Floats
+from prviz.core.data.samples import Samples
+from prviz.core.decision.discriminants import QuadraticScorer
+from prviz.core.densities.covariance import class_moments
+from prviz.core.models.scorer import Classifier
+from prviz.core.tracers.scanline import Expansion
 
 
 class DotProductScorer(QuadraticScorer):

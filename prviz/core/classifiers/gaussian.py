@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from prviz.core.arrays import EPSILON, Floats
-from prviz.core.classifiers.base import Classifier
-from prviz.core.classifiers.options import Choice, Flag, Number
-from prviz.core.classifiers.quadratic import QuadraticScorer
-from prviz.core.covariance import MODES, Moments, class_moments, whitening, widening_notes
-from prviz.core.flat import line_for
-from prviz.core.regions.scanline import Expansion
-from prviz.core.samples import Samples
+from prviz.core.basics.arrays import EPSILON, Floats
+from prviz.core.data.samples import Samples
+from prviz.core.decision.discriminants import QuadraticScorer
+from prviz.core.densities.covariance import MODES, Moments, class_moments, whitening, widening_notes
+from prviz.core.densities.flat import line_for
+from prviz.core.models.options import Choice, Flag, Number
+from prviz.core.models.scorer import Classifier
+from prviz.core.tracers.scanline import Expansion
 
 # In standard deviations. Squares stay finite within it.
 _FARTHEST = 1e140

@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from prviz.core.classifiers.base import Classifier
+from prviz.core.basics.wording import name_list
 from prviz.core.classifiers.gaussian import COVARIANCE
-from prviz.core.classifiers.options import Number
-from prviz.core.covariance import MODES, class_points
-from prviz.core.flat import Line, line_for
-from prviz.core.mixtures.density import Mixture, MixtureScorer
-from prviz.core.mixtures.fitting import MAX_COMPONENTS, MixtureFit, fit_mixture
-from prviz.core.mixtures.starts import MAX_SEED, distinct_count
-from prviz.core.samples import Samples
-from prviz.core.wording import name_list
+from prviz.core.data.samples import Samples
+from prviz.core.densities.covariance import MODES, class_points
+from prviz.core.densities.fitting import MAX_COMPONENTS, MixtureFit, fit_mixture
+from prviz.core.densities.flat import Line, line_for
+from prviz.core.densities.mixture import Mixture, MixtureScorer
+from prviz.core.densities.starts import MAX_SEED, distinct_count
+from prviz.core.models.options import Number
+from prviz.core.models.scorer import Classifier
 
 
 class FittedMixtureScorer(MixtureScorer):

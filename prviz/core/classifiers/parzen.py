@@ -4,19 +4,19 @@ from functools import partial
 
 import numpy as np
 
-from prviz.core.arrays import EPSILON, Floats, Ints
-from prviz.core.classifiers.base import Classifier
-from prviz.core.classifiers.options import Number
-from prviz.core.covariance import class_moments, class_points
-from prviz.core.decision import UNSURE, Rule
-from prviz.core.flat import Line, line_for
-from prviz.core.limits import MAX_COORDINATE
-from prviz.core.mixtures.density import DensityScorer, Mixture
-from prviz.core.mixtures.kernels import Kernels, KernelsOnLine
-from prviz.core.regions.grid import Grid
-from prviz.core.regions.quadtree import certified_regions
-from prviz.core.samples import Samples
-from prviz.core.wording import name_list
+from prviz.core.basics.arrays import EPSILON, Floats, Ints
+from prviz.core.basics.limits import MAX_COORDINATE
+from prviz.core.basics.wording import name_list
+from prviz.core.data.samples import Samples
+from prviz.core.decision.rule import UNSURE, Rule
+from prviz.core.densities.covariance import class_moments, class_points
+from prviz.core.densities.flat import Line, line_for
+from prviz.core.densities.kernels import Kernels, KernelsOnLine
+from prviz.core.densities.mixture import DensityScorer, Mixture
+from prviz.core.models.options import Number
+from prviz.core.models.scorer import Classifier
+from prviz.core.plane.grid import Grid
+from prviz.core.tracers.quadtree import certified_regions
 
 _CENTRE_AND_CORNERS = np.array([[0, 0], [-1, -1], [1, -1], [-1, 1], [1, 1]])
 

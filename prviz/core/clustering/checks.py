@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from prviz.core.arrays import Floats, as_points, read_only
-from prviz.core.errors import PrvizError
-from prviz.core.limits import MAX_COORDINATE, MAX_SAMPLES, check_whole
-from prviz.core.mixtures.starts import MAX_SEED, distinct_count
-from prviz.core.wording import counted
+from prviz.core.basics.arrays import Floats, as_points, read_only
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.limits import MAX_COORDINATE, MAX_SAMPLES, check_whole
+from prviz.core.basics.wording import counted
+from prviz.core.densities.starts import MAX_SEED, distinct_count
 
 
 def check_points(points: ArrayLike) -> Floats:

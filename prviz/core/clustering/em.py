@@ -6,16 +6,16 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from prviz.core.arrays import Floats, Ints
+from prviz.core.basics.arrays import Floats, Ints
+from prviz.core.basics.limits import check_whole
+from prviz.core.basics.progress import batches
+from prviz.core.basics.wording import counted
 from prviz.core.classifiers.gaussian import COVARIANCE
 from prviz.core.clustering.checks import check_k, check_points
 from prviz.core.clustering.kmeans import start_centres
-from prviz.core.limits import check_whole
-from prviz.core.mixtures.density import BATCH, Mixture, normalise
-from prviz.core.mixtures.fitting import MAX_COMPONENTS, MixtureFit, fit_mixture
-from prviz.core.mixtures.starts import MAX_SEED
-from prviz.core.progress import batches
-from prviz.core.wording import counted
+from prviz.core.densities.fitting import MAX_COMPONENTS, MixtureFit, fit_mixture
+from prviz.core.densities.mixture import BATCH, Mixture, normalise
+from prviz.core.densities.starts import MAX_SEED
 
 
 @dataclass(frozen=True, eq=False)

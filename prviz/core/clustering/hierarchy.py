@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from prviz.core.arrays import Floats, Ints, read_only
+from prviz.core.basics.arrays import Floats, Ints, read_only
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.wording import counted
 from prviz.core.clustering.checks import check_k, check_points
 from prviz.core.clustering.linkage import LINKAGES, find_merges
-from prviz.core.errors import PrvizError
-from prviz.core.mixtures.starts import distinct_count
-from prviz.core.wording import counted
+from prviz.core.densities.starts import distinct_count
 
 MAX_HIERARCHY_SAMPLES = 10_000
 

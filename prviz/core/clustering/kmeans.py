@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from prviz.core.arrays import EPSILON, Floats, Ints, as_floats, read_only
+from prviz.core.basics.arrays import EPSILON, Floats, Ints, as_floats, read_only
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.limits import MAX_COORDINATE
+from prviz.core.basics.progress import batches
+from prviz.core.basics.wording import counted
 from prviz.core.clustering.checks import check_k, check_points, check_seed
-from prviz.core.errors import PrvizError
-from prviz.core.limits import MAX_COORDINATE
-from prviz.core.mixtures.starts import spread_rows
-from prviz.core.progress import batches
-from prviz.core.wording import counted
+from prviz.core.densities.starts import spread_rows
 
 STARTS = ("k-means++", "random")
 _MOST_STEPS = 1000

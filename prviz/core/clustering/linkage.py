@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from prviz.core.arrays import Floats
-from prviz.core.progress import checkpoint
+from prviz.core.basics.arrays import Floats
+from prviz.core.basics.progress import checkpoint
 
 LINKAGES = {
     "single": "Single",

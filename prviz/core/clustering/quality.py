@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from prviz.core.arrays import Floats, Ints
-from prviz.core.progress import batches
+from prviz.core.basics.arrays import Floats, Ints
+from prviz.core.basics.progress import batches
 
 EXACT_SILHOUETTE_UP_TO = 3000
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from prviz.core.arrays import Floats, Ints, read_only
-from prviz.core.decision import Rule
+from prviz.core.basics.arrays import Floats, Ints, read_only
+from prviz.core.decision.rule import Rule
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from prviz.core.arrays import Floats, Ints
+from prviz.core.basics.arrays import Floats, Ints
+from prviz.core.basics.progress import checkpoint
 from prviz.core.classifiers.catalogue import find_classifier
 from prviz.core.classifiers.dot_product import DotProductScorer
-from prviz.core.decision import Rule
+from prviz.core.data.samples import Samples
+from prviz.core.decision.rule import Rule
 from prviz.core.evaluation.confusion import Confusion, confusion
 from prviz.core.evaluation.schemes import Scheme, split
 from prviz.core.evaluation.shortcuts import Verdict, leave_one_out
-from prviz.core.model import Model, fit
-from prviz.core.progress import checkpoint
-from prviz.core.samples import Samples
+from prviz.core.models.model import Model, fit
 
 # Every fold may word its note a little differently.
 _MOST_FOLD_NOTES = 3

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from prviz.core.arrays import Floats
-from prviz.core.errors import PrvizError
+from prviz.core.basics.arrays import Floats
+from prviz.core.basics.errors import PrvizError
 from prviz.core.evaluation.evaluate import Evaluation
 
 # Scores this close, for their size, differ only by rounding.

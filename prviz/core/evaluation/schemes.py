@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from prviz.core.arrays import Bools, Ints
-from prviz.core.classifiers.options import Choice, Number
-from prviz.core.errors import PrvizError
-from prviz.core.limits import MAX_SAMPLES
-from prviz.core.samples import Samples, labelled, match_classes, subset
-from prviz.core.wording import counted, name_list
+from prviz.core.basics.arrays import Bools, Ints
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.limits import MAX_SAMPLES
+from prviz.core.basics.wording import counted, name_list
+from prviz.core.data.samples import Samples, labelled, match_classes, subset
+from prviz.core.models.options import Choice, Number
 
 KINDS = {
     "training": "Training samples",

@@ -5,16 +5,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from prviz.core.arrays import Floats, Ints
+from prviz.core.basics.arrays import Floats, Ints
+from prviz.core.basics.progress import batches
 from prviz.core.classifiers.gaussian import GaussianScorer
-from prviz.core.classifiers.knn.leave_one_out import Vote, left_out_votes
-from prviz.core.covariance import MODES, mean_and_scatter, restrict, shrink, whitening
-from prviz.core.decision import UNSURE, Rule, make_rule
-from prviz.core.evaluation.downdates import clearly_healthy, scatters_without
-from prviz.core.mixtures.density import normalise
-from prviz.core.model import Model, fit
-from prviz.core.progress import batches
-from prviz.core.samples import Samples
+from prviz.core.data.samples import Samples
+from prviz.core.decision.rule import UNSURE, Rule, make_rule
+from prviz.core.densities.covariance import MODES, mean_and_scatter, restrict, shrink, whitening
+from prviz.core.densities.mixture import normalise
+from prviz.core.models.model import Model, fit
+from prviz.core.shortcuts.downdates import clearly_healthy, scatters_without
+from prviz.core.shortcuts.knn import Vote, left_out_votes
 
 _FIXED_MODES = {"mahalanobis": "shared", "nearest-mean": "shared-spherical"}
 

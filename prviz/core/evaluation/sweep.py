@@ -6,17 +6,17 @@ from typing import Any
 
 import numpy as np
 
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.progress import checkpoint
 from prviz.core.classifiers.catalogue import find_classifier
-from prviz.core.classifiers.knn.leave_one_out import Vote, votes_for_each_k
-from prviz.core.classifiers.options import Number
-from prviz.core.covariance import class_moments
-from prviz.core.errors import PrvizError
+from prviz.core.data.samples import Samples, labelled, subset
+from prviz.core.densities.covariance import class_moments
 from prviz.core.evaluation.evaluate import evaluate
 from prviz.core.evaluation.schemes import Scheme, Split, held_out_rows, split
 from prviz.core.evaluation.shortcuts import left_out_neighbours
-from prviz.core.model import fit
-from prviz.core.progress import checkpoint
-from prviz.core.samples import Samples, labelled, subset
+from prviz.core.models.model import fit
+from prviz.core.models.options import Number
+from prviz.core.shortcuts.knn import Vote, votes_for_each_k
 
 _SWEPT = ("k", "bandwidth", "components", "shrinkage")
 _TRAINING = Scheme("training")

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from prviz.core.arrays import Floats, Ints, read_only
+from prviz.core.basics.arrays import Floats, Ints, read_only
 
 Kind = Literal["bayes", "limit", "bound", "rule of thumb"]
 

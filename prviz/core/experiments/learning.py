@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from prviz.core.arrays import Floats, Ints
-from prviz.core.covariance import MODES
-from prviz.core.errors import PrvizError
+from prviz.core.basics.arrays import Floats, Ints
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.progress import checkpoint
+from prviz.core.data.samples import Samples, labelled, subset
+from prviz.core.densities.covariance import MODES
 from prviz.core.evaluation.schemes import require_enough, stratified_rows
 from prviz.core.experiments.curves import Curves, Reference, summarise
 from prviz.core.experiments.trials import TrueErrors, check_counts, live_class_count, repeat_seeds
-from prviz.core.model import Model, fit
-from prviz.core.progress import checkpoint
-from prviz.core.samples import Samples, labelled, subset
+from prviz.core.models.model import Model, fit
 from prviz.core.truth.truth import Truth
 
 _STEPS = 8

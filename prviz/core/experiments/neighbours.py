@@ -9,13 +9,13 @@ from contextlib import suppress
 
 import numpy as np
 
-from prviz.core.arrays import Floats, Ints
-from prviz.core.errors import PrvizError
+from prviz.core.basics.arrays import Floats, Ints
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.progress import checkpoint
+from prviz.core.data.samples import subset
 from prviz.core.experiments.curves import Curves, Reference, summarise
 from prviz.core.experiments.trials import TrueErrors, check_counts, live_class_count, repeat_seeds
-from prviz.core.model import fit
-from prviz.core.progress import checkpoint
-from prviz.core.samples import subset
+from prviz.core.models.model import fit
 from prviz.core.truth.bounds import cover_hart_bound, knn_bound, nn_rule_of_thumb, three_nn_rule_of_thumb
 from prviz.core.truth.truth import Truth
 

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from prviz.core.errors import PrvizError
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.progress import checkpoint
+from prviz.core.data.samples import Samples, subset
 from prviz.core.experiments.trials import check_counts, repeat_seeds
-from prviz.core.model import Model, fit
-from prviz.core.progress import checkpoint
-from prviz.core.samples import Samples, subset
+from prviz.core.models.model import Model, fit
 from prviz.core.truth.truth import Truth
 
 

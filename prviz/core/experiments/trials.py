@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from prviz.core.arrays import Ints, read_only
-from prviz.core.errors import PrvizError
-from prviz.core.limits import MAX_SAMPLES, check_whole
-from prviz.core.model import Model
+from prviz.core.basics.arrays import Ints, read_only
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.limits import MAX_SAMPLES, check_whole
+from prviz.core.models.model import Model
 from prviz.core.truth.bayes import match_shares
 from prviz.core.truth.lattice import lattice, lattice_shares
 from prviz.core.truth.truth import Truth

@@ -6,22 +6,22 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from prviz.core.arrays import Floats
-from prviz.core.classifiers.base import Scorer
+from prviz.core.basics.arrays import Floats
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.wording import name_list
 from prviz.core.classifiers.catalogue import find_classifier
 from prviz.core.classifiers.gaussian import GaussianScorer
-from prviz.core.classifiers.knn.classifier import NeighbourScorer
-from prviz.core.classifiers.quadratic import QuadraticScorer
-from prviz.core.covariance import Moments
-from prviz.core.decision import Rule, make_rule
-from prviz.core.errors import PrvizError
+from prviz.core.classifiers.knn import NeighbourScorer
+from prviz.core.data.samples import Samples
+from prviz.core.decision.discriminants import QuadraticScorer
+from prviz.core.decision.rule import Rule, make_rule
+from prviz.core.densities.covariance import Moments
+from prviz.core.densities.mixture import MixtureScorer
 from prviz.core.evaluation.confusion import total_loss
-from prviz.core.mixtures.density import MixtureScorer
-from prviz.core.model import Model
-from prviz.core.samples import Samples
+from prviz.core.models.model import Model
+from prviz.core.models.scorer import Scorer
 from prviz.core.truth.lattice import DRAFT_NODES, FINE_NODES, lattice, lattice_shares
 from prviz.core.truth.scan import scanned_shares
-from prviz.core.wording import name_list
 
 if TYPE_CHECKING:
     from prviz.core.truth.truth import Truth

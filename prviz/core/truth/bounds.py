@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prviz.core.arrays import Floats
-from prviz.core.covariance import whitening
+from prviz.core.basics.arrays import Floats
+from prviz.core.densities.covariance import whitening
 from prviz.core.truth.truth import Truth
 
 

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from prviz.core.arrays import Floats, as_floats, read_only
-from prviz.core.covariance import is_healthy
-from prviz.core.errors import PrvizError
-from prviz.core.labels import class_name
-from prviz.core.limits import MAX_CLASSES, MAX_COORDINATE
-from prviz.core.mixtures.density import Mixture
+from prviz.core.basics.arrays import Floats, as_floats, read_only
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.limits import MAX_CLASSES, MAX_COORDINATE
+from prviz.core.data.labels import class_name
+from prviz.core.densities.covariance import is_healthy
+from prviz.core.densities.mixture import Mixture
 
 # Leaves room for draws far out in the tails.
 _LARGEST = MAX_COORDINATE / 100

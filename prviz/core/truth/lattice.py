@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from prviz.core.arrays import Floats
+from prviz.core.basics.arrays import Floats
+from prviz.core.basics.progress import batches
 from prviz.core.classifiers.gaussian import GaussianScorer
-from prviz.core.covariance import Moments
-from prviz.core.model import Model
-from prviz.core.progress import batches
+from prviz.core.densities.covariance import Moments
+from prviz.core.models.model import Model
 
 if TYPE_CHECKING:
     from prviz.core.truth.truth import Truth

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from prviz.core.arrays import Floats
-from prviz.core.errors import PrvizError
-from prviz.core.progress import batches
+from prviz.core.basics.arrays import Floats
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.progress import batches
 from prviz.core.truth.lattice import FINE_NODES, lattice
 
 if TYPE_CHECKING:

@@ -6,11 +6,11 @@ only at roots of quadratics, so each run has an exact mass. Adaptive quadrature 
 
 import numpy as np
 
-from prviz.core.arrays import Floats
-from prviz.core.classifiers.quadratic import QuadraticScorer
-from prviz.core.mixtures.density import Mixture
-from prviz.core.model import Model
-from prviz.core.progress import batches
+from prviz.core.basics.arrays import Floats
+from prviz.core.basics.progress import batches
+from prviz.core.decision.discriminants import QuadraticScorer
+from prviz.core.densities.mixture import Mixture
+from prviz.core.models.model import Model
 
 # In standard deviations. The mass beyond it is 1e-15.
 _REACH = 8.0

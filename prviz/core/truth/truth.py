@@ -5,11 +5,11 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 from numpy.typing import ArrayLike
 
-from prviz.core.arrays import read_only
-from prviz.core.decision import check_priors
-from prviz.core.limits import MAX_SAMPLES, check_whole
-from prviz.core.model import Model
-from prviz.core.samples import Samples
+from prviz.core.basics.arrays import read_only
+from prviz.core.basics.limits import MAX_SAMPLES, check_whole
+from prviz.core.data.samples import Samples
+from prviz.core.decision.rule import check_priors
+from prviz.core.models.model import Model
 from prviz.core.truth.bayes import bayes_error, bayes_model, true_confusion
 from prviz.core.truth.checks import check_classes
 from prviz.core.truth.neighbours import knn_limit

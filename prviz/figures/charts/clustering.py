@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from prviz.core.basics.wording import counted
 from prviz.core.clustering.hierarchy import Dendrogram, Hierarchy
 from prviz.core.clustering.kmeans import KMeans
-from prviz.core.view import View
-from prviz.core.wording import counted
+from prviz.core.plane.view import View
 from prviz.document.cluster_studies import Trial
 from prviz.document.clusters import METHODS, Clusters
 from prviz.document.styles import COLOURS

@@ -6,9 +6,9 @@ from typing import Literal
 
 import numpy as np
 
-from prviz.core.arrays import Floats
-from prviz.core.view import View, centred_view
-from prviz.core.wording import number
+from prviz.core.basics.arrays import Floats
+from prviz.core.basics.wording import number
+from prviz.core.plane.view import View, centred_view
 from prviz.figures.figure import Key, Plot, Series, Ticks
 from prviz.figures.marks import Areas, Fill, Lines, Look, Mark, Markers
 

@@ -4,13 +4,13 @@ from itertools import cycle
 
 import numpy as np
 
-from prviz.core.arrays import Floats
+from prviz.core.basics.arrays import Floats
+from prviz.core.basics.wording import counted
 from prviz.core.classifiers.mixture import FittedMixtureScorer
 from prviz.core.evaluation.roc import Roc
 from prviz.core.evaluation.sweep import Sweep
 from prviz.core.experiments.curves import Curves
-from prviz.core.view import View
-from prviz.core.wording import counted
+from prviz.core.plane.view import View
 from prviz.document.document import Document
 from prviz.document.styles import COLOURS
 from prviz.figures.charts.curves import Scale, curve_plot, keys_of, padded_range

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prviz.core.arrays import Bools, Floats
-from prviz.core.decision import REJECTED
-from prviz.core.model import Model
-from prviz.core.section import Slice
-from prviz.core.view import View
+from prviz.core.basics.arrays import Bools, Floats
+from prviz.core.decision.rule import REJECTED
+from prviz.core.models.model import Model
+from prviz.core.models.section import Slice
+from prviz.core.plane.view import View
 from prviz.document.document import Document
 from prviz.figures.decisions import REJECT_FILL
 from prviz.figures.figure import Figure, Key, Plot, Series

@@ -7,13 +7,13 @@ from itertools import product
 
 import numpy as np
 
-from prviz.core.arrays import Floats
-from prviz.core.errors import PrvizError
-from prviz.core.model import Model
-from prviz.core.regions.grid import Grid
-from prviz.core.section import weighted_densities
-from prviz.core.view import View
-from prviz.core.wording import number, with_minus
+from prviz.core.basics.arrays import Floats
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.wording import number, with_minus
+from prviz.core.models.model import Model
+from prviz.core.models.section import weighted_densities
+from prviz.core.plane.grid import Grid
+from prviz.core.plane.view import View
 from prviz.document.document import Document
 from prviz.document.settings import Camera
 from prviz.figures.decisions import BOUNDARY, channels, outlines_of, region_areas

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from prviz.core.errors import PrvizError
-from prviz.core.progress import checkpoint
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.progress import checkpoint
 from prviz.files.tables.delimited import split_rows
 from prviz.files.tables.grid import Row, build_table
 from prviz.files.tables.guessing import LABEL_HEADING

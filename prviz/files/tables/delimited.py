@@ -5,8 +5,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from prviz.core.errors import PrvizError
-from prviz.core.progress import checkpoint
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.progress import checkpoint
 from prviz.files.tables.grid import Row, find_table, is_data
 from prviz.files.tables.names import COMMENT_MARKS
 from prviz.files.tables.numerals import is_number

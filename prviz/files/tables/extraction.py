@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from prviz.core.arrays import Bools, Floats, Ints
-from prviz.core.errors import PrvizError
-from prviz.core.labels import natural_key
-from prviz.core.limits import MAX_CLASSES
-from prviz.core.projection import Projection, fisher_discriminants, principal_components
-from prviz.core.samples import UNLABELLED, Samples
+from prviz.core.basics.arrays import Bools, Floats, Ints
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.limits import MAX_CLASSES
+from prviz.core.data.labels import natural_key
+from prviz.core.data.projection import Projection, fisher_discriminants, principal_components
+from prviz.core.data.samples import UNLABELLED, Samples
 from prviz.files.tables.grid import SUMMARY
 from prviz.files.tables.guessing import guess_features, guess_label, looks_like_id, plainly_labels
 from prviz.files.tables.layout import ColumnPlace, Layout

@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 import numpy as np
 
-from prviz.core.errors import PrvizError
+from prviz.core.basics.errors import PrvizError
 from prviz.files.tables.guessing import LABEL_HEADING
 from prviz.files.tables.names import COMMENT_MARKS, heading_in, listed, quoted
 from prviz.files.tables.numerals import is_number, is_word

@@ -5,7 +5,7 @@ Project files store these fields: do not rename them.
 
 import msgspec
 
-from prviz.core.projection import Projection
+from prviz.core.data.projection import Projection
 
 
 class ColumnPlace(msgspec.Struct, frozen=True):

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import numpy as np
 
-from prviz.core.errors import PrvizError
-from prviz.core.limits import MAX_FILE_BYTES
-from prviz.core.progress import checkpoint
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.limits import MAX_FILE_BYTES
+from prviz.core.basics.progress import checkpoint
 from prviz.files.tables.declared import is_arff, is_orange, read_arff, read_orange
 from prviz.files.tables.delimited import read_delimited
 from prviz.files.tables.matrices import read_matlab, read_numpy

@@ -15,9 +15,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from prviz.core.errors import PrvizError
-from prviz.core.limits import MAX_CLASSES
-from prviz.core.progress import Cancelled, checkpoint
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.limits import MAX_CLASSES
+from prviz.core.basics.progress import Cancelled, checkpoint
 from prviz.files.tables.names import listed, quoted
 from prviz.files.tables.source import (
     TEXT,

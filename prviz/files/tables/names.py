@@ -9,7 +9,7 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from itertools import islice
 
-from prviz.core.labels import class_name
+from prviz.core.data.labels import class_name
 from prviz.files.tables.numerals import ascii_numeral, is_number, is_word
 
 COMMENT_MARKS = ("#", "%", "//", "```")

@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from prviz.core.arrays import Floats
-from prviz.core.errors import PrvizError
-from prviz.core.progress import batches
+from prviz.core.basics.arrays import Floats
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.progress import batches
 
 MISSING = frozenset(["", "?", "-", "--", ".", "na", "n/a", "#n/a", "nan", "null", "none", "inf", "-inf"])
 

@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from prviz.core.arrays import Floats, Ints
-from prviz.core.errors import PrvizError
-from prviz.core.labels import natural_key
-from prviz.core.limits import MAX_CLASSES, MAX_FILE_BYTES, MAX_SAMPLES
-from prviz.core.progress import batches, checkpoint
-from prviz.core.samples import UNLABELLED
+from prviz.core.basics.arrays import Floats, Ints
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.limits import MAX_CLASSES, MAX_FILE_BYTES, MAX_SAMPLES
+from prviz.core.basics.progress import batches, checkpoint
+from prviz.core.data.labels import natural_key
+from prviz.core.data.samples import UNLABELLED
 from prviz.files.tables.names import label_in, listed, quoted
 from prviz.files.tables.numerals import AMBIGUOUS, is_number, is_word, proven_marks, to_numbers
 

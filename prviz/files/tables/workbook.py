@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from prviz.core.errors import PrvizError
-from prviz.core.progress import checkpoint
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.progress import checkpoint
 from prviz.files.tables.grid import NoTable, Row, find_table
 from prviz.files.tables.names import listed, quoted
 from prviz.files.tables.numerals import AMBIGUOUS

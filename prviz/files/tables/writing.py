@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from prviz.core.progress import batches
-from prviz.core.samples import Samples
+from prviz.core.basics.progress import batches
+from prviz.core.data.samples import Samples
 from prviz.files.tables.names import heading_cell, label_cell
 
 

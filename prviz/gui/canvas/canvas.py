@@ -7,9 +7,9 @@ import numpy as np
 from PySide6.QtCore import QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QWheelEvent
 
-from prviz.core.arrays import Floats
-from prviz.core.errors import PrvizError
-from prviz.core.view import View, view_of
+from prviz.core.basics.arrays import Floats
+from prviz.core.basics.errors import PrvizError
+from prviz.core.plane.view import View, view_of
 from prviz.document.analysis import Analysis, analyse
 from prviz.document.cluster_edits import place_centre
 from prviz.document.clusters import LINKAGES

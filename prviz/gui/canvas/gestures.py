@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 from PySide6.QtCore import Qt
 
-from prviz.core.arrays import Floats, Ints
-from prviz.core.errors import PrvizError
-from prviz.core.view import View
+from prviz.core.basics.arrays import Floats, Ints
+from prviz.core.basics.errors import PrvizError
+from prviz.core.plane.view import View
 from prviz.document.document import Document
 from prviz.document.sample_edits import add_samples, place_samples, remove_samples
 from prviz.figures.marks import INK, Areas, Fill, Lines, Mark, Stroke

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from prviz.core.arrays import Floats, Ints
+from prviz.core.basics.arrays import Floats, Ints
 from prviz.figures.notation import decimals_for
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.plot.painting import Area

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from PySide6.QtGui import QGuiApplication
 
-from prviz.core.errors import PrvizError
-from prviz.core.samples import UNLABELLED, subset
-from prviz.core.wording import counted
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.wording import counted
+from prviz.core.data.samples import UNLABELLED, subset
 from prviz.document.sample_edits import add_samples, append_samples, relabel_samples, remove_samples
 from prviz.files.tables import Recipe, extract, load_text, samples_as_text
 from prviz.gui.dialogs.waiting import wait_for

@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from prviz.core.errors import PrvizError
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.wording import counted, name_list
+from prviz.core.data.samples import match_classes
 from prviz.core.evaluation.schemes import Scheme
-from prviz.core.samples import match_classes
-from prviz.core.wording import counted, name_list
 from prviz.document.class_edits import replace_samples
 from prviz.document.document import blank_document
 from prviz.document.sample_edits import append_samples

@@ -9,7 +9,7 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QBrush, QGuiApplication, QImage, QKeyEvent, QPainter, QPixmap
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLabel, QLineEdit, QWidget
 
-from prviz.core.limits import MAX_EXPORT_SIDE, check_size
+from prviz.core.basics.limits import MAX_EXPORT_SIDE, check_size
 from prviz.figures.figure import Figure
 from prviz.figures.formats import FORMATS
 from prviz.files.atomic import write_atomically

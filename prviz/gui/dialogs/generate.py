@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QWidget
 
-from prviz.core.classifiers.options import Number
-from prviz.core.generators import GENERATORS, generate
-from prviz.core.limits import MAX_SAMPLES
+from prviz.core.basics.limits import MAX_SAMPLES
+from prviz.core.data.generators import GENERATORS, generate
+from prviz.core.models.options import Number
 from prviz.document.class_edits import replace_samples
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.widgets.basics import column, label

@@ -8,8 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QTableWidget, QTableWidgetItem, QWidget
 
-from prviz.core.view import view_of
-from prviz.core.wording import counted
+from prviz.core.basics.wording import counted
+from prviz.core.plane.view import view_of
 from prviz.document.document import document_of
 from prviz.figures.canvas import class_keys
 from prviz.figures.figure import Figure, Plot

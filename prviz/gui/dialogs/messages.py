@@ -10,8 +10,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from prviz.core.errors import PrvizError
-from prviz.core.progress import Cancelled
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.progress import Cancelled
 from prviz.gui.theme import preferences
 
 Role = QMessageBox.ButtonRole

@@ -7,7 +7,7 @@ from typing import TypeVar
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
-from prviz.core.progress import Task
+from prviz.core.basics.progress import Task
 from prviz.gui.widgets.basics import STRETCH, column, label, row
 from prviz.gui.widgets.progress import progress_bar, show_fraction
 

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QWidget
 
-from prviz.core.limits import MAX_CLASSES
-from prviz.core.wording import counted
+from prviz.core.basics.limits import MAX_CLASSES
+from prviz.core.basics.wording import counted
 from prviz.document.class_edits import add_class, delete_class, rename_class, restyle_class
 from prviz.document.document import Document
 from prviz.document.styles import COLOURS, ClassStyle

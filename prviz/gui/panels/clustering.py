@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QTimer
 
+from prviz.core.basics.limits import MAX_CLASSES
 from prviz.core.clustering.hierarchy import Hierarchy
-from prviz.core.limits import MAX_CLASSES
 from prviz.document.cluster_edits import (
     CLUSTER_COUNT,
     CLUSTER_SEED,

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from prviz.core.wording import number, percent
+from prviz.core.basics.wording import number, percent
 from prviz.document.analysis import truth_decides
 from prviz.document.document import Document
 from prviz.document.settings import Method

@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
-from prviz.core.classifiers.options import Choice, Flag, Number, Option, Value
-from prviz.core.covariance import MODES, axis_spreads
-from prviz.core.limits import MAX_SAMPLES
-from prviz.core.wording import counted
+from prviz.core.basics.limits import MAX_SAMPLES
+from prviz.core.basics.wording import counted
+from prviz.core.densities.covariance import MODES, axis_spreads
+from prviz.core.models.options import Choice, Flag, Number, Option, Value
 from prviz.document.analysis import gaussian_parameter_counts
 from prviz.document.document import Document
 from prviz.gui.icons import MODE_ICON_SIZE, mode_icon

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 
-from prviz.core.errors import PrvizError
+from prviz.core.basics.errors import PrvizError
 from prviz.document.analysis import Analysis
 from prviz.document.cluster_studies import Trial, all_linkages, restarts, trials_by_k
 from prviz.document.clusters import LINKAGES, Clusters

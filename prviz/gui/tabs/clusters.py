@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QSizePolicy
 
+from prviz.core.basics.limits import MAX_CLASSES
 from prviz.core.clustering.hierarchy import Hierarchy
-from prviz.core.limits import MAX_CLASSES
 from prviz.document.analysis import Analysis
 from prviz.document.cluster_edits import change_clustering
 from prviz.document.clusters import Clusters

@@ -10,15 +10,15 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QSizePolicy
 
-from prviz.core.arrays import Ints
-from prviz.core.errors import PrvizError
+from prviz.core.basics.arrays import Ints
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.wording import counted, number, percent
+from prviz.core.data.samples import Samples
 from prviz.core.evaluation.confusion import confusion
 from prviz.core.evaluation.evaluate import Evaluation, evaluate
 from prviz.core.evaluation.roc import roc
 from prviz.core.evaluation.schemes import FOLDS, KIND, KINDS, SEED, SHARE, Scheme, split
 from prviz.core.evaluation.sweep import Sweep, sweep, swept_option
-from prviz.core.samples import Samples
-from prviz.core.wording import counted, number, percent
 from prviz.document.analysis import Analysis, compared_methods, truth_decides
 from prviz.document.document import Document
 from prviz.figures.charts.errors import roc_figure, sweep_figure, sweep_scale

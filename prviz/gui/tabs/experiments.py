@@ -6,15 +6,15 @@ from functools import partial
 
 from PySide6.QtGui import QHideEvent
 
-from prviz.core.classifiers.options import Number
-from prviz.core.errors import PrvizError
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.wording import counted
 from prviz.core.experiments.curves import Curves
 from prviz.core.experiments.learning import learning_curves
 from prviz.core.experiments.neighbours import errors_by_k, errors_by_size
 from prviz.core.experiments.stability import stability
 from prviz.core.experiments.trials import MAX_REPEATS
-from prviz.core.model import Model
-from prviz.core.wording import counted
+from prviz.core.models.model import Model
+from prviz.core.models.options import Number
 from prviz.document.analysis import Analysis
 from prviz.document.document import Document
 from prviz.document.truth_edits import truth_of

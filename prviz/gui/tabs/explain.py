@@ -4,9 +4,9 @@ from functools import partial
 
 import numpy as np
 
-from prviz.core.arrays import Floats
-from prviz.core.errors import PrvizError
-from prviz.core.limits import MAX_COORDINATE
+from prviz.core.basics.arrays import Floats
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.limits import MAX_COORDINATE
 from prviz.document.analysis import Analysis
 from prviz.document.document import Document
 from prviz.figures.canvas import Extras

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from prviz.core.errors import PrvizError
+from prviz.core.basics.errors import PrvizError
 from prviz.document.document import Document
 from prviz.document.sample_edits import relabel_samples
 from prviz.gui.canvas.canvas import Canvas

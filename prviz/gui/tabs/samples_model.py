@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
 
-from prviz.core.errors import PrvizError
-from prviz.core.samples import UNLABELLED
+from prviz.core.basics.errors import PrvizError
+from prviz.core.data.samples import UNLABELLED
 from prviz.document.class_edits import add_class, single_line
 from prviz.document.document import Document
 from prviz.document.sample_edits import add_samples, place_samples, relabel_samples

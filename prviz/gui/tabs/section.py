@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import Qt
 
-from prviz.core.arrays import Floats
-from prviz.core.errors import PrvizError
-from prviz.core.section import Slice, cut_along, default_ends
-from prviz.core.view import View
+from prviz.core.basics.arrays import Floats
+from prviz.core.basics.errors import PrvizError
+from prviz.core.models.section import Slice, cut_along, default_ends
+from prviz.core.plane.view import View
 from prviz.document.analysis import Analysis
 from prviz.document.document import Document
 from prviz.document.settings import Section

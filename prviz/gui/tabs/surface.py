@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
-from prviz.core.errors import PrvizError
+from prviz.core.basics.errors import PrvizError
 from prviz.document.analysis import Analysis
 from prviz.document.document import Document
 from prviz.document.settings import Camera

@@ -4,12 +4,12 @@ from functools import partial
 
 import numpy as np
 
-from prviz.core.arrays import Floats
-from prviz.core.classifiers.options import Number
-from prviz.core.covariance import principal_axes
-from prviz.core.errors import PrvizError
-from prviz.core.limits import MAX_SAMPLES
-from prviz.core.wording import counted
+from prviz.core.basics.arrays import Floats
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.limits import MAX_SAMPLES
+from prviz.core.basics.wording import counted
+from prviz.core.densities.covariance import principal_axes
+from prviz.core.models.options import Number
 from prviz.document.analysis import Analysis, truth_decides
 from prviz.document.document import Document
 from prviz.document.settings import Component

@@ -6,8 +6,8 @@ from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QIcon, QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLineEdit, QSizePolicy, QWidget
 
-from prviz.core.errors import PrvizError
-from prviz.core.wording import number
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.wording import number
 from prviz.files.tables import parse_number
 from prviz.gui.widgets.basics import button, describe, row, show_text
 

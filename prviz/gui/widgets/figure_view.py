@@ -8,7 +8,7 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent, QSinglePointEvent, QWheelEvent
 from PySide6.QtWidgets import QWidget
 
-from prviz.core.arrays import Floats
+from prviz.core.basics.arrays import Floats
 from prviz.figures.figure import Figure
 from prviz.gui.theme import theme
 from prviz.gui.worker import Worker

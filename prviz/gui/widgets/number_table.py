@@ -15,8 +15,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from prviz.core.errors import PrvizError
-from prviz.core.wording import number
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.wording import number
 from prviz.files.tables import parse_number
 from prviz.gui.widgets.basics import show_text
 

@@ -5,9 +5,9 @@ import pytest
 
 from prviz import PrvizError, Samples, fit
 from prviz.core.classifiers.catalogue import CLASSIFIERS
-from prviz.core.classifiers.options import Choice
-from prviz.core.regions.grid import Grid
-from prviz.core.view import view_of
+from prviz.core.models.options import Choice
+from prviz.core.plane.grid import Grid
+from prviz.core.plane.view import view_of
 
 VARIANTS = [(name, {}) for name in CLASSIFIERS] + [
     (name, {option.name: value})

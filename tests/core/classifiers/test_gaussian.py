@@ -9,7 +9,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import NearestCentroid
 
 from prviz import Samples, Truth, fit
-from prviz.core.covariance import MODES, principal_axes
+from prviz.core.densities.covariance import MODES, principal_axes
 
 RANDOM = np.random.default_rng(2)
 LABELS = np.repeat([0, 1, 2], [25, 12, 40])

@@ -4,11 +4,10 @@ import numpy as np
 import pytest
 from sklearn.neighbors import NeighborhoodComponentsAnalysis
 
-from prviz.core.classifiers.knn import learned
-from prviz.core.classifiers.knn.learned import triple_share
-from prviz.core.classifiers.knn.metrics import fit_metric
-from prviz.core.model import fit, refit
-from prviz.core.samples import Samples
+from prviz.core.data.samples import Samples
+from prviz.core.models.model import fit, refit
+from prviz.core.neighbours.learned import triple_share
+from prviz.core.neighbours.metrics import fit_metric
 
 
 def stripes(count=150):

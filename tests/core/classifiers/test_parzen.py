@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from sklearn.neighbors import KernelDensity
 
-from prviz.core.model import fit
-from prviz.core.regions.grid import Grid
-from prviz.core.samples import Samples
+from prviz.core.data.samples import Samples
+from prviz.core.models.model import fit
+from prviz.core.plane.grid import Grid
 
 
 def overlapping(count=60, seed=0):

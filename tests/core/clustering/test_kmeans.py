@@ -3,8 +3,8 @@ import pytest
 from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 
+from prviz.core.basics.errors import PrvizError
 from prviz.core.clustering.kmeans import kmeans
-from prviz.core.errors import PrvizError
 
 POINTS = np.random.default_rng(0).normal(size=(3000, 2))
 

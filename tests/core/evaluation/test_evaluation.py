@@ -7,15 +7,15 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from prviz.core.decision import Rule
-from prviz.core.errors import PrvizError
+from prviz.core.basics.errors import PrvizError
+from prviz.core.data.samples import Samples, subset
+from prviz.core.decision.rule import Rule
 from prviz.core.evaluation.confusion import confusion
 from prviz.core.evaluation.evaluate import evaluate
 from prviz.core.evaluation.roc import roc
 from prviz.core.evaluation.schemes import Scheme, held_out_rows, split
 from prviz.core.evaluation.sweep import sweep
-from prviz.core.model import fit
-from prviz.core.samples import Samples, subset
+from prviz.core.models.model import fit
 
 TRAINING = Scheme("training")
 

@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from prviz.core.covariance import MODES
+from prviz.core.data.samples import Samples, subset
+from prviz.core.densities.covariance import MODES
 from prviz.core.evaluation.evaluate import evaluate
 from prviz.core.evaluation.schemes import Scheme
 from prviz.core.evaluation.shortcuts import leave_one_out
 from prviz.core.evaluation.sweep import sweep
-from prviz.core.model import fit
-from prviz.core.samples import Samples, subset
+from prviz.core.models.model import fit
 
 LEAVE_ONE_OUT = Scheme("leave-one-out")
 RULES = [{}, {"priors": [0.5, 0.2, 0.3], "loss": [[0, 1, 4], [2, 0, 1], [1, 3, 0]], "reject": 0.9}]

@@ -3,10 +3,10 @@ import pytest
 from scipy.special import logsumexp
 from scipy.stats import multivariate_normal
 
-from prviz.core.decision import Rule
-from prviz.core.mixtures.density import Mixture, MixtureScorer
-from prviz.core.mixtures.kernels import Kernels
-from prviz.core.regions.grid import Grid
+from prviz.core.decision.rule import Rule
+from prviz.core.densities.kernels import Kernels
+from prviz.core.densities.mixture import Mixture, MixtureScorer
+from prviz.core.plane.grid import Grid
 
 VIEW = Grid(-15, 15, -15, 15, 800, 600)
 

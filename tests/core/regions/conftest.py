@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from prviz.core.model import fit
-from prviz.core.regions.grid import Grid
-from prviz.core.samples import Samples
+from prviz.core.data.samples import Samples
+from prviz.core.models.model import fit
+from prviz.core.plane.grid import Grid
 
 RULES = {
     "counts": {},

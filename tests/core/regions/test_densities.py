@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from prviz.core.covariance import MODES
-from prviz.core.regions.grid import Grid
-from prviz.core.samples import Samples
+from prviz.core.data.samples import Samples
+from prviz.core.densities.covariance import MODES
+from prviz.core.plane.grid import Grid
 
 VIEW = Grid(-6, 6, -5, 5, 130, 70)
 MODELS = {

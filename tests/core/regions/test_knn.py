@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
 
-from prviz.core.classifiers.knn import regions
-from prviz.core.classifiers.knn.metrics import METRICS
-from prviz.core.regions.grid import Grid
-from prviz.core.samples import Samples
+from prviz.core.data.samples import Samples
+from prviz.core.neighbours.metrics import METRICS
+from prviz.core.plane.grid import Grid
 
 VIEW = Grid(-5, 5, -4, 4, 90, 70)
 # Pixel centres fall on the whole and half numbers, where samples on a lattice tie exactly.

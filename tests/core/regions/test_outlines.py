@@ -4,10 +4,10 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from prviz.core.decision import REJECTED
-from prviz.core.model import fit
-from prviz.core.regions.grid import Grid
-from prviz.core.regions.outlines import trace_outlines
+from prviz.core.decision.rule import REJECTED
+from prviz.core.models.model import fit
+from prviz.core.plane.grid import Grid
+from prviz.core.plane.outlines import trace_outlines
 
 VIEW = Grid(-4, 4, -3, 3, 80, 60)
 PIXEL = 0.1

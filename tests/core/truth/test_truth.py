@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from prviz.core.errors import PrvizError
-from prviz.core.model import fit
-from prviz.core.samples import Samples
+from prviz.core.basics.errors import PrvizError
+from prviz.core.data.samples import Samples
+from prviz.core.models.model import fit
 from prviz.core.truth.truth import Truth
 
 UNIT = np.eye(2)

@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 from scipy.io import savemat
 
-from prviz.core.errors import PrvizError
+from prviz.core.basics.errors import PrvizError
 from prviz.files.tables import load_files, source
 from prviz.files.tables.loading import load_test_files
 from prviz.files.tables.variables import Purpose, purposes

@@ -1,8 +1,8 @@
 import msgspec
 import pytest
 
-from prviz.core.errors import PrvizError
-from prviz.core.progress import Cancelled, Task
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.progress import Cancelled, Task
 from prviz.files.tables import (
     Layout,
     Recipe,

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from prviz.core.samples import Samples
+from prviz.core.data.samples import Samples
 from prviz.files.tables import Recipe, extract, load_text, samples_as_csv, samples_as_text
 
 AWKWARD = [

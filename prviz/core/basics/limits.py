@@ -1,0 +1,36 @@
+"""The stated limits on input."""
+
+import numbers
+from collections.abc import Iterable
+
+from prviz.core.basics.errors import PrvizError
+
+MAX_SAMPLES = 1_000_000
+MAX_CLASSES = 64
+MAX_FILE_BYTES = 100_000_000
+MAX_EXPORT_SIDE = 16_384
+# Squares and determinants of coordinates up to this size stay finite.
+MAX_COORDINATE = 1e50
+
+
+def check_whole(value: object, what: str, low: int, high: int | None = None) -> int:
+    """3.0 counts as whole, and True does not."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    number = int(value) if isinstance(value, numbers.Integral) and not isinstance(value, bool) else low - 1
+    if number < low or (high is not None and number > high):
+        span = f"of {low} or more" if high is None else f"from {low} to {high:,}"
+        raise PrvizError(f"The {what} must be a whole number {span}, not {value!r}.")
+    return number
+
+
+def check_size(size: object) -> tuple[int, int]:
+    sides = list(size) if isinstance(size, Iterable) else []
+    if len(sides) != 2 or not all(isinstance(side, numbers.Integral) and int(side) > 0 for side in sides):
+        raise PrvizError(f"The size must be a width and a height in whole pixels above 0, not {size!r}.")
+    if max(sides) > MAX_EXPORT_SIDE:
+        raise PrvizError(
+            f"{sides[0]:,} by {sides[1]:,} is past the limit of {MAX_EXPORT_SIDE:,} pixels a side: "
+            "choose a smaller size."
+        )
+    return int(sides[0]), int(sides[1])

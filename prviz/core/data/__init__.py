@@ -1,0 +1,1 @@
+"""Labelled samples, toy data sets and projections."""

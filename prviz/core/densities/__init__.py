@@ -1,0 +1,1 @@
+"""Gaussians, their mixtures and kernel densities, and how each is estimated."""

@@ -1,0 +1,195 @@
+"""Means and covariances of classes, in the six modes, with singular ones widened.
+
+Everything here holds for any number of features d, except `principal_axes`.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from prviz.core.basics.arrays import EPSILON, Floats
+from prviz.core.basics.wording import counted, name_list
+from prviz.core.data.samples import Samples
+
+# A singular covariance is widened to this share of the data's standard deviation.
+WIDENED_SPREAD = 0.15
+
+
+class Mode(NamedTuple):
+    """`alias` is the name that courses use, if they have one."""
+
+    shared: bool
+    shape: str
+    contours: str
+    alias: str = ""
+
+    def parameters(self, class_count: int, features: int = 2) -> int:
+        each = {"full": features * (features + 1) // 2, "diagonal": features, "spherical": 1}[self.shape]
+        return each if self.shared else each * class_count
+
+
+MODES = {
+    "full": Mode(False, "full", "Each class has its own tilted ellipse", "QDA"),
+    "diagonal": Mode(False, "diagonal", "Each class has its own axis-aligned ellipse", "Naive Bayes"),
+    "spherical": Mode(False, "spherical", "Each class has its own circle"),
+    "shared": Mode(True, "full", "All classes share one tilted ellipse", "LDA"),
+    "shared-diagonal": Mode(True, "diagonal", "All classes share one axis-aligned ellipse"),
+    "shared-spherical": Mode(
+        True, "spherical", "All classes share one circle: nearest mean, if the priors are equal"
+    ),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Moments:
+    """means: (M, d). covariances: (M, d, d). An empty class holds harmless stand-ins.
+
+    widened: the classes whose estimate was singular.
+    """
+
+    means: Floats
+    covariances: Floats
+    widened: tuple[int, ...] = ()
+
+
+def mean_and_scatter(points: Floats) -> tuple[Floats, Floats]:
+    """m = Σ x / N, and the scatter Σ (x - m)(x - m)'."""
+    # Measuring from a sample keeps every digit of data that lies far from the origin.
+    deviations = np.subtract(points.T, points[0, :, None], order="C")
+    shift = deviations.sum(axis=1) / len(points)
+    deviations -= shift[:, None]
+    mean, scatter = points[0] + shift, np.einsum("in,jn->ij", deviations, deviations)
+
+    # Typed decimals are inexact in binary, which would show a true 0 as 1e-17.
+    size, spread = np.abs(mean), np.sqrt(scatter.diagonal() / len(points))
+    mean[size < 4 * EPSILON * spread] = 0
+    noise = 4 * EPSILON * (size + spread)[:, None] * spread
+    noise = np.minimum(noise + noise.T, 1e-9 * spread[:, None] * spread)
+    scatter[np.abs(scatter) <= len(points) * noise] = 0
+    return mean, scatter
+
+
+def class_moments(samples: Samples, mode: str, unbiased: bool = False, shrinkage: float = 0.0) -> Moments:
+    """`samples` are all labelled, and there is at least one.
+
+    A class's own covariance is its scatter over N_i, or over N_i - 1 if `unbiased`. A shared one is the sum
+    of the scatters over N, or over N - M.
+    """
+    counts, features = samples.counts, samples.points.shape[1]
+    present = np.flatnonzero(counts).tolist()
+    means = samples.points[:1].repeat(len(counts), axis=0)
+    scatters = np.zeros((len(counts), features, features))
+    for index in present:
+        means[index], scatters[index] = mean_and_scatter(class_points(samples, index))
+
+    shape = MODES[mode].shape
+    groups = [present] if MODES[mode].shared else [[index] for index in present]
+    covariances = np.empty_like(scatters)
+    widened: list[int] = []
+    for group in groups:
+        count = sum(counts[index] for index in group)
+        divisor = count - len(group) if unbiased else count
+        covariance = scatters.take(group, axis=0).sum(axis=0) / max(divisor, 1)
+        covariance = shrink(restrict(covariance, shape), shrinkage)
+        if not is_healthy(covariance, np.abs(means.take(group, axis=0)).max(axis=0)):
+            covariance = widen(covariance, samples.points, shape, trust_length=count - len(group) > 1)
+            widened += group
+        covariances[group] = covariance
+    covariances[counts == 0] = covariances[present[0]]
+    return Moments(means, covariances, tuple(widened))
+
+
+def class_points(samples: Samples, index: int) -> Floats:
+    return samples.points.compress(samples.labels == index, axis=0)
+
+
+def restrict(covariance: Floats, shape: str) -> Floats:
+    """A diagonal covariance keeps only the variances, and a spherical one their mean."""
+    if shape == "diagonal":
+        return np.diag(np.diag(covariance))
+    if shape == "spherical":
+        return shrink(covariance, 1.0)
+    return covariance
+
+
+def shrink(covariance: Floats, shrinkage: float) -> Floats:
+    """(1 - s) S + s (trace S / d) I."""
+    if not shrinkage:
+        return covariance
+    features = len(covariance)
+    sphere = np.trace(covariance) / features * np.eye(features)
+    return np.asarray((1 - shrinkage) * covariance + shrinkage * sphere)
+
+
+def is_healthy(covariance: Floats, magnitude: Floats) -> bool:
+    """Whether every direction spreads further than the rounding of coordinates this large, in any units."""
+    deviations, rounding = np.sqrt(covariance.diagonal()), rounding_at(magnitude)
+    if (deviations <= rounding).any():
+        return False
+    thinnest = np.linalg.eigvalsh(covariance / deviations / deviations[:, None])[0]
+    return bool(thinnest > 1e-12 + ((rounding / deviations) ** 2).sum())
+
+
+def widen(covariance: Floats, points: Floats, shape: str, trust_length: bool = True) -> Floats:
+    """Raise the flat directions. With `trust_length`, a direction that has a spread keeps it."""
+    unit = axis_spreads(points)
+    if shape == "spherical":
+        unit = np.full(len(unit), np.sqrt((unit**2).mean()))
+    units = np.outer(unit, unit)
+    variances, directions = np.linalg.eigh(covariance / units)
+    floor = WIDENED_SPREAD**2
+    if trust_length:
+        floor = variances[variances > 1e-12].min(initial=floor)
+    return restrict((directions * np.maximum(variances, floor)) @ directions.T * units, shape)
+
+
+def axis_spreads(points: Floats, exact: bool = False) -> Floats:
+    """A positive unit for each axis: its standard deviation, wherever that says something about its scale."""
+    mean, scatter = mean_and_scatter(points)
+    spreads = np.sqrt(np.diag(scatter) / len(points))
+    spreads[spreads <= rounding_at(np.abs(mean))] = 0
+    # The first few clicks often fall nearly level by chance, which is no sign of different units.
+    if spreads.min() == 0 or (not exact and len(points) <= 5 and spreads.max() < 1000 * spreads.min()):
+        return np.full(len(spreads), spreads.max() or max(1.0, 1e-6 * np.abs(mean).max()))
+    return spreads
+
+
+def whitening(covariances: Floats) -> Floats:
+    """(..., d, d) lower triangles A with A S A' = I, so that A'A is the inverse of S.
+
+    Going through the correlations keeps the digits of features in very different units.
+    """
+    spreads = np.sqrt(covariances.diagonal(axis1=-2, axis2=-1))[..., None, :]
+    correlations = covariances / spreads / spreads.swapaxes(-2, -1)
+    return np.asarray(np.linalg.inv(np.linalg.cholesky(correlations)) / spreads)
+
+
+def principal_axes(covariance: Floats) -> tuple[Floats, Floats]:
+    """In the plane: the eigenvalues, largest first, and their unit vectors as rows."""
+    (xx, xy), (_, yy) = covariance
+    major = (xx + yy) / 2 + np.hypot((xx - yy) / 2, xy)
+    # Through the determinant, since a difference would lose a minor axis 1e9 times shorter.
+    correlation = xy / np.sqrt(xx) / np.sqrt(yy)
+    minor = xx / major * yy * (1 - correlation) * (1 + correlation)
+    x, y = (major - yy, xy) if xx >= yy else (xy, major - xx)
+    x, y = (x / np.hypot(x, y), y / np.hypot(x, y)) if x or y else (1.0, 0.0)
+    return np.array([major, minor]), np.array([[x, y], [-y, x]])
+
+
+def rounding_at(magnitude: Floats) -> Floats:
+    """The least spread that means anything at coordinates of this size."""
+    return np.maximum(2 * EPSILON * magnitude, 1e-60)
+
+
+def widening_notes(samples: Samples, mode: str, moments: Moments) -> tuple[str, ...]:
+    if not moments.widened:
+        return ()
+    if MODES[mode].shared:
+        return ("The shared covariance is singular, so it was widened. Add samples that are not in a line.",)
+    if len(moments.widened) > 1:
+        names = name_list([samples.classes[index] for index in moments.widened])
+        return (f"The covariances of {names} are singular, so they were widened. Add more samples.",)
+    name, count = samples.classes[moments.widened[0]], samples.counts[moments.widened[0]]
+    spread = counted(count, "sample") if count < 3 else "no spread in one direction"
+    return (f"{name} has {spread}, so its covariance is singular and was widened. Add more samples.",)

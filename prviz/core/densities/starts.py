@@ -1,0 +1,58 @@
+"""Where k-means and EM begin. Several starts advance together, since small arrays cost by the call."""
+
+import numpy as np
+
+from prviz.core.basics.arrays import Floats, Ints
+from prviz.core.basics.progress import checkpoint
+
+MAX_SEED = 2**31 - 1
+_LLOYD_STEPS = 8
+
+
+def spread_rows(points: Floats, count: int, runs: int, random: np.random.Generator) -> Ints:
+    """(count, runs) rows by k-means++: each is drawn in proportion to its squared distance from the rest."""
+    features = np.ascontiguousarray(points.T)
+    rows = [random.integers(len(points), size=runs)]
+    nearest = np.full((runs, len(points)), np.inf)
+    for _ in range(count - 1):
+        checkpoint()
+        np.minimum(nearest, sum((x - x[rows[-1], None]) ** 2 for x in features), out=nearest)
+        totals = np.cumsum(nearest, axis=1)
+        rows.append((totals > totals[:, -1:] * random.random((runs, 1))).argmax(axis=1))
+    return np.array(rows)
+
+
+def partition(points: Floats, centres: Floats) -> Ints:
+    """(runs, n): the nearest of centres (K, runs, d). Near ties go to the first, whatever the rounding."""
+    distances = np.asarray(sum((x - centres[..., axis, None]) ** 2 for axis, x in enumerate(points.T)))
+    distances *= 1 + 1e-5 * np.arange(len(centres))[:, None, None]
+    return np.asarray(distances.argmin(axis=0))
+
+
+def cluster_means(points: Floats, labels: Ints, centres: Floats) -> tuple[Floats, Floats]:
+    """(K, runs, d) means and (K, runs) sizes. An empty cluster keeps its centre."""
+    members = (labels == np.arange(len(centres))[:, None, None]).astype(np.float64)
+    sizes = members.sum(axis=2, keepdims=True)
+    return np.where(sizes > 0, members @ points / np.maximum(sizes, 1), centres), sizes[..., 0]
+
+
+def kmeans_labels(points: Floats, count: int, runs: int, random: np.random.Generator) -> Ints:
+    """(runs, n) clusters after a few steps of k-means. EM does the rest."""
+    centres = points[spread_rows(points, count, runs, random)]
+    labels = partition(points, centres)
+    for _ in range(_LLOYD_STEPS):
+        checkpoint()
+        centres = cluster_means(points, labels, centres)[0]
+        previous, labels = labels, partition(points, centres)
+        if np.array_equal(previous, labels):
+            break
+    return labels
+
+
+def distinct_count(points: Floats, enough: int) -> int:
+    """The number of distinct points, or `enough` if there are more."""
+    for some in (points[: 4 * enough], points):
+        count = len(np.unique(some @ np.array([1, 1j])[: some.shape[1]]))
+        if count >= enough:
+            break
+    return min(count, enough)

@@ -1,1 +1,0 @@
-"""Mixtures of Gaussians: their densities, contours, regions and fitting."""

@@ -1,0 +1,1 @@
+"""The k nearest neighbours: distances, the search, and the vote."""

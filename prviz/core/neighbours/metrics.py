@@ -1,0 +1,89 @@
+"""Every metric is a linear map followed by the 1-norm or the 2-norm."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from prviz.core.basics.arrays import EPSILON, Floats
+from prviz.core.data.samples import Samples, subset
+from prviz.core.densities.covariance import axis_spreads, is_healthy, mean_and_scatter, whitening, widen
+from prviz.core.neighbours.learned import learn_map
+
+METRICS = {
+    "euclidean": "Euclidean",
+    "manhattan": "Manhattan",
+    "chebyshev": "Chebyshev",
+    "standardised": "Standardised",
+    "mahalanobis": "Mahalanobis",
+    "learned": "Learned",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Metric:
+    matrix: Floats
+    norm: int
+    origin: Floats
+    notes: tuple[str, ...] = ()
+    learned: Floats | None = None
+    """Where the search for a learned metric ended, so that the next one can start there."""
+
+    def place(self, points: Floats) -> Floats:
+        """(2, n): the points in the space where the plain norm applies."""
+        x, y = points[:, 0] - self.origin[0], points[:, 1] - self.origin[1]
+        return np.asarray(self.matrix[:, :1] * x + self.matrix[:, 1:] * y)
+
+    def length(self, du: Floats, dv: Floats) -> Floats:
+        """The norm of differences between places. It overwrites them."""
+        if self.norm == 1:
+            return np.add(np.abs(du, out=du), np.abs(dv, out=dv), out=du)
+        du *= du
+        dv *= dv
+        return np.sqrt(np.add(du, dv, out=du), out=du)
+
+    def radius(self, half: Floats) -> float:
+        """The distance from the centre of a rectangle to its farthest corner."""
+        corners = self.matrix @ np.array([half, half * (1, -1)]).T
+        return float(self.length(*corners).max())
+
+    def rounding(self, places: Floats) -> Floats:
+        """(n,) how far from each place floating point may have put the number that was meant."""
+        offset = (np.abs(self.matrix) @ np.abs(self.origin)).sum()
+        return np.asarray(4 * EPSILON * (np.abs(places[0]) + np.abs(places[1]) + offset))
+
+
+def fit_metric(name: str, samples: Samples, previous: Metric | None = None) -> Metric:
+    """A learned metric takes only a few steps from `previous`, if that is given."""
+    if name == "learned":
+        return _learn(samples, previous.learned if previous else None)
+    points = samples.points
+    # The median keeps the digits of the many samples when one lies very far away.
+    origin = np.median(points[:: len(points) // 100 + 1], axis=0)
+    if name == "chebyshev":
+        # max(|x|, |y|) = |x + y| / 2 + |x - y| / 2
+        return Metric(np.array([[0.5, 0.5], [0.5, -0.5]]), 1, origin)
+    if name in ("euclidean", "manhattan"):
+        return Metric(np.eye(2), 2 if name == "euclidean" else 1, origin)
+    mean, scatter = mean_and_scatter(points)
+    covariance = scatter / len(points)
+    if name == "standardised":
+        covariance = np.diag(np.diag(covariance))
+    if is_healthy(covariance, np.abs(mean)):
+        return Metric(whitening(covariance), 2, origin)
+    covariance = (
+        np.diag(axis_spreads(points) ** 2) if name == "standardised" else widen(covariance, points, "full")
+    )
+    note = f"The samples have no spread in one direction, so the {METRICS[name]} metric was widened."
+    return Metric(whitening(covariance), 2, origin, (note,))
+
+
+def _learn(samples: Samples, start: Floats | None) -> Metric:
+    order = np.lexsort((samples.labels, *samples.points.T))
+    samples = subset(samples, order)
+    base = fit_metric("mahalanobis", samples)
+    if np.count_nonzero(samples.counts) < 2 or samples.counts.max() < 2:
+        note = "Learning a metric takes two samples of one class and one of another, so Mahalanobis is used."
+        return replace(base, notes=(note,))
+    notes = ("The samples have no spread in one direction, so the metric was widened.",) * len(base.notes)
+    matrix, learned = learn_map(base.place(samples.points), samples.labels, start)
+    return replace(base, matrix=matrix @ base.matrix, notes=notes, learned=learned)

@@ -1,0 +1,1 @@
+"""The geometry of the picture: views, grids of pixels, conics and outlines."""

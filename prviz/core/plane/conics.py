@@ -1,0 +1,44 @@
+"""The equation of a boundary between two quadratic scores, and the name of its shape."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from prviz.core.basics.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Conic:
+    """`coefficients` multiply x², xy, y², x, y and 1. A positive sum favours the first class."""
+
+    kind: str
+    coefficients: tuple[float, ...]
+    origin: tuple[float, float] = field(default=(0.0, 0.0), repr=False)
+    shifted: tuple[float, ...] | None = field(default=None, repr=False)
+    """Internal: the coefficients about `origin`, if the data lie so far out that the plain ones cancel."""
+
+
+def conic_kind(curvature: Floats, gradient: Floats, value: float, frame: Floats, noise: float) -> str:
+    """The shape of the zeros of d'·curvature·d + gradient·d + value.
+
+    `frame` maps a unit step to the scale of the classes, where a term below `noise` is only rounding.
+    Zeros that separate nothing, such as a single point, are "none".
+    """
+    bends, directions = np.linalg.eigh(frame.T @ curvature @ frame)
+    slopes = directions.T @ frame.T @ gradient
+    bent = np.abs(bends) > noise
+    if (np.abs(slopes[~bent]) > noise * (1 + np.abs(slopes).max())).any():
+        return "parabola" if bent.any() else "line"
+    if not bent.any():
+        return "none"
+    drops = slopes[bent] ** 2 / (4 * bends[bent])
+    at_centre = value - drops.sum()
+    through_centre = abs(at_centre) <= noise * (1 + abs(value) + np.abs(drops).sum())
+    if bent.all() and bends[0] * bends[1] < 0:
+        return "crossing lines" if through_centre else "hyperbola"
+    if through_centre or at_centre * bends[bent][0] > 0:
+        return "none"
+    if not bent.all():
+        return "parallel lines"
+    (xx, xy), (_, yy) = curvature
+    return "circle" if np.hypot(xx - yy, 2 * xy) <= noise * abs(xx + yy) else "ellipse"

@@ -1,0 +1,189 @@
+"""Smooth outlines of a picture of decisions.
+
+A boundary crosses between every two neighbouring pixel centres that differ, and bisection finds where. The
+crossings are joined into arcs, each shared by the regions on its two sides, so that no gap opens between
+regions and each boundary is drawn once.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from prviz.core.basics.arrays import Floats, Ints
+from prviz.core.basics.progress import checkpoint
+from prviz.core.plane.grid import Grid
+
+_OUTSIDE = -3
+_STRAIGHT_PIXELS = 0.1
+
+# Column + i row. As one number, a place takes half the array calls.
+_Places = NDArray[np.complex128]
+
+
+@dataclass(frozen=True)
+class Outlines:
+    """boundaries: polylines. rings: for each decision, closed polylines to be filled even-odd."""
+
+    boundaries: list[Floats]
+    rings: dict[int, list[Floats]]
+
+
+class _Crossings(NamedTuple):
+    """Each leads from one corner between four pixels to the next, with the lower decision on its left."""
+
+    near: _Places  # the lower pixel of the two
+    step: _Places  # from there to the other pixel
+    near_decision: Ints
+    far_decision: Ints
+    start: Ints
+    end: Ints
+
+
+def trace_outlines(
+    grid: Grid, decisions: Ints, decide: Callable[[Floats], Ints], bisections: int
+) -> Outlines:
+    """Outlines whose corners are within 2^-(bisections + 1) pixels of the true boundary."""
+    padded = np.full((grid.height + 2, grid.width + 2), _OUTSIDE, dtype=np.int8)
+    padded[1:-1, 1:-1] = decisions
+    crossings = _find_crossings(padded)
+    left = np.minimum(crossings.near_decision, crossings.far_decision)
+    right = np.maximum(crossings.near_decision, crossings.far_decision)
+    places = _bisect(grid, crossings, np.flatnonzero(left != _OUTSIDE), decide, bisections)
+    places, order, lengths = _chain(crossings, places, padded.size)
+    offsets = np.cumsum(lengths) - lengths
+    kept = _simplify(places[order], offsets)
+    corners = places[order[kept]]
+    points = grid.points(corners.real, corners.imag)
+    cuts = [*np.searchsorted(kept, offsets).tolist(), len(kept)]
+
+    boundaries = []
+    leaving: dict[int, dict[int, list[tuple[Floats, int]]]] = defaultdict(lambda: defaultdict(list))
+    inner = order[offsets + 1]
+    ends = zip(order[offsets].tolist(), order[offsets + lengths - 1].tolist(), strict=True)
+    for index, (low, high, (head, tail)) in enumerate(
+        zip(left[inner].tolist(), right[inner].tolist(), ends, strict=True)
+    ):
+        arc = points[cuts[index] : cuts[index + 1]]
+        leaving[high][tail].append((arc[::-1], head))
+        if low != _OUTSIDE:
+            leaving[low][head].append((arc, tail))
+            boundaries.append(arc)
+    return Outlines(boundaries, {decision: _close(arcs) for decision, arcs in sorted(leaving.items())})
+
+
+def _find_crossings(padded: Ints) -> _Crossings:
+    width = padded.shape[1]
+    flat = padded.ravel()
+    across = np.flatnonzero(flat[:-1] != flat[1:])
+    up = np.flatnonzero(flat[:-width] != flat[width:])
+    pixel = np.concatenate([across, up])
+    is_up = np.arange(len(pixel)) >= len(across)
+    near, far = flat[pixel], flat[pixel + np.where(is_up, width, 1)]
+    # A corner is numbered like the pixel below and left of it.
+    other_corner = pixel - np.where(is_up, 1, width)
+    arrives = (near < far) != is_up
+    rows = pixel // width
+    return _Crossings(
+        pixel - rows * width + rows * 1j - (1 + 1j),
+        np.where(is_up, 1j, 1),
+        near,
+        far,
+        np.where(arrives, other_corner, pixel),
+        np.where(arrives, pixel, other_corner),
+    )
+
+
+def _bisect(
+    grid: Grid, crossings: _Crossings, which: Ints, decide: Callable[[Floats], Ints], bisections: int
+) -> _Places:
+    places = crossings.near + crossings.step * 0.5
+    probes, step, decision = places[which], crossings.step[which], crossings.near_decision[which]
+    for depth in range(bisections):
+        checkpoint()
+        same = decide(grid.points(probes.real, probes.imag)) == decision
+        probes += step * ((same - 0.5) / 2 ** (depth + 1))
+    places[which] = probes
+    return places
+
+
+def _chain(crossings: _Crossings, places: _Places, corner_count: int) -> tuple[_Places, Ints, Ints]:
+    """The places with the junctions appended, their indices arc after arc, and each arc's length."""
+    start, count = crossings.start, len(places)
+    ends = np.concatenate([start, crossings.end])
+    degree = np.zeros(corner_count, dtype=np.int8)
+    np.add.at(degree, ends, np.int8(1))
+    at_junction = np.flatnonzero(degree[ends] > 2)
+    corners, junction = np.unique(ends[at_junction], return_inverse=True)
+    junctions = np.zeros(len(corners), dtype=np.complex128)
+    np.add.at(junctions, junction, places[at_junction % count])
+    # What follows on arriving at a corner: the crossing that leaves it, unless it is a junction.
+    successor = np.empty(corner_count, dtype=np.int32)
+    successor[start] = np.arange(count)
+    successor[corners] = np.arange(count, count + len(corners))
+    following = successor[crossings.end].tolist()
+
+    order: list[int] = []
+    offsets = []
+
+    def walk(head: int, crossing: int) -> None:
+        offsets.append(len(order))
+        order.append(head)
+        while crossing < count and crossing != head:
+            order.append(crossing)
+            crossing = following[crossing]
+        order.append(crossing)
+
+    openers = at_junction[at_junction < count]
+    for head, crossing in zip(successor[start[openers]].tolist(), openers.tolist(), strict=True):
+        walk(head, crossing)
+    on_arcs = np.array(order, dtype=np.intp)
+    on_loop = np.ones(count + len(corners), dtype=bool)
+    on_loop[on_arcs] = False
+    walked: set[int] = set()
+    for crossing in np.flatnonzero(on_loop[:count]).tolist():
+        if crossing not in walked:
+            walk(crossing, following[crossing])
+            walked.update(order[offsets[-1] :])
+    return (
+        np.concatenate([places, junctions / degree[corners]]),
+        np.concatenate([on_arcs, np.array(order[len(on_arcs) :], dtype=np.intp)]),
+        np.diff([*offsets, len(order)]),
+    )
+
+
+def _simplify(places: _Places, offsets: Ints) -> Ints:
+    """The indices worth keeping: every second point goes, again and again, while its line stays as good."""
+    kept = np.arange(len(places))
+    drift = np.zeros(len(places))  # of the segment that ends at each point
+    pinned = np.zeros(len(places), dtype=bool)
+    pinned[offsets] = pinned[offsets - 1] = True
+    before, point, after = slice(0, -2, 2), slice(1, -1, 2), slice(2, None, 2)
+    for _ in range(7):
+        chord = places[after] - places[before]
+        length = np.abs(chord)
+        off = np.abs((chord.conj() * (places[point] - places[before])).imag) / np.maximum(length, 1)
+        merged = np.maximum(drift[point], drift[after]) + off
+        stays = np.ones(len(kept), dtype=bool)
+        stays[point] = (merged >= _STRAIGHT_PIXELS) | (length <= 1) | pinned[point]
+        drift[after] = np.where(stays[point], drift[after], merged)
+        which = stays.nonzero()[0]
+        kept, places, drift, pinned = kept[which], places[which], drift[which], pinned[which]
+    return kept
+
+
+def _close(leaving: dict[int, list[tuple[Floats, int]]]) -> list[Floats]:
+    """Rings from arcs listed by their first point. Any pairing at a junction fills the same area."""
+    rings = []
+    for head, arcs in leaving.items():
+        while arcs:
+            arc, tail = arcs.pop()
+            parts = [arc]
+            while tail != head:
+                arc, tail = leaving[tail].pop()
+                parts.append(arc[1:])
+            rings.append(np.concatenate(parts))
+    return rings

@@ -1,0 +1,1 @@
+"""Decision regions without deciding every pixel. A tracer skips only what a bound proves."""

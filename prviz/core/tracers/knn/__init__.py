@@ -1,0 +1,1 @@
+"""The tracer of kNN. Start with `regions.py`."""
