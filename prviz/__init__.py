@@ -2,10 +2,10 @@
 
 from prviz.api import export_figure, read_samples, show
 from prviz.core.basics.errors import PrvizError
+from prviz.core.classifiers.fitting import fit
 from prviz.core.clustering.hierarchy import hierarchy
 from prviz.core.clustering.kmeans import kmeans
 from prviz.core.data.samples import Samples
-from prviz.core.models.model import fit
 from prviz.core.truth.truth import Truth
 
 __all__ = [

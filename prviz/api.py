@@ -9,14 +9,14 @@ from prviz.core.data.samples import Samples
 from prviz.core.models.model import Model
 from prviz.document.analysis import Analysis
 from prviz.document.document import document_of
-from prviz.document.settings import Method
-from prviz.figures.canvas import canvas_figure, home_view
-from prviz.figures.densities import density_view
+from prviz.document.method import Method
 from prviz.figures.figure import Figure
 from prviz.figures.formats import check_format
 from prviz.files.project import Project, is_project, open_project
 from prviz.files.tables import Recipe, read_tables
 from prviz.plot.application import start_qt
+from prviz.presenters.table import presenter_of
+from prviz.scenes.canvas import canvas_figure, home_view
 
 FilePath = str | os.PathLike[str]
 
@@ -57,8 +57,8 @@ def export_figure(
     document = document_of(model.samples).but(method=method)
     if not len(model.samples):
         document = document.but(layers=document.layers - {"misclassified"})
-    view = home_view(document) if len(model.samples) else density_view(model)
-    figure = canvas_figure(document, view, lambda: Analysis(document, model))
+    view = home_view(document) if len(model.samples) else presenter_of(model).extent()
+    figure = canvas_figure(document, view, Analysis(document, model))
     save_figure(Figure(figure.plots, figure.legend, str(title)), _path(path), size, bool(transparent))
 
 

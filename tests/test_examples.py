@@ -9,7 +9,7 @@ from prviz.cli.main import main
 from prviz.core.evaluation.evaluate import evaluate
 from prviz.core.evaluation.schemes import Scheme
 from prviz.core.models.section import cut_along, default_ends
-from prviz.document.analysis import analyse, parameter_counts, training_confusion
+from prviz.document.analysis import analyse, training_confusion
 from prviz.files.examples import list_examples
 from prviz.files.project import open_project
 
@@ -54,7 +54,7 @@ class Claims:
 
     def least_error(self, analysis, _):
         cut = cut_along(analysis.model, default_ends(analysis.model), analysis.document.section.moved)
-        assert cut.area(1 - np.eye(2), cut.decided, 0) > 1.2 * cut.area(1 - np.eye(2), cut.best, 0)
+        assert 1 - cut.errors.decided.trace() == pytest.approx(0.2444, abs=5e-5)
 
     def priors(self, analysis, samples):
         even = prviz.fit(samples, covariance="shared").boundary(0, 1).coefficients
@@ -69,7 +69,7 @@ class Claims:
         rejected = analysis.model.predict(samples.points) < 0
         assert np.array_equal(rejected, analysis.model.posteriors(samples.points).max(axis=1) < 0.8)
         wary = training_confusion(prviz.fit(samples, reject=0.05))
-        assert wary.errors < analysis.training.errors
+        assert wary.errors < training_confusion(analysis.model).errors
         assert wary.rejected.sum() > rejected.sum()
 
     def line(self, analysis, _):
@@ -99,11 +99,13 @@ class Claims:
         assert analysis.model.predict(point)[0] == 0
 
     def covariance_modes(self, analysis, _):
-        assert [sum(parameter_counts(each).values()) for each in analysis.compared] == [11, 9, 7, 8, 7, 6]
-        assert [each.boundary(0, 1).kind == "line" for each in analysis.compared] == [False] * 3 + [True] * 3
+        assert [sum(each.model.parameters.values()) for each in analysis.compared] == [11, 9, 7, 8, 7, 6]
+        assert [each.model.boundary(0, 1).kind == "line" for each in analysis.compared] == [False] * 3 + [
+            True
+        ] * 3
 
     def naive_bayes(self, analysis, _):
-        full, naive = (training_confusion(each).errors for each in analysis.compared)
+        full, naive = (training_confusion(each.model).errors for each in analysis.compared)
         assert naive > 3 * full
 
     def convex_regions(self, analysis, _):
@@ -112,7 +114,7 @@ class Claims:
         assert (middle == first)[first == last].all()
 
     def dot_product(self, analysis, _):
-        nearest, dot = (training_confusion(each).matrix.tolist() for each in analysis.compared)
+        nearest, dot = (training_confusion(each.model).matrix.tolist() for each in analysis.compared)
         assert (nearest, dot) == ([[35, 0], [0, 35]], [[0, 35], [0, 35]])
 
     def singular(self, analysis, _):
@@ -120,21 +122,22 @@ class Claims:
 
     def mixture(self, _, samples):
         bics = [
-            [fit.bic for fit in prviz.fit(samples, "mixture", components=n).scorer.fits] for n in range(1, 5)
+            [fit.bic for fit in prviz.fit(samples, "mixture", components=n).scorer.fits.values()]
+            for n in range(1, 5)
         ]
         assert (np.argmin(bics, axis=0) + 1).tolist() == [3, 3]
 
     def parzen(self, analysis, samples):
-        assert analysis.training.errors == 0
+        assert training_confusion(analysis.model).errors == 0
         assert errors(samples, "parzen", bandwidth=0.5) < errors(samples, "parzen", bandwidth=0.1)
 
     def choosing_k(self, analysis, samples):
-        assert analysis.training.errors == 0
+        assert training_confusion(analysis.model).errors == 0
         assert errors(samples, "knn", k=5) < errors(samples, "knn", k=1)
         assert prviz.fit(samples, "knn", k=len(samples)).posteriors(samples.points) == pytest.approx(0.5)
 
     def feature_scale(self, analysis, _):
-        euclidean, learned = (training_confusion(each).errors for each in analysis.compared)
+        euclidean, learned = (training_confusion(each.model).errors for each in analysis.compared)
         assert euclidean > 4 * learned
 
     def neighbour_bounds(self, analysis, _):
@@ -143,7 +146,10 @@ class Claims:
         assert [f"{figure:.2%}" for figure in figures] == ["15.87%", "22.48%", "19.15%"]
 
     def iris(self, analysis, samples):
-        assert (analysis.training.errors, errors(samples, scheme="training", covariance="shared")) == (3, 6)
+        assert (
+            training_confusion(analysis.model).errors,
+            errors(samples, scheme="training", covariance="shared"),
+        ) == (3, 6)
 
     def penguins(self, _, samples):
         assert len(samples) == 342

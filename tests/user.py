@@ -255,7 +255,7 @@ class User:
         for place in places[1:]:
             self.mouse("Move", widget, place)
         if during:
-            self.wait_until(lambda: not self.canvas.worker.busy)
+            self.wait_until(lambda: not (self.session.worker.busy or self.canvas.worker.busy))
             during()
         self.mouse("Release", widget, places[-1], button, modifiers)
         self.settle()

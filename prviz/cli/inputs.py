@@ -10,7 +10,7 @@ import numpy as np
 from prviz.cli.arguments import OPTIONS
 from prviz.core.basics.errors import PrvizError
 from prviz.core.decision.rule import check_priors
-from prviz.core.models.scorer import RULE_OPTIONS
+from prviz.core.models.classifier import RULE_OPTIONS
 from prviz.document.document import Document, document_of
 from prviz.files.examples import find_example
 from prviz.files.project import Project, is_project, open_project, with_layout

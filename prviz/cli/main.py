@@ -15,7 +15,6 @@ from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_CLASSES
 from prviz.document.analysis import Analysis, analyse
 from prviz.document.document import blank_document
-from prviz.figures.canvas import canvas_figure, home_view
 from prviz.figures.formats import check_format
 from prviz.files.examples import list_examples
 from prviz.files.project import Project, is_project
@@ -23,6 +22,7 @@ from prviz.files.tables import Recipe
 from prviz.plot.application import start_qt
 from prviz.reports.clusters import cluster_report
 from prviz.reports.rendering import as_text
+from prviz.scenes.canvas import canvas_figure, home_view
 from prviz.version import VERSION
 
 
@@ -106,5 +106,5 @@ def _examples(_: Namespace) -> None:
 
 
 def _save(analysis: Analysis, project: Project, flags: Namespace) -> None:
-    figure = canvas_figure(analysis.document, project.view or home_view(analysis.document), lambda: analysis)
+    figure = canvas_figure(analysis.document, project.view or home_view(analysis.document), analysis)
     save_figure(replace(figure, title=flags.title), flags.output, flags.size, flags.transparent)

@@ -10,18 +10,23 @@ from prviz.cli.inputs import read_project, tell, with_model_flags
 from prviz.core.basics.arrays import Floats, as_points
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import counted
-from prviz.core.densities.covariance import mean_and_scatter
+from prviz.core.data.moments import mean_and_scatter
 from prviz.core.evaluation.confusion import Confusion, confusion
 from prviz.core.evaluation.evaluate import evaluate
 from prviz.core.evaluation.schemes import Scheme, split
 from prviz.core.models.model import Model
-from prviz.document.analysis import Analysis, analyse, truth_decides
+from prviz.core.plane.grid import Grid
+from prviz.core.plane.view import View
+from prviz.document.analysis import Analysis, analyse, training_confusion
+from prviz.document.choices import chosen_method, truth_decides
+from prviz.document.true_errors import true_errors
 from prviz.files.project import read_test_samples
-from prviz.reports.blocks import Block, Heading, Sentence
-from prviz.reports.evaluation import confusion_report, truth_figures, truth_report
-from prviz.reports.explanation import explain
-from prviz.reports.model import parameter_report, rule_report
+from prviz.presenters.table import presenter_of
+from prviz.reports.blocks import Block, Heading, Sentence, vector
+from prviz.reports.evaluation import confusion_report, truth_report
+from prviz.reports.regions import regionless_notes
 from prviz.reports.rendering import as_text
+from prviz.scenes.canvas import home_view
 
 _Judgement = tuple[str, Confusion, tuple[str, ...]]
 """A title, the counts, and the classes that they are indexed by."""
@@ -41,7 +46,13 @@ def report(flags: Namespace) -> None:
     model, points = analysis.model, as_points(flags.at or [])
     notes = [*document.samples.notes, *analysis.notes]
     notes += [f"Test file: {note}" for note in (document.test.notes if document.test else ())]
+    presenter = presenter_of(model)
+    notes += _regionless_notes(model, project.view or home_view(document))
     judgements = _judge(analysis, flags.folds, notes)
+    if flags.json and len(model.rule.live):  # the text has these in each worked decision
+        notes += [
+            f"At {vector(point).source}: {note}" for point in points for note in presenter.point_notes(point)
+        ]
     tell(notes)
     if flags.json:
         summary = {
@@ -59,19 +70,26 @@ def report(flags: Namespace) -> None:
         print(json.dumps(result | {"notes": list(dict.fromkeys(notes))}))
         return
     x, y = document.samples.features
-    title = "Bayes rule of the truth" if truth_decides(document) else document.method.title
+    title = chosen_method(document).title
     blocks: list[Block] = [
         Sentence(f"{counted(len(document.samples), 'sample')}; x is {x} and y is {y}. Classifier: {title}."),
-        *parameter_report(model),
-        *rule_report(model),
+        *presenter.summary(),
     ]
     for name, counts, classes in judgements.values():
         blocks += [Sentence(""), *confusion_report(name, counts, classes, model.rule)]
-    if analysis.truth:
-        blocks += [Heading("Under the true distributions"), *truth_report(truth_figures(analysis))]
+    if errors := true_errors(analysis):
+        blocks += [Heading("Under the true distributions"), *truth_report(errors)]
     for point in points:
-        blocks += [Sentence(""), *explain(model, point)]
+        blocks += [Sentence(""), *presenter.explain(point)]
     print(as_text(blocks), end="")
+
+
+def _regionless_notes(model: Model, view: View) -> list[str]:
+    """What the figure of `prviz plot` would say."""
+    decided = set(np.unique(model.training_decisions).tolist())
+    if not decided.issuperset(model.rule.live.tolist()):
+        decided.update(np.unique(model.decide_grid(Grid(*view, 1024, 768))).tolist())
+    return regionless_notes(model, view, decided)
 
 
 def _fold_scheme(folds: int | str, seed: int) -> Scheme:
@@ -83,7 +101,7 @@ def _judge(analysis: Analysis, folds: int | str | None, notes: list[str]) -> dic
     scheme, method = document.scheme, document.method
     judgements = {}
     if model.samples.counts.any():
-        judgements["train"] = ("Training error", analysis.training, document.classes)
+        judgements["train"] = ("Training error", training_confusion(model), document.classes)
     if scheme.kind == "hold-out" or (scheme.kind == "test-file" and document.test is not None):
         plan = split(document.samples, scheme, document.test)
         judged = plan.judged
@@ -111,8 +129,8 @@ def _class(model: Model, index: int) -> dict[str, Any]:
         entry["mean"] = (
             mean_and_scatter(members)[0] if scorer.means is None else scorer.means[index]
         ).tolist()
-        if scorer.moments is not None and model.classifier.name != "nearest-mean":
-            entry["covariance"] = scorer.moments.covariances[index].tolist()
+        if (covariances := presenter_of(model).covariances()) is not None:
+            entry["covariance"] = covariances[index].tolist()
     return entry
 
 

@@ -1,25 +1,42 @@
 """Everything that is fitted to a Document. It is made on a worker thread and then only read."""
 
+import time
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from prviz.core.basics.errors import PrvizError
-from prviz.core.classifiers.mixture import FittedMixtureScorer
-from prviz.core.data.samples import Samples, match_classes, subset
-from prviz.core.densities.covariance import MODES
+from prviz.core.classifiers.fitting import fit, refit
+from prviz.core.data.samples import subset
 from prviz.core.evaluation.confusion import Confusion, confusion
-from prviz.core.evaluation.evaluate import evaluate
-from prviz.core.evaluation.schemes import held_out_rows
-from prviz.core.models.model import Model, refit
+from prviz.core.evaluation.evaluate import Evaluation, evaluate, evaluate_given
+from prviz.core.models.model import Model
 from prviz.core.truth.bayes import bayes_model
 from prviz.core.truth.truth import Truth
+from prviz.document.choices import chosen_method, compared_methods, side_by_side, split_samples
 from prviz.document.clusters import Clusters, find_clusters
 from prviz.document.document import Document
-from prviz.document.settings import MOST_PINS, Method
+from prviz.document.method import Method
 from prviz.document.truth_edits import truth_of
+
+# A draft judges a compared method again only if that took less than this the last time.
+_QUICK_SECONDS = 0.01
+_EDITED_TRUTH = (
+    "The truth was changed after these samples were made, so their errors cannot be compared with its "
+    "Bayes error. Draw new samples."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Compared:
+    """judged: its counts under the document's scheme, where a caption needs them and the samples allow it."""
+
+    method: Method
+    model: Model
+    judged: Confusion | None = None
+    judging_seconds: float = np.inf
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,30 +45,12 @@ class Analysis:
 
     document: Document
     model: Model
-    compared: Sequence[Model] = ()
+    compared: Sequence[Compared] = ()
     truth: Truth | None = None
     bayes: Model | None = None
     clusters: Clusters | None = None
     notes: tuple[str, ...] = ()
     draft: bool = False
-    _judged: dict[int, Confusion | None] = field(default_factory=dict)
-
-    @cached_property
-    def training(self) -> Confusion:
-        return training_confusion(self.model)
-
-    def judged(self, index: int) -> Confusion | None:
-        """A compared method under the document's scheme, or None if the samples do not allow that scheme."""
-        if index not in self._judged:
-            document, method = self.document, compared_methods(self.document)[index]
-            try:
-                result = evaluate(
-                    document.samples, method.classifier, method.arguments, document.scheme, document.test
-                )
-                self._judged[index] = result.confusion
-            except PrvizError:
-                self._judged[index] = None
-        return self._judged[index]
 
 
 def analyse(document: Document, previous: Analysis | None = None, draft: bool = False) -> Analysis:
@@ -61,87 +60,72 @@ def analyse(document: Document, previous: Analysis | None = None, draft: bool = 
     if document.mode == "cluster":
         return _analyse_clusters(document, previous, draft)
     training, _, notes = split_samples(document)
-    truth, method = truth_of(document), document.method
-    bayes = bayes_model(truth, method.loss, method.reject) if truth else None
-    if bayes and truth_decides(document):
-        model = replace(bayes, samples=training)
-    else:
-        earlier = previous.model if previous and not truth_decides(previous.document) else None
-        model = refit(earlier, training, method.classifier, method.arguments, draft)
-    earlier_ones = dict(enumerate(previous.compared)) if previous else {}
-    compared = [
-        refit(earlier_ones.get(index), training, each.classifier, each.arguments, draft)
-        for index, each in enumerate(compared_methods(document))
-    ]
-    notes += tuple(dict.fromkeys(note for each in compared or [model] for note in each.notes))
+    truth = truth_of(document)
+
+    def model_of(method: Method, earlier: Model | None) -> Model:
+        if method.is_fitted:
+            return refit(earlier, training, method.classifier, method.arguments, draft)
+        assert truth is not None
+        return replace(bayes_model(truth, method.loss, method.reject), samples=training)
+
+    model = model_of(chosen_method(document), previous.model if previous else None)
+    compared = []
+    for index, method in enumerate(compared_methods(document)):
+        earlier = previous.compared[index] if previous and index < len(previous.compared) else None
+        own = Compared(method, model_of(method, earlier.model if earlier else None))
+        if (
+            previous
+            and earlier
+            and earlier.judged
+            and _same_judgement(previous.document, document, earlier, own)
+        ):
+            own = replace(own, judged=earlier.judged, judging_seconds=earlier.judging_seconds)
+        elif not draft or (earlier and earlier.judging_seconds < _QUICK_SECONDS):
+            own = _judged(document, own)
+        compared.append(own)
+
+    drawn = [each.model for each in compared] or [model]
+    notes += tuple(dict.fromkeys(note for each in drawn for note in each.notes))
+    if document.truth and document.truth.edited and document.samples.counts.any():
+        notes = (_EDITED_TRUTH, *notes)
+    bayes = bayes_model(truth, document.method.loss, document.method.reject) if truth else None
     return Analysis(document, model, compared, truth, bayes, None, notes, draft)
 
 
-def _analyse_clusters(document: Document, previous: Analysis | None, draft: bool) -> Analysis:
-    no_model = refit(None, subset(document.samples, np.arange(0)), "gaussian", {})
-    try:
-        earlier = previous.clusters if previous else None
-        clusters = find_clusters(document.samples.points, document.clustering, earlier)
-    except PrvizError as error:
-        return Analysis(document, no_model, notes=(str(error),), draft=draft)
-    return Analysis(document, no_model, clusters=clusters, notes=clusters.notes, draft=draft)
-
-
-def truth_decides(document: Document) -> bool:
-    return document.truth is not None and (document.truth.decides or not document.samples.counts.any())
-
-
-def split_samples(document: Document) -> tuple[Samples, Samples | None, tuple[str, ...]]:
-    """The samples to fit, those to draw hollow, and a note if the hold-out cannot be made."""
-    samples = document.samples
-    if document.scheme.kind == "test-file" and document.test is not None:
-        return samples, match_classes(document.test, samples.classes), ()
-    try:
-        rows = held_out_rows(samples, document.scheme)
-    except PrvizError as error:
-        return samples, None, (str(error),)
-    if not len(rows):
-        return samples, None, ()
-    return subset(samples, np.delete(np.arange(len(samples)), rows)), subset(samples, rows), ()
-
-
-def drawn_samples(document: Document) -> list[Samples]:
-    """The document's own, and those of a test file that is in use."""
-    hollow = split_samples(document)[1] if document.scheme.kind == "test-file" else None
-    return [document.samples] if hollow is None else [document.samples, hollow]
-
-
-def compared_methods(document: Document) -> Sequence[Method]:
-    if document.mode == "cluster" or document.comparison.show == "off":
-        return ()
-    if document.comparison.show == "modes":
-        return [document.method.but(classifier="gaussian").with_options(covariance=mode) for mode in MODES]
-    # The side panel must keep having an effect in sight.
-    pinned, chosen = document.comparison.pinned, document.method.pin
-    return pinned if chosen in pinned or len(pinned) >= MOST_PINS else (*pinned, chosen)
+def evaluate_method(document: Document, method: Method, model: Model) -> Evaluation:
+    """Under the document's scheme. `model` is the method's own, from the analysis."""
+    if method.is_fitted:
+        return evaluate(document.samples, method.classifier, method.arguments, document.scheme, document.test)
+    return evaluate_given(model, document.samples, document.scheme, document.test)
 
 
 def training_confusion(model: Model) -> Confusion:
     return confusion(model.samples.labels, model.training_decisions, len(model.samples.classes))
 
 
-def parameter_counts(model: Model) -> dict[str, int]:
-    """By what they describe. Empty for a classifier that keeps its samples instead."""
-    scorer, name = model.scorer, model.classifier.name
-    count = int((model.samples.counts > 0).sum()) or len(model.rule.live)
-    priors = {"priors": count - 1} if model.classifier.takes_rule else {}
-    if isinstance(scorer, FittedMixtureScorer):
-        return {"mixtures": sum(fit.parameters for fit in scorer.fits if fit)} | priors
-    if name == "gaussian":
-        return gaussian_parameter_counts(str(model.options["covariance"]), count)
-    if name == "mahalanobis":
-        return {"means": 2 * count, "covariances": 3}
-    return {} if model.classifier.takes_rule else {"means": 2 * count}
+def _judged(document: Document, compared: Compared) -> Compared:
+    if side_by_side(document) and document.scheme.kind != "training":
+        began = time.perf_counter()
+        with suppress(PrvizError):  # too few samples for the scheme, as the Evaluate tab explains
+            counts = evaluate_method(document, compared.method, compared.model).confusion
+            return replace(compared, judged=counts, judging_seconds=time.perf_counter() - began)
+    return compared
 
 
-def gaussian_parameter_counts(mode: str, class_count: int) -> dict[str, int]:
-    return {
-        "means": 2 * class_count,
-        "covariances": MODES[mode].parameters(class_count),
-        "priors": class_count - 1,
-    }
+def _same_judgement(before: Document, now: Document, earlier: Compared, own: Compared) -> bool:
+    same_samples = before.samples is now.samples and before.test is now.test
+    return same_samples and (before.scheme, before.truth, earlier.method) == (
+        now.scheme,
+        now.truth,
+        own.method,
+    )
+
+
+def _analyse_clusters(document: Document, previous: Analysis | None, draft: bool) -> Analysis:
+    no_model = fit(subset(document.samples, np.arange(0)))
+    try:
+        earlier = previous.clusters if previous else None
+        clusters = find_clusters(document.samples.points, document.clustering, earlier)
+    except PrvizError as error:
+        return Analysis(document, no_model, notes=(str(error),), draft=draft)
+    return Analysis(document, no_model, clusters=clusters, notes=clusters.notes, draft=draft)

@@ -11,7 +11,8 @@ from prviz.core.basics.arrays import Ints
 from prviz.core.basics.errors import PrvizError
 from prviz.core.data.samples import UNLABELLED, Samples, subset
 from prviz.document.document import Document, document_of
-from prviz.document.settings import Component, Method, TrueClass, TrueDistributions
+from prviz.document.method import Method
+from prviz.document.settings import Component, TrueClass, TrueDistributions
 from prviz.document.styles import ClassStyle, unused_style
 
 Origins = Sequence[int | None]
@@ -61,7 +62,7 @@ def replace_samples(document: Document, samples: Samples) -> Document:
     """New data under the same classifier. What belonged to the old data's plane and classes is dropped."""
     fresh, old = document_of(samples), document.classes
     origins = range(len(old)) if old == samples.classes else [None] * len(samples.classes)
-    kept = _rearranged(document.but(truth=None), samples, origins)
+    kept = _rearranged(without_truth(document), samples, origins)
     return fresh.but(
         styles=kept.styles,
         method=kept.method,
@@ -76,7 +77,15 @@ def replace_samples(document: Document, samples: Samples) -> Document:
 def relabel_all(document: Document, labels: Ints, names: Sequence[str]) -> Document:
     """The same points in wholly new classes; a negative label leaves a sample unlabelled."""
     samples = replace(document.samples, labels=np.maximum(labels, UNLABELLED), classes=tuple(names))
-    return _rearranged(document.but(truth=None), samples, [None] * len(names))
+    return _rearranged(without_truth(document), samples, [None] * len(names))
+
+
+def without_truth(document: Document) -> Document:
+    """Its Bayes rule can no longer be pinned either."""
+    pinned = document.comparison.pinned
+    fitted = tuple(method for method in pinned if method.is_fitted)
+    comparison = document.comparison if fitted == pinned else document.comparison.keeping(fitted)
+    return document.but(truth=None, comparison=comparison)
 
 
 def share_out(priors: Sequence[float], index: int, share: float, typed: bool = False) -> tuple[float, ...]:
@@ -98,6 +107,8 @@ def share_out(priors: Sequence[float], index: int, share: float, typed: bool = F
 
 
 def _rearranged(document: Document, samples: Samples, origins: Origins) -> Document:
+    if not origins:
+        document = without_truth(document)
     styles = [document.styles[old] for old in origins if old is not None]
     while len(styles) < len(origins):
         styles.append(unused_style(styles))
@@ -107,7 +118,7 @@ def _rearranged(document: Document, samples: Samples, origins: Origins) -> Docum
         styles=tuple(styles),
         method=_rearranged_method(document.method, origins),
         comparison=document.comparison.but(pinned=pinned),
-        truth=_rearranged_truth(document.truth, origins) if document.truth and origins else None,
+        truth=_rearranged_truth(document.truth, origins) if document.truth else None,
     )
 
 

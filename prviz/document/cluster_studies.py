@@ -8,9 +8,10 @@ import numpy as np
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.limits import MAX_CLASSES
 from prviz.core.basics.progress import checkpoint
+from prviz.core.clustering.linkage import LINKAGES
 from prviz.core.clustering.quality import silhouette
 from prviz.core.densities.starts import distinct_count
-from prviz.document.clusters import LINKAGES, Clusters, find_clusters
+from prviz.document.clusters import Clusters, find_clusters
 from prviz.document.settings import Clustering
 
 _RESTARTS = 20

@@ -11,8 +11,10 @@ from prviz.core.classifiers.gaussian import GaussianScorer
 from prviz.core.clustering.em import SoftClusters, em_clusters
 from prviz.core.clustering.hierarchy import Hierarchy, hierarchy
 from prviz.core.clustering.kmeans import KMeans, kmeans
+from prviz.core.clustering.linkage import LINKAGES
+from prviz.core.data.moments import axis_spreads
 from prviz.core.decision.rule import Rule
-from prviz.core.densities.covariance import Moments, axis_spreads
+from prviz.core.densities.gaussians import Gaussians
 from prviz.core.densities.mixture import Mixture
 from prviz.core.plane.grid import Grid
 from prviz.document.settings import Clustering
@@ -26,7 +28,6 @@ METHODS = {
     "centroid": "Centroid linkage",
     "ward": "Ward linkage",
 }
-LINKAGES = tuple(METHODS)[2:]
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,19 +99,21 @@ class Clusters:
         return Mixture(step.weights, self.centres, step.covariances * np.outer(self.unit, self.unit))
 
     @cached_property
-    def cells(self) -> "Cells | None":
+    def regions(self) -> "ClusterRegions | None":
         """The regions behind `labels`. During an update they are still those of the last assignment."""
         if self.mixture is not None:
-            return Cells(self.mixture.components, Rule(self.mixture.weights))
+            return ClusterRegions(GaussianScorer(self.mixture.components), Rule(self.mixture.weights))
         if isinstance(self.run, Hierarchy) or not self.step:
             return None
         count, scale = self.settings.k, (axis_spreads(self.points) / self.unit).max()
         circles = np.tile(np.diag((scale * self.unit) ** 2), (count, 1, 1))
-        return Cells(GaussianScorer(Moments(self.paths[(self.step - 1) // 2], circles)), Rule(np.ones(count)))
+        return ClusterRegions(
+            GaussianScorer(Gaussians(self.paths[(self.step - 1) // 2], circles)), Rule(np.ones(count))
+        )
 
 
 @dataclass(frozen=True, eq=False)
-class Cells:
+class ClusterRegions:
     scorer: GaussianScorer
     rule: Rule
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from prviz.core.data.samples import Samples
 from prviz.core.evaluation.schemes import Scheme
-from prviz.document.settings import Camera, Clustering, Comparison, Method, Point, Section, TrueDistributions
+from prviz.document.method import Comparison, Method
+from prviz.document.settings import Camera, Clustering, Point, Section, TrueDistributions
 from prviz.document.styles import ClassStyle, nth_style
 
 Layer = Literal["regions", "boundaries", "contours", "means", "shading", "misclassified", "truth", "legend"]

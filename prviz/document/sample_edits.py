@@ -43,6 +43,8 @@ def relabel_samples(document: Document, rows: Ints, label: int) -> Document:
 def remove_samples(document: Document, rows: Ints) -> Document:
     kept = np.ones(len(document.samples), dtype=bool)
     kept[rows] = False
+    if document.truth and not kept.any():
+        document = document.but(truth=document.truth.but(edited=False))
     return document.but(samples=subset(document.samples, kept)) if len(rows) else document
 
 

@@ -5,14 +5,6 @@ from typing import Annotated, Any, Literal, Self
 from msgspec import Meta, Struct, structs
 
 from prviz.core.basics.limits import MAX_CLASSES, MAX_COORDINATE
-from prviz.core.basics.wording import number
-from prviz.core.classifiers.catalogue import find_classifier
-from prviz.core.decision.rule import check_loss, check_priors, check_reject
-from prviz.core.densities.covariance import MODES
-from prviz.core.models.options import Value
-from prviz.core.models.scorer import Classifier
-
-MOST_PINS = 9
 
 Coordinate = Annotated[float, Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Point = tuple[Coordinate, Coordinate]
@@ -22,73 +14,6 @@ Count = Annotated[int, Meta(ge=0, le=2**31 - 1)]
 class Part(Struct, frozen=True, forbid_unknown_fields=True):
     def but(self, **changes: Any) -> Self:
         return structs.replace(self, **changes)
-
-
-class Method(Part, frozen=True):
-    """A classifier with its rule. `options` also remembers those of classifiers chosen earlier."""
-
-    classifier: str = "gaussian"
-    options: dict[str, dict[str, Value]] = {}
-    priors: Literal["counts", "equal"] | tuple[float, ...] = "counts"
-    loss: tuple[tuple[float, ...], ...] | None = None
-    reject: float | None = None
-
-    @property
-    def kind(self) -> Classifier:
-        return find_classifier(self.classifier)
-
-    @property
-    def values(self) -> dict[str, Value]:
-        return self.kind.check_options(self.options.get(self.classifier, {}))
-
-    @property
-    def arguments(self) -> dict[str, Any]:
-        """The keywords for `fit`."""
-        rule = {"priors": self.priors, "loss": self.loss, "reject": self.reject}
-        return self.values | (rule if self.kind.takes_rule else {})
-
-    @property
-    def title(self) -> str:
-        """A short name that tells this method from its relatives."""
-        values, details = self.values, []
-        name = self.kind.title
-        if self.classifier == "gaussian":
-            mode = str(values.pop("covariance"))
-            name = f"{mode.capitalize()} ({MODES[mode].alias})" if MODES[mode].alias else mode.capitalize()
-        elif self.classifier == "knn":
-            name = f"{values.pop('k')}-NN"
-        for option in self.kind.options:
-            if values.get(option.name, option.default) != option.default:
-                details.append(option.describe(values[option.name]))
-        if self.kind.takes_rule:
-            if self.priors != "counts":
-                listed = "equal" if self.priors == "equal" else " : ".join(number(p, 2) for p in self.priors)
-                details.append(f"priors {listed}")
-            details += ["loss"] * (self.loss is not None) + ["reject"] * (self.reject is not None)
-        return ", ".join([name, *details])
-
-    @property
-    def pin(self) -> "Method":
-        """Without what has no effect, so that the same classifier is not pinned twice."""
-        own = {name: values for name, values in self.options.items() if name == self.classifier}
-        return self.but(options=own) if self.kind.takes_rule else Method(self.classifier, own)
-
-    def with_options(self, **changes: Value) -> Self:
-        """Only values that differ from their default are kept, so that equal methods compare equal."""
-        values = self.kind.check_options(self.values | changes)
-        changed = {o.name: values[o.name] for o in self.kind.options if values[o.name] != o.default}
-        options = self.options | {self.classifier: changed}
-        return self.but(options={name: kept for name, kept in options.items() if kept})
-
-    def check(self, class_count: int) -> None:
-        for name in (self.classifier, *self.options):
-            find_classifier(name).check_options(self.options.get(name, {}))
-        if not isinstance(self.priors, str):
-            check_priors(self.priors, class_count)
-        if self.loss is not None:
-            check_loss(self.loss, class_count)
-        if self.reject is not None:
-            check_reject(self.reject)
 
 
 class Section(Part, frozen=True):
@@ -105,11 +30,6 @@ class Camera(Part, frozen=True):
     elevation: Annotated[float, Meta(ge=5, le=90)] = 30.0
 
 
-class Comparison(Part, frozen=True):
-    show: Literal["off", "modes", "pinned", "overlay"] = "off"
-    pinned: Annotated[tuple[Method, ...], Meta(max_length=MOST_PINS)] = ()
-
-
 class Component(Part, frozen=True):
     weight: float
     mean: Point
@@ -122,12 +42,16 @@ class TrueClass(Part, frozen=True):
 
 
 class TrueDistributions(Part, frozen=True):
-    """decides: the Bayes rule stands in for the fitted classifier. count, seed: of the last draw."""
+    """decides: the Bayes rule stands in for the fitted classifier. count, seed: of the last draw.
+
+    edited: they were changed after the samples were made.
+    """
 
     classes: tuple[TrueClass, ...]
     decides: bool = False
     count: Count = 200
     seed: Count = 0
+    edited: bool = False
 
 
 class Clustering(Part, frozen=True):

@@ -6,8 +6,8 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.errors import PrvizError
-from prviz.core.densities.mixture import MixtureScorer
-from prviz.core.models.model import Model, fit
+from prviz.core.classifiers.fitting import fit
+from prviz.core.models.model import Model
 from prviz.core.plane.view import View
 from prviz.core.truth.truth import Truth
 from prviz.document.class_edits import share_out
@@ -35,27 +35,25 @@ def component(weight: float, mean: Floats, covariance: Floats) -> Component:
 
 def adopt_truth(document: Document, model: Model, view: View) -> Document:
     """The fitted Gaussians or mixtures. A class with no samples gets a round Gaussian within the view."""
-    count, scorer = len(document.classes), model.scorer
+    count = len(document.classes)
     if not count:
         raise PrvizError("Add a class first.")
     fitted = model.samples.counts > 0
-    moments = (scorer.moments or fit(model.samples, "gaussian").scorer.moments) if fitted.any() else None
+    mixtures = model.scorer.mixtures or fit(model.samples).scorer.mixtures
     priors = model.rule.priors if fitted.all() and len(model.rule.live) else np.full(count, 1 / count)
     spread = np.array([float(f"{side / 8:.1g}") for side in view.span])
     spread = np.full(2, spread.min()) if document.equal_axes else spread
     classes = []
     for index in range(count):
-        if moments is None or not fitted[index]:
+        if mixtures is None or not fitted[index]:
             angle = np.pi * (1 - 2 * index / count)
             place = np.round(view.centre / spread + count / 2 * np.array([np.cos(angle), np.sin(angle)]), 1)
             parts = [component(1, place * spread + 0.0, np.diag(spread**2))]
-        elif isinstance(scorer, MixtureScorer):
-            mixture = scorer.mixtures[index]
-            parts = list(map(component, mixture.weights, mixture.means, mixture.covariances))
         else:
-            parts = [component(1, moments.means[index], moments.covariances[index])]
+            mixture = mixtures[index]
+            parts = list(map(component, mixture.weights, mixture.means, mixture.covariances))
         classes.append(TrueClass(float(priors[index]), tuple(parts)))
-    return _with_classes(document, classes)
+    return _with_classes(document, classes, edited=False)
 
 
 def set_components(document: Document, index: int, components: tuple[Component, ...]) -> Document:
@@ -108,10 +106,13 @@ def draw_samples(document: Document, count: int, seed: int) -> Document:
     assert truth is not None
     assert document.truth is not None
     samples = replace(truth.sample(count, seed), features=document.samples.features)
-    return document.but(samples=samples, truth=document.truth.but(count=count, seed=seed))
+    return document.but(samples=samples, truth=document.truth.but(count=count, seed=seed, edited=False))
 
 
-def _with_classes(document: Document, classes: list[TrueClass]) -> Document:
-    edited = document.but(truth=(document.truth or TrueDistributions(())).but(classes=tuple(classes)))
-    truth_of(edited)  # refuses, for one, a covariance that is not positive definite
-    return edited
+def _with_classes(document: Document, classes: list[TrueClass], edited: bool = True) -> Document:
+    truth = document.truth or TrueDistributions(())
+    result = document.but(
+        truth=truth.but(classes=tuple(classes), edited=edited and len(document.samples) > 0)
+    )
+    truth_of(result)  # refuses, for one, a covariance that is not positive definite
+    return result

@@ -18,16 +18,8 @@ from prviz.core.data.samples import Samples
 from prviz.core.evaluation.schemes import Scheme
 from prviz.core.plane.view import View, centred_view
 from prviz.document.document import LAYERS, Document, Layer, Mode
-from prviz.document.settings import (
-    Camera,
-    Clustering,
-    Comparison,
-    Method,
-    Part,
-    Point,
-    Section,
-    TrueDistributions,
-)
+from prviz.document.method import Comparison, Method
+from prviz.document.settings import Camera, Clustering, Part, Point, Section, TrueDistributions
 from prviz.document.styles import ClassStyle
 from prviz.document.truth_edits import truth_of
 from prviz.files.atomic import write_atomically

@@ -9,7 +9,7 @@ from PySide6.QtGui import QAction, QIcon, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
-from prviz.core.densities.covariance import Mode
+from prviz.core.densities.covariance import CovarianceMode
 from prviz.document.styles import COLOURS, ClassStyle
 from prviz.figures.marks import INK, Look, Stroke
 from prviz.gui.theme import theme
@@ -49,7 +49,7 @@ def marker_icon(style: ClassStyle, dark: bool) -> QIcon:
     )
 
 
-def mode_icon(mode: Mode) -> QIcon:
+def mode_icon(mode: CovarianceMode) -> QIcon:
     first, second = {
         "full": ((11, 4.5, -35), (9.5, 6, 50)),
         "diagonal": ((10.5, 5, 0), (5.5, 9.5, 0)),

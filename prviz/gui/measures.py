@@ -6,10 +6,11 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from prviz.core.evaluation.confusion import Confusion, confusion
-from prviz.document.analysis import Analysis, split_samples
+from prviz.document.analysis import Analysis, training_confusion
+from prviz.document.choices import split_samples
+from prviz.document.true_errors import TrueErrors, true_errors
 from prviz.gui.session import Session
 from prviz.gui.worker import Worker
-from prviz.reports.evaluation import truth_figures
 
 _PATIENCE_SECONDS = 0.1
 
@@ -18,7 +19,7 @@ class Measures(NamedTuple):
     analysis: Analysis
     training: Confusion | None
     test: Confusion | None
-    truth: list[tuple[str, float, int]]
+    truth: TrueErrors | None
 
 
 class Meter(QObject):
@@ -51,8 +52,9 @@ class Meter(QObject):
     def _measure(self) -> None:
         self._next_draft.stop()
         if (analysis := self._session.analysis) is None:
-            return
-        if analysis.draft and self._worker.seconds > _PATIENCE_SECONDS and not analysis.truth:
+            self._worker.cancel()
+            self._show(None)
+        elif analysis.draft and self._worker.seconds > _PATIENCE_SECONDS and not analysis.truth:
             self._worker.cancel()  # it would slow the drag, and be stale on arrival
         else:
             self._worker.submit(partial(_measure, analysis), self._show, patient=analysis.draft)
@@ -68,9 +70,9 @@ class Meter(QObject):
 def _measure(analysis: Analysis) -> Measures:
     model = analysis.model
     if not len(model.rule.live):
-        return Measures(analysis, None, None, truth_figures(analysis, analysis.draft))
+        return Measures(analysis, None, None, true_errors(analysis))
     hollow, test = split_samples(analysis.document)[1], None
     if hollow is not None and hollow.counts.any():
         test = confusion(hollow.labels, model.decide(hollow.points), len(hollow.classes))
-    training = analysis.training if model.samples.counts.any() else None
-    return Measures(analysis, training, test, truth_figures(analysis, analysis.draft))
+    training = training_confusion(model) if model.samples.counts.any() else None
+    return Measures(analysis, training, test, true_errors(analysis))

@@ -1,18 +1,36 @@
-"""The one writer of a window's Document, and the little state that is not history."""
+"""The one writer of a window's Document, the owner of its analysis, and the state that is not history.
+
+Everything here runs on the window's thread, except `_fit`.
+"""
 
 from collections.abc import Callable
+from enum import Enum, auto
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from prviz.core.basics.arrays import Ints
-from prviz.document.analysis import Analysis
+from prviz.document.analysis import Analysis, analyse
 from prviz.document.document import Document, blank_document
 from prviz.document.history import History
+from prviz.gui.worker import Worker
 
 Edit = Callable[[Document], Document]
 NO_ROWS = np.arange(0)
+
+
+class State(Enum):
+    """Of the analysis of the current document."""
+
+    PENDING = auto()
+    """`analysis` is still that of an earlier document, or None."""
+    READY = auto()
+    FAILED = auto()
+    """`analysis` is None, and `problem` says why."""
+    CANCELLED = auto()
+    """Likewise."""
 
 
 class Session(QObject):
@@ -23,6 +41,7 @@ class Session(QObject):
     selection_changed = Signal()
     class_chosen = Signal()
     analysed = Signal()
+    """An analysis arrived, failed or was cancelled."""
     saved_changed = Signal()
     message = Signal(str)
 
@@ -34,8 +53,12 @@ class Session(QObject):
         self.in_gesture = False
         self.selection: Ints = NO_ROWS
         self.analysis: Analysis | None = None
+        self.state, self.problem = State.PENDING, ""
+        self.worker = Worker(self)
+        self.worker.busy_changed.connect(self._notice_a_crash)
         self._current_class = 0
         self._saved: Document | None = self.document
+        self._analyse()
 
     @property
     def document(self) -> Document:
@@ -84,6 +107,8 @@ class Session(QObject):
         self.history, self.name, self.path = History(document), name, path
         self._saved, self._current_class, self.analysis = document if saved else None, 0, None
         self.select(NO_ROWS)
+        self.worker.cancel()
+        self._analyse()
         for signal in (self.replaced, self.changed, self.class_chosen, self.saved_changed):
             signal.emit()
 
@@ -105,10 +130,32 @@ class Session(QObject):
         self._current_class = index
         self.class_chosen.emit()
 
-    def publish(self, analysis: Analysis) -> None:
-        if analysis is not self.analysis:
-            self.analysis = analysis
-            self.analysed.emit()
+    def cancel_analysis(self) -> None:
+        if self.state is State.PENDING:
+            self.worker.cancel()
+            self._give_up(State.CANCELLED, "Fitting was cancelled. Any change starts it again.")
+
+    def _analyse(self) -> None:
+        self.state, self.problem, self._wanted = State.PENDING, "", (self.document, self.in_gesture)
+        self.worker.submit(self._fit, self._arrived, partial(self._give_up, State.FAILED), self.in_gesture)
+
+    def _fit(self) -> Analysis:
+        """On the worker thread. It takes the newest document, since it may have waited for its turn."""
+        document, draft = self._wanted
+        return analyse(document, self.analysis, draft)
+
+    def _arrived(self, analysis: Analysis) -> None:
+        current = analysis.document is self.document and (self.in_gesture or not analysis.draft)
+        self.analysis, self.state = analysis, State.READY if current else State.PENDING
+        self.analysed.emit()
+
+    def _give_up(self, state: State, problem: str) -> None:
+        self.analysis, self.state, self.problem = None, state, problem
+        self.analysed.emit()
+
+    def _notice_a_crash(self) -> None:
+        if self.state is State.PENDING and not self.worker.busy:
+            self._give_up(State.FAILED, "The fit failed unexpectedly. Any change starts it again.")
 
     def _travel(self, steps: int) -> None:
         before, self.in_gesture = self.document, False
@@ -125,6 +172,7 @@ class Session(QObject):
         # Rows shift when samples come and go, so the selection would mean other samples.
         if len(before.samples) != len(self.document.samples):
             self.select(NO_ROWS)
+        self._analyse()
         self.changed.emit()
         if not self.in_gesture:
             self.saved_changed.emit()

@@ -7,7 +7,6 @@ from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMessageBox, QSplitter, QWidget
 
-from prviz.figures.canvas import home_view
 from prviz.files.examples import list_examples
 from prviz.files.project import Project
 from prviz.gui.actions import Actions
@@ -30,6 +29,7 @@ from prviz.gui.theme import preferences, theme
 from prviz.gui.toolbar import ToolBar
 from prviz.gui.widgets.basics import column, row, rule
 from prviz.gui.worker import Worker
+from prviz.scenes.canvas import home_view
 from prviz.version import VERSION
 
 _SIZE = QSize(1340, 820)
@@ -132,7 +132,10 @@ class MainWindow(QMainWindow):
         settings.setValue("geometry", self.saveGeometry())
         settings.setValue("splitter", self.splitter.saveState())
         self.autosave.close()
-        for worker in self.findChildren(Worker):
+        workers = self.findChildren(Worker)
+        for worker in workers:  # all of them first, since closing one waits for any that shares its thread
+            worker.cancel()
+        for worker in workers:
             worker.close()
         _open_windows.remove(self)
 

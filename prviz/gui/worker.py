@@ -28,11 +28,14 @@ class Worker(QObject):
     busy_changed = Signal()
     _call = Signal(object)
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, takes_turns_with: "Worker | None" = None) -> None:
+        """Workers that take turns share one thread, which is quicker than fighting over the interpreter."""
         super().__init__(parent)
         self.seconds = 0.0
         """How long the latest result took."""
-        self._pool = ThreadPoolExecutor(1, "prviz")
+        self._pool: ThreadPoolExecutor = (
+            takes_turns_with._pool if takes_turns_with else ThreadPoolExecutor(1, "prviz")
+        )
         self._running: _Request | None = None
         self._pending: _Request | None = None
         self._closed = False
@@ -69,7 +72,12 @@ class Worker(QObject):
         self._pending = _Request(work, show, refuse, patient)
         if self._running is None:
             self._start_next()
-        elif not self._running.patient:
+        else:
+            self.interrupt()
+
+    def interrupt(self) -> None:
+        """What a newer request does to the running one."""
+        if self._running and not self._running.patient:
             self._running.task.cancel()
 
     def cancel(self) -> None:

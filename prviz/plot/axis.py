@@ -21,7 +21,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         self.setTickDensity(1.7)
         self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
 
-    def follow(self, place: Place, ticks: Ticks | None, style: Style) -> None:
+    def show_axes(self, place: Place, ticks: Ticks | None, style: Style) -> None:
         if self._state == (place, ticks, style):
             return
         self._state, self._look = (place, ticks, style), style

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import pyqtgraph as pg
 from PySide6.QtCore import QCoreApplication, QEvent, QPointF, QRectF
 from PySide6.QtGui import QImage, QPainter, QPicture
-from PySide6.QtWidgets import QGraphicsItem, QWidget
+from PySide6.QtWidgets import QGraphicsItem
 
 from prviz.figures.figure import Figure
 from prviz.figures.marks import PAPER, Mark
@@ -37,7 +37,7 @@ class _Painted(pg.GraphicsObject):  # type: ignore[misc]
 class Board(pg.GraphicsView):  # type: ignore[misc]
     """Draws each plot's own marks at once. Its slow layers arrive later, as backdrops."""
 
-    def __init__(self, parent: QWidget | None = None, steady: bool = False) -> None:
+    def __init__(self, steady: bool = False) -> None:
         self.figure = Figure(())
         self.look = Style()
         self.sheet = Sheet(self.look)
@@ -45,7 +45,7 @@ class Board(pg.GraphicsView):  # type: ignore[misc]
         self.overlay: Sequence[Mark] = ()
         self._steady = steady
         self._axes: list[tuple[Axis, Axis]] = []
-        super().__init__(parent, background=None)
+        super().__init__(background=None)
         self._plots = _Painted(self._paint_plots)
         self._page = _Painted(lambda painter: self.sheet.paint(painter))
         self._page.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
@@ -111,8 +111,8 @@ class Board(pg.GraphicsView):  # type: ignore[misc]
             bottom.setVisible(shown)
             left.setVisible(shown)
             if shown:
-                bottom.follow(self.sheet.places[index], self.figure.plots[index].x_ticks, self.look)
-                left.follow(self.sheet.places[index], self.figure.plots[index].y_ticks, self.look)
+                bottom.show_axes(self.sheet.places[index], self.figure.plots[index].x_ticks, self.look)
+                left.show_axes(self.sheet.places[index], self.figure.plots[index].y_ticks, self.look)
 
     def _paint_plots(self, painter: QPainter) -> None:
         for index, (plot, area) in enumerate(zip(self.figure.plots, self.areas, strict=True)):

@@ -55,6 +55,10 @@ def value(amount: float, digits: int = DIGITS) -> Math:
     return Math("–" if math.isnan(amount) else number(amount, digits).replace("inf", "∞"))
 
 
+def values(amounts: Floats) -> list[Cell]:
+    return [value(amount) for amount in amounts.tolist()]
+
+
 def value_from_log(log: float) -> Math:
     """A density far from the data is too small for floating point, but not for a reader."""
     if abs(log) < 690 or math.isinf(log):

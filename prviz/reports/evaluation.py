@@ -4,11 +4,9 @@ import math
 from collections.abc import Sequence
 
 from prviz.core.basics.wording import percent
-from prviz.core.decision.rule import Rule
+from prviz.core.decision.rule import REJECTED, Rule
 from prviz.core.evaluation.confusion import Confusion
-from prviz.core.truth.bayes import bayes_error, true_confusion
-from prviz.core.truth.bounds import gaussian_bounds
-from prviz.document.analysis import Analysis, truth_decides
+from prviz.document.true_errors import TrueErrors
 from prviz.reports.blocks import Block, Cell, Math, Sentence, Table, value
 
 CORNER = "True ↓  Decided →"
@@ -17,9 +15,21 @@ CORNER = "True ↓  Decided →"
 def error_phrase(confusion: Confusion) -> str:
     if not confusion.total:
         return "– (no labelled samples)"
-    rejected = int(confusion.rejected.sum())
-    counts = f"{confusion.errors:,} of {confusion.total:,}" + f"; {rejected:,} rejected" * bool(rejected)
+    counts = f"{confusion.errors:,} of {confusion.total:,}"
+    if rejected := int(confusion.rejected.sum()):
+        counts += f"; {rejected:,} rejected"
     return f"{percent(confusion.error_rate)} ({counts})"
+
+
+def error_rate_phrase(confusion: Confusion) -> str:
+    return rate_phrase(confusion.error_rate, confusion.reject_rate)
+
+
+def rate_phrase(error: float, rejected: float, decimals: int = 1) -> str:
+    """A rule that rejects can err less than the Bayes rule, so its error never stands alone."""
+    if not rejected:
+        return percent(error, decimals)
+    return f"{percent(error, decimals)} with {percent(rejected, decimals)} rejected"
 
 
 def confusion_report(title: str, confusion: Confusion, classes: Sequence[str], rule: Rule) -> list[Block]:
@@ -28,7 +38,7 @@ def confusion_report(title: str, confusion: Confusion, classes: Sequence[str], r
         index for index, row in enumerate(confusion.matrix) if row.any() or confusion.matrix[:, index].any()
     ]
     shown = sorted({*shown, *confusion.rejected.nonzero()[0].tolist()})
-    decided = shown + [-1] * (rule.reject is not None)
+    decided = shown if rule.reject is None else [*shown, REJECTED]
     header = [CORNER, *(classes[index] if index >= 0 else "rejected" for index in decided)]
     measures = (confusion.precision, confusion.recall, confusion.f_measure)
     rows, links = [], dict[tuple[int, int], str]()
@@ -53,38 +63,25 @@ def confusion_report(title: str, confusion: Confusion, classes: Sequence[str], r
     return blocks
 
 
-def truth_figures(analysis: Analysis, draft: bool = False) -> list[tuple[str, float, int]]:
-    """Names, values, and the decimals that each is good for."""
-    truth, model, bayes = analysis.truth, analysis.model, analysis.bayes
-    if truth is None or bayes is None:
-        return []
-    gaussian = bayes.scorer.moments is not None
-    # Only conic boundaries are integrated exactly.
-    exact = {True: 6, False: 3 if draft else 4}
-    conic = gaussian and bayes.rule.log_weights is not None and bayes.rule.reject is None
-    risky = bayes.rule.loss is not None or bayes.rule.reject is not None
-    figures = [("Bayes error", bayes_error(truth, draft), exact[gaussian])]
-    if risky:
-        least = true_confusion(truth, bayes, draft)
-        figures += [
-            ("Bayes risk", least.risk(bayes.rule), exact[conic]),
-            ("Error at that risk", least.error, exact[conic]),
-        ]
-    if len(model.rule.live) and not truth_decides(analysis.document):
-        fitted = true_confusion(truth, model, draft)
-        conic = (
-            model.scorer.moments is not None
-            and model.rule.log_weights is not None
-            and model.rule.reject is None
-        )
-        figures.append(("True error of the fit", fitted.error, exact[conic]))
-        if risky:
-            figures.append(("True risk of the fit", fitted.risk(bayes.rule), exact[conic]))
-    if bounds := gaussian_bounds(truth):
-        figures += [("Chernoff bound", bounds.chernoff, 6), ("Bhattacharyya bound", bounds.bhattacharyya, 6)]
-    return figures
+def truth_report(errors: TrueErrors) -> list[Block]:
+    rows: list[list[Cell]] = []
 
+    def add(name: str, amount: float, decimals: int) -> None:
+        rows.append([name, Math(f"{amount:.{decimals}f}")])
 
-def truth_report(figures: list[tuple[str, float, int]]) -> list[Block]:
-    rows: list[list[Cell]] = [[name, Math(f"{amount:.{decimals}f}")] for name, amount, decimals in figures]
-    return [Table([], rows)] if rows else []
+    add("Bayes error", errors.least_error.error, errors.least_error.decimals)
+    if least := errors.least_risk:
+        add("Bayes risk", least.risk(errors.rule), least.decimals)
+        add("Error at that risk", least.error, least.decimals)
+        if errors.rule.reject is not None:
+            add("Rejected at that risk", least.reject_rate, least.decimals)
+    if fitted := errors.fitted:
+        add("True error of the fit", fitted.error, fitted.decimals)
+        if fitted.reject_rate:
+            add("Rejected by the fit", fitted.reject_rate, fitted.decimals)
+        if least:
+            add("True risk of the fit", fitted.risk(errors.rule), fitted.decimals)
+    if errors.bounds:
+        add("Chernoff bound", errors.bounds.chernoff, 6)
+        add("Bhattacharyya bound", errors.bounds.bhattacharyya, 6)
+    return [Table([], rows)]

@@ -15,7 +15,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from prviz.core.plane.view import View
-from prviz.document.settings import Comparison, Method
+from prviz.document.method import Comparison, Method
 from prviz.gui.launch import tuned_interpreter
 from tests.user import LEFT, MIDDLE, User
 
@@ -29,18 +29,30 @@ class Frames(QObject):
 
     def __init__(self, window):
         super().__init__(window)
-        self.event_time, self.delays, self._caused, self._waiting = None, [], {}, None
-        present, arrive = window.canvas.present, window.canvas.arrive
+        self.event_time, self.delays, self._waiting = None, [], None
+        session, canvas = window.session, window.canvas
+        paint_layers, arrive = canvas.paint_layers, canvas.arrive
+        edits, seen = {}, {"view": None, "painting": None}
 
-        def presented(figure, draft=0):
-            self._caused[figure], self.event_time = self.event_time, None
-            present(figure, draft)
+        def edited():
+            edits[id(session.document)] = self.event_time
 
-        def arrived(figure, draft, backdrops):
-            self._waiting = self._caused.get(figure)
-            arrive(figure, draft, backdrops)
+        def moved():
+            seen["view"] = self.event_time
 
-        window.canvas.present, window.canvas.arrive = presented, arrived
+        def requested(figure, draft):
+            cause = seen["view"] or edits.pop(id(session.analysis.document), None)
+            if not canvas.worker.busy:
+                seen.update(view=None, painting=cause)
+            paint_layers(figure, draft)
+
+        def arrived(draft, backdrops):
+            self._waiting, seen["painting"] = seen["painting"], None
+            arrive(draft, backdrops)
+
+        session.changed.connect(edited)
+        canvas.view_changed.connect(moved)
+        canvas.paint_layers, canvas.arrive = requested, arrived
         window.installEventFilter(self)
 
     def eventFilter(self, window, event):

@@ -7,7 +7,8 @@ from prviz import fit, read_samples
 from prviz.core.classifiers.catalogue import CLASSIFIERS
 from prviz.core.evaluation.schemes import Scheme
 from prviz.document.document import blank_document, document_of
-from prviz.document.settings import Component, Method, TrueClass, TrueDistributions
+from prviz.document.method import Method
+from prviz.document.settings import Component, TrueClass, TrueDistributions
 from prviz.files.project import Project, save_project
 
 UNIT = ((1, 0), (0, 1))

@@ -1,16 +1,18 @@
 import numpy as np
 import pytest
 
-from prviz import fit
 from prviz.core.data.generators import generate
 from prviz.core.densities.covariance import MODES
+from prviz.core.evaluation.evaluate import evaluate
 from prviz.core.evaluation.schemes import Scheme
-from prviz.document.analysis import analyse, parameter_counts, split_samples
+from prviz.document.analysis import analyse
+from prviz.document.choices import split_samples
 from prviz.document.cluster_studies import restarts, trials_by_k
 from prviz.document.clusters import METHODS, find_clusters
 from prviz.document.document import document_of
+from prviz.document.method import Comparison, Method
 from prviz.document.sample_edits import place_samples
-from prviz.document.settings import Clustering, Comparison, Method
+from prviz.document.settings import Clustering
 
 DOCUMENT = document_of(generate("blobs", 60, 0.6, seed=0))
 POINTS = DOCUMENT.samples.points
@@ -49,12 +51,17 @@ def test_the_settled_result_does_not_depend_on_the_drafts(method):
 
 def test_the_six_modes_are_compared_with_their_parameter_counts():
     analysis = analyse(DOCUMENT.but(method=Method("knn"), comparison=Comparison("modes")))
-    assert [model.options["covariance"] for model in analysis.compared] == list(MODES)
-    assert [parameter_counts(model) for model in analysis.compared] == [
+    assert [each.model.options["covariance"] for each in analysis.compared] == list(MODES)
+    assert [each.model.parameters for each in analysis.compared] == [
         {"means": 6, "covariances": count, "priors": 2} for count in (9, 6, 3, 3, 2, 1)
     ]
-    wrong = fit(DOCUMENT.samples, covariance="spherical").predict(POINTS) != DOCUMENT.samples.labels
-    assert analysis.judged(2).errors == wrong.sum()
+
+
+def test_compared_methods_are_judged_under_the_scheme():
+    scheme = Scheme("k-fold")
+    analysis = analyse(DOCUMENT.but(comparison=Comparison("modes"), scheme=scheme))
+    expected = evaluate(DOCUMENT.samples, "gaussian", {"covariance": "spherical"}, scheme).confusion
+    np.testing.assert_array_equal(analysis.compared[2].judged.matrix, expected.matrix)
 
 
 def test_k_means_assigns_and_updates_in_turn_and_never_gets_worse():
@@ -66,7 +73,7 @@ def test_k_means_assigns_and_updates_in_turn_and_never_gets_worse():
     for assigned, updated in zip(steps[1::2], steps[2::2], strict=False):
         distances = np.linalg.norm(POINTS[:, None] - assigned.centres, axis=2)
         np.testing.assert_array_equal(updated.labels, distances.argmin(axis=1))
-        np.testing.assert_array_equal(updated.cells.decide(POINTS), updated.labels)
+        np.testing.assert_array_equal(updated.regions.decide(POINTS), updated.labels)
         np.testing.assert_allclose(updated.centres[0], POINTS[updated.labels == 0].mean(axis=0))
     errors = [step.squared_error for step in steps[1:]]
     assert errors == sorted(errors, reverse=True)
@@ -105,6 +112,6 @@ def test_the_silhouette_peaks_at_fifteen_groups():
 
 def test_the_chosen_classifier_stays_in_sight_beside_the_pins():
     pinned = document_of(generate("blobs", 30, 0.5, 0)).but(comparison=Comparison("pinned", (Method("knn"),)))
-    assert [model.classifier.name for model in analyse(pinned).compared] == ["knn", "gaussian"]
+    assert [each.method.classifier for each in analyse(pinned).compared] == ["knn", "gaussian"]
     same = Method("knn", {"gaussian": {"covariance": "shared"}})
     assert len(analyse(pinned.but(method=same)).compared) == 1

@@ -10,8 +10,9 @@ from prviz.document import class_edits, sample_edits, truth_edits
 from prviz.document.analysis import analyse
 from prviz.document.cluster_edits import change_clustering, clusters_to_classes, place_centre
 from prviz.document.document import blank_document, document_of
-from prviz.document.settings import Comparison, Method
-from prviz.reports.evaluation import truth_figures
+from prviz.document.method import Comparison, Method
+from prviz.document.true_errors import true_errors
+from prviz.reports.evaluation import truth_report
 
 POINTS = np.random.default_rng(0).normal(size=(13, 2)) + np.repeat(
     [(0, 0), (9, 0), (0, 9)], [4, 4, 5], axis=0
@@ -114,7 +115,7 @@ def test_a_class_needs_a_name_of_its_own(name, message):
 
 def test_a_class_named_like_a_decimal_stays_matched_to_its_truth():
     document = class_edits.rename_class(class_edits.rename_class(RICH, 0, "1.0"), 1, "1")
-    assert truth_figures(analyse(document), draft=True) == truth_figures(analyse(RICH), draft=True)
+    assert truth_report(true_errors(analyse(document))) == truth_report(true_errors(analyse(RICH)))
     assert truth_edits.draw_samples(document, 20, 0).classes == ("1.0", "1", "C")
 
 

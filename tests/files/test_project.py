@@ -17,16 +17,8 @@ from prviz.core.models.options import Choice, Flag
 from prviz.core.plane.view import View
 from prviz.document.clusters import METHODS
 from prviz.document.document import LAYERS, Document, blank_document, document_of
-from prviz.document.settings import (
-    Camera,
-    Clustering,
-    Comparison,
-    Component,
-    Method,
-    Section,
-    TrueClass,
-    TrueDistributions,
-)
+from prviz.document.method import Comparison, Method
+from prviz.document.settings import Camera, Clustering, Component, Section, TrueClass, TrueDistributions
 from prviz.document.styles import SHAPES, ClassStyle
 from prviz.files.project import Project, open_project, read_test_samples, save_project, with_layout
 from prviz.files.tables.layout import ColumnPlace, Layout

@@ -72,7 +72,12 @@ def test_options_reach_the_model_and_bad_ones_are_refused(drawn):
     slide(drawn, "k slider", 0.5, 0)
     drawn.fill("k", 2.5)
     assert drawn.window.side.classifier.problem.isVisible()
-    assert drawn.session.analysis.model.options == {"k": 1, "metric": "chebyshev", "weights": "uniform"}
+    assert drawn.session.analysis.model.options == {
+        "k": 1,
+        "metric": "chebyshev",
+        "weights": "uniform",
+        "ties": "all",
+    }
 
 
 def test_loss_and_reject(drawn):
@@ -110,7 +115,7 @@ def test_compare_shows_six_live_plots_with_one_view(drawn):
     assert len(drawn.canvas.areas) == 6
     assert len({area.view for area in drawn.canvas.areas}) == 1
     drawn.tap((2, 2), plot=5)
-    assert [len(model.samples) for model in drawn.session.analysis.compared] == [61] * 6
+    assert [len(each.model.samples) for each in drawn.session.analysis.compared] == [61] * 6
 
 
 def test_the_wheel_scrolls_the_panel_and_changes_no_control(drawn):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 import prviz
 from prviz.core.data.generators import generate
-from prviz.document.settings import Method
+from prviz.document.method import Method
 from tests.user import pixels_of
 
 
@@ -59,17 +59,18 @@ def test_a_hidden_tab_computes_nothing(drawn):
 
 def test_dragging_a_threshold_adds_error_and_dragging_the_line_moves_it(user):
     def area():
-        return float(re.search(r"Error area along this line: ([\d.]*\d)", user.read("Areas of error"))[1])
+        return float(re.search(r"Error on this line: ([\d.]*\d)", user.read("Areas of error"))[1])
 
     user.open_example("least-error")
     user.click("Reset threshold")
     least = area()
-    assert least == pytest.approx(0.158655 / np.sqrt(2 * np.pi), rel=0.01)
+    assert least == pytest.approx(0.158655, abs=1e-4)
     user.drag((0, 0.04), (-1, 0.04), view=user.tab.chart.view)
     assert area() > 1.5 * least
     grip = user.canvas.handles[2].point
     user.drag(grip, grip + np.array([0, 1]))
-    assert area() == pytest.approx(least * np.exp(-0.5), rel=0.03)
+    assert area() == pytest.approx(least, rel=0.03)
+    assert f"all curves, {np.exp(-0.5) / np.sqrt(2 * np.pi):.1f}" in user.read("Areas of error")
 
 
 def test_the_surface_turns_with_the_mouse(drawn):
@@ -82,7 +83,7 @@ def test_the_surface_turns_with_the_mouse(drawn):
 
 
 def test_a_truth_is_adopted_dragged_and_drawn_from(drawn):
-    fitted = prviz.fit(drawn.document.samples).scorer.moments
+    fitted = prviz.fit(drawn.document.samples).scorer.gaussians
     drawn.click("Truth")
     drawn.click("Adopt the fitted model")
     first = drawn.document.truth.classes[0].components[0]

@@ -10,10 +10,10 @@ from PySide6.QtSvg import QSvgRenderer
 import prviz
 from prviz.core.data.generators import generate
 from prviz.document.settings import Camera
-from prviz.figures.charts.surface import surface_figure
 from prviz.files.examples import find_example
 from prviz.files.project import open_project
 from prviz.plot.export import Export
+from prviz.scenes.surface import surface_figure
 from tests.user import pixels_of, tint
 
 BLOBS = generate("blobs", 60, 1.0, 0)

@@ -14,11 +14,13 @@ from prviz.core.models.section import cut_along
 from prviz.document.analysis import analyse
 from prviz.document.clusters import find_clusters
 from prviz.document.document import blank_document, document_of
-from prviz.document.settings import Clustering, Component, Method, TrueClass, TrueDistributions
+from prviz.document.method import Method
+from prviz.document.settings import Clustering, Component, TrueClass, TrueDistributions
+from prviz.document.true_errors import true_errors
+from prviz.presenters.table import presenter_of
+from prviz.reports.boundaries import threshold_report
 from prviz.reports.clusters import cluster_report
-from prviz.reports.evaluation import confusion_report, error_phrase, truth_figures
-from prviz.reports.explanation import explain
-from prviz.reports.model import parameter_report, rule_report, threshold_report
+from prviz.reports.evaluation import confusion_report, error_phrase, truth_report
 from prviz.reports.rendering import as_text
 from prviz.reports.section import section_report
 
@@ -26,6 +28,7 @@ HOMEWORK = Samples.from_labels(
     [(2, 6), (3, 4), (3, 8), (4, 6), (1, -2), (3, 0), (3, -4), (5, -2)], "AAAABBBB"
 )
 UNIT = np.eye(2)
+UNIT_PAIR = Truth({"A": [(1, (-1, 0), UNIT)], "B": [(1, (1, 0), UNIT)]})
 
 
 def row(blocks, name):
@@ -38,12 +41,25 @@ def numbers(blocks, name):
     return pytest.approx(list(map(float, row(blocks, name))), rel=1e-6)
 
 
+def summary(model):
+    return presenter_of(model).summary()
+
+
+def explain(model, point):
+    return presenter_of(model).explain(point)
+
+
+def true_figures(document):
+    (table,) = truth_report(true_errors(analyse(document)))
+    return {name: float(amount.source) for name, amount in table.rows}
+
+
 def verdict(model, x, y):
     return as_text(explain(model, np.array([x, y], dtype=float))).splitlines()[0]
 
 
 def test_the_parameters_of_a_homework():
-    report = parameter_report(fit(HOMEWORK, priors=[0.3, 0.7]))
+    report = summary(fit(HOMEWORK, priors=[0.3, 0.7]))
     assert row(report, "Prior") == ["0.3", "0.7"]
     assert row(report, "Mean") == ["(3, 6)", "(3, -2)"]
     assert row(report, "Covariance") == ["[0.5, 0; 0, 2]", "[2, 0; 0, 2]"]
@@ -53,7 +69,7 @@ def test_the_parameters_of_a_homework():
 
 
 def test_the_boundary_and_discriminants_of_a_homework():
-    report = rule_report(fit(HOMEWORK))
+    report = summary(fit(HOMEWORK))
     assert "A against B: parabola" in as_text(report)
     assert "y = 3.514213 - 1.125 x + 0.1875 x^2" in as_text(report)
     assert row(report, "W_i") == ["[-1, 0; 0, -0.25]", "[-0.25, 0; 0, -0.25]"]
@@ -64,7 +80,7 @@ def test_the_boundary_and_discriminants_of_a_homework():
 def test_a_circle_has_its_centre_and_radius():
     truth = Truth({"A": [(1, (0, 0), UNIT)], "B": [(1, (3, 0), 4 * UNIT)]})
     radius = np.sqrt(4 + 8 / 3 * np.log(4))
-    assert f"Centre (-1, 0), radius {radius:.7g}" in as_text(rule_report(truth.bayes_rule()))
+    assert f"Centre (-1, 0), radius {radius:.7g}" in as_text(summary(truth.bayes_rule()))
 
 
 @pytest.mark.parametrize(
@@ -119,7 +135,7 @@ def test_a_worked_vote_counts_everyone_as_near_as_the_kth():
 @pytest.mark.parametrize("labels", [[-1, -1, -1], [1, -1, -1], [0, 0, 2], [0, 1, 2]])
 def test_a_young_drawing_is_reported_without_nan(name, labels):
     model = fit(Samples(np.array([[0.0, 0], [0, 0], [1, 2]]), np.array(labels), ("A", "B", "C")), name)
-    blocks = [*parameter_report(model), *rule_report(model)]
+    blocks = summary(model)
     for point in ([0.0, 0], [1e50, -1e50]):
         blocks += explain(model, np.array(point))
     assert "decide" in as_text(blocks)
@@ -145,25 +161,93 @@ def test_no_samples_have_no_error_rate():
 def test_the_true_errors_and_risks():
     classes = (TrueClass(0.5, (Component(1, (x, 0), ((0.5, 0), (0, 0.5))),)) for x in (0, 1))
     settings = {"truth": TrueDistributions(tuple(classes)), "method": Method(loss=((0, 0.5), (1, 0)))}
-    figures = {name: amount for name, amount, _ in truth_figures(analyse(blank_document().but(**settings)))}
+    figures = true_figures(blank_document().but(**settings))
     expected = {"Bayes error": norm.sf(0.5**0.5), "Bayes risk": 0.161332, "Error at that risk": 0.264860}
     expected |= dict.fromkeys(["Chernoff bound", "Bhattacharyya bound"], np.exp(-1 / 4) / 2)
     assert figures == pytest.approx(expected, abs=1e-6)
 
     settings["method"] = settings["method"].but(classifier="nearest-mean")
     document = document_of(Samples.from_labels([(0, 0), (2, 0)], "AB")).but(**settings)
-    figures = {name: amount for name, amount, _ in truth_figures(analyse(document))}
+    figures = true_figures(document)
     assert figures["True error of the fit"] == pytest.approx((norm.sf(2**0.5) + 0.5) / 2, abs=1e-6)
     assert figures["True risk of the fit"] == pytest.approx((0.5 * norm.sf(2**0.5) + 0.5) / 2, abs=1e-6)
 
 
 def test_a_section_names_its_threshold_and_the_extra_error():
-    model = Truth({"A": [(1, (-1, 0), UNIT)], "B": [(1, (1, 0), UNIT)]}).bayes_rule()
+    model = UNIT_PAIR.bayes_rule()
     ends = np.array([[-10.0, 0], [10, 0]])
     text = as_text(section_report(model, ends, cut_along(model, ends, (0, 0.55))))
-    best, moved = norm.pdf(0) * norm.sf(1), norm.pdf(0) * (norm.sf(2) + 0.5) / 2
     assert "The optimum is at (0, 0)." in text
-    assert f"Error area along this line: {moved:.4g}, which is {moved - best:.4g} more" in text
+    assert (
+        f"Error on this line: {(norm.sf(2) + 0.5) / 2:.4g}, against {norm.sf(1):.4g} before the move." in text
+    )
+
+
+@pytest.mark.parametrize("height", [0, 2, 60])
+@pytest.mark.parametrize(("start", "stop"), [(-4.5, 4.5), (-0.1, 1.5)])
+def test_the_error_on_a_line_is_a_probability_wherever_the_line_lies(height, start, stop):
+    model = UNIT_PAIR.bayes_rule()
+    ends = np.array([[start, height], [stop, height]])
+    moved = (0, (0.9 - ends[0, 0]) / (stop - ends[0, 0]))
+    text = as_text(section_report(model, ends, cut_along(model, ends, moved)))
+    assert "Error on this line: 0.2444, against 0.1587" in text
+    assert ("past the ends of the chart" in text) == (stop == 1.5)
+
+
+def test_a_rule_that_rejects_has_its_reject_rate_beside_its_true_error():
+    classes = tuple(TrueClass(0.5, (Component(1, (x, 0), ((1, 0), (0, 1))),)) for x in (-1, 1))
+    settings = {"truth": TrueDistributions(classes), "method": Method(reject=0.2)}
+    figures = true_figures(blank_document().but(**settings))
+    assert figures["Error at that risk"] == pytest.approx(0.045214, abs=1e-4)
+    assert figures["Rejected at that risk"] == pytest.approx(0.334264, abs=1e-4)
+    fitted = true_figures(document_of(Samples.from_labels(*drawn(500))).but(**settings))
+    assert fitted["Rejected by the fit"] == pytest.approx(0.33, abs=0.05)
+
+
+def drawn(count):
+    samples = UNIT_PAIR.sample(count, seed=0)
+    return samples.points, np.array(["A", "B"])[samples.labels]
+
+
+@pytest.mark.parametrize("options", [{}, {"covariance": "shared"}, {"classifier": "nearest-mean"}], ids=str)
+def test_identical_classes_tie(options):
+    twins = Samples.from_labels(np.vstack([HOMEWORK.points] * 2) * 0.1, "A" * 8 + "B" * 8)
+    text = as_text(summary(fit(twins, **options)))
+    assert "no boundary, as they tie everywhere" in text
+    assert "always wins" not in text
+
+
+def test_xor_ties_under_lda_until_a_prior_decides():
+    xor = Samples.from_labels([(0.1, 0.1), (0.7, 0.7), (0.1, 0.7), (0.7, 0.1)], "AABB")
+    assert "tie everywhere" in as_text(summary(fit(xor, covariance="shared")))
+    assert "as B always wins" in as_text(summary(fit(xor, covariance="shared", priors=[0.4, 0.6])))
+
+
+def test_a_narrow_class_with_a_small_prior_never_wins():
+    truth = Truth({"A": [(1, (0, 0), UNIT)], "B": [(1, (0, 0), 2 * UNIT)]}, [0.1, 0.9])
+    assert "as B always wins" in as_text(summary(truth.bayes_rule()))
+
+
+TIED = Samples.from_labels([(1, 0), (0, 1), (2, 0), (0, 2), (-2, 0)], "AABBB")
+
+
+def test_a_vote_says_where_the_other_way_with_ties_differs():
+    everyone = as_text(explain(fit(TIED, "knn", k=3), np.zeros(2)))
+    assert "decide B: it has the largest posterior, 60.0%" in everyone
+    assert "(ties: share), A would be decided, with 66.7%" in everyone
+    assert "Any choice of the 3 nearest gives A." in everyone
+    shared = as_text(explain(fit(TIED, "knn", k=3, ties="share"), np.zeros(2)))
+    assert "decide A: it has the largest posterior, 66.7%" in shared
+    assert "(ties: all), B would be decided, with 60.0%" in shared
+    assert "Any choice" not in shared
+    assert "ties:" not in as_text(explain(fit(TIED, "knn", k=3), np.array([0.3, 0.1])))
+
+
+def test_no_claim_is_made_of_every_choice_if_one_choice_differs():
+    samples = Samples.from_labels([(1, 0), (2, 0), (0, 2), (-2, 0), (0, -2), (1.2, 1.6)], "AABBBB")
+    text = as_text(explain(fit(samples, "knn", k=3), np.zeros(2)))
+    assert "(ties: share)" in text
+    assert "Any choice" not in text
 
 
 def test_clusters_are_set_against_the_labels():
@@ -176,7 +260,7 @@ def test_clusters_are_set_against_the_labels():
 @pytest.mark.parametrize(("x", "y"), [(500_000, 4_100_000), (10**9, 10**9)])
 def test_an_equation_far_from_the_origin_is_given_about_a_point_nearby(x, y):
     far = Samples.from_labels(HOMEWORK.points + np.array([x, y]), HOMEWORK.labels)
-    text = as_text(rule_report(fit(far)))
+    text = as_text(summary(fit(far)))
     # Near the origin it is y = 3.514213 - 1.125 x + 0.1875 x².
     assert "v = 3.514213 - 1.125 u + 0.1875 u^2" in text
     assert f"u = x - {x} and v = y - {y}" in text

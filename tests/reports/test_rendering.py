@@ -10,11 +10,10 @@ from prviz.core.classifiers.catalogue import CLASSIFIERS
 from prviz.document.analysis import training_confusion
 from prviz.document.clusters import find_clusters
 from prviz.document.settings import Clustering
+from prviz.presenters.table import presenter_of
 from prviz.reports.blocks import Math, Sentence, Table, polynomial, value, value_from_log, vector
 from prviz.reports.clusters import cluster_report
 from prviz.reports.evaluation import confusion_report
-from prviz.reports.explanation import explain
-from prviz.reports.model import parameter_report, rule_report
 from prviz.reports.rendering import as_html, as_latex, as_text, wrapped
 
 NAMES = ("<u>x</u>&lt;", "a_b%$#{\\^~")
@@ -48,9 +47,8 @@ def everything(name, classes):
     samples = Samples(POINTS, np.arange(20) % 2, classes)
     model = fit(samples, name)
     return [
-        *parameter_report(model),
-        *rule_report(model),
-        *explain(model, np.zeros(2)),
+        *presenter_of(model).summary(),
+        *presenter_of(model).explain(np.zeros(2)),
         *confusion_report("Error", training_confusion(model), classes, model.rule),
         *cluster_report(find_clusters(POINTS, Clustering()), samples),
     ]

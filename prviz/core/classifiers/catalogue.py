@@ -6,7 +6,7 @@ from prviz.core.classifiers.gaussian import GAUSSIAN, MAHALANOBIS, NEAREST_MEAN
 from prviz.core.classifiers.knn import KNN
 from prviz.core.classifiers.mixture import MIXTURE
 from prviz.core.classifiers.parzen import PARZEN
-from prviz.core.models.scorer import Classifier
+from prviz.core.models.classifier import Classifier
 
 CLASSIFIERS = {
     classifier.name: classifier

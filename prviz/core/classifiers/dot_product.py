@@ -1,40 +1,48 @@
-"""The largest dot product of x with a class's mean."""
+"""The largest dot product of x with a class's mean: g_i(x) = m_i'x."""
 
 import numpy as np
 
 from prviz.core.basics.arrays import EPSILON, Floats
+from prviz.core.data.moments import class_means
 from prviz.core.data.samples import Samples
-from prviz.core.decision.discriminants import QuadraticScorer
-from prviz.core.densities.covariance import class_moments
-from prviz.core.models.scorer import Classifier
-from prviz.core.tracers.scanline import Expansion
+from prviz.core.decision.discriminants import Linear
+from prviz.core.decision.rule import Rule, Score
+from prviz.core.models.classifier import Classifier
+from prviz.core.models.scorer import Scorer
 
 
-class DotProductScorer(QuadraticScorer):
+class _DotProducts(Linear):
+    """The scores drop the part that all classes share, and lose their units by dividing by `unit`.
+
+    Ties are then judged alike at every scale, and means that differ only by rounding stay tied.
+    """
+
     def __init__(self, samples: Samples) -> None:
-        self.means = class_moments(samples, "shared-spherical").means
-        used = self.means[samples.counts > 0]
-        self._unit = float(np.abs(samples.points).max()) or 1.0
-        # Scores drop the part that all classes share and lose their units, so that ties are judged alike
-        # at every scale. Means that differ only by rounding stay tied.
-        spread = max(float(np.abs(used - used[0]).max()), 1e-3 * self._unit * np.sqrt(EPSILON))
-        differences = self.means - used[0]
-        differences[np.abs(differences) <= 4 * EPSILON * self._unit] = 0
-        self._slopes = differences / spread / self._unit
+        means, size = class_means(samples), float(np.abs(samples.points).max()) or 1.0
+        differences = means - means[samples.counts > 0][0]
+        spread = max(float(np.abs(differences[samples.counts > 0]).max()), 1e-3 * size * np.sqrt(EPSILON))
+        differences[np.abs(differences) <= 4 * EPSILON * size] = 0
+        self.unit = spread * size
+        super().__init__(differences / spread / size, np.zeros(len(means)), samples)
+
+    def coefficients(self) -> tuple[Floats, Floats, Floats]:
+        return np.zeros((len(self.means), 2, 2)), self.means, self.biases
+
+
+class DotProductScorer(Scorer):
+    means: Floats
+    discriminants: _DotProducts
+
+    def __init__(self, samples: Samples) -> None:
+        self.discriminants = _DotProducts(samples)
+        self.means = self.discriminants.means
+        self.parameters = {"means": self.means[samples.counts > 0].size}
 
     def scores(self, points: Floats) -> Floats:
-        return np.asarray(self._slopes[:, :1] * points[:, 0] + self._slopes[:, 1:] * points[:, 1])
+        return self.discriminants.scores(points)
 
-    def expand(self, centres: Floats, half: Floats) -> Expansion:
-        gradient = np.repeat(self._slopes.T[..., None], len(centres), axis=2)
-        error = 32 * EPSILON * np.abs(self._slopes) @ (np.abs(centres) + half).T
-        return Expansion(self.scores(centres), gradient, np.zeros((len(self.means), 2, 2)), error)
-
-    def discriminants(self) -> tuple[Floats, Floats, Floats]:
-        return np.zeros((len(self.means), 2, 2)), self.means, np.zeros(len(self.means))
-
-    def frame(self, first: int, second: int) -> Floats:
-        return np.eye(2) * self._unit
+    def evidence(self, scores: Floats, rule: Rule) -> Floats:
+        return super().evidence(scores * self.discriminants.unit, rule)
 
 
 DOT_PRODUCT = Classifier(
@@ -42,7 +50,5 @@ DOT_PRODUCT = Classifier(
     "Dot product",
     "Takes the mean with the largest dot product with x, so it depends on the origin",
     DotProductScorer,
-    takes_rule=False,
-    has_posteriors=False,
-    has_contours=False,
+    Score.MARGIN,
 )

@@ -1,126 +1,150 @@
-"""Gaussian Bayes, and the two distance classifiers that are special cases of it."""
+"""Gaussian Bayes, and the two distance classifiers that are special cases of it.
+
+Each class gets a Gaussian density p(x|i), with its mean and a covariance in one of six modes. The rule then
+takes the largest discriminant g_i(x) = ln p(x|i) + ln P_i. `Gaussians` has the formula of the density, and
+`class_moments` the estimates.
+"""
+
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from prviz.core.basics.arrays import EPSILON, Floats
+from prviz.core.basics.arrays import Floats, Ints
+from prviz.core.data.moments import class_means
 from prviz.core.data.samples import Samples
-from prviz.core.decision.discriminants import QuadraticScorer
-from prviz.core.densities.covariance import MODES, Moments, class_moments, whitening, widening_notes
+from prviz.core.decision.rule import Rule, Score, Verdict
+from prviz.core.densities.covariance import MODES, Estimator, class_moments, widening_notes
 from prviz.core.densities.flat import line_for
-from prviz.core.models.options import Choice, Flag, Number
-from prviz.core.models.scorer import Classifier
-from prviz.core.tracers.scanline import Expansion
+from prviz.core.densities.gaussians import Gaussians
+from prviz.core.densities.mixture import Mixture
+from prviz.core.models.classifier import Classifier
+from prviz.core.models.options import CovarianceChoice, Flag, Number, even_steps
+from prviz.core.models.scorer import Scorer
+from prviz.core.shortcuts.gaussian import left_out_gaussians
 
-# In standard deviations. Squares stay finite within it.
-_FARTHEST = 1e140
 
+class GaussianScorer(Scorer):
+    """Gaussians that are given. `GaussianFit` estimates them."""
 
-class GaussianScorer(QuadraticScorer):
-    """ln p(x|i) = -1/2 (x - m_i)' S_i^-1 (x - m_i) - 1/2 ln|S_i| - ln 2π."""
+    means: Floats
 
-    moments: Moments
-
-    def __init__(self, moments: Moments, notes: tuple[str, ...] = ()) -> None:
-        self.moments, self.means, self.notes = moments, moments.means, notes
-        self.whitening = whitening(moments.covariances)
-        self.precisions = self.whitening.transpose(0, 2, 1) @ self.whitening
-        self.log_peaks = np.log(np.diagonal(self.whitening, axis1=1, axis2=2)).sum(axis=1) - np.log(2 * np.pi)
-        self.shared = bool((moments.covariances == moments.covariances[0]).all())
-
-    def whitened(self, points: Floats) -> tuple[Floats, Floats]:
-        """Two (M, n) arrays: each point's place relative to each mean, in standard deviations."""
-        dx, dy = points[:, 0] - self.means[:, :1], points[:, 1] - self.means[:, 1:]
-        matrix = self.whitening[..., None]
-        u, v = matrix[:, 0, 0] * dx, matrix[:, 1, 0] * dx + matrix[:, 1, 1] * dy
-        return u.clip(-_FARTHEST, _FARTHEST, out=u), v.clip(-_FARTHEST, _FARTHEST, out=v)
-
-    def squared_distances(self, points: Floats) -> Floats:
-        """(M, n) squared Mahalanobis distances."""
-        u, v = self.whitened(points)
-        return u * u + v * v
+    def __init__(self, gaussians: Gaussians) -> None:
+        self.gaussians = self.discriminants = gaussians
+        self.means, covariances = gaussians.means, gaussians.covariances
+        self.mixtures = [
+            Mixture(np.ones(1), m[None], s[None]) for m, s in zip(self.means, covariances, strict=True)
+        ]
+        self._shared = bool((covariances == covariances[0]).all())
 
     def log_densities(self, points: Floats) -> Floats:
-        return np.asarray(self.log_peaks[:, None] - self.squared_distances(points) / 2)
+        return self.gaussians.log_densities(points)
 
     def scores(self, points: Floats) -> Floats:
         scores = self.log_densities(points)
-        if self.shared and len(far := np.flatnonzero(scores.max(axis=0) < -1e3)):
-            # Far out, the common quadratic term would drown the linear one that decides.
-            nearest = scores[:, far].argmax(axis=0)
-            u, v = (axis[nearest, np.arange(len(far))] for axis in self.whitened(points[far]))
-            du, dv = self.whitened(self.means[nearest])
-            scores[:, far] = -du * (u + du / 2) - dv * (v + dv / 2)
+        if self._shared and len(far := np.flatnonzero(scores.max(axis=0) < -1e3)):
+            scores[:, far] = self._linear_scores(points[far], nearest=scores[:, far].argmax(axis=0))
         return scores
 
-    def expand(self, centres: Floats, half: Floats) -> Expansion:
-        u, v = self.whitened(centres)
-        matrix = self.whitening[..., None]
-        gradient = -np.array([matrix[:, 0, 0] * u + matrix[:, 1, 0] * v, matrix[:, 1, 1] * v])
-        reach = np.abs(self.whitening) @ (np.abs(centres.T - self.means[..., None]) + half[:, None])
-        error = 32 * EPSILON * ((reach**2).sum(axis=1) + np.abs(self.log_peaks[:, None]) + 10)
-        return Expansion(self.log_peaks[:, None] - (u * u + v * v) / 2, gradient, -self.precisions / 2, error)
+    def _linear_scores(self, points: Floats, nearest: Ints) -> Floats:
+        """Each score less that of the nearest mean, which cancels a shared quadratic term.
 
-    def discriminants(self) -> tuple[Floats, Floats, Floats]:
-        linear = np.einsum("mij,mj->mi", self.precisions, self.means)
-        return -self.precisions / 2, linear, self.log_densities(np.zeros((1, 2)))[:, 0]
-
-    def frame(self, first: int, second: int) -> Floats:
-        return np.linalg.inv(whitening(self.moments.covariances[[first, second]].mean(axis=0))).astype(float)
+        Far from the data that term would drown the digits of the linear one, which decides.
+        """
+        u, v = (axis[nearest, np.arange(len(points))] for axis in self.gaussians.whitened(points))
+        du, dv = self.gaussians.whitened(self.means[nearest])
+        return np.asarray(-du * (u + du / 2) - dv * (v + dv / 2))
 
 
-class NearestMeanScorer(GaussianScorer):
-    def discriminants(self) -> tuple[Floats, Floats, Floats]:
+class GaussianFit(GaussianScorer):
+    def __init__(self, samples: Samples, estimator: Estimator) -> None:
+        line, notes = line_for(samples, MODES[estimator.mode].shape)
+        if line is None:
+            moments = class_moments(samples, estimator)
+            gaussians = Gaussians(moments.means, moments.covariances)
+        else:
+            moments = class_moments(line.project(samples), estimator)
+            variances = moments.covariances
+            gaussians = Gaussians(class_means(samples), line.covariances(variances, variances.min()))
+        super().__init__(gaussians)
+        self.notes = notes + widening_notes(samples, estimator.mode, moments)
+        self.parameters = gaussian_parameters(estimator.mode, int(np.count_nonzero(samples.counts)))
+        self._samples, self._estimator = samples, estimator
+        self._healthy = line is None and not moments.widened
+
+    def leave_one_out(self, rules: Mapping[int, Rule]) -> Iterator[Verdict]:
+        if self._healthy:  # how far a class is widened depends on every sample
+            for index, rule in rules.items():
+                yield from left_out_gaussians(self._samples, self.gaussians, self._estimator, index, rule)
+
+
+class _NearestMeans(Gaussians):
+    def coefficients(self) -> tuple[Floats, Floats, Floats]:
         """The textbook's m'x - |m|²/2, free of the variance that only the posteriors need."""
-        return np.zeros_like(self.precisions), self.means, -(self.means**2).sum(axis=1) / 2
+        return np.zeros_like(self.inverses), self.means, -(self.means**2).sum(axis=1) / 2
 
 
-def _fit_bayes(samples: Samples, covariance: str, unbiased: bool, shrinkage: float) -> GaussianScorer:
-    line, notes = line_for(samples, MODES[covariance].shape)
-    moments = class_moments(line.project(samples) if line else samples, covariance, unbiased, shrinkage)
-    if line:
-        covariances = line.covariances(moments.covariances, moments.covariances.min())
-        moments = Moments(class_moments(samples, covariance).means, covariances, moments.widened)
-    return GaussianScorer(moments, notes + widening_notes(samples, covariance, moments))
+def gaussian_parameters(mode: str, class_count: int) -> dict[str, int]:
+    return {"means": 2 * class_count, "covariances": MODES[mode].parameters(class_count)}
 
 
-def _fit_mahalanobis(samples: Samples, unbiased: bool, shrinkage: float) -> GaussianScorer:
-    return _fit_bayes(samples, "shared", unbiased, shrinkage)
+def _fit_bayes(samples: Samples, covariance: str, unbiased: bool, shrinkage: float) -> Scorer:
+    return GaussianFit(samples, Estimator(covariance, unbiased, shrinkage))
 
 
-def _fit_nearest_mean(samples: Samples) -> GaussianScorer:
-    # The variance plays no part in the decision, so widening it is not worth a note.
-    return NearestMeanScorer(_fit_bayes(samples, "shared-spherical", False, 0.0).moments)
+def _fit_mahalanobis(samples: Samples, unbiased: bool, shrinkage: float) -> Scorer:
+    return GaussianFit(samples, Estimator("shared", unbiased, shrinkage))
 
 
-COVARIANCE = Choice(
+def _fit_nearest_mean(samples: Samples) -> Scorer:
+    scorer = GaussianFit(samples, Estimator("shared-spherical"))
+    # The variance plays no part in the decision, so it is not counted, printed, or worth a note.
+    scorer.parameters, scorer.notes = {"means": scorer.parameters["means"]}, ()
+    scorer.discriminants = _NearestMeans(scorer.means, scorer.gaussians.covariances)
+    return scorer
+
+
+COVARIANCE = CovarianceChoice(
     "covariance",
     "Covariance",
     "Which covariance matrices the classes may have",
     "full",
-    {name: mode.alias or name.capitalize() for name, mode in MODES.items()},
+    {name: name.capitalize() for name in MODES},
 )
 UNBIASED = Flag("unbiased", "Divide by N − 1", "Divide the scatter by N − 1 instead of N (shared: by N − M)")
-SHRINKAGE = Number("shrinkage", "Shrinkage", "Blend each covariance towards a circle", 0.0, 0.0, 1.0)
+SHRINKAGE = Number(
+    "shrinkage",
+    "Shrinkage",
+    "Blend each covariance towards a circle",
+    default=0.0,
+    low=0.0,
+    high=1.0,
+    slider=lambda _: even_steps(0, 1, 101),
+    sweep=lambda _: even_steps(0, 1, 21),
+)
 
 GAUSSIAN = Classifier(
     "gaussian",
     "Gaussian Bayes",
     "Fits a Gaussian to each class and takes the largest posterior",
     _fit_bayes,
+    Score.LIKELIHOOD,
     (COVARIANCE, UNBIASED, SHRINKAGE),
+    named_after=COVARIANCE,
 )
 MAHALANOBIS = Classifier(
     "mahalanobis",
     "Minimum Mahalanobis distance",
     "Takes the nearest mean, measured with the shared covariance",
     _fit_mahalanobis,
+    Score.LIKELIHOOD,
     (UNBIASED, SHRINKAGE),
-    takes_rule=False,
+    equal_priors=True,
 )
 NEAREST_MEAN = Classifier(
     "nearest-mean",
     "Nearest mean",
     "Takes the nearest mean by Euclidean distance",
     _fit_nearest_mean,
-    takes_rule=False,
+    Score.LIKELIHOOD,
+    equal_priors=True,
 )

@@ -1,5 +1,6 @@
-"""The kNN classifier: the posterior is proportional to P_i k_i / N_i."""
+"""The k nearest neighbours: `NeighbourSearch` finds them, and `Vote` has the rules of their vote."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 import numpy as np
@@ -8,72 +9,121 @@ from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.limits import MAX_SAMPLES
 from prviz.core.basics.wording import counted
 from prviz.core.data.samples import Samples
-from prviz.core.decision.rule import Rule
-from prviz.core.models.options import Choice, Number
-from prviz.core.models.scorer import Classifier, Scorer
+from prviz.core.decision.rule import Rule, Score, Verdict
+from prviz.core.models.classifier import Classifier
+from prviz.core.models.options import Choice, Number, whole_steps
+from prviz.core.models.scorer import QuickSweep, Scorer
 from prviz.core.neighbours.metrics import METRICS, Metric, fit_metric
-from prviz.core.neighbours.vote import Electorate
+from prviz.core.neighbours.search import NeighbourSearch
+from prviz.core.neighbours.vote import Neighbours, Vote
 from prviz.core.plane.grid import Grid
+from prviz.core.shortcuts.knn import left_out_neighbours, verdicts_by_k
 from prviz.core.tracers.knn.regions import knn_regions
 
 
 class NeighbourScorer(Scorer):
+    ragged = True
+
     def __init__(
-        self, samples: Samples, k: int, metric: str, weights: str, previous: Metric | None = None
+        self, samples: Samples, k: int, metric: str, weights: str, ties: str, previous: Metric | None = None
     ) -> None:
-        self.samples, self._options = samples, (k, metric, weights)
-        self.voters = Electorate(
-            samples, fit_metric(metric, samples, previous), min(k, len(samples)), weights == "distance"
-        )
-        self.notes = self.voters.metric.notes
+        self.samples, self.metric_name, self._options = samples, metric, (k, metric, weights, ties)
+        self.vote = Vote(min(k, len(samples)), samples.counts, weights == "distance", ties == "share")
+        self.metric = fit_metric(metric, samples, previous)
+        self.search = NeighbourSearch(samples, self.metric, self.vote.k)
+        self.notes = self.metric.notes
         if k > len(samples):
             self.notes += (
                 f"k = {k:,} is more than the {counted(len(samples), 'sample')}, so all of them vote.",
             )
 
-    def follow(self, samples: Samples) -> "NeighbourScorer | None":
-        metric = self.voters.metric
-        return None if metric.learned is None else NeighbourScorer(samples, *self._options, metric)
-
     def scores(self, points: Floats) -> Floats:
-        votes = np.empty((self.voters.class_count, len(points)))
-        for which, ballot in self.voters.ballots(points):
-            votes[:, which] = self.voters.tally(ballot.candidates, ballot.weights)
-        return self.voters.log_share(votes)
+        scores = np.empty((len(self.samples.classes), len(points)))
+        for rows, near in self.search.around(points, in_order=self.vote.by_distance):
+            scores[:, rows] = self.vote.scores(near)
+        return scores
 
     def decide(self, points: Floats, rule: Rule) -> Ints:
         decisions = np.empty(len(points), dtype=np.int8)
-        for which, ballot in self.voters.ballots(points):
-            decisions[which] = self.voters.decide(ballot, rule)
+        for rows, near in self.search.around(points, in_order=self.vote.by_distance):
+            decisions[rows] = self.vote.verdict(rows, near, rule).decisions
         return decisions
 
-    def regions(self, grid: Grid, rule: Rule) -> Ints:
-        return knn_regions(grid, self.voters, rule, partial(self.decide, rule=rule))
+    def voters(self, point: Floats) -> Neighbours:
+        """Those of one point, the nearest first."""
+        _, near = next(self.search.around(point[None]))
+        return near.sorted().nearest(self.vote.k)
 
+    def regions(self, grid: Grid, rule: Rule) -> Ints:
+        return knn_regions(grid, self.search, self.vote, rule, partial(self.decide, rule=rule))
+
+    def evidence(self, scores: Floats, rule: Rule) -> Floats:
+        # The floor under a class with no votes would rank such samples by the priors of their folds.
+        evidence = super().evidence(scores, rule)
+        return np.where(evidence < evidence.max(axis=0) - 500, -np.inf, evidence)
+
+    def warm_start(self, samples: Samples) -> "NeighbourScorer | None":
+        """Only a learned metric takes long enough to gain by it."""
+        return None if self.metric.learned is None else NeighbourScorer(samples, *self._options, self.metric)
+
+    def leave_one_out(self, rules: Mapping[int, Rule]) -> Iterator[Verdict]:
+        for _, verdict in _EveryK(self, [self.vote.k]).leave_one_out(rules):
+            yield verdict
+
+    def quick_sweep(self, option: Number, values: Sequence[float]) -> QuickSweep | None:
+        return _EveryK(self, [int(k) for k in values]) if option is K else None
+
+
+class _EveryK:
+    """The neighbours for the largest k hold those for every smaller one."""
+
+    def __init__(self, scorer: NeighbourScorer, ks: Sequence[int]) -> None:
+        self._scorer, self._ks = scorer, ks
+
+    def verdicts(self, points: Floats, rule: Rule) -> Iterator[tuple[float, Verdict]]:
+        scorer = self._scorer
+        search = NeighbourSearch(scorer.samples, scorer.metric, min(max(self._ks), len(scorer.samples)))
+        for rows, near in search.around(points):
+            yield from verdicts_by_k(rows, near, scorer.vote, self._ks, rule)
+
+    def leave_one_out(self, rules: Mapping[int, Rule]) -> Iterator[tuple[float, Verdict]]:
+        scorer = self._scorer
+        return left_out_neighbours(scorer.samples, scorer.metric_name, scorer.vote, self._ks, rules)
+
+
+K = Number(
+    "k",
+    "k",
+    "How many neighbours vote. The Evaluate tab plots the error against k",
+    default=5,
+    low=1,
+    high=MAX_SAMPLES,
+    slider=lambda samples: whole_steps(max(len(samples), 15)),
+    sweep=lambda samples: range(1, min(len(samples), 50) + 1),
+    wording="{}-NN",
+)
+METRIC = Choice("metric", "Metric", "How distance is measured", "euclidean", METRICS)
+WEIGHTS = Choice(
+    "weights",
+    "Weights",
+    "Whether each neighbour has one vote, or 1 / distance",
+    "uniform",
+    {"uniform": "Uniform", "distance": "By distance"},
+)
+TIES = Choice(
+    "ties",
+    "Ties",
+    "Whether the samples at the k-th distance all vote, or share the votes that are left",
+    "all",
+    {"all": "All vote", "share": "Shared"},
+)
 
 KNN = Classifier(
     "knn",
     "k nearest neighbours",
     "The k nearest samples vote",
     NeighbourScorer,
-    (
-        Number(
-            "k",
-            "k",
-            "How many neighbours vote. The Evaluate tab plots the error against k",
-            5,
-            1,
-            MAX_SAMPLES,
-        ),
-        Choice("metric", "Metric", "How distance is measured", "euclidean", METRICS),
-        Choice(
-            "weights",
-            "Weights",
-            "Whether each neighbour has one vote, or 1 / distance",
-            "uniform",
-            {"uniform": "Uniform", "distance": "By distance"},
-        ),
-    ),
-    has_contours=False,
-    has_means=False,
+    Score.LIKELIHOOD,
+    (K, METRIC, WEIGHTS, TIES),
+    named_after=K,
 )

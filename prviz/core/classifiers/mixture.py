@@ -1,97 +1,139 @@
-"""A mixture of Gaussians for each class, fitted by EM."""
+"""A mixture of Gaussians for each class, fitted by EM: p(x|i) = Σ_k w_ik N(x; m_ik, S_ik)."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
+from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.wording import name_list
-from prviz.core.classifiers.gaussian import COVARIANCE
+from prviz.core.data.moments import class_points
 from prviz.core.data.samples import Samples
-from prviz.core.densities.covariance import MODES, class_points
+from prviz.core.decision.rule import Rule, Score
+from prviz.core.densities.covariance import MODES
 from prviz.core.densities.fitting import MAX_COMPONENTS, MixtureFit, fit_mixture
 from prviz.core.densities.flat import Line, line_for
-from prviz.core.densities.mixture import Mixture, MixtureScorer
+from prviz.core.densities.mixture import Mixture
 from prviz.core.densities.starts import MAX_SEED, distinct_count
-from prviz.core.models.options import Number
-from prviz.core.models.scorer import Classifier
+from prviz.core.models.classifier import Classifier
+from prviz.core.models.options import Choice, Number, whole_steps
+from prviz.core.models.scorer import Scorer
+from prviz.core.plane.grid import Grid
+from prviz.core.tracers.mixture import mixture_regions
 
 
-class FittedMixtureScorer(MixtureScorer):
-    """fits: for each class its log-likelihood curve, parameter count and BIC; None for an empty class."""
+class MixtureScorer(Scorer):
+    """Mixtures that are given. `MixtureFits` estimates them."""
+
+    means: Floats
+    mixtures: Sequence[Mixture]
+    fits: Mapping[int, MixtureFit] = {}
+    """For each class that was fitted, its steps of EM, parameter count and BIC."""
+
+    def __init__(self, mixtures: Sequence[Mixture]) -> None:
+        self.mixtures = mixtures
+        self.means = np.array([mixture.mean for mixture in mixtures])
+
+    def scores(self, points: Floats) -> Floats:
+        return np.array([mixture.log_density(points) for mixture in self.mixtures])
+
+    def log_densities(self, points: Floats) -> Floats:
+        return self.scores(points)
+
+    def regions(self, grid: Grid, rule: Rule) -> Ints:
+        return mixture_regions(grid, self.mixtures, rule, partial(self.decide, rule=rule))
+
+
+class MixtureFits(MixtureScorer):
+    """With a `line`, the fits are of the one coordinate along it."""
 
     def __init__(
-        self, samples: Samples, components: int, fits: Sequence[MixtureFit | None], line: Line | None = None
+        self, samples: Samples, components: int, fits: Mapping[int, MixtureFit], line: Line | None = None
     ) -> None:
-        self.fits, self._samples, self._components, self._line = tuple(fits), samples, components, line
-        fitted = {name: fit for name, fit in zip(samples.classes, fits, strict=True) if fit}
-        stand_in = next(iter(fitted.values()))
-        mixtures = [(fit or stand_in).mixture for fit in fits]
+        stand_in = next(iter(fits.values()))
+        mixtures = [fits.get(index, stand_in).mixture for index in range(len(samples.classes))]
         if line:
-            narrowest = min(each.covariances.min() for each in mixtures)
+            least = min(each.covariances.min() for each in mixtures)
             mixtures = [
-                Mixture(each.weights, line.points(each.means), line.covariances(each.covariances, narrowest))
+                Mixture(each.weights, line.points(each.means), line.covariances(each.covariances, least))
                 for each in mixtures
             ]
         super().__init__(mixtures)
-        if unfinished := [name for name, fit in fitted.items() if not fit.converged]:
-            self.notes += (
-                f"EM for {name_list(unfinished)} was stopped at its limit of steps, while still improving. "
-                "Try fewer components or another seed.",
-            )
-        if short := [name for name, fit in fitted.items() if len(fit.mixture.weights) < components]:
-            self.notes += (
-                f"With fewer than {components} distinct samples, {name_list(short)} got one widened "
-                "component on each. Add more samples.",
-            )
-        if widened := [name for name, fit in fitted.items() if fit.widened and name not in short]:
-            remedy = "Add more samples" + " or use fewer components" * (components > 1)
-            self.notes += (
-                f"A component of {name_list(widened)} would collapse onto a point or a line, "
-                f"so it was widened. {remedy}.",
-            )
+        self.fits, self._samples, self._components, self._line = fits, samples, components, line
+        self.parameters = {"mixtures": sum(fit.parameters for fit in fits.values())}
+        self.notes = tuple(_notes({samples.classes[index]: fit for index, fit in fits.items()}, components))
 
-    def follow(self, samples: Samples) -> "FittedMixtureScorer | None":
+    def warm_start(self, samples: Samples) -> "MixtureFits | None":
         if self._line or not np.array_equal(samples.counts > 0, self._samples.counts > 0):
             return None
-        fits = list(self.fits)
-        for index, fit in enumerate(self.fits):
+        fits = dict(self.fits)
+        for index, fit in self.fits.items():
             points = class_points(samples, index)
-            if fit is None or np.array_equal(points, class_points(self._samples, index)):
+            if np.array_equal(points, class_points(self._samples, index)):
                 continue
             if distinct_count(points, self._components) != len(fit.mixture.weights):
                 return None
-            fits[index] = fit.follow(points)
-            if fits[index] is None:
+            if (started := fit.warm_start(points)) is None:
                 return None
-        return FittedMixtureScorer(samples, self._components, fits)
+            fits[index] = started
+        return MixtureFits(samples, self._components, fits)
 
 
-def _fit(samples: Samples, components: int, covariance: str, seed: int) -> FittedMixtureScorer:
+def _fit(samples: Samples, components: int, covariance: str, seed: int) -> Scorer:
     line, notes = line_for(samples, MODES[covariance].shape)
     seen = line.project(samples) if line else samples
-    fits: list[MixtureFit | None] = [None] * len(samples.classes)
+    fits = {}
     for index in np.flatnonzero(samples.counts).tolist():
         points = class_points(seen, index)
         count = distinct_count(points, components)
         fits[index] = fit_mixture(points, count, covariance, seed, surroundings=seen.points)
-    scorer = FittedMixtureScorer(samples, components, fits, line)
+    scorer = MixtureFits(samples, components, fits, line)
     scorer.notes = notes + scorer.notes
     return scorer
 
+
+def _notes(fits: Mapping[str, MixtureFit], components: int) -> Iterator[str]:
+    if unfinished := [name for name, fit in fits.items() if not fit.converged]:
+        yield (
+            f"EM for {name_list(unfinished)} was stopped at its limit of steps, while still improving. "
+            "Try fewer components or another seed."
+        )
+    if short := [name for name, fit in fits.items() if len(fit.mixture.weights) < components]:
+        yield (
+            f"With fewer than {components} distinct samples, {name_list(short)} got one widened "
+            "component on each. Add more samples."
+        )
+    if widened := [name for name, fit in fits.items() if fit.widened and name not in short]:
+        remedy = "Add more samples or use fewer components." if components > 1 else "Add more samples."
+        yield (
+            f"A component of {name_list(widened)} would collapse onto a point or a line, "
+            f"so it was widened. {remedy}"
+        )
+
+
+COMPONENTS = Number(
+    "components",
+    "Components",
+    "How many Gaussians each class has",
+    default=2,
+    low=1,
+    high=MAX_COMPONENTS,
+    slider=lambda _: whole_steps(MAX_COMPONENTS),
+    sweep=lambda samples: range(1, min(int(samples.counts.max()), 8) + 1),
+)
+COMPONENT_COVARIANCE = Choice(
+    "covariance",
+    "Covariance",
+    "Which covariances the components may have; shared ties those of one class",
+    "full",
+    {name: name.capitalize() for name in MODES},
+)
 
 MIXTURE = Classifier(
     "mixture",
     "Gaussian mixture",
     "Fits several Gaussians to each class by EM and takes the largest posterior",
     _fit,
-    (
-        Number("components", "Components", "How many Gaussians each class has", 2, 1, MAX_COMPONENTS),
-        replace(
-            COVARIANCE,
-            help="Which covariances the components may have; shared ties those of one class",
-            choices={name: name.capitalize() for name in COVARIANCE.choices},
-        ),
-        Number("seed", "Seed", "Chooses the starts of EM", 0, 0, MAX_SEED),
-    ),
+    Score.LIKELIHOOD,
+    (COMPONENTS, COMPONENT_COVARIANCE, Number("seed", "Seed", "Chooses the starts of EM", 0, 0, MAX_SEED)),
 )

@@ -10,7 +10,6 @@ from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.limits import check_whole
 from prviz.core.basics.progress import batches
 from prviz.core.basics.wording import counted
-from prviz.core.classifiers.gaussian import COVARIANCE
 from prviz.core.clustering.checks import check_k, check_points
 from prviz.core.clustering.kmeans import start_centres
 from prviz.core.densities.fitting import MAX_COMPONENTS, MixtureFit, fit_mixture
@@ -74,11 +73,11 @@ class SoftClusters:
 
 
 def em_clusters(
-    points: ArrayLike, k: int, start: str | ArrayLike | None = None, seed: int = 0, covariance: str = "full"
+    points: ArrayLike, k: int, start: str | ArrayLike | None = None, seed: int = 0
 ) -> SoftClusters:
     """With no `start`, the best of several k-means starts. Otherwise the means start as in `kmeans`."""
     array = check_points(points)
     k = check_k(check_whole(k, "number of clusters", 1, MAX_COMPONENTS), array)
     seed = check_whole(seed, "seed", 0, MAX_SEED)
     centres = None if start is None else start_centres(array, k, start, np.random.default_rng(seed))
-    return SoftClusters(array, fit_mixture(array, k, COVARIANCE.check(covariance), seed, centres))
+    return SoftClusters(array, fit_mixture(array, k, "full", seed, centres))

@@ -8,13 +8,8 @@ import numpy as np
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.progress import checkpoint
 
-LINKAGES = {
-    "single": "Single",
-    "complete": "Complete",
-    "average": "Average",
-    "centroid": "Centroid",
-    "ward": "Ward",
-}
+LINKAGES = ("single", "complete", "average", "centroid", "ward")
+
 # Past this, scipy would freeze every other thread for seconds, and its copy of the distances doubles memory.
 _MOST_FOR_SCIPY = 2000
 

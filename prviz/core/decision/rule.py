@@ -1,11 +1,13 @@
 """The decision rule: priors, loss and reject, written once for every classifier.
 
-Scores are (M, n): a row per class, holding log-likelihoods up to a constant for each point.
+Scores are (M, n), with a row for each class and a column for each point. `Score` says what they mean.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,33 +17,54 @@ from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import name_list
 
 REJECTED = -1
-UNSURE = -2
-# Log scores this close are a tie, so that rounding never settles a point that lies on a boundary.
+# Scores this close are a tie, so that rounding never settles a point that lies on a boundary.
 TIE = 1e-11
 PRIOR_MODES = ("counts", "equal")
 MAX_LOSS = 1e12
-_FLOOR = -600
+LEAST_LOG = -600
 
 TieBreak = Callable[[Ints], Floats]
 """Given the indices of tied points, an (M, tied) array whose least entries are preferred."""
 
 
+class Score(Enum):
+    """What a classifier's scores are. Adding the same number to all the scores of a point changes nothing."""
+
+    LIKELIHOOD = auto()
+    """ln p(x|i). The rule multiplies by the prior P_i."""
+    POSTERIOR = auto()
+    """ln P(i|x), which already holds the training share N_i / N. The rule multiplies by P_i / (N_i / N)."""
+    MARGIN = auto()
+    """Any number of which the largest wins. It takes no priors, loss or reject, and is no probability."""
+
+
 @dataclass(frozen=True, eq=False)
 class Rule:
-    """priors: (M,), 0 for a class that can never win. loss: rows are the true class, columns the decision."""
+    """priors: (M,), 0 for a class that can never win. loss: rows are the true class, columns the decision.
+
+    shares: (M,) N_i / N of the training samples, which only posterior scores need.
+    """
 
     priors: Floats
     loss: Floats | None = None
     reject: float | None = None
+    score: Score = Score.LIKELIHOOD
+    shares: Floats | None = None
 
     @cached_property
     def live(self) -> Ints:
+        """The classes that can be decided."""
         return np.flatnonzero(self.priors > 0)
 
     @cached_property
-    def log_priors(self) -> Floats:
-        with np.errstate(divide="ignore"):
-            return np.log(self.priors)
+    def log_factors(self) -> Floats:
+        """(M,) the log of what each class's score is multiplied by, and -inf for one that cannot win."""
+        factors = np.full(len(self.priors), -np.inf)
+        factors[self.live] = 0 if self.score is Score.MARGIN else np.log(self.priors[self.live])
+        if self.score is Score.POSTERIOR:
+            assert self.shares is not None
+            factors[self.live] -= np.log(self.shares[self.live])
+        return factors
 
     @cached_property
     def costs(self) -> Floats:
@@ -60,23 +83,29 @@ class Rule:
         They exist when every mistake about a true class costs the same, as always with two classes.
         """
         if self.loss is None or len(self.live) < 2:
-            return self.log_priors
+            return self.log_factors
         weights = self.regrets.max(axis=1)
         if not (weights > 0).all() or (self.regrets != weights[:, None] * (1 - np.eye(len(weights)))).any():
             return None
-        offsets = self.log_priors.copy()
+        offsets = self.log_factors.copy()
         offsets[self.live] += np.log(weights)
         return offsets
 
+    @property
+    def takes_largest_score(self) -> bool:
+        """Whether the decision is simply the largest of the scores plus `log_weights`."""
+        return self.log_weights is not None and self.reject is None
+
     def posteriors(self, scores: Floats) -> Floats:
+        """(M, n) by Bayes' rule: P(i|x) = P_i p(x|i) / Σ_j P_j p(x|j)."""
         if not len(self.live):
             return np.full_like(scores, 1 / max(len(scores), 1))
-        joint = scores + self.log_priors[:, None]
+        joint = scores + self.log_factors[:, None]
         joint = np.exp(joint - joint.max(axis=0))
         return np.asarray(joint / joint.sum(axis=0))
 
     def risks(self, posteriors: Floats) -> Floats:
-        """(M, n): the conditional risk of each decision."""
+        """(M, n): the conditional risk of deciding i, Σ_k loss[k, i] P(k|x)."""
         return self.costs.T @ posteriors
 
     def best(self, scores: Floats) -> Bools:
@@ -98,6 +127,7 @@ class Rule:
         if tie_break is not None and len(tied := np.flatnonzero(best.sum(axis=0, dtype=np.int8) > 1)):
             ranks = np.where(best[:, tied], tie_break(tied), np.inf)
             best[:, tied] &= ranks == ranks.min(axis=0)
+        # From the last class to the first. Arithmetic on bytes is several times quicker than argmax.
         for index in self.live[::-1]:
             decisions += best[index] * (np.int8(index) - decisions)
         if self.reject is not None:
@@ -107,47 +137,32 @@ class Rule:
             decisions[least > allowed * _weighted_sums(np.ones((len(joint), 1)), joint)[0]] = REJECTED
         return decisions
 
-    def certify(self, low: Floats, high: Floats) -> Ints:
-        """The decision that holds for all scores between `low` and `high`, or UNSURE."""
-        offsets = self.log_weights
-        if offsets is None or self.reject is not None:
-            return self._certify_risks(low, high)
-        floor = (low + offsets[:, None]).max(axis=0) - 4 * TIE
-        with np.errstate(invalid="ignore"):
-            rivals = high[self.live] + offsets[self.live, None] >= floor
-        only_rival = (rivals * self.live.astype(np.int8)[:, None]).sum(axis=0, dtype=np.int8)
-        return np.where(rivals.sum(axis=0, dtype=np.int8) == 1, only_rival, np.int8(UNSURE))
-
-    def _certify_risks(self, low: Floats, high: Floats) -> Ints:
-        actions, costs = self.live, self.costs[np.ix_(self.live, self.live)]
-        if self.reject is not None:
-            actions = np.append(actions, REJECTED)
-            costs = np.column_stack([costs, np.full(len(costs), self.reject)])
-        low, high = (bound[self.live] + self.log_priors[self.live, None] for bound in (low, high))
-        top = high.max(axis=0)
-        with np.errstate(invalid="ignore"):
-            least, most = _floored_exp(low - top), _floored_exp(high - top)
-            least *= low - top > _FLOOR  # raised to the floor, it would be no lower bound
-        favourite = (costs.T @ (least + most)).argmin(axis=0)
-        decisions = np.full(len(top), UNSURE, dtype=np.int8)
-        for action in np.unique(favourite):
-            cells = np.flatnonzero(favourite == action)
-            others = np.delete(costs, action, axis=1)
-            extra = (others - costs[:, [action]]).T
-            extra -= 4 * TIE * (np.abs(others) + np.abs(costs[:, [action]])).T
-            worst = np.maximum(extra, 0) @ least[:, cells] + np.minimum(extra, 0) @ most[:, cells]
-            decisions[cells[(worst > 0).all(axis=0)]] = actions[action]
-        return decisions
-
     def _relative(self, scores: Floats) -> Floats:
         """(live, n): prior times likelihood, with 1 for the largest."""
-        joint = scores[self.live] + self.log_priors[self.live, None]
-        return _floored_exp(joint - joint.max(axis=0))
+        joint = scores[self.live] + self.log_factors[self.live, None]
+        return floored_exp(joint - joint.max(axis=0))
 
 
-def _floored_exp(logs: Floats) -> Floats:
+class Verdict(NamedTuple):
+    """The decisions and (M, n) scores of some rows, from models that share a rule."""
+
+    rows: Ints
+    decisions: Ints
+    scores: Floats
+    rule: Rule
+
+
+def log_shares(shares: Floats) -> Floats:
+    """Scores from shares, such as votes, with a floor under 0 so that they stay finite.
+
+    Where only classes that cannot win have a share, the others are level, and their priors decide.
+    """
+    return np.asarray(np.log(np.maximum(shares, 1e-300)))
+
+
+def floored_exp(logs: Floats) -> Floats:
     # Underflow must not turn an unlikely class into an impossible one, which could tie two risks at 0.
-    return np.asarray(np.exp(np.maximum(logs, _FLOOR)) * (logs > -np.inf))
+    return np.asarray(np.exp(np.maximum(logs, LEAST_LOG)) * (logs > -np.inf))
 
 
 def _weighted_sums(weights: Floats, rows: Floats) -> Floats:
@@ -164,6 +179,7 @@ def make_rule(
     priors: str | ArrayLike = "counts",
     loss: ArrayLike | None = None,
     reject: float | None = None,
+    score: Score = Score.LIKELIHOOD,
 ) -> tuple[Rule, list[str]]:
     """The rule for a user's settings, and notes on them."""
     notes = []
@@ -183,6 +199,8 @@ def make_rule(
         weights / (weights.sum() or 1),
         None if loss is None else check_loss(loss, len(classes)),
         None if reject is None else check_reject(reject),
+        score,
+        counts / max(counts.sum(), 1),
     )
     return rule, notes
 

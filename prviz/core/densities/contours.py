@@ -1,15 +1,12 @@
 """Level sets of a mixture's density, and the levels that hold a given probability."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
+from prviz.core.densities.mixture import Mixture
 from prviz.core.plane.grid import Grid
-
-if TYPE_CHECKING:
-    from prviz.core.densities.mixture import Mixture
 
 _PROBES = 4096
 _CELL_PIXELS = 4
@@ -17,7 +14,7 @@ _MOST_CELLS = 512
 _LINES_PER_SPREAD = 6
 
 
-def mass_levels(mixture: "Mixture", masses: Sequence[float]) -> list[float]:
+def mass_levels(mixture: Mixture, masses: Sequence[float]) -> list[float]:
     """The log densities above which the mixture holds each mass: quantiles over evenly spread probes."""
     steps = np.arange(_PROBES) + 0.5
     which = np.searchsorted(np.cumsum(mixture.weights)[:-1], steps / _PROBES)
@@ -31,7 +28,7 @@ def mass_levels(mixture: "Mixture", masses: Sequence[float]) -> list[float]:
     return [float(level) for level in np.quantile(heights, 1 - np.array(masses), method="hazen")]
 
 
-def trace_levels(mixture: "Mixture", levels: Sequence[float], grid: Grid) -> list[list[Floats]]:
+def trace_levels(mixture: Mixture, levels: Sequence[float], grid: Grid) -> list[list[Floats]]:
     """For each log density, its (n, 2) polylines within the grid. A closed one ends on its first point."""
     from contourpy import LineType, contour_generator
 

@@ -1,4 +1,4 @@
-"""Means and covariances of classes, in the six modes, with singular ones widened.
+"""The covariances of classes, in the six modes, with singular ones widened.
 
 Everything here holds for any number of features d, except `principal_axes`.
 """
@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prviz.core.basics.arrays import EPSILON, Floats
+from prviz.core.basics.arrays import Floats
 from prviz.core.basics.wording import counted, name_list
+from prviz.core.data.moments import axis_spreads, class_points, mean_and_scatter, rounding_at
 from prviz.core.data.samples import Samples
 
 # A singular covariance is widened to this share of the data's standard deviation.
 WIDENED_SPREAD = 0.15
 
 
-class Mode(NamedTuple):
+class CovarianceMode(NamedTuple):
     """`alias` is the name that courses use, if they have one."""
 
     shared: bool
@@ -30,12 +31,14 @@ class Mode(NamedTuple):
 
 
 MODES = {
-    "full": Mode(False, "full", "Each class has its own tilted ellipse", "QDA"),
-    "diagonal": Mode(False, "diagonal", "Each class has its own axis-aligned ellipse", "Naive Bayes"),
-    "spherical": Mode(False, "spherical", "Each class has its own circle"),
-    "shared": Mode(True, "full", "All classes share one tilted ellipse", "LDA"),
-    "shared-diagonal": Mode(True, "diagonal", "All classes share one axis-aligned ellipse"),
-    "shared-spherical": Mode(
+    "full": CovarianceMode(False, "full", "Each class has its own tilted ellipse", "QDA"),
+    "diagonal": CovarianceMode(
+        False, "diagonal", "Each class has its own axis-aligned ellipse", "Naive Bayes"
+    ),
+    "spherical": CovarianceMode(False, "spherical", "Each class has its own circle"),
+    "shared": CovarianceMode(True, "full", "All classes share one tilted ellipse", "LDA"),
+    "shared-diagonal": CovarianceMode(True, "diagonal", "All classes share one axis-aligned ellipse"),
+    "shared-spherical": CovarianceMode(
         True, "spherical", "All classes share one circle: nearest mean, if the priors are equal"
     ),
 }
@@ -53,29 +56,21 @@ class Moments:
     widened: tuple[int, ...] = ()
 
 
-def mean_and_scatter(points: Floats) -> tuple[Floats, Floats]:
-    """m = Σ x / N, and the scatter Σ (x - m)(x - m)'."""
-    # Measuring from a sample keeps every digit of data that lies far from the origin.
-    deviations = np.subtract(points.T, points[0, :, None], order="C")
-    shift = deviations.sum(axis=1) / len(points)
-    deviations -= shift[:, None]
-    mean, scatter = points[0] + shift, np.einsum("in,jn->ij", deviations, deviations)
+class Estimator(NamedTuple):
+    """How covariances are estimated. `mode` is a key of MODES."""
 
-    # Typed decimals are inexact in binary, which would show a true 0 as 1e-17.
-    size, spread = np.abs(mean), np.sqrt(scatter.diagonal() / len(points))
-    mean[size < 4 * EPSILON * spread] = 0
-    noise = 4 * EPSILON * (size + spread)[:, None] * spread
-    noise = np.minimum(noise + noise.T, 1e-9 * spread[:, None] * spread)
-    scatter[np.abs(scatter) <= len(points) * noise] = 0
-    return mean, scatter
+    mode: str
+    unbiased: bool = False
+    shrinkage: float = 0.0
+
+    def covariance(self, scatter: Floats, count: int, class_count: int) -> Floats:
+        """From the scatter of N = `count` samples about M = `class_count` means: over N, or over N - M."""
+        divisor = count - class_count if self.unbiased else count
+        return shrink(restrict(scatter / max(divisor, 1), MODES[self.mode].shape), self.shrinkage)
 
 
-def class_moments(samples: Samples, mode: str, unbiased: bool = False, shrinkage: float = 0.0) -> Moments:
-    """`samples` are all labelled, and there is at least one.
-
-    A class's own covariance is its scatter over N_i, or over N_i - 1 if `unbiased`. A shared one is the sum
-    of the scatters over N, or over N - M.
-    """
+def class_moments(samples: Samples, estimator: Estimator) -> Moments:
+    """`samples` are all labelled, and there is at least one."""
     counts, features = samples.counts, samples.points.shape[1]
     present = np.flatnonzero(counts).tolist()
     means = samples.points[:1].repeat(len(counts), axis=0)
@@ -83,42 +78,37 @@ def class_moments(samples: Samples, mode: str, unbiased: bool = False, shrinkage
     for index in present:
         means[index], scatters[index] = mean_and_scatter(class_points(samples, index))
 
-    shape = MODES[mode].shape
-    groups = [present] if MODES[mode].shared else [[index] for index in present]
+    # Classes that share a covariance add up their scatters.
+    mode = MODES[estimator.mode]
+    groups = [present] if mode.shared else [[index] for index in present]
     covariances = np.empty_like(scatters)
     widened: list[int] = []
     for group in groups:
         count = sum(counts[index] for index in group)
-        divisor = count - len(group) if unbiased else count
-        covariance = scatters.take(group, axis=0).sum(axis=0) / max(divisor, 1)
-        covariance = shrink(restrict(covariance, shape), shrinkage)
+        covariance = estimator.covariance(scatters.take(group, axis=0).sum(axis=0), count, len(group))
         if not is_healthy(covariance, np.abs(means.take(group, axis=0)).max(axis=0)):
-            covariance = widen(covariance, samples.points, shape, trust_length=count - len(group) > 1)
+            covariance = widen(covariance, samples.points, mode.shape, trust_length=count - len(group) > 1)
             widened += group
         covariances[group] = covariance
     covariances[counts == 0] = covariances[present[0]]
     return Moments(means, covariances, tuple(widened))
 
 
-def class_points(samples: Samples, index: int) -> Floats:
-    return samples.points.compress(samples.labels == index, axis=0)
-
-
 def restrict(covariance: Floats, shape: str) -> Floats:
     """A diagonal covariance keeps only the variances, and a spherical one their mean."""
     if shape == "diagonal":
-        return np.diag(np.diag(covariance))
+        return np.where(np.eye(covariance.shape[-1]), covariance, 0)
     if shape == "spherical":
         return shrink(covariance, 1.0)
     return covariance
 
 
 def shrink(covariance: Floats, shrinkage: float) -> Floats:
-    """(1 - s) S + s (trace S / d) I."""
+    """(1 - s) S + s (trace S / d) I, for one matrix or a stack of them."""
     if not shrinkage:
         return covariance
-    features = len(covariance)
-    sphere = np.trace(covariance) / features * np.eye(features)
+    features = covariance.shape[-1]
+    sphere = np.multiply.outer(covariance.trace(axis1=-2, axis2=-1) / features, np.eye(features))
     return np.asarray((1 - shrinkage) * covariance + shrinkage * sphere)
 
 
@@ -144,17 +134,6 @@ def widen(covariance: Floats, points: Floats, shape: str, trust_length: bool = T
     return restrict((directions * np.maximum(variances, floor)) @ directions.T * units, shape)
 
 
-def axis_spreads(points: Floats, exact: bool = False) -> Floats:
-    """A positive unit for each axis: its standard deviation, wherever that says something about its scale."""
-    mean, scatter = mean_and_scatter(points)
-    spreads = np.sqrt(np.diag(scatter) / len(points))
-    spreads[spreads <= rounding_at(np.abs(mean))] = 0
-    # The first few clicks often fall nearly level by chance, which is no sign of different units.
-    if spreads.min() == 0 or (not exact and len(points) <= 5 and spreads.max() < 1000 * spreads.min()):
-        return np.full(len(spreads), spreads.max() or max(1.0, 1e-6 * np.abs(mean).max()))
-    return spreads
-
-
 def whitening(covariances: Floats) -> Floats:
     """(..., d, d) lower triangles A with A S A' = I, so that A'A is the inverse of S.
 
@@ -175,11 +154,6 @@ def principal_axes(covariance: Floats) -> tuple[Floats, Floats]:
     x, y = (major - yy, xy) if xx >= yy else (xy, major - xx)
     x, y = (x / np.hypot(x, y), y / np.hypot(x, y)) if x or y else (1.0, 0.0)
     return np.array([major, minor]), np.array([[x, y], [-y, x]])
-
-
-def rounding_at(magnitude: Floats) -> Floats:
-    """The least spread that means anything at coordinates of this size."""
-    return np.maximum(2 * EPSILON * magnitude, 1e-60)
 
 
 def widening_notes(samples: Samples, mode: str, moments: Moments) -> tuple[str, ...]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from prviz.core.basics.arrays import Bools, Floats
 from prviz.core.basics.progress import batches
-from prviz.core.densities.covariance import Mode
+from prviz.core.densities.covariance import CovarianceMode
 from prviz.core.densities.mixture import BATCH, normalise
 
 
@@ -28,7 +28,7 @@ class State(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Climb:
+class Run:
     """log_likelihoods: (steps, S), a row for each state. held: (S,), whether a variance ends on the floor."""
 
     states: list[State]
@@ -37,19 +37,21 @@ class Climb:
     converged: Bools
 
 
-def climb(points: Floats, state: State, mode: Mode, floor: float, most_steps: int, tolerance: float) -> Climb:
+def run_em(
+    points: Floats, state: State, mode: CovarianceMode, floor: float, most_steps: int, tolerance: float
+) -> Run:
     """Step until no start gains more than `tolerance` for each sample."""
     places = np.ascontiguousarray(points.T)
-    states, heights = [state], []
+    states, log_likelihoods = [state], []
     converged = np.zeros(state.weights.shape[1], dtype=bool)
     while True:
-        height, sums = _expect(places, states[-1])
-        heights.append(height)
-        if len(heights) > 1:
-            converged = height - heights[-2] <= tolerance * len(points)
+        log_likelihood, sums = _expect(places, states[-1])
+        log_likelihoods.append(log_likelihood)
+        if len(log_likelihoods) > 1:
+            converged = log_likelihood - log_likelihoods[-2] <= tolerance * len(points)
         if converged.all() or len(states) > most_steps:
             held = np.asarray((states[-1].variances <= floor).any(axis=(0, 2)))
-            return Climb(states, np.array(heights), held, converged)
+            return Run(states, np.array(log_likelihoods), held, converged)
         states.append(_maximise(states[-1], sums, len(points), mode, floor))
 
 
@@ -62,7 +64,7 @@ def _expect(places: Floats, state: State) -> tuple[Floats, Floats]:
     scales = (2 * state.variances) ** -0.5
     whitening = (state.axes * scales[..., None, :]).swapaxes(2, 3)
     log_peaks = np.log(state.weights * scales.prod(axis=2) / np.pi ** (features / 2))[..., None]
-    height = np.zeros(state.weights.shape[1])
+    log_likelihood = np.zeros(state.weights.shape[1])
     sums = np.zeros((*state.weights.shape, features + 1, features + 1))
     for part in batches(places.shape[1], BATCH // state.weights.size):
         some = places[:, part]
@@ -70,12 +72,12 @@ def _expect(places: Floats, state: State) -> tuple[Floats, Floats]:
         squares = whitening @ np.subtract(some, state.means[..., None], out=offsets[:, :, :-1])
         squares *= squares
         shares = log_peaks - squares.sum(axis=2)
-        height += normalise(shares).sum(axis=1)
+        log_likelihood += normalise(shares).sum(axis=1)
         sums += (offsets * shares[:, :, None]) @ offsets.swapaxes(2, 3)
-    return height, sums
+    return log_likelihood, sums
 
 
-def _maximise(state: State, sums: Floats, count: int, mode: Mode, floor: float) -> State:
+def _maximise(state: State, sums: Floats, count: int, mode: CovarianceMode, floor: float) -> State:
     weights, moments = sums[..., -1, -1] / count, sums / sums[..., -1:, -1:]
     shifts = moments[..., -1, :-1]
     covariances = moments[..., :-1, :-1] - shifts[..., None] * shifts[..., None, :]

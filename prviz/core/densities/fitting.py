@@ -6,17 +6,17 @@ from functools import cached_property
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
+from prviz.core.data.moments import axis_spreads
 from prviz.core.densities.covariance import (
     MODES,
     WIDENED_SPREAD,
-    Mode,
-    axis_spreads,
+    CovarianceMode,
     is_healthy,
     restrict,
     whitening,
     widen,
 )
-from prviz.core.densities.em import Climb, State, climb
+from prviz.core.densities.em import Run, State, run_em
 from prviz.core.densities.mixture import Mixture
 from prviz.core.densities.starts import cluster_means, kmeans_labels, partition, spread_rows
 
@@ -31,7 +31,7 @@ _TRIAL_TOLERANCE, _TRIAL_STEPS = 1e-3, 100
 # Samples times components times steps: a few seconds.
 _MOST_WORK = 1e8
 _MOST_STEPS = 500
-_FOLLOW_STEPS = 3
+_WARM_STEPS = 3
 # A component this much narrower than the typical cluster is collapsing onto a point or a line.
 _COLLAPSED_SPREAD = 1e-3
 
@@ -61,55 +61,55 @@ class MixtureFit:
     """The steps of EM from the start that won."""
 
     sample_count: int
-    mode: Mode
+    mode: CovarianceMode
     _frame: _Frame
     _floor: float
-    _climb: Climb
+    _run: Run
 
     @cached_property
     def mixture(self) -> Mixture:
-        return self._frame.mixture(self._climb.states[-1])
+        return self._frame.mixture(self._run.states[-1])
 
     @cached_property
     def steps(self) -> tuple[Mixture, ...]:
         """The start first, and `mixture` last."""
-        return (*(self._frame.mixture(state) for state in self._climb.states[:-1]), self.mixture)
+        return (*(self._frame.mixture(state) for state in self._run.states[:-1]), self.mixture)
 
     @cached_property
     def log_likelihoods(self) -> Floats:
         """One for each step, summed over the samples."""
         log_scale = np.log(np.diag(self._frame.matrix)).sum()
-        return np.asarray(self._climb.log_likelihoods[:, 0] + self.sample_count * log_scale)
+        return np.asarray(self._run.log_likelihoods[:, 0] + self.sample_count * log_scale)
 
     @property
     def widened(self) -> bool:
         """Whether a component would be narrower if it were allowed to."""
-        return bool(self._climb.held[0])
+        return bool(self._run.held[0])
 
     @property
     def converged(self) -> bool:
-        return bool(self._climb.converged[0])
+        return bool(self._run.converged[0])
 
     @property
     def parameters(self) -> int:
         count, features = self.mixture.means.shape
-        return count - 1 + features * count + self.mode.parameters(count, features)
+        return int(count - 1 + features * count + self.mode.parameters(count, features))
 
     @property
     def bic(self) -> float:
         """-2 ln L + p ln N: lower is better."""
         return float(-2 * self.log_likelihoods[-1] + self.parameters * np.log(self.sample_count))
 
-    def follow(self, points: Floats) -> "MixtureFit | None":
+    def warm_start(self, points: Floats) -> "MixtureFit | None":
         """A few more steps on slightly changed points, or None if a component collapses on the way."""
-        run = climb(
-            self._frame.place(points), self._climb.states[-1], self.mode, self._floor, _FOLLOW_STEPS, 1e-4
+        run = run_em(
+            self._frame.place(points), self._run.states[-1], self.mode, self._floor, _WARM_STEPS, 1e-4
         )
         if run.held[0] and not self.widened:
             return None
         # A draft is not meant to converge, so it keeps what the last full fit said about that.
-        run = replace(run, converged=self._climb.converged)
-        return replace(self, sample_count=len(points), _climb=run)
+        run = replace(run, converged=self._run.converged)
+        return replace(self, sample_count=len(points), _run=run)
 
 
 def fit_mixture(
@@ -161,22 +161,22 @@ def fit_mixture(
     )
     places = frame.place(points)
     for floor in floors:
-        run = _best_climb(places, places[rows], start, mode, floor, avoid_floor=floor < floors[-1])
+        run = _best_run(places, places[rows], start, mode, floor, avoid_floor=floor < floors[-1])
         if not run.held[0]:
             break
     return MixtureFit(len(points), mode, frame, floor, run)
 
 
-def _best_climb(
-    places: Floats, trial: Floats, start: State, mode: Mode, floor: float, avoid_floor: bool
-) -> Climb:
+def _best_run(
+    places: Floats, trial: Floats, start: State, mode: CovarianceMode, floor: float, avoid_floor: bool
+) -> Run:
     most_steps = int(np.clip(_MOST_WORK / len(places) / len(start.weights), 5, _MOST_STEPS))
     if start.weights.shape[1] == 1:
-        return climb(places, start, mode, floor, most_steps, _TOLERANCE)
-    trials = climb(trial, start, mode, floor, _TRIAL_STEPS, _TRIAL_TOLERANCE)
+        return run_em(places, start, mode, floor, most_steps, _TOLERANCE)
+    trials = run_em(trial, start, mode, floor, _TRIAL_STEPS, _TRIAL_TOLERANCE)
     # A collapsed start has the highest likelihood and the least meaning.
     best = _first_best(np.where(trials.held & avoid_floor, -np.inf, trials.log_likelihoods[-1]))
-    run = climb(places, trials.states[-1].pick(best), mode, floor, most_steps, _TOLERANCE)
+    run = run_em(places, trials.states[-1].pick(best), mode, floor, most_steps, _TOLERANCE)
     if len(trial) < len(places):
         return run
     return replace(

@@ -10,15 +10,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
+from prviz.core.data.moments import axis_spreads, mean_and_scatter, rounding_at, summed_scatter
 from prviz.core.data.samples import Samples
-from prviz.core.densities.covariance import (
-    WIDENED_SPREAD,
-    axis_spreads,
-    class_points,
-    mean_and_scatter,
-    principal_axes,
-    rounding_at,
-)
+from prviz.core.densities.covariance import WIDENED_SPREAD, principal_axes
 
 # The digits of a file that was rounded leave about this much across a line, for each unit along it.
 _THINNESS = 1e-6
@@ -77,7 +71,7 @@ def common_line(samples: Samples) -> Line | None:
 
     # Healthy classes that lie very far apart are thin only beside the gap between them, so each feature is
     # measured against the spread within the classes.
-    within = sum(mean_and_scatter(class_points(samples, i))[1] for i in np.flatnonzero(samples.counts))
+    within = summed_scatter(samples, np.flatnonzero(samples.counts))
     allowed = np.abs(across) @ (_THINNESS * np.sqrt(np.diag(within) / len(samples)) + 2 * rounding)
     if np.std((samples.points - mean) @ across) > allowed:
         return None

@@ -111,10 +111,8 @@ class KernelsOnLine(Mixture):
     turned: Kernels
 
     @classmethod
-    def on(cls, line: Line, points: Floats, widths: Floats) -> Self:
-        along = line.coordinates(points)[:, :1]
-        turned = Kernels.on(np.hstack([along, np.zeros_like(along)]), widths)
-        covariances = np.broadcast_to(line.axes.T * widths**2 @ line.axes, turned.covariances.shape)
+    def of(cls, line: Line, turned: Kernels) -> Self:
+        covariances = np.broadcast_to(line.axes.T * turned.widths**2 @ line.axes, turned.covariances.shape)
         return cls(turned.weights, line.points(turned.means[:, :1]), covariances, line, turned)
 
     def log_density(self, points: Floats) -> Floats:

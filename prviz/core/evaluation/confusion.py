@@ -30,6 +30,10 @@ class Confusion:
         return self.errors / self.total if self.total else np.nan
 
     @property
+    def reject_rate(self) -> float:
+        return int(self.rejected.sum()) / self.total if self.total else np.nan
+
+    @property
     def precision(self) -> Floats:
         """(M,) the share of the decisions for a class that are right; NaN if it was never decided."""
         return _ratio(self.matrix.diagonal(), self.matrix.sum(axis=0))

@@ -1,7 +1,8 @@
 """Judging a classifier on the samples that a scheme chooses."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,13 +10,12 @@ import numpy as np
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.progress import checkpoint
 from prviz.core.classifiers.catalogue import find_classifier
-from prviz.core.classifiers.dot_product import DotProductScorer
+from prviz.core.classifiers.fitting import fit
 from prviz.core.data.samples import Samples
-from prviz.core.decision.rule import Rule
+from prviz.core.decision.rule import Rule, Score, Verdict
 from prviz.core.evaluation.confusion import Confusion, confusion
 from prviz.core.evaluation.schemes import Scheme, split
-from prviz.core.evaluation.shortcuts import Verdict, leave_one_out
-from prviz.core.models.model import Model, fit
+from prviz.core.models.model import Model
 
 # Every fold may word its note a little differently.
 _MOST_FOLD_NOTES = 3
@@ -25,18 +25,22 @@ _MOST_FOLD_NOTES = 3
 class Evaluation:
     """`samples` are the `rows` of the original or of the test file, whose unknown classes come last.
 
-    decisions: (n,). posteriors: (n, M), or None if the classifier has none.
-    evidence: (n, M) log posteriors up to a constant for each sample, or else the dot products.
+    decisions: (n,). evidence: (n, M) log posteriors up to a constant for each sample, or else margins.
+    pooled: whether the samples were judged by several fits.
     """
 
     scheme: Scheme
     samples: Samples
     rows: Ints
     decisions: Ints
-    posteriors: Floats | None
     evidence: Floats
-    confusion: Confusion
+    score: Score
+    pooled: bool
     notes: tuple[str, ...]
+
+    @cached_property
+    def confusion(self) -> Confusion:
+        return confusion(self.samples.labels, self.decisions, len(self.samples.classes))
 
 
 def evaluate(
@@ -49,59 +53,62 @@ def evaluate(
 ) -> Evaluation:
     """Each fold is judged by a model that saw nothing of it. `progress` is this work's span of its task."""
     plan = split(samples, scheme, test)
-    judged = plan.judged
-    decisions = np.zeros(len(judged), dtype=np.intp)
-    evidence = np.full((len(judged), len(judged.classes)), -np.inf)
-    settled = np.zeros(len(judged), dtype=bool)
+    settled = np.zeros(len(plan.judged), dtype=bool)
     fold_notes: dict[str, None] = {}
 
-    def verdicts() -> Iterator[Verdict]:
+    def verdicts() -> Iterator[tuple[Model, Verdict]]:
         if scheme.kind == "leave-one-out":
-            yield from leave_one_out(judged, classifier, options)
+            model = fit(plan.judged, classifier, **options)
+            for verdict in model.scorer.leave_one_out(left_out_rules(model, options)):
+                settled[verdict.rows] = True
+                yield model, verdict
         for fold in plan.folds:
             if not settled[fold[0]]:
-                model, points = fit(plan.training(fold), classifier, **options), judged.points[fold]
-                fold_notes.update(dict.fromkeys(model.scorer.notes if plan.holds_out else ()))
-                yield Verdict(fold, model.decide(points), _scores(model, points), model.rule)
+                model = fit(plan.training(fold), classifier, **options)
+                if plan.holds_out:
+                    fold_notes.update(dict.fromkeys(model.scorer.notes))
+                yield model, _verdict(model, plan.judged, fold)
 
-    done = 0
-    for verdict in verdicts():
-        decisions[verdict.rows], settled[verdict.rows] = verdict.decisions, True
-        evidence[verdict.rows, : len(samples.classes)] = _evidence(classifier, verdict.scores, verdict.rule).T
-        done += len(verdict.rows)
-        checkpoint(progress[0] + (progress[1] - progress[0]) * done / len(judged))
+    decisions, evidence = _gather(verdicts(), plan.judged, progress)
+    notes = plan.notes + tuple(f"With samples held out: {note}" for note in fold_notes)[:_MOST_FOLD_NOTES]
+    score, pooled = find_classifier(classifier).score, scheme.kind in ("k-fold", "leave-one-out")
+    return Evaluation(scheme, plan.judged, plan.rows, decisions, evidence, score, pooled, notes)
+
+
+def evaluate_given(model: Model, samples: Samples, scheme: Scheme, test: Samples | None = None) -> Evaluation:
+    """For a model that was fitted to no samples, such as the Bayes rule of a truth."""
+    plan = split(samples, scheme, test)
+    verdict = _verdict(model, plan.judged, np.arange(len(plan.judged)))
+    decisions, evidence = _gather([(model, verdict)], plan.judged, (0.0, 1.0))
     return Evaluation(
-        scheme,
-        judged,
-        plan.rows,
-        decisions,
-        _posteriors(evidence) if find_classifier(classifier).has_posteriors else None,
-        evidence,
-        confusion(judged.labels, decisions, len(judged.classes)),
-        plan.notes + tuple(f"With samples held out: {note}" for note in fold_notes)[:_MOST_FOLD_NOTES],
+        scheme, plan.judged, plan.rows, decisions, evidence, model.rule.score, False, plan.notes
     )
 
 
-def _scores(model: Model, points: Floats) -> Floats:
-    if isinstance(model.scorer, DotProductScorer):
-        # Its own scores have a different unit in every fold.
-        means = model.scorer.means
-        return np.asarray((means - means[model.rule.live[0]]) @ points.T)
-    return model.scorer.scores(points)
+def left_out_rules(model: Model, options: Mapping[str, Any]) -> dict[int, Rule]:
+    """For each class, the rule after one of its samples is taken away. Empty if nothing can be decided."""
+    if not len(model.rule.live):
+        return {}
+    samples = model.samples
+    fewer = samples.counts - np.eye(len(samples.classes), dtype=np.intp)
+    present = np.flatnonzero(samples.counts).tolist()
+    return {index: model.classifier.rule(samples.classes, fewer[index], options)[0] for index in present}
 
 
-def _evidence(classifier: str, scores: Floats, rule: Rule) -> Floats:
-    if not find_classifier(classifier).has_posteriors:
-        return np.where(rule.priors[:, None] > 0, scores, -np.inf)
-    if not len(rule.live):
-        return np.zeros_like(scores)
-    joint = scores + rule.log_priors[:, None]
-    if classifier == "knn":
-        # The floor under a class with no votes would rank such samples by the priors of their folds.
-        joint[joint < joint.max(axis=0) - 500] = -np.inf
-    return joint
+def _verdict(model: Model, samples: Samples, rows: Ints) -> Verdict:
+    points = samples.points[rows]
+    return Verdict(rows, model.decide(points), model.scorer.scores(points), model.rule)
 
 
-def _posteriors(evidence: Floats) -> Floats:
-    joint = np.exp(evidence - evidence.max(axis=1, keepdims=True))
-    return np.asarray(joint / joint.sum(axis=1, keepdims=True))
+def _gather(
+    verdicts: Iterable[tuple[Model, Verdict]], judged: Samples, progress: tuple[float, float]
+) -> tuple[Ints, Floats]:
+    decisions = np.zeros(len(judged), dtype=np.intp)
+    evidence = np.full((len(judged), len(judged.classes)), -np.inf)
+    done, (start, end) = 0, progress
+    for model, (rows, decided, scores, rule) in verdicts:
+        decisions[rows] = decided
+        evidence[rows, : len(scores)] = model.scorer.evidence(scores, rule).T if len(rule.live) else 0
+        done += len(rows)
+        checkpoint(start + (end - start) * done / len(judged))
+    return decisions, evidence

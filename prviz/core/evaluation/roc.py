@@ -6,6 +6,7 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.errors import PrvizError
+from prviz.core.decision.rule import Score
 from prviz.core.evaluation.evaluate import Evaluation
 
 # Scores this close, for their size, differ only by rounding.
@@ -21,6 +22,8 @@ class Roc:
     area: float
     operating_point: tuple[float, float]
     """The false and the true positive rate of the decisions made, with their priors, loss and reject."""
+    biased_low: bool
+    """Each sample is scored by a fit that lacks it, and so leans away from its class. Pooling ranks those."""
 
 
 def roc(evaluation: Evaluation, positive: int) -> Roc:
@@ -38,13 +41,14 @@ def roc(evaluation: Evaluation, positive: int) -> Roc:
     false, true = (np.append(0, np.cumsum(side[order])[steps]) / side.sum() for side in (~hits, hits))
     chosen = evaluation.decisions == positive
     point = (float(chosen[~hits].mean()), float(chosen[hits].mean()))
-    return Roc(false, true, float(np.trapezoid(true, false)), point)
+    biased_low = evaluation.pooled and evaluation.scheme.kind == "leave-one-out"
+    return Roc(false, true, float(np.trapezoid(true, false)), point, biased_low)
 
 
 def _scores(evaluation: Evaluation, positive: int) -> Floats:
     own, others = evaluation.evidence[:, positive], np.delete(evaluation.evidence, positive, axis=1)
-    if evaluation.posteriors is not None:
+    if evaluation.score is not Score.MARGIN:
         return np.asarray(own - np.logaddexp.reduce(others, axis=1))
     leads = own - others.max(axis=1)
-    # Dot products have the data's units, and ties must not depend on them.
+    # Margins can have the data's units, and ties must not depend on them.
     return np.asarray(leads / (np.median(np.abs(leads)) or 1) if np.isfinite(leads).all() else leads)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,34 +10,36 @@ import numpy as np
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import checkpoint
 from prviz.core.classifiers.catalogue import find_classifier
+from prviz.core.classifiers.fitting import fit
 from prviz.core.data.samples import Samples, labelled, subset
-from prviz.core.densities.covariance import class_moments
-from prviz.core.evaluation.evaluate import evaluate
+from prviz.core.decision.rule import Verdict
+from prviz.core.evaluation.confusion import Confusion, confusion
+from prviz.core.evaluation.evaluate import evaluate, left_out_rules
 from prviz.core.evaluation.schemes import Scheme, Split, held_out_rows, split
-from prviz.core.evaluation.shortcuts import left_out_neighbours
-from prviz.core.models.model import fit
+from prviz.core.models.model import Model
 from prviz.core.models.options import Number
-from prviz.core.shortcuts.knn import Vote, votes_for_each_k
+from prviz.core.models.scorer import QuickSweep
 
-_SWEPT = ("k", "bandwidth", "components", "shrinkage")
 _TRAINING = Scheme("training")
 
 
 @dataclass(frozen=True)
 class Sweep:
-    """The values tried so far, and for each the share of wrong decisions. A rejection is not one."""
+    """The values tried so far, and for each the counts under the scheme and on the training samples."""
 
     option: Number
     scheme: Scheme
     values: tuple[float, ...]
-    errors: tuple[float, ...]
-    training_errors: tuple[float, ...]
+    judged: tuple[Confusion, ...]
+    training: tuple[Confusion, ...]
 
+    @property
+    def errors(self) -> tuple[float, ...]:
+        return tuple(counts.error_rate for counts in self.judged)
 
-def swept_option(classifier: str) -> Number | None:
-    """The option that sets how flexible a classifier is, if it has one."""
-    options = find_classifier(classifier).options
-    return next((option for option in options if isinstance(option, Number) and option.name in _SWEPT), None)
+    @property
+    def training_errors(self) -> tuple[float, ...]:
+        return tuple(counts.error_rate for counts in self.training)
 
 
 def sweep(
@@ -47,67 +50,61 @@ def sweep(
     test: Samples | None = None,
     values: Sequence[float] | None = None,
 ) -> Iterator[Sweep]:
-    """Tries values of `swept_option` on the same split, yielding after each; every k comes at once."""
-    option = swept_option(classifier)
-    if option is None:
+    """Tries values of the swept option on the same split. It yields after each, or once if that is quick."""
+    option = find_classifier(classifier).swept_option
+    if option is None or option.sweep is None:
         raise PrvizError(f"The {classifier} classifier has no option to vary: choose another classifier.")
     plan = split(samples, scheme, test)
     training = labelled(subset(samples, np.delete(np.arange(len(samples)), held_out_rows(samples, scheme))))
-    given = _default_values(option.name, plan) if values is None else values
-    tried = tuple(option.check(value) or 0 for value in given)
-    if option.name == "k" and tried:
-        ks = [int(k) for k in tried]
-        errors_by_k = _errors_by_k(plan, options, ks, scheme)
-        fitted = _errors_by_k(split(training, _TRAINING), options, ks, _TRAINING)
-        yield Sweep(option, scheme, tried, errors_by_k, fitted)
+    if values is None:
+        values = option.sweep(plan.training(next(iter(plan.folds))))  # the first fold leaves the fewest
+    tried = tuple(option.check(value) or 0 for value in values)
+
+    if tried and fit(training, classifier, **options).scorer.quick_sweep(option, tried):
+        quick = partial(_quick_confusions, classifier, options, option, tried)
+        yield Sweep(option, scheme, tried, quick(plan, scheme), quick(split(training, _TRAINING), _TRAINING))
         return
-    errors: tuple[float, ...] = ()
-    training_errors: tuple[float, ...] = ()
+    judged: list[Confusion] = []
+    fitted: list[Confusion] = []
     for done, value in enumerate(tried):
-        settings, span = {**options, option.name: value}, (done / len(tried), (done + 1) / len(tried))
-        fit_error = evaluate(training, classifier, settings, _TRAINING, None, (span[0], span[0])).confusion
-        errors += (evaluate(samples, classifier, settings, scheme, test, span).confusion.error_rate,)
-        training_errors += (fit_error.error_rate,)
-        yield Sweep(option, scheme, tried[: done + 1], errors, training_errors)
+        settings, start, end = {**options, option.name: value}, done / len(tried), (done + 1) / len(tried)
+        fitted.append(evaluate(training, classifier, settings, _TRAINING, None, (start, start)).confusion)
+        judged.append(evaluate(samples, classifier, settings, scheme, test, (start, end)).confusion)
+        yield Sweep(option, scheme, tried[: done + 1], tuple(judged), tuple(fitted))
 
 
-def _default_values(name: str, plan: Split) -> Sequence[float]:
-    # The first fold is never smaller than another.
-    training = plan.training(next(iter(plan.folds)))
-    if name == "k":
-        return range(1, min(len(training), 50) + 1)
-    if name == "components":
-        return range(1, min(int(training.counts.max()), 8) + 1)
-    if name == "shrinkage":
-        return [step / 20 for step in range(21)]
-    variances = np.diag(class_moments(training, "shared-diagonal").covariances[0])
-    narrow, wide = np.sort(np.sqrt(variances)) * (len(training) / np.count_nonzero(training.counts)) ** (
-        -1 / 6
-    )
-    # Scott's rule for the two axes, and well beyond it on both sides.
-    return [float(f"{width:.2g}") for width in np.geomspace(narrow / 16, wide * 8, 15)]
-
-
-def _errors_by_k(
-    plan: Split, options: Mapping[str, Any], ks: Sequence[int], scheme: Scheme
-) -> tuple[float, ...]:
-    judged, largest = plan.judged, {**options, "k": max(ks)}
-    distinct, wrong = sorted(set(ks)), dict.fromkeys(ks, 0)
+def _quick_confusions(
+    classifier: str,
+    options: Mapping[str, Any],
+    option: Number,
+    values: Sequence[float],
+    plan: Split,
+    scheme: Scheme,
+) -> tuple[Confusion, ...]:
+    """Every value at once, from one fit for each fold."""
+    judged, distinct = plan.judged, sorted(set(values))
+    decisions = {value: np.zeros(len(judged), dtype=np.int8) for value in distinct}
     settled = np.zeros(len(judged), dtype=bool)
 
-    def votes() -> Iterator[Vote]:
+    def fitted(samples: Samples) -> tuple[Model, QuickSweep]:
+        model = fit(samples, classifier, **options)
+        shortcut = model.scorer.quick_sweep(option, distinct)
+        assert shortcut is not None
+        return model, shortcut
+
+    def verdicts() -> Iterator[tuple[float, Verdict]]:
         if scheme.kind == "leave-one-out":
-            yield from left_out_neighbours(fit(judged, "knn", **largest), options, distinct)
+            model, shortcut = fitted(judged)
+            yield from shortcut.leave_one_out(left_out_rules(model, options))
         for fold in plan.folds:
             if not settled[fold[0]]:
-                model = fit(plan.training(fold), "knn", **largest)
-                for vote in votes_for_each_k(model.scorer, judged.points[fold], distinct, model.rule):
-                    yield vote._replace(rows=fold[vote.rows])
+                model, shortcut = fitted(plan.training(fold))
+                for value, verdict in shortcut.verdicts(judged.points[fold], model.rule):
+                    yield value, verdict._replace(rows=fold[verdict.rows])
 
-    counted = 0
-    for vote in votes():
-        decisions, settled[vote.rows] = vote.decisions(), True
-        wrong[vote.k] += int(((decisions != judged.labels[vote.rows]) & (decisions >= 0)).sum())
-        counted += len(vote.rows)
-        checkpoint(None if scheme is _TRAINING else counted / len(judged) / len(distinct))
-    return tuple(wrong[k] / len(judged) for k in ks)
+    done = 0
+    for value, verdict in verdicts():
+        decisions[value][verdict.rows], settled[verdict.rows] = verdict.decisions, True
+        done += len(verdict.rows)
+        checkpoint(None if scheme is _TRAINING else done / len(judged) / len(distinct))
+    return tuple(confusion(judged.labels, decisions[value], len(judged.classes)) for value in values)

@@ -12,7 +12,7 @@ Kind = Literal["bayes", "limit", "bound", "rule of thumb"]
 
 
 @dataclass(frozen=True, eq=False)
-class Series:
+class Curve:
     """An error at each x: its mean, and its standard deviation over the repeats (0 after only one)."""
 
     name: str
@@ -36,14 +36,14 @@ class Curves:
     x_label: str
     y_label: str
     x: Ints
-    series: tuple[Series, ...]
+    series: tuple[Curve, ...]
     references: tuple[Reference, ...]
     repeats: int
     notes: tuple[str, ...] = ()
 
 
-def summarise(names: Sequence[str], errors: Sequence[Floats]) -> tuple[Series, ...]:
+def summarise(names: Sequence[str], errors: Sequence[Floats]) -> tuple[Curve, ...]:
     """`errors` has an (x, series) table for each repeat."""
     means = read_only(np.mean(errors, axis=0))
     spreads = read_only(np.std(errors, axis=0, ddof=int(len(errors) > 1)))
-    return tuple(Series(name, means[:, index], spreads[:, index]) for index, name in enumerate(names))
+    return tuple(Curve(name, means[:, index], spreads[:, index]) for index, name in enumerate(names))

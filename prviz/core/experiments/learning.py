@@ -8,12 +8,13 @@ import numpy as np
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import checkpoint
+from prviz.core.classifiers.fitting import fit
 from prviz.core.data.samples import Samples, labelled, subset
 from prviz.core.densities.covariance import MODES
 from prviz.core.evaluation.schemes import require_enough, stratified_rows
 from prviz.core.experiments.curves import Curves, Reference, summarise
-from prviz.core.experiments.trials import TrueErrors, check_counts, live_class_count, repeat_seeds
-from prviz.core.models.model import Model, fit
+from prviz.core.experiments.trials import LatticeErrors, check_counts, live_class_count, repeat_seeds
+from prviz.core.models.model import Model
 from prviz.core.truth.truth import Truth
 
 _STEPS = 8
@@ -32,7 +33,7 @@ def learning_curves(
 ) -> Iterator[Curves]:
     """The true error on draws from a truth, or the error on the samples that a stratified part left out.
 
-    `options` are the Gaussian classifier's other ones. Series are named as in MODES. Yields each repeat.
+    `options` are the Gaussian classifier's other ones. Curve are named as in MODES. Yields each repeat.
     """
     seeds = repeat_seeds(seed, repeats)
     references: tuple[Reference, ...] = ()
@@ -59,7 +60,7 @@ def learning_curves(
 
 def _fresh_draws(truth: Truth, sizes: Sequence[int] | None) -> tuple[Ints, Callable[[int], Iterator[Trial]]]:
     class_count = live_class_count(truth)
-    x, true_errors = _sizes(sizes, 4 * class_count, 500 * class_count), TrueErrors(truth, 8_192)
+    x, true_errors = _sizes(sizes, 4 * class_count, 500 * class_count), LatticeErrors(truth, 8_192)
 
     def trials(seed: int) -> Iterator[Trial]:
         drawn = truth.sample(int(x[-1]), seed)

@@ -12,10 +12,10 @@ import numpy as np
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import checkpoint
+from prviz.core.classifiers.fitting import fit
 from prviz.core.data.samples import subset
 from prviz.core.experiments.curves import Curves, Reference, summarise
-from prviz.core.experiments.trials import TrueErrors, check_counts, live_class_count, repeat_seeds
-from prviz.core.models.model import fit
+from prviz.core.experiments.trials import LatticeErrors, check_counts, live_class_count, repeat_seeds
 from prviz.core.truth.bounds import cover_hart_bound, knn_bound, nn_rule_of_thumb, three_nn_rule_of_thumb
 from prviz.core.truth.truth import Truth
 
@@ -53,7 +53,7 @@ def _repeat(
 ) -> Iterator[list[Floats]]:
     """`plan` has the size and the values of k for each x, the largest size last."""
     # Few neighbours make a ragged boundary that needs many nodes, and many make each node costly.
-    fine, coarse = TrueErrors(truth, 32_768), TrueErrors(truth, 4_096)
+    fine, coarse = LatticeErrors(truth, 32_768), LatticeErrors(truth, 4_096)
     errors: list[Floats] = []
     for seed in seeds:
         drawn = truth.sample(plan[-1][0], seed)

@@ -7,9 +7,10 @@ import numpy as np
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import checkpoint
+from prviz.core.classifiers.fitting import fit
 from prviz.core.data.samples import Samples, subset
 from prviz.core.experiments.trials import check_counts, repeat_seeds
-from prviz.core.models.model import Model, fit
+from prviz.core.models.model import Model
 from prviz.core.truth.truth import Truth
 
 

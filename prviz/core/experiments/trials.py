@@ -15,7 +15,7 @@ from prviz.core.truth.truth import Truth
 MAX_REPEATS = 1_000
 
 
-class TrueErrors:
+class LatticeErrors:
     """The true errors of many models, on one lattice of about `count` nodes."""
 
     def __init__(self, truth: Truth, count: int) -> None:

@@ -4,7 +4,6 @@ import numbers
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,14 +11,12 @@ from numpy.typing import ArrayLike
 from prviz.core.basics.arrays import Floats, Ints, as_floats, as_points
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_COORDINATE, check_size
-from prviz.core.basics.wording import counted, name_list
-from prviz.core.classifiers.catalogue import find_classifier
-from prviz.core.data.samples import Samples, labelled
-from prviz.core.decision.discriminants import QuadraticScorer
-from prviz.core.decision.rule import REJECTED, Rule, make_rule
+from prviz.core.data.samples import Samples
+from prviz.core.decision.rule import REJECTED, Rule, Score
+from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Value
-from prviz.core.models.scorer import RULE_OPTIONS, Classifier, Scorer
-from prviz.core.plane.conics import Conic
+from prviz.core.models.scorer import Scorer
+from prviz.core.plane.conics import Conic, no_boundary
 from prviz.core.plane.grid import Grid
 
 # Beyond this, only a point's direction from the data still matters.
@@ -39,7 +36,9 @@ class Model:
     rule: Rule
     notes: tuple[str, ...]
     provisional: bool = False
-    """Followed from an earlier fit during a gesture, so it depends on more than the samples."""
+    """Warm-started from an earlier fit during a gesture, so it depends on more than the samples."""
+    fitted: bool = True
+    """False for the Bayes rule of a truth, which is given."""
 
     def __repr__(self) -> str:
         return f"<Model: {self.classifier.name} {dict(self.options)}, classes {list(self.samples.classes)}>"
@@ -72,26 +71,26 @@ class Model:
         if not valid or first == second:
             raise PrvizError(f"A boundary needs two different class indices below {len(classes)}.")
         if first not in self.rule.live or second not in self.rule.live:
-            return Conic("none", (0.0,) * 5 + (float(first in self.rule.live) - (second in self.rule.live),))
-        if not isinstance(self.scorer, QuadraticScorer):
+            return no_boundary(int(first in self.rule.live) - int(second in self.rule.live))
+        discriminants, offsets = self.scorer.discriminants, self.rule.log_weights
+        if discriminants is None:
             raise PrvizError(f"The boundary of {self.classifier.name} is no conic: use regions to trace it.")
-        offsets = self.rule.log_weights
         if offsets is not None:
-            return self.scorer.boundary(first, second, offsets[first] - offsets[second])
+            return discriminants.boundary(first, second, offsets[first] - offsets[second])
         if len(self.rule.live) > 2:
             raise PrvizError("With this loss matrix the boundary is no conic: use regions to trace it.")
         for_first, for_second = self.stakes(first, second)
         if max(for_first, for_second) >= 0:
-            return Conic("none", (0.0,) * 5 + (float(np.sign(for_first - for_second)),))
+            return no_boundary(np.sign(for_first - for_second))
         # Both mistakes cost less than being right, so the sides are exchanged.
-        return self.scorer.boundary(second, first, np.log(-for_second) - np.log(-for_first))
+        return discriminants.boundary(second, first, np.log(-for_second) - np.log(-for_first))
 
     def stakes(self, first: int, second: int) -> tuple[float, float]:
-        """For each of two classes, its prior times the extra loss of deciding the other instead."""
-        priors, costs = self.rule.priors, self.rule.costs
+        """For each of two classes, its factor in the rule times the extra loss of deciding the other."""
+        factors, costs = np.exp(self.rule.log_factors), self.rule.costs
         return (
-            float(priors[first] * (costs[first, second] - costs[first, first])),
-            float(priors[second] * (costs[second, first] - costs[second, second])),
+            float(factors[first] * (costs[first, second] - costs[first, first])),
+            float(factors[second] * (costs[second, first] - costs[second, second])),
         )
 
     def decide(self, points: Floats) -> Ints:
@@ -107,66 +106,22 @@ class Model:
         """The classes that have a density. A prior of 0 does not take it away."""
         return [i for i, count in enumerate(self.samples.counts) if count or self.rule.priors[i]]
 
+    @property
+    def parameters(self) -> dict[str, int]:
+        """How many numbers were fitted, by what they describe. Empty if the classifier does not say."""
+        counts = dict(self.scorer.parameters)
+        if counts and self.classifier.takes_rule and self.classifier.score is Score.LIKELIHOOD:
+            counts["priors"] = len(self.described) - 1
+        return counts
+
+    def weighted_densities(self, points: Floats) -> Floats | None:
+        """(M, n) P_i p(x|i), if the classifier has densities."""
+        logs = self.scorer.log_densities(points)
+        return None if logs is None else np.exp(logs) * self.rule.priors[:, None]
+
     @cached_property
     def training_decisions(self) -> Ints:
         return self.decide(self.samples.points)
-
-
-class _NoEvidence(Scorer):
-    def __init__(self, class_count: int) -> None:
-        self._class_count = class_count
-
-    def scores(self, points: Floats) -> Floats:
-        return np.zeros((self._class_count, len(points)))
-
-
-def fit(samples: Samples, classifier: str = "gaussian", **options: Any) -> Model:
-    """Fit a classifier to the labelled samples. Awkward data gives `notes`, never an error."""
-    if not isinstance(samples, Samples):
-        raise PrvizError("fit needs Samples: make them with Samples.from_labels or read_samples.")
-    return refit(None, samples, classifier, options)
-
-
-def refit(
-    previous: Model | None, samples: Samples, classifier: str, options: Mapping[str, Any], draft: bool = False
-) -> Model:
-    """Like `fit`, but keeps the previous scorer if only the rule changed. A draft may start from it."""
-    kind = find_classifier(classifier)
-    rule_options = {name: options[name] for name in RULE_OPTIONS if kind.takes_rule and name in options}
-    values = kind.check_options({name: value for name, value in options.items() if name not in rule_options})
-    if rule_options.get("priors") is None:
-        rule_options["priors"] = "counts" if kind.takes_rule else "equal"
-    rule, rule_notes = make_rule(samples.classes, samples.counts, **rule_options)
-    training = labelled(samples)
-    if previous and (previous.classifier is not kind or previous.options != values):
-        previous = None
-    provisional = False
-    if previous and previous.samples is samples and (draft or not previous.provisional):
-        scorer, provisional = previous.scorer, previous.provisional
-    elif not len(training):
-        scorer = _NoEvidence(len(samples.classes))
-    elif draft and previous and (followed := previous.scorer.follow(training)):
-        scorer, provisional = followed, True
-    else:
-        scorer = kind.fit(training, **values)
-    notes = (*_sample_notes(samples), *scorer.notes, *rule_notes)
-    return Model(samples, kind, values, scorer, rule, notes, provisional)
-
-
-def _sample_notes(samples: Samples) -> list[str]:
-    used = [name for name, count in zip(samples.classes, samples.counts, strict=True) if count]
-    empty = [name for name in samples.classes if name not in used]
-    unlabelled = len(samples) - int(samples.counts.sum())
-    if not used:
-        return [f"There are no {'labelled ' * bool(unlabelled)}samples, so nothing can be decided yet."]
-    notes = []
-    if len(used) == 1:
-        notes.append(f"Only {used[0]} has samples, so there is no boundary. Add samples of another class.")
-    elif empty:
-        notes.append(f"With no samples, {name_list(empty)} can never be decided.")
-    if unlabelled:
-        notes.append(f"The fit leaves out {counted(unlabelled, 'unlabelled sample')}.")
-    return notes
 
 
 def _within_horizon(points: ArrayLike) -> Floats:

@@ -1,15 +1,20 @@
-"""A classifier's options as data. The side panel, the command line and the project file follow from them."""
+"""A classifier's options as data. The side panel, the flags, sweeps and the project file follow from them."""
 
 import math
 import numbers
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from prviz.core.basics.errors import PrvizError
+from prviz.core.data.samples import Samples
+from prviz.core.densities.covariance import MODES
 
 Value = bool | int | float | str | None
+
+ValuesFor = Callable[[Samples], Sequence[float]]
+"""Rising values of an option that suit these samples."""
 
 
 @dataclass(frozen=True)
@@ -47,9 +52,21 @@ class Choice:
         return f"{self.choices[str(value)].lower()} {self.name}"
 
 
+class CovarianceChoice(Choice):
+    """A choice among the six covariance modes of the classes, which the window shows as pictures."""
+
+    def describe(self, value: object) -> str:
+        name, alias = str(value).capitalize(), MODES[str(value)].alias
+        return f"{name} ({alias})" if alias else name
+
+
 @dataclass(frozen=True)
 class Number:
-    """Whole if `low` is an int. A default of None means that the classifier chooses."""
+    """Whole if `low` is an int. A default of None means that the classifier chooses.
+
+    slider: the stops of its slider, if it has one. sweep: the values to plot the error against, if that is
+    worth doing, on a `logarithmic` axis or a plain one. wording: how a value reads in a title, as a format.
+    """
 
     name: str
     label: str
@@ -57,6 +74,10 @@ class Number:
     default: float | None
     low: float
     high: float
+    slider: ValuesFor | None = None
+    sweep: ValuesFor | None = None
+    logarithmic: bool = False
+    wording: str = ""
 
     @property
     def whole(self) -> bool:
@@ -75,7 +96,22 @@ class Number:
         return int(number) if self.whole else number
 
     def describe(self, value: object) -> str:
-        return f"{self.name} {value:{'d' if self.whole else '.3g'}}"
+        text = f"{value:d}" if self.whole else f"{value:.3g}"
+        return self.wording.format(text) if self.wording else f"{self.name} {text}"
 
 
 Option = Flag | Choice | Number
+
+
+def even_steps(low: float, high: float, count: int) -> list[float]:
+    return [float(value) for value in np.linspace(low, high, count).round(12)]
+
+
+def whole_steps(high: int) -> list[int]:
+    """From 1, every whole number at first and then ever larger steps."""
+    return [int(value) for value in np.unique(np.geomspace(1, high, 120).round())]
+
+
+def ratio_steps(low: float, high: float, count: int) -> list[float]:
+    """Each about the same multiple of the one before, to two digits."""
+    return sorted({float(f"{value:.2g}") for value in np.geomspace(low, high, count)})

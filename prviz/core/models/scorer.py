@@ -1,67 +1,82 @@
-"""What every classifier provides."""
+"""A fitted classifier without its decision rule, and what it may be able to do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import Protocol
 
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import batches
 from prviz.core.data.samples import Samples
-from prviz.core.decision.rule import Rule
-from prviz.core.densities.covariance import Moments
-from prviz.core.models.options import Option, Value
+from prviz.core.decision.discriminants import Discriminants
+from prviz.core.decision.rule import Rule, Verdict
+from prviz.core.densities.mixture import Mixture
+from prviz.core.models.options import Number
 from prviz.core.plane.grid import Grid
+from prviz.core.tracers.quadratic import quadratic_regions
 
-RULE_OPTIONS = ("priors", "loss", "reject")
+
+class QuickSweep(Protocol):
+    """The verdicts for every value of one option from a single fit, each with its value."""
+
+    def verdicts(self, points: Floats, rule: Rule) -> Iterator[tuple[float, Verdict]]: ...
+
+    def leave_one_out(self, rules: Mapping[int, Rule]) -> Iterator[tuple[float, Verdict]]: ...
 
 
 class Scorer(ABC):
-    """A fitted classifier without its decision rule. It never changes, so any thread may use it."""
+    """It must give `scores`. Everything else is a capability, which by default it lacks.
+
+    General code asks for capabilities and never which classifier it has. A scorer does not change once it is
+    made, so any thread may use it.
+    """
 
     notes: tuple[str, ...] = ()
+    """What the user should know about this fit."""
+    parameters: Mapping[str, int] = {}
+    """How many numbers were fitted, by what they describe. The priors are not among them."""
     means: Floats | None = None
-    moments: Moments | None = None
-    """Set where each class is one Gaussian."""
+    """(M, 2), if the model holds a mean for each class."""
+    mixtures: Sequence[Mixture] | None = None
+    """The density of each class, if it is one Gaussian or a few."""
+    discriminants: Discriminants | None = None
+    """If the scores are linear or quadratic in x. They give equations, fast regions and exact true errors."""
+    ragged: bool = False
+    """Whether the boundary grows longer and finer with every sample."""
 
     @abstractmethod
     def scores(self, points: Floats) -> Floats:
-        """(M, n) log-likelihoods, up to a constant for each point. An empty class may score anything."""
+        """(M, n), finite, of the kind that its classifier declares. An empty class may score anything."""
 
-    def follow(self, samples: Samples) -> "Scorer | None":
-        """A quick fit to slightly changed samples, starting from this one. None means fit afresh."""
+    def log_densities(self, points: Floats) -> Floats | None:
+        """(M, n) ln p(x|i), if the model has densities that integrate to 1."""
         return None
 
     def decide(self, points: Floats, rule: Rule) -> Ints:
         return np.concatenate([rule.decide(self.scores(points[part])) for part in batches(len(points), 8192)])
 
     def regions(self, grid: Grid, rule: Rule) -> Ints:
-        """`decide` at every pixel centre. Subclasses get the same answer faster."""
+        """`decide` at every pixel centre. A tracer gets the same answer faster."""
+        if self.discriminants:
+            return quadratic_regions(grid, self.discriminants, rule, partial(self.decide, rule=rule))
         return self.decide(grid.all_points(), rule).reshape(grid.height, grid.width)
 
+    def evidence(self, scores: Floats, rule: Rule) -> Floats:
+        """Log posteriors up to a constant, or margins, in a form that can be compared between fits."""
+        return scores + rule.log_factors[:, None]
 
-@dataclass(frozen=True)
-class Classifier:
-    """`fit` takes labelled samples, at least one, and the options by name."""
+    def warm_start(self, samples: Samples) -> "Scorer | None":
+        """A quick fit to slightly changed samples that starts from this one, for the frames of a drag."""
+        return None
 
-    name: str
-    title: str
-    help: str
-    fit: Callable[..., Scorer]
-    options: tuple[Option, ...] = ()
-    takes_rule: bool = True
-    """Whether priors, loss and reject apply."""
-    has_posteriors: bool = True
-    has_contours: bool = True
-    has_means: bool = True
+    def leave_one_out(self, rules: Mapping[int, Rule]) -> Iterator[Verdict]:
+        """What a refit without it would say of each training sample, for those where that is quick to tell.
 
-    def check_options(self, given: Mapping[str, object]) -> dict[str, Value]:
-        """Every option's value, with defaults filled in."""
-        known = [option.name for option in self.options]
-        for name in given:
-            if name not in known:
-                offered = ", ".join(known + list(RULE_OPTIONS) * self.takes_rule) or "no options"
-                raise PrvizError(f"The {self.name} classifier has no option “{name}”. It takes {offered}.")
-        return {option.name: option.check(given.get(option.name, option.default)) for option in self.options}
+        `rules` has, for each class, the rule once one of its samples is taken away.
+        """
+        yield from ()
+
+    def quick_sweep(self, option: Number, values: Sequence[float]) -> QuickSweep | None:
+        return None

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from prviz.core.basics.arrays import EPSILON, Floats
+from prviz.core.data.moments import axis_spreads, mean_and_scatter
 from prviz.core.data.samples import Samples, subset
-from prviz.core.densities.covariance import axis_spreads, is_healthy, mean_and_scatter, whitening, widen
+from prviz.core.densities.covariance import is_healthy, whitening, widen
 from prviz.core.neighbours.learned import learn_map
 
 METRICS = {
@@ -28,13 +29,13 @@ class Metric:
     learned: Floats | None = None
     """Where the search for a learned metric ended, so that the next one can start there."""
 
-    def place(self, points: Floats) -> Floats:
+    def map(self, points: Floats) -> Floats:
         """(2, n): the points in the space where the plain norm applies."""
         x, y = points[:, 0] - self.origin[0], points[:, 1] - self.origin[1]
         return np.asarray(self.matrix[:, :1] * x + self.matrix[:, 1:] * y)
 
     def length(self, du: Floats, dv: Floats) -> Floats:
-        """The norm of differences between places. It overwrites them."""
+        """The norm of differences between mapped points. It overwrites them."""
         if self.norm == 1:
             return np.add(np.abs(du, out=du), np.abs(dv, out=dv), out=du)
         du *= du
@@ -46,10 +47,15 @@ class Metric:
         corners = self.matrix @ np.array([half, half * (1, -1)]).T
         return float(self.length(*corners).max())
 
-    def rounding(self, places: Floats) -> Floats:
-        """(n,) how far from each place floating point may have put the number that was meant."""
+    def ball(self, centre: Floats, radius: float) -> Floats:
+        """The closed outline of the points at one distance."""
+        angles = np.linspace(0, 2 * np.pi, 5 if self.norm == 1 else 181)
+        return np.asarray(centre + radius * np.linalg.solve(self.matrix, [np.cos(angles), np.sin(angles)]).T)
+
+    def rounding(self, mapped: Floats) -> Floats:
+        """(n,) how far from each mapped point floating point may have put the number that was meant."""
         offset = (np.abs(self.matrix) @ np.abs(self.origin)).sum()
-        return np.asarray(4 * EPSILON * (np.abs(places[0]) + np.abs(places[1]) + offset))
+        return np.asarray(4 * EPSILON * (np.abs(mapped[0]) + np.abs(mapped[1]) + offset))
 
 
 def fit_metric(name: str, samples: Samples, previous: Metric | None = None) -> Metric:
@@ -84,6 +90,6 @@ def _learn(samples: Samples, start: Floats | None) -> Metric:
     if np.count_nonzero(samples.counts) < 2 or samples.counts.max() < 2:
         note = "Learning a metric takes two samples of one class and one of another, so Mahalanobis is used."
         return replace(base, notes=(note,))
-    notes = ("The samples have no spread in one direction, so the metric was widened.",) * len(base.notes)
-    matrix, learned = learn_map(base.place(samples.points), samples.labels, start)
+    notes = ("The samples have no spread in one direction, so the metric was widened.",) if base.notes else ()
+    matrix, learned = learn_map(base.map(samples.points), samples.labels, start)
     return replace(base, matrix=matrix @ base.matrix, notes=notes, learned=learned)

@@ -1,37 +1,106 @@
-"""The voters around one point, for showing a decision."""
+"""Finding the samples that are as near to a point as its k-th nearest, with a k-d tree."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from prviz.core.basics.arrays import Floats, Ints
+from prviz.core.basics.arrays import EPSILON, Floats, Ints
+from prviz.core.basics.progress import batches
+from prviz.core.data.samples import Samples
 from prviz.core.neighbours.metrics import Metric
-from prviz.core.neighbours.vote import Electorate
+from prviz.core.neighbours.vote import Neighbours
+
+if TYPE_CHECKING:
+    from scipy.spatial import cKDTree
+
+# Distances found at a time.
+_BATCH = 262_144
 
 
-class Neighbourhood(NamedTuple):
-    """Nearest first. `rows` index the labelled samples; each stands for `copies` identical ones."""
+class NeighbourSearch:
+    """A candidate is an index into `rows`. Candidate `size` is a stand-in at infinity that pads lists.
 
-    rows: Ints
-    distances: Floats
-    weights: Floats
-    copies: Floats
-    tolerance: float
+    A heap of identical samples is kept as k of them, the first of which has `copies` for the rest.
+    mapped: (2, size + 1), the candidates where the metric is a plain norm.
+    """
+
+    def __init__(self, samples: Samples, metric: Metric, k: int) -> None:
+        self.metric, self.k = metric, k
+        rows, copies = _fold_heaps(samples, k)
+        self.size = len(rows)
+        self.points = samples.points if copies is None else samples.points[rows]
+        self.mapped = np.hstack([metric.map(self.points), [[np.inf], [np.inf]]])
+        self.rows, self.labels = np.append(rows, 0), np.append(samples.labels[rows], 0)
+        self.copies = None if copies is None else np.append(copies, 0.0)
+
+    def around(self, points: Floats, in_order: bool = False) -> Iterator[tuple[Ints, Neighbours]]:
+        """The indices of some points and their neighbours, until every point has had its turn.
+
+        `in_order` lists them by index, so that their votes add up to the same bits however they were found.
+        """
+        mapped = np.clip(self.metric.map(points), -1e150, 1e150)
+        for which, candidates in self.candidates(mapped, np.ones(len(points))):
+            yield which, self.neighbours(mapped[:, which], np.sort(candidates, 0) if in_order else candidates)
+
+    def candidates(self, mapped: Floats, stretch: Floats) -> Iterator[tuple[Ints, Ints]]:
+        """Indices of points, with (C, n) candidates: all within `stretch` times the k-th distance."""
+        pending, width = np.arange(mapped.shape[1]), self.k + 1
+        while len(pending):
+            width, unfinished = min(width, self.size), []
+            for part in batches(len(pending), _BATCH // width):
+                which = pending[part]
+                distances, candidates = self._query(mapped[:, which], width)
+                radius = distances[self.k - 1] * stretch[which]
+                reach = radius + 4 * self.metric.rounding(mapped[:, which]) + 32 * EPSILON * radius
+                complete = (distances[-1] > reach) | (width == self.size)
+                unfinished.append(which[~complete])
+                if complete.any():
+                    yield which[complete], candidates[:, complete]
+            pending, width = np.concatenate(unfinished), 2 * width + 8
+
+    def neighbours(self, mapped: Floats, candidates: Ints) -> Neighbours:
+        """mapped: (2, ...). candidates: (C, ...), which broadcast against those points."""
+        u, v = self.mapped
+        distances = self.metric.length(u[candidates] - mapped[0], v[candidates] - mapped[1])
+
+        def for_each_point(values: NDArray[Any]) -> NDArray[Any]:
+            return np.broadcast_to(values, distances.shape).reshape(len(distances), -1)
+
+        return Neighbours(
+            for_each_point(self.rows[candidates]),
+            for_each_point(self.labels[candidates]),
+            for_each_point(distances),
+            for_each_point(np.ones(1) if self.copies is None else self.copies[candidates]),
+            self.metric.rounding(mapped).ravel(),
+        )
+
+    @cached_property
+    def _tree(self) -> "cKDTree":
+        from scipy.spatial import cKDTree  # a third of a second that the first window need not wait for
+
+        return cKDTree(self.mapped[:, :-1].T, balanced_tree=False)
+
+    def _query(self, mapped: Floats, count: int) -> tuple[Floats, Ints]:
+        """(count, n) distances and candidates, the nearest first."""
+        workers = -1 if mapped.shape[1] * count > 20_000 else 1
+        ranks = list(range(1, count + 1))
+        distances, candidates = self._tree.query(mapped.T, ranks, p=self.metric.norm, workers=workers)
+        return np.asarray(distances).T, np.asarray(candidates).T
 
 
-def neighbourhood(voters: Electorate, point: Floats) -> Neighbourhood:
-    ballot = next(ballot for which, ballot in voters.ballots(point[None]) if len(which))
-    distances, tolerance = ballot.distances[:, 0], float(ballot.tolerance[0])
-    order = np.argsort(distances, kind="stable")
-    order = order[distances[order] <= distances[order[voters.k - 1]] + tolerance]
-    candidates = ballot.candidates[order, 0]
-    copies = np.ones(len(order)) if voters.copies is None else voters.copies[candidates]
-    return Neighbourhood(
-        voters.rows[candidates], distances[order], ballot.weights[order, 0], copies, tolerance
-    )
-
-
-def ball(metric: Metric, centre: Floats, radius: float) -> Floats:
-    """The closed outline of the points at one distance."""
-    angles = np.linspace(0, 2 * np.pi, 5 if metric.norm == 1 else 181)
-    return np.asarray(centre + radius * np.linalg.solve(metric.matrix, [np.cos(angles), np.sin(angles)]).T)
+def _fold_heaps(samples: Samples, k: int) -> tuple[Ints, Floats | None]:
+    """The rows to keep, and how many samples each stands for; None if there is no heap worth folding."""
+    x, heap = np.sort(samples.points[:, 0]), k + 4
+    if not (x[heap:] == x[:-heap]).any():
+        return np.arange(len(samples)), None
+    order = np.lexsort((samples.labels, *samples.points.T))
+    table = np.column_stack([samples.points, samples.labels])[order]
+    starts = np.flatnonzero(np.append(True, (table[1:] != table[:-1]).any(axis=1)))
+    sizes = np.diff(starts, append=len(order))
+    copies = np.ones(len(order))
+    copies[starts] += np.maximum(sizes - k, 0)
+    kept = np.arange(len(order)) - np.repeat(starts, sizes) < k
+    return order[kept], copies[kept]

@@ -8,7 +8,7 @@ import numpy as np
 
 from prviz.core.basics.arrays import Bools, Floats, Ints
 from prviz.core.basics.progress import batches
-from prviz.core.decision.rule import UNSURE
+from prviz.core.decision.bounds import UNSURE
 from prviz.core.plane.grid import Grid
 
 
@@ -29,7 +29,7 @@ class Cells(NamedTuple):
         return Cells(columns.ravel(), rows.ravel(), self.size // ways)
 
 
-class Mosaic:
+class Quadtree:
     """The decisions of a grid, filled in by cells that split `ways` by `ways`, which is 2 or 4."""
 
     def __init__(self, grid: Grid, top_size: int, ways: int) -> None:
@@ -74,16 +74,18 @@ class Mosaic:
 
 
 def certified_regions(
-    grid: Grid, certify: Callable[[Floats, Floats], Ints], decide: Callable[[Floats], Ints]
+    grid: Grid, certify_cells: Callable[[Floats, Floats], Ints], decide: Callable[[Floats], Ints]
 ) -> Ints:
-    """`certify` takes cell centres and their half size, and gives decisions or UNSURE."""
-    mosaic = Mosaic(grid, 64, 2)
-    cells = mosaic.top_cells()
+    """`certify_cells` takes cell centres and their half size, and gives decisions or UNSURE."""
+    quadtree = Quadtree(grid, 64, 2)
+    cells = quadtree.top_cells()
     while cells.size > 1 and len(cells.rows):
-        centres, half = mosaic.centres(cells), mosaic.half(cells)
-        decisions = np.concatenate([certify(centres[part], half) for part in batches(len(centres), 8192)])
-        mosaic.fill(cells, decisions)
+        centres, half = quadtree.centres(cells), quadtree.half(cells)
+        decisions = np.concatenate(
+            [certify_cells(centres[part], half) for part in batches(len(centres), 8192)]
+        )
+        quadtree.fill(cells, decisions)
         cells = cells.pick(decisions == UNSURE).split(2)
-        cells = cells.pick(mosaic.inside(cells))
-    mosaic.fill(cells, decide(mosaic.centres(cells)))
-    return mosaic.decisions()
+        cells = cells.pick(quadtree.inside(cells))
+    quadtree.fill(cells, decide(quadtree.centres(cells)))
+    return quadtree.decisions()

@@ -1,30 +1,21 @@
 """Regions of quadratic scores, one run of pixels at a time.
 
-Along a row the difference of two scores is a quadratic in the column, so the decision can change only where
-one of those is within rounding of 0. Those pixels and the ones just after them are decided as usual, and
-every other pixel copies its left neighbour.
+Why it is exact: along a row the difference of two scores is a quadratic in the column, so the decision can
+change only where one of those is within rounding of 0. Those pixels and the ones just after them are decided
+as usual, and every other pixel copies its left neighbour.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
+from prviz.core.decision.discriminants import Expansion
 from prviz.core.decision.rule import TIE, Rule
 from prviz.core.plane.grid import Grid
 from prviz.core.tracers.runs import runs
 
 _OUTER_AND_INNER = np.array([-1.0, 1.0])[:, None, None]
-
-
-class Expansion(NamedTuple):
-    """score(centre + d) = value + gradient·d + d'·curvature·d, give or take `error`."""
-
-    value: Floats  # (M, n)
-    gradient: Floats  # (2, M, n)
-    curvature: Floats  # (M, 2, 2)
-    error: Floats  # (M, n)
 
 
 def scanline_regions(

@@ -7,7 +7,7 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.densities.covariance import whitening
-from prviz.core.truth.truth import Truth
+from prviz.core.truth.distribution import Distribution
 
 
 class GaussianBounds(NamedTuple):
@@ -18,7 +18,7 @@ class GaussianBounds(NamedTuple):
     exponent: float
 
 
-def gaussian_bounds(truth: Truth) -> GaussianBounds | None:
+def gaussian_bounds(truth: Distribution) -> GaussianBounds | None:
     """The integral of (P_1 p_1)^s (P_2 p_2)^(1-s), at its least and at s = 1/2. None unless two Gaussians."""
     live = np.flatnonzero(truth.priors)
     mixtures = [truth.mixtures[index] for index in live]

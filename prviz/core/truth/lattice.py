@@ -6,18 +6,15 @@ along the Bayes boundary.
 """
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.progress import batches
-from prviz.core.classifiers.gaussian import GaussianScorer
-from prviz.core.densities.covariance import Moments
+from prviz.core.densities.mixture import pooled
 from prviz.core.models.model import Model
-
-if TYPE_CHECKING:
-    from prviz.core.truth.truth import Truth
+from prviz.core.truth.distribution import Distribution
 
 DRAFT_NODES = 16_384
 FINE_NODES = 262_144
@@ -33,14 +30,12 @@ class Nodes(NamedTuple):
     masses: Floats
 
 
-def lattice(truth: "Truth", count: int) -> Iterator[Nodes]:
+def lattice(truth: Distribution, count: int) -> Iterator[Nodes]:
     """About `count` nodes, in batches."""
     mixtures = truth.mixtures
     owners = np.repeat(np.arange(len(mixtures)), [len(mixture.weights) for mixture in mixtures])
-    weights = np.concatenate([mixture.weights for mixture in mixtures])
-    means = np.concatenate([mixture.means for mixture in mixtures])
-    covariances = np.concatenate([mixture.covariances for mixture in mixtures])
-    components = GaussianScorer(Moments(means, covariances))
+    terms = pooled(mixtures)
+    weights, means, covariances, components = terms.weights, terms.means, terms.covariances, terms.components
     # The root gives rare classes more than their share, as a loss may make them matter.
     claims = np.sqrt(weights * truth.priors[owners])
     sizes = np.maximum(count * claims / claims.sum(), 64).astype(np.intp)

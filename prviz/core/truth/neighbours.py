@@ -2,22 +2,19 @@
 
 import math
 from itertools import combinations_with_replacement
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import batches
+from prviz.core.truth.distribution import Distribution
 from prviz.core.truth.lattice import FINE_NODES, lattice
-
-if TYPE_CHECKING:
-    from prviz.core.truth.truth import Truth
 
 _MOST_TALLIES = 6_000
 
 
-def knn_limit(truth: "Truth", k: int) -> float:
+def knn_limit(truth: Distribution, k: int) -> float:
     """In the limit the neighbours are at x itself, so their classes are k draws from the posterior there."""
     live = np.flatnonzero(truth.priors)
     if len(live) == 1:

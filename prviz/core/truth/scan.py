@@ -8,7 +8,6 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.progress import batches
-from prviz.core.decision.discriminants import QuadraticScorer
 from prviz.core.densities.mixture import Mixture
 from prviz.core.models.model import Model
 
@@ -33,10 +32,10 @@ def scanned_shares(mixture: Mixture, model: Model, draft: bool) -> Floats:
 
 class _Scan:
     def __init__(self, model: Model, mean: Floats, frame: Floats) -> None:
-        assert isinstance(model.scorer, QuadraticScorer)
+        assert model.scorer.discriminants is not None
         assert model.rule.log_weights is not None
         self.model, self.mean, self.frame = model, mean, frame
-        value, gradient, curvature, _ = model.scorer.expand(mean[None], np.zeros(2))
+        value, gradient, curvature, _ = model.scorer.discriminants.expand(mean[None], np.zeros(2))
         level, slope = value[:, 0] + model.rule.log_weights, gradient[..., 0].T @ frame
         bend = frame.T @ curvature @ frame
         terms = np.column_stack([bend[:, 0, 0], 2 * bend[:, 0, 1], bend[:, 1, 1], slope, level])

@@ -10,12 +10,13 @@ from prviz.core.basics.limits import MAX_SAMPLES, check_whole
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import check_priors
 from prviz.core.models.model import Model
-from prviz.core.truth.bayes import bayes_error, bayes_model, true_confusion
+from prviz.core.truth.bayes import bayes_model, true_confusion
 from prviz.core.truth.checks import check_classes
+from prviz.core.truth.distribution import Distribution
 from prviz.core.truth.neighbours import knn_limit
 
 
-class Truth:
+class Truth(Distribution):
     """The distribution that samples come from.
 
     `classes` maps each name to its components, each a (weight, mean, covariance); the classes keep that
@@ -53,7 +54,7 @@ class Truth:
 
     def bayes_error(self) -> float:
         """The least error that any rule can have."""
-        return bayes_error(self)
+        return self.error(self.bayes_rule())
 
     def error(self, model: Model) -> float:
         """The probability of a wrong decision; a rejection is not one. Classes are matched by name."""

@@ -13,7 +13,7 @@ from prviz.document.clusters import METHODS, Clusters
 from prviz.document.styles import COLOURS
 from prviz.figures.charts.curves import curve_plot, keys_of
 from prviz.figures.charts.errors import CURRENT
-from prviz.figures.cluster_layers import cluster_styles
+from prviz.figures.clusters import cluster_styles
 from prviz.figures.figure import Figure, Key, Plot, Series
 from prviz.figures.marks import DASHED, INK, MUTED, Lines, Look, Mark, Markers, Stroke
 from prviz.figures.scatter import class_markers

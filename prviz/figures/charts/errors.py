@@ -6,12 +6,10 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.wording import counted
-from prviz.core.classifiers.mixture import FittedMixtureScorer
 from prviz.core.evaluation.roc import Roc
 from prviz.core.evaluation.sweep import Sweep
 from prviz.core.experiments.curves import Curves
 from prviz.core.plane.view import View
-from prviz.document.document import Document
 from prviz.document.styles import COLOURS
 from prviz.figures.charts.curves import Scale, curve_plot, keys_of, padded_range
 from prviz.figures.figure import Figure, Key, Plot, Series
@@ -28,6 +26,8 @@ _REFERENCE_DASHES = {
 
 def roc_figure(curve: Roc, positive: str, colour: str) -> Figure:
     name = f"{positive} against the rest: area {curve.area:.4f}"
+    if curve.biased_low:
+        name += ", biased low"
     series = Series(name, curve.false_positive_rates, curve.true_positive_rates, Stroke(colour, 2))
     marks: list[Mark] = [
         Lines([np.array([[0.0, 0.0], [1.0, 1.0]])], Stroke(MUTED, 1, DOTTED)),
@@ -39,7 +39,9 @@ def roc_figure(curve: Roc, positive: str, colour: str) -> Figure:
 
 
 def sweep_scale(sweep: Sweep) -> Scale:
-    return "whole" if sweep.option.whole else "log" if sweep.option.low > 0 else "linear"
+    if sweep.option.logarithmic:
+        return "log"
+    return "whole" if sweep.option.whole else "linear"
 
 
 def sweep_figure(sweep: Sweep, current: float | None) -> Figure:
@@ -47,6 +49,9 @@ def sweep_figure(sweep: Sweep, current: float | None) -> Figure:
     series = [Series("Training error", x, np.array(sweep.training_errors), Stroke(GREY, 1.6))]
     if sweep.scheme.kind != "training":
         series.append(Series(sweep.scheme.title, x, np.array(sweep.errors), Stroke(COLOURS[0], 2)))
+    rejected = np.array([counts.reject_rate for counts in sweep.judged])
+    if rejected.any():
+        series.append(Series("Rejected", x, rejected, Stroke(COLOURS[0], 1.4, DASHED)))
     keys, extras = keys_of(series), []
     if current is not None and current in sweep.values:
         place = np.log10(current) if scale == "log" else current
@@ -75,28 +80,15 @@ def experiment_figure(curves: Curves) -> Figure:
         # A loose bound must not squeeze the measurements flat.
         shown.append(values[values <= 1.6 * means.max()])
     low, high = padded_range(np.concatenate(shown), 0.08)
-    keys = [Key(each.name + " (above the chart)" * bool(each.y.min() > high), each.stroke) for each in series]
+    keys = [
+        Key(f"{each.name} (above the chart)" if each.y.min() > high else each.name, each.stroke)
+        for each in series
+    ]
     title = f"Mean ± standard deviation of {counted(curves.repeats, 'repeat')}"
     plot = curve_plot(
         series, curves.x_label, curves.y_label, "log", (max(low, -high / 50), high), title=title
     )
     return Figure([plot], keys, series=series)
-
-
-def likelihood_figure(document: Document, scorer: FittedMixtureScorer) -> Figure:
-    series = [
-        Series(
-            name,
-            np.arange(len(fit.log_likelihoods), dtype=float),
-            fit.log_likelihoods,
-            Stroke(style.colour, 2),
-        )
-        for name, style, fit in zip(document.classes, document.styles, scorer.fits, strict=True)
-        if fit
-    ]
-    return Figure(
-        [curve_plot(series, "EM iteration", "Log-likelihood", "whole")], keys_of(series), series=series
-    )
 
 
 def _thinned(path: Floats) -> Floats:

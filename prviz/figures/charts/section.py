@@ -7,7 +7,7 @@ import numpy as np
 from prviz.core.basics.arrays import Bools, Floats
 from prviz.core.decision.rule import REJECTED
 from prviz.core.models.model import Model
-from prviz.core.models.section import Slice
+from prviz.core.models.section import CrossSection
 from prviz.core.plane.view import View
 from prviz.document.document import Document
 from prviz.figures.decisions import REJECT_FILL
@@ -55,7 +55,7 @@ def ruler_for(ends: Floats, features: tuple[str, str]) -> Ruler:
     return Ruler("Distance along the line", 0.0, float(np.hypot(*step)))
 
 
-def section_figure(document: Document, model: Model, cut: Slice, ruler: Ruler) -> Figure:
+def section_figure(document: Document, model: Model, cut: CrossSection, ruler: Ruler) -> Figure:
     x, names, styles = ruler.position(cut.along), document.classes, document.styles
     classes = model.rule.live.tolist()
     strokes = {index: Stroke(styles[index].colour, 2) for index in classes}
@@ -87,11 +87,14 @@ def section_figure(document: Document, model: Model, cut: Slice, ruler: Ruler) -
             keys.append(Key("extra error", _EXTRA))
         add_plot(cut.densities, "Prior × density", 1.08 * max(cut.densities.max(), 1e-50), shading)
     add_plot(cut.posteriors, "Decision" if cut.posteriors is None else "Posterior", 1.04, [])
-    keys += [Key("optimum", _OPTIMUM)] * moved + [Key("rejected", REJECT_FILL)] * (REJECTED in cut.decided)
+    if moved:
+        keys.append(Key("optimum", _OPTIMUM))
+    if REJECTED in cut.decided:
+        keys.append(Key("rejected", REJECT_FILL))
     return Figure(plots, keys, columns=1, series=series)
 
 
-def line_marks(ends: Floats, start: Floats, cut: Slice) -> list[Mark]:
+def line_marks(ends: Floats, start: Floats, cut: CrossSection) -> list[Mark]:
     """The line on the canvas, with its thresholds."""
     thresholds = ends[0] + cut.placed[:, None] * (ends[1] - ends[0])
     return [
@@ -101,7 +104,7 @@ def line_marks(ends: Floats, start: Floats, cut: Slice) -> list[Mark]:
     ]
 
 
-def _decision_bands(document: Document, cut: Slice, x: Floats, top: float) -> list[Mark]:
+def _decision_bands(document: Document, cut: CrossSection, x: Floats, top: float) -> list[Mark]:
     return [
         Areas(
             _between(x, 0 * x, 0 * x + top, cut.decided == index),
@@ -113,7 +116,7 @@ def _decision_bands(document: Document, cut: Slice, x: Floats, top: float) -> li
     ]
 
 
-def _extra_error(cut: Slice, x: Floats) -> list[Floats]:
+def _extra_error(cut: CrossSection, x: Floats) -> list[Floats]:
     """Between the curve that should have won and the one that now does, where the first is higher."""
     assert cut.densities is not None
     step = int((cut.best != cut.decided).argmax())

@@ -1,7 +1,7 @@
 """The canvas: it shows the document, and turns the mouse into gestures."""
 
 from collections.abc import Callable, Sequence
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QRect, Qt, QTimer, Signal
@@ -9,23 +9,23 @@ from PySide6.QtGui import QKeyEvent, QWheelEvent
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.errors import PrvizError
+from prviz.core.clustering.linkage import LINKAGES
 from prviz.core.plane.view import View, view_of
-from prviz.document.analysis import Analysis, analyse
+from prviz.document.analysis import Analysis
 from prviz.document.cluster_edits import place_centre
-from prviz.document.clusters import LINKAGES
 from prviz.document.document import Document
 from prviz.document.sample_edits import place_samples
 from prviz.document.styles import nth_style
-from prviz.figures.canvas import Extras, canvas_figure, home_view, plot_count
 from prviz.figures.figure import Figure
 from prviz.figures.marks import INK, MUTED, PAPER, Lines, Look, Mark, Markers, Stroke
 from prviz.figures.scatter import CROWD, count_in_view, marker_size
-from prviz.gui.canvas.gestures import Gesture, Handle, gesture_for
+from prviz.gui.canvas.gestures import Gesture, Handle, Pan, gesture_for
 from prviz.gui.canvas.notices import Notices
 from prviz.gui.canvas.picking import nearest, snapped
 from prviz.gui.session import Session
 from prviz.gui.widgets.figure_view import FigureView, Pointer
 from prviz.plot.backdrop import Backdrop
+from prviz.scenes.canvas import Extras, canvas_figure, home_view, plot_count
 
 # Drafts coarsen or sharpen to keep their time between these, in seconds.
 _QUICK_DRAFT, _SLOW_DRAFT = 0.010, 0.028
@@ -52,7 +52,7 @@ class Canvas(FigureView):
     tool_changed = Signal()
 
     def __init__(self, session: Session) -> None:
-        super().__init__("Canvas", steady=True)
+        super().__init__("Canvas", steady=True, takes_turns_with=session.worker)
         self.session, self.view = session, View()
         self.tool, self.brush = "add", 28
         self.random = np.random.default_rng()
@@ -62,13 +62,12 @@ class Canvas(FigureView):
         self._tab_handles: Sequence[Handle] = ()
         self.highlighted: Floats = np.empty((0, 2))
         self._gesture: Gesture | None = None
-        self._panning = False
+        self._panning = self._layers_are_due = False
         self._coarseness, self._slow = _FINEST_DRAFT, False
-        self._latest: Analysis | None = None
         self._settle = QTimer(self, singleShot=True)
         self._settle.timeout.connect(lambda: self._draw(0))
         self._next_frame = QTimer(self, singleShot=True, interval=_LONGEST_FRAME_MS)
-        self._next_frame.timeout.connect(lambda: self._draw(self._coarseness))
+        self._next_frame.timeout.connect(self._show_document)
         self._ticker = QTimer(self, interval=60)
         self._ticker.timeout.connect(lambda: self._act(lambda gesture: gesture.tick()))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -76,7 +75,9 @@ class Canvas(FigureView):
         self.dragged.connect(self._drag)
         self.released.connect(self._release)
         self.hovered.connect(self._hover)
+        self.worker.busy_changed.connect(self._draw_if_due)
         session.changed.connect(self._document_changed)
+        session.analysed.connect(self._analysed)
         session.replaced.connect(self._forget)
         session.selection_changed.connect(self.refresh_overlay)
         session.interrupted.connect(self._drop_gesture)
@@ -84,7 +85,7 @@ class Canvas(FigureView):
 
     @property
     def settled(self) -> bool:
-        return not self.worker.busy and not self._settle.isActive()
+        return not (self.session.worker.busy or self.worker.busy or self._settle.isActive())
 
     @property
     def gesturing(self) -> bool:
@@ -146,56 +147,54 @@ class Canvas(FigureView):
             self.highlighted = np.empty((0, 2)) if points is None else points
             self.refresh_overlay()
 
-    def export_figure(self, legend: bool = False) -> Figure:
+    def export_figure(self, analysis: Analysis, legend: bool = False) -> Figure:
         """What the canvas shows, with a legend even if that layer is off."""
-        document, latest = self.session.document, self.session.analysis
+        document = analysis.document
         shown = document.but(layers=document.layers | {"legend"}) if legend else document
-        return canvas_figure(shown, self.visible_view, cache(lambda: analyse(document, latest)), self.extras)
+        return canvas_figure(shown, self.visible_view, analysis, self.extras)
 
     def redraw(self) -> None:
-        self.show_page(self.figure)
+        self._show_document()
         self.refresh(moving=bool(self.backdrops))
 
     def refresh(self, moving: bool = False) -> None:
         """Draft at once if need be, and make the exact picture when things come to rest."""
         moving = moving or self.session.in_gesture
-        # Painting for every mouse event would leave the worker no turn at the interpreter.
-        waits = moving and self._settle.isActive() and self.worker.busy
         if moving or self._slow:
             self._settle.start(150 if moving else 0)
         else:
             self._settle.stop()
-        if not waits:
-            self._draw(self._coarseness if moving or self._slow else 0)
-        elif not self._next_frame.isActive():
-            self._next_frame.start()
-
-    def arrive(self, figure: Figure, draft: int, backdrops: list[Backdrop]) -> None:
-        super().arrive(figure, draft, backdrops)
-        seconds = self.worker.seconds
-        if draft:
-            coarseness = self._coarseness + (seconds > _SLOW_DRAFT) - (seconds < _QUICK_DRAFT)
+        if moving and self.worker.busy:
+            # Painting for every mouse event would leave the worker no turn at the interpreter.
+            self.worker.interrupt()
+            self._layers_are_due = True
+            self._show_document_soon()
         else:
-            coarseness = round(2 * (seconds / _SLOW_DRAFT) ** 0.5)
-            self._slow = seconds > _SLOW_PICTURE
-        self._coarseness = min(max(coarseness, _FINEST_DRAFT), _COARSEST_DRAFT)
-        if (analysis := self._latest) is not None:
-            notes = [*analysis.notes, *(backdrops[0].notes if len(backdrops) == 1 else ())]
-            self.notices.show_notes(notes if len(analysis.document.samples) else [])
-            self.session.publish(analysis)
-            if analysis.clusters:
-                self.refresh_overlay()
+            self._draw(self._coarseness if moving or self._slow else 0)
+
+    def arrive(self, draft: int, backdrops: list[Backdrop]) -> None:
+        super().arrive(draft, backdrops)
+        seconds = self.worker.seconds
+        if not draft:
+            self._coarseness, self._slow = round(2 * (seconds / _SLOW_DRAFT) ** 0.5), seconds > _SLOW_PICTURE
+        elif seconds > _SLOW_DRAFT:
+            self._coarseness += 1
+        elif seconds < _QUICK_DRAFT:
+            self._coarseness -= 1
+        self._coarseness = min(max(self._coarseness, _FINEST_DRAFT), _COARSEST_DRAFT)
+        self._show_notes(backdrops[0].notes if len(backdrops) == 1 else ())
         if self._next_frame.isActive():
-            self._draw(self._coarseness)
+            self._show_document()
             # Before the worker starts again: two threads that fight over the interpreter are slower than one.
             self.paint_now()
 
     def abandon(self) -> None:
         """After Cancel: no picture is better than one of an earlier document."""
         self._settle.stop()
-        self._next_frame.stop()
-        self.show_backdrops([Backdrop(area.view, None, None) for area in self.areas])
+        self._layers_are_due = False
+        self.clear_backdrops()
         self.notices.show_notes(["Drawing was cancelled. Any change starts it again."])
+        self.session.cancel_analysis()
 
     def refresh_overlay(self) -> None:
         points, marks = self.session.document.samples.points, list(self.extras.marks)
@@ -250,29 +249,55 @@ class Canvas(FigureView):
         self.session.apply("Move Samples", lambda document: place_samples(document, rows, points))
 
     def _document_changed(self) -> None:
+        """The samples are shown at once. The layers wait for the session's analysis."""
         self.notices.banner.hide()
+        self._settle.stop()
+        self.worker.interrupt()
+        if self.session.in_gesture:
+            self._show_document_soon()
+        else:
+            self._show_document()
+
+    def _analysed(self) -> None:
         self.refresh()
+        if self.session.document.mode == "cluster":
+            self.refresh_overlay()  # the handles are the run's starting centres
 
     def _forget(self) -> None:
         self.worker.cancel()
-        self.backdrops, self._latest = (), None
+        self.backdrops = ()
+
+    def _figure(self) -> Figure:
+        return canvas_figure(
+            self.session.document, self.view, self.session.analysis, self.extras._replace(marks=())
+        )
 
     def _draw(self, draft: int) -> None:
-        document, in_gesture = self.session.document, self.session.in_gesture
+        self._layers_are_due = False
+        figure = self._figure()
+        same_page = [plot.view for plot in figure.plots] == [plot.view for plot in self.figure.plots]
+        # In a drag the page is shown together with the layers, which saves painting it twice.
+        if not (same_page and self.session.in_gesture):
+            self._show_document()
+        self.paint_layers(figure, draft)
+
+    def _draw_if_due(self) -> None:
+        if self._layers_are_due and not self.worker.busy:
+            self._draw(self._coarseness)
+
+    def _show_document_soon(self) -> None:
+        if not self._next_frame.isActive():
+            self._next_frame.start()
+
+    def _show_document(self) -> None:
+        document = self.session.document
         self._next_frame.stop()
-
-        @cache
-        def analysis() -> Analysis:
-            """On the worker thread."""
-            self._latest = result = analyse(document, self.session.analysis, in_gesture)
-            return result
-
         if self.backdrops and plot_count(document) != len(self.areas):
             # Plots of another shape must still show every sample that was in sight.
             seen = document.samples.points[self.visible_view.contains(document.samples.points)]
             if not self.view.contains(seen).all():
                 self.view = view_of(np.vstack([self.view.corners, seen]), margin=0.02)
-        self.present(canvas_figure(document, self.view, analysis, self.extras._replace(marks=())), draft)
+        self.show_page(self._figure())
         whole = QRect()
         for area in self.areas:
             whole |= area.rect
@@ -280,15 +305,28 @@ class Canvas(FigureView):
         self.notices.arrange(whole)
         self.refresh_overlay()
 
+    def _show_notes(self, of_the_picture: Sequence[str]) -> None:
+        analysis = self.session.analysis
+        if analysis is None:
+            self.notices.show_notes([self.session.problem] if self.session.problem else [])
+        else:
+            self.notices.show_notes(
+                [*analysis.notes, *of_the_picture] if len(analysis.document.samples) else []
+            )
+
     def _press(self, pointer: Pointer, button: Qt.MouseButton) -> None:
-        self.session.cancel()
-        self._gesture = gesture_for(self, "pan" if self._panning else self.tool, pointer, button)
+        pans_by_tool = button == Qt.MouseButton.LeftButton and (self._panning or self.tool == "pan")
+        if pans_by_tool or button not in (Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton):
+            self._gesture = Pan(self, pointer)  # it edits nothing, so whatever is playing goes on
+        else:
+            self.session.cancel()
+            self._gesture = gesture_for(self, self.tool, pointer, button)
         self._ticker.start()
         self._act(lambda gesture: gesture.press())
 
     def _drag(self, pointer: Pointer) -> None:
         self.hover = pointer
-        self._act(lambda gesture: gesture.follow(pointer))
+        self._act(lambda gesture: gesture.move_to(pointer))
 
     def _release(self) -> None:
         self._act(lambda gesture: gesture.release())

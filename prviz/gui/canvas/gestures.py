@@ -45,7 +45,7 @@ class Gesture:
     def press(self) -> None:
         pass
 
-    def follow(self, pointer: Pointer) -> None:
+    def move_to(self, pointer: Pointer) -> None:
         previous, self.pointer = self.pointer, pointer
         self.moved |= bool(np.hypot(*(pointer.pixel - self.start.pixel)) >= _SLIP)
         if self.moved:
@@ -167,10 +167,13 @@ class Probe(Gesture):
 
 
 class Pan(Gesture):
-    def follow(self, pointer: Pointer) -> None:
+    def move_to(self, pointer: Pointer) -> None:
         offset = (self.pointer.pixel - pointer.pixel) * pointer.area.pitch * (1, -1)
         self.pointer = pointer
         self.canvas.look_at(self.canvas.view.shifted(offset), moving=True)
+
+    def release(self) -> None:
+        """The view is not history."""
 
 
 class DragHandle(Gesture):
@@ -187,8 +190,6 @@ def gesture_for(canvas: "Canvas", tool: str, pointer: Pointer, button: Qt.MouseB
     session = canvas.session
     if button == Qt.MouseButton.RightButton:
         return Remove(canvas, pointer)
-    if button != Qt.MouseButton.LeftButton or tool == "pan":
-        return Pan(canvas, pointer)
     if tool in ("spray", "erase"):
         return (Spray if tool == "spray" else Erase)(canvas, pointer)
     handles = canvas.handles

@@ -9,6 +9,7 @@ from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import counted, name_list
 from prviz.core.data.samples import match_classes
 from prviz.core.evaluation.schemes import Scheme
+from prviz.document.analysis import Analysis, analyse
 from prviz.document.class_edits import replace_samples
 from prviz.document.document import blank_document
 from prviz.document.sample_edits import append_samples
@@ -182,7 +183,10 @@ class FileCommands:
         canvas = self._window.canvas
         legend = "legend" in self._session.document.layers
         self._export(
-            canvas.export_figure(legend=True), export_size(canvas.size()), self._session.name, legend
+            canvas.export_figure(self._analysis(), legend=True),
+            export_size(canvas.size()),
+            self._session.name,
+            legend,
         )
 
     def export_chart(self, figure: Figure) -> None:
@@ -190,8 +194,13 @@ class FileCommands:
 
     def copy_canvas(self) -> None:
         canvas = self._window.canvas
-        copy_figure(self._window, Export(canvas.export_figure(), export_size(canvas.size())))
+        copy_figure(self._window, Export(canvas.export_figure(self._analysis()), export_size(canvas.size())))
         self._session.message.emit("The figure is on the clipboard.")
+
+    def _analysis(self) -> Analysis:
+        """The session's own if it is ready. A file must never show a draft, or an earlier document."""
+        session = self._session
+        return wait_for(self._window, "Fitting…", partial(analyse, session.document, session.analysis))
 
     def _export(self, figure: Figure, size: tuple[int, int], name: str, legend: bool = True) -> None:
         dialog = ExportDialog(self._window, figure, size, name, legend)

@@ -1,20 +1,20 @@
 """The gallery of examples. Its thumbnails are drawn like any other figure, one after another."""
 
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QListWidgetItem, QWidget
 
-from prviz.document.analysis import analyse
-from prviz.figures.canvas import canvas_figure, home_view
+from prviz.document.analysis import Analysis, analyse
 from prviz.figures.figure import Figure
 from prviz.files.examples import Example, list_examples
 from prviz.files.project import open_project
 from prviz.gui.widgets.basics import column, label, row
 from prviz.gui.worker import Worker
 from prviz.plot.export import Export
+from prviz.scenes.canvas import canvas_figure, home_view
 
 _THUMBNAIL = QSize(192, 128)
 
@@ -69,10 +69,12 @@ class Gallery(QDialog):
         self.about.setText(self._projects[index].document.notes.split("\n")[1])
 
     def _draw(self, index: int) -> None:
-        if index == len(self._projects):
-            return
-        document, view, _ = self._projects[index]
-        figure = canvas_figure(document, view or home_view(document), cache(partial(analyse, document)))
+        if index < len(self._projects):
+            self.worker.submit(partial(analyse, self._projects[index].document), partial(self._paint, index))
+
+    def _paint(self, index: int, analysis: Analysis) -> None:
+        view = self._projects[index].view or home_view(analysis.document)
+        figure = canvas_figure(analysis.document, view, analysis)
         plots = [replace(plot, has_axes=False, title="") for plot in figure.plots]
         size = _THUMBNAIL * 2
         export = Export(Figure(plots), (size.width(), size.height()))

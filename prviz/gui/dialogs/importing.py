@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QTableWidg
 from prviz.core.basics.wording import counted
 from prviz.core.plane.view import view_of
 from prviz.document.document import document_of
-from prviz.figures.canvas import class_keys
 from prviz.figures.figure import Figure, Plot
 from prviz.figures.scatter import class_markers, marker_size
 from prviz.files.tables import Reading, Recipe, Source, extract
@@ -20,6 +19,7 @@ from prviz.gui.widgets.basics import STRETCH, column, label, row, show_text
 from prviz.gui.widgets.fields import Menu
 from prviz.gui.widgets.progress import WorkBar
 from prviz.gui.worker import Worker
+from prviz.scenes.legend import class_keys
 
 Loader = Callable[[str | None, str | None], Source]
 """Reads the files again with a sheet and an encoding."""

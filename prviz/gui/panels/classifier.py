@@ -4,15 +4,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from prviz.core.classifiers.catalogue import CLASSIFIERS
-from prviz.document.analysis import truth_decides
+from prviz.document.choices import chosen_method, truth_decides
 from prviz.document.document import Document
+from prviz.document.method import BAYES_RULE
 from prviz.gui.panels.options import OptionControl, control_for
 from prviz.gui.panels.panel import Panel, method_edit
 from prviz.gui.session import Session
 from prviz.gui.widgets.basics import column, group, label, show_text
 from prviz.gui.widgets.fields import Menu
-
-_TRUTH = "bayes-rule"
 
 
 class ClassifierPanel(Panel):
@@ -37,14 +36,12 @@ class ClassifierPanel(Panel):
     def show_document(self, document: Document) -> None:
         method, by_truth = document.method, truth_decides(document)
         titles = {name: kind.title for name, kind in CLASSIFIERS.items()}
-        self.menu.offer(titles | ({_TRUTH: "Bayes rule of the truth"} if document.truth else {}))
+        self.menu.offer(titles | ({BAYES_RULE: "Bayes rule of the truth"} if document.truth else {}))
         for index, kind in enumerate(CLASSIFIERS.values()):
             self.menu.setItemData(index, kind.help, Qt.ItemDataRole.ToolTipRole)
-        self.menu.show_value(_TRUTH if by_truth else method.classifier)
+        self.menu.show_value(chosen_method(document).classifier)
         if method.classifier not in self._pages:
-            controls = {
-                option.name: control_for(self, method.classifier, option) for option in method.kind.options
-            }
+            controls = {option.name: control_for(self, option) for option in method.kind.options}
             self.controls[method.classifier] = controls
             self._pages[method.classifier] = group(*controls.values())
             self._layout.insertWidget(1, self._pages[method.classifier])
@@ -55,16 +52,17 @@ class ClassifierPanel(Panel):
         hint = "" if method.values else f"{method.kind.help}."
         if by_truth:
             hint = "Nothing is fitted: the true densities and priors decide."
-            hint += " Other classifiers need samples." * (not document.samples.counts.any())
+            if not document.samples.counts.any():
+                hint += " Other classifiers need samples."
         show_text(self._hint, hint)
 
     def _choose(self, name: str) -> None:
         def edit(document: Document) -> Document:
             if document.truth:
-                document = document.but(truth=document.truth.but(decides=name == _TRUTH))
+                document = document.but(truth=document.truth.but(decides=name == BAYES_RULE))
             return (
                 document
-                if name == _TRUTH
+                if name == BAYES_RULE
                 else method_edit(lambda method: method.but(classifier=name))(document)
             )
 

@@ -9,6 +9,7 @@ from PySide6.QtCore import QTimer
 
 from prviz.core.basics.limits import MAX_CLASSES
 from prviz.core.clustering.hierarchy import Hierarchy
+from prviz.core.clustering.linkage import LINKAGES
 from prviz.document.cluster_edits import (
     CLUSTER_COUNT,
     CLUSTER_SEED,
@@ -16,7 +17,7 @@ from prviz.document.cluster_edits import (
     clusters_to_classes,
     place_centre,
 )
-from prviz.document.clusters import LINKAGES, METHODS, Clusters
+from prviz.document.clusters import METHODS, Clusters
 from prviz.document.document import Document
 from prviz.gui.icons import set_icon
 from prviz.gui.panels.panel import EditSlider, Panel
@@ -86,7 +87,7 @@ class ClusteringPanel(Panel):
             into=self,
         )
         session.analysed.connect(self._show_run)
-        session.interrupted.connect(self._stop)
+        session.interrupted.connect(self._pause)  # which keeps the step that was reached
 
     @property
     def _clusters(self) -> Clusters | None:
@@ -177,13 +178,9 @@ class ClusteringPanel(Panel):
 
     def _pause(self) -> None:
         if self._timer.isActive():
-            self._stop()
-            self.session.commit("Play")
-
-    def _stop(self) -> None:
-        if self._timer.isActive():
             self._timer.stop()
             set_icon(self.play, "play")
+            self.session.commit("Play")
 
     def _adopt(self) -> None:
         self._pause()

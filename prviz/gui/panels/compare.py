@@ -3,8 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from prviz.document.choices import chosen_method
 from prviz.document.document import Document
-from prviz.document.settings import MOST_PINS
+from prviz.document.method import MOST_PINS
 from prviz.gui.panels.panel import Panel
 from prviz.gui.session import Session
 from prviz.gui.widgets.basics import STRETCH, button, column, describe, label, row
@@ -41,7 +42,7 @@ class ComparePanel(Panel):
         column(self.modes, row(self.pin, STRETCH), self.list, into=self)
 
     def watched(self, document: Document) -> object:
-        return document.comparison, document.method
+        return document.comparison, chosen_method(document)
 
     def show_document(self, document: Document) -> None:
         pinned = document.comparison.pinned
@@ -59,8 +60,9 @@ class ComparePanel(Panel):
                 self.fontMetrics().elidedText(method.title, Qt.TextElideMode.ElideRight, self.width() - 50)
             )
             describe(each.title, method.title)
-        reason = "It is pinned already" if document.method.pin in pinned else ""
-        reason = reason or f"{MOST_PINS} pins are the limit" * (len(pinned) == MOST_PINS)
+        reason = "It is pinned already" if chosen_method(document).pin in pinned else ""
+        if len(pinned) == MOST_PINS:
+            reason = f"{MOST_PINS} pins are the limit"
         self.pin.setEnabled(not reason)
         describe(
             self.pin,
@@ -72,8 +74,7 @@ class ComparePanel(Panel):
         def edit(document: Document) -> Document:
             comparison = document.comparison
             pinned = comparison.pinned[:index] + comparison.pinned[index + 1 :]
-            show = comparison.show if pinned or comparison.show == "modes" else "off"
-            return document.but(comparison=comparison.but(pinned=pinned, show=show))
+            return document.but(comparison=comparison.keeping(pinned))
 
         self.session.apply("Unpin", edit)
 
@@ -82,7 +83,7 @@ class ComparePanel(Panel):
             comparison = document.comparison
             show = "pinned" if comparison.show == "modes" else comparison.show
             return document.but(
-                comparison=comparison.but(pinned=(*comparison.pinned, document.method.pin), show=show)
+                comparison=comparison.but(pinned=(*comparison.pinned, chosen_method(document).pin), show=show)
             )
 
         self.session.apply("Pin", edit)

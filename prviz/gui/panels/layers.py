@@ -2,19 +2,23 @@
 
 from functools import partial
 
-from prviz.document.analysis import compared_methods, truth_decides
+from prviz.document.choices import classifier_of, drawn_methods
 from prviz.document.document import Document, Layer
 from prviz.document.sample_edits import name_axes
 from prviz.gui.panels.panel import Panel
 from prviz.gui.session import Session
 from prviz.gui.widgets.basics import column, describe, row
 from prviz.gui.widgets.fields import TextField, check_box
+from prviz.presenters.table import presenter_for
 
 LAYER_TEXTS: dict[Layer, tuple[str, str]] = {
     "regions": ("Decision regions", "Tint the plane by the class decided there"),
     "boundaries": ("Boundaries", "Draw a line wherever the decision changes"),
     "contours": ("Density contours", "The lines that hold 39.3%, 86.5% and 98.9% of each class"),
-    "means": ("Means and principal axes", "Mark each mean, with axes one standard deviation long"),
+    "means": (
+        "Means and principal axes",
+        "Mark each mean, with axes one standard deviation long. Tilted axes need equal scales.",
+    ),
     "shading": ("Posterior shading", "Deepen the colour by how far the likeliest class leads the next"),
     "misclassified": ("Misclassified samples", "Ring each in the colour of the class that it is given"),
     "truth": (
@@ -27,16 +31,15 @@ LAYER_TEXTS: dict[Layer, tuple[str, str]] = {
 
 def _why_unavailable(layer: Layer, document: Document) -> str:
     if document.mode == "cluster":
-        return "Clusters have no such layer" * (layer in ("shading", "misclassified", "truth"))
-    if layer == "truth":
-        return "Define true distributions in the Truth tab first" * (document.truth is None)
-    kinds = [method.kind for method in compared_methods(document) or [document.method]]
-    has = {
-        "contours": any(kind.has_contours for kind in kinds),
-        "means": any(kind.has_means for kind in kinds),
-        "shading": any(kind.has_posteriors for kind in kinds),
-    }
-    return "" if has.get(layer, True) or truth_decides(document) else f"{kinds[0].title} has none"
+        return "Clusters have no such layer" if layer in ("shading", "misclassified", "truth") else ""
+    if layer == "truth" and document.truth is None:
+        return "Define true distributions in the Truth tab first"
+    kinds = [classifier_of(document, method) for method in drawn_methods(document)]
+    if layer == "shading" and not any(kind.has_posteriors for kind in kinds):
+        return f"{kinds[0].title} has no posteriors"
+    if layer in ("contours", "means") and not any(layer in presenter_for(kind).legend for kind in kinds):
+        return f"{kinds[0].title} draws none"
+    return ""
 
 
 class LayersPanel(Panel):

@@ -3,16 +3,16 @@
 import numpy as np
 
 from prviz.core.basics.wording import number, percent
-from prviz.document.analysis import truth_decides
+from prviz.document.choices import chosen_method, truth_decides
 from prviz.document.document import Document
-from prviz.document.settings import Method
+from prviz.document.method import Method
 from prviz.gui.measures import Measures, Meter
 from prviz.gui.panels.panel import Panel, method_edit
 from prviz.gui.session import Session
 from prviz.gui.widgets.basics import STRETCH, button, column, group, label, row, show_text
 from prviz.gui.widgets.fields import NumberField, check_box
 from prviz.gui.widgets.number_table import NumberTable
-from prviz.reports.model import threshold_report
+from prviz.reports.boundaries import threshold_report
 from prviz.reports.rendering import as_text
 
 _FIRST_REJECT_COST = 0.2
@@ -47,11 +47,11 @@ class LossPanel(Panel):
 
     def show_document(self, document: Document) -> None:
         method, names = document.method, document.classes
-        usable = method.kind.takes_rule or truth_decides(document)
+        usable = chosen_method(document).takes_rule
         self._controls.setVisible(usable)
         show_text(
             self._reason,
-            "" if usable else f"{method.kind.title} weighs no risks. Choose a Bayes or kNN classifier.",
+            "" if usable else f"{method.kind.title} weighs no risks. Choose a classifier that takes priors.",
         )
         losses = method.loss or (1 - np.eye(len(names))).tolist()
         self.table.show_numbers(
@@ -90,11 +90,11 @@ def _risk_lines(measures: Measures) -> list[str]:
     model, lines = measures.analysis.model, []
     for name, counts in (("training", measures.training), ("test", measures.test)):
         if counts:
-            rejected = f", {percent(counts.rejected.sum() / counts.total)} rejected" * bool(
-                counts.rejected.any()
-            )
-            lines.append(f"Average {name} risk: {number(counts.risk(model.rule), 4)}{rejected}")
-    lines += [f"{name}: {amount:.{decimals}f}" for name, amount, decimals in measures.truth if "risk" in name]
-    return lines + [
-        as_text([block]).strip().replace(" ratio p(", " ratio\np(") for block in threshold_report(model)
-    ]
+            line = f"Average {name} risk: {number(counts.risk(model.rule), 4)}"
+            lines.append(f"{line}, {percent(counts.reject_rate)} rejected" if counts.reject_rate else line)
+    if (truth := measures.truth) and truth.least_risk:
+        for name, each in (("Bayes risk", truth.least_risk), ("True risk of the fit", truth.fitted)):
+            if each:
+                lines.append(f"{name}: {each.risk(truth.rule):.{each.decimals}f}")
+    tests = [as_text([block]).strip().replace(" ratio p(", " ratio\np(") for block in threshold_report(model)]
+    return lines + tests

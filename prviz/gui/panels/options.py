@@ -7,11 +7,10 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 
-from prviz.core.basics.limits import MAX_SAMPLES
 from prviz.core.basics.wording import counted
-from prviz.core.densities.covariance import MODES, axis_spreads
-from prviz.core.models.options import Choice, Flag, Number, Option, Value
-from prviz.document.analysis import gaussian_parameter_counts
+from prviz.core.classifiers.gaussian import gaussian_parameters
+from prviz.core.densities.covariance import MODES
+from prviz.core.models.options import Choice, CovarianceChoice, Flag, Number, Option, Value
 from prviz.document.document import Document
 from prviz.gui.icons import MODE_ICON_SIZE, mode_icon
 from prviz.gui.panels.panel import EditSlider, Panel, method_edit
@@ -73,19 +72,19 @@ class NumberControl(OptionControl):
         self.slider = EditSlider(
             panel.session, f"{option.label} slider", self._step, lambda at: self.edit(self._stops[at])
         )
-        # A range that is neither short nor a count of samples, such as a seed's, has no useful order.
-        slides = not option.whole or option.high <= MAX_SAMPLES
-        self.setLayout(row(self.caption(option.label), self.slider, *[STRETCH] * (not slides), self.field))
-        self.slider.setVisible(slides)
+        self.slider.setParent(self)
+        self.slider.setVisible(option.slider is not None)
+        self.setLayout(row(self.caption(option.label), self.slider if option.slider else STRETCH, self.field))
 
     def show_value(self, value: Value, document: Document) -> None:
         assert not isinstance(value, str)
         self.field.show_number(value)
-        self._stops = _slider_stops(self._option, document)
-        position = (
-            len(self._stops) // 2 if value is None else np.abs(np.subtract(self._stops, value)).argmin()
-        )
-        self.slider.show_position(int(position), len(self._stops) - 1)
+        if self._option.slider:
+            self._stops = self._option.slider(document.samples)
+            position = (
+                len(self._stops) // 2 if value is None else np.abs(np.subtract(self._stops, value)).argmin()
+            )
+            self.slider.show_position(int(position), len(self._stops) - 1)
 
 
 class CovariancePicker(OptionControl):
@@ -115,8 +114,8 @@ class CovariancePicker(OptionControl):
     def show_value(self, value: Value, document: Document) -> None:
         class_count = int(np.count_nonzero(document.samples.counts)) or max(len(document.classes), 1)
         for name, each in self.buttons.items():
-            mode, counts = MODES[name], gaussian_parameter_counts(name, class_count)
-            total = counted(sum(counts.values()), "parameter")
+            mode, counts = MODES[name], gaussian_parameters(name, class_count)
+            total = counted(sum(counts.values()) + class_count - 1, "parameter")  # with the priors
             each.setChecked(name == value)
             title = mode.alias or mode.shape.capitalize()
             each.setText(f"{title}\n{total.replace('parameter', 'param')}")
@@ -124,24 +123,13 @@ class CovariancePicker(OptionControl):
             describe(each, f"{name} covariance", tip)
 
 
-def control_for(panel: Panel, classifier: str, option: Option) -> OptionControl:
-    if isinstance(option, Flag):
-        return FlagControl(panel, option)
-    if isinstance(option, Number):
-        return NumberControl(panel, option)
-    picks = classifier == "gaussian" and option.name == "covariance"
-    return CovariancePicker(panel, option) if picks else ChoiceControl(panel, option)
-
-
-def _slider_stops(option: Number, document: Document) -> Sequence[float]:
-    points = document.samples.points
-    if option.whole:
-        top = min(option.high, max(len(points), 15) if option.high == MAX_SAMPLES else 64)
-        spaced = np.geomspace(max(option.low, 1), top, 120).round().astype(int)
-        return [int(stop) for stop in np.unique(spaced)]
-    if option.low <= 0:
-        return [float(stop) for stop in np.linspace(option.low, option.high, 101).round(6)]
-    # A positive number with no natural range is a length in the data's units.
-    spread = axis_spreads(points[:: len(points) // 2000 + 1]) if len(points) else np.ones(2)
-    stops = np.clip(np.geomspace(spread.min() / 100, spread.max() * 5, 120), option.low, option.high)
-    return sorted({float(f"{stop:.2g}") for stop in stops})
+def control_for(panel: Panel, option: Option) -> OptionControl:
+    match option:
+        case Flag():
+            return FlagControl(panel, option)
+        case Number():
+            return NumberControl(panel, option)
+        case CovarianceChoice():
+            return CovariancePicker(panel, option)
+        case Choice():
+            return ChoiceControl(panel, option)

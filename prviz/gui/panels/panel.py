@@ -7,7 +7,7 @@ from PySide6.QtGui import QMouseEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QSlider, QStyle, QWidget
 
 from prviz.document.document import Document
-from prviz.document.settings import Method
+from prviz.document.method import Method
 from prviz.gui.session import Edit, Session
 from prviz.gui.theme import theme
 from prviz.gui.widgets.basics import describe, label

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
-from prviz.document.analysis import split_samples, truth_decides
+from prviz.document.choices import split_samples, truth_decides
 from prviz.document.class_edits import share_out
 from prviz.document.document import Document
 from prviz.gui.icons import marker_icon

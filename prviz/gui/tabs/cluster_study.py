@@ -8,9 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
 
 from prviz.core.basics.errors import PrvizError
+from prviz.core.clustering.linkage import LINKAGES
 from prviz.document.analysis import Analysis
 from prviz.document.cluster_studies import Trial, all_linkages, restarts, trials_by_k
-from prviz.document.clusters import LINKAGES, Clusters
+from prviz.document.clusters import Clusters
 from prviz.document.document import Document
 from prviz.figures.charts.clustering import by_k_figure, dendrogram_figure, restarts_figure
 from prviz.gui.canvas.canvas import Canvas
@@ -85,6 +86,10 @@ class ClusterStudyTab(Tab):
             )
         elif self._trials:
             self._show(name, list(self._trials))
+
+    def refuse(self, message: str) -> None:
+        self._inputs = None
+        super().refuse(message)
 
     def cancelled(self) -> None:
         self._hint.setText("Cancelled. What was finished is shown.")

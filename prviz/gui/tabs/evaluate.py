@@ -10,17 +10,18 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QSizePolicy
 
-from prviz.core.basics.arrays import Ints
 from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.wording import counted, number, percent
-from prviz.core.data.samples import Samples
-from prviz.core.evaluation.confusion import confusion
-from prviz.core.evaluation.evaluate import Evaluation, evaluate
-from prviz.core.evaluation.roc import roc
-from prviz.core.evaluation.schemes import FOLDS, KIND, KINDS, SEED, SHARE, Scheme, split
-from prviz.core.evaluation.sweep import Sweep, sweep, swept_option
-from prviz.document.analysis import Analysis, compared_methods, truth_decides
+from prviz.core.basics.wording import counted, number
+from prviz.core.evaluation.confusion import Confusion
+from prviz.core.evaluation.evaluate import Evaluation
+from prviz.core.evaluation.roc import Roc, roc
+from prviz.core.evaluation.schemes import FOLDS, KIND, KINDS, SEED, SHARE, Scheme
+from prviz.core.evaluation.sweep import Sweep, sweep
+from prviz.core.models.model import Model
+from prviz.document.analysis import Analysis, evaluate_method
+from prviz.document.choices import chosen_method, truth_decides
 from prviz.document.document import Document
+from prviz.document.method import Method
 from prviz.figures.charts.errors import roc_figure, sweep_figure, sweep_scale
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.panels.panel import method_edit
@@ -32,38 +33,38 @@ from prviz.gui.widgets.progress import WorkBar
 from prviz.gui.widgets.report_view import ReportView
 from prviz.gui.worker import Worker
 from prviz.reports.blocks import Block, Heading, Sentence, Table
-from prviz.reports.evaluation import confusion_report
+from prviz.reports.evaluation import confusion_report, error_rate_phrase
+
+_LEAVE_ONE_OUT_BIAS = (
+    "Pooled leave-one-out biases the area low: each fit leans away from the class of the sample that it "
+    "lacks. A hold-out has no such bias."
+)
 
 
 class _Result(NamedTuple):
     blocks: list[Block]
-    samples: Samples
-    decisions: Ints
-    evaluation: Evaluation | None
+    evaluation: Evaluation
 
 
 def _evaluate(analysis: Analysis) -> _Result:
-    document, method = analysis.document, analysis.document.method
-    scheme, evaluation = document.scheme, None
-    if truth_decides(document):
-        plan = split(document.samples, scheme, document.test)
-        samples, decisions, notes = plan.judged, analysis.model.decide(plan.judged.points), plan.notes
-    else:
-        evaluation = evaluate(document.samples, method.classifier, method.arguments, scheme, document.test)
-        samples, decisions, notes = evaluation.samples, evaluation.decisions, evaluation.notes
-    counts = confusion(samples.labels, decisions, len(samples.classes))
-    title = "Bayes rule of the truth" if truth_decides(document) else method.title
-    blocks = [
-        *confusion_report(f"{title}. {scheme.title}", counts, samples.classes, analysis.model.rule),
-        *map(Sentence, notes),
-    ]
-    others: list[Block] = []
-    for index, (each, model) in enumerate(zip(compared_methods(document), analysis.compared, strict=True)):
-        if (truth_decides(document) or each.pin != method.pin) and (judged := analysis.judged(index)):
-            report = confusion_report(f"{each.title}. {scheme.title}", judged, samples.classes, model.rule)
-            others += [replace(block, links={}) if isinstance(block, Table) else block for block in report]
-    blocks += [Heading("Compared"), *others] * bool(others)
-    return _Result(blocks, samples, decisions, evaluation)
+    document = analysis.document
+    method = chosen_method(document)
+    evaluation = evaluate_method(document, method, analysis.model)
+
+    def report(method: Method, model: Model, counts: Confusion) -> list[Block]:
+        title = f"{method.title}. {document.scheme.title}"
+        return confusion_report(title, counts, evaluation.samples.classes, model.rule)
+
+    blocks = [*report(method, analysis.model, evaluation.confusion), *map(Sentence, evaluation.notes)]
+    others = [each for each in analysis.compared if each.method.pin != method.pin]
+    if others:
+        blocks.append(Heading("Compared"))
+    for each in others:
+        counts = each.judged or evaluate_method(document, each.method, each.model).confusion
+        for block in report(each.method, each.model, counts):
+            # Only the chosen classifier's samples can be marked.
+            blocks.append(replace(block, links={}) if isinstance(block, Table) else block)
+    return _Result(blocks, evaluation)
 
 
 class EvaluateTab(Tab):
@@ -121,7 +122,7 @@ class EvaluateTab(Tab):
         return document.scheme, document.classes, document.method.classifier
 
     def show_document(self, document: Document) -> None:
-        scheme, option = document.scheme, swept_option(document.method.classifier)
+        scheme, option = document.scheme, document.method.kind.swept_option
         self.scheme.show_value(scheme.kind)
         used = {"hold-out": ("share", "seed"), "k-fold": ("folds", "seed")}.get(scheme.kind, ())
         for name, field in self.fields.items():
@@ -141,6 +142,7 @@ class EvaluateTab(Tab):
 
     def refuse(self, message: str) -> None:
         self._result = self._swept = None
+        self.sweeper.cancel()
         show_text(self.hint, "")
         super().refuse(message)
 
@@ -165,23 +167,25 @@ class EvaluateTab(Tab):
         self.chart.view.viewport().setCursor(
             Qt.CursorShape.ArrowCursor if is_roc else Qt.CursorShape.PointingHandCursor
         )
-        if truth_decides(document):
-            self.chart.show_message("These charts are of a fitted classifier. Choose one in the side panel.")
+        if not is_roc and truth_decides(document):
+            self.chart.show_message("The Bayes rule has no option to vary. Choose a fitted classifier.")
         elif not is_roc:
             self._start_sweep(document)
-        elif self._result and (evaluation := self._result.evaluation) and document.classes:
+        elif self._result and document.classes:
             self._swept, index = None, int(self.positive.value)
             name, colour = document.classes[index], document.styles[index].colour
-            show_text(self.hint, "Click a count in the matrix to mark its samples on the canvas.")
+            curve = partial(roc, self._result.evaluation, index)
             self.sweeper.submit(
-                lambda: roc_figure(roc(evaluation, index), name, colour),
-                self.chart.show_figure,
-                self.chart.show_message,
-                patient=True,
+                curve, partial(self._show_roc, name, colour), self.chart.show_message, patient=True
             )
 
+    def _show_roc(self, name: str, colour: str, curve: Roc) -> None:
+        self.chart.show_figure(roc_figure(curve, name, colour))
+        advice = "Click a count in the matrix to mark its samples on the canvas."
+        show_text(self.hint, _LEAVE_ONE_OUT_BIAS if curve.biased_low else advice)
+
     def _start_sweep(self, document: Document) -> None:
-        method, option = document.method, swept_option(document.method.classifier)
+        method, option = document.method, document.method.kind.swept_option
         fixed = {name: value for name, value in method.arguments.items() if not option or name != option.name}
         inputs = (document.samples, method.classifier, fixed, document.scheme, document.test)
         if inputs != self._swept:
@@ -200,9 +204,8 @@ class EvaluateTab(Tab):
         current: Any = self.session.document.method.values.get(result.option.name)
         self.chart.show_figure(sweep_figure(result, current))
         best = int(np.argmin(result.errors))
-        least = (
-            f"Least: {percent(result.errors[best])} at {result.option.name} = {number(result.values[best])}."
-        )
+        where = f"{result.option.name} = {number(result.values[best])}"
+        least = f"Least: {error_rate_phrase(result.judged[best])} at {where}."
         advice = {
             "training": "Training error flatters; judge on held-out samples.",
             "test-file": f"{least} Choosing by it flatters the test error.",
@@ -231,7 +234,8 @@ class EvaluateTab(Tab):
         self.session.apply("Change Evaluation", lambda document: document.but(scheme=scheme))
 
     def _highlight(self, link: QUrl) -> None:
-        if result := self._result:
+        if self._result:
+            result = self._result.evaluation
             true, decided = map(int, link.toString().split(","))
             points = result.samples.points[(result.samples.labels == true) & (result.decisions == decided)]
             again = np.array_equal(points, self.canvas.highlighted)

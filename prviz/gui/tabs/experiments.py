@@ -15,10 +15,8 @@ from prviz.core.experiments.stability import stability
 from prviz.core.experiments.trials import MAX_REPEATS
 from prviz.core.models.model import Model
 from prviz.core.models.options import Number
-from prviz.document.analysis import Analysis
 from prviz.document.document import Document
 from prviz.document.truth_edits import truth_of
-from prviz.figures.canvas import Extras
 from prviz.figures.charts.errors import experiment_figure
 from prviz.figures.figure import Key
 from prviz.figures.stability import RESAMPLED, BoundaryBundle
@@ -26,6 +24,7 @@ from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.tabs.tab import Chart, Tab
 from prviz.gui.widgets.basics import STRETCH, button, label, row, show_text
 from prviz.gui.widgets.fields import Menu, NumberField
+from prviz.scenes.canvas import Extras
 
 # For each: its title, its usual number of repeats, and what it shows.
 _EXPERIMENTS = {
@@ -131,7 +130,12 @@ class ExperimentsTab(Tab):
         self.session.replaced.connect(self._forget)
         self._choose(self.menu.value)
 
-    def show_analysis(self, analysis: Analysis) -> None:
+    def refuse(self, message: str) -> None:
+        self._shown = ()
+        super().refuse(message)
+
+    def update_analysis(self) -> None:
+        """An experiment makes its own fits, so it goes on whatever became of the session's."""
         self._show()
 
     def cancelled(self) -> None:

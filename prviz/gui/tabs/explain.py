@@ -9,8 +9,6 @@ from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_COORDINATE
 from prviz.document.analysis import Analysis
 from prviz.document.document import Document
-from prviz.figures.canvas import Extras
-from prviz.figures.explanation import explanation_marks
 from prviz.figures.figure import Resolution
 from prviz.figures.marks import Mark
 from prviz.gui.canvas.canvas import Canvas
@@ -21,8 +19,9 @@ from prviz.gui.widgets.basics import STRETCH, button, describe, label, row
 from prviz.gui.widgets.fields import NumberField
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.gui.widgets.report_view import ReportView
+from prviz.presenters.table import presenter_of
 from prviz.reports.blocks import Block
-from prviz.reports.explanation import explain
+from prviz.scenes.canvas import Extras, query_marks
 
 
 def _pin(document: Document, point: Floats) -> Document:
@@ -74,9 +73,7 @@ class ExplainTab(Tab):
             field.show_number(value)
 
         def work() -> tuple[list[Block], list[Mark]]:
-            return explain(analysis.model, point), explanation_marks(
-                analysis.model, document.styles, point, resolution
-            )
+            return presenter_of(analysis.model).explain(point), query_marks(analysis, point, resolution)
 
         def show(result: tuple[list[Block], list[Mark]]) -> None:
             self.report.show_blocks(result[0])

@@ -6,7 +6,6 @@ from functools import partial
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
-from prviz.figures.canvas import Extras
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.measures import Meter
 from prviz.gui.tabs.cluster_study import ClusterStudyTab
@@ -22,6 +21,7 @@ from prviz.gui.tabs.tab import Tab
 from prviz.gui.tabs.truth import TruthTab
 from prviz.gui.theme import theme
 from prviz.gui.widgets.basics import STRETCH, button, column
+from prviz.scenes.canvas import Extras
 
 # Project files store these keys.
 TABS: dict[str, type[Tab]] = {

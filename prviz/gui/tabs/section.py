@@ -8,12 +8,11 @@ from PySide6.QtCore import Qt
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.errors import PrvizError
-from prviz.core.models.section import Slice, cut_along, default_ends
+from prviz.core.models.section import CrossSection, cut_along, default_ends
 from prviz.core.plane.view import View
 from prviz.document.analysis import Analysis
 from prviz.document.document import Document
 from prviz.document.settings import Section
-from prviz.figures.canvas import Extras
 from prviz.figures.charts.section import Ruler, line_marks, ruler_for, section_figure
 from prviz.figures.figure import Figure
 from prviz.figures.marks import GREY
@@ -25,13 +24,14 @@ from prviz.gui.widgets.figure_view import Pointer
 from prviz.gui.widgets.report_view import ReportView
 from prviz.reports.blocks import Block
 from prviz.reports.section import section_report
+from prviz.scenes.canvas import Extras
 
 _GRIP_PIXELS = 30
 
 
 class _Result(NamedTuple):
     ends: Floats
-    cut: Slice
+    cut: CrossSection
     ruler: Ruler
     figure: Figure
     blocks: list[Block]

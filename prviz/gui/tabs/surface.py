@@ -1,18 +1,19 @@
 """The Surface tab: the densities as bells over the plane, turned with the mouse or the arrow keys."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
-from prviz.core.basics.errors import PrvizError
 from prviz.document.analysis import Analysis
 from prviz.document.document import Document
 from prviz.document.settings import Camera
-from prviz.figures.charts.surface import surface_figure
 from prviz.gui.canvas.canvas import ARROWS, Canvas
 from prviz.gui.tabs.tab import Chart, Tab
 from prviz.gui.widgets.basics import label
 from prviz.gui.widgets.figure_view import Pointer
+from prviz.scenes.surface import surface_figure
 
 _DEGREES_A_PIXEL, _DEGREES_A_KEY = 0.5, 10
 _STEP = "Turn Surface"
@@ -47,12 +48,8 @@ class SurfaceTab(Tab):
         self.session.interrupted.connect(lambda: setattr(self, "_start", None))
 
     def show_analysis(self, analysis: Analysis) -> None:
-        try:
-            self.chart.show_figure(
-                surface_figure(analysis.document, analysis.model), draft=4 * analysis.draft
-            )
-        except PrvizError as error:
-            self.refuse(str(error))
+        work = partial(surface_figure, analysis.document, analysis.model)
+        self.compute(work, partial(self.chart.show_figure, draft=4 if analysis.draft else 0))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ARROWS:

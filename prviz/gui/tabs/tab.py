@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QStackedWidget, QToolButton
 
 from prviz.document.analysis import Analysis
 from prviz.document.document import Document, Mode
-from prviz.figures.canvas import Extras
 from prviz.figures.figure import Figure
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.canvas.gestures import Handle
@@ -20,6 +19,7 @@ from prviz.gui.widgets.progress import WorkBar
 from prviz.gui.widgets.report_view import ReportView
 from prviz.gui.worker import Worker
 from prviz.reports.blocks import Sentence
+from prviz.scenes.canvas import Extras
 
 _Result = TypeVar("_Result")
 _PATIENCE_SECONDS = 0.3
@@ -96,7 +96,12 @@ class Tab(Panel):
 
     def update_analysis(self) -> None:
         analysis = self.session.analysis
-        if self.isVisible() and analysis and analysis.document.mode in self.modes:
+        if not self.isVisible():
+            return
+        if self.session.problem:
+            self.worker.cancel()
+            self.refuse(self.session.problem)
+        elif analysis and analysis.document.mode in self.modes:
             self.show_analysis(analysis)
 
     def compute(

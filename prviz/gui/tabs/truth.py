@@ -10,7 +10,9 @@ from prviz.core.basics.limits import MAX_SAMPLES
 from prviz.core.basics.wording import counted
 from prviz.core.densities.covariance import principal_axes
 from prviz.core.models.options import Number
-from prviz.document.analysis import Analysis, truth_decides
+from prviz.document.analysis import Analysis
+from prviz.document.choices import truth_decides
+from prviz.document.class_edits import without_truth
 from prviz.document.document import Document
 from prviz.document.settings import Component
 from prviz.document.truth_edits import (
@@ -22,21 +24,21 @@ from prviz.document.truth_edits import (
     set_true_prior,
     split_component,
 )
-from prviz.figures.canvas import Extras
 from prviz.figures.ellipses import half_axes
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.canvas.gestures import Handle
 from prviz.gui.icons import marker_icon
 from prviz.gui.measures import Meter
-from prviz.gui.session import Edit, Session
+from prviz.gui.session import Edit, Session, State
 from prviz.gui.tabs.tab import Tab
 from prviz.gui.theme import theme
 from prviz.gui.widgets.basics import STRETCH, button, describe, group, label, row, show_text
 from prviz.gui.widgets.fields import NumberField, check_box
 from prviz.gui.widgets.number_table import NumberTable
 from prviz.gui.widgets.report_view import ReportView
-from prviz.reports.blocks import Block, Sentence
+from prviz.reports.blocks import Sentence
 from prviz.reports.evaluation import truth_report
+from prviz.scenes.canvas import Extras
 
 _PARAMETERS = ("prior", "weight", "mean x", "mean y", "var x", "cov xy", "var y")
 _COUNT = Number("count", "Samples", "How many samples to draw", 200, 1, MAX_SAMPLES)
@@ -88,7 +90,7 @@ class TruthTab(Tab):
         self.remove = button(
             "Remove",
             "Forget the true distributions",
-            lambda: self._apply("Remove Truth", lambda d: d.but(truth=None)),
+            lambda: self._apply("Remove Truth", without_truth),
         )
         self._hint = label(role="hint", wrap=True)
         self.table = NumberTable("True distributions", self._type, self.problem, most_rows=7)
@@ -203,10 +205,13 @@ class TruthTab(Tab):
         if not self.isVisible():
             return
         measures = self._meter.latest
-        blocks: list[Block] = [Sentence("Computing…")] if measures is None else truth_report(measures.truth)
-        if measures and measures.truth:
-            blocks.append(Sentence("These are integrals over the whole plane."))
-        self.report.show_blocks(blocks)
+        if measures is None:
+            self.report.show_blocks([Sentence(self.session.problem or "Computing…")])
+        elif measures.truth is None:
+            self.report.show_blocks([])
+        else:
+            method = Sentence("These are integrals over the whole plane.")
+            self.report.show_blocks([*truth_report(measures.truth), method])
 
     def _apply(self, step: str, edit: Edit) -> None:
         try:
@@ -219,8 +224,9 @@ class TruthTab(Tab):
 
     def _adopt(self) -> None:
         analysis = self.session.analysis
-        if analysis is None or analysis.document.samples is not self.session.document.samples:
-            self.session.message.emit("The model is still being fitted. Try again when it is drawn.")
+        if analysis is None or self.session.state is not State.READY:
+            waiting = "The model is still being fitted. Try again when it is drawn."
+            self.session.message.emit(self.session.problem or waiting)
         else:
             self._apply(
                 "Define Truth", lambda document: adopt_truth(document, analysis.model, self.canvas.view)

@@ -1,12 +1,12 @@
 """A figure on screen, whose slow layers are painted in the background."""
 
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QMouseEvent, QResizeEvent, QSinglePointEvent, QWheelEvent
-from PySide6.QtWidgets import QWidget
 
 from prviz.core.basics.arrays import Floats
 from prviz.figures.figure import Figure
@@ -35,9 +35,9 @@ class FigureView(Board):
     hovered = Signal(object)
     _ready = False
 
-    def __init__(self, name: str, parent: QWidget | None = None, steady: bool = False) -> None:
-        super().__init__(parent, steady)
-        self.worker = Worker(self)
+    def __init__(self, name: str, steady: bool = False, takes_turns_with: Worker | None = None) -> None:
+        super().__init__(steady)
+        self.worker = Worker(self, takes_turns_with)
         self._held: tuple[int, Qt.MouseButton] | None = None
         self.setAccessibleName(name)
         self.setAcceptDrops(False)
@@ -52,25 +52,27 @@ class FigureView(Board):
 
     def present(self, figure: Figure, draft: int = 0) -> None:
         self.show_page(figure)
+        self.paint_layers(figure, draft)
+
+    def paint_layers(self, figure: Figure, draft: int) -> None:
+        """In the background, for the page that is shown."""
         if not any(plot.layers for plot in figure.plots):
             self.worker.cancel()
-            self.show_backdrops([Backdrop(area.view, None, None) for area in self.areas])
+            self.clear_backdrops()
             return
-        jobs, look, density = (
-            list(zip(figure.plots, self.areas, strict=True)),
-            self.look,
-            self.devicePixelRatioF(),
-        )
+        areas, look, density = self.areas, self.look, self.devicePixelRatioF()
 
         def paint() -> list[Backdrop]:
-            return [paint_backdrop(plot, area, look, density, draft) for plot, area in jobs]
+            plots = zip(figure.plots, areas, strict=True)
+            return [paint_backdrop(plot, area, look, density, draft) for plot, area in plots]
 
-        self.worker.submit(
-            paint, lambda backdrops: self.arrive(figure, draft, backdrops), patient=bool(draft)
-        )
+        self.worker.submit(paint, partial(self.arrive, draft), patient=bool(draft))
 
-    def arrive(self, figure: Figure, draft: int, backdrops: list[Backdrop]) -> None:
+    def arrive(self, draft: int, backdrops: list[Backdrop]) -> None:
         self.show_backdrops(backdrops)
+
+    def clear_backdrops(self) -> None:
+        self.show_backdrops([Backdrop(area.view, None, None) for area in self.areas])
 
     def redraw(self) -> None:
         self.present(self.figure)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.special import softmax
 from scipy.stats import gaussian_kde, norm
 from sklearn.mixture import GaussianMixture
 from sklearn.naive_bayes import GaussianNB
@@ -106,4 +107,4 @@ def test_leaving_out_the_one_sample_off_the_line_equals_a_refit():
     options = {"covariance": "spherical"}
     result = evaluate(Samples.from_labels(points, labels), "gaussian", options, Scheme("leave-one-out"))
     expected = fit(on_a_line(0), **options).posteriors(points[-1])[0]
-    np.testing.assert_allclose(result.posteriors[-1], expected)
+    np.testing.assert_allclose(softmax(result.evidence[-1]), expected)

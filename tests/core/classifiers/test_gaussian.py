@@ -94,7 +94,7 @@ def test_the_mahalanobis_nearest_mean_need_not_be_the_euclidean_one():
     shared = [[1.1, 0.3], [0.3, 1.9]]
     truth = Truth({"1": [(1, (0, 0), shared)], "2": [(1, (3, 3), shared)]})
     model, point = truth.bayes_rule(), np.array([[1.0, 2.2]])
-    assert model.scorer.squared_distances(point).ravel() == pytest.approx([2.952, 3.672])
+    assert model.scorer.gaussians.squared_distances(point).ravel() == pytest.approx([2.952, 3.672])
     assert model.posteriors(point)[0, 0] == pytest.approx(0.589040, abs=1e-6)
     assert truth.bayes_error() == pytest.approx(0.050174, abs=1e-6)
 

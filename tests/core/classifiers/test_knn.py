@@ -60,3 +60,23 @@ def test_all_duplicates_vote():
 def test_a_sample_at_the_point_outvotes_all_others_by_distance():
     model = fit(SAMPLES, "knn", k=15, weights="distance")
     np.testing.assert_array_equal(model.posteriors(POINTS), np.eye(3)[LABELS])
+
+
+def test_tied_samples_all_vote_or_share_what_is_left():
+    samples = Samples.from_labels([(1, 0), (0, 1), (2, 0), (0, 2), (-2, 0)], "AABBB")
+    np.testing.assert_allclose(fit(samples, "knn", k=3).posteriors([0, 0]), [[2 / 5, 3 / 5]])
+    np.testing.assert_allclose(fit(samples, "knn", k=3, ties="share").posteriors([0, 0]), [[2 / 3, 1 / 3]])
+
+
+@pytest.mark.parametrize("k", [1, 3, 6])
+def test_shared_votes_are_the_mean_over_every_order_of_the_ties(k):
+    random = np.random.default_rng(k)
+    points, labels = random.integers(0, 3, (80, 2)), random.integers(0, 3, 80)
+    probes = np.array([(0, 0), (0.5, 0.5), (1, 0.5), (3, 1)])
+    expected = []
+    for probe in probes:
+        squares = ((points - probe) ** 2).sum(axis=1)
+        nearest = (squares + random.uniform(0, 0.1, (20_000, 80))).argsort(axis=1)[:, :k]
+        expected.append(np.bincount(labels[nearest].ravel(), minlength=3) / nearest.size)
+    model = fit(Samples.from_labels(points, labels), "knn", k=k, ties="share")
+    np.testing.assert_allclose(model.posteriors(probes), expected, atol=0.015)

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from sklearn.neighbors import NeighborhoodComponentsAnalysis
 
+from prviz.core.classifiers.fitting import fit, refit
 from prviz.core.data.samples import Samples
-from prviz.core.models.model import fit, refit
-from prviz.core.neighbours.learned import triple_share
 from prviz.core.neighbours.metrics import fit_metric
+from prviz.core.neighbours.triples import triple_share
 
 
 def stripes(count=150):
@@ -47,7 +47,7 @@ def test_a_drag_continues_from_the_last_metric():
         first, Samples.from_labels(samples.points[1:], samples.labels[1:]), "knn", options, draft=True
     )
     assert draft.provisional
-    np.testing.assert_allclose(draft.scorer.voters.metric.matrix, first.scorer.voters.metric.matrix, atol=0.3)
+    np.testing.assert_allclose(draft.scorer.metric.matrix, first.scorer.metric.matrix, atol=0.3)
 
 
 def test_one_class_has_nothing_to_learn_and_no_triples():
@@ -66,5 +66,5 @@ def test_triple_share_counts_every_triple_and_no_tie(monkeypatch):
     samples = Samples.from_labels(whole / 10 + 7, labels)
     metric = fit_metric("euclidean", samples)
     assert triple_share(samples, metric) == pytest.approx(expected)
-    monkeypatch.setattr(learned, "_EXACT_TRIPLES_UP_TO", 10)
+    monkeypatch.setattr("prviz.core.neighbours.triples._EXACT_TRIPLES_UP_TO", 10)
     assert triple_share(samples, metric) == pytest.approx(expected, abs=0.004)

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from sklearn.mixture import GaussianMixture
 
+from prviz.core.classifiers.fitting import fit, refit
 from prviz.core.data.samples import Samples
 from prviz.core.densities.covariance import MODES
-from prviz.core.models.model import fit, refit
 
 PROBES = np.random.default_rng(9).uniform(-3, 9, (300, 2))
 
@@ -25,7 +25,7 @@ def blobs(count=240, seed=0):
 def test_matches_scikit_learn(covariance, theirs, count):
     samples = blobs(count)
     scorer = fit(samples, "mixture", covariance=covariance).scorer
-    for index, ours in enumerate(scorer.fits):
+    for index, ours in enumerate(scorer.fits.values()):
         points = samples.points[samples.labels == index]
         oracle = GaussianMixture(2, covariance_type=theirs, reg_covar=0, tol=1e-9, random_state=0).fit(points)
         assert ours.bic == pytest.approx(oracle.bic(points), abs=0.01)
@@ -46,7 +46,7 @@ def test_one_component_is_the_gaussian_classifier(covariance, count):
 def test_log_likelihood_never_falls_and_ends_at_the_density(covariance, components):
     samples = blobs(80)
     scorer = fit(samples, "mixture", components=components, covariance=covariance).scorer
-    for index, each in enumerate(scorer.fits):
+    for index, each in enumerate(scorer.fits.values()):
         points = samples.points[samples.labels == index]
         assert np.diff(each.log_likelihoods).min() > -1e-9
         np.testing.assert_allclose(

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from sklearn.neighbors import KernelDensity
 
+from prviz.core.classifiers.fitting import fit
 from prviz.core.data.samples import Samples
-from prviz.core.models.model import fit
 from prviz.core.plane.grid import Grid
 
 

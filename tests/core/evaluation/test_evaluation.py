@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.special import softmax
 from sklearn import metrics
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
@@ -8,14 +9,14 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from prviz.core.basics.errors import PrvizError
+from prviz.core.classifiers.fitting import fit
 from prviz.core.data.samples import Samples, subset
-from prviz.core.decision.rule import Rule
+from prviz.core.decision.rule import Rule, Score
 from prviz.core.evaluation.confusion import confusion
 from prviz.core.evaluation.evaluate import evaluate
 from prviz.core.evaluation.roc import roc
 from prviz.core.evaluation.schemes import Scheme, held_out_rows, split
 from prviz.core.evaluation.sweep import sweep
-from prviz.core.models.model import fit
 
 TRAINING = Scheme("training")
 
@@ -57,7 +58,7 @@ def test_cross_validation_agrees_with_scikit_learn(scheme, classifier, options, 
     folds = PredefinedSplit(fold_of)
     expected = cross_val_predict(peer, samples.points, samples.labels, cv=folds, method="predict_proba")
     result = evaluate(samples, classifier, options, scheme)
-    np.testing.assert_allclose(result.posteriors, expected, atol=1e-9)
+    np.testing.assert_allclose(softmax(result.evidence, axis=1), expected, atol=1e-9)
     np.testing.assert_array_equal(result.decisions, expected.argmax(axis=1))
 
     curve, scores = roc(result, 1), expected[:, 1].round(12)
@@ -84,7 +85,7 @@ def test_a_hold_out_is_seeded_stratified_and_unseen():
     model = fit(subset(samples, np.delete(np.arange(62), rows)))
     assert rows.tolist() == result.rows.tolist() != held_out_rows(samples, Scheme("hold-out")).tolist()
     assert result.samples.counts.tolist() == [10, 5]
-    np.testing.assert_allclose(result.posteriors, model.posteriors(samples.points[rows]))
+    np.testing.assert_allclose(softmax(result.evidence, axis=1), model.posteriors(samples.points[rows]))
 
 
 def test_a_test_file_is_matched_by_name():
@@ -116,7 +117,7 @@ def test_roc_ranks_samples_whose_posteriors_have_saturated(classifier):
     training = Samples.from_labels([[-1, 0], [-2, 1], [-2, -1], [1, 0], [2, 1], [2, -1]], "aaabbb")
     test = Samples.from_labels([[x, 0] for x in (100, 200, 300, 400)], "abab")
     result = evaluate(training, classifier, {}, Scheme("test-file"), test)
-    assert (result.posteriors is None) == (classifier == "dot-product")
+    assert (result.score is Score.MARGIN) == (classifier == "dot-product")
     assert (roc(result, 1).area, roc(result, 1).operating_point) == (0.75, (1, 1))
 
 

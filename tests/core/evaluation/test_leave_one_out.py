@@ -2,14 +2,14 @@
 
 import numpy as np
 import pytest
+from scipy.special import softmax
 
+from prviz.core.classifiers.fitting import fit
 from prviz.core.data.samples import Samples, subset
 from prviz.core.densities.covariance import MODES
-from prviz.core.evaluation.evaluate import evaluate
+from prviz.core.evaluation.evaluate import evaluate, left_out_rules
 from prviz.core.evaluation.schemes import Scheme
-from prviz.core.evaluation.shortcuts import leave_one_out
 from prviz.core.evaluation.sweep import sweep
-from prviz.core.models.model import fit
 
 LEAVE_ONE_OUT = Scheme("leave-one-out")
 RULES = [{}, {"priors": [0.5, 0.2, 0.3], "loss": [[0, 1, 4], [2, 0, 1], [1, 3, 0]], "reject": 0.9}]
@@ -35,7 +35,7 @@ def check_against_refits(samples, classifier, options):
     for row, point in enumerate(samples.points):
         model = fit(subset(samples, np.arange(len(samples)) != row), classifier, **options)
         assert result.decisions[row] == model.predict(point)[0]
-        assert np.abs(result.posteriors[row] - model.posteriors(point)[0]).max() < 1e-5
+        assert np.abs(softmax(result.evidence[row]) - model.posteriors(point)[0]).max() < 1e-5
 
 
 @pytest.mark.parametrize("kind", ["smooth", "ties", "duplicates", "outlier", "line", "offset"])
@@ -43,6 +43,7 @@ def check_against_refits(samples, classifier, options):
 def test_neighbours(kind, metric):
     for k, weights, rule in [(2, "uniform", RULES[0]), (5, "distance", RULES[1])]:
         check_against_refits(awkward(kind), "knn", {"k": k, "metric": metric, "weights": weights, **rule})
+    check_against_refits(awkward(kind), "knn", {"k": 4, "metric": metric, "ties": "share"})
 
 
 @pytest.mark.parametrize("k", [11, 12])
@@ -76,7 +77,8 @@ def test_distance_classifiers(classifier):
     ("classifier", "options"), [("gaussian", {}), ("knn", {}), ("knn", {"metric": "mahalanobis"})]
 )
 def test_ordinary_samples_need_no_refit(classifier, options):
-    verdicts = leave_one_out(awkward("smooth", 500), classifier, options)
+    model = fit(awkward("smooth", 500), classifier, **options)
+    verdicts = model.scorer.leave_one_out(left_out_rules(model, options))
     assert sum(len(verdict.rows) for verdict in verdicts) >= 498
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.special import ndtr
 
-from prviz.core.models.model import fit
+from prviz.core.classifiers.fitting import fit
 from prviz.core.truth.bayes import bayes_model, true_confusion
 from prviz.core.truth.bounds import cover_hart_bound, gaussian_bounds, knn_bound
 from prviz.core.truth.truth import Truth

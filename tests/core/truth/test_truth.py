@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from prviz.core.basics.errors import PrvizError
+from prviz.core.classifiers.fitting import fit
 from prviz.core.data.samples import Samples
-from prviz.core.models.model import fit
 from prviz.core.truth.truth import Truth
 
 UNIT = np.eye(2)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from prviz.core.basics.arrays import EPSILON, Bools, Floats
-from prviz.core.neighbours.vote import Electorate
+from prviz.core.neighbours.search import NeighbourSearch
 from prviz.core.tracers.knn.lists import Shortlist, quick_kth
 
 _Members = NDArray[np.float32]
@@ -15,17 +15,17 @@ _TOUCHING = 1e-100
 
 
 def shortlist_in_1_norm(
-    voters: Electorate, sites: Floats, real: Bools, places: Floats, half: Floats, rounding: float
+    search: NeighbourSearch, sites: Floats, real: Bools, mapped: Floats, half: Floats, rounding: float
 ) -> Shortlist:
-    """sites: (2, n, C). places: (2, children, n)."""
-    metric = voters.metric
-    distances = metric.length(*(np.where(real, sites, np.inf)[:, None] - places[..., None]))
+    """sites: (2, n, C). mapped: (2, children, n)."""
+    metric = search.metric
+    distances = metric.length(*(np.where(real, sites, np.inf)[:, None] - mapped[..., None]))
     following = None
-    if (last := quick_kth(distances, voters.k)) is None:
-        last, following = np.sort(distances).transpose(2, 0, 1)[voters.k - 1 : voters.k + 1]
+    if (last := quick_kth(distances, search.k)) is None:
+        last, following = np.sort(distances).transpose(2, 0, 1)[search.k - 1 : search.k + 1]
     # Along an axis on which all sites lie to one side, every distance changes alike.
     reach = (np.abs(metric.matrix) @ half)[:, None, None] + rounding
-    among = (places + reach >= sites.min(axis=2)[:, None]) & (places - reach <= sites.max(axis=2)[:, None])
+    among = (mapped + reach >= sites.min(axis=2)[:, None]) & (mapped - reach <= sites.max(axis=2)[:, None])
     slack = 2 * (np.minimum((among * reach).sum(axis=0), metric.radius(half)) + rounding)
     slack += 32 * EPSILON * (last + metric.radius(half))
     certain = None if following is None else distances < (following * (1 - 32 * EPSILON) - slack)[..., None]

@@ -7,7 +7,7 @@ bounds a margin around each cell, and the samples within it are a few slices of 
 import numpy as np
 
 from prviz.core.basics.arrays import Bools, Ints
-from prviz.core.neighbours.vote import Electorate
+from prviz.core.neighbours.search import NeighbourSearch
 from prviz.core.plane.grid import Grid
 from prviz.core.tracers.knn.lists import WAYS, Lists
 from prviz.core.tracers.quadtree import Cells
@@ -21,11 +21,11 @@ _OVERLAP = 7
 
 
 class Buckets:
-    """`order` sorts the voters by bucket, and the candidates of `lists` are places in that order."""
+    """`order` sorts the samples by bucket, and the candidates of `lists` are positions in that order."""
 
-    def __init__(self, grid: Grid, voters: Electorate, rounding: float) -> None:
+    def __init__(self, grid: Grid, search: NeighbourSearch, rounding: float) -> None:
         self._width, self._height = (-(-side // WAYS) + 2 * _APRON for side in (grid.width, grid.height))
-        size, (x, y), metric = grid.pitch * WAYS, voters.points.T, voters.metric
+        size, (x, y), metric = grid.pitch * WAYS, search.points.T, search.metric
         inset = 0.5 / WAYS  # of the outermost pixel centres in their bucket
         reaches = (_RINGS + 1 - inset) * metric.radius(np.abs(size)) * (1 + 1e-9) + 4 * rounding
         with np.errstate(over="ignore"):
@@ -38,7 +38,7 @@ class Buckets:
         self._starts = np.append(0, counts.cumsum())
         self._sums = np.zeros((self._height + 1, self._width + 1), dtype=np.int32)
         self._sums[1:, 1:] = counts.reshape(-1, self._width).cumsum(axis=1).cumsum(axis=0)
-        self._rungs = {WAYS: self._rungs_holding(voters.k)}
+        self._rungs = {WAYS: self._rungs_holding(search.k)}
 
     def worth_splitting(self, cells: Cells) -> Bools:
         """Whether the children's lists come cheaper from the buckets than from their parent's."""

@@ -49,10 +49,10 @@ class Planes:
         self._planes &= -label_values
         self._planes[0] |= labels | ~real * np.int32(_PADDING)
 
-    def shortlist(self, k: int, places: Floats, radius: float) -> Shortlist:
-        """For children that reach `radius` from their (2, children, n) places."""
+    def shortlist(self, k: int, mapped: Floats, radius: float) -> Shortlist:
+        """For children that reach `radius` from their (2, children, n) mapped."""
         keys = _keys(self._planes)
-        first_squares = ((places - self._first[:, None]) ** 2).sum(axis=0)
+        first_squares = ((mapped - self._first[:, None]) ** 2).sum(axis=0)
 
         def moved(key: Ints, sign: int) -> Ints:
             # No two distances close in by more than twice the radius, and those of close sites by far less.

@@ -4,32 +4,29 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.clustering.em import SoftClusters
-from prviz.document.clusters import LINKAGES, Clusters
+from prviz.core.clustering.linkage import LINKAGES
+from prviz.document.clusters import Clusters
 from prviz.document.document import Layer
-from prviz.document.styles import ClassStyle, nth_style
+from prviz.document.styles import ClassStyle
+from prviz.figures.clusters import PATH, cluster_styles
 from prviz.figures.decisions import BOUNDARY, channels, outlines_of, region_areas
-from prviz.figures.densities import MEAN_SIZE
+from prviz.figures.densities import MEAN_SIZE, mean_mark
 from prviz.figures.ellipses import ellipse
 from prviz.figures.figure import Layers, Resolution
 from prviz.figures.marks import INK, Lines, Look, Markers, Stroke
 from prviz.figures.scatter import class_markers
 
-PATH = Stroke(INK, 1.3)
 # Soft colours are rounded to this many steps between two clusters, which keeps the looks few.
 _BLENDS = 8
 _MOST_LOOKS = 250
-
-
-def cluster_styles(count: int) -> list[ClassStyle]:
-    return list(map(nth_style, range(count)))
 
 
 def cluster_layers(
     clusters: Clusters, shown: frozenset[Layer], size: float, resolution: Resolution
 ) -> Layers:
     layers, styles = Layers(), cluster_styles(clusters.settings.k)
-    if clusters.cells and shown & {"regions", "boundaries"}:
-        outlines = outlines_of(clusters.cells, resolution)
+    if clusters.regions and shown & {"regions", "boundaries"}:
+        outlines = outlines_of(clusters.regions, resolution)
         if "regions" in shown:
             layers.under += region_areas(outlines, styles)
         if "boundaries" in shown:
@@ -46,16 +43,16 @@ def cluster_layers(
         ):
             paths = [ellipse(mean, covariance, distance, resolution.view) for distance in (1, 2)]
             layers.over.append(Lines(paths, Stroke(style.colour, 1.5)))
-    if "means" in shown and clusters.settings.method not in LINKAGES:
-        paths_so_far, order = clusters.paths, np.arange(len(styles))
-        layers.over += [
-            Lines(list(paths_so_far.transpose(1, 0, 2)), PATH),
-            Markers(paths_so_far[1:-1].reshape(-1, 2), [Look(INK, "circle", 4.5)]),
-            Markers(paths_so_far[0], [Look(INK, "circle", 9, "hollow")]),
-            Markers(
-                clusters.centres, [Look(s.colour, "cross", MEAN_SIZE + 3, "bold") for s in styles], order
-            ),
-        ]
+    if "means" in shown:
+        if clusters.settings.method not in LINKAGES:
+            paths_so_far = clusters.paths
+            layers.over += [
+                Lines(list(paths_so_far.transpose(1, 0, 2)), PATH),
+                Markers(paths_so_far[1:-1].reshape(-1, 2), [Look(INK, "circle", 4.5)]),
+                Markers(paths_so_far[0], [Look(INK, "circle", 9, "hollow")]),
+            ]
+        for centre, style in zip(clusters.centres, styles, strict=True):
+            layers.over.append(mean_mark(centre, style.colour, MEAN_SIZE + 3))
     return layers
 
 

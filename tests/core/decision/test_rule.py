@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from prviz import PrvizError
-from prviz.core.decision.rule import REJECTED, UNSURE, make_rule
+from prviz.core.decision.bounds import UNSURE, certify
+from prviz.core.decision.rule import REJECTED, make_rule
 
 
 def rule_of(priors, loss=None, reject=None):
@@ -50,7 +51,7 @@ def test_a_certified_decision_holds_for_all_scores_within_the_bounds():
         priors, loss, reject = random_settings(random)
         rule = rule_of(priors, loss, None if reject is None else float(reject))
         low = random.normal(0, 3, (len(priors), 40))
-        verdicts = rule.certify(low, low + 0.5)
+        verdicts = certify(rule, low, low + 0.5)
         sure = verdicts != UNSURE
         certified += sure.sum()
         for _ in range(4):

@@ -3,9 +3,11 @@ import pytest
 from scipy.special import logsumexp
 from scipy.stats import multivariate_normal
 
+from prviz.core.classifiers.mixture import MixtureScorer
 from prviz.core.decision.rule import Rule
+from prviz.core.densities.contours import mass_levels, trace_levels
 from prviz.core.densities.kernels import Kernels
-from prviz.core.densities.mixture import Mixture, MixtureScorer
+from prviz.core.densities.mixture import Mixture
 from prviz.core.plane.grid import Grid
 
 VIEW = Grid(-15, 15, -15, 15, 800, 600)
@@ -19,6 +21,10 @@ def random_mixture(random, count):
 
 def components(mixture):
     return zip(mixture.weights, mixture.means, mixture.covariances, strict=True)
+
+
+def contours(mixture, masses, grid=VIEW):
+    return trace_levels(mixture, mass_levels(mixture, masses), grid)
 
 
 def encloses(line, points):
@@ -49,11 +55,9 @@ def test_regions_equal_the_decision_at_every_pixel(seed):
 
 def test_contours_of_one_gaussian_are_its_ellipses():
     covariance = np.array([[4.0, 1.5], [1.5, 1.0]])
-    scorer = MixtureScorer([Mixture(np.ones(1), np.zeros((1, 2)), covariance[None])])
+    mixture = Mixture(np.ones(1), np.zeros((1, 2)), covariance[None])
     radii = np.array([1.0, 2.0, 3.0])
-    for radius, (line,) in zip(
-        radii, scorer.density_contours(0, 1 - np.exp(-(radii**2) / 2), VIEW), strict=True
-    ):
+    for radius, (line,) in zip(radii, contours(mixture, 1 - np.exp(-(radii**2) / 2), VIEW), strict=True):
         distances = np.sqrt((line @ np.linalg.inv(covariance) * line).sum(axis=1))
         np.testing.assert_allclose(distances, radius, rtol=0.01)
 
@@ -65,9 +69,7 @@ def test_contours_hold_their_mass(seed):
     drawn = np.vstack(
         [random.multivariate_normal(m, s, round(20_000 * w)) for w, m, s in components(mixture)]
     )
-    for mass, lines in zip(
-        (0.4, 0.9), MixtureScorer([mixture]).density_contours(0, (0.4, 0.9), VIEW), strict=True
-    ):
+    for mass, lines in zip((0.4, 0.9), contours(mixture, (0.4, 0.9), VIEW), strict=True):
         inside = sum(encloses(line, drawn) for line in lines) % 2
         assert inside.mean() == pytest.approx(mass, abs=0.015)
 
@@ -75,14 +77,14 @@ def test_contours_hold_their_mass(seed):
 def test_a_component_narrower_than_a_pixel_is_not_missed():
     speck = np.array([7.013, -3.007])
     mixture = Mixture(np.full(2, 0.5), np.array([[0, 0], speck]), np.array([np.eye(2), 1e-8 * np.eye(2)]))
-    lines = MixtureScorer([mixture]).density_contours(0, [0.9], VIEW)[0]
+    lines = contours(mixture, [0.9], VIEW)[0]
     assert sorted(encloses(line, speck[None])[0] for line in lines) == [0, 1]
 
 
 @pytest.mark.parametrize("level", [-4.0, -900.0])
 def test_level_contours_of_kernels_lie_on_the_level(level):
     kernels = Kernels.on(np.random.default_rng(0).normal(size=(40, 2)), np.array([0.2, 0.25]))
-    points = np.vstack(MixtureScorer([kernels]).level_contours(0, level, VIEW))
+    points = np.vstack(trace_levels(kernels, [level], VIEW)[0])
     heights = kernels.log_density(points)
     # Far out the log density falls by about 8 in a pixel, so there the error is judged in pixels.
     slopes = np.hypot(*(kernels.log_density(points + step) - heights for step in np.diag(VIEW.pitch)))
@@ -90,8 +92,8 @@ def test_level_contours_of_kernels_lie_on_the_level(level):
 
 
 def test_a_view_away_from_the_density_has_no_contours():
-    scorer = MixtureScorer([random_mixture(np.random.default_rng(0), 2)])
-    assert scorer.density_contours(0, [0.5], Grid(1e3, 2e3, 0, 1, 50, 50)) == [[]]
+    mixture = random_mixture(np.random.default_rng(0), 2)
+    assert contours(mixture, [0.5], Grid(1e3, 2e3, 0, 1, 50, 50)) == [[]]
 
 
 @pytest.mark.parametrize("width", [0.003, 0.2, 5.0])

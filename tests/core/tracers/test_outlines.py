@@ -4,8 +4,8 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from prviz.core.classifiers.fitting import fit
 from prviz.core.decision.rule import REJECTED
-from prviz.core.models.model import fit
 from prviz.core.plane.grid import Grid
 from prviz.core.plane.outlines import trace_outlines
 

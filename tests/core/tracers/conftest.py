@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from prviz.core.classifiers.fitting import fit
 from prviz.core.data.samples import Samples
-from prviz.core.models.model import fit
 from prviz.core.plane.grid import Grid
 
 RULES = {

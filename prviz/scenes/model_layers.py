@@ -5,12 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.core.basics.wording import name_list
-from prviz.core.decision.rule import Rule
 from prviz.core.models.model import Model
 from prviz.core.plane.grid import Grid
-from prviz.core.plane.outlines import Outlines
-from prviz.document.analysis import Analysis, drawn_samples, truth_decides
+from prviz.document.analysis import Analysis
+from prviz.document.choices import drawn_samples
 from prviz.figures.decisions import (
     BOUNDARY,
     Decider,
@@ -19,11 +17,12 @@ from prviz.figures.decisions import (
     region_areas,
     reject_areas,
 )
-from prviz.figures.densities import component_ellipses, contour_marks, mean_marks
-from prviz.figures.explanation import unit_ball_marks
+from prviz.figures.densities import component_ellipses
 from prviz.figures.figure import Layers, Resolution
 from prviz.figures.marks import DASHED, DOTTED, INK, MUTED, Areas, Fill, Lines, Mark, Stroke
 from prviz.figures.scatter import CROWD, class_markers, count_in_view, rings
+from prviz.presenters.table import presenter_of
+from prviz.reports.regions import regionless_notes
 
 GHOST = Stroke(MUTED, 1.3, (2.5, 2.5))
 BAYES = Stroke(INK, 1.4, DASHED, opacity=0.85)
@@ -60,44 +59,52 @@ class _Disagreement:
 def model_layers(
     analysis: Analysis, model: Model, size: float, labelled: bool, resolution: Resolution
 ) -> Layers:
-    document, layers = analysis.document, Layers()
+    document, presenter, layers = analysis.document, presenter_of(model), Layers()
     shown, styles = document.layers, document.styles
     if not len(model.rule.live):
         return layers
     in_view = sum(count_in_view(each.points, resolution.view) for each in drawn_samples(document))
-    fitted = Remembered(model)
-    lines: list[Mark] = []
+    decider = Remembered(model)
+    outlines = outlines_of(decider, resolution) if shown & {"regions", "boundaries"} else None
+
     shaded = "shading" in shown and model.classifier.has_posteriors
     if shaded:
         layers.under.append(posterior_shading(model, styles, resolution))
-    outlines = outlines_of(fitted, resolution) if shown & {"regions", "boundaries"} else None
     if outlines and "regions" in shown:
-        layers.under += ([] if shaded else region_areas(outlines, styles)) + reject_areas(outlines)
-    if "contours" in shown:
-        lines, labels = contour_marks(model, styles, resolution)
-        lines = _visible_on(in_view, lines) + labels * labelled + unit_ball_marks(model)
-    axes, means = mean_marks(model, styles, resolution.view) if "means" in shown else ([], [])
-    if analysis.bayes and "truth" in shown and not (truth_decides(document) and model is analysis.model):
+        if not shaded:
+            layers.under += region_areas(outlines, styles)
+        layers.under += reject_areas(outlines)
+    if outlines:
+        layers.notes += regionless_notes(model, resolution.view, outlines.rings.keys())
+
+    axes, means = presenter.means(styles, resolution) if "means" in shown else ([], [])
+    contours, labels = presenter.contours(styles, resolution) if "contours" in shown else ([], [])
+    lines = _visible_on(in_view, axes + contours)
+    if labelled:
+        lines += labels
+    if analysis.bayes and "truth" in shown and model.fitted:
         bayes = Remembered(analysis.bayes)
-        differing = outlines_of(_Disagreement(fitted, bayes), resolution).rings.get(1, [])
+        differing = outlines_of(_Disagreement(decider, bayes), resolution).rings.get(1, [])
         layers.under.append(Areas(differing, DISAGREEMENT))
         lines += truth_marks(analysis, resolution, bayes)
     if outlines and "boundaries" in shown:
         if model.rule.loss is not None:
-            ghost = replace(model, rule=Rule(model.rule.priors))
-            lines.append(Lines(outlines_of(ghost, resolution).boundaries, GHOST))
-        intricate = in_view >= 1500 and not model.classifier.has_means
+            least_error = replace(model, rule=replace(model.rule, loss=None, reject=None))
+            lines.append(Lines(outlines_of(least_error, resolution).boundaries, GHOST))
+        intricate = model.scorer.ragged and in_view >= 1500
         lines.append(Lines(outlines.boundaries, BOUNDARY._replace(width=1.0) if intricate else BOUNDARY))
-        layers.notes += _regionless_notes(model, outlines, resolution)
-    # A crowd of samples would bury the lines.
-    buried = in_view > resolution.width * resolution.height / _PIXELS_FOR_A_SAMPLE or in_view > CROWD / 4
+
+    # A crowd of samples would bury the lines, and its rings would paint the wrong samples over.
+    crowded = in_view > resolution.width * resolution.height / _PIXELS_FOR_A_SAMPLE or in_view > CROWD / 4
+    ringed, covered = list[Mark](), list[Mark]()
     if "misclassified" in shown and in_view <= CROWD:
-        marks, hidden = _misclassified(analysis, model, resolution, size, faint=buried)
-        # Crowded rings would paint the wrong samples over in the colour of the class they were given.
-        (layers.under if buried else layers.over).extend(marks)
-        layers.over += hidden
-    (layers.over if buried else layers.under).extend(_visible_on(in_view, axes) + lines)
-    layers.over += means
+        ringed, covered = _misclassified(analysis, model, resolution, size, faint=crowded)
+    if crowded:
+        layers.under += ringed
+        layers.over += covered + lines + means
+    else:
+        layers.under += lines
+        layers.over += ringed + covered + means
     return layers
 
 
@@ -137,18 +144,3 @@ def _misclassified(
             hidden = np.flatnonzero(wrong)[np.isin(places[wrong], places[~wrong])]
             covered.append(class_markers(points[hidden], labels[hidden], document.styles, size))
     return marks, covered
-
-
-def _regionless_notes(model: Model, outlines: Outlines, resolution: Resolution) -> list[str]:
-    samples = model.samples
-    absent = [
-        samples.classes[index]
-        for index in model.rule.live.tolist()
-        if index not in outlines.rings
-        and samples.counts[index]
-        and resolution.view.contains(samples.points[samples.labels == index]).all()
-    ]
-    if not absent:
-        return []
-    remedy = " A larger prior may help." if model.classifier.takes_rule else ""
-    return [f"No part of this view is decided as {name_list(absent)}.{remedy}"]

@@ -4,6 +4,7 @@ import pytest
 from prviz.core.data.samples import Samples
 from prviz.core.neighbours.metrics import METRICS
 from prviz.core.plane.grid import Grid
+from prviz.core.tracers.knn import regions
 
 VIEW = Grid(-5, 5, -4, 4, 90, 70)
 # Pixel centres fall on the whole and half numbers, where samples on a lattice tie exactly.
@@ -15,6 +16,8 @@ VOTES = {
     "even": {"k": 4},
     "weighted": {"k": 5, "weights": "distance"},
     "manhattan": {"k": 4, "metric": "manhattan"},
+    "shared ties": {"k": 3, "ties": "share"},
+    "shared and weighted": {"k": 3, "ties": "share", "weights": "distance", "metric": "chebyshev"},
 }
 
 

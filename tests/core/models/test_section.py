@@ -16,6 +16,10 @@ def pair(distance, priors=None, variance=1):
     return Truth({"A": [(1, (0, 0), np.eye(2))], "B": [(1, (distance, 0), np.diag([variance, 1]))]}, priors)
 
 
+def risk(table, costs, reject=0):
+    return (table[:, :-1] * costs).sum() + reject * table[:, -1].sum()
+
+
 def level(start, stop):
     return np.array([[start, 0.0], [stop, 0.0]])
 
@@ -26,23 +30,23 @@ def test_the_error_area_is_a_normal_tail_to_four_digits(distance, reach):
     length = distance + 2.1 * reach
     cut = cut_along(pair(distance).bayes_rule(), level(-reach, length - reach))
     assert cut.thresholds * length - reach == pytest.approx([distance / 2])
-    assert length * cut.area(MISTAKES, cut.best) == pytest.approx(HEIGHT * norm.sf(distance / 2), 3e-5, 0)
+    assert risk(cut.errors.best, MISTAKES) == pytest.approx(norm.sf(distance / 2), 3e-5, 0)
 
 
 def test_moving_the_threshold_adds_the_textbook_area():
     model = pair(2, [0.3, 0.7]).bayes_rule()
     for place in (-1.0, 0.5, 3.0):
         cut = cut_along(model, level(-9, 11), (0, (place + 9) / 20))
-        expected = HEIGHT * (0.3 * norm.sf(place) + 0.7 * norm.cdf(place - 2))
-        assert 20 * cut.area(MISTAKES, cut.decided) == pytest.approx(expected)
-        assert cut.area(MISTAKES, cut.decided) > cut.area(MISTAKES, cut.best)
+        expected = 0.3 * norm.sf(place) + 0.7 * norm.cdf(place - 2)
+        assert risk(cut.errors.decided, MISTAKES) == pytest.approx(expected)
+        assert risk(cut.errors.decided, MISTAKES) > risk(cut.errors.best, MISTAKES)
 
 
 def test_the_risk_area_weighs_each_tail_by_its_loss():
     model = pair(2).bayes_rule([[0, 1], [5, 0]])
     cut, place = cut_along(model, level(-9, 11)), 1 - np.log(5) / 2
-    expected = HEIGHT * (norm.sf(place) + 5 * norm.cdf(place - 2)) / 2
-    assert 20 * cut.area(model.rule.costs, cut.best) == pytest.approx(expected)
+    expected = (norm.sf(place) + 5 * norm.cdf(place - 2)) / 2
+    assert risk(cut.errors.best, model.rule.costs) == pytest.approx(expected)
 
 
 def test_a_rejected_stretch_costs_the_reject_cost():
@@ -50,13 +54,13 @@ def test_a_rejected_stretch_costs_the_reject_cost():
     assert 20 * cut.thresholds - 9 == pytest.approx([1 - half, 1 + half])
     assert REJECTED in cut.best
     wrong, rejected = norm.sf(1 + half), norm.cdf(1 + half) - norm.cdf(1 - half)
-    assert 20 * cut.area(MISTAKES, cut.best, 0.2) == pytest.approx(HEIGHT * (wrong + 0.2 * rejected))
+    assert risk(cut.errors.best, MISTAKES, 0.2) == pytest.approx(wrong + 0.2 * rejected)
 
 
 def test_a_region_narrower_than_a_step_is_found():
     cut = cut_along(pair(0.123, variance=1e-10).bayes_rule(), level(-9, 11))
     assert 20 * cut.thresholds - 9 == pytest.approx([0.123, 0.123], abs=1e-4)
-    assert 20 * cut.area(np.ones((2, 2)), cut.best) == pytest.approx(HEIGHT, 1e-5)
+    assert cut.errors.mass == pytest.approx(HEIGHT, 1e-5)
 
 
 def test_a_threshold_stops_at_its_neighbour():

@@ -11,16 +11,15 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import number, with_minus
 from prviz.core.models.model import Model
-from prviz.core.models.section import weighted_densities
 from prviz.core.plane.grid import Grid
 from prviz.core.plane.view import View
 from prviz.document.document import Document
 from prviz.document.settings import Camera
 from prviz.figures.decisions import BOUNDARY, channels, outlines_of, region_areas
-from prviz.figures.densities import contour_marks, density_view
 from prviz.figures.figure import Figure, Key, Layers, Plot, Resolution
 from prviz.figures.marks import INK, MUTED, Areas, Facets, Fill, Label, Lines, Mark, Stroke
 from prviz.figures.notation import coordinate_text
+from prviz.presenters.table import presenter_of
 
 # The floor is a square from -1 to 1. The surface starts this far above it, and rises this much further.
 _LIFT, _RISE = 0.8, 1.1
@@ -37,7 +36,7 @@ _Projection = Callable[[Floats, Floats | float], Floats]
 def surface_figure(document: Document, model: Model) -> Figure:
     if not len(model.rule.live):
         raise PrvizError("Add samples to see their densities as a surface.")
-    if weighted_densities(model, np.zeros((1, 2))) is None:
+    if model.weighted_densities(np.zeros((1, 2))) is None:
         raise PrvizError(
             f"{model.classifier.title} has no density. Choose a Gaussian, mixture or Parzen classifier."
         )
@@ -52,7 +51,7 @@ def surface_figure(document: Document, model: Model) -> Figure:
 
 
 def _layers(document: Document, model: Model, resolution: Resolution) -> Layers:
-    floor = density_view(model)
+    floor = presenter_of(model).extent()
     if document.equal_axes:
         floor = floor.with_equal_scales(1, 1)
     project = partial(_project, floor, document.camera)
@@ -82,7 +81,8 @@ def _floor_marks(
 
     resolution = Resolution(floor, 480, 480, draft=draft)
     outlines = outlines_of(model, resolution)
-    lines = [*contour_marks(model, document.styles, resolution)[0], Lines(outlines.boundaries, BOUNDARY)]
+    contours, _ = presenter_of(model).contours(document.styles, resolution)
+    lines = [*contours, Lines(outlines.boundaries, BOUNDARY)]
     marks: list[Mark] = []
     for mark in [*region_areas(outlines, document.styles), *lines]:
         if isinstance(mark, Areas):
@@ -94,7 +94,7 @@ def _floor_marks(
 
 def _facets(document: Document, model: Model, floor: View, cells: int) -> tuple[Facets, float]:
     def heights_at(points: Floats) -> Floats:
-        densities = weighted_densities(model, points)
+        densities = model.weighted_densities(points)
         assert densities is not None
         return np.asarray(densities.max(axis=0))
 

@@ -1,0 +1,72 @@
+"""Fitting a classifier of the catalogue, by its name."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from prviz.core.basics.arrays import Floats
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.wording import counted, name_list
+from prviz.core.classifiers.catalogue import find_classifier
+from prviz.core.data.samples import Samples, labelled
+from prviz.core.models.classifier import RULE_OPTIONS
+from prviz.core.models.model import Model
+from prviz.core.models.scorer import Scorer
+
+
+class _NoEvidence(Scorer):
+    def __init__(self, class_count: int) -> None:
+        self._class_count = class_count
+
+    def scores(self, points: Floats) -> Floats:
+        return np.zeros((self._class_count, len(points)))
+
+
+def fit(samples: Samples, classifier: str = "gaussian", **options: Any) -> Model:
+    """Fit a classifier to the labelled samples. Awkward data gives `notes`, never an error."""
+    if not isinstance(samples, Samples):
+        raise PrvizError("fit needs Samples: make them with Samples.from_labels or read_samples.")
+    return refit(None, samples, classifier, options)
+
+
+def refit(
+    previous: Model | None, samples: Samples, classifier: str, options: Mapping[str, Any], draft: bool = False
+) -> Model:
+    """Like `fit`, but keeps the previous scorer if only the rule changed. A draft may start from it."""
+    kind = find_classifier(classifier)
+    own = {name: value for name, value in options.items() if not (kind.takes_rule and name in RULE_OPTIONS)}
+    values = kind.check_options(own)
+    rule, rule_notes = kind.rule(samples.classes, samples.counts, options)
+    training = labelled(samples)
+    if previous and not (previous.fitted and previous.classifier is kind and previous.options == values):
+        previous = None
+    provisional = False
+    if previous and previous.samples is samples and (draft or not previous.provisional):
+        scorer, provisional = previous.scorer, previous.provisional
+    elif not len(training):
+        scorer = _NoEvidence(len(samples.classes))
+    elif draft and previous and (started := previous.scorer.warm_start(training)):
+        scorer, provisional = started, True
+    else:
+        scorer = kind.fit(training, **values)
+    notes = (*_sample_notes(samples), *scorer.notes, *rule_notes)
+    return Model(samples, kind, values, scorer, rule, notes, provisional)
+
+
+def _sample_notes(samples: Samples) -> list[str]:
+    used = [name for name, count in zip(samples.classes, samples.counts, strict=True) if count]
+    empty = [name for name in samples.classes if name not in used]
+    unlabelled = len(samples) - int(samples.counts.sum())
+    if not len(samples):
+        return ["There are no samples, so nothing can be decided yet."]
+    if not used:
+        return ["There are no labelled samples, so nothing can be decided yet."]
+    notes = []
+    if len(used) == 1:
+        notes.append(f"Only {used[0]} has samples, so there is no boundary. Add samples of another class.")
+    elif empty:
+        notes.append(f"With no samples, {name_list(empty)} can never be decided.")
+    if unlabelled:
+        notes.append(f"The fit leaves out {counted(unlabelled, 'unlabelled sample')}.")
+    return notes

@@ -1,0 +1,70 @@
+"""What a classifier declares about itself."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from prviz.core.basics.arrays import Ints
+from prviz.core.basics.errors import PrvizError
+from prviz.core.decision.rule import Rule, Score, make_rule
+from prviz.core.models.options import Number, Option, Value
+from prviz.core.models.scorer import Scorer
+
+RULE_OPTIONS = ("priors", "loss", "reject")
+
+
+@dataclass(frozen=True)
+class Classifier:
+    """`fit` takes labelled samples, at least one, and the options by name."""
+
+    name: str
+    title: str
+    help: str
+    fit: Callable[..., Scorer]
+    score: Score
+    options: tuple[Option, ...] = ()
+    named_after: Option | None = None
+    """The option whose value stands for the classifier in a short title, as k does in 5-NN."""
+    equal_priors: bool = False
+    """Whether it is by definition the rule with equal priors, and so takes no other."""
+
+    @property
+    def takes_rule(self) -> bool:
+        """Whether priors, loss and reject apply."""
+        return self.has_posteriors and not self.equal_priors
+
+    @property
+    def has_posteriors(self) -> bool:
+        return self.score is not Score.MARGIN
+
+    @property
+    def swept_option(self) -> Number | None:
+        """The option that sets how flexible it is."""
+        return next((each for each in self.options if isinstance(each, Number) and each.sweep), None)
+
+    def check_options(self, given: Mapping[str, object]) -> dict[str, Value]:
+        """Every option's value, with defaults filled in."""
+        known = [option.name for option in self.options]
+        for name in given:
+            if name not in known:
+                offered = ", ".join([*known, *RULE_OPTIONS] if self.takes_rule else known) or "no options"
+                raise PrvizError(f"The {self.name} classifier has no option “{name}”. It takes {offered}.")
+        return {option.name: option.check(given.get(option.name, option.default)) for option in self.options}
+
+    def short_title(self, values: Mapping[str, Value]) -> list[str]:
+        """Its name, followed by every option that differs from its default."""
+        named = self.named_after
+        parts = [named.describe(values[named.name]) if named else self.title]
+        for option in self.options:
+            if option is not named and values[option.name] != option.default:
+                parts.append(option.describe(values[option.name]))
+        return parts
+
+    def rule(
+        self, classes: tuple[str, ...], counts: Ints, options: Mapping[str, Any]
+    ) -> tuple[Rule, list[str]]:
+        """The rule that `options` ask for, and notes on it."""
+        if not self.takes_rule:
+            return make_rule(classes, counts, "equal", score=self.score)
+        priors, loss, reject = (options.get(name) for name in RULE_OPTIONS)
+        return make_rule(classes, counts, "counts" if priors is None else priors, loss, reject, self.score)

@@ -1,0 +1,41 @@
+"""Gaussian classes without one sample: its own part is subtracted from the mean and the scatter."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from prviz.core.basics.progress import batches
+from prviz.core.data.moments import mean_and_scatter, summed_scatter
+from prviz.core.data.samples import Samples
+from prviz.core.decision.bounds import clear_verdict
+from prviz.core.decision.rule import Rule, Verdict
+from prviz.core.densities.covariance import MODES, Estimator, whitening
+from prviz.core.densities.gaussians import Gaussians
+from prviz.core.shortcuts.downdates import clearly_healthy, scatters_without
+
+
+def left_out_gaussians(
+    samples: Samples, gaussians: Gaussians, estimator: Estimator, index: int, rule: Rule
+) -> Iterator[Verdict]:
+    """The samples of one class. `gaussians` were fitted to all of them, and none was widened."""
+    counts, means, mode = samples.counts, gaussians.means, MODES[estimator.mode]
+    group = np.flatnonzero(counts) if mode.shared else np.array([index])
+    scatter = summed_scatter(samples, group)
+    centre, total = mean_and_scatter(samples.points)
+    count = int(counts[group].sum()) - 1
+    original, magnitude = estimator.covariance(scatter, count, len(group)), np.abs(means[group]).max(axis=0)
+    members = np.flatnonzero(samples.labels == index)
+    for part in batches(len(members), 8192):
+        points = samples.points[members[part]]
+        scatters = scatters_without(scatter, points - means[index], counts[index])
+        covariances = estimator.covariance(scatters, count, len(group))
+        safe = clearly_healthy(covariances, original, magnitude)
+        # Without this sample, all the others might lie on one line.
+        safe &= clearly_healthy(scatters_without(total, points - centre, len(samples)), total, np.abs(centre))
+        points, matrices = points[safe], whitening(covariances[safe])
+        gaps = points - means[:, None]
+        gaps[index] *= counts[index] / (counts[index] - 1)  # its own mean moves away from it
+        distances = (np.einsum("nij,mnj->mni", matrices, gaps[group]) ** 2).sum(axis=2)
+        scores = gaussians.log_densities(points)
+        scores[group] = np.log(matrices[:, 0, 0] * matrices[:, 1, 1] / (2 * np.pi)) - distances / 2
+        yield clear_verdict(members[part][safe], scores, rule)

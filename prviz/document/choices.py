@@ -1,0 +1,72 @@
+"""What follows from a Document at once, with no fit: which methods decide, and on which samples."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from prviz.core.basics.errors import PrvizError
+from prviz.core.classifiers.gaussian import GAUSSIAN
+from prviz.core.classifiers.mixture import MIXTURE
+from prviz.core.data.samples import Samples, match_classes, subset
+from prviz.core.densities.covariance import MODES
+from prviz.core.evaluation.schemes import held_out_rows
+from prviz.core.models.classifier import Classifier
+from prviz.document.document import Document
+from prviz.document.method import BAYES_RULE, MOST_PINS, Method
+
+
+def truth_decides(document: Document) -> bool:
+    return document.truth is not None and (document.truth.decides or not document.samples.counts.any())
+
+
+def split_samples(document: Document) -> tuple[Samples, Samples | None, tuple[str, ...]]:
+    """The samples to fit, those to draw hollow, and a note if the hold-out cannot be made."""
+    samples = document.samples
+    if document.scheme.kind == "test-file" and document.test is not None:
+        return samples, match_classes(document.test, samples.classes), ()
+    try:
+        rows = held_out_rows(samples, document.scheme)
+    except PrvizError as error:
+        return samples, None, (str(error),)
+    if not len(rows):
+        return samples, None, ()
+    return subset(samples, np.delete(np.arange(len(samples)), rows)), subset(samples, rows), ()
+
+
+def drawn_samples(document: Document) -> list[Samples]:
+    """The document's own, and those of a test file that is in use."""
+    hollow = split_samples(document)[1] if document.scheme.kind == "test-file" else None
+    return [document.samples] if hollow is None else [document.samples, hollow]
+
+
+def chosen_method(document: Document) -> Method:
+    """What the side panel shows."""
+    method = document.method
+    return Method(BAYES_RULE, loss=method.loss, reject=method.reject) if truth_decides(document) else method
+
+
+def compared_methods(document: Document) -> Sequence[Method]:
+    if document.mode == "cluster" or document.comparison.show == "off":
+        return ()
+    if document.comparison.show == "modes":
+        gaussian = document.method.but(classifier=GAUSSIAN.name)
+        return [gaussian.with_options(covariance=mode) for mode in MODES]
+    # The side panel must keep having an effect in sight.
+    pinned, chosen = document.comparison.pinned, chosen_method(document).pin
+    return pinned if chosen in pinned or len(pinned) >= MOST_PINS else (*pinned, chosen)
+
+
+def drawn_methods(document: Document) -> Sequence[Method]:
+    return compared_methods(document) or [chosen_method(document)]
+
+
+def side_by_side(document: Document) -> bool:
+    return document.mode == "classify" and document.comparison.show in ("modes", "pinned")
+
+
+def classifier_of(document: Document, method: Method) -> Classifier:
+    """The Bayes rule of a truth is of the same family as its densities."""
+    if method.is_fitted:
+        return method.kind
+    assert document.truth is not None
+    return MIXTURE if any(len(each.components) > 1 for each in document.truth.classes) else GAUSSIAN

@@ -1,0 +1,97 @@
+"""A classifier with its options and its rule, and the methods that are pinned for comparing."""
+
+from typing import Annotated, Any, Literal, Self
+
+from msgspec import Meta
+
+from prviz.core.basics.wording import number
+from prviz.core.classifiers.catalogue import find_classifier
+from prviz.core.decision.rule import check_loss, check_priors, check_reject
+from prviz.core.models.classifier import Classifier
+from prviz.core.models.options import Value
+from prviz.document.settings import Part
+
+MOST_PINS = 9
+BAYES_RULE = "bayes-rule"
+"""In place of a classifier's name: the true densities and priors decide, and nothing is fitted."""
+
+
+class Method(Part, frozen=True):
+    """`options` also remembers those of classifiers chosen earlier."""
+
+    classifier: str = "gaussian"
+    options: dict[str, dict[str, Value]] = {}  # noqa: RUF012
+    priors: Literal["counts", "equal"] | tuple[float, ...] = "counts"
+    loss: tuple[tuple[float, ...], ...] | None = None
+    reject: float | None = None
+
+    @property
+    def is_fitted(self) -> bool:
+        """False for the Bayes rule of the truth, which has no `kind`, `values` or `arguments`."""
+        return self.classifier != BAYES_RULE
+
+    @property
+    def kind(self) -> Classifier:
+        return find_classifier(self.classifier)
+
+    @property
+    def takes_rule(self) -> bool:
+        return not self.is_fitted or self.kind.takes_rule
+
+    @property
+    def values(self) -> dict[str, Value]:
+        return self.kind.check_options(self.options.get(self.classifier, {}))
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """The keywords for `fit`."""
+        if not self.takes_rule:
+            return self.values
+        return {**self.values, "priors": self.priors, "loss": self.loss, "reject": self.reject}
+
+    @property
+    def title(self) -> str:
+        """A short name that tells this method from its relatives."""
+        method = self.pin
+        parts = self.kind.short_title(self.values) if self.is_fitted else ["Bayes rule of the truth"]
+        if method.priors == "equal":
+            parts.append("priors equal")
+        elif not isinstance(method.priors, str):
+            parts.append("priors " + " : ".join(number(prior, 2) for prior in method.priors))
+        if method.loss is not None:
+            parts.append("loss")
+        if method.reject is not None:
+            parts.append("reject")
+        return ", ".join(parts)
+
+    @property
+    def pin(self) -> "Method":
+        """Without what has no effect, so that the same classifier is not pinned twice."""
+        own = {name: values for name, values in self.options.items() if name == self.classifier}
+        return self.but(options=own) if self.takes_rule else Method(self.classifier, own)
+
+    def with_options(self, **changes: Value) -> Self:
+        """Only values that differ from their default are kept, so that equal methods compare equal."""
+        values = self.kind.check_options(self.values | changes)
+        changed = {o.name: values[o.name] for o in self.kind.options if values[o.name] != o.default}
+        options = self.options | {self.classifier: changed}
+        return self.but(options={name: kept for name, kept in options.items() if kept})
+
+    def check(self, class_count: int) -> None:
+        if self.is_fitted:
+            self.kind.check_options(self.options.get(self.classifier, {}))
+        if not isinstance(self.priors, str):
+            check_priors(self.priors, class_count)
+        if self.loss is not None:
+            check_loss(self.loss, class_count)
+        if self.reject is not None:
+            check_reject(self.reject)
+
+
+class Comparison(Part, frozen=True):
+    show: Literal["off", "modes", "pinned", "overlay"] = "off"
+    pinned: Annotated[tuple[Method, ...], Meta(max_length=MOST_PINS)] = ()
+
+    def keeping(self, pinned: tuple[Method, ...]) -> Self:
+        """With these pins. Once the last is gone there is nothing left to compare."""
+        return self.but(pinned=pinned, show=self.show if pinned or self.show == "modes" else "off")

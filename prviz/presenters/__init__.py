@@ -1,0 +1,1 @@
+"""For each family of classifiers, what is particular to it on the canvas and in the tabs."""

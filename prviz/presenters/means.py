@@ -1,0 +1,73 @@
+"""What the families share that have a mean for each class, and those that have a density too."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+import numpy as np
+
+from prviz.core.basics.arrays import Floats
+from prviz.core.densities.contours import mass_levels, trace_levels
+from prviz.core.densities.mixture import Mixture, pooled
+from prviz.core.plane.view import View, view_of
+from prviz.figures.densities import CONTOUR_KEY, MASSES, MEAN_KEY, Contours, contour_marks, mean_mark
+from prviz.figures.figure import Key, Resolution
+from prviz.figures.marks import DASHED, Lines, Mark, Stroke
+from prviz.presenters.presenter import Presenter, Styles
+from prviz.reports.blocks import values
+from prviz.reports.model import Rows
+
+
+class MeanPresenter(Presenter):
+    legend: ClassVar[Mapping[str, Sequence[Key]]] = {"means": [MEAN_KEY]}
+
+    @property
+    def class_means(self) -> Floats:
+        assert self.model.scorer.means is not None
+        return self.model.scorer.means
+
+    def means(self, styles: Styles, resolution: Resolution) -> tuple[list[Mark], list[Mark]]:
+        return [], [
+            mean_mark(self.class_means[index], styles[index].colour) for index in self.model.described
+        ]
+
+    def point_marks(self, styles: Styles, point: Floats, resolution: Resolution) -> list[Mark]:
+        return [
+            Lines([np.array([point, self.class_means[index]])], Stroke(styles[index].colour, 1.8))
+            for index in self.model.described
+        ]
+
+    def evidence(self, point: Floats) -> Rows:
+        return {"Euclidean distance": values(np.linalg.norm(point - self.class_means, axis=1))}
+
+
+class DensityPresenter(MeanPresenter, ABC):
+    legend: ClassVar[Mapping[str, Sequence[Key]]] = {"means": [MEAN_KEY], "contours": [CONTOUR_KEY]}
+
+    @abstractmethod
+    def density(self, index: int) -> Mixture: ...
+
+    def class_contours(self, index: int, resolution: Resolution) -> Contours:
+        density = self.density(index)
+        return trace_levels(density, mass_levels(density, MASSES), resolution.grid())
+
+    def contour_through(self, index: int, point: Floats, resolution: Resolution) -> list[Floats]:
+        density = self.density(index)
+        return trace_levels(density, density.log_density(point[None]).tolist(), resolution.grid())[0]
+
+    def contours(self, styles: Styles, resolution: Resolution) -> tuple[list[Mark], list[Mark]]:
+        contours = {index: self.class_contours(index, resolution) for index in self.model.described}
+        return contour_marks(contours, self.class_means, self.model.samples.points, styles, resolution)
+
+    def point_marks(self, styles: Styles, point: Floats, resolution: Resolution) -> list[Mark]:
+        marks = super().point_marks(styles, point, resolution)
+        for index in self.model.described:
+            stroke = Stroke(styles[index].colour, 1.8, DASHED)
+            marks.append(Lines(self.contour_through(index, point, resolution), stroke))
+        return marks
+
+    def extent(self) -> View:
+        """Three standard deviations around every Gaussian."""
+        terms = pooled([self.density(index) for index in self.model.described])
+        reach = 3 * np.sqrt(terms.covariances.diagonal(axis1=1, axis2=2))
+        return view_of(np.concatenate([terms.means - reach, terms.means + reach]), margin=0.03)

@@ -1,0 +1,26 @@
+"""Parzen windows."""
+
+from typing import cast
+
+from prviz.core.basics.wording import counted
+from prviz.core.classifiers.parzen import ParzenScorer
+from prviz.core.densities.mixture import Mixture
+from prviz.presenters.means import DensityPresenter
+from prviz.reports.blocks import vector
+from prviz.reports.model import Rows
+
+
+class ParzenPresenter(DensityPresenter):
+    @property
+    def scorer(self) -> ParzenScorer:
+        return cast(ParzenScorer, self.model.scorer)
+
+    def density(self, index: int) -> Mixture:
+        return self.scorer.densities[index]
+
+    def parameter_rows(self) -> Rows:
+        name = "Kernel width along, across the line" if self.scorer.line else "Kernel width in x, y"
+        return {name: [vector(widths) for widths in self.scorer.widths]}
+
+    def size(self) -> str:
+        return f"keeps {counted(len(self.model.samples), 'sample')}"

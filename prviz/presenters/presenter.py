@@ -1,0 +1,130 @@
+"""What is drawn and said of any classifier. A family's presenter overrides what it knows better."""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+import numpy as np
+
+from prviz.core.basics.arrays import Floats
+from prviz.core.basics.wording import counted, name_list
+from prviz.core.decision.rule import REJECTED
+from prviz.core.models.model import Model
+from prviz.core.plane.view import View, view_of
+from prviz.document.styles import ClassStyle
+from prviz.figures.figure import Figure, Key, Resolution
+from prviz.figures.marks import Mark
+from prviz.reports.blocks import Block, Sentence, values, vector
+from prviz.reports.boundaries import boundary_report, threshold_report
+from prviz.reports.explanation import reject_reason, rule_reason, rule_rows
+from prviz.reports.model import Rows, class_table, discriminant_report, parameter_report
+
+Styles = Sequence[ClassStyle]
+
+
+class Presenter:
+    """It says only what follows from the model's kind of score and its capabilities.
+
+    Its methods may be slow, and run on worker threads.
+    """
+
+    legend: ClassVar[Mapping[str, Sequence[Key]]] = {}
+    """The layers, of "contours" and "means", that this family draws, with their entries in the legend."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+
+    # On the canvas
+
+    def contours(self, styles: Styles, resolution: Resolution) -> tuple[list[Mark], list[Mark]]:
+        """The lines, and their labels."""
+        return [], []
+
+    def means(self, styles: Styles, resolution: Resolution) -> tuple[list[Mark], list[Mark]]:
+        """Lines to go under the samples, and markers to go over them."""
+        return [], []
+
+    def point_marks(self, styles: Styles, point: Floats, resolution: Resolution) -> list[Mark]:
+        """What shows why one point is decided as it is."""
+        return []
+
+    def extent(self) -> View:
+        """Where the model has something to show."""
+        return view_of(self.model.samples.points, margin=0.25)
+
+    # The worked decision
+
+    def explain(self, point: Floats) -> list[Block]:
+        model = self.model
+        if not len(model.rule.live):
+            return [Sentence("No class can be decided yet.")]
+        decision = int(model.decide(point[None])[0])
+        return [
+            Sentence(("At ", vector(point), ", ", self._verdict(point, decision)), strong=True),
+            *map(Sentence, self.point_notes(point)),
+            class_table(model, self.evidence(point) | rule_rows(model, point), decision),
+            *self.workings(point),
+        ]
+
+    def evidence(self, point: Floats) -> Rows:
+        """What the classifier measures at the point, before the rule."""
+        if self.model.classifier.has_posteriors:
+            return {}
+        return {"Score": values(self.model.scorer.scores(point[None])[:, 0])}
+
+    def reason(self, point: Floats, decision: int) -> str:
+        return rule_reason(self.model, point, decision)
+
+    def tie_break(self, point: Floats, tied: list[int], decision: int) -> str:
+        return "it is the first class"
+
+    def workings(self, point: Floats) -> list[Block]:
+        """What follows the table."""
+        return []
+
+    def point_notes(self, point: Floats) -> list[str]:
+        """Where another convention would give another answer."""
+        return []
+
+    # The summary
+
+    def summary(self) -> list[Block]:
+        if not self.model.described:
+            return []
+        parameters = parameter_report(self.model, self.parameter_rows())
+        return [*parameters, *self.details(), *threshold_report(self.model)]
+
+    def parameter_rows(self) -> Rows:
+        return {}
+
+    def details(self) -> list[Block]:
+        """What the model decides by."""
+        return (
+            [*boundary_report(self.model), *self.discriminants()] if self.model.scorer.discriminants else []
+        )
+
+    def discriminants(self) -> list[Block]:
+        model = self.model
+        return discriminant_report(model, model.rule.log_factors if model.classifier.takes_rule else 0)
+
+    def covariances(self) -> Floats | None:
+        """(M, 2, 2), if the classifier decides by one for each class."""
+        return None
+
+    def size(self) -> str:
+        """In a few words, or none if it is not known."""
+        parameters = self.model.parameters
+        return counted(sum(parameters.values()), "parameter") if parameters else ""
+
+    def chart(self, styles: Styles) -> Figure | None:
+        """How the fit went, if it was made in steps."""
+        return None
+
+    def _verdict(self, point: Floats, decision: int) -> str:
+        model, names = self.model, self.model.samples.classes
+        if decision == REJECTED:
+            return f"reject: {reject_reason(model, point)}."
+        tied = np.flatnonzero(model.rule.best(model.scorer.scores(point[None]))[:, 0]).tolist()
+        if len(tied) > 1:
+            rivals = name_list([names[index] for index in tied])
+            return f"decide {names[decision]}: {rivals} tie, and {self.tie_break(point, tied, decision)}."
+        return f"decide {names[decision]}: {self.reason(point, decision)}."

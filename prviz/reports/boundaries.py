@@ -1,0 +1,84 @@
+"""The equations of a model's boundaries, and its likelihood-ratio test."""
+
+from itertools import combinations, islice
+
+import numpy as np
+
+from prviz.core.basics.errors import PrvizError
+from prviz.core.decision.rule import Score
+from prviz.core.models.model import Model
+from prviz.core.plane.conics import Conic
+from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence, polynomial, value, vector
+
+_MOST_PAIRS = 120
+
+
+def boundary_report(model: Model) -> list[Block]:
+    """For a model with discriminants."""
+    names, live = model.samples.classes, model.rule.live.tolist()
+    blocks: list[Block] = []
+    for first, second in islice(combinations(live, 2), _MOST_PAIRS):
+        try:
+            conic = model.boundary(first, second)
+        except PrvizError:
+            return [Heading("Boundaries"), Sentence("With this loss matrix the boundaries are not conics.")]
+        blocks += _pair(conic, names[first], names[second])
+    if (pairs := len(live) * (len(live) - 1) // 2) > _MOST_PAIRS:
+        blocks.append(Sentence(f"These are the first {_MOST_PAIRS} of {pairs:,} pairs."))
+    return blocks
+
+
+def threshold_report(model: Model) -> list[Block]:
+    """The likelihood-ratio test, for two classes."""
+    rule = model.rule
+    if len(rule.live) != 2 or not model.classifier.takes_rule or rule.score is not Score.LIKELIHOOD:
+        return []
+    one, other = rule.live.tolist()
+    first, second = model.samples.classes[one], model.samples.classes[other]
+    for_first, for_second = model.stakes(one, other)
+    if for_first * for_second <= 0:
+        safe = first if for_first >= for_second else second
+        return [Sentence(f"With these losses, deciding {safe} is never worse.")]
+    test = Math(f") {'>' if for_first > 0 else '<'} {value(for_second / for_first).source}")
+    ratio = (Math("p(x|"), first, Math(") / p(x|"), second, test)
+    unless = ", unless it is rejected." if rule.reject is not None else "."
+    return [Sentence((f"Decide {first} where the likelihood ratio ", *ratio, unless))]
+
+
+def _pair(conic: Conic, first: str, second: str) -> list[Block]:
+    if conic.kind == "none" and not conic.side:
+        return [
+            Heading(f"{first} against {second}: no boundary, as they tie everywhere"),
+            Sentence(f"A tie goes to the first class, so {second} is never decided."),
+        ]
+    winner = first if conic.side > 0 else second
+    shape = f"no boundary, as {winner} always wins" if conic.kind == "none" else conic.kind
+    x, y = "uv" if conic.shifted else "xy"
+    terms = (f"{x}²", x + y, f"{y}²", x, y, "")
+    equation = Math(f"{polynomial(conic.shifted or conic.coefficients, terms)} = 0")
+    blocks: list[Block] = [
+        Heading(f"{first} against {second}: {shape}"),
+        Sentence((equation, f"   (above 0 favours {first})")),
+        *map(Sentence, _solved(conic, x, y)),
+    ]
+    if conic.shifted:
+        u, v = (polynomial([1, -at], [axis, ""], 15) for axis, at in zip("xy", conic.origin, strict=True))
+        blocks.append(Sentence(("where ", Math(f"u = {u}"), " and ", Math(f"v = {v}"))))
+    return blocks
+
+
+def _solved(conic: Conic, across: str, up: str) -> list[Cell]:
+    """The form that a textbook would give, where there is one."""
+    xx, xy, yy, x, y, one = conic.shifted or conic.coefficients
+    if conic.kind in ("line", "parabola") and not xy:
+        if y and not yy:
+            return [Math(f"{up} = {polynomial([-one / y, -x / y, -xx / y], ['', across, across + '²'])}")]
+        if x and not xx:
+            return [Math(f"{across} = {polynomial([-one / x, -y / x, -yy / x], ['', up, up + '²'])}")]
+    if conic.kind in ("circle", "ellipse", "hyperbola", "crossing lines") and (det := 4 * xx * yy - xy * xy):
+        centre = np.array([xy * y - 2 * yy * x, xy * x - 2 * xx * y]) / det + 0.0
+        squared_radius = centre @ centre - one / xx if conic.kind == "circle" else 0
+        # Far from the origin the difference has no digits left.
+        radius = (", radius ", value(squared_radius**0.5)) if squared_radius > 1e-8 * centre @ centre else ()
+        return [("Centre ", vector(centre + conic.origin), *radius)]
+    return []

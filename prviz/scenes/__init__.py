@@ -1,0 +1,1 @@
+"""The figures that show a whole analysis: the canvas and the density surface."""
