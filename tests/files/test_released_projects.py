@@ -1,0 +1,66 @@
+"""Projects that a release saved, and what it printed for them. Never edit or regenerate either."""
+
+import json
+from pathlib import Path
+
+import pytest
+from PySide6.QtWidgets import QAbstractButton
+
+from tests.outside import main, open_in_window, status_of
+
+SAVED = Path(__file__).parent / "saved"
+PRINTED = json.loads((SAVED / "version-1-printed.json").read_bytes())
+TABS = (
+    *("samples", "explain", "model", "section", "surface"),
+    *("truth", "evaluate", "experiments", "clusters", "study"),
+)
+
+for_each_project = pytest.mark.parametrize(
+    "path", sorted(SAVED.glob("version-1-*.prviz")), ids=lambda path: path.stem
+)
+
+
+def leaves(value, place=""):
+    """Each number and text by its place. A list has its length too, so that it cannot grow unnoticed."""
+    if isinstance(value, dict):
+        found, parts = {}, {key: part for key, part in value.items() if key != "notes"}
+    elif isinstance(value, list):
+        found, parts = {f"{place}.length": len(value)}, dict(enumerate(value))
+    else:
+        return {place: value}
+    for key, part in parts.items():
+        found |= leaves(part, f"{place}.{key}")
+    return found
+
+
+@for_each_project
+def test_the_command_line_prints_what_the_release_printed(path, capsys):
+    command = "cluster" if json.loads(path.read_bytes())["mode"] == "cluster" else "report"
+    assert main([command, str(path), "--json"]) == 0
+    printed, expected = leaves(json.loads(capsys.readouterr().out)), leaves(PRINTED[path.name])
+    for place, value in expected.items():
+        assert printed[place] == (pytest.approx(value, rel=1e-6) if isinstance(value, float) else value), (
+            place
+        )
+
+
+@for_each_project
+def test_the_window_opens_it_on_its_tab_with_the_same_error(path, user):
+    tab, printed = json.loads(path.read_bytes())["tab"], PRINTED[path.name]
+    open_in_window(user, path)
+    pressed = {each.text().lower() for each in user.window.findChildren(QAbstractButton) if each.isChecked()}
+    assert pressed & set(TABS) == ({tab} if tab else set())
+    assert not user.window.isWindowModified()
+    if "train" not in printed:
+        # The command runs a clustering to its end, and the window stops at the saved step.
+        finished = json.loads(path.read_bytes())["clustering"]["step"] is None
+        expected = f"squared error {printed['sse']:.6g}" if finished else "Iteration 2: assign"
+    else:
+        train = printed["train"]
+        total = sum(map(sum, train["confusion"])) + train.get("rejected", 0)
+        expected = f"({train['errors']} of {total}"
+    assert expected in status_of(user)
+
+
+def test_every_printed_project_is_kept_and_every_tab_is_among_them():
+    assert {json.loads((SAVED / name).read_bytes())["tab"] for name in PRINTED} == {None, *TABS}
