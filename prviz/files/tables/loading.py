@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
+from xml.parsers.expat import ExpatError
 
 import numpy as np
 
@@ -107,7 +108,7 @@ def _load_archive(content: bytes, sheet: str | None) -> Source:
             return read_workbook(content, sheet)
     except PrvizError:
         raise
-    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
+    except (zipfile.BadZipFile, zlib.error, ExpatError, EOFError, OSError, RuntimeError, ValueError):
         raise PrvizError("It is damaged, cut short or encrypted: save it again.") from None
     raise PrvizError("It is an archive, not a table: unpack it and open the files inside.")
 

@@ -2,7 +2,6 @@
 
 import io
 import re
-import zipfile
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -13,36 +12,34 @@ from prviz.files.tables.grid import NoTable, Row, find_table
 from prviz.files.tables.names import listed, quoted
 from prviz.files.tables.numerals import AMBIGUOUS
 from prviz.files.tables.source import Source
+from prviz.files.tables.used_area import check_used_area
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
-_MAX_AREA = 30_000_000
 _TEST_SHEET = re.compile(r"\s*test(ing)?[ _-]?(set|data|samples|points)?\s*|测试集?", re.IGNORECASE)
-_DIMENSION = re.compile(rb'<dimension ref="[A-Z]+([0-9]+):([A-Z]+)([0-9]+)"')
 
 
 def read_workbook(content: bytes, sheet: str | None) -> Source:
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     if content.startswith(b"PK"):
-        _check_area(content)
+        check_used_area(content)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = tuple(book.sheet_names)
+        visible = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
+        hidden = [name for name in book.sheet_names if name not in visible]
+        sheets = (*visible, *hidden)
         if sheet is not None and sheet not in sheets:
             raise PrvizError(f"There is no sheet {quoted(sheet)}: choose from {listed(sheets)}.")
-        for position, name in enumerate(sheets if sheet is None else [sheet]):
+        for name in sheets if sheet is None else [sheet]:
             try:
                 source = find_table(_rows(book.get_sheet_by_name(name)), counted="row")
             except NoTable:
                 continue
-            if sheet is None and len(sheets) > 1:
-                reason = (
-                    "the first that holds a table of numbers" if position else f"the first of {len(sheets)}"
-                )
-                source = source.noting(f"Read the sheet {quoted(name)}, {reason}.", doubtful=True)
-            test_sheet = next(filter(_TEST_SHEET.fullmatch, sheets), None)
+            if sheet is None:
+                source = _noting_choice(source, name, visible, hidden)
+            test_sheet = next(filter(_TEST_SHEET.fullmatch, visible), None)
             return replace(source, sheets=sheets, sheet=name, test_sheet=test_sheet)
     except CalamineError as error:
         raise PrvizError(
@@ -51,19 +48,20 @@ def read_workbook(content: bytes, sheet: str | None) -> Source:
     raise NoTable
 
 
-def _check_area(content: bytes) -> None:
-    """The reader sets memory aside for every cell up to the last used one, and aborts if it cannot."""
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        for name in archive.namelist():
-            with archive.open(name) as part:
-                used = _DIMENSION.search(part.read(4096))
-            if used:
-                columns = sum((letter - 64) * 26**place for place, letter in enumerate(reversed(used[2])))
-                if columns * (int(used[3]) - int(used[1]) + 1) > _MAX_AREA:
-                    raise PrvizError(
-                        f"A sheet reaches to cell {(used[2] + used[3]).decode()}, past the limit of "
-                        f"{_MAX_AREA:,} cells: copy the table to a new workbook."
-                    )
+def _noting_choice(source: Source, name: str, visible: list[str], hidden: list[str]) -> Source:
+    if name in hidden:
+        note = f"Read the hidden sheet {quoted(name)}, since no visible one holds a table of numbers."
+        return source.noting(note, doubtful=True)
+    if len(visible) > 1:
+        reason = (
+            f"the first of {len(visible)}"
+            if name == visible[0]
+            else "the first that holds a table of numbers"
+        )
+        source = source.noting(f"Read the sheet {quoted(name)}, {reason}.", doubtful=True)
+    if hidden:
+        source = source.noting(f"Left aside what the workbook hides: {listed(hidden)}.")
+    return source
 
 
 def _rows(sheet: "CalamineSheet") -> Iterator[Row]:
