@@ -16,9 +16,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from prviz.core.errors import PrvizError
-from prviz.core.limits import MAX_CLASSES
 from prviz.core.progress import Cancelled, checkpoint
-from prviz.files.tables.names import listed, quoted
+from prviz.files.tables.containers import Contents
+from prviz.files.tables.names import label_cell, listed, quoted
 from prviz.files.tables.source import (
     TEXT,
     Column,
@@ -30,7 +30,9 @@ from prviz.files.tables.source import (
     spread,
     text_columns,
 )
-from prviz.files.tables.variables import LABEL_NAME, Arrays, Purpose, is_parameter, purposes
+from prviz.files.tables.variables import LABEL_NAME, Arrays, Purpose, is_parameter, owners, purposes
+
+_ELEMENT = re.compile(r"\([0-9]+\)")  # of a struct array, as in w(2).data
 
 
 class _Way(NamedTuple):
@@ -50,7 +52,9 @@ def read_matlab(content: bytes, sheet: str | None) -> Source:
     except Exception as error:
         raise _damaged(error) from None
     named = {name: value for name, value in variables.items() if not name.startswith("__")}
-    return _arrange(dict(_flattened("", named)), sheet)
+    contents = Contents()
+    contents.add("", named)
+    return _arrange(contents, sheet)
 
 
 def read_numpy(content: bytes, sheet: str | None) -> Source:
@@ -62,15 +66,16 @@ def read_numpy(content: bytes, sheet: str | None) -> Source:
             if "allow_pickle" not in str(error):
                 raise _damaged(error) from None
             pickled.append(name)
-    arrays = dict(_flattened("", variables))
+    contents = Contents()
+    contents.add("", variables)
     if not pickled:
-        return _arrange(arrays, sheet)
+        return _arrange(contents, sheet)
     note = (
         f"Left out {listed(pickled)}: pickled objects are unsafe to open, so save arrays of numbers or text."
     )
-    if not _arrangements(arrays):
+    if not _arrangements(contents):
         raise PrvizError(note)
-    return _arrange(arrays, sheet).noting(note, doubtful=True)
+    return _arrange(contents, sheet).noting(note, doubtful=True)
 
 
 def _numpy_members(content: bytes) -> Iterator[tuple[str, bytes]]:
@@ -105,31 +110,8 @@ def _check_unpacked(content: bytes) -> None:
         offset += size
 
 
-def _flattened(name: str, value: object) -> Iterator[tuple[str, NDArray[Any]]]:
-    """The vectors and matrices in a variable, also inside structs, cells and record arrays."""
-    if isinstance(value, dict):
-        for field, inner in value.items():
-            yield from _flattened(f"{name}.{field}" if name else field, inner)
-    elif isinstance(value, np.ndarray) and value.dtype.names:
-        for field in value.dtype.names:
-            yield from _flattened(field, value[field])
-    elif isinstance(value, np.ndarray) and value.dtype == object:
-        if all(isinstance(item, str | int | float) for item in value.flat):
-            yield from _flattened(name, value.astype(str))
-        elif value.size <= MAX_CLASSES:
-            for position, item in enumerate(value.flat, 1):
-                yield from _flattened(f"{name}{{{position}}}", item)
-    elif (
-        isinstance(value, np.ndarray)
-        and value.dtype.kind in "biufUS"
-        and value.squeeze().ndim in (1, 2)
-        and value.size
-    ):
-        yield name, value.squeeze()
-
-
-def _arrange(arrays: Arrays, sheet: str | None) -> Source:
-    ways = _arrangements(arrays)
+def _arrange(contents: Contents, sheet: str | None) -> Source:
+    arrays, ways = contents.arrays, _arrangements(contents)
     if not ways:
         raise PrvizError("It holds no matrix of real numbers: save one with a sample in each row.")
     if sheet is not None and sheet not in ways:
@@ -139,53 +121,88 @@ def _arrange(arrays: Arrays, sheet: str | None) -> Source:
     test_sheet = held_out if ways[held_out].purpose > Purpose.TRAINING else None
     source = replace(ways[chosen].read(), sheets=tuple(ways), sheet=chosen, test_sheet=test_sheet)
     if sheet is None and len(arrays) > 1:
-        unused = any(not re.search(rf"(^| ){re.escape(name)}(,| |$)", chosen) for name in arrays)
+        used = set(re.split(",? ", chosen))
+        unused = any(name not in used and _ELEMENT.sub("", name) not in used for name in arrays)
         return source.noting(f"Read {quoted(chosen)} from the variables {listed(arrays)}.", doubtful=unused)
     return source
 
 
-def _arrangements(arrays: Arrays) -> dict[str, _Way]:
+def _arrangements(contents: Contents) -> dict[str, _Way]:
     """Every table that the arrays can make, the likeliest first."""
+    arrays = contents.arrays
     if len(arrays) > 1:
         arrays = {name: _from_one_hot(array) for name, array in arrays.items()}
-    purpose = purposes(arrays)
+    purpose = purposes([*arrays, *contents.class_sets])
     by_size = sorted(arrays.items(), key=lambda item: -item[1].size)
     matrices = {name: array for name, array in by_size if array.ndim == 2}
     vectors = {name: array for name, array in arrays.items() if array.ndim == 1}
-    labels = [name for name, vector in vectors.items() if _could_be_labels(vector)]
     sampled = {name: m for name, m in matrices.items() if not is_parameter(name, matrices)} or matrices
-    ways: dict[str, _Way] = {}
-    for name, matrix in sampled.items():
-        # A mean of two values fits the short side of every matrix, but labels nothing.
-        fitting = [
-            y
-            for y in labels
-            if len(vectors[y]) in matrix.shape and len(vectors[y]) >= min(max(matrix.shape), 5)
-        ]
+    ways, unlikely = _labelled_ways(sampled, vectors, purpose)
+    for name, classes in contents.class_sets.items():
+        ways[f"one class each: {name}"] = _Way(purpose[name], partial(_one_class_each, classes))
+    kinds = {name: (min(m.shape), purpose[name]) for name, m in sampled.items() if not _ELEMENT.search(name)}
+    for kind in dict.fromkeys(kinds.values()):
+        group = {name: _upright(array) for name, array in arrays.items() if kinds.get(name) == kind}
+        if len(group) > 1:
+            ways[f"one class each: {', '.join(group)}"] = _Way(kind[1], partial(_one_class_each, group))
+    tables = [(purpose[name], -m.size, name, partial(_matrix_table, name, m)) for name, m in matrices.items()]
+    for group in _column_groups(vectors, purpose):
+        use, size = min(purpose[name] for name in group), sum(map(len, group.values()))
+        tables.append((use, -size, f"columns {', '.join(group)}", partial(_side_by_side, group)))
+    tables.sort(key=lambda table: table[:2])
+    likeliest = dict(sorted(ways.items(), key=lambda item: item[1].purpose))
+    return likeliest | {name: _Way(use, read) for use, _, name, read in tables} | unlikely
+
+
+def _labelled_ways(
+    matrices: Arrays, vectors: Arrays, purpose: dict[str, Purpose]
+) -> tuple[dict[str, _Way], dict[str, _Way]]:
+    """Each matrix with the labels that fit it: the likely pairs, and those that are read only on request."""
+    fitted = {
+        label: [name for name, matrix in matrices.items() if _fits(vector, matrix)]
+        for label, vector in vectors.items()
+        if _could_be_labels(vector)
+    }
+    likely, unlikely = {}, {}
+    for name, matrix in matrices.items():
         for label in sorted(
-            fitting,
+            (y for y in fitted if name in fitted[y]),
             key=lambda y: (
                 purpose[y] != purpose[name],
                 not LABEL_NAME.search(y),
                 -SequenceMatcher(None, name, y).ratio(),
             ),
         ):
-            read = partial(_labelled, name, matrix, label, vectors[label])
-            ways[f"{name} with labels {label}"] = _Way(purpose[name], read)
-    kinds = {name: (min(matrix.shape), purpose[name]) for name, matrix in sampled.items()}
-    for kind in dict.fromkeys(kinds.values()):
-        group = {name: array for name, array in arrays.items() if kinds.get(name) == kind}
-        if len(group) > 1:
-            ways[f"one class each: {', '.join(group)}"] = _Way(kind[1], partial(_one_class_each, group))
-    tables = [(purpose[name], -m.size, name, partial(_matrix_table, name, m)) for name, m in matrices.items()]
+            title = f"{name} with labels {label}"
+            way = _Way(purpose[name], partial(_labelled, name, matrix, label, vectors[label]))
+            # An element of a struct array whose labels are all the same is one class among others.
+            is_one_class = _ELEMENT.search(label) and len(np.unique(vectors[label])) == 1
+            if name in owners(label, fitted[label], purpose) and not is_one_class:
+                likely[title] = way
+            else:
+                unlikely[title] = way
+    return likely, unlikely
+
+
+def _fits(labels: NDArray[Any], matrix: NDArray[Any]) -> bool:
+    """A mean of two values fits the short side of every matrix, but labels nothing."""
+    return len(labels) in matrix.shape and len(labels) >= min(max(matrix.shape), 5)
+
+
+def _column_groups(vectors: Arrays, purpose: dict[str, Purpose]) -> Iterator[Arrays]:
+    """Vectors of one length, with those for testing kept apart if they make a table of their own."""
     for length in dict.fromkeys(map(len, vectors.values())):
         group = {name: vector for name, vector in vectors.items() if len(vector) == length}
-        if sum(vector.dtype.kind in "iuf" for vector in group.values()) > 1:
-            use, title = min(purpose[name] for name in group), f"columns {', '.join(group)}"
-            tables.append((use, -length * len(group), title, partial(_side_by_side, group)))
-    tables.sort(key=lambda table: table[:2])
-    likeliest = dict(sorted(ways.items(), key=lambda item: item[1].purpose))
-    return likeliest | {name: _Way(use, read) for use, _, name, read in tables}
+        parts = [{name: group[name] for name in group if purpose[name] == use} for use in Purpose]
+        tables = list(filter(_has_two_features, parts))
+        if len(tables) > 1:
+            yield from tables
+        elif _has_two_features(group):
+            yield group
+
+
+def _has_two_features(vectors: Arrays) -> bool:
+    return sum(vector.dtype.kind in "iuf" for vector in vectors.values()) > 1
 
 
 def _could_be_labels(vector: NDArray[Any]) -> bool:
@@ -234,14 +251,21 @@ def _labelled(name: str, matrix: NDArray[Any], label: str, labels: NDArray[Any])
     return replace(source, data=(*source.data, replace(_column(label, labels), role=Role.LABEL)))
 
 
+def _upright(matrix: NDArray[Any]) -> NDArray[Any]:
+    return matrix if len(matrix) >= matrix.shape[1] else matrix.T
+
+
 def _one_class_each(matrices: Arrays) -> Source:
-    parts = [matrix if len(matrix) >= matrix.shape[1] else matrix.T for matrix in matrices.values()]
-    counts = [len(part) for part in parts]
-    source = _matrix_table("", np.concatenate(parts))
+    """Each matrix has a sample in a row."""
+    counts = [len(matrix) for matrix in matrices.values()]
+    source = _matrix_table("", np.concatenate(list(matrices.values())), sum(counts))
     starts = np.cumsum([0, *counts]).tolist()
     return replace(
         source,
-        data=(*source.data, constant_column("variable", list(matrices), counts, Role.ORIGIN)),
+        data=(
+            *source.data,
+            constant_column("variable", list(map(label_cell, matrices)), counts, Role.ORIGIN),
+        ),
         lines=np.concatenate([np.arange(1, count + 1) for count in counts]),
         places=tuple((start, f"{name} sample") for start, name in zip(starts, matrices, strict=False)),
     )

@@ -1,7 +1,7 @@
 """What the names and shapes of saved variables say about their purpose."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from enum import IntEnum
 from typing import Any
 
@@ -21,6 +21,8 @@ _TEST = re.compile(rf"(?i:(?<![a-z])(?:[a-z]|data|labels?)?test|{_PREFIX}te(?![a
 _VALIDATION = re.compile(
     rf"(?i:validation|(?<=[_xy])(?:valid|eval)|{_PREFIX}val(?![a-z]))|(?<=[a-z])Val(?!ue)"
 )
+
+_ROLE_WORD = re.compile(r"labels?|class(es)?|targets?|data|features?|(?<![a-z])[xyt]|[_.]")
 
 
 class Purpose(IntEnum):
@@ -44,6 +46,16 @@ def purposes(names: Collection[str]) -> dict[str, Purpose]:
         return Purpose.TRAINING
 
     return {name: purpose(name) for name in names}
+
+
+def owners(label: str, matrices: Collection[str], purpose: Mapping[str, Purpose]) -> list[str]:
+    """Of the matrices that these labels fit, those they are named for: `Xval` for `yval`, `X2` for `y2`."""
+    same_purpose = [name for name in matrices if purpose[name] == purpose[label]] or list(matrices)
+    return [name for name in same_purpose if _subject(name) == _subject(label)] or same_purpose
+
+
+def _subject(name: str) -> str:
+    return _ROLE_WORD.sub("", name.lower())
 
 
 def is_parameter(name: str, matrices: Arrays) -> bool:

@@ -1,0 +1,135 @@
+"""The vectors and matrices inside saved variables: structs, struct arrays, cells and record arrays."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from prviz.core.labels import class_name
+from prviz.core.limits import MAX_CLASSES
+from prviz.files.tables.variables import LABEL_NAME, Arrays, Purpose, is_parameter, purposes
+
+Struct = dict[str, Any]
+_NAME_FIELD = re.compile(r"name|title", re.IGNORECASE)
+
+
+@dataclass
+class Contents:
+    """`arrays` are named as in MATLAB. `class_sets` has, for a struct array, each class's samples in rows."""
+
+    arrays: Arrays = field(default_factory=dict)
+    class_sets: dict[str, Arrays] = field(default_factory=dict)
+
+    def add(self, name: str, value: object) -> None:
+        if isinstance(value, dict):
+            for key, inner in value.items():
+                self.add(f"{name}.{key}" if name else key, inner)
+        elif isinstance(value, list):  # how scipy gives a struct array, or a cell that starts with a struct
+            if all(isinstance(item, dict) and item.keys() == value[0].keys() for item in value):
+                self._add_struct_array(name, value)
+            else:
+                self._add_cell(name, value)
+        elif isinstance(value, np.ndarray) and value.dtype.names:
+            for key in value.dtype.names:
+                self.add(key, value[key])
+        elif isinstance(value, np.ndarray) and value.dtype == object:
+            if all(map(_is_single, value.flat)):
+                self.add(name, _as_text(list(value.flat)).reshape(value.shape))
+            else:
+                self._add_cell(name, list(value.flat))
+        elif (
+            isinstance(value, np.ndarray)
+            and value.dtype.kind in "biufUS"
+            and value.squeeze().ndim in (1, 2)
+            and value.size
+        ):
+            self.arrays[name] = value.squeeze()
+
+    def _add_cell(self, name: str, items: list[Any]) -> None:
+        if len(items) <= MAX_CLASSES:
+            for position, item in enumerate(items, 1):
+                self.add(f"{name}{{{position}}}", item)
+
+    def _add_struct_array(self, name: str, elements: list[Struct]) -> None:
+        fields = {key: [element[key] for element in elements] for key in elements[0]}
+        if all(_is_one_for_each_sample(values) for values in fields.values()):
+            for key, values in fields.items():
+                self.add(f"{name}.{key}", _stacked(values))
+        elif len(elements) <= MAX_CLASSES:
+            places = [f"{name}({position})" for position in range(1, len(elements) + 1)]
+            for place, element in zip(places, elements, strict=True):
+                self.add(place, element)
+            classes = _class_names(fields) or places
+            # Elements called “train” and “test” are parts of the data, not classes.
+            if set(purposes(classes).values()) == {Purpose.TRAINING}:
+                for title, matrices in _sample_matrices(name, fields).items():
+                    self.class_sets[title] = dict(zip(classes, matrices, strict=True))
+
+
+def _is_single(item: object) -> bool:
+    """One number or text, or none: MATLAB's '' and [] are empty arrays."""
+    return isinstance(item, str | int | float) or (isinstance(item, np.ndarray) and item.size == 0)
+
+
+def _is_numeric(item: object) -> bool:
+    return isinstance(item, np.ndarray) and item.dtype.kind in "biuf" and item.ndim <= 2
+
+
+def _as_text(items: list[Any]) -> NDArray[Any]:
+    return np.array([str(item) if np.size(item) else "" for item in items], dtype=str)
+
+
+def _is_one_for_each_sample(values: list[Any]) -> bool:
+    """Whether a field holds single values, or feature vectors: samples run along the longer side."""
+    if all(map(_is_single, values)):
+        return True
+    if not all(_is_numeric(value) and value.ndim == 1 for value in values):
+        return False
+    return len(set(map(len, values))) == 1 and len(values[0]) < len(values)
+
+
+def _stacked(values: list[Any]) -> NDArray[Any]:
+    if any(isinstance(value, str) for value in values):
+        return _as_text(values)
+    return np.array([value if np.size(value) else np.nan for value in values])
+
+
+def _class_names(fields: dict[str, list[Any]]) -> list[str] | None:
+    """From a field such as `name` or `label` that tells the elements apart, with one value in each."""
+    for key in [*filter(_NAME_FIELD.search, fields), *filter(LABEL_NAME.search, fields)]:
+        spellings = [set(map(class_name, np.ravel(value).tolist())) for value in fields[key]]
+        names = [name for spelling in spellings if len(spelling) == 1 for name in spelling if name]
+        if len(set(names)) == len(spellings):
+            return names
+    return None
+
+
+def _sample_matrices(name: str, fields: dict[str, list[Any]]) -> dict[str, list[NDArray[Any]]]:
+    """For each field that holds samples, a matrix from every element. Failing that, vectors side by side."""
+    numeric = {key: values for key, values in fields.items() if all(map(_is_numeric, values))}
+    found = {}
+    for key, values in sorted(numeric.items(), key=lambda item: -sum(value.size for value in item[1])):
+        matrices = {f"{key}{position}": value for position, value in enumerate(values) if value.ndim == 2}
+        if not all(is_parameter(each, matrices) for each in matrices) and (upright := _upright(values)):
+            found[f"{name}.{key}"] = upright
+    if found:
+        return found
+    vectors = {key: values for key, values in numeric.items() if all(value.ndim == 1 for value in values)}
+    lengths = {key: list(map(len, values)) for key, values in vectors.items()}
+    longest = max(lengths.values(), key=sum, default=None)
+    columns = [key for key in vectors if lengths[key] == longest]
+    if len(columns) < 2:
+        return {}
+    elements = zip(*(vectors[key] for key in columns), strict=True)
+    return {", ".join(f"{name}.{key}" for key in columns): list(map(np.column_stack, elements))}
+
+
+def _upright(values: list[NDArray[Any]]) -> list[NDArray[Any]] | None:
+    """Each with a sample in a row. The largest shows the layout: a small class may be wider than long."""
+    largest = max(values, key=np.size)
+    width, turned = min(largest.shape), len(largest) < largest.shape[-1]
+    matrices = [np.atleast_2d(value.T if turned else value) for value in values]
+    matrices = [matrix if matrix.size else np.empty((0, width)) for matrix in matrices]
+    return matrices if all(matrix.shape[1] == width for matrix in matrices) else None
