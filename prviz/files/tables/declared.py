@@ -1,19 +1,23 @@
 """Text formats whose header declares the columns: ARFF, KEEL and Orange."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
 
 from prviz.core.errors import PrvizError
 from prviz.core.progress import checkpoint
+from prviz.core.wording import counted
 from prviz.files.tables.delimited import split_rows
-from prviz.files.tables.grid import Row, build_table
+from prviz.files.tables.grid import Row, build_table, with_orange_flags
 from prviz.files.tables.guessing import LABEL_HEADING
+from prviz.files.tables.orange_flags import ROLE_FLAGS
 from prviz.files.tables.source import Role, Source
 
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
 _VALUE = re.compile(rf"(?:^|,)\s*({_QUOTED}|[^,]*)")
+# A quotation mark opens a value only at its start, so the one in O'Neil does not hide a comment.
+_BEFORE_COMMENT = re.compile(rf"(?:(?<![^\s,])(?:{_QUOTED})|[^%])*")
+_WEIGHT = re.compile(r"(,\s*|\s)\{\s*[0-9.eE+-]+\s*\}$")
 _ORANGE_TYPES = {"c", "continuous", "d", "discrete", "s", "string", "text", "t", "time"}
 _ORANGE_FLAGS = re.compile(r"((class|meta|ignore|weight|[cmiw]|\S+=\S+)( +|$))*")
 
@@ -27,13 +31,14 @@ def read_arff(lines: list[str]) -> Source:
     """scipy's reader knows neither KEEL's additions nor names outside ASCII."""
     kinds: list[tuple[str, str]] = []
     outputs: list[str] = []
+    weighted: list[int] = []
     for number, line in enumerate(map(str.strip, lines), 1):
         if attribute := _ATTRIBUTE.match(line):
             kinds.append((_unquoted(attribute[1]), attribute[2].casefold()))
         elif line.casefold().startswith("@output"):
-            outputs = line.replace(",", " ").split()[1:]
+            outputs = _uncommented(line).replace(",", " ").split()[1:]
         elif line.casefold().startswith("@data") and kinds:
-            rows = _arff_rows(lines, number)
+            rows = _arff_rows(lines, number, weighted)
             break
     else:
         raise PrvizError(
@@ -49,20 +54,34 @@ def read_arff(lines: list[str]) -> Source:
         else Role.OTHER
         for name, kind in kinds
     ]
-    return _with_roles(build_table([name for name, _ in kinds], rows), roles)
+    source = build_table([name for name, _ in kinds], rows).with_roles(roles)
+    if weighted:
+        return source.noting(
+            f"Ignored the weights of {counted(len(weighted), 'row')}: every sample counts once."
+        )
+    return source
 
 
-def _arff_rows(lines: list[str], start: int) -> Iterator[Row]:
+def _arff_rows(lines: list[str], start: int, weighted: list[int]) -> Iterator[Row]:
+    """The numbers of the lines that end in a weight, such as {2}, are added to `weighted`."""
     for number, line in enumerate(map(str.strip, lines[start:]), start + 1):
         if number % 256 == 0:
             checkpoint(0.8 * number / len(lines))
         if line.startswith("{"):
             raise PrvizError(f"Line {number} is sparse ARFF: save the data as ordinary ARFF or as CSV.")
-        if line and not line.startswith("%"):
-            if "'" not in line and '"' not in line:
-                line = line.partition("%")[0]
+        line = _uncommented(line)
+        if weight := _WEIGHT.search(line):
+            weighted.append(number)
+            line = line[: weight.start()]
+        if line:
             values = _VALUE.findall(line) if "," in line else re.findall(rf"{_QUOTED}|\S+", line)
             yield number, [_unquoted(value.strip()) for value in values]
+
+
+def _uncommented(line: str) -> str:
+    if "%" not in line:
+        return line
+    return str(_BEFORE_COMMENT.findall(line)[0]).rstrip()
 
 
 def _unquoted(value: str) -> str:
@@ -82,15 +101,10 @@ def is_orange(lines: list[str]) -> bool:
 def read_orange(lines: list[str]) -> Source:
     headings, types, flags = ([cell.strip() for cell in line.split("\t")] for line in lines[:3])
     padding = [""] * len(headings)
-    roles = []
+    declared = []
     for _, kind, flag in zip(headings, types + padding, flags + padding, strict=False):
-        words = {word for word in flag.split() if "=" not in word}
-        is_feature = kind in ("c", "continuous", "") and not words
-        roles.append(Role.LABEL if words & {"c", "class"} else Role.UNKNOWN if is_feature else Role.OTHER)
+        words = {ROLE_FLAGS.get(word, word) for word in flag.split() if "=" not in word}
+        # Any other type, or a list of the values, is not a measurement.
+        declared.append(words if kind in ("c", "continuous", "") else words | {"discrete"})
     rows = (row for row in split_rows(lines, "\t", start=3) if any(row[1]))
-    return _with_roles(build_table(headings, rows, gaps_show=True), roles)
-
-
-def _with_roles(source: Source, roles: Sequence[Role]) -> Source:
-    columns = (replace(column, role=role) for column, role in zip(source.data, roles, strict=True))
-    return replace(source, data=tuple(columns))
+    return with_orange_flags(build_table(headings, rows, gaps_show=True), declared)

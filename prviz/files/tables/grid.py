@@ -12,7 +12,8 @@ from prviz.core.errors import PrvizError
 from prviz.files.tables.guessing import LABEL_HEADING
 from prviz.files.tables.names import COMMENT_MARKS, heading_in, listed, quoted
 from prviz.files.tables.numerals import is_number, is_word
-from prviz.files.tables.source import TEXT, Source, check_size, text_columns
+from prviz.files.tables.orange_flags import split_flags
+from prviz.files.tables.source import TEXT, Role, Source, check_size, text_columns
 
 Row = tuple[int, list[str]]  # a line number and its trimmed cells
 
@@ -93,9 +94,11 @@ def find_table(rows: Iterable[Row], *, counted: str = "line", gaps_show: bool = 
             return False
         return True
 
-    headings = [heading_in(cell) for cell in header[1]] if header else [""] * width
+    flagged = [split_flags(cell) for cell in (header[1] if header else [""] * width)]
+    headings = [heading_in(name) for _, name in flagged]
     body = filter(is_sample, chain(head[start:], remaining))
     source = build_table(headings, body, counted=counted, gaps_show=gaps_show)
+    source = with_orange_flags(source, [flags for flags, _ in flagged])
     if commented:
         notes.append(f"Ignored data that is commented out on {_places(counted, commented)}.")
     return replace(
@@ -143,6 +146,23 @@ def build_table(
         note = f"Took the last cell as empty where one is lacking, on {_places(counted, short)}."
         return source.noting(note, doubtful=True)
     return source
+
+
+def with_orange_flags(source: Source, flags: Sequence[set[str]]) -> Source:
+    """`flags` has the words, such as “class” or “meta”, that the header gives each column."""
+    roles = []
+    for name, words in zip(source.columns, flags, strict=True):
+        if "class" in words:
+            roles.append(Role.LABEL)
+        elif words & {"ignore", "weight"} or ("meta" in words and not words & {"discrete", "string"}):
+            roles.append(Role.IGNORED)
+        elif words <= {"continuous"}:
+            roles.append(Role.UNKNOWN)
+        else:
+            roles.append(Role.OTHER)
+        if "weight" in words:
+            source = source.noting(f"Ignored the weights in {quoted(name)}: every sample counts once.")
+    return source.with_roles(roles)
 
 
 def _could_be_row(comment: list[str], width: int) -> bool:

@@ -24,6 +24,7 @@ def guess_label(source: Source, taken: Collection[int]) -> tuple[int | None, boo
     """The label among the columns not `taken` as features, and whether it is beyond doubt."""
     numeric = {i for i, column in enumerate(source.data) if _could_be_feature(column)} | set(taken)
     free = {i: c for i, c in enumerate(source.data) if i not in taken and len(numeric - {i}) >= 2}
+    free = {i: c for i, c in free.items() if c.role is not Role.IGNORED}
     declared = [i for i, column in free.items() if column.role is Role.LABEL]
     named = [i for i, column in free.items() if LABEL_HEADING.fullmatch(column.heading)]
     origin = [i for i, column in free.items() if column.role is Role.ORIGIN]

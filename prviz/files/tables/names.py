@@ -11,6 +11,7 @@ from itertools import islice
 
 from prviz.core.labels import class_name
 from prviz.files.tables.numerals import ascii_numeral, is_number, is_word
+from prviz.files.tables.orange_flags import split_flags
 
 COMMENT_MARKS = ("#", "%", "//", "```")
 _NO_LABEL = ("?", "nan", "NaN")
@@ -68,4 +69,5 @@ def _label_needs_guard(name: str) -> bool:
 def _heading_needs_guard(name: str) -> bool:
     bare = name.lstrip("'")
     misread = not is_word(bare) or bare.startswith(COMMENT_MARKS) or _tidy(bare) != bare
-    return bool(bare) and (bool(_FORMULA.match(bare)) or misread)
+    flags, _ = split_flags(bare)
+    return bool(bare) and (bool(_FORMULA.match(bare)) or bool(flags) or misread)

@@ -17,6 +17,7 @@ from prviz.core.progress import batches, checkpoint
 from prviz.core.samples import UNLABELLED
 from prviz.files.tables.names import label_in, listed, quoted
 from prviz.files.tables.numerals import AMBIGUOUS, is_number, is_word, proven_marks, to_numbers
+from prviz.files.tables.orange_flags import split_flags
 
 MAX_COLUMNS = 5_000
 TEXT = np.dtypes.StringDType()
@@ -27,7 +28,8 @@ class Role(Enum):
 
     UNKNOWN = auto()
     LABEL = auto()
-    OTHER = auto()  # nominal, meta or ignored: not a feature unless asked for
+    OTHER = auto()  # nominal or text: not a feature unless asked for
+    IGNORED = auto()  # ignored, a weight or a meta measurement: not the label either
     ORIGIN = auto()  # added by prviz: the file, variable or block that each row came from
 
 
@@ -130,7 +132,8 @@ class Source:
         """The index of the column with this name, in any letter case if that is not ambiguous."""
         if name in self.columns:
             return self.columns.index(name)
-        alike = [i for i, own in enumerate(self.columns) if own.casefold() == name.strip().casefold()]
+        _, bare = split_flags(name.strip())  # a heading may be given as the file spells it
+        alike = [i for i, own in enumerate(self.columns) if own.casefold() == bare.casefold()]
         return alike[0] if len(alike) == 1 else None
 
     def find(self, choice: str) -> int:
@@ -143,6 +146,10 @@ class Source:
             f"There is no column {quoted(choice)}: choose from {listed(self.columns, limit=20)}, "
             f"or a position from 1 to {len(self.data)}."
         )
+
+    def with_roles(self, roles: Sequence[Role]) -> "Source":
+        columns = (replace(column, role=role) for column, role in zip(self.data, roles, strict=True))
+        return replace(self, data=tuple(columns))
 
     def noting(self, *notes: str, doubtful: bool = False) -> "Source":
         return replace(self, notes=self.notes + notes, doubtful=self.doubtful or doubtful)
