@@ -11,6 +11,12 @@ MAX_FILE_BYTES = 100_000_000
 MAX_EXPORT_SIDE = 16_384
 # Squares and determinants of coordinates up to this size stay finite.
 MAX_COORDINATE = 1e50
+# Samples must spread at least this far, or their squared distances underflow.
+MIN_RANGE = 1e-150
+# A smaller standard deviation counts as none, which keeps determinants and Mahalanobis distances finite.
+MIN_DEVIATION = 1e-60
+# A class, or a component of a mixture, is narrower than the range of all the samples.
+MIN_RANGE_FOR_VARIANCES = 100 * MIN_DEVIATION
 
 
 def check_whole(value: object, what: str, low: int, high: int | None = None) -> int:

@@ -7,6 +7,7 @@ from prviz.core.arrays import Floats, as_points, read_only
 from prviz.core.errors import PrvizError
 from prviz.core.limits import MAX_COORDINATE, MAX_SAMPLES, check_whole
 from prviz.core.mixtures.starts import MAX_SEED, distinct_count
+from prviz.core.resolution import check_widest_range
 from prviz.core.wording import counted
 
 
@@ -19,6 +20,7 @@ def check_points(points: ArrayLike) -> Floats:
         raise PrvizError(f"{len(array):,} points are past the limit of {MAX_SAMPLES:,}: use fewer.")
     if np.abs(array).max() > MAX_COORDINATE:
         raise PrvizError(f"Coordinates must be numbers within ±{MAX_COORDINATE:g}: rescale the features.")
+    check_widest_range(array)
     return read_only(np.array(array, order="F"))
 
 

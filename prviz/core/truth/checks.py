@@ -10,7 +10,7 @@ from prviz.core.arrays import Floats, as_floats, read_only
 from prviz.core.covariance import is_healthy
 from prviz.core.errors import PrvizError
 from prviz.core.labels import class_name
-from prviz.core.limits import MAX_CLASSES, MAX_COORDINATE
+from prviz.core.limits import MAX_CLASSES, MAX_COORDINATE, MIN_DEVIATION
 from prviz.core.mixtures.density import Mixture
 
 # Leaves room for draws far out in the tails.
@@ -41,6 +41,11 @@ def check_gaussian(mean: ArrayLike, covariance: ArrayLike, name: str) -> tuple[F
     (xx, xy), (yx, yy) = matrix
     if min(xx, yy) <= 0:
         raise PrvizError(f"The covariance of {name} is not positive definite: make both variances above 0.")
+    if np.sqrt(min(xx, yy)) <= MIN_DEVIATION:
+        raise PrvizError(
+            f"A standard deviation of {name} is not above {MIN_DEVIATION:g}, so it is lost in rounding: "
+            "rescale the features."
+        )
     limit = np.sqrt(xx) * np.sqrt(yy)
     if abs(xy - yx) > 1e-9 * limit:
         raise PrvizError(f"The covariance of {name} is not symmetric: make its off-diagonal entries equal.")
