@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike
 
 from prviz.core.arrays import Bools, Floats, Ints, as_floats
 from prviz.core.errors import PrvizError
+from prviz.core.named_axes import Priors, loss_in_class_order, priors_in_class_order
 from prviz.core.wording import name_list
 
 REJECTED = -1
@@ -161,7 +162,7 @@ def _weighted_sums(weights: Floats, rows: Floats) -> Floats:
 def make_rule(
     classes: Sequence[str],
     counts: Ints,
-    priors: str | ArrayLike = "counts",
+    priors: str | Priors = "counts",
     loss: ArrayLike | None = None,
     reject: float | None = None,
 ) -> tuple[Rule, list[str]]:
@@ -173,7 +174,7 @@ def make_rule(
             raise PrvizError(f"Unknown priors “{priors}”: use counts, equal, or one number for each class.")
         weights = (counts if priors == "counts" else present).astype(np.float64)
     else:
-        weights = check_priors(priors, len(classes))
+        weights = check_priors(priors_in_class_order(priors, classes), len(classes))
         if len(weights) and abs(weights.sum() - 1) > 1e-6:
             notes.append(f"The priors add up to {weights.sum():g}, so they were scaled to add up to 1.")
         if barred := [classes[index] for index in np.flatnonzero(present & (weights == 0)).tolist()]:
@@ -181,7 +182,7 @@ def make_rule(
         weights = weights * present
     rule = Rule(
         weights / (weights.sum() or 1),
-        None if loss is None else check_loss(loss, len(classes)),
+        None if loss is None else check_loss(loss_in_class_order(loss, classes), len(classes)),
         None if reject is None else check_reject(reject),
     )
     return rule, notes

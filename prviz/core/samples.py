@@ -12,6 +12,8 @@ from prviz.core.arrays import Bools, Floats, Ints, as_points, read_only
 from prviz.core.errors import PrvizError
 from prviz.core.labels import class_name, natural_key
 from prviz.core.limits import MAX_CLASSES, MAX_COORDINATE, MAX_SAMPLES
+from prviz.core.named_axes import DEFAULT_FEATURES, feature_names
+from prviz.core.resolution import check_widest_range
 
 UNLABELLED = -1
 
@@ -27,7 +29,7 @@ class Samples:
     points: Floats
     labels: Ints
     classes: tuple[str, ...]
-    features: tuple[str, str] = ("x", "y")
+    features: tuple[str, str] = DEFAULT_FEATURES
     notes: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
@@ -46,18 +48,25 @@ class Samples:
 
     @classmethod
     def from_labels(cls, points: ArrayLike, labels: Iterable[object] | None = None) -> Self:
-        """Classes are the distinct labels as text, in natural order. None and NaN are unlabelled."""
+        """Classes are the distinct labels as text, in natural order. None, NaN and NA are unlabelled.
+
+        The columns of a DataFrame name the features.
+        """
         array = as_points(points).copy()
         _check_limits(array, ())
+        check_widest_range(array)
+        x, y = feature_names(points) or DEFAULT_FEATURES
         if labels is None:
-            return cls(array, np.full(len(array), UNLABELLED), ())
-        given = np.asarray(list(labels) if np.iterable(labels) else labels, dtype=object)
+            return cls(array, np.full(len(array), UNLABELLED), (), (x, y))
+        # Iterating over a DataFrame would give the names of its columns.
+        is_frame = hasattr(labels, "columns")
+        given = np.asarray(list(labels) if np.iterable(labels) and not is_frame else labels, dtype=object)
         if given.ndim == 0 or given.size != len(given):
             raise PrvizError(f"The labels have shape {given.shape}: give one label for each point.")
         names = [class_name(label) for label in given.ravel()]
         classes = tuple(sorted({name for name in names if name is not None}, key=natural_key))
         index = {None: UNLABELLED} | {name: position for position, name in enumerate(classes)}
-        return cls(array, np.array([index[name] for name in names], dtype=np.intp), classes)
+        return cls(array, np.array([index[name] for name in names], dtype=np.intp), classes, (x, y))
 
     def __len__(self) -> int:
         return len(self.points)

@@ -9,6 +9,7 @@ from prviz.core.arrays import read_only
 from prviz.core.decision import check_priors
 from prviz.core.limits import MAX_SAMPLES, check_whole
 from prviz.core.model import Model
+from prviz.core.named_axes import Priors, priors_in_class_order
 from prviz.core.samples import Samples
 from prviz.core.truth.bayes import bayes_error, bayes_model, true_confusion
 from prviz.core.truth.checks import check_classes
@@ -20,15 +21,19 @@ class Truth:
 
     `classes` maps each name to its components, each a (weight, mean, covariance); the classes keep that
     order. Weights and priors are scaled to add up to 1, and the priors are equal unless given.
+    Priors in a dict or a Series are matched to the classes by name.
     """
 
     def __init__(
         self,
         classes: Mapping[str, Iterable[tuple[float, ArrayLike, ArrayLike]]],
-        priors: ArrayLike | None = None,
+        priors: Priors | None = None,
     ) -> None:
         self.classes, self.mixtures = check_classes(classes)
-        weights = np.ones(len(self.classes)) if priors is None else check_priors(priors, len(self.classes))
+        if priors is None:
+            weights = np.ones(len(self.classes))
+        else:
+            weights = check_priors(priors_in_class_order(priors, self.classes), len(self.classes))
         self.priors = read_only(weights / weights.sum())
 
     def __repr__(self) -> str:

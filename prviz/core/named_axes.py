@@ -1,0 +1,97 @@
+"""Values that come with names, as in a dict or a pandas Series or DataFrame, put in prviz's own order.
+
+pandas is never imported: its objects are known by their `axes`.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from prviz.core.arrays import as_floats
+from prviz.core.errors import PrvizError
+from prviz.core.labels import class_name
+from prviz.core.wording import name_list
+
+Priors = ArrayLike | Mapping[Any, float]
+DEFAULT_FEATURES = ("x", "y")
+
+
+def feature_names(points: object) -> tuple[str, ...] | None:
+    """The names of a DataFrame's columns, or of the entries of one of its rows. None if there are none."""
+    axes = _axes(points)
+    if not axes or _is_unnamed(axes[-1]):
+        return None
+    return tuple(map(str, axes[-1]))
+
+
+def in_feature_order(points: ArrayLike, features: Sequence[str]) -> ArrayLike:
+    """The columns that are named as `features`, in that order. With other names, they stay as they are."""
+    names = feature_names(points)
+    if names is None or names == tuple(features):
+        return points
+    if all(names.count(feature) == 1 for feature in features):
+        return np.asarray(points)[..., [names.index(feature) for feature in features]]
+    misplaced = any(name in features and name != own for name, own in zip(names, features, strict=False))
+    # Samples made from an array are x and y whatever they measure.
+    if misplaced and tuple(features) != DEFAULT_FEATURES:
+        raise PrvizError(
+            f"The points have the columns {name_list(names)}, but the features are {name_list(features)}: "
+            "give those columns, or an array in that order."
+        )
+    return points
+
+
+def priors_in_class_order(priors: Priors, classes: Sequence[str]) -> ArrayLike:
+    if isinstance(priors, Mapping):
+        values = list(priors.values())
+        return [values[position] for position in _positions(priors, classes, "priors")]
+    axes = _axes(priors)
+    if len(axes) != 1 or not _names_classes(axes[0], classes):
+        return priors
+    return as_floats(priors, "priors")[_positions(axes[0], classes, "priors")]
+
+
+def loss_in_class_order(loss: ArrayLike, classes: Sequence[str]) -> ArrayLike:
+    axes = _axes(loss)
+    if len(axes) != 2:
+        return loss
+    orders = [
+        _positions(axis, classes, what)
+        for axis, what in zip(axes, ("rows of the loss matrix", "columns of the loss matrix"), strict=True)
+        if _names_classes(axis, classes)
+    ]
+    if len(orders) == 2:
+        return as_floats(loss, "losses")[np.ix_(*orders)]
+    # An unnamed axis might follow the named one, or the classes. That is safe only if they agree.
+    if orders and orders[0] != sorted(orders[0]):
+        raise PrvizError(
+            "Only one axis of the loss matrix names the classes, so the order of the other is unknown: "
+            "name both its rows and its columns."
+        )
+    return loss
+
+
+def _axes(values: object) -> list[Any]:
+    return list(getattr(values, "axes", []))
+
+
+def _is_unnamed(axis: Iterable[object]) -> bool:
+    """pandas numbers an axis from 0 unless it is given names."""
+    return all(isinstance(name, int) and str(name) == str(position) for position, name in enumerate(axis))
+
+
+def _names_classes(axis: Iterable[object], classes: Sequence[str]) -> bool:
+    return not _is_unnamed(axis) or set(map(str, axis)) == set(classes)
+
+
+def _positions(keys: Iterable[object], classes: Sequence[str], what: str) -> list[int]:
+    """Where each class is among the keys."""
+    names = [class_name(key) or repr(key) for key in keys]
+    if sorted(names) != sorted(classes):
+        raise PrvizError(
+            f"The {what} are named {names}, but the classes are {list(classes)}: "
+            "name each class once, or give a list in the order of the classes."
+        )
+    return [names.index(name) for name in classes]
