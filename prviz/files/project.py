@@ -12,6 +12,7 @@ from msgspec import Meta
 from numpy.typing import NDArray
 
 from prviz.core.errors import PrvizError
+from prviz.core.evaluation.class_pairing import pair_classes
 from prviz.core.evaluation.schemes import Scheme
 from prviz.core.limits import MAX_CLASSES, MAX_FILE_BYTES
 from prviz.core.progress import batches
@@ -136,11 +137,14 @@ def layout_of(document: Document) -> Layout | None:
 
 
 def read_test_samples(paths: Sequence[Path], document: Document, encoding: str | None = None) -> Samples:
-    """With the columns and the projection that the document's own samples were read with."""
+    """With the columns and the projection that the document's own samples were read with, and its classes."""
     if len(paths) == 1 and is_project(paths[0]):
-        return open_project(paths[0]).document.samples
+        return pair_classes(open_project(paths[0]).document.samples, document.samples, by_order=False)
     source, layout = load_test_files(paths, encoding), layout_of(document)
-    return (extract(source, Recipe()) if layout is None else extract_like(source, layout)).samples
+    reading = extract(source, Recipe()) if layout is None else extract_like(source, layout)
+    # With no column of labels, the training classes too came from files or variables.
+    by_order = reading.named_by_origin and layout is not None and layout.label is None
+    return pair_classes(reading.samples, document.samples, by_order=by_order)
 
 
 def with_layout(document: Document, layout: Layout | None) -> Document:

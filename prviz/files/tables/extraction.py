@@ -9,8 +9,9 @@ import numpy as np
 from prviz.core.arrays import Bools, Floats, Ints
 from prviz.core.errors import PrvizError
 from prviz.core.labels import natural_key
-from prviz.core.limits import MAX_CLASSES
+from prviz.core.limits import MAX_CLASSES, MIN_RANGE
 from prviz.core.projection import Projection, fisher_discriminants, principal_components
+from prviz.core.resolution import check_each_range, check_widest_range
 from prviz.core.samples import UNLABELLED, Samples
 from prviz.files.tables.grid import SUMMARY
 from prviz.files.tables.guessing import guess_features, guess_label, looks_like_id, plainly_labels
@@ -40,6 +41,7 @@ class Reading:
     plain: bool  # two features and a label, and nothing that the user need confirm
     recipe: Recipe
     layout: Layout
+    named_by_origin: bool  # the classes are named after files or variables, not by anything written in them
 
 
 def read_tables(paths: Sequence[Path], recipe: Recipe) -> Reading:
@@ -150,6 +152,7 @@ def _read(
     notes += _class_notes(classes, labels)
 
     points = values[kept]
+    check_widest_range(points)
     projection = _fitted(project, points, labels) if isinstance(project, str) else project
     columns = [source.columns[index] for index in features]
     if projection:
@@ -181,11 +184,16 @@ def _read(
         projection.method if projection else None,
     )
     plain = label is not None and not (source.doubtful or doubts or projection or skipped * 10 > len(points))
-    return Reading(Samples(points, labels, classes, names, tuple(notes)), skipped, plain, recipe, layout)
+    named_by_origin = label is not None and not stored_label and source.data[label].heading != "block"
+    samples = Samples(points, labels, classes, names, tuple(notes))
+    return Reading(samples, skipped, plain, recipe, layout, named_by_origin)
 
 
 def _fitted(method: str, values: Floats, labels: Ints) -> Projection:
-    return principal_components(values) if method == "pca" else fisher_discriminants(values, labels)
+    if method == "pca":
+        return principal_components(values)
+    check_each_range(values, MIN_RANGE)  # the discriminants standardise every feature
+    return fisher_discriminants(values, labels)
 
 
 def _classes(source: Source, label: int | None, kept: Bools) -> tuple[tuple[str, ...], Ints]:
