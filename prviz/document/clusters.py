@@ -13,6 +13,7 @@ from prviz.core.clustering.hierarchy import Hierarchy, hierarchy
 from prviz.core.clustering.kmeans import KMeans, kmeans
 from prviz.core.clustering.linkage import LINKAGES
 from prviz.core.data.moments import axis_spreads
+from prviz.core.data.resolution import check_each_range
 from prviz.core.decision.rule import Rule
 from prviz.core.densities.gaussians import Gaussians
 from prviz.core.densities.mixture import Mixture
@@ -130,6 +131,7 @@ def find_clusters(points: Floats, settings: Clustering, previous: Clusters | Non
         raise PrvizError("There are no samples to cluster yet.")
     origin, unit = np.zeros(2), np.ones(2)
     if settings.standardise:
+        check_each_range(points)
         origin, unit = points.mean(axis=0), axis_spreads(points, exact=True)
     if previous and previous.points is points and _run_key(previous.settings) == _run_key(settings):
         run = previous.run

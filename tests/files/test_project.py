@@ -257,10 +257,10 @@ def test_another_kind_of_file_is_refused(path, content):
 
 def test_a_test_file_is_read_with_the_saved_columns_and_projection(tmp_path):
     table = tmp_path / "test.csv"
-    table.write_text("c,kind,a,b\n8,new,3,7\n3,old,1,2\n")
+    table.write_text("c,kind,a,b\n8,new,3,7\n3,好瓜,1,2\n", encoding="utf-8")
     test = read_test_samples([table], open_project(SAVED).document)
     np.testing.assert_allclose(test.points, [[2, 7], [0, 0]])
-    assert test.classes == ("new", "old")
+    assert test.classes == ("new", "好瓜")
 
 
 def test_many_samples_under_a_name_with_half_an_emoji(tmp_path):

@@ -9,6 +9,7 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import counted, name_list
 from prviz.core.classifiers.catalogue import find_classifier
+from prviz.core.data.resolution import check_widest_range
 from prviz.core.data.samples import Samples, labelled
 from prviz.core.models.classifier import RULE_OPTIONS
 from prviz.core.models.model import Model
@@ -24,7 +25,7 @@ class _NoEvidence(Scorer):
 
 
 def fit(samples: Samples, classifier: str = "gaussian", **options: Any) -> Model:
-    """Fit a classifier to the labelled samples. Awkward data gives `notes`, never an error."""
+    """Fit a classifier to the labelled samples. Awkward data within the limits gives `notes`, not an error."""
     if not isinstance(samples, Samples):
         raise PrvizError("fit needs Samples: make them with Samples.from_labels or read_samples.")
     return refit(None, samples, classifier, options)
@@ -49,6 +50,7 @@ def refit(
     elif draft and previous and (started := previous.scorer.warm_start(training)):
         scorer, provisional = started, True
     else:
+        check_widest_range(training.points)
         scorer = kind.fit(training, **values)
     notes = (*_sample_notes(samples), *scorer.notes, *rule_notes)
     return Model(samples, kind, values, scorer, rule, notes, provisional)

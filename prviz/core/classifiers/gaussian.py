@@ -11,6 +11,7 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.data.moments import class_means
+from prviz.core.data.resolution import check_variances
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Rule, Score, Verdict
 from prviz.core.densities.covariance import MODES, Estimator, class_moments, widening_notes
@@ -57,7 +58,9 @@ class GaussianScorer(Scorer):
 
 class GaussianFit(GaussianScorer):
     def __init__(self, samples: Samples, estimator: Estimator) -> None:
-        line, notes = line_for(samples, MODES[estimator.mode].shape)
+        shape = MODES[estimator.mode].shape
+        check_variances(samples.points, mixes_features=shape == "spherical" or estimator.shrinkage > 0)
+        line, notes = line_for(samples, shape)
         if line is None:
             moments = class_moments(samples, estimator)
             gaussians = Gaussians(moments.means, moments.covariances)

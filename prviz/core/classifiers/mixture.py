@@ -8,6 +8,7 @@ import numpy as np
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.wording import name_list
 from prviz.core.data.moments import class_points
+from prviz.core.data.resolution import check_variances
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Rule, Score
 from prviz.core.densities.covariance import MODES
@@ -80,7 +81,9 @@ class MixtureFits(MixtureScorer):
 
 
 def _fit(samples: Samples, components: int, covariance: str, seed: int) -> Scorer:
-    line, notes = line_for(samples, MODES[covariance].shape)
+    shape = MODES[covariance].shape
+    check_variances(samples.points, mixes_features=shape == "spherical")
+    line, notes = line_for(samples, shape)
     seen = line.project(samples) if line else samples
     fits = {}
     for index in np.flatnonzero(samples.counts).tolist():

@@ -9,6 +9,7 @@ from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.limits import MAX_COORDINATE
 from prviz.core.basics.wording import name_list
 from prviz.core.data.moments import axis_spreads, class_points
+from prviz.core.data.resolution import check_each_range
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Rule, Score, Verdict
 from prviz.core.densities.covariance import Estimator, class_moments
@@ -29,6 +30,7 @@ class ParzenScorer(Scorer):
     means: Floats
 
     def __init__(self, samples: Samples, bandwidth: float | None) -> None:
+        check_each_range(samples.points)
         self._samples, self._bandwidth, self.line = samples, bandwidth, None
         if bandwidth is None:
             self.line, line_notes = line_for(samples, "full")

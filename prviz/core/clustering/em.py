@@ -12,6 +12,7 @@ from prviz.core.basics.progress import batches
 from prviz.core.basics.wording import counted
 from prviz.core.clustering.checks import check_k, check_points
 from prviz.core.clustering.kmeans import start_centres
+from prviz.core.data.resolution import check_each_range
 from prviz.core.densities.fitting import MAX_COMPONENTS, MixtureFit, fit_mixture
 from prviz.core.densities.mixture import BATCH, Mixture, normalise
 from prviz.core.densities.starts import MAX_SEED
@@ -77,6 +78,7 @@ def em_clusters(
 ) -> SoftClusters:
     """With no `start`, the best of several k-means starts. Otherwise the means start as in `kmeans`."""
     array = check_points(points)
+    check_each_range(array)
     k = check_k(check_whole(k, "number of clusters", 1, MAX_COMPONENTS), array)
     seed = check_whole(seed, "seed", 0, MAX_SEED)
     centres = None if start is None else start_centres(array, k, start, np.random.default_rng(seed))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from prviz.core.basics.arrays import EPSILON, Floats, Ints
+from prviz.core.basics.limits import MIN_DEVIATION
 from prviz.core.data.samples import Samples
 
 
@@ -54,4 +55,4 @@ def axis_spreads(points: Floats, exact: bool = False) -> Floats:
 
 def rounding_at(magnitude: Floats) -> Floats:
     """The least spread that means anything at coordinates of this size."""
-    return np.maximum(2 * EPSILON * magnitude, 1e-60)
+    return np.maximum(2 * EPSILON * magnitude, MIN_DEVIATION)

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from prviz.core.basics.arrays import Floats, Ints, as_floats, as_points
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_COORDINATE, check_size
+from prviz.core.data.named_axes import in_feature_order
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import REJECTED, Rule, Score
 from prviz.core.models.classifier import Classifier
@@ -45,13 +46,13 @@ class Model:
 
     def predict(self, points: ArrayLike) -> Ints:
         """(m,) class indices. -1 is rejected, or undecided because no class can win."""
-        return self.decide(_within_horizon(points)).astype(np.intp)
+        return self.decide(self._checked(points)).astype(np.intp)
 
     def posteriors(self, points: ArrayLike) -> Floats:
         """(m, M) probabilities of the classes."""
         if not self.classifier.has_posteriors:
             raise PrvizError(f"The {self.classifier.name} classifier has no posteriors: use predict.")
-        posteriors = self.rule.posteriors(self.scorer.scores(_within_horizon(points))).T
+        posteriors = self.rule.posteriors(self.scorer.scores(self._checked(points))).T
         return np.where(posteriors < _LEAST_POSTERIOR, 0.0, posteriors)
 
     def regions(self, x_range: Sequence[float], y_range: Sequence[float], size: Sequence[int]) -> Ints:
@@ -123,9 +124,9 @@ class Model:
     def training_decisions(self) -> Ints:
         return self.decide(self.samples.points)
 
-
-def _within_horizon(points: ArrayLike) -> Floats:
-    array = as_points(points)
-    if array.size and np.abs(array).max() > _HORIZON:
-        return np.asarray(array / np.maximum(np.abs(array).max(axis=1, keepdims=True) / _HORIZON, 1))
-    return array
+    def _checked(self, points: ArrayLike) -> Floats:
+        """A caller's points, with their columns in the order of the features, and within the horizon."""
+        array = as_points(in_feature_order(points, self.samples.features))
+        if array.size and np.abs(array).max() > _HORIZON:
+            return np.asarray(array / np.maximum(np.abs(array).max(axis=1, keepdims=True) / _HORIZON, 1))
+        return array

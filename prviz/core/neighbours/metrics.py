@@ -6,6 +6,7 @@ import numpy as np
 
 from prviz.core.basics.arrays import EPSILON, Floats
 from prviz.core.data.moments import axis_spreads, mean_and_scatter
+from prviz.core.data.resolution import check_each_range
 from prviz.core.data.samples import Samples, subset
 from prviz.core.densities.covariance import is_healthy, whitening, widen
 from prviz.core.neighbours.learned import learn_map
@@ -70,6 +71,7 @@ def fit_metric(name: str, samples: Samples, previous: Metric | None = None) -> M
         return Metric(np.array([[0.5, 0.5], [0.5, -0.5]]), 1, origin)
     if name in ("euclidean", "manhattan"):
         return Metric(np.eye(2), 2 if name == "euclidean" else 1, origin)
+    check_each_range(points)
     mean, scatter = mean_and_scatter(points)
     covariance = scatter / len(points)
     if name == "standardised":
