@@ -93,11 +93,11 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("model (these override a project's own)")
     group.add_argument("--classifier", metavar="NAME", help=", ".join(CLASSIFIERS))
     for name, option in sorted(OPTIONS.items()):
-        flags = [f"-{name}"] * (len(name) == 1) + [f"--{name}"]
+        flags = [f"-{name}", f"--{name}"] if len(name) == 1 else [f"--{name}"]
         users = [
             kind.name for kind in CLASSIFIERS.values() if any(each.name == name for each in kind.options)
         ]
-        about = f"{', '.join(users)}: {option.help}".replace("−", "-")
+        about = f"{', '.join(users)}: {option.help}"
         if isinstance(option, Flag):
             group.add_argument(*flags, action=argparse.BooleanOptionalAction, help=about)
         elif isinstance(option, Choice):

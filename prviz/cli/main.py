@@ -29,8 +29,11 @@ from prviz.version import VERSION
 def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     command = arguments[0] if arguments and arguments[0] in COMMANDS else None
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe cannot spell every class name
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A Windows pipe's own code page cannot spell every class name. The escapes are for the
+            # undecodable bytes of a file's name.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     runners = {None: _window, "plot": _plot, "report": report, "cluster": _cluster, "examples": _examples}
     try:
         runners[command](parse(command, arguments[bool(command) :]))

@@ -17,7 +17,7 @@ ROOT = Path(__file__).parents[2]
 def without_a_display(folder, *arguments, **variables):
     hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     environment = {name: value for name, value in os.environ.items() if name not in hidden}
-    environment |= {"PYTHONPATH": str(ROOT), "PYTHONIOENCODING": "utf-8"} | variables
+    environment |= {"PYTHONPATH": str(ROOT)} | variables
     command = [sys.executable, "-m", "prviz", *arguments]
     return subprocess.run(command, cwd=folder, env=environment, capture_output=True, encoding="utf-8")
 
@@ -152,8 +152,10 @@ def test_only_the_window_needs_a_display(folder):
     assert QImage(str(folder / "图 1.png")).size().toTuple() == (1600, 1200)
 
 
-def test_a_pipe_that_cannot_spell_a_name_still_gets_the_report(folder):
+def test_a_pipe_gets_utf_8_whatever_its_code_page(folder):
     (folder / "melons.csv").write_text("x,y,kind\n1,2,好\n3,4,坏\n", encoding="utf-8")
-    result = without_a_display(folder, "report", "melons.csv", PYTHONIOENCODING="ascii")
-    assert result.returncode == 0
-    assert "\\u597d" in result.stdout
+    report = without_a_display(folder, "report", "melons.csv", PYTHONIOENCODING="cp1252")
+    assert "好" in report.stdout
+    assert "→" in report.stdout
+    refusal = without_a_display(folder, "report", "西瓜.csv", PYTHONIOENCODING="cp1252")
+    assert "西瓜.csv" in refusal.stderr
