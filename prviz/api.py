@@ -14,6 +14,7 @@ from prviz.figures.canvas import canvas_figure, home_view
 from prviz.figures.densities import density_view
 from prviz.figures.figure import Figure
 from prviz.figures.formats import check_format
+from prviz.files.paths import typed_path
 from prviz.files.project import Project, is_project, open_project
 from prviz.files.tables import Recipe, read_tables
 from prviz.plot.application import start_qt
@@ -86,7 +87,7 @@ def _path(path: object) -> Path:
         raise PrvizError(f"A file is named by a string or a Path, not by {type(path).__name__}.")
     if "\0" in str(path):
         raise PrvizError("A file's name cannot hold a null character: check its backslashes.")
-    return Path(path)
+    return typed_path(path)
 
 
 def _refuse(unknown: dict[str, object], known: str) -> None:

@@ -67,6 +67,20 @@ def test_samples_are_read_by_heading_or_position(tmp_path):
     assert prviz.read_samples(path, x="a", y="b", label="none").labels.tolist() == [-1, -1]
 
 
+def test_a_tilde_is_the_home_folder_unless_it_starts_a_files_own_name(tmp_path, monkeypatch, qapp):
+    home = tmp_path / "home"
+    home.mkdir()
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(home))
+    monkeypatch.chdir(tmp_path)
+    (home / "a.csv").write_text("x,y\n1,2\n")
+    (tmp_path / "~a.csv").write_text("x,y\n3,4\n")
+    assert prviz.read_samples("~/a.csv").points.tolist() == [[1, 2]]
+    assert prviz.read_samples("~a.csv").points.tolist() == [[3, 4]]
+    prviz.export_figure(MODEL, Path("~/a.png"), size=(320, 200))
+    assert (home / "a.png").exists()
+
+
 def test_the_samples_of_a_project_are_read():
     samples = prviz.read_samples(Path(__file__).parent / "files" / "saved" / "version-1.prviz")
     assert samples.labels.tolist() == [0, 1, 1, -1]

@@ -2,7 +2,6 @@
 
 import argparse
 import re
-from pathlib import Path
 from typing import Any, NoReturn
 
 from prviz.core.classifiers.catalogue import CLASSIFIERS
@@ -11,6 +10,7 @@ from prviz.core.decision import PRIOR_MODES
 from prviz.core.errors import PrvizError
 from prviz.core.limits import MAX_COORDINATE, check_size
 from prviz.document.clusters import METHODS
+from prviz.files.paths import typed_path
 from prviz.files.tables import parse_number
 
 COMMANDS = {
@@ -47,14 +47,19 @@ def parse(command: str | None, arguments: list[str]) -> argparse.Namespace:
         _add_model(parser)
     if command in ("plot", "cluster"):
         parser.add_argument(
-            "-o", "--output", type=Path, required=command == "plot", help="a .png, .svg or .pdf"
+            "-o", "--output", type=typed_path, required=command == "plot", help="a .png, .svg or .pdf"
         )
         parser.add_argument("--size", type=_size, default=(1600, 1200), help="in pixels (default: 1600x1200)")
         parser.add_argument("--title", default="", help="a line above the figure")
         parser.add_argument("--transparent", action="store_true", help="leave the background clear")
     if command == "report":
         parser.add_argument(
-            "--test", type=Path, nargs="+", action="extend", metavar="FILE", help="samples to count errors on"
+            "--test",
+            type=typed_path,
+            nargs="+",
+            action="extend",
+            metavar="FILE",
+            help="samples to count errors on",
         )
         parser.add_argument("--folds", type=_folds, metavar="N|loo", help="cross-validate")
         parser.add_argument(
@@ -78,7 +83,9 @@ def parse(command: str | None, arguments: list[str]) -> argparse.Namespace:
 
 
 def _add_data(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", type=Path, nargs="*", metavar="FILE", help="tables, or one .prviz project")
+    parser.add_argument(
+        "files", type=typed_path, nargs="*", metavar="FILE", help="tables, or one .prviz project"
+    )
     group = parser.add_argument_group("data (a column is a heading, or a position from 1)")
     group.add_argument("--example", metavar="NAME", help="an example project instead of FILE")
     group.add_argument("--x", metavar="COLUMN", help="the first feature")

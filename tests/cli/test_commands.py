@@ -159,3 +159,13 @@ def test_a_pipe_gets_utf_8_whatever_its_code_page(folder):
     assert "→" in report.stdout
     refusal = without_a_display(folder, "report", "西瓜.csv", PYTHONIOENCODING="cp1252")
     assert "西瓜.csv" in refusal.stderr
+
+
+def test_a_tilde_is_the_home_folder(prviz, folder, opened, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(folder))
+    assert prviz("report ~/train.csv --test=~/test.csv").status == 0
+    assert prviz("plot ~/train.csv --output=~/a.png --size 320x200").status == 0
+    assert (folder / "a.png").exists()
+    prviz("~/train.csv")
+    assert opened == [(None, None, [folder / "train.csv"])]
