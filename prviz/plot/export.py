@@ -1,6 +1,7 @@
 """A figure as PNG, SVG or PDF, with its layers recomputed for the output."""
 
 import math
+import re
 from pathlib import Path
 
 import shiboken6
@@ -18,7 +19,7 @@ from prviz.files.atomic import write_atomically
 from prviz.plot.backdrop import layers_of
 from prviz.plot.board import Board
 from prviz.plot.painting import MarkPainter
-from prviz.plot.style import Style
+from prviz.plot.style import Style, svg_families
 
 # Type and lines are sized for a page of about this many logical pixels, whatever the output's size.
 _PAGE = (640, 480)
@@ -74,7 +75,8 @@ class Export:
             self._write_svg(buffer)
         else:
             self._write_pdf(buffer)
-        write_atomically(path, bytes(buffer.data().data()))
+        content = bytes(buffer.data().data())
+        write_atomically(path, self._portable_svg(content) if suffix == ".svg" else content)
 
     def _write_svg(self, buffer: QBuffer) -> None:
         generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
@@ -85,6 +87,13 @@ class Export:
         generator.setTitle("prviz figure")
         generator.setDescription("")
         self._paint_vectors(generator, self._zoom)
+
+    def _portable_svg(self, content: bytes) -> bytes:
+        """Qt takes the size on paper from the size in pixels, and names only one font."""
+        width, height = (side * 25.4 / _DPI for side in (self._page.width(), self._page.height()))
+        size = f'width="{width:g}mm" height="{height:g}mm"'
+        svg = re.sub(r'width="[^"]*" height="[^"]*"', size, content.decode(), count=1)
+        return re.sub(r'font-family="[^"]*"', f'font-family="{svg_families()}"', svg).encode()
 
     def _write_pdf(self, buffer: QBuffer) -> None:
         writer = QPdfWriter(buffer)

@@ -58,6 +58,13 @@ def _family() -> str:
     return "Arial" if installed & {"Arial", "Liberation Sans"} else "DejaVu Sans"
 
 
+def svg_families() -> str:
+    """For a viewer that lacks the family, those with the same widths, and then any without serifs."""
+    if _family() == "Arial":
+        return "Arial, Helvetica, 'Liberation Sans', sans-serif"
+    return "'DejaVu Sans', Verdana, sans-serif"
+
+
 def printable(text: str) -> str:
     """Control characters would break a line, or an SVG file."""
     return "".join(character if character.isprintable() else " " for character in text)

@@ -47,6 +47,26 @@ def test_vector_files_show_what_the_png_shows(tmp_path, suffix):
     assert np.abs(shrunk(png, 16) - shrunk(other, 16)).max() < 25
 
 
+@pytest.mark.parametrize("size", [(1600, 1200), (900, 250)])
+def test_every_format_has_the_same_size_on_paper(tmp_path, size):
+    for suffix in ("png", "svg", "pdf"):
+        prviz.export_figure(prviz.fit(BLOBS), tmp_path / f"a.{suffix}", size)
+    millimetres = 1000 * np.array(size) / QImage(str(tmp_path / "a.png")).dotsPerMeterX()
+    svg = ElementTree.parse(tmp_path / "a.svg").getroot()
+    declared = [float(svg.get(side).removesuffix("mm")) for side in ("width", "height")]
+    assert declared == pytest.approx(millimetres, abs=0.1)
+    with pypdfium2.PdfDocument(tmp_path / "a.pdf") as pages:
+        assert np.array(pages.get_page_size(0)) * 25.4 / 72 == pytest.approx(millimetres, abs=0.3)
+
+
+def test_svg_text_falls_back_on_a_generic_font(tmp_path):
+    title = 'font-family="Mine"'
+    prviz.export_figure(prviz.fit(BLOBS), tmp_path / "a.svg", title=title)
+    texts = ElementTree.parse(tmp_path / "a.svg").findall(".//{*}text")
+    assert {each.get("font-family").split(", ")[-1] for each in texts} == {"sans-serif"}
+    assert title in [each.text for each in texts]
+
+
 def test_lines_markers_and_text_keep_their_proportions(tmp_path):
     small, large = (exported(tmp_path, prviz.fit(BLOBS, "knn"), (640 * n, 480 * n)) for n in (1, 4))
     assert np.abs(shrunk(small, 8) - shrunk(large, 32)).max() < 25
