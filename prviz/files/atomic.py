@@ -2,22 +2,23 @@
 
 import errno
 import os
-import secrets
 import shutil
 from contextlib import suppress
 from pathlib import Path
 
 from prviz.core.errors import PrvizError
 from prviz.core.progress import checkpoint
+from prviz.files.drafts import new_draft, remove_abandoned_drafts
 
 
 def write_atomically(path: Path, content: bytes) -> None:
     # Resolving writes through a symbolic link instead of replacing it.
     target = Path(os.path.realpath(path))
-    draft = target.parent / f".prviz-{secrets.token_hex(6)}.tmp"
+    draft = new_draft(target.parent)
     try:
         if target.exists() and not (target.is_file() and os.access(target, os.W_OK)):
             raise OSError(errno.EACCES, "it is read-only" if target.is_file() else "it is not a plain file")
+        remove_abandoned_drafts(target.parent)
         with draft.open("xb") as file:
             file.write(content)
             file.flush()

@@ -55,9 +55,16 @@ def recovery_folder() -> Path:
 
 def orphans() -> Iterator[Slot]:
     """Each comes claimed, so that no other window offers it too."""
-    for path in sorted(recovery_folder().glob(f"*{SUFFIX}")):
-        if (slot := Slot(path)).claim():
+    files = [path for suffix in (SUFFIX, ".name", ".lock") for path in recovery_folder().glob(f"*{suffix}")]
+    for path in sorted({file.with_suffix(SUFFIX) for file in files}):
+        slot = Slot(path)
+        if not slot.claim():
+            continue
+        if path.exists():
             yield slot
+        else:  # its window was killed with no copy, and left only a name or a lock
+            slot.erase()
+            slot.release()
 
 
 class Autosave(QObject):

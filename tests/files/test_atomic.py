@@ -1,6 +1,8 @@
 import errno
 import os
+import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -9,6 +11,14 @@ from prviz.core.progress import Cancelled, Task
 from prviz.files.atomic import write_atomically
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX links and permissions")
+
+STALLED_SAVE = """
+import os, sys
+from pathlib import Path
+from prviz.files.atomic import write_atomically
+os.fsync = lambda _: (print("writing", flush=True), sys.stdin.read())
+write_atomically(Path(sys.argv[1]), b"stalled")
+"""
 
 
 @pytest.fixture
@@ -71,3 +81,37 @@ def test_a_link_and_the_permissions_survive(old, tmp_path):
     link.symlink_to(old)
     write_atomically(link, b"new")
     assert (link.is_symlink(), old.read_bytes(), old.stat().st_mode & 0o777) == (True, b"new", 0o640)
+
+
+def test_a_draft_is_removed_once_its_process_is_killed_and_not_before(old):
+    command, pipe = [sys.executable, "-c", STALLED_SAVE, old], subprocess.PIPE
+    with subprocess.Popen(command, cwd=Path(__file__).parents[2], stdin=pipe, stdout=pipe) as other:
+        other.stdout.readline()
+        [draft] = old.parent.glob(".*")
+        os.utime(draft, (0, 0))
+        write_atomically(old, b"new")
+        assert draft.exists()
+        other.kill()
+        other.stdout.read()
+    write_atomically(old, b"newer")
+    assert contents(old.parent) == {old.name: b"newer"}
+
+
+@pytest.mark.parametrize("name", [".prviz-0123456789ab.tmp", ".prviz-00000000-999999999-0123456789ab.tmp"])
+def test_a_draft_whose_process_cannot_be_seen_is_removed_only_when_old(old, name):
+    draft = old.with_name(name)
+    draft.write_bytes(b"half")
+    write_atomically(old, b"new")
+    assert draft.exists()
+    os.utime(draft, (0, 0))
+    write_atomically(old, b"new")
+    assert not draft.exists()
+
+
+@pytest.mark.parametrize("name", [".prviz-notes.tmp", ".prviz-0123456789ab.tmp.bak", "0123456789ab.tmp"])
+def test_a_file_that_only_looks_like_a_draft_is_kept(old, name):
+    other = old.with_name(name)
+    other.write_bytes(b"mine")
+    os.utime(other, (0, 0))
+    write_atomically(old, b"new")
+    assert other.exists()

@@ -40,3 +40,10 @@ def test_saving_removes_the_copy(user):
     user.expect(user.picks(user.folder / "done.prviz"))
     user.press("Ctrl+S")
     assert not list(recovery_folder().glob("*.prviz"))
+
+
+def test_what_a_window_left_without_a_copy_is_removed(user):
+    recovery_folder().mkdir(parents=True)
+    (recovery_folder() / "0123456789abcdef.name").write_text("Untitled")
+    offer_recovery(user.window)
+    assert not list(recovery_folder().iterdir())
