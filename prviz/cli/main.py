@@ -20,6 +20,7 @@ from prviz.figures.formats import check_format
 from prviz.files.examples import list_examples
 from prviz.files.project import Project, is_project
 from prviz.files.tables import Recipe
+from prviz.files.versions import version_of
 from prviz.plot.application import start_qt
 from prviz.reports.clusters import cluster_report
 from prviz.reports.rendering import as_text
@@ -56,16 +57,17 @@ def _window(flags: Namespace) -> None:
     for path in flags.files:
         if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on an overlong name
             raise PrvizError(f"There is no file or command called {path}. See “prviz --help”.")
-    project, path = None, None
+    project, version = None, None
     # With no options the window reads the files itself, and can ask about their columns.
     if flags.example or model_flags(flags) or recipe_of(flags) != Recipe():
+        if flags.files and is_project(flags.files[0]):
+            version = version_of(flags.files[0])
         project = read_project(flags)[0] if flags.files or flags.example else Project(blank_document())
         project = project._replace(document=with_model_flags(project.document, flags))
-        path = next(filter(is_project, flags.files), None)
     start_qt(needs_display=True)
     from prviz.gui.launch import run_window
 
-    run_window(project, path, files=[] if project else flags.files)
+    run_window(project, version, files=[] if project else flags.files)
 
 
 def _plot(flags: Namespace) -> None:

@@ -14,6 +14,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from prviz.files.project import Project, open_project
+from prviz.files.versions import FileVersion
 from prviz.gui.autosave import Slot, orphans
 from prviz.gui.dialogs.messages import Role, ask, guarded, report_unexpected
 from prviz.gui.dialogs.waiting import wait_for
@@ -50,11 +51,15 @@ def tuned_interpreter() -> Iterator[None]:
         sys.setswitchinterval(interval)
 
 
-def run_window(project: Project | None = None, path: Path | None = None, files: Sequence[Path] = ()) -> None:
-    """Returns when every window is closed."""
+def run_window(
+    project: Project | None = None, version: FileVersion | None = None, files: Sequence[Path] = ()
+) -> None:
+    """Returns when every window is closed. `version` is of the file that `project` was read from."""
     window = MainWindow()
-    if project:
-        window.show_project(project, path.stem if path else "Untitled", path)
+    if project and version:
+        window.files.show_file(project, version)
+    elif project:
+        window.show_project(project)
     window.show()
     QTimer.singleShot(0, window, partial(_start, window, files))
     hook, sys.excepthook = sys.excepthook, ErrorReporter()

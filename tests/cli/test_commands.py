@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +10,8 @@ import pytest
 from PySide6.QtGui import QImage
 
 from prviz.document.clusters import METHODS
+from prviz.files.examples import find_example
+from prviz.files.versions import version_of
 from prviz.version import VERSION
 
 ROOT = Path(__file__).parents[2]
@@ -71,9 +74,16 @@ def test_the_window_reads_plain_files_itself(prviz, opened):
 
 def test_the_window_gets_the_flags(prviz, opened):
     assert prviz("train.csv --x v --y u --classifier knn -k 3").status == 0
-    [(project, path, files)] = opened
+    [(project, version, files)] = opened
     assert (project.document.method.title, project.document.samples.features) == ("3-NN", ("v", "u"))
-    assert (path, files) == (None, [])
+    assert (version, files) == (None, [])
+
+
+def test_the_window_learns_which_file_it_was_given_with_flags(prviz, folder, opened):
+    shutil.copy(find_example("iris").path, "work.prviz")
+    prviz("work.prviz --classifier knn")
+    [(_, version, _)] = opened
+    assert version == version_of(Path("work.prviz"))
 
 
 def test_version_and_help(prviz):

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 import prviz
 from prviz.core.progress import checkpoint
-from prviz.files.project import open_project
+from prviz.files.project import Project, open_project, save_project
 from prviz.gui.dialogs.messages import guarded
 from prviz.gui.dialogs.waiting import wait_for
 from prviz.gui.launch import ErrorReporter
@@ -65,6 +65,53 @@ def test_a_full_disk_leaves_the_old_file_and_the_document(drawn, monkeypatch):
     drawn.press("Ctrl+S")
     assert len(open_project(path).document.samples) == 60
     assert drawn.session.modified
+
+
+def save_elsewhere(path, notes):
+    save_project(path, Project(open_project(path).document.but(notes=notes)))
+
+
+@pytest.fixture
+def shared(drawn):
+    """The window has a changed project open, which someone else has saved since."""
+    path = drawn.folder / "shared.prviz"
+    save_project(path, drawn.window.project())
+    drawn.expect(drawn.picks(path))
+    drawn.press("Ctrl+O")
+    drawn.tap((3, 3))
+    save_elsewhere(path, "theirs")
+    return path
+
+
+def test_a_file_saved_elsewhere_is_kept_by_cancel_and_by_save_as(drawn, shared):
+    drawn.expect(drawn.presses("Save"), drawn.presses("Cancel", "has changed shared.prviz"))
+    drawn.press("Ctrl+W")
+    assert drawn.window.isWindowModified()
+    drawn.expect(drawn.presses("Save As…"), drawn.picks(drawn.folder / "mine.prviz"))
+    drawn.press("Ctrl+S")
+    assert open_project(shared).document.notes == "theirs"
+    assert len(open_project(drawn.folder / "mine.prviz").document.samples) == 61
+
+
+def test_overwriting_is_asked_once_for_each_change(drawn, shared):
+    drawn.expect(drawn.presses("Overwrite"))
+    drawn.press("Ctrl+S", "Ctrl+S")
+    assert open_project(shared).document == drawn.document
+    save_elsewhere(shared, "again")
+    drawn.expect(drawn.presses("Cancel"))
+    drawn.press("Ctrl+S")
+    assert open_project(shared).document.notes == "again"
+
+
+@pytest.mark.parametrize("disturb", [os.unlink, lambda path: os.utime(path, (0, 0))], ids=["gone", "touched"])
+def test_save_does_not_ask_where_nothing_would_be_lost(drawn, disturb):
+    path = drawn.folder / "work.prviz"
+    drawn.expect(drawn.picks(path))
+    drawn.press("Ctrl+S")
+    drawn.tap((3, 3))
+    disturb(path)
+    drawn.press("Ctrl+S")
+    assert len(open_project(path).document.samples) == 61
 
 
 def test_a_broken_project_leaves_the_open_document(drawn):

@@ -25,6 +25,7 @@ from prviz.files.project import (
     with_layout,
 )
 from prviz.files.tables import SUFFIXES, Reading, Recipe, Source, extract, load_files, samples_as_csv
+from prviz.files.versions import FileVersion, changed_since, version_of
 from prviz.gui.dialogs.export import ExportDialog, copy_figure, export_size
 from prviz.gui.dialogs.gallery import Gallery
 from prviz.gui.dialogs.importing import ImportDialog, Loader
@@ -53,6 +54,8 @@ def _remember(path: Path) -> None:
 class FileCommands:
     def __init__(self, window: "MainWindow") -> None:
         self._window, self._session = window, window.session
+        self._version: FileVersion | None = None
+        """The project's file, as this window last read or wrote it."""
 
     def may_discard(self) -> bool:
         """Whether the document may go, after offering to save its changes."""
@@ -85,14 +88,18 @@ class FileCommands:
         elif len(paths) > 1:
             raise PrvizError("A project opens on its own. Choose one project, or only tables.")
         else:
-            project = wait_for(self._window, reading, partial(open_project, paths[0]))
+            project, version = wait_for(self._window, reading, partial(_read_project, paths[0]))
             if self.may_discard():
                 # Saving on the way may have changed this very file.
                 if self._session.path == paths[0]:
-                    project = wait_for(self._window, reading, partial(open_project, paths[0]))
-                self._window.show_project(project, paths[0].stem, paths[0])
+                    project, version = wait_for(self._window, reading, partial(_read_project, paths[0]))
+                self.show_file(project, version)
         if len(paths) == 1:
             _remember(paths[0])
+
+    def show_file(self, project: Project, version: FileVersion) -> None:
+        self._version = version
+        self._window.show_project(project, version.path.stem, version.path)
 
     def import_source(
         self, source: Source, load: Loader | None, path: Path | None, always_ask: bool = False
@@ -159,13 +166,19 @@ class FileCommands:
         self._window.notes.commit()
         session.cancel()
         path = None if anew else session.path
+        if path and wait_for(self._window, "Saving…", partial(changed_since, path, self._version)):
+            answer = self._ask_to_overwrite(path)
+            if answer == "Cancel":
+                return False
+            if answer == "Save As…":
+                path = None
         path = path or choose_target(self._window, "Save Project", session.name + SUFFIX, "prviz project")
         if path is None:
             return False
         if not is_project(path):
             raise PrvizError(f"A project's name must end in {SUFFIX}. For a table, use Export Samples.")
         project = self._window.project()
-        wait_for(self._window, f"Saving {path.name}…", partial(save_project, path, project))
+        self._version = wait_for(self._window, f"Saving {path.name}…", partial(_write_project, path, project))
         session.mark_saved(project.document, path)
         _remember(path)
         return True
@@ -193,11 +206,33 @@ class FileCommands:
         copy_figure(self._window, Export(canvas.export_figure(), export_size(canvas.size())))
         self._session.message.emit("The figure is on the clipboard.")
 
+    def _ask_to_overwrite(self, path: Path) -> str:
+        text = (
+            f"Another window or program has changed {path.name} since it was opened or saved here. "
+            "Overwriting it loses those changes."
+        )
+        answers = [
+            ("Save As…", Role.AcceptRole),
+            ("Overwrite", Role.DestructiveRole),
+            ("Cancel", Role.RejectRole),
+        ]
+        return ask(self._window, text, answers)
+
     def _export(self, figure: Figure, size: tuple[int, int], name: str, legend: bool = True) -> None:
         dialog = ExportDialog(self._window, figure, size, name, legend)
         dialog.exec()
         dialog.deleteLater()
         self._session.message.emit(dialog.outcome)
+
+
+def _read_project(path: Path) -> tuple[Project, FileVersion]:
+    version = version_of(path)
+    return open_project(path), version
+
+
+def _write_project(path: Path, project: Project) -> FileVersion:
+    save_project(path, project)
+    return version_of(path)
 
 
 def _load(paths: Sequence[Path], sheet: str | None, encoding: str | None) -> Source:
