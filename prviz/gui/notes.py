@@ -1,9 +1,10 @@
 """The project's notes, in a strip above the canvas."""
 
-from PySide6.QtCore import QSize, QTimer
-from PySide6.QtGui import QFocusEvent, QFont, QSyntaxHighlighter, QTextCharFormat
+from PySide6.QtCore import QSignalBlocker, QSize, QTimer
+from PySide6.QtGui import QFont, QSyntaxHighlighter, QTextCharFormat
 from PySide6.QtWidgets import QSizePolicy, QTextEdit
 
+from prviz.document.document import Document
 from prviz.gui.session import Session
 
 _MOST_LINES = 6
@@ -22,15 +23,19 @@ class Notes(QTextEdit):
         super().__init__(acceptRichText=False, tabChangesFocus=True)
         self.setObjectName("notes")
         self.setAccessibleName("Notes")
-        self._session, self._shown = session, ""
+        self._session = session
+        # The same notes in the document and in the editor, which rewrites line ends and hard spaces.
+        self._stored, self._shown = "", ""
+        self._burst: Document | None = None
+        """The step of history that the latest typing made."""
         self.setPlaceholderText("Notes are saved with the project. The first line is their title.")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setAcceptDrops(False)
         self.document().setDocumentMargin(6)
         _BoldTitle(self.document())
-        self._pause = QTimer(self, singleShot=True, interval=700)
-        self._pause.timeout.connect(self.commit)
-        self.textChanged.connect(self._pause.start)
+        self.pause = QTimer(self, singleShot=True, interval=700)
+        self.pause.timeout.connect(session.changed)
+        self.textChanged.connect(self._record)
         self.document().documentLayout().documentSizeChanged.connect(self.updateGeometry)
         session.changed.connect(self._show_document)
         session.replaced.connect(lambda: self.setVisible(bool(session.document.notes)))
@@ -41,12 +46,6 @@ class Notes(QTextEdit):
         if not self.isHidden():
             self.setFocus()
 
-    def commit(self) -> None:
-        """What was typed since the last pause is one step."""
-        if (text := self.toPlainText()) != self._shown:
-            self._shown = text
-            self._session.apply("Edit Notes", lambda document: document.but(notes=text))
-
     def sizeHint(self) -> QSize:
         most = _MOST_LINES * self.fontMetrics().lineSpacing() + 14
         return QSize(200, min(int(self.document().size().height()) + 2, most))
@@ -54,12 +53,22 @@ class Notes(QTextEdit):
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
 
-    def focusOutEvent(self, event: QFocusEvent) -> None:
-        self.commit()
-        super().focusOutEvent(event)
+    def _record(self) -> None:
+        """Every key reaches the document at once, and a burst of them is one step."""
+        text, history = self.toPlainText(), self._session.history
+        if text == self._shown:
+            return
+        self._stored = self._shown = text
+        same_step = self.pause.isActive() and history.committed is self._burst
+        self._session.type_notes(text, same_step)
+        # A burst that has deleted all it typed leaves no step, and the one before is not its own.
+        has_step = history.redo_label is None
+        self._burst = history.committed if has_step else None
+        self.pause.start()
 
     def _show_document(self) -> None:
-        if self._session.document.notes != self._shown:
-            self.setPlainText(self._session.document.notes)
-            self._shown = self._session.document.notes
-            self._pause.stop()
+        if self._session.document.notes != self._stored:
+            self._stored = self._session.document.notes
+            with QSignalBlocker(self):
+                self.setPlainText(self._stored)
+            self._shown = self.toPlainText()

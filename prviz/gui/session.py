@@ -56,6 +56,16 @@ class Session(QObject):
         self.cancel()
         self._show(edit(self.document), label)
 
+    def type_notes(self, notes: str, same_step: bool) -> None:
+        """The caller emits `changed` when the typing pauses, or every key would restart the workers."""
+        self.cancel()
+        document = self.document.but(notes=notes)
+        if same_step:
+            self.history.move(-1)
+        self.history.document = document
+        self.history.commit("Edit Notes")
+        self.saved_changed.emit()
+
     def preview(self, document: Document) -> None:
         self.in_gesture = True
         self._show(document)

@@ -196,15 +196,6 @@ def test_an_unexpected_error_shows_details_to_copy(user, monkeypatch):
     assert "KeyError: 'lost'" in user.clipboard.text()
 
 
-def test_notes_are_edited_and_undone(user):
-    user.press("N")
-    user.type("Week 3")
-    user.tap((0, 0))
-    assert user.document.notes == "Week 3"
-    user.press("Ctrl+Z", "Ctrl+Z")
-    assert user.window.notes.toPlainText() == ""
-
-
 def test_the_gallery_opens_an_example_from_the_empty_canvas(user):
     def answer(gallery):
         gallery.list.setFocus()

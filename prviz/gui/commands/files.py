@@ -59,7 +59,6 @@ class FileCommands:
 
     def may_discard(self) -> bool:
         """Whether the document may go, after offering to save its changes."""
-        self._window.notes.commit()
         self._session.cancel()
         if not self._session.modified:
             return True
@@ -163,7 +162,6 @@ class FileCommands:
 
     def save(self, anew: bool = False) -> bool:
         session = self._session
-        self._window.notes.commit()
         session.cancel()
         path = None if anew else session.path
         if path and wait_for(self._window, "Saving…", partial(changed_since, path, self._version)):
