@@ -10,6 +10,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
+from prviz.core.errors import PrvizError
 from prviz.files.atomic import write_atomically
 from prviz.files.project import SUFFIX, Project, save_project
 from prviz.gui.session import Session
@@ -34,6 +35,8 @@ class Slot:
         return "Untitled"
 
     def claim(self) -> bool:
+        with suppress(OSError):  # then the lock fails too
+            self.path.parent.mkdir(parents=True, exist_ok=True)
         return self._lock.isLocked() or self._lock.tryLock(0)
 
     def release(self) -> None:
@@ -67,11 +70,15 @@ def orphans() -> Iterator[Slot]:
             slot.release()
 
 
+def _new_slot() -> Slot:
+    return Slot(recovery_folder() / f"{secrets.token_hex(8)}{SUFFIX}")
+
+
 class Autosave(QObject):
     def __init__(self, session: Session, project: Callable[[], Project]) -> None:
         super().__init__(session)
         self._session, self._project = session, project
-        self._slot = Slot(recovery_folder() / f"{secrets.token_hex(8)}{SUFFIX}")
+        self._slot = _new_slot()
         self._worker, self._warned = Worker(self), False
         self.timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self.timer.timeout.connect(self._save)
@@ -89,6 +96,20 @@ class Autosave(QObject):
         self._slot.erase()
         self._slot.release()
 
+    def leave_copy(self) -> bool:
+        """Write the copy now and let go of it, for the next window to offer. False if it cannot be written."""
+        self._worker.close()  # an older write must not land after this one
+        self._worker = Worker(self)
+        if not self._slot.claim():
+            return False
+        try:
+            self._slot.write(self._project(), self._session.name)
+        except PrvizError:
+            return False
+        self._slot.release()
+        self._slot = _new_slot()
+        return True
+
     def _changed(self) -> None:
         if not self._session.modified:
             self.timer.stop()
@@ -98,8 +119,6 @@ class Autosave(QObject):
 
     def _save(self) -> None:
         slot, project, name = self._slot, self._project(), self._session.name
-        with suppress(OSError):  # then the lock fails too
-            slot.path.parent.mkdir(parents=True, exist_ok=True)
         if slot.claim():
             self._worker.submit(lambda: slot.write(project, name), lambda _: None, self._warn, patient=True)
         else:

@@ -1,7 +1,6 @@
 """Runs the program: the first window, recovery after a crash, and the last line of defence for errors."""
 
 import gc
-import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -18,6 +17,7 @@ from prviz.files.versions import FileVersion
 from prviz.gui.autosave import Slot, orphans
 from prviz.gui.dialogs.messages import Role, ask, guarded, report_unexpected
 from prviz.gui.dialogs.waiting import wait_for
+from prviz.gui.interrupt import interruptible
 from prviz.gui.window import MainWindow
 
 # Workers call numpy thousands of times a frame, and wait this long for the interpreter after each call.
@@ -55,22 +55,20 @@ def run_window(
     project: Project | None = None, version: FileVersion | None = None, files: Sequence[Path] = ()
 ) -> None:
     """Returns when every window is closed. `version` is of the file that `project` was read from."""
-    window = MainWindow()
-    if project and version:
-        window.files.show_file(project, version)
-    elif project:
-        window.show_project(project)
-    window.show()
-    QTimer.singleShot(0, window, partial(_start, window, files))
-    hook, sys.excepthook = sys.excepthook, ErrorReporter()
-    # Qt's loop would never notice Ctrl+C. The autosaved copy outlives the process.
-    interrupt = signal.signal(signal.SIGINT, signal.SIG_DFL)
-    try:
-        with tuned_interpreter():
-            QApplication.exec()
-    finally:
-        sys.excepthook = hook
-        signal.signal(signal.SIGINT, interrupt)
+    with interruptible():
+        window = MainWindow()
+        if project and version:
+            window.files.show_file(project, version)
+        elif project:
+            window.show_project(project)
+        window.show()
+        QTimer.singleShot(0, window, partial(_start, window, files))
+        hook, sys.excepthook = sys.excepthook, ErrorReporter()
+        try:
+            with tuned_interpreter():
+                QApplication.exec()
+        finally:
+            sys.excepthook = hook
 
 
 def offer_recovery(window: MainWindow) -> None:

@@ -44,6 +44,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         _open_windows.append(self)
+        self._asks_to_save = True
         session = self.session = Session(self)
         self.files, self.edits = FileCommands(self), EditCommands(self)
         self.canvas, self.meter, self.notes = Canvas(session), Meter(session), Notes(session)
@@ -82,6 +83,12 @@ class MainWindow(QMainWindow):
 
     def quit(self) -> None:
         QApplication.closeAllWindows()
+
+    def close_without_asking(self) -> None:
+        """Unsaved work is left to be recovered. If that fails, the window stays open and keeps it."""
+        if not self.session.modified or self.autosave.leave_copy():
+            self._asks_to_save = False
+            self.close()
 
     def switch_mode(self, mode: str) -> None:
         self.session.apply(f"Switch to {mode.capitalize()}", lambda document: document.but(mode=mode))
@@ -125,7 +132,7 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, partial(guarded, self, partial(self.files.open, paths)))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self.files.may_discard():
+        if self._asks_to_save and not self.files.may_discard():
             event.ignore()
             return
         settings = preferences()
