@@ -1,6 +1,8 @@
 """The public functions that join files, models and figures."""
 
 import os
+import threading
+from functools import partial
 from pathlib import Path
 
 from prviz.core.errors import PrvizError
@@ -18,6 +20,7 @@ from prviz.files.paths import typed_path
 from prviz.files.project import Project, is_project, open_project
 from prviz.files.tables import Recipe, read_tables
 from prviz.plot.application import start_qt
+from prviz.plot.child_process import call_in_new_process
 
 FilePath = str | os.PathLike[str]
 
@@ -53,20 +56,19 @@ def export_figure(
     _refuse(unknown, "size, title and transparent")
     if not isinstance(model, Model):
         raise PrvizError("export_figure needs a model: make one with prviz.fit.")
-    loss = None if model.rule.loss is None else tuple(map(tuple, model.rule.loss.tolist()))
-    method = Method(model.classifier.name, loss=loss, reject=model.rule.reject)
-    document = document_of(model.samples).but(method=method)
-    if not len(model.samples):
-        document = document.but(layers=document.layers - {"misclassified"})
-    view = home_view(document) if len(model.samples) else density_view(model)
-    figure = canvas_figure(document, view, lambda: Analysis(document, model))
-    save_figure(Figure(figure.plots, figure.legend, str(title)), _path(path), size, bool(transparent))
+    export = partial(_export_model, model, _path(path), check_size(size), str(title), bool(transparent))
+    if _on_main_thread():
+        export()
+    else:
+        call_in_new_process(export)
 
 
 def show(samples: Samples | None = None) -> None:
-    """Open the window, and return when it is closed."""
+    """Open the window, and return when it is closed. An interrupt closes it, keeping unsaved work."""
     if samples is not None and not isinstance(samples, Samples):
         raise PrvizError("show needs Samples: make them with Samples.from_labels or read_samples.")
+    if not _on_main_thread():
+        raise PrvizError("A window opens only on the main thread: call show from there.")
     start_qt(needs_display=True)
     from prviz.gui.launch import run_window
 
@@ -80,6 +82,22 @@ def save_figure(figure: Figure, path: Path, size: tuple[int, int], transparent: 
     from prviz.plot.export import Export
 
     Export(figure, size, transparent).save(path)
+
+
+def _export_model(model: Model, path: Path, size: tuple[int, int], title: str, transparent: bool) -> None:
+    loss = None if model.rule.loss is None else tuple(map(tuple, model.rule.loss.tolist()))
+    method = Method(model.classifier.name, loss=loss, reject=model.rule.reject)
+    document = document_of(model.samples).but(method=method)
+    if not len(model.samples):
+        document = document.but(layers=document.layers - {"misclassified"})
+    view = home_view(document) if len(model.samples) else density_view(model)
+    figure = canvas_figure(document, view, lambda: Analysis(document, model))
+    save_figure(Figure(figure.plots, figure.legend, title), path, size, transparent)
+
+
+def _on_main_thread() -> bool:
+    """Qt crashes if it is started, or given a widget, on any other."""
+    return threading.current_thread() is threading.main_thread()
 
 
 def _path(path: object) -> Path:

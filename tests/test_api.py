@@ -1,5 +1,8 @@
+import os
+import pickle
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +10,7 @@ import pytest
 from PySide6.QtGui import QImage
 
 import prviz
+from prviz.core.classifiers.catalogue import CLASSIFIERS
 
 POINTS = [(2, 6), (3, 4), (3, 8), (4, 6), (1, -2), (3, 0), (3, -4), (5, -2)]
 SAMPLES = prviz.Samples.from_labels(POINTS, "AAAABBBB")
@@ -100,6 +104,38 @@ def test_any_model_exports(model, tmp_path, qapp):
     image = QImage(str(tmp_path / "a.png"))
     assert image.size().toTuple() == (320, 200)
     assert not image.allGray()
+
+
+def test_threads_export_what_the_main_thread_does(tmp_path):
+    script = f"""
+import os, prviz
+from concurrent.futures import ThreadPoolExecutor
+os.chdir({str(tmp_path)!r})
+model = prviz.fit(prviz.Samples.from_labels({POINTS}, "AAAABBBB"), "knn")
+def export(name):
+    prviz.export_figure(model, name, (320, 200), title="Eight")
+with ThreadPoolExecutor(2) as pool:
+    list(pool.map(export, ["a.png", "b.png"]))
+export("main.png")
+"""
+    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[1])}
+    subprocess.run([sys.executable, "-c", script], env=environment, check=True)
+    assert len({(tmp_path / name).read_bytes() for name in ("a.png", "b.png", "main.png")}) == 1
+
+
+@pytest.mark.parametrize("classifier", CLASSIFIERS)
+def test_every_model_can_be_sent_to_the_process_that_draws_for_a_thread(classifier):
+    model, view = prviz.fit(SAMPLES, classifier), ((0, 6), (-5, 9), (64, 48))
+    regions = model.regions(*view)
+    assert (pickle.loads(pickle.dumps(model)).regions(*view) == regions).all()
+
+
+def test_a_thread_is_told_what_went_wrong(tmp_path):
+    with ThreadPoolExecutor(1) as pool:
+        with pytest.raises(prviz.PrvizError, match=r"^Cannot write .*图\.png: its folder does not exist"):
+            pool.submit(prviz.export_figure, MODEL, tmp_path / "missing" / "图.png", (320, 200)).result()
+        with pytest.raises(prviz.PrvizError, match="main thread"):
+            pool.submit(prviz.show).result()
 
 
 def test_show_opens_the_samples(qapp, monkeypatch):

@@ -30,7 +30,7 @@ def start_qt(needs_display: bool) -> "QApplication":
     problem = _display_problem() if sys.platform == "linux" else None
     if problem and needs_display:
         raise PrvizError(problem)
-    application = QApplication(["prviz", *["-platform", "offscreen"] * bool(problem)])
+    application = QApplication(["prviz", "-platform", "offscreen"] if problem else ["prviz"])
     application.setProperty("displayProblem", problem)
     if not QFontDatabase.families():
         raise PrvizError(f"No font is installed, so figures would have no text. {_INSTALL}.")
