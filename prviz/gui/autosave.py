@@ -97,7 +97,7 @@ class Autosave(QObject):
         self._slot.release()
 
     def leave_copy(self) -> bool:
-        """Write the copy now and let go of it, for the next window to offer. False if it cannot be written."""
+        """Write the copy now and let go of it, for the next window to offer. False if that fails."""
         self._worker.close()  # an older write must not land after this one
         self._worker = Worker(self)
         if not self._slot.claim():

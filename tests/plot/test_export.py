@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 from xml.etree import ElementTree
 
@@ -31,8 +32,10 @@ def exported(folder, model, size, suffix="png", **options):
     image = QImage(str(path))
     if suffix == "svg":
         image = QImage(*size, QImage.Format.Format_RGB32)
+        # Qt's renderer takes a list of fonts for one name, so it is given only the first.
+        svg = re.sub(rb"""font-family="'?([\w ]+)[^"]*""", rb'font-family="\1', path.read_bytes())
         with QPainter(image) as painter:
-            QSvgRenderer(str(path)).render(painter)
+            QSvgRenderer(svg).render(painter)
     return pixels_of(image)[..., :3]
 
 
