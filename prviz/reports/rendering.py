@@ -5,7 +5,6 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from prviz.core.wording import with_minus
 from prviz.reports.blocks import Block, Cell, Heading, Math, Matrix, Piece, Sentence, Table
@@ -59,9 +58,7 @@ def as_text(blocks: Sequence[Block]) -> str:
     return "\n".join(parts).strip("\n") + "\n"
 
 
-def as_html(
-    blocks: Sequence[Block], rule: str = "#c8ccd2", mark: str = "#e3edf9", linked: bool = True
-) -> str:
+def as_html(blocks: Sequence[Block], rule: str = "#c8ccd2", mark: str = "#e3edf9") -> str:
     """`rule` colours the lines of tables, and `mark` their marked cells."""
     parts = []
     for block in blocks:
@@ -74,7 +71,7 @@ def as_html(
                     f'<p style="margin: 3px 0; font-weight: {weight}">{_joined(block.content, _html)}</p>'
                 )
             case Table():
-                parts.append(_html_table(block if linked else replace(block, links={}), rule, mark))
+                parts.append(_html_table(block, rule, mark))
     return "".join(parts)
 
 
@@ -175,7 +172,8 @@ def _html_table(table: Table, rule: str, mark: str) -> str:
             if (row, column) in table.links:
                 content = f'<a href="{table.links[row, column]}">{content}</a>'
             style = f"padding: 2px 6px; border-bottom: 1px solid {rule}; white-space: nowrap;"
-            style += f"background-color: {mark};" * ((row, column) in table.marked)
+            if (row, column) in table.marked:
+                style += f"background-color: {mark};"
             tag, side = "th" if row < 0 else "td", "right" if column else "left"
             parts.append(f'<{tag} align="{side}" valign="middle" style="{style}">{content}</{tag}>')
         return f"<tr>{''.join(parts)}</tr>" if parts else ""

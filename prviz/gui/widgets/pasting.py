@@ -1,0 +1,45 @@
+"""A report made fit to paste into a spreadsheet: names stay text, and numbers stay numbers."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from prviz.files.tables.names import label_cell
+from prviz.reports.blocks import Block, Cell, Heading, Math, Piece, Sentence, Table
+
+# A number and then a word, as in “-1 against 1”, is no formula.
+_STARTS_FORMULA = re.compile(r"\s*[=+@-](?![0-9.]+ [a-z])")
+_STARTS_CELL = re.compile(r"[\t\r\n]")
+_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?(e[+-]?[0-9]+)?")
+
+
+def for_pasting(blocks: Sequence[Block]) -> list[Block]:
+    result: list[Block] = []
+    for block in blocks:
+        match block:
+            case Heading():
+                result.append(Heading(inert(block.text)))
+            case Sentence():
+                result.append(replace(block, content=_inert_cell(block.content)))
+            case Table():
+                header, *rows = ([_table_cell(cell) for cell in row] for row in (block.header, *block.rows))
+                result.append(Table(header, rows, block.marked))
+    return result
+
+
+def inert(text: str) -> str:
+    """Text that a spreadsheet will not run, guarded as in a CSV file."""
+    text = _STARTS_CELL.sub(" ", text)
+    return label_cell(text) if _STARTS_FORMULA.match(text) else text
+
+
+def _table_cell(cell: Cell) -> Cell:
+    # Typeset with a true minus or a power of ten, a number would arrive as text.
+    if isinstance(cell, Math) and _NUMBER.fullmatch(cell.source):
+        return cell.source
+    return _inert_cell(cell)
+
+
+def _inert_cell(cell: Cell) -> Cell:
+    pieces: tuple[Piece, ...] = cell if isinstance(cell, tuple) else (cell,)
+    return tuple(inert(piece) if isinstance(piece, str) else piece for piece in pieces)

@@ -1,0 +1,32 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from prviz.reports.blocks import Table
+from prviz.reports.shortening import short_names, shortened
+
+
+def test_names_that_differ_only_in_the_middle_show_where():
+    names = ["long ago, cats sat on the mat", "long ago, dogs sat on the mat", "birds"]
+    assert list(short_names(names, 11, len).values()) == ["…cats…e mat", "…dogs…e mat", "birds"]
+
+
+@given(st.lists(st.text("ab… ", min_size=1, max_size=14), max_size=12, unique=True))
+def test_different_names_stay_different_and_short_ones_stay_whole(names):
+    short = short_names(names, 4, len)
+    assert len(set(short.values())) == len(names)
+    assert all(short[name] == name for name in names if len(name) <= 4)
+
+
+def test_a_name_is_cut_only_where_there_is_no_room_and_a_number_never():
+    name, count = "n" * 30, "1" * 30
+    table = Table(["", name], [[name, count]], links={(0, 1): "0,0"})
+    assert shortened([table], 100, len) == ([table], {})
+    [narrow], whole = shortened([table], 40, len)
+    assert whole[narrow.header[1]] == whole[narrow.rows[0][0]] == name
+    assert (narrow.rows[0][1], narrow.links) == (count, table.links)
+
+
+def test_similar_names_in_different_tables_stay_different():
+    tables = [Table(["", "n"], [["x" * 30 + letter + "x" * 30, "1"]]) for letter in "AB"]
+    (first, second), _ = shortened(tables, 40, len)
+    assert first.rows != second.rows
