@@ -1,6 +1,8 @@
 """The public functions that join files, models and figures."""
 
 import os
+import threading
+from functools import partial
 from pathlib import Path
 
 from prviz.core.basics.errors import PrvizError
@@ -12,9 +14,11 @@ from prviz.document.document import document_of
 from prviz.document.method import Method
 from prviz.figures.figure import Figure
 from prviz.figures.formats import check_format
+from prviz.files.paths import typed_path
 from prviz.files.project import Project, is_project, open_project
 from prviz.files.tables import Recipe, read_tables
 from prviz.plot.application import start_qt
+from prviz.plot.child_process import call_in_new_process
 from prviz.presenters.table import presenter_of
 from prviz.scenes.canvas import canvas_figure, home_view
 
@@ -52,6 +56,38 @@ def export_figure(
     _refuse(unknown, "size, title and transparent")
     if not isinstance(model, Model):
         raise PrvizError("export_figure needs a model: make one with prviz.fit.")
+    export = partial(_export_model, model, _path(path), check_size(size), str(title), bool(transparent))
+    if _on_main_thread():
+        export()
+    else:
+        call_in_new_process(export)
+
+
+def show(samples: Samples | None = None) -> None:
+    """Open the window, and return when it is closed. An interrupt closes it, keeping unsaved work."""
+    if samples is not None and not isinstance(samples, Samples):
+        raise PrvizError("show needs Samples: make them with Samples.from_labels or read_samples.")
+    if not _on_main_thread():
+        raise PrvizError("A window opens only on the main thread: call show from there.")
+    start_qt(needs_display=True)
+    from prviz.gui.launch import run_window
+
+    run_window(None if samples is None else Project(document_of(samples)))
+
+
+def save_figure(figure: Figure, path: Path, size: tuple[int, int], transparent: bool = False) -> list[str]:
+    """Returns the notes on the picture."""
+    check_format(path)
+    size = check_size(size)
+    start_qt(needs_display=False)
+    from prviz.plot.export import Export
+
+    export = Export(figure, size, transparent)
+    export.save(path)
+    return export.notes
+
+
+def _export_model(model: Model, path: Path, size: tuple[int, int], title: str, transparent: bool) -> None:
     loss = None if model.rule.loss is None else tuple(map(tuple, model.rule.loss.tolist()))
     method = Method(model.classifier.name, loss=loss, reject=model.rule.reject)
     document = document_of(model.samples).but(method=method)
@@ -59,26 +95,12 @@ def export_figure(
         document = document.but(layers=document.layers - {"misclassified"})
     view = home_view(document) if len(model.samples) else presenter_of(model).extent()
     figure = canvas_figure(document, view, Analysis(document, model))
-    save_figure(Figure(figure.plots, figure.legend, str(title)), _path(path), size, bool(transparent))
+    save_figure(Figure(figure.plots, figure.legend, title), path, size, transparent)
 
 
-def show(samples: Samples | None = None) -> None:
-    """Open the window, and return when it is closed."""
-    if samples is not None and not isinstance(samples, Samples):
-        raise PrvizError("show needs Samples: make them with Samples.from_labels or read_samples.")
-    start_qt(needs_display=True)
-    from prviz.gui.launch import run_window
-
-    run_window(None if samples is None else Project(document_of(samples)))
-
-
-def save_figure(figure: Figure, path: Path, size: tuple[int, int], transparent: bool = False) -> None:
-    check_format(path)
-    size = check_size(size)
-    start_qt(needs_display=False)
-    from prviz.plot.export import Export
-
-    Export(figure, size, transparent).save(path)
+def _on_main_thread() -> bool:
+    """Qt crashes if it is started, or given a widget, on any other."""
+    return threading.current_thread() is threading.main_thread()
 
 
 def _path(path: object) -> Path:
@@ -86,7 +108,7 @@ def _path(path: object) -> Path:
         raise PrvizError(f"A file is named by a string or a Path, not by {type(path).__name__}.")
     if "\0" in str(path):
         raise PrvizError("A file's name cannot hold a null character: check its backslashes.")
-    return Path(path)
+    return typed_path(path)
 
 
 def _refuse(unknown: dict[str, object], known: str) -> None:

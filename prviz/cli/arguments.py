@@ -2,7 +2,6 @@
 
 import argparse
 import re
-from pathlib import Path
 from typing import Any, NoReturn
 
 from prviz.core.basics.errors import PrvizError
@@ -11,6 +10,7 @@ from prviz.core.classifiers.catalogue import CLASSIFIERS
 from prviz.core.decision.rule import PRIOR_MODES
 from prviz.core.models.options import Choice, Flag, Option
 from prviz.document.clusters import METHODS
+from prviz.files.paths import typed_path
 from prviz.files.tables import parse_number
 
 COMMANDS = {
@@ -47,14 +47,19 @@ def parse(command: str | None, arguments: list[str]) -> argparse.Namespace:
         _add_model(parser)
     if command in ("plot", "cluster"):
         parser.add_argument(
-            "-o", "--output", type=Path, required=command == "plot", help="a .png, .svg or .pdf"
+            "-o", "--output", type=typed_path, required=command == "plot", help="a .png, .svg or .pdf"
         )
         parser.add_argument("--size", type=_size, default=(1600, 1200), help="in pixels (default: 1600x1200)")
         parser.add_argument("--title", default="", help="a line above the figure")
         parser.add_argument("--transparent", action="store_true", help="leave the background clear")
     if command == "report":
         parser.add_argument(
-            "--test", type=Path, nargs="+", action="extend", metavar="FILE", help="samples to count errors on"
+            "--test",
+            type=typed_path,
+            nargs="+",
+            action="extend",
+            metavar="FILE",
+            help="samples to count errors on",
         )
         parser.add_argument("--folds", type=_folds, metavar="N|loo", help="cross-validate")
         parser.add_argument(
@@ -78,7 +83,9 @@ def parse(command: str | None, arguments: list[str]) -> argparse.Namespace:
 
 
 def _add_data(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", type=Path, nargs="*", metavar="FILE", help="tables, or one .prviz project")
+    parser.add_argument(
+        "files", type=typed_path, nargs="*", metavar="FILE", help="tables, or one .prviz project"
+    )
     group = parser.add_argument_group("data (a column is a heading, or a position from 1)")
     group.add_argument("--example", metavar="NAME", help="an example project instead of FILE")
     group.add_argument("--x", metavar="COLUMN", help="the first feature")
@@ -93,11 +100,11 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("model (these override a project's own)")
     group.add_argument("--classifier", metavar="NAME", help=", ".join(CLASSIFIERS))
     for name, option in sorted(OPTIONS.items()):
-        flags = [f"-{name}"] * (len(name) == 1) + [f"--{name}"]
+        flags = [f"-{name}", f"--{name}"] if len(name) == 1 else [f"--{name}"]
         users = [
             kind.name for kind in CLASSIFIERS.values() if any(each.name == name for each in kind.options)
         ]
-        about = f"{', '.join(users)}: {option.help}".replace("−", "-")
+        about = f"{', '.join(users)}: {option.help}"
         if isinstance(option, Flag):
             group.add_argument(*flags, action=argparse.BooleanOptionalAction, help=about)
         elif isinstance(option, Choice):

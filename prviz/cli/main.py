@@ -19,6 +19,7 @@ from prviz.figures.formats import check_format
 from prviz.files.examples import list_examples
 from prviz.files.project import Project, is_project
 from prviz.files.tables import Recipe
+from prviz.files.versions import version_of
 from prviz.plot.application import start_qt
 from prviz.reports.clusters import cluster_report
 from prviz.reports.rendering import as_text
@@ -29,8 +30,11 @@ from prviz.version import VERSION
 def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     command = arguments[0] if arguments and arguments[0] in COMMANDS else None
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe cannot spell every class name
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A Windows pipe's own code page cannot spell every class name. The escapes are for the
+            # undecodable bytes of a file's name.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     runners = {None: _window, "plot": _plot, "report": report, "cluster": _cluster, "examples": _examples}
     try:
         runners[command](parse(command, arguments[bool(command) :]))
@@ -53,24 +57,25 @@ def _window(flags: Namespace) -> None:
     for path in flags.files:
         if not os.path.exists(path):  # noqa: PTH110 - Path.exists raises on an overlong name
             raise PrvizError(f"There is no file or command called {path}. See “prviz --help”.")
-    project, path = None, None
+    project, version = None, None
     # With no options the window reads the files itself, and can ask about their columns.
     if flags.example or model_flags(flags) or recipe_of(flags) != Recipe():
+        if flags.files and is_project(flags.files[0]):
+            version = version_of(flags.files[0])
         project = read_project(flags)[0] if flags.files or flags.example else Project(blank_document())
         project = project._replace(document=with_model_flags(project.document, flags))
-        path = next(filter(is_project, flags.files), None)
     start_qt(needs_display=True)
     from prviz.gui.launch import run_window
 
-    run_window(project, path, files=[] if project else flags.files)
+    run_window(project, version, files=[] if project else flags.files)
 
 
 def _plot(flags: Namespace) -> None:
     check_format(flags.output)
     project, _ = read_project(flags)
     analysis = analyse(with_model_flags(project.document, flags))
-    _save(analysis, project, flags)
-    tell([*analysis.document.samples.notes, *analysis.notes])
+    of_the_picture = _save(analysis, project, flags)
+    tell([*analysis.document.samples.notes, *analysis.notes, *of_the_picture])
 
 
 def _cluster(flags: Namespace) -> None:
@@ -105,6 +110,6 @@ def _examples(_: Namespace) -> None:
         print(f"{example.name:<24} {example.title}")
 
 
-def _save(analysis: Analysis, project: Project, flags: Namespace) -> None:
+def _save(analysis: Analysis, project: Project, flags: Namespace) -> list[str]:
     figure = canvas_figure(analysis.document, project.view or home_view(analysis.document), analysis)
-    save_figure(replace(figure, title=flags.title), flags.output, flags.size, flags.transparent)
+    return save_figure(replace(figure, title=flags.title), flags.output, flags.size, flags.transparent)

@@ -1,7 +1,6 @@
 """Runs the program: the first window, recovery after a crash, and the last line of defence for errors."""
 
 import gc
-import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -14,9 +13,11 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from prviz.files.project import Project, open_project
+from prviz.files.versions import FileVersion
 from prviz.gui.autosave import Slot, orphans
 from prviz.gui.dialogs.messages import Role, ask, guarded, report_unexpected
 from prviz.gui.dialogs.waiting import wait_for
+from prviz.gui.interrupt import interruptible
 from prviz.gui.window import MainWindow
 
 # Workers call numpy thousands of times a frame, and wait this long for the interpreter after each call.
@@ -50,22 +51,24 @@ def tuned_interpreter() -> Iterator[None]:
         sys.setswitchinterval(interval)
 
 
-def run_window(project: Project | None = None, path: Path | None = None, files: Sequence[Path] = ()) -> None:
-    """Returns when every window is closed."""
-    window = MainWindow()
-    if project:
-        window.show_project(project, path.stem if path else "Untitled", path)
-    window.show()
-    QTimer.singleShot(0, window, partial(_start, window, files))
-    hook, sys.excepthook = sys.excepthook, ErrorReporter()
-    # Qt's loop would never notice Ctrl+C. The autosaved copy outlives the process.
-    interrupt = signal.signal(signal.SIGINT, signal.SIG_DFL)
-    try:
-        with tuned_interpreter():
-            QApplication.exec()
-    finally:
-        sys.excepthook = hook
-        signal.signal(signal.SIGINT, interrupt)
+def run_window(
+    project: Project | None = None, version: FileVersion | None = None, files: Sequence[Path] = ()
+) -> None:
+    """Returns when every window is closed. `version` is of the file that `project` was read from."""
+    with interruptible():
+        window = MainWindow()
+        if project and version:
+            window.files.show_file(project, version)
+        elif project:
+            window.show_project(project)
+        window.show()
+        QTimer.singleShot(0, window, partial(_start, window, files))
+        hook, sys.excepthook = sys.excepthook, ErrorReporter()
+        try:
+            with tuned_interpreter():
+                QApplication.exec()
+        finally:
+            sys.excepthook = hook
 
 
 def offer_recovery(window: MainWindow) -> None:

@@ -1,6 +1,7 @@
 """A figure as PNG, SVG or PDF, with its layers recomputed for the output."""
 
 import math
+import re
 from pathlib import Path
 
 import shiboken6
@@ -18,7 +19,7 @@ from prviz.files.atomic import write_atomically
 from prviz.plot.backdrop import layers_of
 from prviz.plot.board import Board
 from prviz.plot.painting import MarkPainter
-from prviz.plot.style import Style
+from prviz.plot.style import Style, svg_families
 
 # Type and lines are sized for a page of about this many logical pixels, whatever the output's size.
 _PAGE = (640, 480)
@@ -32,6 +33,8 @@ class Export:
 
     def __init__(self, figure: Figure, size: tuple[int, int], transparent: bool = False) -> None:
         self._figure, self._transparent, self._style = figure, transparent, Style()
+        self.notes: list[str] = []
+        """What the canvas would say of the picture, once it has been drawn."""
         width, height = self._size = check_size(size)
         room = len(figure.plots) ** 0.3 * max(1, len(figure.legend) / 16) ** 0.3
         self._zoom = min(math.sqrt(width * height / math.prod(_PAGE)), width / 400, height / 240) / room
@@ -74,7 +77,8 @@ class Export:
             self._write_svg(buffer)
         else:
             self._write_pdf(buffer)
-        write_atomically(path, bytes(buffer.data().data()))
+        content = bytes(buffer.data().data())
+        write_atomically(path, self._portable_svg(content) if suffix == ".svg" else content)
 
     def _write_svg(self, buffer: QBuffer) -> None:
         generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
@@ -85,6 +89,13 @@ class Export:
         generator.setTitle("prviz figure")
         generator.setDescription("")
         self._paint_vectors(generator, self._zoom)
+
+    def _portable_svg(self, content: bytes) -> bytes:
+        """Qt takes the size on paper from the size in pixels, and names only one font."""
+        width, height = (side * 25.4 / _DPI for side in (self._page.width(), self._page.height()))
+        size = f'width="{width:g}mm" height="{height:g}mm"'
+        svg = re.sub(r'width="[^"]*" height="[^"]*"', size, content.decode(), count=1)
+        return re.sub(r'font-family="[^"]*"', f'font-family="{svg_families()}"', svg).encode()
 
     def _write_pdf(self, buffer: QBuffer) -> None:
         writer = QPdfWriter(buffer)
@@ -109,6 +120,7 @@ class Export:
         for index, (plot, area) in enumerate(zip(self._figure.plots, self._areas, strict=True)):
             checkpoint(index / len(self._areas) or None)
             layers = layers_of(plot, area, density)
+            self.notes += layers.notes
             painter.save()
             try:
                 painter.setClipRect(QRectF(area.rect))

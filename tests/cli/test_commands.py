@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +10,8 @@ import pytest
 from PySide6.QtGui import QImage
 
 from prviz.document.clusters import METHODS
+from prviz.files.examples import find_example
+from prviz.files.versions import version_of
 from prviz.version import VERSION
 
 ROOT = Path(__file__).parents[2]
@@ -17,7 +20,7 @@ ROOT = Path(__file__).parents[2]
 def without_a_display(folder, *arguments, **variables):
     hidden = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
     environment = {name: value for name, value in os.environ.items() if name not in hidden}
-    environment |= {"PYTHONPATH": str(ROOT), "PYTHONIOENCODING": "utf-8"} | variables
+    environment |= {"PYTHONPATH": str(ROOT)} | variables
     command = [sys.executable, "-m", "prviz", *arguments]
     return subprocess.run(command, cwd=folder, env=environment, capture_output=True, encoding="utf-8")
 
@@ -71,9 +74,16 @@ def test_the_window_reads_plain_files_itself(prviz, opened):
 
 def test_the_window_gets_the_flags(prviz, opened):
     assert prviz("train.csv --x v --y u --classifier knn -k 3").status == 0
-    [(project, path, files)] = opened
+    [(project, version, files)] = opened
     assert (project.document.method.title, project.document.samples.features) == ("3-NN", ("v", "u"))
-    assert (path, files) == (None, [])
+    assert (version, files) == (None, [])
+
+
+def test_the_window_learns_which_file_it_was_given_with_flags(prviz, folder, opened):
+    shutil.copy(find_example("iris").path, "work.prviz")
+    prviz("work.prviz --classifier knn")
+    [(_, version, _)] = opened
+    assert version == version_of(Path("work.prviz"))
 
 
 def test_version_and_help(prviz):
@@ -152,8 +162,20 @@ def test_only_the_window_needs_a_display(folder):
     assert QImage(str(folder / "图 1.png")).size().toTuple() == (1600, 1200)
 
 
-def test_a_pipe_that_cannot_spell_a_name_still_gets_the_report(folder):
+def test_a_pipe_gets_utf_8_whatever_its_code_page(folder):
     (folder / "melons.csv").write_text("x,y,kind\n1,2,好\n3,4,坏\n", encoding="utf-8")
-    result = without_a_display(folder, "report", "melons.csv", PYTHONIOENCODING="ascii")
-    assert result.returncode == 0
-    assert "\\u597d" in result.stdout
+    report = without_a_display(folder, "report", "melons.csv", PYTHONIOENCODING="cp1252")
+    assert "好" in report.stdout
+    assert "→" in report.stdout
+    refusal = without_a_display(folder, "report", "西瓜.csv", PYTHONIOENCODING="cp1252")
+    assert "西瓜.csv" in refusal.stderr
+
+
+def test_a_tilde_is_the_home_folder(prviz, folder, opened, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(folder))
+    assert prviz("report ~/train.csv --test=~/test.csv").status == 0
+    assert prviz("plot ~/train.csv --output=~/a.png --size 320x200").status == 0
+    assert (folder / "a.png").exists()
+    prviz("~/train.csv")
+    assert opened == [(None, None, [folder / "train.csv"])]

@@ -25,7 +25,7 @@ class _NoEvidence(Scorer):
 
 
 def fit(samples: Samples, classifier: str = "gaussian", **options: Any) -> Model:
-    """Fit a classifier to the labelled samples. Awkward data within the limits gives `notes`, not an error."""
+    """Fit to the labelled samples. Awkward data within the limits gives `notes`, not an error."""
     if not isinstance(samples, Samples):
         raise PrvizError("fit needs Samples: make them with Samples.from_labels or read_samples.")
     return refit(None, samples, classifier, options)

@@ -71,13 +71,16 @@ def test_a_default_index_names_classes_that_are_numbered_from_zero():
         {"A": 1},
         {0: 1, 1: 1},
         pd.Series({"A": 1, "C": 1}),
-        pd.Series({"b": 1, "a": 1}),
         pd.Series(1, list("ABB")),
     ],
 )
 def test_priors_with_other_names_are_refused(priors):
     with pytest.raises(PrvizError, match=r"but the classes are \['A', 'B'\]"):
         rule(priors=priors)
+
+
+def test_a_series_that_names_no_class_goes_by_position():
+    assert rule(priors=pd.Series({"second": 0.75, "first": 0.25})).priors.tolist() == [0.75, 0.25]
 
 
 def test_a_loss_matrix_goes_by_name_on_each_axis():

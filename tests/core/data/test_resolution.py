@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import numpy as np
 import pytest
 
@@ -70,15 +72,11 @@ def test_a_fit_is_refused_where_it_would_go_wrong(classifier, options, scaled):
         points = POINTS * 0.5 ** (power * np.array(scaled))
         return prviz.fit(Samples.from_labels(points, LABELS), classifier, **options).predict(points).tolist()
 
-    values = prviz.fit(Samples.from_labels(POINTS, LABELS), classifier, **options).options
-    accepted = []
+    accepted = {}
     for power in (194, 210, 495):
-        try:
-            check_resolution(POINTS * 0.5 ** (power * np.array(scaled)), classifier, values)
-        except PrvizError:
-            continue
-        accepted.append(power)
-        assert decisions(power) == decisions(60)
+        with suppress(PrvizError):
+            accepted[power] = decisions(power)
+    assert all(each == decisions(60) for each in accepted.values())
     assert 194 in accepted
 
 
@@ -92,16 +90,17 @@ def test_a_fit_is_refused_where_it_would_go_wrong(classifier, options, scaled):
     ],
 )
 def test_only_a_variance_needs_the_higher_limit(classifier, options, scales):
-    check_resolution(POINTS * scales, classifier, options)
+    samples = Samples.from_labels(POINTS * scales, LABELS)
+    assert (prviz.fit(samples, classifier, **options).predict(samples.points) == samples.labels).mean() > 0.4
     with pytest.raises(PrvizError, match=r"below 1e-58 their variance is lost in rounding: rescale"):
-        check_resolution(POINTS * scales, "gaussian", {"covariance": "full"})
+        prviz.fit(samples)
 
 
 @pytest.mark.parametrize(
     "points", [[(1e-200, 0), (1, 1e-320), (2, 3)], [(1e-200, 0)], [(1e-200, 0), (1e-200, 1)]]
 )
 def test_tiny_values_and_constant_features_are_harmless(points):
-    check_resolution(Samples.from_labels(points).points, "gaussian", {})
+    assert not prviz.fit(Samples.from_labels(points, "A" * len(points))).predict(points).any()
     assert prviz.kmeans(points, 1).centres[0] == pytest.approx(np.mean(points, axis=0))
 
 
