@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from prviz.files.examples import find_example
 from prviz.files.project import open_project
-from prviz.gui.window import MainWindow
+from prviz.gui.window.main_window import MainWindow
 
 # For each picture: an example, the open tab, and changes to the document.
 SCENES = {

@@ -70,7 +70,7 @@ def show(samples: Samples | None = None) -> None:
     if not _on_main_thread():
         raise PrvizError("A window opens only on the main thread: call show from there.")
     start_qt(needs_display=True)
-    from prviz.gui.launch import run_window
+    from prviz.gui.window.launch import run_window
 
     run_window(None if samples is None else Project(document_of(samples)))
 

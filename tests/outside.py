@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QGraphicsItem, QLabel
 
 from prviz.cli.main import main
 from prviz.core.basics.progress import checkpoint
-from prviz.gui.worker import Worker
+from prviz.gui.state.worker import Worker
 from tests.drawing import Drawing, Look
 from tests.user import pixels_of
 

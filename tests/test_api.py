@@ -140,7 +140,7 @@ def test_a_thread_is_told_what_went_wrong(tmp_path):
 
 def test_show_opens_the_samples(qapp, monkeypatch):
     opened = []
-    monkeypatch.setattr("prviz.gui.launch.run_window", opened.append)
+    monkeypatch.setattr("prviz.gui.window.launch.run_window", opened.append)
     prviz.show(SAMPLES)
     assert [project.document.samples for project in opened] == [SAMPLES]
 

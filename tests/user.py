@@ -21,8 +21,8 @@ from prviz.document.document import document_of
 from prviz.files.examples import find_example
 from prviz.files.project import Project, open_project
 from prviz.gui.dialogs.waiting import WaitingDialog
-from prviz.gui.window import MainWindow
-from prviz.gui.worker import Worker
+from prviz.gui.state.worker import Worker
+from prviz.gui.window.main_window import MainWindow
 
 LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton
 PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier
@@ -77,6 +77,7 @@ class User:
 
     def leave(self):
         self.watch.stop()
+        self.clipboard.clear()  # the offscreen platform crashes at exit if it still holds a report
         for window in self.windows:
             window.files.may_discard = lambda: True
             window.close()
@@ -232,9 +233,9 @@ class User:
         return self.find(name, QTextBrowser).toPlainText().replace("\xa0", " ")
 
     def place(self, point, view=None, plot=0):
-        area = (view or self.canvas).areas[plot]
-        x, y = area.to_pixels(np.array([point], dtype=float))[0]
-        return area.rect.topLeft() + QPoint(round(x), round(y))
+        viewport = (view or self.canvas).viewports[plot]
+        x, y = viewport.to_pixels(np.array([point], dtype=float))[0]
+        return viewport.rect.topLeft() + QPoint(round(x), round(y))
 
     def tap(self, *points, button=LEFT, view=None, plot=0):
         for point in points:
@@ -267,7 +268,7 @@ class User:
 
     def picture(self, plot=0):
         """RGB of a plot on the canvas, with row 0 at the bottom like `regions`."""
-        return pixels_of(self.canvas.grab(self.canvas.areas[plot].rect).toImage())[::-1, :, :3]
+        return pixels_of(self.canvas.grab(self.canvas.viewports[plot].rect).toImage())[::-1, :, :3]
 
     def class_shown_at(self, point, plot=0):
         place = self.place(point, plot=plot)

@@ -65,7 +65,7 @@ def _window(flags: Namespace) -> None:
         project = read_project(flags)[0] if flags.files or flags.example else Project(blank_document())
         project = project._replace(document=with_model_flags(project.document, flags))
     start_qt(needs_display=True)
-    from prviz.gui.launch import run_window
+    from prviz.gui.window.launch import run_window
 
     run_window(project, version, files=[] if project else flags.files)
 

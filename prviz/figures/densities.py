@@ -10,9 +10,9 @@ from prviz.core.densities.mixture import Mixture
 from prviz.core.plane.view import View
 from prviz.document.styles import ClassStyle
 from prviz.figures.ellipses import ellipse, half_axes, mass_within
-from prviz.figures.figure import Key, Resolution
+from prviz.figures.figure import LegendEntry, Resolution
 from prviz.figures.label_room import LabelRoom
-from prviz.figures.marks import DOTTED, GREY, Label, Lines, Look, Mark, Markers, Stroke
+from prviz.figures.marks import DOTTED, GREY, Label, Lines, Mark, Marker, Scatter, Stroke
 
 DISTANCES = (1, 2, 3)
 MASSES = tuple(map(mass_within, DISTANCES))
@@ -20,8 +20,8 @@ MEAN_SIZE = 11.0
 COMPONENT = Stroke(GREY, 1.4, DOTTED)
 # Qt strokes a line of one pixel many times faster than a wider one.
 CONTOUR_WIDTH = 1.0
-MEAN_KEY = Key("mean", Look(GREY, "cross", MEAN_SIZE - 2, "bold"))
-CONTOUR_KEY = Key("39.3, 86.5, 98.9% of a density", Stroke(GREY, CONTOUR_WIDTH))
+MEAN_ENTRY = LegendEntry("mean", Marker(GREY, "cross", MEAN_SIZE - 2, "bold"))
+CONTOUR_ENTRY = LegendEntry("39.3, 86.5, 98.9% of a density", Stroke(GREY, CONTOUR_WIDTH))
 
 _OPACITIES = (0.95, 0.68, 0.42)
 # With more classes, one labelled set of contours speaks for all.
@@ -55,8 +55,8 @@ def contour_marks(
     return lines, labels
 
 
-def mean_mark(means: Floats, colour: str, size: float = MEAN_SIZE) -> Markers:
-    return Markers(means.reshape(-1, 2), [Look(colour, "cross", size, "bold")])
+def mean_mark(means: Floats, colour: str, size: float = MEAN_SIZE) -> Scatter:
+    return Scatter(means.reshape(-1, 2), [Marker(colour, "cross", size, "bold")])
 
 
 def axis_lines(mean: Floats, covariance: Floats, colour: str, resolution: Resolution) -> list[Mark]:

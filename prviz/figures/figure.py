@@ -7,7 +7,7 @@ from typing import NamedTuple
 from prviz.core.basics.arrays import Floats
 from prviz.core.plane.grid import Grid
 from prviz.core.plane.view import View
-from prviz.figures.marks import Fill, Look, Mark, Stroke
+from prviz.figures.marks import Fill, Mark, Marker, Stroke
 
 # Past this, boundaries are refined further instead, which places them as precisely.
 _MOST_GRID_PIXELS = 12_000_000
@@ -33,7 +33,7 @@ class Resolution(NamedTuple):
 
 
 @dataclass
-class Layers:
+class SlowMarks:
     """Marks for one resolution, to go under and over a plot's own."""
 
     under: list[Mark] = field(default_factory=list)
@@ -43,13 +43,13 @@ class Layers:
 
 @dataclass(frozen=True, eq=False)
 class Plot:
-    """`layers` is the slow part: it runs on a worker thread, anew for each view and output."""
+    """`slow_marks` runs on a worker thread, anew for each view and output."""
 
     view: View
     x_label: str = ""
     y_label: str = ""
     marks: Sequence[Mark] = ()
-    layers: Callable[[Resolution], Layers] | None = None
+    slow_marks: Callable[[Resolution], SlowMarks] | None = None
     title: str = ""
     equal_scales: bool = False
     has_axes: bool = True
@@ -57,11 +57,11 @@ class Plot:
     y_ticks: Ticks | None = None
 
 
-class Key(NamedTuple):
+class LegendEntry(NamedTuple):
     """An entry of the legend."""
 
     text: str
-    swatch: Look | Stroke | Fill
+    swatch: Marker | Stroke | Fill
 
 
 class Series(NamedTuple):
@@ -77,7 +77,7 @@ class Series(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Figure:
     plots: Sequence[Plot]
-    legend: Sequence[Key] = ()
+    legend: Sequence[LegendEntry] = ()
     title: str = ""
     columns: int | None = None
     """None arranges the plots to suit the page."""

@@ -34,7 +34,7 @@ class Fill(NamedTuple):
     hatched: bool = False
 
 
-class Look(NamedTuple):
+class Marker(NamedTuple):
     """A solid marker has a thin rim of paper, and a bold one a rim of ink."""
 
     colour: str
@@ -58,11 +58,11 @@ class Areas:
 
 
 @dataclass(frozen=True, eq=False)
-class Markers:
-    """`kinds` index `looks` for each point; without them, every point has the first look."""
+class Scatter:
+    """`kinds` index `markers` for each point; without them, every point has the first one."""
 
     points: Floats
-    looks: Sequence[Look]
+    markers: Sequence[Marker]
     kinds: Ints | None = None
 
 
@@ -96,4 +96,4 @@ class Label:
     small: bool = True
 
 
-Mark = Lines | Areas | Markers | Picture | Facets | Label
+Mark = Lines | Areas | Scatter | Picture | Facets | Label

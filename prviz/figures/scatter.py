@@ -8,7 +8,7 @@ import numpy as np
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.plane.view import View
 from prviz.document.styles import ClassStyle
-from prviz.figures.marks import GREY, Look, Markers
+from prviz.figures.marks import GREY, Marker, Scatter
 
 # With more samples than this in view, shapes and rings would hide each other, so samples are dots.
 CROWD = 8_000
@@ -32,16 +32,16 @@ def class_markers(
     styles: Sequence[ClassStyle],
     size: float,
     kind: Literal["solid", "hollow", "bold"] = "solid",
-) -> Markers:
-    """A label of -1 takes the last look, which is grey."""
-    looks = [Look(style.colour, style.shape, size, kind) for style in styles]
-    return Markers(points, [*looks, Look(GREY, "circle", size * 0.9, kind)], labels)
+) -> Scatter:
+    """A label of -1 takes the last marker, which is grey."""
+    markers = [Marker(style.colour, style.shape, size, kind) for style in styles]
+    return Scatter(points, [*markers, Marker(GREY, "circle", size * 0.9, kind)], labels)
 
 
-def rings(points: Floats, decisions: Ints, styles: Sequence[ClassStyle], size: float, faint: bool) -> Markers:
+def rings(points: Floats, decisions: Ints, styles: Sequence[ClassStyle], size: float, faint: bool) -> Scatter:
     """Rings around samples, in the colour of the class that each was given."""
-    return Markers(
+    return Scatter(
         points,
-        [Look(style.colour, "circle", size * 1.9 + 1, "faint" if faint else "hollow") for style in styles],
+        [Marker(style.colour, "circle", size * 1.9 + 1, "faint" if faint else "hollow") for style in styles],
         decisions,
     )

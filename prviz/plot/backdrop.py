@@ -1,4 +1,4 @@
-"""A plot's slow layers, painted on a worker thread so that the window only copies pictures."""
+"""A plot's slow marks, painted on a worker thread so that the window only copies pictures."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter
 
 from prviz.core.plane.view import View
-from prviz.figures.figure import Layers, Plot, Resolution
-from prviz.figures.marks import PAPER, Mark, Markers
-from prviz.plot.painting import Area, MarkPainter
+from prviz.figures.figure import Plot, Resolution, SlowMarks
+from prviz.figures.marks import PAPER, Mark, Scatter
+from prviz.plot.painting import MarkPainter, Viewport
 from prviz.plot.style import Style
 
 _MOST_STAMPS = 1000
@@ -24,26 +24,28 @@ class Backdrop(NamedTuple):
     """Instead of `over`, where stamping them is quicker than blending a whole picture."""
 
 
-def layers_of(plot: Plot, area: Area, density: float, draft: int = 0) -> Layers:
-    if plot.layers is None:
-        return Layers()
-    return plot.layers(Resolution(area.view, area.rect.width(), area.rect.height(), density, draft))
+def slow_marks_of(plot: Plot, viewport: Viewport, density: float, draft: int = 0) -> SlowMarks:
+    if plot.slow_marks is None:
+        return SlowMarks()
+    return plot.slow_marks(
+        Resolution(viewport.view, viewport.rect.width(), viewport.rect.height(), density, draft)
+    )
 
 
-def paint_backdrop(plot: Plot, area: Area, style: Style, density: float, draft: int = 0) -> Backdrop:
+def paint_backdrop(plot: Plot, viewport: Viewport, style: Style, density: float, draft: int = 0) -> Backdrop:
     def picture(marks: list[Mark], opaque: bool) -> QImage | None:
         if not marks:
             return None
         pixels = QImage.Format.Format_RGB32 if opaque else QImage.Format.Format_ARGB32_Premultiplied
-        image = QImage(area.rect.size() * density, pixels)
+        image = QImage(viewport.rect.size() * density, pixels)
         image.setDevicePixelRatio(density)
         image.fill(style.colour(PAPER) if opaque else Qt.GlobalColor.transparent)
         with QPainter(image) as painter:
-            MarkPainter(painter, area, style, density).paint(marks)
+            MarkPainter(painter, viewport, style, density).paint(marks)
         return image
 
-    layers = layers_of(plot, area, density, draft)
-    under = picture(layers.under, opaque=True)
-    if all(isinstance(mark, Markers) and len(mark.points) <= _MOST_STAMPS for mark in layers.over):
-        return Backdrop(area.view, under, None, layers.notes, layers.over)
-    return Backdrop(area.view, under, picture(layers.over, opaque=False), layers.notes)
+    slow = slow_marks_of(plot, viewport, density, draft)
+    under = picture(slow.under, opaque=True)
+    if all(isinstance(mark, Scatter) and len(mark.points) <= _MOST_STAMPS for mark in slow.over):
+        return Backdrop(viewport.view, under, None, slow.notes, slow.over)
+    return Backdrop(viewport.view, under, picture(slow.over, opaque=False), slow.notes)

@@ -16,8 +16,8 @@ from prviz.figures.figure import Figure
 from prviz.figures.formats import check_format
 from prviz.figures.marks import PAPER
 from prviz.files.atomic import write_atomically
-from prviz.plot.backdrop import layers_of
-from prviz.plot.board import Board
+from prviz.plot.backdrop import slow_marks_of
+from prviz.plot.figure_widget import FigureWidget
 from prviz.plot.painting import MarkPainter
 from prviz.plot.style import Style, svg_families
 
@@ -41,13 +41,13 @@ class Export:
         # A sliver of a page would be millions of logical pixels long.
         self._zoom = max(self._zoom, max(width, height) / 8000)
         self._page = QSizeF(width / self._zoom, height / self._zoom)
-        board = Board()
-        board.resize(self._page.toSize())
-        board.show_figure(figure, self._style)
-        self._areas, self._surround = board.areas, board.record_page()
-        board.close()
+        widget = FigureWidget()
+        widget.resize(self._page.toSize())
+        widget.show_figure(figure, self._style)
+        self._viewports, self._surround = widget.viewports, widget.record_page()
+        widget.close()
         # At once and on this thread, where the garbage collector would pick any.
-        shiboken6.delete(board)
+        shiboken6.delete(widget)
 
     def image(self, shrink: float = 1.0) -> QImage:
         """`shrink` below 1 gives a preview of the same layout."""
@@ -117,16 +117,16 @@ class Export:
 
     def _paint(self, painter: QPainter, zoom: float, density: float) -> None:
         painter.scale(zoom, zoom)
-        for index, (plot, area) in enumerate(zip(self._figure.plots, self._areas, strict=True)):
-            checkpoint(index / len(self._areas) or None)
-            layers = layers_of(plot, area, density)
-            self.notes += layers.notes
+        for index, (plot, viewport) in enumerate(zip(self._figure.plots, self._viewports, strict=True)):
+            checkpoint(index / len(self._viewports) or None)
+            slow = slow_marks_of(plot, viewport, density)
+            self.notes += slow.notes
             painter.save()
             try:
-                painter.setClipRect(QRectF(area.rect))
-                painter.translate(area.rect.topLeft())
-                MarkPainter(painter, area, self._style, density).paint(
-                    [*layers.under, *plot.marks, *layers.over]
+                painter.setClipRect(QRectF(viewport.rect))
+                painter.translate(viewport.rect.topLeft())
+                MarkPainter(painter, viewport, self._style, density).paint(
+                    [*slow.under, *plot.marks, *slow.over]
                 )
             finally:
                 painter.restore()

@@ -12,7 +12,7 @@ from PySide6.QtGui import QImage, QPainter, QPainterPath, QPixmap, QTransform
 
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.progress import batches
-from prviz.figures.marks import INK, PAPER, Look, Stroke
+from prviz.figures.marks import INK, PAPER, Marker, Stroke
 from prviz.plot.style import Style
 
 # pyqtgraph's symbol for each shape, and the factor that gives them all about the same weight.
@@ -46,19 +46,19 @@ def marker_outline(shape: str, size: float) -> QPainterPath:
 
 
 def draw_outlines(
-    painter: QPainter, places: Floats, kinds: Ints, looks: Sequence[Look], style: Style
+    painter: QPainter, places: Floats, kinds: Ints, markers: Sequence[Marker], style: Style
 ) -> None:
     tools = []
-    for look in looks:
-        hollow = look.kind in ("hollow", "faint")
+    for marker in markers:
+        hollow = marker.kind in ("hollow", "faint")
         rim = {
-            "solid": Stroke(PAPER, look.size / 14),
-            "faint": Stroke(look.colour, 0.8, opacity=0.5),
+            "solid": Stroke(PAPER, marker.size / 14),
+            "faint": Stroke(marker.colour, 0.8, opacity=0.5),
             "bold": Stroke(INK, 1.2),
-        }.get(look.kind)
-        pen = style.pen(rim or Stroke(look.colour, min(1.5, look.size / 6)))
-        brush = Qt.BrushStyle.NoBrush if hollow else style.colour(look.colour)
-        tools.append((marker_outline(look.shape, (look.size - hollow) * style.scale), pen, brush))
+        }.get(marker.kind)
+        pen = style.pen(rim or Stroke(marker.colour, min(1.5, marker.size / 6)))
+        brush = Qt.BrushStyle.NoBrush if hollow else style.colour(marker.colour)
+        tools.append((marker_outline(marker.shape, (marker.size - hollow) * style.scale), pen, brush))
     current = None
     for part in batches(len(places), 2000):
         for (x, y), kind in zip(places[part].tolist(), kinds[part].tolist(), strict=True):
@@ -71,10 +71,10 @@ def draw_outlines(
 
 
 def draw_stamps(
-    painter: QPainter, places: Floats, kinds: Ints, looks: Sequence[Look], style: Style, density: float
+    painter: QPainter, places: Floats, kinds: Ints, markers: Sequence[Marker], style: Style, density: float
 ) -> None:
     """GUI thread only. Each marker is copied from the picture of it nearest to its sub-pixel place."""
-    atlas, side = _atlas(tuple(looks), style, density)
+    atlas, side = _atlas(tuple(markers), style, density)
     steps = np.rint(places * density * _PHASES).astype(np.intp)
     pixels, phases = np.divmod(steps, _PHASES)
     fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
@@ -82,7 +82,7 @@ def draw_stamps(
     table = fragments.ndarray()
     table[:, 0:2] = pixels
     table[:, 2] = (phases[:, 0] * _PHASES + phases[:, 1]) * side
-    table[:, 3] = kinds % len(looks) * side
+    table[:, 3] = kinds % len(markers) * side
     table[:, 4:] = (side, side, 1, 1, 0, 1)
     painter.save()
     painter.scale(1 / density, 1 / density)
@@ -95,18 +95,18 @@ _PHASES = 3
 
 
 @lru_cache(maxsize=32)
-def _atlas(looks: tuple[Look, ...], style: Style, density: float) -> tuple[QPixmap, int]:
-    side = 2 * int(max(look.size for look in looks) * style.scale * density * 0.8 + 2)
-    atlas = QPixmap(side * _PHASES**2, side * len(looks))
+def _atlas(markers: tuple[Marker, ...], style: Style, density: float) -> tuple[QPixmap, int]:
+    side = 2 * int(max(marker.size for marker in markers) * style.scale * density * 0.8 + 2)
+    atlas = QPixmap(side * _PHASES**2, side * len(markers))
     atlas.fill(Qt.GlobalColor.transparent)
-    kinds, phase = np.divmod(np.arange(len(looks) * _PHASES**2), _PHASES**2)
+    kinds, phase = np.divmod(np.arange(len(markers) * _PHASES**2), _PHASES**2)
     places = (np.column_stack([phase, kinds]) + 0.5) * side + np.column_stack(
         np.divmod(phase, _PHASES)
     ) / _PHASES
     with QPainter(atlas) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(density, density)
-        draw_outlines(painter, places / density, kinds, looks, style)
+        draw_outlines(painter, places / density, kinds, markers, style)
     return atlas, side
 
 
@@ -114,14 +114,14 @@ def draw_dots(
     painter: QPainter,
     places: Floats,
     kinds: Ints,
-    looks: Sequence[Look],
+    markers: Sequence[Marker],
     style: Style,
     box: QRectF,
     density: float,
 ) -> None:
     """One picture of round dots. Places are within a few pixels of `box`."""
     density = min(density, (_MOST_DOT_PIXELS / (box.width() * box.height())) ** 0.5)
-    diameter = max(1, round(looks[0].size * style.scale * density * 0.8))
+    diameter = max(1, round(markers[0].size * style.scale * density * 0.8))
     margin = int(32 * density) + diameter
     width, height = (-(-int(side * density + 2 * margin) // 4) * 4 for side in (box.width(), box.height()))
     columns, rows = (places.T * density + (margin + (1 - diameter) / 2)).astype(np.intp)
@@ -137,7 +137,9 @@ def draw_dots(
         if shift:
             canvas[shift:] += seeds[:-shift] * (canvas[shift:] == 0)
     image = QImage(canvas.data, width, height, width, QImage.Format.Format_Indexed8)
-    image.setColorTable([0, *(style.colour(look.colour, 0.85).rgba() for look in (looks[-1], *looks))])
+    image.setColorTable(
+        [0, *(style.colour(marker.colour, 0.85).rgba() for marker in (markers[-1], *markers))]
+    )
     painter.save()
     painter.scale(1 / density, 1 / density)
     painter.drawImage(

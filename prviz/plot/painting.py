@@ -11,7 +11,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPaint
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.progress import checkpoint
 from prviz.core.plane.view import View
-from prviz.figures.marks import INK, PAPER, Areas, Facets, Fill, Label, Lines, Mark, Markers, Picture, Stroke
+from prviz.figures.marks import INK, PAPER, Areas, Facets, Fill, Label, Lines, Mark, Picture, Scatter, Stroke
 from prviz.figures.scatter import CROWD
 from prviz.plot.geometry import clipped, hatching
 from prviz.plot.markers import draw_dots, draw_outlines, draw_stamps
@@ -20,7 +20,7 @@ from prviz.plot.style import NORMAL, SMALL, Style, printable
 _MOST_OUTLINED_MARKERS = 20_000
 
 
-class Area(NamedTuple):
+class Viewport(NamedTuple):
     """Where a plot's view lies on the page. Pixels count from the area's top left corner."""
 
     rect: QRect
@@ -51,11 +51,11 @@ class MarkPainter:
     """The painter's origin is the area's corner. `density` is the output's pixels to a logical one."""
 
     def __init__(
-        self, painter: QPainter, area: Area, style: Style, density: float, stamps: bool = False
+        self, painter: QPainter, viewport: Viewport, style: Style, density: float, stamps: bool = False
     ) -> None:
-        self._painter, self._area, self._style = painter, area, style
+        self._painter, self._viewport, self._style = painter, viewport, style
         self._density, self._stamps = density, stamps
-        self._box = QRectF(0, 0, area.rect.width(), area.rect.height())
+        self._box = QRectF(0, 0, viewport.rect.width(), viewport.rect.height())
         self._taken: list[QRectF] = []
         self._fonts: dict[int, tuple[QFont, QFontMetricsF]] = {}
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -68,9 +68,9 @@ class MarkPainter:
                     self._lines(mark)
                 case Areas():
                     fill_rings(
-                        self._painter, list(map(self._area.to_pixels, mark.rings)), mark.fill, self._style
+                        self._painter, list(map(self._viewport.to_pixels, mark.rings)), mark.fill, self._style
                     )
-                case Markers():
+                case Scatter():
                     self._markers(mark)
                 case Picture():
                     self._picture(mark)
@@ -85,13 +85,13 @@ class MarkPainter:
         # One call for each line: Qt's rasteriser slows down more than linearly on one long path.
         for path in mark.paths:
             if len(path) > 1:
-                for part in clipped(self._area.to_pixels(path), self._box.width(), self._box.height()):
+                for part in clipped(self._viewport.to_pixels(path), self._box.width(), self._box.height()):
                     self._painter.drawPolyline(polygon(part))
 
-    def _markers(self, mark: Markers) -> None:
+    def _markers(self, mark: Scatter) -> None:
         if not len(mark.points):
             return
-        places = self._area.to_pixels(mark.points)
+        places = self._viewport.to_pixels(mark.points)
         # Decisions come as bytes, which would overflow as places in an atlas.
         kinds = np.asarray(np.zeros(len(places)) if mark.kinds is None else mark.kinds, dtype=np.intp)
         x, y = places.T
@@ -99,21 +99,21 @@ class MarkPainter:
         if not near.all():
             places, kinds = places.T.compress(near, axis=1).T, kinds.compress(near)
         if len(places) > (1.25 * CROWD if self._stamps else _MOST_OUTLINED_MARKERS):
-            draw_dots(self._painter, places, kinds, mark.looks, self._style, self._box, self._density)
+            draw_dots(self._painter, places, kinds, mark.markers, self._style, self._box, self._density)
         elif self._stamps and len(places) > 20:
-            draw_stamps(self._painter, places, kinds, mark.looks, self._style, self._density)
+            draw_stamps(self._painter, places, kinds, mark.markers, self._style, self._density)
         else:
-            draw_outlines(self._painter, places, kinds, mark.looks, self._style)
+            draw_outlines(self._painter, places, kinds, mark.markers, self._style)
 
     def _picture(self, mark: Picture) -> None:
         pixels = np.ascontiguousarray(mark.pixels[::-1])
         image = QImage(pixels.data, pixels.shape[1], pixels.shape[0], QImage.Format.Format_RGBA8888)
         self._painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         image = image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
-        self._painter.drawImage(self._area.box_of(mark.view), image)
+        self._painter.drawImage(self._viewport.box_of(mark.view), image)
 
     def _facets(self, mark: Facets) -> None:
-        corners = self._area.to_pixels(mark.polygons.reshape(-1, 2)).reshape(mark.polygons.shape)
+        corners = self._viewport.to_pixels(mark.polygons.reshape(-1, 2)).reshape(mark.polygons.shape)
         for facet, channels in zip(corners, mark.colours.tolist(), strict=True):
             colour = QColor(*channels)
             # A darker edge draws the mesh, and covers the seam between neighbours.
@@ -127,7 +127,7 @@ class MarkPainter:
             self._fonts[size] = self._style.font(size), self._style.metrics(size)
         font, metrics = self._fonts[size]
         width, height = metrics.horizontalAdvance(text) + 6, metrics.height() + 1
-        for x, y in self._area.to_pixels(mark.places).tolist():
+        for x, y in self._viewport.to_pixels(mark.places).tolist():
             box = QRectF(x - mark.anchor[0] * width, y - mark.anchor[1] * height, width, height)
             if self._box.adjusted(-1, -1, 1, 1).contains(box) and not any(map(box.intersects, self._taken)):
                 self._taken.append(box)

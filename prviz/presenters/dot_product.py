@@ -4,7 +4,7 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats
 from prviz.figures.figure import Resolution
-from prviz.figures.marks import INK, Label, Lines, Look, Mark, Markers, Stroke
+from prviz.figures.marks import INK, Label, Lines, Mark, Marker, Scatter, Stroke
 from prviz.presenters.means import MeanPresenter
 from prviz.presenters.presenter import Styles
 from prviz.reports.blocks import Math, values
@@ -19,7 +19,7 @@ class DotProductPresenter(MeanPresenter):
             vectors.append(
                 Lines([np.vstack([origin, self.class_means[index]])], Stroke(styles[index].colour, 1.6))
             )
-        markers += [Markers(origin, [Look(INK, "circle", 6)]), Label("origin", origin, anchor=(0.5, -0.35))]
+        markers += [Scatter(origin, [Marker(INK, "circle", 6)]), Label("origin", origin, anchor=(0.5, -0.35))]
         return vectors, markers
 
     def evidence(self, point: Floats) -> Rows:

@@ -10,8 +10,8 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.densities.contours import mass_levels, trace_levels
 from prviz.core.densities.mixture import Mixture, pooled
 from prviz.core.plane.view import View, view_of
-from prviz.figures.densities import CONTOUR_KEY, MASSES, MEAN_KEY, Contours, contour_marks, mean_mark
-from prviz.figures.figure import Key, Resolution
+from prviz.figures.densities import CONTOUR_ENTRY, MASSES, MEAN_ENTRY, Contours, contour_marks, mean_mark
+from prviz.figures.figure import LegendEntry, Resolution
 from prviz.figures.marks import DASHED, Lines, Mark, Stroke
 from prviz.presenters.presenter import Presenter, Styles
 from prviz.reports.blocks import values
@@ -19,7 +19,7 @@ from prviz.reports.model import Rows
 
 
 class MeanPresenter(Presenter):
-    legend: ClassVar[Mapping[str, Sequence[Key]]] = {"means": [MEAN_KEY]}
+    legend: ClassVar[Mapping[str, Sequence[LegendEntry]]] = {"means": [MEAN_ENTRY]}
 
     @property
     def class_means(self) -> Floats:
@@ -42,7 +42,10 @@ class MeanPresenter(Presenter):
 
 
 class DensityPresenter(MeanPresenter, ABC):
-    legend: ClassVar[Mapping[str, Sequence[Key]]] = {"means": [MEAN_KEY], "contours": [CONTOUR_KEY]}
+    legend: ClassVar[Mapping[str, Sequence[LegendEntry]]] = {
+        "means": [MEAN_ENTRY],
+        "contours": [CONTOUR_ENTRY],
+    }
 
     @abstractmethod
     def density(self, index: int) -> Mixture: ...

@@ -7,9 +7,16 @@ import numpy as np
 
 from prviz.core.classifiers.mixture import MixtureScorer
 from prviz.core.densities.mixture import Mixture
-from prviz.figures.charts.curves import curve_plot, keys_of
-from prviz.figures.densities import COMPONENT, CONTOUR_KEY, MEAN_KEY, MEAN_SIZE, component_ellipses, mean_mark
-from prviz.figures.figure import Figure, Key, Resolution, Series
+from prviz.figures.charts.curves import curve_plot, legend_of
+from prviz.figures.densities import (
+    COMPONENT,
+    CONTOUR_ENTRY,
+    MEAN_ENTRY,
+    MEAN_SIZE,
+    component_ellipses,
+    mean_mark,
+)
+from prviz.figures.figure import Figure, LegendEntry, Resolution, Series
 from prviz.figures.marks import Mark, Stroke
 from prviz.presenters.means import DensityPresenter
 from prviz.presenters.presenter import Styles
@@ -20,9 +27,9 @@ _MOST_COMPONENTS = 120
 
 
 class MixturePresenter(DensityPresenter):
-    legend: ClassVar[Mapping[str, Sequence[Key]]] = {
-        "means": [MEAN_KEY, Key("component", COMPONENT)],
-        "contours": [CONTOUR_KEY],
+    legend: ClassVar[Mapping[str, Sequence[LegendEntry]]] = {
+        "means": [MEAN_ENTRY, LegendEntry("component", COMPONENT)],
+        "contours": [CONTOUR_ENTRY],
     }
 
     @property
@@ -72,5 +79,5 @@ class MixturePresenter(DensityPresenter):
         if not series:
             return None
         return Figure(
-            [curve_plot(series, "EM iteration", "Log-likelihood", "whole")], keys_of(series), series=series
+            [curve_plot(series, "EM iteration", "Log-likelihood", "whole")], legend_of(series), series=series
         )

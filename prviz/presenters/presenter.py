@@ -11,7 +11,7 @@ from prviz.core.decision.rule import REJECTED
 from prviz.core.models.model import Model
 from prviz.core.plane.view import View, view_of
 from prviz.document.styles import ClassStyle
-from prviz.figures.figure import Figure, Key, Resolution
+from prviz.figures.figure import Figure, LegendEntry, Resolution
 from prviz.figures.marks import Mark
 from prviz.reports.blocks import Block, Sentence, values, vector
 from prviz.reports.boundaries import boundary_report, threshold_report
@@ -27,7 +27,7 @@ class Presenter:
     Its methods may be slow, and run on worker threads.
     """
 
-    legend: ClassVar[Mapping[str, Sequence[Key]]] = {}
+    legend: ClassVar[Mapping[str, Sequence[LegendEntry]]] = {}
     """The layers, of "contours" and "means", that this family draws, with their entries in the legend."""
 
     def __init__(self, model: Model) -> None:

@@ -1,4 +1,4 @@
-"""The canvas as a figure: the samples at once, and whatever needs a fit as slow layers."""
+"""The canvas as a figure: the samples at once, and whatever needs a fit as slow marks."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -13,25 +13,25 @@ from prviz.document.analysis import Analysis, Compared, training_confusion
 from prviz.document.choices import compared_methods, drawn_samples, side_by_side, split_samples
 from prviz.document.document import Document
 from prviz.figures.decisions import outlines_of
-from prviz.figures.figure import Figure, Key, Layers, Plot, Resolution
-from prviz.figures.marks import GREY, INK, Label, Lines, Look, Mark, Markers
+from prviz.figures.figure import Figure, LegendEntry, Plot, Resolution, SlowMarks
+from prviz.figures.marks import GREY, INK, Label, Lines, Mark, Marker, Scatter
 from prviz.figures.scatter import CROWD, class_markers, count_in_view, marker_size
 from prviz.presenters.table import presenter_of
 from prviz.reports.evaluation import error_rate_phrase
-from prviz.scenes.cluster_layers import cluster_layers
+from prviz.scenes.clusters import cluster_marks
 from prviz.scenes.legend import OVERLAY_STROKES, canvas_legend
-from prviz.scenes.model_layers import model_layers, truth_marks
+from prviz.scenes.models import model_marks, truth_marks
 
 _SHORT_SCHEME_NAMES = {"hold-out": "hold-out", "test-file": "test", "k-fold": "CV", "leave-one-out": "LOO"}
 _CAPTION = (190, 34)  # about its size in pixels
 
 
-class Extras(NamedTuple):
-    """What a tab adds to the canvas. `layer` is slow, like a plot's own layers."""
+class TabMarks(NamedTuple):
+    """What a tab adds to the canvas. `slow_marks` are made like a plot's own."""
 
     marks: Sequence[Mark] = ()
-    keys: Sequence[Key] = ()
-    layer: Callable[[Resolution], list[Mark]] | None = None
+    legend: Sequence[LegendEntry] = ()
+    slow_marks: Callable[[Resolution], list[Mark]] | None = None
 
 
 def plot_count(document: Document) -> int:
@@ -39,30 +39,30 @@ def plot_count(document: Document) -> int:
 
 
 def canvas_figure(
-    document: Document, view: View, analysis: Analysis | None, extras: Extras | None = None
+    document: Document, view: View, analysis: Analysis | None, tab_marks: TabMarks | None = None
 ) -> Figure:
-    """Quick to make. The slow layers are those of `analysis`, which during a drag is a moment behind."""
-    extras = extras or Extras()
+    """Quick to make. The slow marks are those of `analysis`, which during a drag is a moment behind."""
+    tab_marks = tab_marks or TabMarks()
     titles = [method.title for method in compared_methods(document)] if side_by_side(document) else [""]
     in_view = sum(count_in_view(each.points, view) for each in drawn_samples(document))
     size = marker_size(in_view) * (0.72 if len(titles) > 2 else 1)
 
-    def layers(index: int, resolution: Resolution) -> Layers:
-        result = Layers()
+    def slow_marks(index: int, resolution: Resolution) -> SlowMarks:
+        result = SlowMarks()
         if analysis and plot_count(analysis.document) == len(titles):
-            result = _analysis_layers(analysis, index, size, resolution)
-        if extras.layer:
-            result.under += extras.layer(resolution)
-        result.over += extras.marks
+            result = _analysis_marks(analysis, index, size, resolution)
+        if tab_marks.slow_marks:
+            result.under += tab_marks.slow_marks(resolution)
+        result.over += tab_marks.marks
         return result
 
     marks, (x, y) = _sample_marks(document, size), document.samples.features
     plots = [
-        Plot(view, x, y, marks, partial(layers, index), title, document.equal_axes)
+        Plot(view, x, y, marks, partial(slow_marks, index), title, document.equal_axes)
         for index, title in enumerate(titles)
     ]
     return Figure(
-        plots, [*canvas_legend(document, in_view), *extras.keys] if "legend" in document.layers else ()
+        plots, [*canvas_legend(document, in_view), *tab_marks.legend] if "legend" in document.layers else ()
     )
 
 
@@ -70,7 +70,7 @@ def query_marks(analysis: Analysis, point: Floats, resolution: Resolution) -> li
     """The point that is being explained, with what decides it."""
     return [
         *presenter_of(analysis.model).point_marks(analysis.document.styles, point, resolution),
-        Markers(point[None], [Look(INK, "circle", 8)]),
+        Scatter(point[None], [Marker(INK, "circle", 8)]),
         Label("x", point[None], anchor=(-0.4, 1.2), small=False),
     ]
 
@@ -94,7 +94,7 @@ def home_view(document: Document) -> View:
 def _sample_marks(document: Document, size: float) -> list[Mark]:
     if document.mode == "cluster":
         # The layers draw them in colour; these dots show an edit before the clustering catches up.
-        return [Markers(document.samples.points, [Look(GREY, "circle", size * 0.45)])]
+        return [Scatter(document.samples.points, [Marker(GREY, "circle", size * 0.45)])]
     training, hollow, _ = split_samples(document)
     marks: list[Mark] = [class_markers(training.points, training.labels, document.styles, size)]
     if hollow is not None:
@@ -103,23 +103,23 @@ def _sample_marks(document: Document, size: float) -> list[Mark]:
     return marks
 
 
-def _analysis_layers(analysis: Analysis, index: int, size: float, resolution: Resolution) -> Layers:
+def _analysis_marks(analysis: Analysis, index: int, size: float, resolution: Resolution) -> SlowMarks:
     if analysis.clusters:
-        return cluster_layers(analysis.clusters, analysis.document.layers, size, resolution)
+        return cluster_marks(analysis.clusters, analysis.document.layers, size, resolution)
     if not analysis.compared:
-        return model_layers(analysis, analysis.model, size, True, resolution)
+        return model_marks(analysis, analysis.model, size, True, resolution)
     if not side_by_side(analysis.document):
         return _overlaid(analysis, resolution)
     compared = analysis.compared[index]
-    layers = model_layers(analysis, compared.model, size, False, resolution)
-    layers.notes = [f"{compared.method.title}: {note}" for note in layers.notes]
+    slow = model_marks(analysis, compared.model, size, False, resolution)
+    slow.notes = [f"{compared.method.title}: {note}" for note in slow.notes]
     lines = caption(compared, analysis.document.scheme, quick=bool(resolution.draft))
     view = resolution.view
     right, top = _emptiest_corner(analysis.document.samples.points, resolution)
     corner = np.array([[view.x1 if right else view.x0, view.y1 if top else view.y0]])
     for row, line in enumerate(lines if top else reversed(lines)):
-        layers.over.append(Label(line, corner, anchor=(right, -1.02 * row if top else 1 + 1.02 * row)))
-    return layers
+        slow.over.append(Label(line, corner, anchor=(right, -1.02 * row if top else 1 + 1.02 * row)))
+    return slow
 
 
 def _emptiest_corner(points: Floats, resolution: Resolution) -> tuple[bool, bool]:
@@ -150,10 +150,10 @@ def caption(compared: Compared, scheme: Scheme, quick: bool) -> list[str]:
     return [*lines, ", ".join(errors)] if model.rule.reject is None else [*lines, *errors]
 
 
-def _overlaid(analysis: Analysis, resolution: Resolution) -> Layers:
-    layers = Layers()
+def _overlaid(analysis: Analysis, resolution: Resolution) -> SlowMarks:
+    slow = SlowMarks()
     if analysis.bayes and "truth" in analysis.document.layers:
-        layers.under += truth_marks(analysis, resolution, analysis.bayes)
+        slow.under += truth_marks(analysis, resolution, analysis.bayes)
     for compared, stroke in zip(analysis.compared, OVERLAY_STROKES, strict=False):
-        layers.over.append(Lines(outlines_of(compared.model, resolution).boundaries, stroke))
-    return layers
+        slow.over.append(Lines(outlines_of(compared.model, resolution).boundaries, stroke))
+    return slow

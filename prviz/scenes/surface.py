@@ -16,7 +16,7 @@ from prviz.core.plane.view import View
 from prviz.document.document import Document
 from prviz.document.settings import Camera
 from prviz.figures.decisions import BOUNDARY, channels, outlines_of, region_areas
-from prviz.figures.figure import Figure, Key, Layers, Plot, Resolution
+from prviz.figures.figure import Figure, LegendEntry, Plot, Resolution, SlowMarks
 from prviz.figures.marks import INK, MUTED, Areas, Facets, Fill, Label, Lines, Mark, Stroke
 from prviz.figures.notation import coordinate_text
 from prviz.presenters.table import presenter_of
@@ -45,19 +45,23 @@ def surface_figure(document: Document, model: Model) -> Figure:
     view = View(
         -1.65, 1.65, -depth - 0.3, max(depth * 0.6 + (_LIFT + _RISE) * np.cos(tilt), depth + 0.2) + 0.3
     )
-    plot = Plot(view, layers=partial(_layers, document, model), equal_scales=True, has_axes=False)
+    plot = Plot(view, slow_marks=partial(_slow_marks, document, model), equal_scales=True, has_axes=False)
     live = model.rule.live.tolist()
-    return Figure([plot], [Key(document.classes[i], Fill(document.styles[i].colour, 0.75)) for i in live])
+    return Figure(
+        [plot], [LegendEntry(document.classes[i], Fill(document.styles[i].colour, 0.75)) for i in live]
+    )
 
 
-def _layers(document: Document, model: Model, resolution: Resolution) -> Layers:
+def _slow_marks(document: Document, model: Model, resolution: Resolution) -> SlowMarks:
     floor = presenter_of(model).extent()
     if document.equal_axes:
         floor = floor.with_equal_scales(1, 1)
     project = partial(_project, floor, document.camera)
     facets, peak = _facets(document, model, floor, _DRAFT_CELLS if resolution.draft else _FINE_CELLS)
     lines, labels = _frame(document, floor, project, peak)
-    return Layers([*_floor_marks(document, model, floor, project, resolution.draft), *lines, facets, *labels])
+    return SlowMarks(
+        [*_floor_marks(document, model, floor, project, resolution.draft), *lines, facets, *labels]
+    )
 
 
 def _turned(floor: View, camera: Camera, points: Floats) -> Floats:

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 
 from prviz.core.plane.view import View
 from prviz.document.method import Comparison, Method
-from prviz.gui.launch import tuned_interpreter
+from prviz.gui.window.launch import tuned_interpreter
 from tests.user import LEFT, MIDDLE, User
 
 from .common import SECONDS, SIZE, X_RANGE, Y_RANGE, overlapping, peak_megabytes
@@ -31,7 +31,7 @@ class Frames(QObject):
         super().__init__(window)
         self.event_time, self.delays, self._waiting = None, [], None
         session, canvas = window.session, window.canvas
-        paint_layers, arrive = canvas.paint_layers, canvas.arrive
+        paint_slow_marks, arrive = canvas.paint_slow_marks, canvas.arrive
         edits, seen = {}, {"view": None, "painting": None}
 
         def edited():
@@ -44,7 +44,7 @@ class Frames(QObject):
             cause = seen["view"] or edits.pop(id(session.analysis.document), None)
             if not canvas.worker.busy:
                 seen.update(view=None, painting=cause)
-            paint_layers(figure, draft)
+            paint_slow_marks(figure, draft)
 
         def arrived(draft, backdrops):
             self._waiting, seen["painting"] = seen["painting"], None
@@ -52,7 +52,7 @@ class Frames(QObject):
 
         session.changed.connect(edited)
         canvas.view_changed.connect(moved)
-        canvas.paint_layers, canvas.arrive = requested, arrived
+        canvas.paint_slow_marks, canvas.arrive = requested, arrived
         window.installEventFilter(self)
 
     def eventFilter(self, window, event):
@@ -79,7 +79,7 @@ def prepare(samples=300, classes=3, classifier="gaussian", shading=False, compar
     )
     user.canvas.look_at(View(*X_RANGE, *Y_RANGE))
     for _ in range(3):
-        plots = user.canvas.areas[0].rect | user.canvas.areas[-1].rect
+        plots = user.canvas.viewports[0].rect | user.canvas.viewports[-1].rect
         user.window.resize(user.window.size() + QSize(*SIZE) - plots.size())
         QTest.qWait(100)
         user.settle()

@@ -29,7 +29,9 @@ def without_a_display(folder, *arguments, **variables):
 def opened(qapp, monkeypatch):
     """What the window would have been given."""
     calls = []
-    monkeypatch.setattr("prviz.gui.launch.run_window", lambda *given, files: calls.append((*given, files)))
+    monkeypatch.setattr(
+        "prviz.gui.window.launch.run_window", lambda *given, files: calls.append((*given, files))
+    )
     return calls
 
 

@@ -178,7 +178,7 @@ def test_the_screen_shows_the_rings_of_many_classes(user):
     wrong = np.flatnonzero(decisions != samples.labels)
     assert len(wrong) > 30
     for (x, y), decision in zip(
-        user.canvas.areas[0].to_pixels(points[wrong]).astype(int), decisions[wrong], strict=True
+        user.canvas.viewports[0].to_pixels(points[wrong]).astype(int), decisions[wrong], strict=True
     ):
         colour = list(bytes.fromhex(user.document.styles[decision].colour[1:]))
         around = picture[y - 10 : y + 11, x - 10 : x + 11]

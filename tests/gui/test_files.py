@@ -13,8 +13,8 @@ from prviz.core.basics.progress import checkpoint
 from prviz.files.project import Project, open_project, save_project
 from prviz.gui.dialogs.messages import guarded
 from prviz.gui.dialogs.waiting import wait_for
-from prviz.gui.launch import ErrorReporter
-from prviz.gui.window import MainWindow
+from prviz.gui.window.launch import ErrorReporter
+from prviz.gui.window.main_window import MainWindow
 from tests.user import LEFT, PLAIN, pixels_of
 
 

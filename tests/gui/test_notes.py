@@ -2,7 +2,7 @@ import pytest
 
 from prviz.core.data.generators import generate
 from prviz.files.project import open_project
-from prviz.gui.autosave import recovery_folder
+from prviz.gui.state.autosave import recovery_folder
 
 
 @pytest.fixture

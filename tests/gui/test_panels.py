@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLine
 
 import prviz
 from prviz.core.classifiers.catalogue import CLASSIFIERS
+from prviz.gui.appearance.theme import theme
 from prviz.gui.tabs.pane import TABS
-from prviz.gui.theme import theme
 from tests.user import pixels_of
 
 
@@ -112,8 +112,8 @@ def test_the_legend_names_the_ellipses_of_a_mixture(drawn):
 def test_compare_shows_six_live_plots_with_one_view(drawn):
     drawn.press("C")
     drawn.wheel(drawn.canvas, drawn.place((0, 0), plot=4), 1)
-    assert len(drawn.canvas.areas) == 6
-    assert len({area.view for area in drawn.canvas.areas}) == 1
+    assert len(drawn.canvas.viewports) == 6
+    assert len({area.view for area in drawn.canvas.viewports}) == 1
     drawn.tap((2, 2), plot=5)
     assert [len(each.model.samples) for each in drawn.session.analysis.compared] == [61] * 6
 

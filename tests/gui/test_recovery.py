@@ -3,8 +3,8 @@ import sys
 from pathlib import Path
 
 from prviz.files.project import open_project
-from prviz.gui.autosave import orphans, recovery_folder
-from prviz.gui.launch import offer_recovery
+from prviz.gui.state.autosave import orphans, recovery_folder
+from prviz.gui.window.launch import offer_recovery
 
 TWO_WINDOWS = """
 import sys
@@ -30,7 +30,7 @@ application.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
 QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder / "settings"))
 import prviz
 from prviz.cli.main import main
-from prviz.gui.window import MainWindow
+from prviz.gui.window.main_window import MainWindow
 
 def windows():
     return [each for each in application.topLevelWidgets() if isinstance(each, MainWindow)]

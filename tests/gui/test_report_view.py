@@ -10,13 +10,6 @@ POINTS = np.random.default_rng(0).normal(size=(30, 2)) - 5
 LONG = [f"Patients of the northern hospital, {group}, seen again after twelve months" for group in "ABC"]
 
 
-@pytest.fixture(autouse=True)
-def _clear_clipboard(user):
-    """Offscreen Qt frees its clipboard after Python has gone, which crashes on data made in Python."""
-    yield
-    user.clipboard.clear()
-
-
 def show_report(user, tab, names):
     user.start_with(Samples(POINTS, np.arange(30) % len(names), tuple(names)))
     user.click(tab)

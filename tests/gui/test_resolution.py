@@ -3,7 +3,7 @@ import pytest
 
 from prviz import Samples
 from prviz.document.method import Comparison
-from prviz.gui.session import State
+from prviz.gui.state.session import State
 
 
 @pytest.mark.parametrize("show", ["off", "modes"])

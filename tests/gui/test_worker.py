@@ -91,19 +91,19 @@ def test_replaced_work_stops_at_its_next_checkpoint(worker, start, finish, shown
 
 
 def test_a_patient_request_is_shown_before_the_newest(worker, start, finish, shown):
-    first = start(Job("first", checks=True), patient=True)
-    worker.submit(lambda: "second", shown.append, patient=True)
+    first = start(Job("first", checks=True), let_finish=True)
+    worker.submit(lambda: "second", shown.append, let_finish=True)
     worker.submit(lambda: "third", shown.append)
     first.release.set()
     finish()
     assert shown == ["first", "third"]
 
 
-@pytest.mark.parametrize("patient", [False, True])
+@pytest.mark.parametrize("let_finish", [False, True])
 def test_cancel_drops_the_running_and_the_waiting_request_but_no_later_one(
-    worker, start, finish, shown, patient
+    worker, start, finish, shown, let_finish
 ):
-    first = start(Job("first"), patient=patient)
+    first = start(Job("first"), let_finish=let_finish)
     worker.submit(lambda: "second", shown.append)
     worker.cancel()
     first.release.set()
@@ -152,7 +152,7 @@ def test_progress_and_being_busy_are_reported(worker, finish, shown):
         return job()
 
     worker.busy_changed.connect(lambda: states.append(worker.busy))
-    worker.submit(work, shown.append, patient=True)
+    worker.submit(work, shown.append, let_finish=True)
     assert job.started.wait(TIMEOUT)
     meanwhile = worker.fraction
     worker.submit(lambda: "next", shown.append)
@@ -187,7 +187,7 @@ def test_a_replaced_request_is_not_refused(worker, start, finish, shown):
 def test_an_error_that_nobody_takes_is_raised_and_the_worker_goes_on(
     worker, start, finish, shown, qtbot, error, can_refuse
 ):
-    first = start(Job(error), refuse=shown.append if can_refuse else None, patient=True)
+    first = start(Job(error), refuse=shown.append if can_refuse else None, let_finish=True)
     worker.submit(lambda: "second", shown.append)
     with qtbot.captureExceptions() as raised:
         first.release.set()
@@ -207,7 +207,7 @@ def test_close_stops_the_work_and_waits_for_its_thread(worker, shown):
             threading.Event().wait(0.001)
         shown.append("never stopped")
 
-    worker.submit(endless, shown.append, patient=True)
+    worker.submit(endless, shown.append, let_finish=True)
     assert started.wait(TIMEOUT)
     worker.submit(lambda: "waiting", shown.append)
     worker.close()

@@ -36,7 +36,7 @@ def take_best_k(user):
     user.click("Error against k")
     least = re.search(r"Least: (\S+) at k = (\d+)", user.tab.hint.text())
     view = user.tab.chart.view
-    user.tap((int(least[2]), view.areas[0].view.centre[1]), view=view)
+    user.tap((int(least[2]), view.viewports[0].view.centre[1]), view=view)
     return user.document.method.values["k"]
 
 

@@ -121,8 +121,8 @@ SHRINKAGE = Number(
     default=0.0,
     low=0.0,
     high=1.0,
-    slider=lambda _: even_steps(0, 1, 101),
-    sweep=lambda _: even_steps(0, 1, 21),
+    slider=even_steps(0, 1, 101),
+    sweep=even_steps(0, 1, 21),
 )
 
 GAUSSIAN = Classifier(

@@ -91,6 +91,14 @@ class _EveryK:
         return left_out_neighbours(scorer.samples, scorer.metric_name, scorer.vote, self._ks, rules)
 
 
+def _slider_ks(samples: Samples) -> Sequence[int]:
+    return whole_steps(max(len(samples), 15))
+
+
+def _swept_ks(samples: Samples) -> Sequence[int]:
+    return range(1, min(len(samples), 50) + 1)
+
+
 K = Number(
     "k",
     "k",
@@ -98,8 +106,8 @@ K = Number(
     default=5,
     low=1,
     high=MAX_SAMPLES,
-    slider=lambda samples: whole_steps(max(len(samples), 15)),
-    sweep=lambda samples: range(1, min(len(samples), 50) + 1),
+    slider=_slider_ks,
+    sweep=_swept_ks,
     wording="{}-NN",
 )
 METRIC = Choice("metric", "Metric", "How distance is measured", "euclidean", METRICS)

@@ -114,6 +114,10 @@ def _notes(fits: Mapping[str, MixtureFit], components: int) -> Iterator[str]:
         )
 
 
+def _swept_components(samples: Samples) -> Sequence[int]:
+    return range(1, min(int(samples.counts.max()), 8) + 1)
+
+
 COMPONENTS = Number(
     "components",
     "Components",
@@ -121,8 +125,8 @@ COMPONENTS = Number(
     default=2,
     low=1,
     high=MAX_COMPONENTS,
-    slider=lambda _: whole_steps(MAX_COMPONENTS),
-    sweep=lambda samples: range(1, min(int(samples.counts.max()), 8) + 1),
+    slider=whole_steps(MAX_COMPONENTS),
+    sweep=_swept_components,
 )
 COMPONENT_COVARIANCE = Choice(
     "covariance",

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from prviz.core.basics.arrays import Floats
-from prviz.core.data.moments import axis_spreads, mean_and_scatter, rounding_at, summed_scatter
+from prviz.core.basics.arrays import EPSILON, Floats
+from prviz.core.data.moments import axis_spreads, mean_and_scatter, summed_scatter
 from prviz.core.data.samples import Samples
 from prviz.core.densities.covariance import WIDENED_SPREAD, principal_axes
 
@@ -62,7 +62,7 @@ def common_line(samples: Samples) -> Line | None:
         return None
     mean, scatter = mean_and_scatter(samples.points)
     spreads = np.sqrt(scatter.diagonal() / len(samples))
-    rounding = rounding_at(np.abs(mean) + 4 * spreads)
+    rounding = 2 * EPSILON * (np.abs(mean) + 4 * spreads)
     varies = spreads > rounding
     if not varies.any():
         return None

@@ -17,7 +17,7 @@ from prviz.core.evaluation.confusion import Confusion, confusion
 from prviz.core.evaluation.evaluate import evaluate, left_out_rules
 from prviz.core.evaluation.schemes import Scheme, Split, held_out_rows, split
 from prviz.core.models.model import Model
-from prviz.core.models.options import Number
+from prviz.core.models.options import Number, steps_for
 from prviz.core.models.scorer import QuickSweep
 
 _TRAINING = Scheme("training")
@@ -52,12 +52,12 @@ def sweep(
 ) -> Iterator[Sweep]:
     """Tries values of the swept option on the same split. It yields after each, or once if that is quick."""
     option = find_classifier(classifier).swept_option
-    if option is None or option.sweep is None:
+    if option is None:
         raise PrvizError(f"The {classifier} classifier has no option to vary: choose another classifier.")
     plan = split(samples, scheme, test)
     training = labelled(subset(samples, np.delete(np.arange(len(samples)), held_out_rows(samples, scheme))))
     if values is None:
-        values = option.sweep(plan.training(next(iter(plan.folds))))  # the first fold leaves the fewest
+        values = steps_for(option.sweep, plan.training(next(iter(plan.folds))))  # the smallest fit
     tried = tuple(option.check(value) or 0 for value in values)
 
     if tried and fit(training, classifier, **options).scorer.quick_sweep(option, tried):

@@ -13,8 +13,8 @@ from prviz.core.densities.covariance import MODES
 
 Value = bool | int | float | str | None
 
-ValuesFor = Callable[[Samples], Sequence[float]]
-"""Rising values of an option that suit these samples."""
+Steps = Sequence[float] | Callable[[Samples], Sequence[float]]
+"""Rising values of an option, or a function that chooses them to suit the samples."""
 
 
 @dataclass(frozen=True)
@@ -74,8 +74,8 @@ class Number:
     default: float | None
     low: float
     high: float
-    slider: ValuesFor | None = None
-    sweep: ValuesFor | None = None
+    slider: Steps = ()
+    sweep: Steps = ()
     logarithmic: bool = False
     wording: str = ""
 
@@ -101,6 +101,10 @@ class Number:
 
 
 Option = Flag | Choice | Number
+
+
+def steps_for(steps: Steps, samples: Samples) -> Sequence[float]:
+    return steps(samples) if callable(steps) else steps
 
 
 def even_steps(low: float, high: float, count: int) -> list[float]:

@@ -11,11 +11,11 @@ from prviz.core.plane.view import View
 from prviz.document.cluster_studies import Trial
 from prviz.document.clusters import METHODS, Clusters
 from prviz.document.styles import COLOURS
-from prviz.figures.charts.curves import curve_plot, keys_of
+from prviz.figures.charts.curves import curve_plot, legend_of
 from prviz.figures.charts.errors import CURRENT
 from prviz.figures.clusters import cluster_styles
-from prviz.figures.figure import Figure, Key, Plot, Series
-from prviz.figures.marks import DASHED, INK, MUTED, Lines, Look, Mark, Markers, Stroke
+from prviz.figures.figure import Figure, LegendEntry, Plot, Series
+from prviz.figures.marks import DASHED, INK, MUTED, Lines, Mark, Marker, Scatter, Stroke
 from prviz.figures.scatter import class_markers
 
 _LEAVES = 40
@@ -35,7 +35,7 @@ def progress_figure(clusters: Clusters) -> Figure:
             "Log-likelihood", np.arange(len(run.steps), dtype=float), run.fit.log_likelihoods, stroke
         )
         x_label = "Iteration"
-    here = Markers(np.column_stack([series.x, series.y])[series.x == clusters.step], [CURRENT])
+    here = Scatter(np.column_stack([series.x, series.y])[series.x == clusters.step], [CURRENT])
     return Figure([curve_plot([series], x_label, series.name, "whole", extras=[here])], series=[series])
 
 
@@ -45,13 +45,13 @@ def dendrogram_of(clusters: Clusters) -> Dendrogram:
 
 
 def dendrogram_figure(clusterings: Sequence[Clusters]) -> Figure:
-    keys = [Key(f"cut into {counted(clusterings[0].settings.k, 'cluster')}", CUT)]
+    legend = [LegendEntry(f"cut into {counted(clusterings[0].settings.k, 'cluster')}", CUT)]
     if len(clusterings[0].labels) > len(dendrogram_of(clusterings[0]).leaves):
-        keys += [
-            Key("one sample", Look(MUTED, size=6.5, kind="hollow")),
-            Key("several", Look(MUTED, size=6.5)),
+        legend += [
+            LegendEntry("one sample", Marker(MUTED, size=6.5, kind="hollow")),
+            LegendEntry("several", Marker(MUTED, size=6.5)),
         ]
-    return Figure(list(map(_dendrogram_plot, clusterings)), keys)
+    return Figure(list(map(_dendrogram_plot, clusterings)), legend)
 
 
 def _dendrogram_plot(clusters: Clusters) -> Plot:
@@ -102,7 +102,7 @@ def by_k_figure(trials: Sequence[Trial], k: int) -> Figure:
     ]
     plots = []
     for each in series:
-        here = Markers(np.column_stack([ks, each.y])[(ks == k) & np.isfinite(each.y)], [CURRENT])
+        here = Scatter(np.column_stack([ks, each.y])[(ks == k) & np.isfinite(each.y)], [CURRENT])
         plots.append(curve_plot([each], "Clusters k", each.name, "whole", extras=[here]))
     return Figure(plots, columns=1, series=series)
 
@@ -112,6 +112,6 @@ def restarts_figure(trials: Sequence[Trial], seed: int) -> Figure:
     series = Series(
         "Final squared error", seeds, np.array([t.error for t in trials]), Stroke(COLOURS[0], 0.6)
     )
-    here = Markers(np.column_stack([seeds, series.y])[seeds == seed], [CURRENT])
+    here = Scatter(np.column_stack([seeds, series.y])[seeds == seed], [CURRENT])
     plot = curve_plot([series], "Seed of the start", "Squared error", "whole", extras=[here])
-    return Figure([plot], [*keys_of([series]), Key("in use", CURRENT)], series=[series])
+    return Figure([plot], [*legend_of([series]), LegendEntry("in use", CURRENT)], series=[series])

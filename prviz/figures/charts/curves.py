@@ -9,8 +9,8 @@ import numpy as np
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.wording import number
 from prviz.core.plane.view import View, centred_view
-from prviz.figures.figure import Key, Plot, Series, Ticks
-from prviz.figures.marks import Areas, Fill, Lines, Look, Mark, Markers
+from prviz.figures.figure import LegendEntry, Plot, Series, Ticks
+from prviz.figures.marks import Areas, Fill, Lines, Mark, Marker, Scatter
 
 Scale = Literal["linear", "whole", "log"]
 _MOST_DOTS = 60
@@ -39,7 +39,7 @@ def curve_plot(
             bands.append(Areas([ring], Fill(each.stroke.colour, 0.13)))
         marks.append(Lines([np.column_stack([x, y])], each.stroke))
         if len(x) <= _MOST_DOTS and not each.stroke.dashes:
-            marks.append(Markers(np.column_stack([x, y]), [Look(each.stroke.colour, "circle", 6)]))
+            marks.append(Scatter(np.column_stack([x, y]), [Marker(each.stroke.colour, "circle", 6)]))
         ys += [y - spread, y + spread]
     x0, x1 = padded_range(np.concatenate(xs), 0.03)
     view = View(x0, x1, *(y_range or padded_range(np.concatenate(ys), 0.07)))
@@ -50,8 +50,8 @@ def curve_plot(
     )
 
 
-def keys_of(series: Sequence[Series]) -> list[Key]:
-    return [Key(each.name, each.stroke) for each in series]
+def legend_of(series: Sequence[Series]) -> list[LegendEntry]:
+    return [LegendEntry(each.name, each.stroke) for each in series]
 
 
 def padded_range(values: Floats, margin: float) -> tuple[float, float]:

@@ -11,11 +11,11 @@ from prviz.core.evaluation.sweep import Sweep
 from prviz.core.experiments.curves import Curves
 from prviz.core.plane.view import View
 from prviz.document.styles import COLOURS
-from prviz.figures.charts.curves import Scale, curve_plot, keys_of, padded_range
-from prviz.figures.figure import Figure, Key, Plot, Series
-from prviz.figures.marks import DASHED, DOTTED, GREY, INK, MUTED, Lines, Look, Mark, Markers, Stroke
+from prviz.figures.charts.curves import Scale, curve_plot, legend_of, padded_range
+from prviz.figures.figure import Figure, LegendEntry, Plot, Series
+from prviz.figures.marks import DASHED, DOTTED, GREY, INK, MUTED, Lines, Mark, Marker, Scatter, Stroke
 
-CURRENT = Look(INK, "circle", 13, "hollow")
+CURRENT = Marker(INK, "circle", 13, "hollow")
 _REFERENCE_DASHES = {
     "bayes": (8.0, 1.5),
     "limit": DASHED,
@@ -32,10 +32,12 @@ def roc_figure(curve: Roc, positive: str, colour: str) -> Figure:
     marks: list[Mark] = [
         Lines([np.array([[0.0, 0.0], [1.0, 1.0]])], Stroke(MUTED, 1, DOTTED)),
         Lines([_thinned(np.column_stack([series.x, series.y]))], series.stroke),
-        Markers(np.array([curve.operating_point]), [CURRENT]),
+        Scatter(np.array([curve.operating_point]), [CURRENT]),
     ]
     plot = Plot(View(-0.02, 1.02, -0.02, 1.02), "False positive rate", "True positive rate", marks)
-    return Figure([plot], [Key(name, series.stroke), Key("operating point", CURRENT)], series=[series])
+    return Figure(
+        [plot], [LegendEntry(name, series.stroke), LegendEntry("operating point", CURRENT)], series=[series]
+    )
 
 
 def sweep_scale(sweep: Sweep) -> Scale:
@@ -52,13 +54,13 @@ def sweep_figure(sweep: Sweep, current: float | None) -> Figure:
     rejected = np.array([counts.reject_rate for counts in sweep.judged])
     if rejected.any():
         series.append(Series("Rejected", x, rejected, Stroke(COLOURS[0], 1.4, DASHED)))
-    keys, extras = keys_of(series), []
+    legend, extras = legend_of(series), []
     if current is not None and current in sweep.values:
         place = np.log10(current) if scale == "log" else current
-        extras.append(Markers(np.array([[place, sweep.errors[sweep.values.index(current)]]]), [CURRENT]))
-        keys.append(Key("in use", CURRENT))
+        extras.append(Scatter(np.array([[place, sweep.errors[sweep.values.index(current)]]]), [CURRENT]))
+        legend.append(LegendEntry("in use", CURRENT))
     return Figure(
-        [curve_plot(series, sweep.option.label, "Error", scale, extras=extras)], keys, series=series
+        [curve_plot(series, sweep.option.label, "Error", scale, extras=extras)], legend, series=series
     )
 
 
@@ -80,15 +82,15 @@ def experiment_figure(curves: Curves) -> Figure:
         # A loose bound must not squeeze the measurements flat.
         shown.append(values[values <= 1.6 * means.max()])
     low, high = padded_range(np.concatenate(shown), 0.08)
-    keys = [
-        Key(f"{each.name} (above the chart)" if each.y.min() > high else each.name, each.stroke)
+    legend = [
+        LegendEntry(f"{each.name} (above the chart)" if each.y.min() > high else each.name, each.stroke)
         for each in series
     ]
     title = f"Mean ± standard deviation of {counted(curves.repeats, 'repeat')}"
     plot = curve_plot(
         series, curves.x_label, curves.y_label, "log", (max(low, -high / 50), high), title=title
     )
-    return Figure([plot], keys, series=series)
+    return Figure([plot], legend, series=series)
 
 
 def _thinned(path: Floats) -> Floats:

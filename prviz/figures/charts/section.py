@@ -11,7 +11,7 @@ from prviz.core.models.section import CrossSection
 from prviz.core.plane.view import View
 from prviz.document.document import Document
 from prviz.figures.decisions import REJECT_FILL
-from prviz.figures.figure import Figure, Key, Plot, Series
+from prviz.figures.figure import Figure, LegendEntry, Plot, Series
 from prviz.figures.marks import (
     DOTTED,
     GREY,
@@ -21,9 +21,9 @@ from prviz.figures.marks import (
     Fill,
     Label,
     Lines,
-    Look,
     Mark,
-    Markers,
+    Marker,
+    Scatter,
     Stroke,
 )
 
@@ -59,8 +59,8 @@ def section_figure(document: Document, model: Model, cut: CrossSection, ruler: R
     x, names, styles = ruler.position(cut.along), document.classes, document.styles
     classes = model.rule.live.tolist()
     strokes = {index: Stroke(styles[index].colour, 2) for index in classes}
-    keys = [Key(names[index], stroke) for index, stroke in strokes.items()]
-    keys.append(Key("threshold", _THRESHOLD))
+    legend = [LegendEntry(names[index], stroke) for index, stroke in strokes.items()]
+    legend.append(LegendEntry("threshold", _THRESHOLD))
     moved = bool((cut.best != cut.decided).any())
     plots, series = [], []
 
@@ -81,17 +81,17 @@ def section_figure(document: Document, model: Model, cut: CrossSection, ruler: R
             for i in classes
             for fill in [Fill(styles[i].colour, _ERROR_OPACITY)]
         ]
-        keys.append(Key("error", Fill(GREY, 0.6)))
+        legend.append(LegendEntry("error", Fill(GREY, 0.6)))
         if moved and (extra := _extra_error(cut, x)):
             shading.append(Areas(extra, _EXTRA))
-            keys.append(Key("extra error", _EXTRA))
+            legend.append(LegendEntry("extra error", _EXTRA))
         add_plot(cut.densities, "Prior × density", 1.08 * max(cut.densities.max(), 1e-50), shading)
     add_plot(cut.posteriors, "Decision" if cut.posteriors is None else "Posterior", 1.04, [])
     if moved:
-        keys.append(Key("optimum", _OPTIMUM))
+        legend.append(LegendEntry("optimum", _OPTIMUM))
     if REJECTED in cut.decided:
-        keys.append(Key("rejected", REJECT_FILL))
-    return Figure(plots, keys, columns=1, series=series)
+        legend.append(LegendEntry("rejected", REJECT_FILL))
+    return Figure(plots, legend, columns=1, series=series)
 
 
 def line_marks(ends: Floats, start: Floats, cut: CrossSection) -> list[Mark]:
@@ -99,7 +99,7 @@ def line_marks(ends: Floats, start: Floats, cut: CrossSection) -> list[Mark]:
     thresholds = ends[0] + cut.placed[:, None] * (ends[1] - ends[0])
     return [
         Lines([ends], Stroke(INK, 1.4, (6, 2))),
-        Markers(thresholds, [Look(INK, "diamond", 7)]),
+        Scatter(thresholds, [Marker(INK, "diamond", 7)]),
         Label("start", start[None], anchor=(-0.2, -0.3)),
     ]
 

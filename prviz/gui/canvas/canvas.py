@@ -17,15 +17,15 @@ from prviz.document.document import Document
 from prviz.document.sample_edits import place_samples
 from prviz.document.styles import nth_style
 from prviz.figures.figure import Figure
-from prviz.figures.marks import INK, MUTED, PAPER, Lines, Look, Mark, Markers, Stroke
+from prviz.figures.marks import INK, MUTED, PAPER, Lines, Mark, Marker, Scatter, Stroke
 from prviz.figures.scatter import CROWD, count_in_view, marker_size
 from prviz.gui.canvas.gestures import Gesture, Handle, Pan, gesture_for
 from prviz.gui.canvas.notices import Notices
 from prviz.gui.canvas.picking import nearest, snapped
-from prviz.gui.session import Session
+from prviz.gui.state.session import Session, State
 from prviz.gui.widgets.figure_view import FigureView, Pointer
 from prviz.plot.backdrop import Backdrop
-from prviz.scenes.canvas import Extras, canvas_figure, home_view, plot_count
+from prviz.scenes.canvas import TabMarks, canvas_figure, home_view, plot_count
 
 # Drafts coarsen or sharpen to keep their time between these, in seconds.
 _QUICK_DRAFT, _SLOW_DRAFT = 0.010, 0.028
@@ -58,11 +58,11 @@ class Canvas(FigureView):
         self.random = np.random.default_rng()
         self.notices = Notices(self)
         self.hover: Pointer | None = None
-        self.extras = Extras()
+        self.tab_marks = TabMarks()
         self._tab_handles: Sequence[Handle] = ()
         self.highlighted: Floats = np.empty((0, 2))
         self._gesture: Gesture | None = None
-        self._panning = self._layers_are_due = False
+        self._panning = self._slow_marks_are_due = False
         self._coarseness, self._slow = _FINEST_DRAFT, False
         self._settle = QTimer(self, singleShot=True)
         self._settle.timeout.connect(lambda: self._draw(0))
@@ -93,7 +93,7 @@ class Canvas(FigureView):
 
     @property
     def visible_view(self) -> View:
-        return self.areas[0].view if self.areas else self.view
+        return self.viewports[0].view if self.viewports else self.view
 
     @property
     def handles(self) -> Sequence[Handle]:
@@ -133,10 +133,10 @@ class Canvas(FigureView):
         self.brush = radius
         self.refresh_overlay()
 
-    def decorate(self, extras: Extras, handles: Sequence[Handle] = ()) -> None:
+    def decorate(self, tab_marks: TabMarks, handles: Sequence[Handle] = ()) -> None:
         """What the open tab adds to the picture."""
-        previous, self.extras, self._tab_handles = self.extras, extras, handles
-        if extras.layer is not previous.layer or extras.keys != previous.keys:
+        previous, self.tab_marks, self._tab_handles = self.tab_marks, tab_marks, handles
+        if tab_marks.slow_marks is not previous.slow_marks or tab_marks.legend != previous.legend:
             self.refresh()
         else:
             self.refresh_overlay()
@@ -151,7 +151,7 @@ class Canvas(FigureView):
         """What the canvas shows, with a legend even if that layer is off."""
         document = analysis.document
         shown = document.but(layers=document.layers | {"legend"}) if legend else document
-        return canvas_figure(shown, self.visible_view, analysis, self.extras)
+        return canvas_figure(shown, self.visible_view, analysis, self.tab_marks)
 
     def redraw(self) -> None:
         self._show_document()
@@ -167,7 +167,7 @@ class Canvas(FigureView):
         if moving and self.worker.busy:
             # Painting for every mouse event would leave the worker no turn at the interpreter.
             self.worker.interrupt()
-            self._layers_are_due = True
+            self._slow_marks_are_due = True
             self._show_document_soon()
         else:
             self._draw(self._coarseness if moving or self._slow else 0)
@@ -191,24 +191,24 @@ class Canvas(FigureView):
     def abandon(self) -> None:
         """After Cancel: no picture is better than one of an earlier document."""
         self._settle.stop()
-        self._layers_are_due = False
+        self._slow_marks_are_due = False
         self.clear_backdrops()
         self.notices.show_notes(["Drawing was cancelled. Any change starts it again."])
         self.session.cancel_analysis()
 
     def refresh_overlay(self) -> None:
-        points, marks = self.session.document.samples.points, list(self.extras.marks)
+        points, marks = self.session.document.samples.points, list(self.tab_marks.marks)
         for chosen in (points[self.session.selection], self.highlighted):
             if len(chosen):
                 size = marker_size(count_in_view(points, self.view))
-                box = Look(INK, "square", size * 1.7 + 2, "hollow")
-                marks.append(Markers(chosen, [box if len(chosen) <= CROWD else Look(INK, size=size)]))
+                box = Marker(INK, "square", size * 1.7 + 2, "hollow")
+                marks.append(Scatter(chosen, [box if len(chosen) <= CROWD else Marker(INK, size=size)]))
         if handles := self.handles:
             places = np.array([handle.point for handle in handles])
-            cores = [Look(handle.colour, "circle", 6) for handle in handles]
+            cores = [Marker(handle.colour, "circle", 6) for handle in handles]
             marks += [
-                Markers(places, [Look(PAPER, "circle", 11, "bold")]),
-                Markers(places, cores, np.arange(len(cores))),
+                Scatter(places, [Marker(PAPER, "circle", 11, "bold")]),
+                Scatter(places, cores, np.arange(len(cores))),
             ]
         self.show_overlay([*marks, *(self._gesture.marks if self._gesture else ()), *self._brush_marks()])
 
@@ -239,12 +239,12 @@ class Canvas(FigureView):
 
     def _nudge(self, direction: Floats, far: bool) -> None:
         """Arrow keys move the selection, or else the view."""
-        area, rows = self.areas[0], self.session.selection
+        viewport, rows = self.viewports[0], self.session.selection
         if not len(rows):
-            self.look_at(self.view.shifted(direction * area.pitch * 40), moving=True)
+            self.look_at(self.view.shifted(direction * viewport.pitch * 40), moving=True)
             return
         points = self.session.document.samples.points[rows] + snapped(
-            direction * area.pitch * (20 if far else 2), area
+            direction * viewport.pitch * (20 if far else 2), viewport
         )
         self.session.apply("Move Samples", lambda document: place_samples(document, rows, points))
 
@@ -259,6 +259,8 @@ class Canvas(FigureView):
             self._show_document()
 
     def _analysed(self) -> None:
+        if self.session.state is State.PENDING and not self.session.in_gesture:
+            return  # the last draft of a drag that has ended
         self.refresh()
         if self.session.document.mode == "cluster":
             self.refresh_overlay()  # the handles are the run's starting centres
@@ -269,20 +271,21 @@ class Canvas(FigureView):
 
     def _figure(self) -> Figure:
         return canvas_figure(
-            self.session.document, self.view, self.session.analysis, self.extras._replace(marks=())
+            self.session.document, self.view, self.session.analysis, self.tab_marks._replace(marks=())
         )
 
     def _draw(self, draft: int) -> None:
-        self._layers_are_due = False
-        figure = self._figure()
-        same_page = [plot.view for plot in figure.plots] == [plot.view for plot in self.figure.plots]
-        # In a drag the page is shown together with the layers, which saves painting it twice.
-        if not (same_page and self.session.in_gesture):
+        self._slow_marks_are_due = False
+        plots = self.figure.plots
+        # A draft's page is shown when its marks arrive, which saves painting it twice.
+        if draft and len(plots) == plot_count(self.session.document) and plots[0].view == self.view:
+            self.paint_slow_marks(self._figure(), draft)
+        else:
             self._show_document()
-        self.paint_layers(figure, draft)
+            self.paint_slow_marks(self.figure, draft)
 
     def _draw_if_due(self) -> None:
-        if self._layers_are_due and not self.worker.busy:
+        if self._slow_marks_are_due and not self.worker.busy:
             self._draw(self._coarseness)
 
     def _show_document_soon(self) -> None:
@@ -292,15 +295,15 @@ class Canvas(FigureView):
     def _show_document(self) -> None:
         document = self.session.document
         self._next_frame.stop()
-        if self.backdrops and plot_count(document) != len(self.areas):
+        if self.backdrops and plot_count(document) != len(self.viewports):
             # Plots of another shape must still show every sample that was in sight.
             seen = document.samples.points[self.visible_view.contains(document.samples.points)]
             if not self.view.contains(seen).all():
                 self.view = view_of(np.vstack([self.view.corners, seen]), margin=0.02)
         self.show_page(self._figure())
         whole = QRect()
-        for area in self.areas:
-            whole |= area.rect
+        for viewport in self.viewports:
+            whole |= viewport.rect
         self.notices.show_empty(not len(document.samples) and not document.truth, document.mode == "cluster")
         self.notices.arrange(whole)
         self.refresh_overlay()
@@ -367,4 +370,4 @@ class Canvas(FigureView):
             return []
         angles = np.linspace(0, 2 * np.pi, 49)
         ring = self.hover.pixel + self.brush * np.column_stack([np.cos(angles), np.sin(angles)])
-        return [Lines([self.hover.area.to_data(ring)], Stroke(MUTED, 1 / self.look.scale))]
+        return [Lines([self.hover.viewport.to_data(ring)], Stroke(MUTED, 1 / self.figure_style.scale))]

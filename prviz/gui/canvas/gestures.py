@@ -14,7 +14,7 @@ from prviz.document.document import Document
 from prviz.document.sample_edits import add_samples, place_samples, remove_samples
 from prviz.figures.marks import INK, Areas, Fill, Lines, Mark, Stroke
 from prviz.gui.canvas.picking import REACH, inside_polygon, near_stroke, nearest, snapped
-from prviz.gui.session import NO_ROWS
+from prviz.gui.state.session import NO_ROWS
 from prviz.gui.widgets.figure_view import Pointer
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ class Gesture:
 
     @property
     def place(self) -> Floats:
-        return snapped(self.pointer.point, self.pointer.area)
+        return snapped(self.pointer.point, self.pointer.viewport)
 
 
 class Add(Gesture):
@@ -81,10 +81,10 @@ class Move(Gesture):
         self.label = "Move Sample" + "s" * (len(rows) > 1)
 
     def drag(self, previous: Pointer) -> None:
-        offset = snapped(self.pointer.point - self.start.point, self.pointer.area)
+        offset = snapped(self.pointer.point - self.start.point, self.pointer.viewport)
         points = self.before.samples.points[self._rows] + offset
         # One sample takes round coordinates; several keep their exact places relative to each other.
-        points = snapped(points, self.pointer.area) if len(points) == 1 else points
+        points = snapped(points, self.pointer.viewport) if len(points) == 1 else points
         self.session.preview(place_samples(self.before, self._rows, points))
 
     def release(self) -> None:
@@ -99,9 +99,9 @@ class Spray(Gesture):
     label = "Spray"
 
     def press(self) -> None:
-        spread = self.canvas.brush / 2 * self.pointer.area.pitch
+        spread = self.canvas.brush / 2 * self.pointer.viewport.pitch
         points = self.pointer.point + spread * self.canvas.random.standard_normal((2, 2))
-        points = snapped(points, self.pointer.area)
+        points = snapped(points, self.pointer.viewport)
         self.session.preview(add_samples(self.session.document, points, self.session.current_class))
 
     def drag(self, previous: Pointer) -> None:
@@ -123,7 +123,7 @@ class Erase(Gesture):
 
     def drag(self, previous: Pointer) -> None:
         document = self.session.document
-        pixels = self.pointer.area.to_pixels(document.samples.points)
+        pixels = self.pointer.viewport.to_pixels(document.samples.points)
         if len(rows := near_stroke(pixels, previous.pixel, self.pointer.pixel, self.canvas.brush)):
             self.session.preview(remove_samples(document, rows))
 
@@ -150,7 +150,7 @@ class Enclose(Gesture):
         self.marks = [Areas([ring], Fill(INK, 0.06)), Lines([ring], Stroke(INK, 1, (4, 3)))]
 
     def release(self) -> None:
-        points, to_pixels = self.before.samples.points, self.start.area.to_pixels
+        points, to_pixels = self.before.samples.points, self.start.viewport.to_pixels
         kept = self.session.selection if _extends(self.start) else NO_ROWS
         if not self.moved and (row := nearest(points, self.start)) is not None:
             self.session.select(np.setxor1d(kept, [row]))
@@ -168,7 +168,7 @@ class Probe(Gesture):
 
 class Pan(Gesture):
     def move_to(self, pointer: Pointer) -> None:
-        offset = (self.pointer.pixel - pointer.pixel) * pointer.area.pitch * (1, -1)
+        offset = (self.pointer.pixel - pointer.pixel) * pointer.viewport.pitch * (1, -1)
         self.pointer = pointer
         self.canvas.look_at(self.canvas.view.shifted(offset), moving=True)
 
@@ -206,7 +206,7 @@ def gesture_for(canvas: "Canvas", tool: str, pointer: Pointer, button: Qt.MouseB
     if row in session.selection:
         return Move(canvas, pointer, session.selection, plain)
     # Among dense samples there is no free place from which to start a box.
-    dense = len(near_stroke(pointer.area.to_pixels(points), pointer.pixel, pointer.pixel, REACH)) > 2
+    dense = len(near_stroke(pointer.viewport.to_pixels(points), pointer.pixel, pointer.pixel, REACH)) > 2
     return plain if dense and tool != "add" else Move(canvas, pointer, np.array([row]), plain)
 
 

@@ -5,14 +5,14 @@ import numpy as np
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.figures.notation import decimals_for
 from prviz.gui.widgets.figure_view import Pointer
-from prviz.plot.painting import Area
+from prviz.plot.painting import Viewport
 
 REACH = 7
 
 
 def nearest(points: Floats, pointer: Pointer, reach: float = REACH) -> int | None:
     """Of equally near points, the last, which is drawn on top."""
-    dx, dy = pointer.area.pitch
+    dx, dy = pointer.viewport.pitch
     rows = np.flatnonzero(np.abs(points[:, 0] - pointer.point[0]) <= reach * dx)[::-1]
     distances = np.hypot(*((points[rows] - pointer.point) / (dx, dy)).T)
     return int(rows[distances.argmin()]) if len(rows) and distances.min() <= reach else None
@@ -36,7 +36,7 @@ def inside_polygon(pixels: Floats, corners: Floats) -> Ints:
     return np.sort(order[inside])
 
 
-def snapped(points: Floats, area: Area) -> Floats:
+def snapped(points: Floats, viewport: Viewport) -> Floats:
     """Rounded within a pixel, so that the table shows the very numbers that the classifier uses."""
-    rounded = [np.round(points[..., axis], decimals_for(step)) for axis, step in enumerate(area.pitch)]
+    rounded = [np.round(points[..., axis], decimals_for(step)) for axis, step in enumerate(viewport.pitch)]
     return np.stack(rounded, axis=-1) + 0.0

@@ -13,10 +13,10 @@ from prviz.document.sample_edits import add_samples, append_samples, relabel_sam
 from prviz.files.tables import Recipe, extract, load_text, samples_as_text
 from prviz.gui.dialogs.waiting import wait_for
 from prviz.gui.panels.classes import add_and_choose_class
-from prviz.gui.session import NO_ROWS
+from prviz.gui.state.session import NO_ROWS
 
 if TYPE_CHECKING:
-    from prviz.gui.window import MainWindow
+    from prviz.gui.window.main_window import MainWindow
 
 
 class EditCommands:

@@ -27,16 +27,16 @@ from prviz.files.project import (
 )
 from prviz.files.tables import SUFFIXES, Reading, Recipe, Source, extract, load_files, samples_as_csv
 from prviz.files.versions import FileVersion, changed_since, version_of
+from prviz.gui.appearance.theme import preferences
 from prviz.gui.dialogs.export import ExportDialog, copy_figure, export_size
 from prviz.gui.dialogs.gallery import Gallery
 from prviz.gui.dialogs.importing import ImportDialog, Loader
 from prviz.gui.dialogs.messages import Role, ask, choose_files, choose_target, guarded
 from prviz.gui.dialogs.waiting import wait_for
-from prviz.gui.theme import preferences
 from prviz.plot.export import Export
 
 if TYPE_CHECKING:
-    from prviz.gui.window import MainWindow
+    from prviz.gui.window.main_window import MainWindow
 
 _FILTERS = f"Projects and tables ({' '.join(f'*{each}' for each in (SUFFIX, *SUFFIXES))});;All files (*)"
 _MOST_RECENT = 10

@@ -16,9 +16,9 @@ from prviz.files.atomic import write_atomically
 from prviz.files.tables import rows_as_csv
 from prviz.gui.dialogs.messages import choose_target, guarded
 from prviz.gui.dialogs.waiting import wait_for
+from prviz.gui.state.worker import Worker
 from prviz.gui.widgets.basics import STRETCH, column, describe, label, row
 from prviz.gui.widgets.fields import Menu, NumberField, check_box
-from prviz.gui.worker import Worker
 from prviz.plot.export import Export
 
 _PREVIEW = QSize(600, 450)

@@ -11,8 +11,8 @@ from prviz.document.analysis import Analysis, analyse
 from prviz.figures.figure import Figure
 from prviz.files.examples import Example, list_examples
 from prviz.files.project import open_project
+from prviz.gui.state.worker import Worker
 from prviz.gui.widgets.basics import column, label, row
-from prviz.gui.worker import Worker
 from prviz.plot.export import Export
 from prviz.scenes.canvas import canvas_figure, home_view
 

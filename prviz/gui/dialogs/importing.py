@@ -14,12 +14,12 @@ from prviz.document.document import document_of
 from prviz.figures.figure import Figure, Plot
 from prviz.figures.scatter import class_markers, marker_size
 from prviz.files.tables import Reading, Recipe, Source, extract
+from prviz.gui.state.worker import Worker
 from prviz.gui.tabs.tab import Chart
 from prviz.gui.widgets.basics import STRETCH, column, label, row, show_text
 from prviz.gui.widgets.fields import Menu
 from prviz.gui.widgets.progress import WorkBar
-from prviz.gui.worker import Worker
-from prviz.scenes.legend import class_keys
+from prviz.scenes.legend import class_entries
 
 Loader = Callable[[str | None, str | None], Source]
 """Reads the files again with a sheet and an encoding."""
@@ -186,4 +186,4 @@ class ImportDialog(QDialog):
             samples.points, samples.labels, document.styles, 0.8 * marker_size(len(samples))
         )
         plot = Plot(view_of(samples.points), *samples.features, [markers], equal_scales=document.equal_axes)
-        self.chart.show_figure(Figure([plot], class_keys(document)))
+        self.chart.show_figure(Figure([plot], class_entries(document)))

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import Cancelled
-from prviz.gui.theme import preferences
+from prviz.gui.appearance.theme import preferences
 
 Role = QMessageBox.ButtonRole
 

@@ -9,10 +9,10 @@ from prviz.core.basics.wording import counted
 from prviz.document.class_edits import add_class, delete_class, rename_class, restyle_class
 from prviz.document.document import Document
 from prviz.document.styles import COLOURS, ClassStyle
-from prviz.gui.icons import marker_icon
+from prviz.gui.appearance.icons import marker_icon
+from prviz.gui.appearance.theme import theme
 from prviz.gui.panels.panel import Panel
-from prviz.gui.session import Session
-from prviz.gui.theme import theme
+from prviz.gui.state.session import Session
 from prviz.gui.widgets.basics import button, column, describe, label, row, show_text
 from prviz.gui.widgets.containers import RowList
 from prviz.gui.widgets.fields import TextField
@@ -44,7 +44,7 @@ class ClassRow(QWidget):
         describe(
             self.choose, f"Class {name}", f"Draw samples of {name}" + f" (key {index + 1})" * (index < 9)
         )
-        self.choose.setIcon(marker_icon(document.styles[index], theme().look.dark))
+        self.choose.setIcon(marker_icon(document.styles[index], theme().figure_style.dark))
         self.name.show_value(name)
         self.count.setText(f"{document.samples.counts[index]:,}")
 

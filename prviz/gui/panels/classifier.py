@@ -9,7 +9,7 @@ from prviz.document.document import Document
 from prviz.document.method import BAYES_RULE
 from prviz.gui.panels.options import OptionControl, control_for
 from prviz.gui.panels.panel import Panel, method_edit
-from prviz.gui.session import Session
+from prviz.gui.state.session import Session
 from prviz.gui.widgets.basics import column, group, label, show_text
 from prviz.gui.widgets.fields import Menu
 

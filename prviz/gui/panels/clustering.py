@@ -19,9 +19,9 @@ from prviz.document.cluster_edits import (
 )
 from prviz.document.clusters import METHODS, Clusters
 from prviz.document.document import Document
-from prviz.gui.icons import set_icon
+from prviz.gui.appearance.icons import set_icon
 from prviz.gui.panels.panel import EditSlider, Panel
-from prviz.gui.session import Edit, Session
+from prviz.gui.state.session import Edit, Session
 from prviz.gui.widgets.basics import STRETCH, button, column, describe, group, label, row
 from prviz.gui.widgets.fields import Menu, NumberField, Segments, check_box
 from prviz.gui.widgets.number_table import NumberTable

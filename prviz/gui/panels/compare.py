@@ -7,7 +7,7 @@ from prviz.document.choices import chosen_method
 from prviz.document.document import Document
 from prviz.document.method import MOST_PINS
 from prviz.gui.panels.panel import Panel
-from prviz.gui.session import Session
+from prviz.gui.state.session import Session
 from prviz.gui.widgets.basics import STRETCH, button, column, describe, label, row
 from prviz.gui.widgets.containers import RowList
 from prviz.gui.widgets.fields import Segments

@@ -6,7 +6,7 @@ from prviz.document.choices import classifier_of, drawn_methods
 from prviz.document.document import Document, Layer
 from prviz.document.sample_edits import name_axes
 from prviz.gui.panels.panel import Panel
-from prviz.gui.session import Session
+from prviz.gui.state.session import Session
 from prviz.gui.widgets.basics import column, describe, row
 from prviz.gui.widgets.fields import TextField, check_box
 from prviz.presenters.table import presenter_for

@@ -6,9 +6,9 @@ from prviz.core.basics.wording import number, percent
 from prviz.document.choices import chosen_method, truth_decides
 from prviz.document.document import Document
 from prviz.document.method import Method
-from prviz.gui.measures import Measures, Meter
 from prviz.gui.panels.panel import Panel, method_edit
-from prviz.gui.session import Session
+from prviz.gui.state.live_errors import Errors, LiveErrors
+from prviz.gui.state.session import Session
 from prviz.gui.widgets.basics import STRETCH, button, column, group, label, row, show_text
 from prviz.gui.widgets.fields import NumberField, check_box
 from prviz.gui.widgets.number_table import NumberTable
@@ -19,9 +19,9 @@ _FIRST_REJECT_COST = 0.2
 
 
 class LossPanel(Panel):
-    def __init__(self, session: Session, meter: Meter) -> None:
+    def __init__(self, session: Session, live_errors: LiveErrors) -> None:
         super().__init__(session)
-        self._meter = meter
+        self._live_errors = live_errors
         self.table = NumberTable("Loss matrix", self._set_loss, self.problem, most_rows=5)
         self.reset = button("Reset", "Make every error cost 1", lambda: self._change("Reset Loss", loss=None))
         tip = "Make no decision where the least risk is above this cost"
@@ -40,7 +40,7 @@ class LossPanel(Panel):
             self.figures,
         )
         column(self._controls, self._reason, into=self)
-        meter.changed.connect(self._show_figures)
+        live_errors.changed.connect(self._show_figures)
 
     def watched(self, document: Document) -> object:
         return document.method, document.classes, truth_decides(document)
@@ -64,8 +64,8 @@ class LossPanel(Panel):
 
     def _show_figures(self) -> None:
         if self.isVisible():
-            measures = self._meter.latest
-            show_text(self.figures, "…" if measures is None else "\n".join(_risk_lines(measures)))
+            errors = self._live_errors.latest
+            show_text(self.figures, "…" if errors is None else "\n".join(_risk_lines(errors)))
 
     def _set_loss(self, true: int, decided: int, cost: float) -> None:
         document = self.session.document
@@ -86,13 +86,13 @@ class LossPanel(Panel):
         self.session.apply(step, method_edit(change))
 
 
-def _risk_lines(measures: Measures) -> list[str]:
-    model, lines = measures.analysis.model, []
-    for name, counts in (("training", measures.training), ("test", measures.test)):
+def _risk_lines(errors: Errors) -> list[str]:
+    model, lines = errors.analysis.model, []
+    for name, counts in (("training", errors.training), ("test", errors.test)):
         if counts:
             line = f"Average {name} risk: {number(counts.risk(model.rule), 4)}"
             lines.append(f"{line}, {percent(counts.reject_rate)} rejected" if counts.reject_rate else line)
-    if (truth := measures.truth) and truth.least_risk:
+    if (truth := errors.truth) and truth.least_risk:
         for name, each in (("Bayes risk", truth.least_risk), ("True risk of the fit", truth.fitted)):
             if each:
                 lines.append(f"{name}: {each.risk(truth.rule):.{each.decimals}f}")

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QSizePolicy, QWidget
 from prviz.core.basics.wording import counted
 from prviz.core.classifiers.gaussian import gaussian_parameters
 from prviz.core.densities.covariance import MODES
-from prviz.core.models.options import Choice, CovarianceChoice, Flag, Number, Option, Value
+from prviz.core.models.options import Choice, CovarianceChoice, Flag, Number, Option, Value, steps_for
 from prviz.document.document import Document
-from prviz.gui.icons import MODE_ICON_SIZE, mode_icon
+from prviz.gui.appearance.icons import MODE_ICON_SIZE, mode_icon
 from prviz.gui.panels.panel import EditSlider, Panel, method_edit
-from prviz.gui.session import Edit
+from prviz.gui.state.session import Edit
 from prviz.gui.widgets.basics import STRETCH, button, column, describe, label, row
 from prviz.gui.widgets.fields import Menu, NumberField, check_box
 
@@ -73,14 +73,14 @@ class NumberControl(OptionControl):
             panel.session, f"{option.label} slider", self._step, lambda at: self.edit(self._stops[at])
         )
         self.slider.setParent(self)
-        self.slider.setVisible(option.slider is not None)
+        self.slider.setVisible(bool(option.slider))
         self.setLayout(row(self.caption(option.label), self.slider if option.slider else STRETCH, self.field))
 
     def show_value(self, value: Value, document: Document) -> None:
         assert not isinstance(value, str)
         self.field.show_number(value)
         if self._option.slider:
-            self._stops = self._option.slider(document.samples)
+            self._stops = steps_for(self._option.slider, document.samples)
             position = (
                 len(self._stops) // 2 if value is None else np.abs(np.subtract(self._stops, value)).argmin()
             )

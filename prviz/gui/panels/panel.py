@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QSlider, QStyle, QWidget
 
 from prviz.document.document import Document
 from prviz.document.method import Method
-from prviz.gui.session import Edit, Session
-from prviz.gui.theme import theme
+from prviz.gui.appearance.theme import theme
+from prviz.gui.state.session import Edit, Session
 from prviz.gui.widgets.basics import describe, label
 
 
@@ -33,7 +33,7 @@ class Panel(QWidget):
     def sync(self) -> None:
         if not self.isVisible():
             return
-        watched = (self.watched(self.session.document), theme().look)
+        watched = (self.watched(self.session.document), theme().figure_style)
         if watched != self._watched:
             self._watched = watched
             self.problem.hide()

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QLabel, QWidget
 from prviz.document.choices import split_samples, truth_decides
 from prviz.document.class_edits import share_out
 from prviz.document.document import Document
-from prviz.gui.icons import marker_icon
+from prviz.gui.appearance.icons import marker_icon
+from prviz.gui.appearance.theme import theme
 from prviz.gui.panels.panel import EditSlider, Panel, method_edit
-from prviz.gui.session import Edit, Session
-from prviz.gui.theme import theme
+from prviz.gui.state.session import Edit, Session
 from prviz.gui.widgets.basics import column, describe, group, label, row, show_text
 from prviz.gui.widgets.containers import RowList
 from prviz.gui.widgets.fields import NumberField, Segments
@@ -93,7 +93,7 @@ class PriorsPanel(Panel):
         for each, name, style, prior in zip(
             self.list.rows, document.classes, document.styles, priors_of(document), strict=True
         ):
-            each.marker.setPixmap(marker_icon(style, theme().look.dark).pixmap(16))
+            each.marker.setPixmap(marker_icon(style, theme().figure_style.dark).pixmap(16))
             each.name.setFixedWidth(name_width)
             each.name.setText(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, name_width))
             each.slider.show_position(round(100 * prior), 100)

@@ -3,7 +3,6 @@
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QWidget
 
-from prviz.gui.measures import Meter
 from prviz.gui.panels.classes import ClassesPanel
 from prviz.gui.panels.classifier import ClassifierPanel
 from prviz.gui.panels.clustering import ClusteringPanel
@@ -11,17 +10,18 @@ from prviz.gui.panels.compare import ComparePanel
 from prviz.gui.panels.layers import AxesPanel, LayersPanel
 from prviz.gui.panels.loss import LossPanel
 from prviz.gui.panels.priors import PriorsPanel
-from prviz.gui.session import Session
+from prviz.gui.state.live_errors import LiveErrors
+from prviz.gui.state.session import Session
 from prviz.gui.widgets.basics import STRETCH, column
 from prviz.gui.widgets.containers import Fold
 
 
 class SidePanel(QScrollArea):
-    def __init__(self, session: Session, meter: Meter) -> None:
+    def __init__(self, session: Session, live_errors: LiveErrors) -> None:
         super().__init__()
         self._session = session
         self.classes, self.classifier = ClassesPanel(session), ClassifierPanel(session)
-        self.priors, self.loss = PriorsPanel(session), LossPanel(session, meter)
+        self.priors, self.loss = PriorsPanel(session), LossPanel(session, live_errors)
         self.compare, self.clustering = ComparePanel(session), ClusteringPanel(session)
         self.layers, self.axes = LayersPanel(session), AxesPanel(session)
         self.folds = {

@@ -95,7 +95,7 @@ class ClustersTab(Tab):
         if pointer and clusters and isinstance(clusters.run, Hierarchy) and len(clusters.points) > 1:
             layout = dendrogram_of(clusters)
             links = np.stack([layout.xs, layout.ys], axis=-1)
-            corners = pointer.area.to_pixels(links.reshape(-1, 2)).reshape(links.shape)
+            corners = pointer.viewport.to_pixels(links.reshape(-1, 2)).reshape(links.shape)
             low, high = (
                 np.minimum(corners[:, :-1], corners[:, 1:]),
                 np.maximum(corners[:, :-1], corners[:, 1:]),

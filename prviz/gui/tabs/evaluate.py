@@ -25,13 +25,13 @@ from prviz.document.method import Method
 from prviz.figures.charts.errors import roc_figure, sweep_figure, sweep_scale
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.panels.panel import method_edit
+from prviz.gui.state.worker import Worker
 from prviz.gui.tabs.tab import Chart, Tab
 from prviz.gui.widgets.basics import STRETCH, button, describe, group, label, row, show_text
 from prviz.gui.widgets.fields import Menu, NumberField, Segments
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.gui.widgets.progress import WorkBar
 from prviz.gui.widgets.report_view import ReportView
-from prviz.gui.worker import Worker
 from prviz.reports.blocks import Block, Heading, Sentence, Table
 from prviz.reports.evaluation import confusion_report, error_rate_phrase
 
@@ -176,7 +176,7 @@ class EvaluateTab(Tab):
             name, colour = document.classes[index], document.styles[index].colour
             curve = partial(roc, self._result.evaluation, index)
             self.sweeper.submit(
-                curve, partial(self._show_roc, name, colour), self.chart.show_message, patient=True
+                curve, partial(self._show_roc, name, colour), self.chart.show_message, let_finish=True
             )
 
     def _show_roc(self, name: str, colour: str, curve: Roc) -> None:
@@ -194,7 +194,7 @@ class EvaluateTab(Tab):
             if not quick:
                 self.chart.show_message("Computing…")
             self.sweeper.stream(
-                lambda: sweep(*inputs), self._show_sweep, self.chart.show_message, patient=quick
+                lambda: sweep(*inputs), self._show_sweep, self.chart.show_message, let_finish=quick
             )
         elif self._sweep:
             self._show_sweep(self._sweep)

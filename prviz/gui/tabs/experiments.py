@@ -18,13 +18,13 @@ from prviz.core.models.options import Number
 from prviz.document.document import Document
 from prviz.document.truth_edits import truth_of
 from prviz.figures.charts.errors import experiment_figure
-from prviz.figures.figure import Key
+from prviz.figures.figure import LegendEntry
 from prviz.figures.stability import RESAMPLED, BoundaryBundle
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.tabs.tab import Chart, Tab
 from prviz.gui.widgets.basics import STRETCH, button, label, row, show_text
 from prviz.gui.widgets.fields import Menu, NumberField
-from prviz.scenes.canvas import Extras
+from prviz.scenes.canvas import TabMarks
 
 # For each: its title, its usual number of repeats, and what it shows.
 _EXPERIMENTS = {
@@ -181,7 +181,7 @@ class ExperimentsTab(Tab):
         lacks_truth = name in ("by-size", "by-k") and document.truth is None
         if not self.isVisible() or self._shown == (name, id(outcome), stale, lacks_truth):
             return
-        self._shown, extras = (name, id(outcome), stale, lacks_truth), Extras()
+        self._shown, tab_marks = (name, id(outcome), stale, lacks_truth), TabMarks()
         show_text(self.stale, "Stale: the document has changed since this run." * stale)
         show_text(self._hint, " ".join([*outcome.notes, _PLAIN_RULE]) if isinstance(outcome, Curves) else "")
         if outcome is None:
@@ -195,6 +195,8 @@ class ExperimentsTab(Tab):
             self.chart.show_message(
                 f"The canvas shows {count}, each fitted to other samples. Export it from the toolbar."
             )
-            key = Key(f"{count} of other samples" + " (stale)" * stale, RESAMPLED._replace(opacity=0.8))
-            extras = Extras(keys=(key,), layer=partial(self._bundle.marks, outcome))
-        self.decorate(extras)
+            key = LegendEntry(
+                f"{count} of other samples" + " (stale)" * stale, RESAMPLED._replace(opacity=0.8)
+            )
+            tab_marks = TabMarks(legend=(key,), slow_marks=partial(self._bundle.marks, outcome))
+        self.decorate(tab_marks)

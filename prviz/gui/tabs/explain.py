@@ -21,7 +21,7 @@ from prviz.gui.widgets.figure_view import Pointer
 from prviz.gui.widgets.report_view import ReportView
 from prviz.presenters.table import presenter_of
 from prviz.reports.blocks import Block
-from prviz.scenes.canvas import Extras, query_marks
+from prviz.scenes.canvas import TabMarks, query_marks
 
 
 def _pin(document: Document, point: Floats) -> Document:
@@ -63,12 +63,15 @@ class ExplainTab(Tab):
         self._hint.setText("It is pinned. Drag it on the canvas, or type it." if pinned else following)
 
     def show_analysis(self, analysis: Analysis) -> None:
-        area, document = self.canvas.areas[0], analysis.document
+        viewport, document = self.canvas.viewports[0], analysis.document
         if document.probe is not None:
             self._point = np.array(document.probe)
-        elif self._point is None or not area.view.contains(self._point[None])[0]:
-            self._point = snapped(area.view.centre, area)
-        point, resolution = self._point, Resolution(area.view, area.rect.width(), area.rect.height())
+        elif self._point is None or not viewport.view.contains(self._point[None])[0]:
+            self._point = snapped(viewport.view.centre, viewport)
+        point, resolution = (
+            self._point,
+            Resolution(viewport.view, viewport.rect.width(), viewport.rect.height()),
+        )
         for field, value in zip(self.fields, point.tolist(), strict=True):
             field.show_number(value)
 
@@ -77,13 +80,15 @@ class ExplainTab(Tab):
 
         def show(result: tuple[list[Block], list[Mark]]) -> None:
             self.report.show_blocks(result[0])
-            self.decorate(Extras(result[1]), [Handle(point, "Move Point x", _pin)] if document.probe else [])
+            self.decorate(
+                TabMarks(result[1]), [Handle(point, "Move Point x", _pin)] if document.probe else []
+            )
 
-        self.compute(work, show, patient=True)
+        self.compute(work, show, let_finish=True)
 
     def _hover(self, pointer: Pointer | None) -> None:
         if pointer and self.isVisible() and self.session.document.probe is None:
-            self._point = snapped(pointer.point, pointer.area)
+            self._point = snapped(pointer.point, pointer.viewport)
             self.update_analysis()
 
     def _type(self, axis: int, value: float) -> None:

@@ -6,8 +6,9 @@ from functools import partial
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
+from prviz.gui.appearance.theme import theme
 from prviz.gui.canvas.canvas import Canvas
-from prviz.gui.measures import Meter
+from prviz.gui.state.live_errors import LiveErrors
 from prviz.gui.tabs.cluster_study import ClusterStudyTab
 from prviz.gui.tabs.clusters import ClustersTab
 from prviz.gui.tabs.evaluate import EvaluateTab
@@ -19,9 +20,8 @@ from prviz.gui.tabs.section import SectionTab
 from prviz.gui.tabs.surface import SurfaceTab
 from prviz.gui.tabs.tab import Tab
 from prviz.gui.tabs.truth import TruthTab
-from prviz.gui.theme import theme
 from prviz.gui.widgets.basics import STRETCH, button, column
-from prviz.scenes.canvas import Extras
+from prviz.scenes.canvas import TabMarks
 
 # Project files store these keys.
 TABS: dict[str, type[Tab]] = {
@@ -41,10 +41,10 @@ TABS: dict[str, type[Tab]] = {
 class Pane(QStackedWidget):
     export_wanted = Signal(object)
 
-    def __init__(self, canvas: Canvas, meter: Meter, open_test_file: Callable[[], object]) -> None:
+    def __init__(self, canvas: Canvas, live_errors: LiveErrors, open_test_file: Callable[[], object]) -> None:
         super().__init__()
         self._canvas = canvas
-        self._extra_arguments = {"truth": (meter,), "evaluate": (open_test_file,)}
+        self._extra_arguments = {"truth": (live_errors,), "evaluate": (open_test_file,)}
         self.tabs: dict[str, Tab] = {}
         self.opened: str | None = None
         self.buttons = {
@@ -82,7 +82,7 @@ class Pane(QStackedWidget):
         if name == self.opened:
             return
         self.opened = name
-        self._canvas.decorate(Extras())
+        self._canvas.decorate(TabMarks())
         if name is not None:
             if name not in self.tabs:
                 self.tabs[name] = TABS[name](self._canvas, *self._extra_arguments.get(name, ()))

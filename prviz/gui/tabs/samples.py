@@ -18,11 +18,11 @@ from PySide6.QtWidgets import (
 from prviz.core.basics.errors import PrvizError
 from prviz.document.document import Document
 from prviz.document.sample_edits import relabel_samples
+from prviz.gui.appearance.icons import marker_icon
+from prviz.gui.appearance.theme import theme
 from prviz.gui.canvas.canvas import Canvas
-from prviz.gui.icons import marker_icon
 from prviz.gui.tabs.samples_model import CLASS_COLUMN, Index, SamplesModel
 from prviz.gui.tabs.tab import Tab
-from prviz.gui.theme import theme
 from prviz.gui.widgets.basics import STRETCH, button, group, label, row, show_text
 from prviz.gui.widgets.fields import Menu, NumberField
 from prviz.gui.widgets.number_table import starts_typing
@@ -116,7 +116,7 @@ class SamplesTab(Tab):
         self._syncing = True
         self.model.show_document(document)
         self._syncing = False
-        icons = [marker_icon(style, theme().look.dark) for style in document.styles]
+        icons = [marker_icon(style, theme().figure_style.dark) for style in document.styles]
         self.label_menu.offer(
             {str(index): name for index, name in enumerate(document.classes)} | {"-1": "(unlabelled)"}, icons
         )

@@ -11,9 +11,9 @@ from prviz.document.class_edits import add_class, single_line
 from prviz.document.document import Document
 from prviz.document.sample_edits import add_samples, place_samples, relabel_samples
 from prviz.files.tables import parse_number
-from prviz.gui.icons import marker_icon
-from prviz.gui.session import Session
-from prviz.gui.theme import theme
+from prviz.gui.appearance.icons import marker_icon
+from prviz.gui.appearance.theme import theme
+from prviz.gui.state.session import Session
 
 Index = QModelIndex | QPersistentModelIndex
 CLASS_COLUMN = 2
@@ -73,7 +73,7 @@ class SamplesModel(QAbstractTableModel):
         if (label := samples.labels[row]) == UNLABELLED:
             return "(unlabelled)" if role == _Role.DisplayRole else None
         if role == _Role.DecorationRole:
-            return marker_icon(self._document.styles[label], theme().look.dark)
+            return marker_icon(self._document.styles[label], theme().figure_style.dark)
         return samples.classes[label] if shows_text else None
 
     def setData(self, index: Index, value: Any, role: int = _Role.EditRole) -> bool:

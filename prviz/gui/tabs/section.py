@@ -24,7 +24,7 @@ from prviz.gui.widgets.figure_view import Pointer
 from prviz.gui.widgets.report_view import ReportView
 from prviz.reports.blocks import Block
 from prviz.reports.section import section_report
-from prviz.scenes.canvas import Extras
+from prviz.scenes.canvas import TabMarks
 
 _GRIP_PIXELS = 30
 
@@ -131,14 +131,14 @@ class SectionTab(Tab):
             Handle(last, "Move Section", partial(_move_line, np.array([ends[0], last]), last, [1])),
             Handle(aside, "Move Section", partial(_move_line, ends, aside, [0, 1]), GREY),
         ]
-        self.decorate(Extras(line_marks(ends, grips[0], self.result.cut)), handles)
+        self.decorate(TabMarks(line_marks(ends, grips[0], self.result.cut)), handles)
 
     def _threshold_near(self, pointer: Pointer | None) -> int | None:
         if pointer is None or self.result is None or not len(self.result.cut.placed):
             return None
         gaps = (
             np.abs(self.result.ruler.position(self.result.cut.placed) - pointer.point[0])
-            / pointer.area.pitch[0]
+            / pointer.viewport.pitch[0]
         )
         return int(gaps.argmin()) if gaps.min() <= _GRIP_PIXELS else None
 

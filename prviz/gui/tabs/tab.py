@@ -13,16 +13,16 @@ from prviz.figures.figure import Figure
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.canvas.gestures import Handle
 from prviz.gui.panels.panel import Panel
+from prviz.gui.state.worker import Worker
 from prviz.gui.widgets.basics import STRETCH, Item, button, column, describe, label, row
 from prviz.gui.widgets.figure_view import FigureView
 from prviz.gui.widgets.progress import WorkBar
 from prviz.gui.widgets.report_view import ReportView
-from prviz.gui.worker import Worker
 from prviz.reports.blocks import Sentence
-from prviz.scenes.canvas import Extras
+from prviz.scenes.canvas import TabMarks
 
 _Result = TypeVar("_Result")
-_PATIENCE_SECONDS = 0.3
+_QUICK_SECONDS = 0.3
 
 
 class Chart(QStackedWidget):
@@ -105,7 +105,7 @@ class Tab(Panel):
             self.show_analysis(analysis)
 
     def compute(
-        self, work: Callable[[], _Result], show: Callable[[_Result], object], patient: bool = False
+        self, work: Callable[[], _Result], show: Callable[[_Result], object], let_finish: bool = False
     ) -> None:
         """During a drag, quick work is left to finish, so that results keep coming."""
 
@@ -113,8 +113,8 @@ class Tab(Panel):
             self.work.restart()
             show(result)
 
-        patient = (patient or self.session.in_gesture) and self.worker.seconds < _PATIENCE_SECONDS
-        self.worker.submit(work, arrived, self.refuse, patient and self.work.isHidden())
+        let_finish = (let_finish or self.session.in_gesture) and self.worker.seconds < _QUICK_SECONDS
+        self.worker.submit(work, arrived, self.refuse, let_finish and self.work.isHidden())
 
     def cancelled(self) -> None:
         self.refuse("Cancelled. Any change starts it again.")
@@ -124,11 +124,11 @@ class Tab(Panel):
             self._report.show_blocks([Sentence(message)])
         if self._chart:
             self._chart.show_message("" if self._report else message)
-        self.decorate(Extras())
+        self.decorate(TabMarks())
 
-    def decorate(self, extras: Extras, handles: Sequence[Handle] = ()) -> None:
+    def decorate(self, tab_marks: TabMarks, handles: Sequence[Handle] = ()) -> None:
         if self.isVisible():
-            self.canvas.decorate(extras, handles)
+            self.canvas.decorate(tab_marks, handles)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

@@ -25,20 +25,20 @@ from prviz.document.truth_edits import (
     split_component,
 )
 from prviz.figures.ellipses import half_axes
+from prviz.gui.appearance.icons import marker_icon
+from prviz.gui.appearance.theme import theme
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.canvas.gestures import Handle
-from prviz.gui.icons import marker_icon
-from prviz.gui.measures import Meter
-from prviz.gui.session import Edit, Session, State
+from prviz.gui.state.live_errors import LiveErrors
+from prviz.gui.state.session import Edit, Session, State
 from prviz.gui.tabs.tab import Tab
-from prviz.gui.theme import theme
 from prviz.gui.widgets.basics import STRETCH, button, describe, group, label, row, show_text
 from prviz.gui.widgets.fields import NumberField, check_box
 from prviz.gui.widgets.number_table import NumberTable
 from prviz.gui.widgets.report_view import ReportView
 from prviz.reports.blocks import Sentence
 from prviz.reports.evaluation import truth_report
-from prviz.scenes.canvas import Extras
+from prviz.scenes.canvas import TabMarks
 
 _PARAMETERS = ("prior", "weight", "mean x", "mean y", "var x", "cov xy", "var y")
 _COUNT = Number("count", "Samples", "How many samples to draw", 200, 1, MAX_SAMPLES)
@@ -83,9 +83,9 @@ def _move_axis(
 class TruthTab(Tab):
     title, tip, icon = "Truth", "True distributions, the Bayes error and the true error", "truth"
 
-    def __init__(self, canvas: Canvas, meter: Meter) -> None:
+    def __init__(self, canvas: Canvas, live_errors: LiveErrors) -> None:
         super().__init__(canvas)
-        self._meter = meter
+        self._live_errors = live_errors
         self.adopt = button("Define true Gaussians", "", self._adopt)
         self.remove = button(
             "Remove",
@@ -134,7 +134,7 @@ class TruthTab(Tab):
         self.arrange(
             self._hint, row(self.adopt, self.remove, STRETCH), self._editor, self.report, report=self.report
         )
-        meter.changed.connect(self._show_figures)
+        live_errors.changed.connect(self._show_figures)
         canvas.view_changed.connect(self.update_analysis)
 
     def watched(self, document: Document) -> object:
@@ -173,7 +173,7 @@ class TruthTab(Tab):
                     yy,
                 ]
             )
-        icons = [marker_icon(document.styles[index], theme().look.dark) for index, _, _ in parts]
+        icons = [marker_icon(document.styles[index], theme().figure_style.dark) for index, _, _ in parts]
         names = [document.classes[index] for index, _, _ in parts]
         self.table.show_numbers(list(zip(*columns, strict=True)), _PARAMETERS, names, icons)
         self.table.setRowHidden(1, len(parts) == len(truth.classes))
@@ -189,7 +189,7 @@ class TruthTab(Tab):
         self.seed.show_number(truth.seed)
 
     def show_analysis(self, analysis: Analysis) -> None:
-        document, pitch = self.session.document, self.canvas.areas[0].pitch
+        document, pitch = self.session.document, self.canvas.viewports[0].pitch
         handles, parts = [], _components(document)
         for index, at, part in parts:
             colour, mean = document.styles[index].colour, np.array(part.mean)
@@ -198,20 +198,20 @@ class TruthTab(Tab):
                 for axis, step in enumerate(half_axes(np.array(part.covariance) / np.outer(pitch, pitch))):
                     move = partial(_move_axis, index, at, part, axis, pitch)
                     handles.append(Handle(mean + step * pitch, "Reshape True Covariance", move, colour))
-        self.decorate(Extras(), handles)
+        self.decorate(TabMarks(), handles)
         self._show_figures()
 
     def _show_figures(self) -> None:
         if not self.isVisible():
             return
-        measures = self._meter.latest
-        if measures is None:
+        errors = self._live_errors.latest
+        if errors is None:
             self.report.show_blocks([Sentence(self.session.problem or "Computing…")])
-        elif measures.truth is None:
+        elif errors.truth is None:
             self.report.show_blocks([])
         else:
             method = Sentence("These are integrals over the whole plane.")
-            self.report.show_blocks([*truth_report(measures.truth), method])
+            self.report.show_blocks([*truth_report(errors.truth), method])
 
     def _apply(self, step: str, edit: Edit) -> None:
         try:

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from prviz.gui.icons import set_icon
+from prviz.gui.appearance.icons import set_icon
 
 SPACING = 6
 STRETCH = None

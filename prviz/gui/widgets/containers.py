@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QWidget
 
-from prviz.gui.icons import set_icon
+from prviz.gui.appearance.icons import set_icon
 from prviz.gui.widgets.basics import button, column, row, rule
 
 _Row = TypeVar("_Row", bound=QWidget)

@@ -1,4 +1,4 @@
-"""A figure on screen, whose slow layers are painted in the background."""
+"""A figure on screen, whose slow marks are painted in the background."""
 
 from dataclasses import replace
 from functools import partial
@@ -10,23 +10,23 @@ from PySide6.QtGui import QMouseEvent, QResizeEvent, QSinglePointEvent, QWheelEv
 
 from prviz.core.basics.arrays import Floats
 from prviz.figures.figure import Figure
-from prviz.gui.theme import theme
-from prviz.gui.worker import Worker
+from prviz.gui.appearance.theme import theme
+from prviz.gui.state.worker import Worker
 from prviz.plot.backdrop import Backdrop, paint_backdrop
-from prviz.plot.board import Board
-from prviz.plot.painting import Area
+from prviz.plot.figure_widget import FigureWidget
+from prviz.plot.painting import Viewport
 
 
 class Pointer(NamedTuple):
     """Where the mouse is in one plot: in its pixels, and in data units."""
 
-    area: Area
+    viewport: Viewport
     pixel: Floats
     point: Floats
     modifiers: Qt.KeyboardModifier
 
 
-class FigureView(Board):
+class FigureView(FigureWidget):
     """Mouse events bypass pyqtgraph, which thins them out and swallows their exceptions."""
 
     pressed = Signal(object, object)
@@ -48,31 +48,34 @@ class FigureView(Board):
     def show_page(self, figure: Figure) -> None:
         # In a small plot, lecture-hall type would leave no room for the data.
         room = min(self.width() / 400, self.height() / 300)
-        self.show_figure(figure, replace(theme().look, scale=min(max(round(room, 1), 1), theme().look.scale)))
+        self.show_figure(
+            figure,
+            replace(theme().figure_style, scale=min(max(round(room, 1), 1), theme().figure_style.scale)),
+        )
 
     def present(self, figure: Figure, draft: int = 0) -> None:
         self.show_page(figure)
-        self.paint_layers(figure, draft)
+        self.paint_slow_marks(figure, draft)
 
-    def paint_layers(self, figure: Figure, draft: int) -> None:
+    def paint_slow_marks(self, figure: Figure, draft: int) -> None:
         """In the background, for the page that is shown."""
-        if not any(plot.layers for plot in figure.plots):
+        if not any(plot.slow_marks for plot in figure.plots):
             self.worker.cancel()
             self.clear_backdrops()
             return
-        areas, look, density = self.areas, self.look, self.devicePixelRatioF()
+        viewports, figure_style, density = self.viewports, self.figure_style, self.devicePixelRatioF()
 
         def paint() -> list[Backdrop]:
-            plots = zip(figure.plots, areas, strict=True)
-            return [paint_backdrop(plot, area, look, density, draft) for plot, area in plots]
+            plots = zip(figure.plots, viewports, strict=True)
+            return [paint_backdrop(plot, viewport, figure_style, density, draft) for plot, viewport in plots]
 
-        self.worker.submit(paint, partial(self.arrive, draft), patient=bool(draft))
+        self.worker.submit(paint, partial(self.arrive, draft), let_finish=bool(draft))
 
     def arrive(self, draft: int, backdrops: list[Backdrop]) -> None:
         self.show_backdrops(backdrops)
 
     def clear_backdrops(self) -> None:
-        self.show_backdrops([Backdrop(area.view, None, None) for area in self.areas])
+        self.show_backdrops([Backdrop(viewport.view, None, None) for viewport in self.viewports])
 
     def redraw(self) -> None:
         self.present(self.figure)
@@ -80,11 +83,11 @@ class FigureView(Board):
     def pointer(self, event: QSinglePointEvent) -> Pointer | None:
         """During a drag it stays with the plot that was pressed."""
         index = self._held[0] if self._held else self._plot_under(event)
-        if index is None or index >= len(self.areas):
+        if index is None or index >= len(self.viewports):
             return None
-        area = self.areas[index]
-        pixel = np.array((event.position() - area.rect.topLeft()).toTuple())
-        return Pointer(area, pixel, area.to_data(pixel), event.modifiers())
+        viewport = self.viewports[index]
+        pixel = np.array((event.position() - viewport.rect.topLeft()).toTuple())
+        return Pointer(viewport, pixel, viewport.to_data(pixel), event.modifiers())
 
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
@@ -120,4 +123,6 @@ class FigureView(Board):
 
     def _plot_under(self, event: QSinglePointEvent) -> int | None:
         position = event.position().toPoint()
-        return next((index for index, area in enumerate(self.areas) if area.rect.contains(position)), None)
+        return next(
+            (index for index, viewport in enumerate(self.viewports) if viewport.rect.contains(position)), None
+        )

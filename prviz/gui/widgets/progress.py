@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QProgressBar, QWidget
 
+from prviz.gui.state.worker import Worker
 from prviz.gui.widgets.basics import button, row
-from prviz.gui.worker import Worker
 
 
 def progress_bar() -> QProgressBar:

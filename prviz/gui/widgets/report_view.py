@@ -6,7 +6,7 @@ from PySide6.QtCore import QMimeData, QSize
 from PySide6.QtGui import QFontMetricsF, QGuiApplication, QPalette, QResizeEvent, QTextCursor, QTextDocument
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
-from prviz.gui.theme import theme
+from prviz.gui.appearance.theme import theme
 from prviz.gui.widgets.pasting import for_pasting, inert
 from prviz.reports.blocks import Block
 from prviz.reports.rendering import as_html, as_latex, as_text, wrapped

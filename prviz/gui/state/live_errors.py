@@ -9,32 +9,32 @@ from prviz.core.evaluation.confusion import Confusion, confusion
 from prviz.document.analysis import Analysis, training_confusion
 from prviz.document.choices import split_samples
 from prviz.document.true_errors import TrueErrors, true_errors
-from prviz.gui.session import Session
-from prviz.gui.worker import Worker
+from prviz.gui.state.session import Session
+from prviz.gui.state.worker import Worker
 
-_PATIENCE_SECONDS = 0.1
+_QUICK_SECONDS = 0.1
 
 
-class Measures(NamedTuple):
+class Errors(NamedTuple):
     analysis: Analysis
     training: Confusion | None
     test: Confusion | None
     truth: TrueErrors | None
 
 
-class Meter(QObject):
+class LiveErrors(QObject):
     changed = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.latest: Measures | None = None
+        self.latest: Errors | None = None
         """None also while the figures are too far behind the document to be shown."""
         self._session, self._worker = session, Worker(self)
         self._expiry = QTimer(self, singleShot=True, interval=300)
         self._expiry.timeout.connect(lambda: self._show(None))
         # Nobody reads numbers at the pace of a drag's frames.
         self._next_draft = QTimer(self, singleShot=True, interval=50)
-        self._next_draft.timeout.connect(self._measure)
+        self._next_draft.timeout.connect(self._count)
         session.analysed.connect(self._schedule)
         session.changed.connect(self._age)
 
@@ -45,34 +45,34 @@ class Meter(QObject):
 
     def _schedule(self) -> None:
         if not (self._session.analysis and self._session.analysis.draft):
-            self._measure()
+            self._count()
         elif not self._next_draft.isActive():
             self._next_draft.start()
 
-    def _measure(self) -> None:
+    def _count(self) -> None:
         self._next_draft.stop()
         if (analysis := self._session.analysis) is None:
             self._worker.cancel()
             self._show(None)
-        elif analysis.draft and self._worker.seconds > _PATIENCE_SECONDS and not analysis.truth:
+        elif analysis.draft and self._worker.seconds > _QUICK_SECONDS and not analysis.truth:
             self._worker.cancel()  # it would slow the drag, and be stale on arrival
         else:
-            self._worker.submit(partial(_measure, analysis), self._show, patient=analysis.draft)
+            self._worker.submit(partial(_count, analysis), self._show, let_finish=analysis.draft)
 
-    def _show(self, measures: Measures | None) -> None:
-        self.latest = measures
+    def _show(self, errors: Errors | None) -> None:
+        self.latest = errors
         self._expiry.stop()
-        if measures:
+        if errors:
             self._age()
         self.changed.emit()
 
 
-def _measure(analysis: Analysis) -> Measures:
+def _count(analysis: Analysis) -> Errors:
     model = analysis.model
     if not len(model.rule.live):
-        return Measures(analysis, None, None, true_errors(analysis))
+        return Errors(analysis, None, None, true_errors(analysis))
     hollow, test = split_samples(analysis.document)[1], None
     if hollow is not None and hollow.counts.any():
         test = confusion(hollow.labels, model.decide(hollow.points), len(hollow.classes))
     training = training_confusion(model) if model.samples.counts.any() else None
-    return Measures(analysis, training, test, true_errors(analysis))
+    return Errors(analysis, training, test, true_errors(analysis))

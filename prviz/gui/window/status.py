@@ -13,10 +13,10 @@ from prviz.document.choices import side_by_side
 from prviz.figures.notation import coordinate_text
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.canvas.picking import snapped
-from prviz.gui.measures import Measures, Meter
+from prviz.gui.state.live_errors import Errors, LiveErrors
+from prviz.gui.state.worker import Worker
 from prviz.gui.widgets.basics import label
 from prviz.gui.widgets.progress import WorkBar
-from prviz.gui.worker import Worker
 from prviz.reports.clusters import step_name
 from prviz.reports.evaluation import error_phrase, rate_phrase
 
@@ -24,9 +24,9 @@ _GAP = "      "
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, canvas: Canvas, meter: Meter) -> None:
+    def __init__(self, canvas: Canvas, live_errors: LiveErrors) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._canvas, self._meter, self._worker = canvas, meter, Worker(self)
+        self._canvas, self._live_errors, self._worker = canvas, live_errors, Worker(self)
         self.cursor_text, self.error_text = label(), label()
         for each in (self.cursor_text, self.error_text):
             each.setContentsMargins(8, 0, 8, 0)
@@ -41,32 +41,32 @@ class StatusBar(QStatusBar):
         self.addWidget(self.error_text, 3)
         canvas.hovered.connect(self._show_cursor)
         canvas.session.analysed.connect(self.work.restart)
-        meter.changed.connect(self._show_cursor)
-        meter.changed.connect(self._show_errors)
+        live_errors.changed.connect(self._show_cursor)
+        live_errors.changed.connect(self._show_errors)
 
     def _show_cursor(self) -> None:
-        pointer, session, areas = self._canvas.hover, self._canvas.session, self._canvas.areas
+        pointer, session, viewports = self._canvas.hover, self._canvas.session, self._canvas.viewports
         if pointer is None:
             self._worker.cancel()
             self.cursor_text.clear()
             return
         # The very point whose coordinates are shown, as in the Explain tab.
-        point = snapped(pointer.point, pointer.area)
-        places = zip(session.document.samples.features, point, pointer.area.pitch, strict=True)
+        point = snapped(pointer.point, pointer.viewport)
+        places = zip(session.document.samples.features, point, pointer.viewport.pitch, strict=True)
         parts = [f"{name} {coordinate_text(value, step)}" for name, value, step in places]
-        plot = areas.index(pointer.area) if pointer.area in areas else 0
+        plot = viewports.index(pointer.viewport) if pointer.viewport in viewports else 0
         self._worker.submit(
             partial(_decision, session.analysis, point, plot),
             lambda decision: self.cursor_text.setText(_GAP.join([*parts, decision]).strip()),
-            patient=True,
+            let_finish=True,
         )
 
     def _show_errors(self) -> None:
-        measures = self._meter.latest
-        if measures is None:
+        errors = self._live_errors.latest
+        if errors is None:
             self.error_text.setText("" if self._canvas.session.problem else "…")
         else:
-            self.error_text.setText(_GAP.join(_errors(measures)))
+            self.error_text.setText(_GAP.join(_errors(errors)))
 
 
 def _decision(analysis: Analysis | None, point: Floats, plot: int) -> str:
@@ -90,17 +90,17 @@ def _decision(analysis: Analysis | None, point: Floats, plot: int) -> str:
     return f"{verdict} ({percent(model.posteriors(point)[0, decision])})"
 
 
-def _errors(measures: Measures) -> list[str]:
-    analysis, parts = measures.analysis, []
+def _errors(errors: Errors) -> list[str]:
+    analysis, parts = errors.analysis, []
     if (clusters := analysis.clusters) is not None:
         error = [f"squared error {number(clusters.squared_error)}"] if clusters.sizes.any() else []
         return [step_name(clusters), *error]
-    if measures.training:
-        parts.append(f"training error {error_phrase(measures.training)}")
-    if measures.test:
+    if errors.training:
+        parts.append(f"training error {error_phrase(errors.training)}")
+    if errors.test:
         kind = "hold-out" if analysis.document.scheme.kind == "hold-out" else "test"
-        parts.append(f"{kind} error {error_phrase(measures.test)}")
-    if truth := measures.truth:
+        parts.append(f"{kind} error {error_phrase(errors.test)}")
+    if truth := errors.truth:
         if drawn := truth.fitted if analysis.model.fitted else truth.least_risk:
             parts.append(f"true error {rate_phrase(drawn.error, drawn.reject_rate, 2)}")
         parts.append(f"Bayes error {percent(truth.least_error.error, 2)}")

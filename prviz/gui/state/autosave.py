@@ -13,9 +13,9 @@ from PySide6.QtCore import QLockFile, QObject, QTimer
 from prviz.core.basics.errors import PrvizError
 from prviz.files.atomic import write_atomically
 from prviz.files.project import SUFFIX, Project, save_project
-from prviz.gui.session import Session
-from prviz.gui.theme import preferences
-from prviz.gui.worker import Worker
+from prviz.gui.appearance.theme import preferences
+from prviz.gui.state.session import Session
+from prviz.gui.state.worker import Worker
 
 _DELAY_MS = 1000
 
@@ -120,7 +120,9 @@ class Autosave(QObject):
     def _save(self) -> None:
         slot, project, name = self._slot, self._project(), self._session.name
         if slot.claim():
-            self._worker.submit(lambda: slot.write(project, name), lambda _: None, self._warn, patient=True)
+            self._worker.submit(
+                lambda: slot.write(project, name), lambda _: None, self._warn, let_finish=True
+            )
         else:
             self._warn(f"Cannot write in {slot.path.parent}.")
 

@@ -8,15 +8,15 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from prviz.core.data.generators import GENERATORS
+from prviz.gui.appearance.icons import set_icon
+from prviz.gui.appearance.theme import theme
 from prviz.gui.dialogs.messages import guarded
-from prviz.gui.icons import set_icon
 from prviz.gui.panels.classes import add_and_choose_class
 from prviz.gui.tabs.pane import TABS
 from prviz.gui.tabs.truth import draw_again
-from prviz.gui.theme import theme
 
 if TYPE_CHECKING:
-    from prviz.gui.window import MainWindow
+    from prviz.gui.window.main_window import MainWindow
 
 _Key = QKeySequence.StandardKey
 TOOLS = {
@@ -103,7 +103,7 @@ def command_table(window: "MainWindow") -> dict[str, list[Entry]]:
             checked=lambda: session.document.mode == name,
         )
 
-    def look(name: str, text: str) -> Command:
+    def theme_choice(name: str, text: str) -> Command:
         return Command(
             f"theme {name}", text, partial(theme().choose, name), checked=lambda: theme().choice == name
         )
@@ -242,7 +242,14 @@ def command_table(window: "MainWindow") -> dict[str, list[Entry]]:
                 [_Key.FullScreen, "F11"],
                 checked=window.isFullScreen,
             ),
-            ("T&heme", [look("system", "Follow the System"), look("light", "Light"), look("dark", "Dark")]),
+            (
+                "T&heme",
+                [
+                    theme_choice("system", "Follow the System"),
+                    theme_choice("light", "Light"),
+                    theme_choice("dark", "Dark"),
+                ],
+            ),
         ],
         "E&xamples": [Command("examples", "&Gallery…", files.browse_examples, ["Ctrl+G"], "examples"), None],
         "&Help": [

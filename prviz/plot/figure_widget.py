@@ -11,8 +11,8 @@ from prviz.figures.figure import Figure
 from prviz.figures.marks import PAPER, Mark
 from prviz.plot.axis import Axis
 from prviz.plot.backdrop import Backdrop
-from prviz.plot.painting import Area, MarkPainter
-from prviz.plot.sheet import Sheet, lay_out
+from prviz.plot.page import Page, lay_out
+from prviz.plot.painting import MarkPainter, Viewport
 from prviz.plot.style import Style
 
 
@@ -34,42 +34,42 @@ class _Painted(pg.GraphicsObject):  # type: ignore[misc]
         self._paint(painter)
 
 
-class Board(pg.GraphicsView):  # type: ignore[misc]
-    """Draws each plot's own marks at once. Its slow layers arrive later, as backdrops."""
+class FigureWidget(pg.GraphicsView):  # type: ignore[misc]
+    """Draws each plot's own marks at once. Its slow marks arrive later, as backdrops."""
 
     def __init__(self, steady: bool = False) -> None:
         self.figure = Figure(())
-        self.look = Style()
-        self.sheet = Sheet(self.look)
+        self.figure_style = Style()
+        self.page = Page(self.figure_style)
         self.backdrops: Sequence[Backdrop] = ()
         self.overlay: Sequence[Mark] = ()
         self._steady = steady
         self._axes: list[tuple[Axis, Axis]] = []
         super().__init__(background=None)
         self._plots = _Painted(self._paint_plots)
-        self._page = _Painted(lambda painter: self.sheet.paint(painter))
-        self._page.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        self.addItem(self._page)
+        self._surround = _Painted(lambda painter: self.page.paint(painter))
+        self._surround.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
+        self.addItem(self._surround)
         self.addItem(self._plots)
 
     @property
-    def areas(self) -> list[Area]:
-        return [place.area for place in self.sheet.places]
+    def viewports(self) -> list[Viewport]:
+        return [axes.viewport for axes in self.page.axes]
 
-    def show_figure(self, figure: Figure, look: Style) -> None:
-        if look != self.look or not self.figure.plots:
-            self.setBackground(look.colour(PAPER))
+    def show_figure(self, figure: Figure, figure_style: Style) -> None:
+        if figure_style != self.figure_style or not self.figure.plots:
+            self.setBackground(figure_style.colour(PAPER))
         if len(figure.plots) != len(self.figure.plots):
             self.backdrops = ()
-        self.figure, self.look = figure, look
-        sheet = lay_out(figure, self.width(), self.height(), look, self._steady)
-        if sheet != self.sheet:
-            self.sheet = sheet
-            self._page.set_bounds(QRectF(self.rect()))
-        self._place_axes()
+        self.figure, self.figure_style = figure, figure_style
+        page = lay_out(figure, self.width(), self.height(), figure_style, self._steady)
+        if page != self.page:
+            self.page = page
+            self._surround.set_bounds(QRectF(self.rect()))
+        self._show_axes()
         bounds = QRectF()
-        for area in self.areas:
-            bounds |= QRectF(area.rect)
+        for viewport in self.viewports:
+            bounds |= QRectF(viewport.rect)
         self._plots.set_bounds(bounds)
 
     def show_backdrops(self, backdrops: Sequence[Backdrop]) -> None:
@@ -92,7 +92,7 @@ class Board(pg.GraphicsView):  # type: ignore[misc]
         """Everything outside the plot areas, in a form that any thread can replay on any output."""
         picture = QPicture()
         with QPainter(picture) as painter:
-            self.sheet.paint(painter)
+            self.page.paint(painter)
             for axis in (axis for pair in self._axes for axis in pair if axis.isVisible()):
                 painter.save()
                 painter.translate(axis.pos())
@@ -100,7 +100,7 @@ class Board(pg.GraphicsView):  # type: ignore[misc]
                 painter.restore()
         return picture
 
-    def _place_axes(self) -> None:
+    def _show_axes(self) -> None:
         while len(self._axes) < len(self.figure.plots):
             self._axes.append((Axis("bottom"), Axis("left")))
             for axis in self._axes[-1]:
@@ -111,30 +111,33 @@ class Board(pg.GraphicsView):  # type: ignore[misc]
             bottom.setVisible(shown)
             left.setVisible(shown)
             if shown:
-                bottom.show_axes(self.sheet.places[index], self.figure.plots[index].x_ticks, self.look)
-                left.show_axes(self.sheet.places[index], self.figure.plots[index].y_ticks, self.look)
+                bottom.show_axes(self.page.axes[index], self.figure.plots[index].x_ticks, self.figure_style)
+                left.show_axes(self.page.axes[index], self.figure.plots[index].y_ticks, self.figure_style)
 
     def _paint_plots(self, painter: QPainter) -> None:
-        for index, (plot, area) in enumerate(zip(self.figure.plots, self.areas, strict=True)):
-            backdrop = self.backdrops[index] if self.backdrops else Backdrop(area.view, None, None)
+        for index, (plot, viewport) in enumerate(zip(self.figure.plots, self.viewports, strict=True)):
+            backdrop = self.backdrops[index] if self.backdrops else Backdrop(viewport.view, None, None)
             painter.save()
-            painter.setClipRect(area.rect)
-            painter.translate(area.rect.topLeft())
-            marks = MarkPainter(painter, area, self.look, self.devicePixelRatioF(), stamps=True)
-            _copy(painter, backdrop.under, area, backdrop)
+            painter.setClipRect(viewport.rect)
+            painter.translate(viewport.rect.topLeft())
+            marks = MarkPainter(painter, viewport, self.figure_style, self.devicePixelRatioF(), stamps=True)
+            _copy(painter, backdrop.under, viewport, backdrop)
             marks.paint(plot.marks)
-            _copy(painter, backdrop.over, area, backdrop)
+            _copy(painter, backdrop.over, viewport, backdrop)
             marks.paint([*backdrop.markers, *self.overlay])
             painter.restore()
 
 
-def _copy(painter: QPainter, image: QImage | None, area: Area, backdrop: Backdrop) -> None:
+def _copy(painter: QPainter, image: QImage | None, viewport: Viewport, backdrop: Backdrop) -> None:
     """A backdrop made for an earlier view stretches to its place in this one until the next arrives."""
     if image is None:
         return
-    box = area.box_of(backdrop.view)
+    box = viewport.box_of(backdrop.view)
     size = image.deviceIndependentSize()
-    if backdrop.view == area.view and abs(size.width() - box.width()) + abs(size.height() - box.height()) < 1:
+    if (
+        backdrop.view == viewport.view
+        and abs(size.width() - box.width()) + abs(size.height() - box.height()) < 1
+    ):
         painter.drawImage(QPointF(), image)
     elif box.width() < 50 * size.width() and box.height() < 50 * size.height():
         painter.drawImage(box, image)

@@ -14,11 +14,11 @@ from PySide6.QtWidgets import QApplication
 
 from prviz.files.project import Project, open_project
 from prviz.files.versions import FileVersion
-from prviz.gui.autosave import Slot, orphans
 from prviz.gui.dialogs.messages import Role, ask, guarded, report_unexpected
 from prviz.gui.dialogs.waiting import wait_for
-from prviz.gui.interrupt import interruptible
-from prviz.gui.window import MainWindow
+from prviz.gui.state.autosave import Slot, orphans
+from prviz.gui.window.interrupt import interruptible
+from prviz.gui.window.main_window import MainWindow
 
 # Workers call numpy thousands of times a frame, and wait this long for the interpreter after each call.
 _SWITCH_SECONDS = 0.0005

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QSlider, QToolBar, QToolButton, QWidget
 
-from prviz.gui.actions import TOOLS
+from prviz.gui.commands.table import TOOLS
 from prviz.gui.widgets.basics import describe
 
 _GROUPS = (("open", "save"), tuple(TOOLS), ("undo", "redo"), ("fit", "compare", "export"))

@@ -18,7 +18,7 @@ from prviz.figures.decisions import (
     reject_areas,
 )
 from prviz.figures.densities import component_ellipses
-from prviz.figures.figure import Layers, Resolution
+from prviz.figures.figure import Resolution, SlowMarks
 from prviz.figures.marks import DASHED, DOTTED, INK, MUTED, Areas, Fill, Lines, Mark, Stroke
 from prviz.figures.scatter import CROWD, class_markers, count_in_view, rings
 from prviz.presenters.table import presenter_of
@@ -56,26 +56,26 @@ class _Disagreement:
         return np.asarray(self.one.decide_grid(grid) != self.other.decide_grid(grid), dtype=np.int8)
 
 
-def model_layers(
+def model_marks(
     analysis: Analysis, model: Model, size: float, labelled: bool, resolution: Resolution
-) -> Layers:
-    document, presenter, layers = analysis.document, presenter_of(model), Layers()
+) -> SlowMarks:
+    document, presenter, slow = analysis.document, presenter_of(model), SlowMarks()
     shown, styles = document.layers, document.styles
     if not len(model.rule.live):
-        return layers
+        return slow
     in_view = sum(count_in_view(each.points, resolution.view) for each in drawn_samples(document))
     decider = Remembered(model)
     outlines = outlines_of(decider, resolution) if shown & {"regions", "boundaries"} else None
 
     shaded = "shading" in shown and model.classifier.has_posteriors
     if shaded:
-        layers.under.append(posterior_shading(model, styles, resolution))
+        slow.under.append(posterior_shading(model, styles, resolution))
     if outlines and "regions" in shown:
         if not shaded:
-            layers.under += region_areas(outlines, styles)
-        layers.under += reject_areas(outlines)
+            slow.under += region_areas(outlines, styles)
+        slow.under += reject_areas(outlines)
     if outlines:
-        layers.notes += regionless_notes(model, resolution.view, outlines.rings.keys())
+        slow.notes += regionless_notes(model, resolution.view, outlines.rings.keys())
 
     axes, means = presenter.means(styles, resolution) if "means" in shown else ([], [])
     contours, labels = presenter.contours(styles, resolution) if "contours" in shown else ([], [])
@@ -85,7 +85,7 @@ def model_layers(
     if analysis.bayes and "truth" in shown and model.fitted:
         bayes = Remembered(analysis.bayes)
         differing = outlines_of(_Disagreement(decider, bayes), resolution).rings.get(1, [])
-        layers.under.append(Areas(differing, DISAGREEMENT))
+        slow.under.append(Areas(differing, DISAGREEMENT))
         lines += truth_marks(analysis, resolution, bayes)
     if outlines and "boundaries" in shown:
         if model.rule.loss is not None:
@@ -100,12 +100,12 @@ def model_layers(
     if "misclassified" in shown and in_view <= CROWD:
         ringed, covered = _misclassified(analysis, model, resolution, size, faint=crowded)
     if crowded:
-        layers.under += ringed
-        layers.over += covered + lines + means
+        slow.under += ringed
+        slow.over += covered + lines + means
     else:
-        layers.under += lines
-        layers.over += ringed + covered + means
-    return layers
+        slow.under += lines
+        slow.over += ringed + covered + means
+    return slow
 
 
 def truth_marks(analysis: Analysis, resolution: Resolution, bayes: Decider) -> list[Mark]:

@@ -9,26 +9,26 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMessageBox, QSp
 
 from prviz.files.examples import list_examples
 from prviz.files.project import Project
-from prviz.gui.actions import Actions
-from prviz.gui.autosave import Autosave
+from prviz.gui.appearance.icons import app_icon, recolour_icons
+from prviz.gui.appearance.theme import preferences, theme
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.commands.editing import EditCommands
 from prviz.gui.commands.files import FileCommands, recent_files
+from prviz.gui.commands.table import Actions
 from prviz.gui.dialogs.generate import GenerateDialog
 from prviz.gui.dialogs.messages import Role, ask, guarded
 from prviz.gui.dialogs.shortcuts import ShortcutSheet
-from prviz.gui.icons import app_icon, recolour_icons
-from prviz.gui.measures import Meter
-from prviz.gui.notes import Notes
 from prviz.gui.panels.compare import compare
 from prviz.gui.panels.side_panel import SidePanel
-from prviz.gui.session import Session
-from prviz.gui.status import StatusBar
+from prviz.gui.state.autosave import Autosave
+from prviz.gui.state.live_errors import LiveErrors
+from prviz.gui.state.session import Session
+from prviz.gui.state.worker import Worker
 from prviz.gui.tabs.pane import Pane
-from prviz.gui.theme import preferences, theme
-from prviz.gui.toolbar import ToolBar
 from prviz.gui.widgets.basics import column, row, rule
-from prviz.gui.worker import Worker
+from prviz.gui.window.notes import Notes
+from prviz.gui.window.status import StatusBar
+from prviz.gui.window.toolbar import ToolBar
 from prviz.scenes.canvas import home_view
 from prviz.version import VERSION
 
@@ -47,12 +47,12 @@ class MainWindow(QMainWindow):
         self._asks_to_save = True
         session = self.session = Session(self)
         self.files, self.edits = FileCommands(self), EditCommands(self)
-        self.canvas, self.meter, self.notes = Canvas(session), Meter(session), Notes(session)
-        self.side = SidePanel(session, self.meter)
-        self.pane = Pane(self.canvas, self.meter, partial(guarded, self, self.files.open_test_file))
+        self.canvas, self.live_errors, self.notes = Canvas(session), LiveErrors(session), Notes(session)
+        self.side = SidePanel(session, self.live_errors)
+        self.pane = Pane(self.canvas, self.live_errors, partial(guarded, self, self.files.open_test_file))
         self.autosave = Autosave(session, self.project)
         self.commands = Actions(self)
-        self.toolbar, self.status = ToolBar(self.commands.by_name), StatusBar(self.canvas, self.meter)
+        self.toolbar, self.status = ToolBar(self.commands.by_name), StatusBar(self.canvas, self.live_errors)
         self._arrange()
         self._connect()
         self._restore_layout()

@@ -12,51 +12,49 @@ from prviz.figures.clusters import PATH, cluster_styles
 from prviz.figures.decisions import BOUNDARY, channels, outlines_of, region_areas
 from prviz.figures.densities import MEAN_SIZE, mean_mark
 from prviz.figures.ellipses import ellipse
-from prviz.figures.figure import Layers, Resolution
-from prviz.figures.marks import INK, Lines, Look, Markers, Stroke
+from prviz.figures.figure import Resolution, SlowMarks
+from prviz.figures.marks import INK, Lines, Marker, Scatter, Stroke
 from prviz.figures.scatter import class_markers
 
-# Soft colours are rounded to this many steps between two clusters, which keeps the looks few.
+# Soft colours are rounded to this many steps between two clusters, which keeps the markers few.
 _BLENDS = 8
-_MOST_LOOKS = 250
+_MOST_MARKERS = 250
 
 
-def cluster_layers(
+def cluster_marks(
     clusters: Clusters, shown: frozenset[Layer], size: float, resolution: Resolution
-) -> Layers:
-    layers, styles = Layers(), cluster_styles(clusters.settings.k)
+) -> SlowMarks:
+    slow, styles = SlowMarks(), cluster_styles(clusters.settings.k)
     if clusters.regions and shown & {"regions", "boundaries"}:
         outlines = outlines_of(clusters.regions, resolution)
         if "regions" in shown:
-            layers.under += region_areas(outlines, styles)
+            slow.under += region_areas(outlines, styles)
         if "boundaries" in shown:
-            layers.under.append(Lines(outlines.boundaries, BOUNDARY._replace(width=1.0, opacity=0.7)))
+            slow.under.append(Lines(outlines.boundaries, BOUNDARY._replace(width=1.0, opacity=0.7)))
     if isinstance(clusters.run, SoftClusters):
-        layers.over.append(
-            _soft_markers(clusters, clusters.run.responsibilities(clusters.step), styles, size)
-        )
+        slow.over.append(_soft_markers(clusters, clusters.run.responsibilities(clusters.step), styles, size))
     else:
-        layers.over.append(class_markers(clusters.points, clusters.labels, styles, size))
+        slow.over.append(class_markers(clusters.points, clusters.labels, styles, size))
     if clusters.mixture and "contours" in shown:
         for mean, covariance, style in zip(
             clusters.centres, clusters.mixture.covariances, styles, strict=True
         ):
             paths = [ellipse(mean, covariance, distance, resolution.view) for distance in (1, 2)]
-            layers.over.append(Lines(paths, Stroke(style.colour, 1.5)))
+            slow.over.append(Lines(paths, Stroke(style.colour, 1.5)))
     if "means" in shown:
         if clusters.settings.method not in LINKAGES:
             paths_so_far = clusters.paths
-            layers.over += [
+            slow.over += [
                 Lines(list(paths_so_far.transpose(1, 0, 2)), PATH),
-                Markers(paths_so_far[1:-1].reshape(-1, 2), [Look(INK, "circle", 4.5)]),
-                Markers(paths_so_far[0], [Look(INK, "circle", 9, "hollow")]),
+                Scatter(paths_so_far[1:-1].reshape(-1, 2), [Marker(INK, "circle", 4.5)]),
+                Scatter(paths_so_far[0], [Marker(INK, "circle", 9, "hollow")]),
             ]
         for centre, style in zip(clusters.centres, styles, strict=True):
-            layers.over.append(mean_mark(centre, style.colour, MEAN_SIZE + 3))
-    return layers
+            slow.over.append(mean_mark(centre, style.colour, MEAN_SIZE + 3))
+    return slow
 
 
-def _soft_markers(clusters: Clusters, shares: Floats, styles: list[ClassStyle], size: float) -> Markers:
+def _soft_markers(clusters: Clusters, shares: Floats, styles: list[ClassStyle], size: float) -> Scatter:
     """The likeliest cluster's shape, in a blend of the two likeliest colours."""
     rows, count = np.arange(len(shares)), len(styles)
     first = shares.argmax(axis=1)
@@ -65,11 +63,11 @@ def _soft_markers(clusters: Clusters, shares: Floats, styles: list[ClassStyle], 
     second = shares.argmax(axis=1)
     blend = np.rint(_BLENDS * (1 - best / (best + shares[rows, second]))).astype(np.intp)
     codes, kinds = np.unique((first * count + second * (blend > 0)) * _BLENDS + blend, return_inverse=True)
-    if len(codes) > _MOST_LOOKS:
+    if len(codes) > _MOST_MARKERS:
         return class_markers(clusters.points, first, styles, size)
-    colours, looks = channels(styles), []
+    colours, markers = channels(styles), []
     for code in codes.tolist():
         (one, other), share = divmod(code // _BLENDS, count), code % _BLENDS / _BLENDS
         mixed = np.rint((1 - share) * colours[one] + share * colours[other]).astype(np.uint8)
-        looks.append(Look(f"#{mixed.tobytes().hex()}", styles[one].shape, size))
-    return Markers(clusters.points, looks, kinds)
+        markers.append(Marker(f"#{mixed.tobytes().hex()}", styles[one].shape, size))
+    return Scatter(clusters.points, markers, kinds)

@@ -20,7 +20,7 @@ class _Request:
     work: Callable[[], Iterable[Any]]
     show: Callable[[Any], object]
     refuse: Callable[[str], object] | None
-    patient: bool
+    let_finish: bool
     task: Task = field(default_factory=Task)
 
 
@@ -54,22 +54,22 @@ class Worker(QObject):
         work: Callable[[], _Result],
         show: Callable[[_Result], object],
         refuse: Callable[[str], object] | None = None,
-        patient: bool = False,
+        let_finish: bool = False,
     ) -> None:
-        """A newer request cancels this one unless it is `patient`, as the frames of a drag must be."""
-        self.stream(lambda: [work()], show, refuse, patient)
+        """A newer request cancels this one unless it is `let_finish`, as the frames of a drag must be."""
+        self.stream(lambda: [work()], show, refuse, let_finish)
 
     def stream(
         self,
         work: Callable[[], Iterable[_Result]],
         show: Callable[[_Result], object],
         refuse: Callable[[str], object] | None = None,
-        patient: bool = False,
+        let_finish: bool = False,
     ) -> None:
         """Shows each partial result. `refuse` gets the message of bad input."""
         if self._closed:
             return
-        self._pending = _Request(work, show, refuse, patient)
+        self._pending = _Request(work, show, refuse, let_finish)
         if self._running is None:
             self._start_next()
         else:
@@ -77,7 +77,7 @@ class Worker(QObject):
 
     def interrupt(self) -> None:
         """What a newer request does to the running one."""
-        if self._running and not self._running.patient:
+        if self._running and not self._running.let_finish:
             self._running.task.cancel()
 
     def cancel(self) -> None:

@@ -69,7 +69,7 @@ class Theme(QObject):
         self._application, self._font = application, QFont(application.font())
         self.choice = str(preferences().value("theme", "system"))
         self.presenting = False
-        self.look = Style()
+        self.figure_style = Style()
         application.setStyle("Fusion")
         application.styleHints().colorSchemeChanged.connect(self._apply)
         self._apply()
@@ -86,7 +86,7 @@ class Theme(QObject):
     def _apply(self) -> None:
         system_is_dark = self._application.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = self.choice == "dark" or (self.choice != "light" and system_is_dark)
-        self.look = Style(dark, 1.55 if self.presenting else 1.0)
+        self.figure_style = Style(dark, 1.55 if self.presenting else 1.0)
         palette = QPalette(QColor(_COLOURS[_Role.Button][dark]), QColor(_COLOURS[_Role.Window][dark]))
         for role, colours in _COLOURS.items():
             palette.setColor(role, QColor(colours[dark]))

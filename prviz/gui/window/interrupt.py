@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QApplication, QDialog
 
-from prviz.gui.window import MainWindow
+from prviz.gui.window.main_window import MainWindow
 
 _POLL_MS = 100
 

@@ -15,7 +15,7 @@ from prviz.core.basics.arrays import Ints
 from prviz.document.analysis import Analysis, analyse
 from prviz.document.document import Document, blank_document
 from prviz.document.history import History
-from prviz.gui.worker import Worker
+from prviz.gui.state.worker import Worker
 
 Edit = Callable[[Document], Document]
 NO_ROWS = np.arange(0)
@@ -155,6 +155,8 @@ class Session(QObject):
         return analyse(document, self.analysis, draft)
 
     def _arrived(self, analysis: Analysis) -> None:
+        if analysis is self.analysis and self.state is State.READY:
+            return
         current = analysis.document is self.document and (self.in_gesture or not analysis.draft)
         self.analysis, self.state = analysis, State.READY if current else State.PENDING
         self.analysed.emit()

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from prviz.core.densities.covariance import CovarianceMode
 from prviz.document.styles import COLOURS, ClassStyle
-from prviz.figures.marks import INK, Look, Stroke
-from prviz.gui.theme import theme
+from prviz.figures.marks import INK, Marker, Stroke
+from prviz.gui.appearance.theme import theme
 from prviz.plot.markers import draw_outlines
 from prviz.plot.style import Style
 from prviz.resource_files import RESOURCES
@@ -28,7 +28,7 @@ def app_icon() -> QIcon:
 
 def set_icon(target: QAction | QAbstractButton, name: str) -> None:
     target.setProperty(_NAME, name)
-    target.setIcon(_line_icon(name, theme().look.colour(INK).name()))
+    target.setIcon(_line_icon(name, theme().figure_style.colour(INK).name()))
 
 
 def recolour_icons(window: QWidget) -> None:
@@ -43,9 +43,10 @@ def recolour_icons(window: QWidget) -> None:
 
 @cache
 def marker_icon(style: ClassStyle, dark: bool) -> QIcon:
-    look, centre = Look(style.colour, style.shape, 11.5), np.array([[8.0, 8.5]])
+    figure_style, centre = Marker(style.colour, style.shape, 11.5), np.array([[8.0, 8.5]])
     return _drawn(
-        QSize(16, 16), lambda p: draw_outlines(p, centre, np.zeros(1, dtype=np.intp), [look], Style(dark))
+        QSize(16, 16),
+        lambda p: draw_outlines(p, centre, np.zeros(1, dtype=np.intp), [figure_style], Style(dark)),
     )
 
 

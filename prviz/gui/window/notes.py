@@ -5,7 +5,7 @@ from PySide6.QtGui import QFont, QSyntaxHighlighter, QTextCharFormat
 from PySide6.QtWidgets import QSizePolicy, QTextEdit
 
 from prviz.document.document import Document
-from prviz.gui.session import Session
+from prviz.gui.state.session import Session
 
 _MOST_LINES = 6
 

@@ -9,11 +9,11 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QPainter
 
 from prviz.core.plane.view import View
-from prviz.figures.figure import Figure, Key, Plot
-from prviz.figures.marks import INK, MUTED, Fill, Look, Stroke
+from prviz.figures.figure import Figure, LegendEntry, Plot
+from prviz.figures.marks import INK, MUTED, Fill, Marker, Stroke
 from prviz.figures.notation import Notation, notation_for, tick_text
 from prviz.plot.markers import draw_outlines
-from prviz.plot.painting import Area, fill_rings
+from prviz.plot.painting import Viewport, fill_rings
 from prviz.plot.style import LARGE, NORMAL, SMALL, Style, printable
 
 TICK_SIZE = SMALL + 1
@@ -28,10 +28,10 @@ class _Text(NamedTuple):
     upright: bool = False
 
 
-class Place(NamedTuple):
+class Axes(NamedTuple):
     """One plot on the page. Plots that share their axes number only the outer ones."""
 
-    area: Area
+    viewport: Viewport
     x_notation: Notation
     y_notation: Notation
     x_numbers: bool
@@ -39,12 +39,12 @@ class Place(NamedTuple):
 
 
 @dataclass
-class Sheet:
+class Page:
     style: Style
-    places: list[Place] = field(default_factory=list)
+    axes: list[Axes] = field(default_factory=list)
     frames: list[QRect] = field(default_factory=list)
     texts: list[_Text] = field(default_factory=list)
-    keys: list[tuple[Key, QPointF]] = field(default_factory=list)
+    legend: list[tuple[LegendEntry, QPointF]] = field(default_factory=list)
 
     def paint(self, painter: QPainter) -> None:
         style = self.style
@@ -57,8 +57,8 @@ class Sheet:
             painter.drawRect(QRectF(frame).adjusted(-0.5, -0.5, 0.5, 0.5))
         for text in self.texts:
             self._paint_text(painter, text)
-        for key, left in self.keys:
-            self._paint_key(painter, key, left)
+        for entry, left in self.legend:
+            self._paint_entry(painter, entry, left)
 
     def _paint_text(self, painter: QPainter, text: _Text) -> None:
         metrics = self.style.metrics(text.size, text.bold)
@@ -75,39 +75,41 @@ class Sheet:
         painter.drawText(QPointF(-metrics.horizontalAdvance(shown) / 2, metrics.capHeight() / 2), shown)
         painter.restore()
 
-    def _paint_key(self, painter: QPainter, key: Key, left: QPointF) -> None:
-        style, width = self.style, _swatch_width(key) * self.style.scale
+    def _paint_entry(self, painter: QPainter, entry: LegendEntry, left: QPointF) -> None:
+        style, width = self.style, _swatch_width(entry) * self.style.scale
         centre = np.array([left.x() + width / 2, left.y()])
-        match key.swatch:
-            case Look():
-                draw_outlines(painter, centre[None], np.zeros(1, dtype=np.intp), [key.swatch], style)
+        match entry.swatch:
+            case Marker():
+                draw_outlines(painter, centre[None], np.zeros(1, dtype=np.intp), [entry.swatch], style)
             case Stroke():
-                painter.setPen(style.pen(key.swatch))
+                painter.setPen(style.pen(entry.swatch))
                 painter.drawLine(left, left + QPointF(width, 0))
             case Fill():
-                fill_rings(painter, [centre + View(-1, 1, -0.8, 0.8).corners * width / 2], key.swatch, style)
+                fill_rings(
+                    painter, [centre + View(-1, 1, -0.8, 0.8).corners * width / 2], entry.swatch, style
+                )
         painter.setFont(style.font())
         painter.setPen(style.colour(INK))
-        painter.drawText(left + QPointF(width + 5 * style.scale, style.metrics().capHeight() / 2), key.text)
+        painter.drawText(left + QPointF(width + 5 * style.scale, style.metrics().capHeight() / 2), entry.text)
 
 
-def lay_out(figure: Figure, width: int, height: int, style: Style, steady: bool = False) -> Sheet:
+def lay_out(figure: Figure, width: int, height: int, style: Style, steady: bool = False) -> Page:
     """With `steady`, the left margin has room to spare, so that panning seldom moves the plot."""
-    sheet, unit = Sheet(style), style.scale
-    page = QRectF(0, 0, width, height).adjusted(6 * unit, 6 * unit, -14 * unit, -4 * unit)
+    page, unit = Page(style), style.scale
+    box = QRectF(0, 0, width, height).adjusted(6 * unit, 6 * unit, -14 * unit, -4 * unit)
     plots = figure.plots
     if not plots:
-        return sheet
+        return page
     shared = all(_axes_of(plot) == _axes_of(plots[0]) for plot in plots)
-    lefts = [_left_margin(plot, page, style, steady) for plot in plots]
-    heading = page.adjusted(lefts[0], 0, 0, 0)
+    lefts = [_left_margin(plot, box, style, steady) for plot in plots]
+    heading = box.adjusted(lefts[0], 0, 0, 0)
     if figure.title:
-        centre = QPointF(heading.center().x(), page.top() + 13 * unit)
-        sheet.texts.append(_Text(figure.title, centre, heading.width(), LARGE, bold=True))
-        page.setTop(page.top() + 27 * unit)
-    page.setTop(page.top() + _lay_out_legend(sheet, figure, page, heading.center().x()) + 3 * unit)
+        centre = QPointF(heading.center().x(), box.top() + 13 * unit)
+        page.texts.append(_Text(figure.title, centre, heading.width(), LARGE, bold=True))
+        box.setTop(box.top() + 27 * unit)
+    box.setTop(box.top() + _lay_out_legend(page, figure, box, heading.center().x()) + 3 * unit)
 
-    columns = figure.columns or _best_columns(len(plots), page)
+    columns = figure.columns or _best_columns(len(plots), box)
     rows = math.ceil(len(plots) / columns)
     under = [(_numbers_height(plot) + 19 * bool(plot.x_label)) * unit * plot.has_axes for plot in plots]
     # Stacked plots line up, and those with one x axis label it once.
@@ -115,36 +117,36 @@ def lay_out(figure: Figure, width: int, height: int, style: Style, steady: bool 
     gap, left, bottom = 12 * unit, max(lefts), max(under)
     inner_left, inner_bottom = (0 if shared else left), (0 if shared or stacked else bottom)
     above = 20 * unit * any(plot.title for plot in plots)
-    plot_width = (page.width() - left - (columns - 1) * (gap + inner_left)) / columns
-    plot_height = (page.height() - bottom - rows * above - (rows - 1) * (gap / 1.5 + inner_bottom)) / rows
+    plot_width = (box.width() - left - (columns - 1) * (gap + inner_left)) / columns
+    plot_height = (box.height() - bottom - rows * above - (rows - 1) * (gap / 1.5 + inner_bottom)) / rows
     for index, plot in enumerate(plots):
         row, column = divmod(index, columns)
-        x = page.left() + left + column * (plot_width + gap + inner_left)
-        y = page.top() + above + row * (plot_height + above + gap / 1.5 + inner_bottom)
+        x = box.left() + left + column * (plot_width + gap + inner_left)
+        y = box.top() + above + row * (plot_height + above + gap / 1.5 + inner_bottom)
         rect = QRect(round(x), round(y), max(int(plot_width), 8), max(int(plot_height), 8))
         x_numbers = not (shared or stacked) or index + columns >= len(plots)
-        _place(sheet, plot, rect, left, x_numbers, y_numbers=not shared or column == 0)
-    return sheet
+        _add_axes(page, plot, rect, left, x_numbers, y_numbers=not shared or column == 0)
+    return page
 
 
-def _place(sheet: Sheet, plot: Plot, rect: QRect, left: float, x_numbers: bool, y_numbers: bool) -> None:
-    unit, box = sheet.style.scale, QRectF(rect)
+def _add_axes(page: Page, plot: Plot, rect: QRect, left: float, x_numbers: bool, y_numbers: bool) -> None:
+    unit, frame = page.style.scale, QRectF(rect)
     view = plot.view.with_equal_scales(rect.width(), rect.height()) if plot.equal_scales else plot.view
     x_notation = notation_for(view.x0, view.x1) if plot.x_ticks is None else Notation()
     y_notation = notation_for(view.y0, view.y1) if plot.y_ticks is None else Notation()
-    sheet.places.append(Place(Area(rect, view), x_notation, y_notation, x_numbers, y_numbers))
+    page.axes.append(Axes(Viewport(rect, view), x_notation, y_notation, x_numbers, y_numbers))
     if plot.title:
-        centre = QPointF(box.center().x(), box.top() - 10 * unit)
-        sheet.texts.append(_Text(plot.title, centre, box.width() + 8, bold=True))
+        centre = QPointF(frame.center().x(), frame.top() - 10 * unit)
+        page.texts.append(_Text(plot.title, centre, frame.width() + 8, bold=True))
     if not plot.has_axes:
         return
-    sheet.frames.append(rect)
+    page.frames.append(rect)
     if x_numbers and plot.x_label:
-        centre = QPointF(box.center().x(), box.bottom() + (_numbers_height(plot) + 10) * unit)
-        sheet.texts.append(_Text(x_notation.title(plot.x_label), centre, box.width()))
+        centre = QPointF(frame.center().x(), frame.bottom() + (_numbers_height(plot) + 10) * unit)
+        page.texts.append(_Text(x_notation.title(plot.x_label), centre, frame.width()))
     if y_numbers and plot.y_label:
-        centre = QPointF(box.left() - left + 8 * unit, box.center().y())
-        sheet.texts.append(_Text(y_notation.title(plot.y_label), centre, box.height() + 10, upright=True))
+        centre = QPointF(frame.left() - left + 8 * unit, frame.center().y())
+        page.texts.append(_Text(y_notation.title(plot.y_label), centre, frame.height() + 10, upright=True))
 
 
 def _numbers_height(plot: Plot) -> int:
@@ -155,11 +157,11 @@ def _axes_of(plot: Plot) -> tuple[object, ...]:
     return plot.view[:2], plot.x_label, plot.view[2:], plot.y_label, plot.has_axes
 
 
-def _left_margin(plot: Plot, page: QRectF, style: Style, steady: bool) -> float:
+def _left_margin(plot: Plot, box: QRectF, style: Style, steady: bool) -> float:
     if not plot.has_axes:
         return 0
     if plot.y_ticks is None:
-        view = plot.view.with_equal_scales(page.width(), page.height()) if plot.equal_scales else plot.view
+        view = plot.view.with_equal_scales(box.width(), box.height()) if plot.equal_scales else plot.view
         low, high = map(notation_for(view.y0, view.y1).shown, (view.y0, view.y1))
         texts = [tick_text(end, (high - low) / 9) for end in (low, high)]
     else:
@@ -168,30 +170,32 @@ def _left_margin(plot: Plot, page: QRectF, style: Style, steady: bool) -> float:
     return widest + (10 + 20 * bool(plot.y_label)) * style.scale
 
 
-def _best_columns(count: int, page: QRectF) -> int:
+def _best_columns(count: int, box: QRectF) -> int:
     """The arrangement in which plots of a pleasing shape come out largest."""
     return max(
         range(1, count + 1),
         key=lambda columns: (
-            min(page.width() / columns / 1.2, page.height() / math.ceil(count / columns))
+            min(box.width() / columns / 1.2, box.height() / math.ceil(count / columns))
             * (1 if count % columns == 0 else 0.8)
         ),
     )
 
 
-def _swatch_width(key: Key) -> float:
-    return 22 if isinstance(key.swatch, Stroke) else 14
+def _swatch_width(entry: LegendEntry) -> float:
+    return 22 if isinstance(entry.swatch, Stroke) else 14
 
 
-def _lay_out_legend(sheet: Sheet, figure: Figure, room: QRectF, centre: float) -> float:
+def _lay_out_legend(page: Page, figure: Figure, room: QRectF, centre: float) -> float:
     """Centred rows above the plots, where they hide no sample. Returns their height."""
-    unit, metrics = sheet.style.scale, sheet.style.metrics()
+    unit, metrics = page.style.scale, page.style.metrics()
     gap, pitch = 16 * unit, 20 * unit
     entries = []
-    for key in figure.legend:
-        text = metrics.elidedText(printable(key.text), Qt.TextElideMode.ElideMiddle, room.width() - 30 * unit)
-        width = (_swatch_width(key) + 5) * unit + metrics.horizontalAdvance(text) + gap
-        entries.append((key._replace(text=text), width))
+    for entry in figure.legend:
+        text = metrics.elidedText(
+            printable(entry.text), Qt.TextElideMode.ElideMiddle, room.width() - 30 * unit
+        )
+        width = (_swatch_width(entry) + 5) * unit + metrics.horizontalAdvance(text) + gap
+        entries.append((entry._replace(text=text), width))
     rows = _wrap(entries, room.width() + gap)
     # The narrowest rows that need no further one leave no entry alone at the end.
     for share in np.arange(0.5, 1, 0.05) if len(rows) > 1 else ():
@@ -201,19 +205,19 @@ def _lay_out_legend(sheet: Sheet, figure: Figure, room: QRectF, centre: float) -
     for index, row in enumerate(rows):
         length = sum(width for _, width in row) - gap
         x = min(centre - length / 2, room.right() - length)
-        for key, width in row:
-            sheet.keys.append((key, QPointF(x, room.top() + (index + 0.5) * pitch)))
+        for entry, width in row:
+            page.legend.append((entry, QPointF(x, room.top() + (index + 0.5) * pitch)))
             x += width
     return len(rows) * pitch
 
 
-def _wrap(entries: list[tuple[Key, float]], room: float) -> list[list[tuple[Key, float]]]:
-    rows: list[list[tuple[Key, float]]] = []
+def _wrap(entries: list[tuple[LegendEntry, float]], room: float) -> list[list[tuple[LegendEntry, float]]]:
+    rows: list[list[tuple[LegendEntry, float]]] = []
     used = math.inf
-    for key, width in entries:
+    for entry, width in entries:
         if used + width > room:
             rows.append([])
             used = 0
-        rows[-1].append((key, width))
+        rows[-1].append((entry, width))
         used += width
     return rows
