@@ -38,11 +38,17 @@ def as_floats(values: ArrayLike, what: str) -> Floats:
     return array
 
 
-def as_points(values: ArrayLike) -> Floats:
-    """An (n, 2) array; a single (x, y) pair counts as one point."""
+def as_points(values: ArrayLike, features: int | None = None) -> Floats:
+    """An (n, d) array, where d is `features` if that is known.
+
+    A flat list of d numbers is one point, and with one feature a flat list holds a point in each number.
+    """
     points = as_floats(values, "points")
-    if points.shape in ((0,), (2,)):
-        return points.reshape(-1, 2)
-    if points.ndim != 2 or points.shape[1] != 2:
-        raise PrvizError(f"The points have shape {points.shape}: give one row of x and y for each, (n, 2).")
+    if points.ndim == 1 and (features == 1 or len(points) in (0, features or 2)):
+        return points.reshape(-1, features or 2)
+    if points.ndim == 0 and features == 1:
+        return points.reshape(1, 1)
+    if points.ndim != 2 or points.shape[1] != (features or points.shape[1] or 1):
+        columns = "d" if features is None else features
+        raise PrvizError(f"The points have shape {points.shape}: give one row for each, (n, {columns}).")
     return points

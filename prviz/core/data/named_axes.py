@@ -15,7 +15,10 @@ from prviz.core.basics.wording import name_list
 from prviz.core.data.labels import class_name
 
 Priors = ArrayLike | Mapping[Any, float]
-DEFAULT_FEATURES = ("x", "y")
+
+
+def default_features(count: int) -> tuple[str, ...]:
+    return ("x", "y")[:count] if count <= 2 else tuple(f"x{number}" for number in range(1, count + 1))
 
 
 def feature_names(points: object) -> tuple[str, ...] | None:
@@ -35,7 +38,7 @@ def in_feature_order(points: ArrayLike, features: Sequence[str]) -> ArrayLike:
         return np.asarray(points)[..., [names.index(feature) for feature in features]]
     misplaced = any(name in features and name != own for name, own in zip(names, features, strict=False))
     # Samples made from an array are x and y whatever they measure.
-    if misplaced and tuple(features) != DEFAULT_FEATURES:
+    if misplaced and tuple(features) != default_features(len(features)):
         raise PrvizError(
             f"The points have the columns {name_list(names)}, but the features are {name_list(features)}: "
             "give those columns, or an array in that order."

@@ -1,6 +1,6 @@
-"""Labelled points in the plane."""
+"""Labelled points, with any number of features."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -8,11 +8,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from prviz.core.basics.arrays import Bools, Floats, Ints, as_points, read_only
+from prviz.core.basics.arrays import Bools, Floats, Ints, as_floats, as_points, read_only
 from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_CLASSES, MAX_COORDINATE, MAX_SAMPLES
+from prviz.core.basics.limits import MAX_CLASSES, MAX_COORDINATE, MAX_FEATURES, MAX_SAMPLES
 from prviz.core.data.labels import class_name, natural_key
-from prviz.core.data.named_axes import DEFAULT_FEATURES, feature_names
+from prviz.core.data.named_axes import default_features, feature_names
 from prviz.core.data.resolution import check_widest_range
 
 UNLABELLED = -1
@@ -22,18 +22,23 @@ UNLABELLED = -1
 class Samples:
     """Points with their classes. Build them with `from_labels` or `prviz.read_samples`.
 
-    points: (n, 2), read-only. labels: (n,) indices into `classes`, -1 where unlabelled.
-    features: the names of x and y. notes: what reading a file guessed or skipped.
+    points: (n, d), read-only. labels: (n,) indices into `classes`, -1 where unlabelled.
+    features: d names. notes: what reading a file guessed or skipped. drawn: the features to show first.
     """
 
     points: Floats
     labels: Ints
     classes: tuple[str, ...]
-    features: tuple[str, str] = DEFAULT_FEATURES
+    features: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    drawn: tuple[int, int] = (0, 1)
 
     def __post_init__(self) -> None:
         _check_limits(self.points, self.classes)
+        if not self.features:
+            object.__setattr__(self, "features", default_features(self.points.shape[1]))
+        if len(self.features) != self.points.shape[1]:
+            raise PrvizError(f"There are {self.points.shape[1]} features, but {len(self.features)} names.")
         if self.labels.shape != (len(self.points),):
             raise PrvizError(
                 f"There are {len(self.points):,} points but {len(self.labels):,} labels: give one for each."
@@ -52,12 +57,15 @@ class Samples:
 
         The columns of a DataFrame name the features.
         """
-        array = as_points(points).copy()
+        labels = list(labels) if isinstance(labels, Iterator) else labels
+        array = as_points(points, 1 if _is_one_feature(points, labels) else None).copy()
         _check_limits(array, ())
         check_widest_range(array)
-        x, y = feature_names(points) or DEFAULT_FEATURES
+        features = feature_names(points) or ()
+        if len(features) != array.shape[1]:  # a Series of one feature, whose index names the samples
+            features = (str(getattr(points, "name", None) or "x"),) if array.shape[1] == 1 else ()
         if labels is None:
-            return cls(array, np.full(len(array), UNLABELLED), (), (x, y))
+            return cls(array, np.full(len(array), UNLABELLED), (), features)
         # Iterating over a DataFrame would give the names of its columns.
         is_frame = hasattr(labels, "columns")
         given = np.asarray(list(labels) if np.iterable(labels) and not is_frame else labels, dtype=object)
@@ -66,7 +74,7 @@ class Samples:
         names = [class_name(label) for label in given.ravel()]
         classes = tuple(sorted({name for name in names if name is not None}, key=natural_key))
         index = {None: UNLABELLED} | {name: position for position, name in enumerate(classes)}
-        return cls(array, np.array([index[name] for name in names], dtype=np.intp), classes, (x, y))
+        return cls(array, np.array([index[name] for name in names], dtype=np.intp), classes, features)
 
     def __len__(self) -> int:
         return len(self.points)
@@ -92,6 +100,14 @@ def subset(samples: Samples, rows: Ints | Bools) -> Samples:
     return replace(samples, points=samples.points[rows], labels=samples.labels[rows])
 
 
+def with_features(samples: Samples, chosen: Sequence[int]) -> Samples:
+    """The same samples with only these features, in this order."""
+    if list(chosen) == list(range(len(samples.features))):
+        return samples
+    names = tuple(samples.features[index] for index in chosen)
+    return replace(samples, points=samples.points[:, list(chosen)], features=names, drawn=(0, 1))
+
+
 def labelled(samples: Samples) -> Samples:
     return samples if samples.counts.sum() == len(samples) else subset(samples, samples.labels >= 0)
 
@@ -103,7 +119,17 @@ def match_classes(samples: Samples, classes: tuple[str, ...]) -> Samples:
     return replace(samples, labels=new_index[samples.labels], classes=merged)
 
 
+def _is_one_feature(points: ArrayLike, labels: object) -> bool:
+    """A flat list holds one feature, except that two numbers are one point unless they have two labels."""
+    array = as_floats(points, "points")
+    if array.ndim != 1 or not len(array):
+        return False
+    return len(array) != 2 or (isinstance(labels, Sized) and len(labels) == 2)
+
+
 def _check_limits(points: Floats, classes: tuple[str, ...]) -> None:
+    if points.shape[1] > MAX_FEATURES:
+        raise PrvizError(f"{points.shape[1]:,} features are past the limit of {MAX_FEATURES:,}: use fewer.")
     if len(points) > MAX_SAMPLES:
         raise PrvizError(f"{len(points):,} samples are past the limit of {MAX_SAMPLES:,}: use fewer.")
     if len(classes) > MAX_CLASSES:

@@ -126,7 +126,7 @@ class Model:
 
     def _checked(self, points: ArrayLike) -> Floats:
         """A caller's points, with their columns in the order of the features, and within the horizon."""
-        array = as_points(in_feature_order(points, self.samples.features))
+        array = as_points(in_feature_order(points, self.samples.features), len(self.samples.features))
         if array.size and np.abs(array).max() > _HORIZON:
             return np.asarray(array / np.maximum(np.abs(array).max(axis=1, keepdims=True) / _HORIZON, 1))
         return array
