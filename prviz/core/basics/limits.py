@@ -8,6 +8,8 @@ from prviz.core.basics.errors import PrvizError
 MAX_SAMPLES = 1_000_000
 MAX_CLASSES = 64
 MAX_FEATURES = 2_000
+# Samples times features, where they are drawn and not read from a file.
+MAX_VALUES = 20_000_000
 MAX_FILE_BYTES = 100_000_000
 MAX_EXPORT_SIDE = 16_384
 # Squares and determinants of coordinates up to this size stay finite.

@@ -26,7 +26,7 @@ class _DotProducts(Linear):
         super().__init__(differences / spread / size, np.zeros(len(means)), samples)
 
     def coefficients(self) -> tuple[Floats, Floats, Floats]:
-        return np.zeros((len(self.means), 2, 2)), self.means, self.biases
+        return self._no_curvature(), self.means, self.biases
 
 
 class DotProductScorer(Scorer):

@@ -1,19 +1,40 @@
 """Fitting a classifier of the catalogue, by its name."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from prviz.core.basics.arrays import Floats
+from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import counted, name_list
 from prviz.core.classifiers.catalogue import find_classifier
+from prviz.core.data.projection import Projection, learn_projection
 from prviz.core.data.resolution import check_widest_range
 from prviz.core.data.samples import Samples, labelled
+from prviz.core.decision.rule import Rule
 from prviz.core.models.classifier import RULE_OPTIONS
 from prviz.core.models.model import Model
 from prviz.core.models.scorer import Scorer
+
+PROJECTION = "projection"
+
+
+class _Projected(Scorer):
+    """It has no shortcuts, since they would keep a projection that has seen the sample that is left out."""
+
+    def __init__(self, inner: Scorer, projection: Projection) -> None:
+        self._inner, self._projection, self.notes = inner, projection, inner.notes
+
+    def scores(self, points: Floats) -> Floats:
+        return self._inner.scores(self._projection.apply(points))
+
+    def decide(self, points: Floats, rule: Rule) -> Ints:
+        return self._inner.decide(self._projection.apply(points), rule)
+
+    def evidence(self, scores: Floats, rule: Rule) -> Floats:
+        return self._inner.evidence(scores, rule)
 
 
 class _NoEvidence(Scorer):
@@ -29,6 +50,16 @@ def fit(samples: Samples, classifier: str = "gaussian", **options: Any) -> Model
     if not isinstance(samples, Samples):
         raise PrvizError("fit needs Samples: make them with Samples.from_labels or read_samples.")
     return refit(None, samples, classifier, options)
+
+
+def fit_projected(samples: Samples, classifier: str, options: Mapping[str, Any]) -> Model:
+    """Like `fit`, but `options` may name a PROJECTION, which is then learned from these samples alone."""
+    own = {name: value for name, value in options.items() if name != PROJECTION}
+    if options.get(PROJECTION) is None:
+        return refit(None, samples, classifier, own)
+    projection = learn_projection(options[PROJECTION], samples)
+    model = refit(None, projection.of(samples), classifier, own)
+    return replace(model, samples=samples, scorer=_Projected(model.scorer, projection))
 
 
 def refit(

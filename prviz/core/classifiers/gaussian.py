@@ -15,12 +15,13 @@ from prviz.core.data.resolution import check_variances
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Rule, Score, Verdict
 from prviz.core.densities.covariance import MODES, Estimator, class_moments, widening_notes
-from prviz.core.densities.flat import line_for
+from prviz.core.densities.flat import span_for
 from prviz.core.densities.gaussians import Gaussians
 from prviz.core.densities.mixture import Mixture
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import CovarianceChoice, Flag, Number, even_steps
 from prviz.core.models.scorer import Scorer
+from prviz.core.plane.slicing import Plane
 from prviz.core.shortcuts.gaussian import left_out_gaussians
 
 
@@ -32,8 +33,10 @@ class GaussianScorer(Scorer):
     def __init__(self, gaussians: Gaussians) -> None:
         self.gaussians = self.discriminants = gaussians
         self.means, covariances = gaussians.means, gaussians.covariances
+        log_scales = np.broadcast_to(gaussians.log_scales, len(self.means))
         self.mixtures = [
-            Mixture(np.ones(1), m[None], s[None]) for m, s in zip(self.means, covariances, strict=True)
+            Mixture(np.ones(1), self.means[[index]], covariances[index, None], log_scales[[index]])
+            for index in range(len(self.means))
         ]
         self._shared = bool((covariances == covariances[0]).all())
 
@@ -46,33 +49,39 @@ class GaussianScorer(Scorer):
             scores[:, far] = self._linear_scores(points[far], nearest=scores[:, far].argmax(axis=0))
         return scores
 
+    def sliced(self, plane: Plane) -> Scorer:
+        return GaussianScorer(self.gaussians.sliced(plane))
+
     def _linear_scores(self, points: Floats, nearest: Ints) -> Floats:
-        """Each score less that of the nearest mean, which cancels a shared quadratic term.
+        """Each score less the quadratic term of the nearest mean, which all classes share.
 
         Far from the data that term would drown the digits of the linear one, which decides.
         """
-        u, v = (axis[nearest, np.arange(len(points))] for axis in self.gaussians.whitened(points))
-        du, dv = self.gaussians.whitened(self.means[nearest])
-        return np.asarray(-du * (u + du / 2) - dv * (v + dv / 2))
+        from_nearest = self.gaussians.whitened(points)[:, None, nearest, np.arange(len(points))]
+        between_means = self.gaussians.whitened(self.means)[:, :, nearest]
+        peaks = self.gaussians.log_peaks - self.gaussians.log_peaks.max()
+        return np.asarray(peaks[:, None] - (between_means * (from_nearest + between_means / 2)).sum(axis=0))
 
 
 class GaussianFit(GaussianScorer):
     def __init__(self, samples: Samples, estimator: Estimator) -> None:
         shape = MODES[estimator.mode].shape
         check_variances(samples.points, mixes_features=shape == "spherical" or estimator.shrinkage > 0)
-        line, notes = line_for(samples, shape)
-        if line is None:
+        span, notes = span_for(samples, shape, regularised=estimator.shrinkage > 0)
+        if span is None:
             moments = class_moments(samples, estimator)
             gaussians = Gaussians(moments.means, moments.covariances)
         else:
-            moments = class_moments(line.project(samples), estimator)
-            variances = moments.covariances
-            gaussians = Gaussians(class_means(samples), line.covariances(variances, variances.min()))
+            moments = class_moments(span.project(samples), estimator)
+            within = moments.covariances
+            gaussians = Gaussians(class_means(samples), span.covariances(within, within))
         super().__init__(gaussians)
         self.notes = notes + widening_notes(samples, estimator.mode, moments)
-        self.parameters = gaussian_parameters(estimator.mode, int(np.count_nonzero(samples.counts)))
+        self.parameters = gaussian_parameters(
+            estimator.mode, int(np.count_nonzero(samples.counts)), len(samples.features)
+        )
         self._samples, self._estimator = samples, estimator
-        self._healthy = line is None and not moments.widened
+        self._healthy = span is None and not moments.widened
 
     def leave_one_out(self, rules: Mapping[int, Rule]) -> Iterator[Verdict]:
         if self._healthy:  # how far a class is widened depends on every sample
@@ -86,8 +95,8 @@ class _NearestMeans(Gaussians):
         return np.zeros_like(self.inverses), self.means, -(self.means**2).sum(axis=1) / 2
 
 
-def gaussian_parameters(mode: str, class_count: int) -> dict[str, int]:
-    return {"means": 2 * class_count, "covariances": MODES[mode].parameters(class_count)}
+def gaussian_parameters(mode: str, class_count: int, features: int) -> dict[str, int]:
+    return {"means": features * class_count, "covariances": MODES[mode].parameters(class_count, features)}
 
 
 def _fit_bayes(samples: Samples, covariance: str, unbiased: bool, shrinkage: float) -> Scorer:

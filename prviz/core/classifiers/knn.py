@@ -17,28 +17,19 @@ from prviz.core.neighbours.metrics import METRICS, Metric, fit_metric
 from prviz.core.neighbours.search import NeighbourSearch
 from prviz.core.neighbours.vote import Neighbours, Vote
 from prviz.core.plane.grid import Grid
+from prviz.core.plane.slicing import Plane
 from prviz.core.shortcuts.knn import left_out_neighbours, verdicts_by_k
 from prviz.core.tracers.knn.regions import knn_regions
 
 
-class NeighbourScorer(Scorer):
+class VoteScorer(Scorer):
     ragged = True
 
-    def __init__(
-        self, samples: Samples, k: int, metric: str, weights: str, ties: str, previous: Metric | None = None
-    ) -> None:
-        self.samples, self.metric_name, self._options = samples, metric, (k, metric, weights, ties)
-        self.vote = Vote(min(k, len(samples)), samples.counts, weights == "distance", ties == "share")
-        self.metric = fit_metric(metric, samples, previous)
-        self.search = NeighbourSearch(samples, self.metric, self.vote.k)
-        self.notes = self.metric.notes
-        if k > len(samples):
-            self.notes += (
-                f"k = {k:,} is more than the {counted(len(samples), 'sample')}, so all of them vote.",
-            )
+    def __init__(self, search: NeighbourSearch, vote: Vote) -> None:
+        self.search, self.vote = search, vote
 
     def scores(self, points: Floats) -> Floats:
-        scores = np.empty((len(self.samples.classes), len(points)))
+        scores = np.empty((len(self.vote.class_sizes), len(points)))
         for rows, near in self.search.around(points, in_order=self.vote.by_distance):
             scores[:, rows] = self.vote.scores(near)
         return scores
@@ -49,13 +40,37 @@ class NeighbourScorer(Scorer):
             decisions[rows] = self.vote.verdict(rows, near, rule).decisions
         return decisions
 
+    def regions(self, grid: Grid, rule: Rule) -> Ints:
+        return knn_regions(grid, self.search, self.vote, rule, partial(self.decide, rule=rule))
+
+
+class NeighbourScorer(VoteScorer):
+    def __init__(
+        self, samples: Samples, k: int, metric: str, weights: str, ties: str, previous: Metric | None = None
+    ) -> None:
+        self.samples, self.metric_name, self._options = samples, metric, (k, metric, weights, ties)
+        self.metric = fit_metric(metric, samples, previous)
+        vote = Vote(min(k, len(samples)), samples.counts, weights == "distance", ties == "share")
+        super().__init__(NeighbourSearch(samples, self.metric, vote.k), vote)
+        self.notes = self.metric.notes
+        if k > len(samples):
+            self.notes += (
+                f"k = {k:,} is more than the {counted(len(samples), 'sample')}, so all of them vote.",
+            )
+
     def voters(self, point: Floats) -> Neighbours:
         """Those of one point, the nearest first."""
         _, near = next(self.search.around(point[None]))
         return near.sorted().nearest(self.vote.k)
 
-    def regions(self, grid: Grid, rule: Rule) -> Ints:
-        return knn_regions(grid, self.search, self.vote, rule, partial(self.decide, rule=rule))
+    def sliced(self, plane: Plane) -> Scorer:
+        search = self.search.sliced(plane)
+        return VoteScorer(search, self.vote) if search else super().sliced(plane)
+
+    def turning_points(self) -> Floats:
+        """Midway between samples that are 1 or k apart in order, where the nearest or the voters change."""
+        x = np.sort(self.samples.points[:, 0])
+        return np.concatenate([(x[gap:] + x[:-gap]) / 2 for gap in (1, self.vote.k)])
 
     def evidence(self, scores: Floats, rule: Rule) -> Floats:
         # The floor under a class with no votes would rank such samples by the priors of their folds.

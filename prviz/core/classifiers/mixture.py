@@ -13,13 +13,14 @@ from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Rule, Score
 from prviz.core.densities.covariance import MODES
 from prviz.core.densities.fitting import MAX_COMPONENTS, MixtureFit, fit_mixture
-from prviz.core.densities.flat import Line, line_for
-from prviz.core.densities.mixture import Mixture
+from prviz.core.densities.flat import Span, span_for
+from prviz.core.densities.mixture import Mixture, pooled
 from prviz.core.densities.starts import MAX_SEED, distinct_count
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Choice, Number, whole_steps
 from prviz.core.models.scorer import Scorer
 from prviz.core.plane.grid import Grid
+from prviz.core.plane.slicing import Plane
 from prviz.core.tracers.mixture import mixture_regions
 
 
@@ -41,31 +42,34 @@ class MixtureScorer(Scorer):
     def log_densities(self, points: Floats) -> Floats:
         return self.scores(points)
 
+    def sliced(self, plane: Plane) -> Scorer:
+        return MixtureScorer([mixture.sliced(plane) for mixture in self.mixtures])
+
     def regions(self, grid: Grid, rule: Rule) -> Ints:
         return mixture_regions(grid, self.mixtures, rule, partial(self.decide, rule=rule))
 
 
 class MixtureFits(MixtureScorer):
-    """With a `line`, the fits are of the one coordinate along it."""
+    """With a `span`, the fits are of the coordinates along it."""
 
     def __init__(
-        self, samples: Samples, components: int, fits: Mapping[int, MixtureFit], line: Line | None = None
+        self, samples: Samples, components: int, fits: Mapping[int, MixtureFit], span: Span | None = None
     ) -> None:
         stand_in = next(iter(fits.values()))
         mixtures = [fits.get(index, stand_in).mixture for index in range(len(samples.classes))]
-        if line:
-            least = min(each.covariances.min() for each in mixtures)
+        if span:
+            of_all = pooled(mixtures).covariances
             mixtures = [
-                Mixture(each.weights, line.points(each.means), line.covariances(each.covariances, least))
+                Mixture(each.weights, span.points(each.means), span.covariances(each.covariances, of_all))
                 for each in mixtures
             ]
         super().__init__(mixtures)
-        self.fits, self._samples, self._components, self._line = fits, samples, components, line
+        self.fits, self._samples, self._components, self._span = fits, samples, components, span
         self.parameters = {"mixtures": sum(fit.parameters for fit in fits.values())}
         self.notes = tuple(_notes({samples.classes[index]: fit for index, fit in fits.items()}, components))
 
     def warm_start(self, samples: Samples) -> "MixtureFits | None":
-        if self._line or not np.array_equal(samples.counts > 0, self._samples.counts > 0):
+        if self._span or not np.array_equal(samples.counts > 0, self._samples.counts > 0):
             return None
         fits = dict(self.fits)
         for index, fit in self.fits.items():
@@ -83,14 +87,14 @@ class MixtureFits(MixtureScorer):
 def _fit(samples: Samples, components: int, covariance: str, seed: int) -> Scorer:
     shape = MODES[covariance].shape
     check_variances(samples.points, mixes_features=shape == "spherical")
-    line, notes = line_for(samples, shape)
-    seen = line.project(samples) if line else samples
+    span, notes = span_for(samples, shape)
+    seen = span.project(samples) if span else samples
     fits = {}
     for index in np.flatnonzero(samples.counts).tolist():
         points = class_points(seen, index)
         count = distinct_count(points, components)
         fits[index] = fit_mixture(points, count, covariance, seed, surroundings=seen.points)
-    scorer = MixtureFits(samples, components, fits, line)
+    scorer = MixtureFits(samples, components, fits, span)
     scorer.notes = notes + scorer.notes
     return scorer
 

@@ -13,41 +13,25 @@ from prviz.core.data.resolution import check_each_range
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Rule, Score, Verdict
 from prviz.core.densities.covariance import Estimator, class_moments
-from prviz.core.densities.flat import Line, line_for
-from prviz.core.densities.kernels import Kernels, KernelsOnLine
-from prviz.core.densities.mixture import Mixture
+from prviz.core.densities.flat import span_for
+from prviz.core.densities.kernels import Kernels
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Number, ratio_steps
 from prviz.core.models.scorer import Scorer
 from prviz.core.plane.grid import Grid
+from prviz.core.plane.slicing import Plane
 from prviz.core.shortcuts.parzen import left_out_kernels
 from prviz.core.tracers.parzen import parzen_regions
 
 
-class ParzenScorer(Scorer):
-    """widths: (M, 2), the standard deviation of each class's kernel along x and y, or along `line`'s axes."""
+class KernelScorer(Scorer):
+    """Kernels that are given. `ParzenScorer` puts them on the samples."""
 
     means: Floats
 
-    def __init__(self, samples: Samples, bandwidth: float | None) -> None:
-        check_each_range(samples.points)
-        self._samples, self._bandwidth, self.line = samples, bandwidth, None
-        if bandwidth is None:
-            self.line, line_notes = line_for(samples, "full")
-            self.widths, width_notes = _scott_widths(samples, self.line)
-            self.notes = line_notes + width_notes
-        else:
-            self.widths = np.full((len(samples.classes), 2), bandwidth)
-        self._kernels = []
-        for index, widths in enumerate(self.widths):
-            points = class_points(samples, index) if samples.counts[index] else samples.points[:1]
-            if self.line:
-                points = self.line.coordinates(points) * (1, 0)
-            self._kernels.append(Kernels.on(points, widths))
-        self.densities: Sequence[Mixture] = self._kernels
-        if self.line:
-            self.densities = [KernelsOnLine.of(self.line, kernels) for kernels in self._kernels]
-        self.means = np.array([density.mean for density in self.densities])
+    def __init__(self, densities: Sequence[Kernels]) -> None:
+        self.densities = densities
+        self.means = np.array([density.mean for density in densities])
 
     def scores(self, points: Floats) -> Floats:
         return np.array([density.log_density(points) for density in self.densities])
@@ -55,8 +39,35 @@ class ParzenScorer(Scorer):
     def log_densities(self, points: Floats) -> Floats:
         return self.scores(points)
 
+    def sliced(self, plane: Plane) -> Scorer:
+        return KernelScorer([density.sliced(plane) for density in self.densities])
+
     def regions(self, grid: Grid, rule: Rule) -> Ints:
-        return parzen_regions(grid, self._kernels, self.line, rule, partial(self.decide, rule=rule))
+        return parzen_regions(grid, self.densities, rule, partial(self.decide, rule=rule))
+
+
+class ParzenScorer(KernelScorer):
+    """widths: each class's standard deviation of the kernel, along each feature or each direction of `span`."""
+
+    def __init__(self, samples: Samples, bandwidth: float | None) -> None:
+        check_each_range(samples.points)
+        self._samples, self._bandwidth, self.span = samples, bandwidth, None
+        if bandwidth is None:
+            self.span, span_notes = span_for(samples, "full", regularised=True)
+            self.widths, width_notes = _scott_widths(self.span.project(samples) if self.span else samples)
+            self.notes = span_notes + width_notes
+        else:
+            self.widths = np.full((len(samples.classes), len(samples.features)), bandwidth)
+        covariances = np.array([np.diag(widths**2) for widths in self.widths])
+        if self.span:
+            covariances = self.span.covariances(covariances, covariances)
+        members = (class_points(samples, index) for index in range(len(samples.classes)))
+        super().__init__(
+            [
+                Kernels.on(points if len(points) else samples.points[:1], covariance)
+                for points, covariance in zip(members, covariances, strict=True)
+            ]
+        )
 
     def leave_one_out(self, rules: Mapping[int, Rule]) -> Iterator[Verdict]:
         if self._bandwidth is not None:  # Scott's widths change with every sample
@@ -64,13 +75,11 @@ class ParzenScorer(Scorer):
                 yield left_out_kernels(self._samples, self.scores, self._bandwidth, index, rule)
 
 
-def _scott_widths(samples: Samples, line: Line | None) -> tuple[Floats, tuple[str, ...]]:
+def _scott_widths(samples: Samples) -> tuple[Floats, tuple[str, ...]]:
     """Scott's rule: each class's standard deviation along each of d axes, times N^(-1/(d + 4))."""
-    moments = class_moments(line.project(samples) if line else samples, Estimator("diagonal", unbiased=True))
+    moments = class_moments(samples, Estimator("diagonal", unbiased=True))
     spreads = np.sqrt(np.diagonal(moments.covariances, axis1=1, axis2=2))
-    widths = spreads * np.maximum(samples.counts, 1)[:, None] ** (-1 / (spreads.shape[1] + 4))
-    if line:
-        widths = np.hstack([widths, np.full_like(widths, line.width_beside(widths.min()))])
+    widths = spreads * np.maximum(samples.counts, 1)[:, None] ** (-1 / (len(samples.features) + 4))
     if not moments.widened:
         return widths, ()
     names = name_list([samples.classes[index] for index in moments.widened])
@@ -85,9 +94,9 @@ def _slider_widths(samples: Samples) -> list[float]:
 
 
 def _swept_widths(samples: Samples) -> list[float]:
-    """Scott's rule for the two axes, and well beyond it on both sides."""
+    """Scott's rule for every axis, and well beyond it on both sides."""
     spreads = np.sqrt(np.diag(class_moments(samples, Estimator("shared-diagonal")).covariances[0]))
-    widths = spreads * (len(samples) / np.count_nonzero(samples.counts)) ** (-1 / 6)
+    widths = spreads * (len(samples) / np.count_nonzero(samples.counts)) ** (-1 / (len(spreads) + 4))
     return _allowed_widths(widths.min() / 16, widths.max() * 8, 15)
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from prviz.core.basics.arrays import Floats, as_points, read_only
+from prviz.core.basics.arrays import Floats, as_floats, as_points, read_only
 from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_COORDINATE, MAX_SAMPLES, check_whole
+from prviz.core.basics.limits import MAX_COORDINATE, MAX_FEATURES, MAX_SAMPLES, check_whole
 from prviz.core.basics.wording import counted
 from prviz.core.data.resolution import check_widest_range
 from prviz.core.densities.starts import MAX_SEED, distinct_count
@@ -13,7 +13,10 @@ from prviz.core.densities.starts import MAX_SEED, distinct_count
 
 def check_points(points: ArrayLike) -> Floats:
     """A copy, since results keep the points and the caller may go on to change them."""
-    array = as_points(points)
+    array = as_floats(points, "points")
+    array = as_points(array, 1 if array.ndim == 1 and len(array) != 2 else None)
+    if array.shape[1] > MAX_FEATURES:
+        raise PrvizError(f"{array.shape[1]:,} features are past the limit of {MAX_FEATURES:,}: use fewer.")
     if not len(array):
         raise PrvizError("There are no points to cluster: add some.")
     if len(array) > MAX_SAMPLES:

@@ -11,7 +11,7 @@ from prviz.core.basics.limits import MAX_COORDINATE
 from prviz.core.basics.progress import batches
 from prviz.core.basics.wording import counted
 from prviz.core.clustering.checks import check_k, check_points, check_seed
-from prviz.core.densities.starts import spread_rows
+from prviz.core.densities.starts import distinct_count, spread_rows
 
 STARTS = ("k-means++", "random")
 _MOST_STEPS = 1000
@@ -22,7 +22,7 @@ _TIE = 1e-12
 class KMeans:
     """What `prviz.kmeans` returns. Public: `steps`, `centres`, `labels`, `sse` and `notes`.
 
-    steps: (T, k, 2) centres, the start first. errors: (T,) the squared error with every point assigned to
+    steps: (T, k, d) centres, the start first. errors: (T,) the squared error with every point assigned to
     the nearest centre of that step. moved_errors: (T - 1,) once the centres have moved, before reassigning.
     """
 
@@ -49,7 +49,7 @@ class KMeans:
 
 
 def kmeans(points: ArrayLike, k: int, start: str | ArrayLike | None = None, seed: int = 0) -> KMeans:
-    """One run, until no point changes cluster. `start` is "k-means++" (None), "random" or (k, 2) centres."""
+    """One run, until no point changes cluster. `start` is "k-means++" (None), "random" or (k, d) centres."""
     array = check_points(points)
     steps = [start_centres(array, check_k(k, array), start, check_seed(seed))]
     places, count = array.T, len(steps[0])
@@ -100,17 +100,18 @@ def start_centres(
 ) -> Floats:
     if start is not None and not isinstance(start, str):
         centres = as_floats(start, "starting centres")
-        if centres.shape != (k, 2):
-            raise PrvizError(
-                f"The start has shape {centres.shape}: give one row of x and y for each centre, ({k}, 2)."
-            )
+        shape = (k, points.shape[1])
+        if centres.shape == (k,) and shape == (k, 1):
+            centres = centres[:, None]
+        if centres.shape != shape:
+            raise PrvizError(f"The start has shape {centres.shape}: give one row for each centre, {shape}.")
         if np.abs(centres).max() > MAX_COORDINATE:
             raise PrvizError(f"The starting centres must be within ±{MAX_COORDINATE:g}: move them nearer.")
         return centres
     if start == "random":
         shuffled = points[random.permutation(len(points))]
-        firsts = np.unique(shuffled[:, 0] + 1j * shuffled[:, 1], return_index=True)[1]
-        return np.asarray(shuffled[np.sort(firsts)[:k]])
+        head = shuffled[: 4 * k] if distinct_count(shuffled[: 4 * k], k) == k else shuffled
+        return np.asarray(head[np.sort(np.unique(head, axis=0, return_index=True)[1])[:k]])
     if start not in (None, "k-means++"):
         raise PrvizError(f"Unknown start {start!r}: use {', '.join(STARTS)}, or one centre for each cluster.")
     return points[spread_rows(points, k, 1, random)[:, 0]]
@@ -119,11 +120,11 @@ def start_centres(
 def _assign(places: Floats, centres: Floats) -> tuple[Ints, Floats]:
     """Each point's nearest centre, the first of equals, and how much farther the next one is at least."""
     labels, margins = np.zeros(places.shape[1], dtype=np.intp), np.empty(places.shape[1])
-    for part in batches(len(labels), 16_384):
-        x, y = places[:, part]
-        best, second = np.full((2, len(x)), np.inf)
-        for index, (centre_x, centre_y) in enumerate(centres.tolist()):
-            squares = (x - centre_x) ** 2 + (y - centre_y) ** 2
+    for part in batches(len(labels), 32_768 // len(places)):
+        some = places[:, part]
+        best, second = np.full((2, some.shape[1]), np.inf)
+        for index, centre in enumerate(centres):
+            squares = _squares(some, centre)
             np.maximum(labels[part], (squares < best) * index, out=labels[part])
             np.minimum(second, np.maximum(best, squares), out=second)
             np.minimum(best, squares, out=best)
@@ -131,7 +132,7 @@ def _assign(places: Floats, centres: Floats) -> tuple[Ints, Floats]:
     # 0.3 - 0.2 and 0.2 - 0.1 must tie, as they do on paper.
     rounding = 2 * EPSILON * np.abs(centres)[:, None]
     margins -= 4 * rounding.sum(axis=2).max()
-    for rows in np.array_split(close := np.flatnonzero(margins <= 0), len(close) // 4096 + 1):
+    for rows in np.array_split(close := np.flatnonzero(margins <= 0), len(close) * len(places) // 8192 + 1):
         offsets = np.abs(places[:, rows].T - centres[:, None])
         squares = (offsets**2).sum(axis=2)
         slack = 2 * (offsets * rounding).sum(axis=2) + _TIE * squares
@@ -144,7 +145,9 @@ def _sums(offsets: Floats, labels: Ints, count: int) -> Floats:
 
 
 def _squares(places: Floats, centres: Floats) -> Floats:
-    return np.asarray((places[0] - centres[..., 0]) ** 2 + (places[1] - centres[..., 1]) ** 2)
+    """(n,) from (d, n) points to one centre, or to a centre each."""
+    offsets = np.subtract(places, np.atleast_2d(centres).T, order="C")
+    return np.asarray(np.square(offsets, out=offsets).sum(axis=0))
 
 
 def _refill(places: Floats, labels: Ints, centres: Floats, empty: Ints) -> None:

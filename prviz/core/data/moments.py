@@ -13,7 +13,7 @@ def mean_and_scatter(points: Floats) -> tuple[Floats, Floats]:
     deviations = np.subtract(points.T, points[0, :, None], order="C")
     shift = deviations.sum(axis=1) / len(points)
     deviations -= shift[:, None]
-    mean, scatter = points[0] + shift, np.einsum("in,jn->ij", deviations, deviations)
+    mean, scatter = points[0] + shift, deviations @ deviations.T
 
     # Typed decimals are inexact in binary, which would show a true 0 as 1e-17.
     size, spread = np.abs(mean), np.sqrt(scatter.diagonal() / len(points))
@@ -44,13 +44,14 @@ def summed_scatter(samples: Samples, classes: Ints) -> Floats:
 
 def axis_spreads(points: Floats, exact: bool = False) -> Floats:
     """A positive unit for each axis: its standard deviation, wherever that says something about its scale."""
-    mean, scatter = mean_and_scatter(points)
-    spreads = np.sqrt(np.diag(scatter) / len(points))
-    spreads[spreads <= rounding_at(np.abs(mean))] = 0
+    deviations = np.subtract(points.T, points[0, :, None], order="C")
+    spreads, size = deviations.std(axis=1), np.abs(points[0] + deviations.mean(axis=1))
+    spreads[spreads <= rounding_at(size)] = 0
+    widest = spreads.max() or max(1.0, 1e-6 * size.max())
     # The first few clicks often fall nearly level by chance, which is no sign of different units.
-    if spreads.min() == 0 or (not exact and len(points) <= 5 and spreads.max() < 1000 * spreads.min()):
-        return np.full(len(spreads), spreads.max() or max(1.0, 1e-6 * np.abs(mean).max()))
-    return spreads
+    if not exact and len(points) <= 5 and widest < 1000 * spreads.min():
+        return np.full(len(spreads), widest)
+    return np.where(spreads > 0, spreads, widest)
 
 
 def rounding_at(magnitude: Floats) -> Floats:

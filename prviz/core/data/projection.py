@@ -6,6 +6,8 @@ import numpy as np
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_COORDINATE
+from prviz.core.data.moments import mean_and_scatter, summed_scatter
+from prviz.core.data.samples import Samples, labelled
 
 # A variance this far below the largest is rounding error.
 _NEGLIGIBLE = 1e-12
@@ -27,6 +29,35 @@ class Projection(msgspec.Struct, frozen=True):
         """(n, d) features to (n, 2) points."""
         _check_range(values)
         return np.asarray((values - self.centre) @ np.array(self.axes).T)
+
+    def of(self, samples: Samples) -> Samples:
+        return Samples(self.apply(samples.points), samples.labels, samples.classes, self.names, samples.notes)
+
+
+def learn_projection(method: str, samples: Samples) -> Projection:
+    """`method` is "pca" or "fisher"."""
+    if not len(samples):
+        raise PrvizError("A projection needs samples: add some.")
+    if method == "pca":
+        return principal_components(samples.points)
+    return fisher_discriminants(samples.points, samples.labels)
+
+
+def separation_shares(drawn: Samples, whole: Samples) -> Floats:
+    """For each of Fisher's two axes, its share of the scatter between the classes over that within them."""
+
+    def ratios(samples: Samples) -> Floats:
+        samples = labelled(samples)
+        total = mean_and_scatter(samples.points)[1]
+        within = summed_scatter(samples, np.flatnonzero(samples.counts))
+        spreads = np.sqrt(total.diagonal()) + (total.diagonal() == 0)
+        units = np.outer(spreads, spreads)
+        return np.asarray(
+            (np.linalg.pinv(within / units, hermitian=True) @ ((total - within) / units)).diagonal()
+        )
+
+    own = ratios(drawn).clip(min=0)
+    return np.asarray(own / max(ratios(whole).sum(), own.sum(), 1e-300))
 
 
 def principal_components(values: Floats) -> Projection:

@@ -9,6 +9,7 @@ from prviz.core.basics.arrays import EPSILON, Floats
 from prviz.core.data.moments import class_means
 from prviz.core.data.samples import Samples
 from prviz.core.plane.conics import Conic, conic_kind
+from prviz.core.plane.slicing import Plane, drawn_on
 
 # This many spreads from the origin, an equation's terms cancel in about three of their printed digits.
 _FAR, _FAR_FOR_A_LINE = 50, 1000
@@ -24,13 +25,20 @@ class Expansion(NamedTuple):
 
 
 class Discriminants(ABC):
-    """g_i(x) = x'W_i x + w_i'x + w_i0, before the rule. `means` says where each class lies."""
+    """g_i(x) = x'W_i x + w_i'x + w_i0, before the rule. `means` says where each class lies.
+
+    `expand`, `frame` and `boundary` are for two features. Any more are first `sliced`.
+    """
 
     means: Floats
 
     @abstractmethod
     def coefficients(self) -> tuple[Floats, Floats, Floats]:
-        """W (M, 2, 2), w (M, 2) and w0 (M,), as a textbook writes them."""
+        """W (M, d, d), w (M, d) and w0 (M,), as a textbook writes them."""
+
+    @abstractmethod
+    def sliced(self, plane: Plane) -> "Discriminants":
+        """The same scores as functions of the two coordinates of a plane."""
 
     @abstractmethod
     def expand(self, centres: Floats, half: Floats) -> Expansion:
@@ -73,28 +81,34 @@ class Discriminants(ABC):
 
 
 class Linear(Discriminants):
-    """g_i(x) = w_i'x + w_i0, with (M, 2) `weights` and (M,) `biases`, for the classes of `samples`."""
+    """g_i(x) = w_i'x + w_i0, with (M, d) `weights` and (M,) `biases`, for the classes of `samples`."""
 
     def __init__(self, weights: Floats, biases: Floats, samples: Samples) -> None:
-        self.weights, self.biases = weights, biases
+        self.weights, self.biases, self._samples = weights, biases, samples
         self.means = class_means(samples)
-        self._unit = float(np.abs(samples.points).max()) or 1.0
 
     def scores(self, points: Floats) -> Floats:
-        x, y = points.T
-        return np.asarray(self.weights[:, :1] * x + self.weights[:, 1:] * y + self.biases[:, None])
+        # Feature by feature, since a matrix product would round a point differently in each size of batch.
+        terms = (weight[:, None] * values for weight, values in zip(self.weights.T, points.T, strict=True))
+        return np.asarray(sum(terms) + self.biases[:, None])
 
     def coefficients(self) -> tuple[Floats, Floats, Floats]:
-        return np.zeros((len(self.weights), 2, 2)), self.weights, self.biases
+        return self._no_curvature(), self.weights, self.biases
+
+    def sliced(self, plane: Plane) -> "Linear":
+        biases = self.biases + self.weights @ plane.origin
+        return Linear(self.weights @ plane.basis.T, biases, drawn_on(plane, self._samples))
 
     def expand(self, centres: Floats, half: Floats) -> Expansion:
         gradient = np.repeat(self.weights.T[..., None], len(centres), axis=2)
         size = np.abs(self.weights) @ (np.abs(centres) + half).T + np.abs(self.biases[:, None])
-        curvature = np.zeros((len(self.weights), 2, 2))
-        return Expansion(self.scores(centres), gradient, curvature, 32 * EPSILON * size)
+        return Expansion(self.scores(centres), gradient, self._no_curvature(), 32 * EPSILON * size)
 
     def frame(self, first: int, second: int) -> Floats:
-        return np.eye(2) * self._unit
+        return np.eye(2) * (np.abs(self._samples.points).max() or 1.0)
+
+    def _no_curvature(self) -> Floats:
+        return np.zeros((*self.weights.shape, self.weights.shape[1]))
 
 
 def polynomials(quadratic: Floats, linear: Floats, constant: Floats) -> Floats:

@@ -25,7 +25,7 @@ class CovarianceMode(NamedTuple):
     contours: str
     alias: str = ""
 
-    def parameters(self, class_count: int, features: int = 2) -> int:
+    def parameters(self, class_count: int, features: int) -> int:
         each = {"full": features * (features + 1) // 2, "diagonal": features, "spherical": 1}[self.shape]
         return each if self.shared else each * class_count
 
@@ -159,11 +159,18 @@ def principal_axes(covariance: Floats) -> tuple[Floats, Floats]:
 def widening_notes(samples: Samples, mode: str, moments: Moments) -> tuple[str, ...]:
     if not moments.widened:
         return ()
+    features = len(samples.features)
     if MODES[mode].shared:
-        return ("The shared covariance is singular, so it was widened. Add samples that are not in a line.",)
+        remedy = "Add samples that are not in a line." if features == 2 else "Add more samples."
+        return (f"The shared covariance is singular, so it was widened. {remedy}",)
     if len(moments.widened) > 1:
         names = name_list([samples.classes[index] for index in moments.widened])
         return (f"The covariances of {names} are singular, so they were widened. Add more samples.",)
     name, count = samples.classes[moments.widened[0]], samples.counts[moments.widened[0]]
-    spread = counted(count, "sample") if count < 3 else "no spread in one direction"
+    if count <= min(features, 2):
+        spread = counted(count, "sample")
+    elif count <= features and MODES[mode].shape == "full":
+        spread = f"only {count:,} samples for {features:,} features"
+    else:
+        spread = "no spread in one direction"
     return (f"{name} has {spread}, so its covariance is singular and was widened. Add more samples.",)

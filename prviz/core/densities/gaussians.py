@@ -1,49 +1,70 @@
 """Several Gaussian densities side by side: one for each class, or for each component of a mixture."""
 
+from functools import cached_property
+
 import numpy as np
 
 from prviz.core.basics.arrays import EPSILON, Floats
+from prviz.core.basics.progress import batches
 from prviz.core.decision.discriminants import Discriminants, Expansion
 from prviz.core.densities.covariance import whitening
+from prviz.core.plane.slicing import Plane
 
 # In standard deviations. Squares stay finite within it.
 _FARTHEST = 1e140
+_BATCH = 2**20
 
 
 class Gaussians(Discriminants):
     """ln p(x|i) = -1/2 (x - m_i)' S_i⁻¹ (x - m_i) - 1/2 ln|S_i| - d/2 ln 2π.
 
     means: (M, d), the m_i. covariances: (M, d, d), the S_i. Points are (n, d), and results (M, n).
+    log_scales: (M,) added to the logs, since a slice of a density does not integrate to 1.
     """
 
-    def __init__(self, means: Floats, covariances: Floats) -> None:
-        self.means, self.covariances = means, covariances
+    def __init__(self, means: Floats, covariances: Floats, log_scales: Floats | float = 0.0) -> None:
+        self.means, self.covariances, self.log_scales = means, covariances, log_scales
         # With triangular A_i such that A_i' A_i = S_i⁻¹, the determinant is a product along the diagonal.
         self.whitening = whitening(covariances)
-        self.inverses = self.whitening.transpose(0, 2, 1) @ self.whitening
         log_determinants = -2 * np.log(self.whitening.diagonal(axis1=1, axis2=2)).sum(axis=1)
-        self.log_peaks = -log_determinants / 2 - means.shape[1] / 2 * np.log(2 * np.pi)
+        self.log_peaks = -log_determinants / 2 - means.shape[1] / 2 * np.log(2 * np.pi) + log_scales
+
+    @cached_property
+    def inverses(self) -> Floats:
+        return self.whitening.transpose(0, 2, 1) @ self.whitening
 
     def log_densities(self, points: Floats) -> Floats:
         return np.asarray(self.log_peaks[:, None] - self.squared_distances(points) / 2)
 
     def squared_distances(self, points: Floats) -> Floats:
         """The squared Mahalanobis distances (x - m_i)' S_i⁻¹ (x - m_i), which are |A_i (x - m_i)|²."""
-        u, v = self.whitened(points)
-        return u * u + v * v
+        squares = np.empty((len(self.means), len(points)))
+        for part in batches(len(points), _BATCH // self.means.size):
+            squares[:, part] = np.square(self.whitened(points[part])).sum(axis=0)
+        return squares
 
-    def whitened(self, points: Floats) -> tuple[Floats, Floats]:
-        """The two coordinates of A_i (x - m_i): where x lies from each mean, in standard deviations."""
-        dx, dy = points[:, 0] - self.means[:, :1], points[:, 1] - self.means[:, 1:]
-        # Written out, since a matrix product would round a point differently in each size of batch.
-        a = self.whitening[..., None]
-        u, v = a[:, 0, 0] * dx, a[:, 1, 0] * dx + a[:, 1, 1] * dy
-        return u.clip(-_FARTHEST, _FARTHEST, out=u), v.clip(-_FARTHEST, _FARTHEST, out=v)
+    def whitened(self, points: Floats) -> Floats:
+        """(d, M, n) A_i (x - m_i): where x lies from each mean, in standard deviations."""
+        z = np.subtract(points.T[:, None], self.means.T[..., None], order="C")
+        if len(z) == 2:
+            # Written out, since a matrix product would round a pixel differently in each size of batch.
+            a = self.whitening[..., None]
+            z[1] = a[:, 1, 0] * z[0] + a[:, 1, 1] * z[1]
+            z[0] *= a[:, 0, 0]
+        else:
+            z = (self.whitening @ z.swapaxes(0, 1)).swapaxes(0, 1)
+        return np.asarray(z.clip(-_FARTHEST, _FARTHEST, out=z))
+
+    def sliced(self, plane: Plane) -> "Gaussians":
+        """On a plane, each is a Gaussian of two coordinates, scaled down by its distance from the plane."""
+        means, covariances, log_heights = slice_gaussians(plane, self.means[:, None], self.whitening)
+        unit_peaks = Gaussians(means[:, 0], covariances).log_peaks
+        return Gaussians(means[:, 0], covariances, self.log_peaks + log_heights[:, 0] - unit_peaks)
 
     def coefficients(self) -> tuple[Floats, Floats, Floats]:
         """W_i = -S_i⁻¹ / 2, w_i = S_i⁻¹ m_i, and w_i0 = ln p(0|i)."""
         linear = np.einsum("mij,mj->mi", self.inverses, self.means)
-        return -self.inverses / 2, linear, self.log_densities(np.zeros((1, 2)))[:, 0]
+        return -self.inverses / 2, linear, self.log_densities(np.zeros_like(self.means[:1]))[:, 0]
 
     def expand(self, centres: Floats, half: Floats) -> Expansion:
         u, v = self.whitened(centres)
@@ -55,3 +76,19 @@ class Gaussians(Discriminants):
 
     def frame(self, first: int, second: int) -> Floats:
         return np.linalg.inv(whitening(self.covariances[[first, second]].mean(axis=0))).astype(float)
+
+
+def slice_gaussians(plane: Plane, means: Floats, whitenings: Floats) -> tuple[Floats, Floats, Floats]:
+    """Where the slices peak (M, K, 2), their covariances (M, 2, 2), and the logs of their heights (M, K).
+
+    means: (M, K, d), for K Gaussians of each of M shapes. A height is a share of the Gaussian's own peak.
+    """
+    # Measuring from where each mean is drawn keeps the digits of data that lies far from the origin.
+    drawn = plane.coordinates(means)
+    gaps = (plane.points(drawn) - means) @ whitenings.swapaxes(1, 2)
+    directions = whitenings @ plane.basis.T
+    covariances = np.linalg.inv(directions.swapaxes(1, 2) @ directions)
+    covariances = (covariances + covariances.swapaxes(1, 2)) / 2
+    steps = -gaps @ directions @ covariances  # by least squares, to the nearest point of the plane
+    gaps += steps @ directions.swapaxes(1, 2)
+    return drawn + steps, covariances, -(gaps**2).sum(axis=2) / 2

@@ -1,6 +1,5 @@
-"""A mixture with one and the same axis-aligned Gaussian on every sample, summed to rounding error."""
+"""A mixture with one and the same Gaussian on every sample, summed to rounding error."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
@@ -8,8 +7,10 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.progress import batches, checkpoint
-from prviz.core.densities.flat import Line
+from prviz.core.densities.covariance import whitening
+from prviz.core.densities.gaussians import slice_gaussians
 from prviz.core.densities.mixture import BATCH, Mixture
+from prviz.core.plane.slicing import Plane
 
 if TYPE_CHECKING:
     from scipy.spatial import cKDTree
@@ -28,11 +29,13 @@ class Kernels(Mixture):
     """A "sum" below is ln Σ exp(-d²/2) over the samples, with d in kernel widths."""
 
     @classmethod
-    def on(cls, points: Floats, widths: Floats) -> Self:
+    def on(cls, points: Floats, covariance: Floats, log_scales: Floats | None = None) -> Self:
         count = len(points)
         # Sorted, the terms add up to the same bits in any order of rows.
-        ordered = np.asfortranarray(points[np.lexsort(points.T)])
-        return cls(np.full(count, 1 / count), ordered, np.broadcast_to(np.diag(widths**2), (count, 2, 2)))
+        order = np.lexsort(points.T)
+        covariances = np.broadcast_to(covariance, (count, *covariance.shape))
+        scales = 0.0 if log_scales is None else log_scales[order]
+        return cls(np.full(count, 1 / count), points[order], covariances, scales)
 
     @cached_property
     def widths(self) -> Floats:
@@ -40,12 +43,23 @@ class Kernels(Mixture):
 
     @cached_property
     def log_scale(self) -> float:
-        return float(-np.log(2 * np.pi * len(self.means)) - np.log(self.widths).sum())
+        """What turns a sum into a log density."""
+        return float(-np.log(len(self.means)) - np.log(np.sqrt(2 * np.pi) * self.widths).sum())
 
     def log_density(self, points: Floats) -> Floats:
-        count = len(self.means)
-        if count <= _FEW_SAMPLES or count * len(points) <= _FEW_TERMS:
-            return self._plain_sums(points, self.means) + self.log_scale
+        if self._upright:
+            matrix, upright = self._upright
+            return np.asarray(
+                upright.log_density(self._turned(points, matrix)) + np.log(matrix.diagonal()).sum()
+            )
+        count, features = self.means.shape
+        if (
+            count <= _FEW_SAMPLES
+            or count * len(points) <= _FEW_TERMS
+            or features != 2
+            or np.ndim(self.log_scales)
+        ):
+            return self._plain_sums(points, self.means, self.log_scales) + self.log_scale
         sums = self._lattice.sums(points)
         remote = np.flatnonzero(np.isnan(sums))
         if len(remote):
@@ -53,6 +67,8 @@ class Kernels(Mixture):
         return sums + self.log_scale
 
     def log_density_table(self, xs: Floats, ys: Floats, lowest: float = -np.inf) -> Floats:
+        if self._upright or np.ndim(self.log_scales):
+            return super().log_density_table(xs, ys)
         sums = np.log(_table(xs, ys, self.means, self.widths))
         trusted = _FLOOR + np.log(len(self.means)) + _NEGLIGIBLE
         table = sums + self.log_scale
@@ -61,11 +77,36 @@ class Kernels(Mixture):
             table[rows, columns] = self.log_density(np.column_stack([xs[columns], ys[rows]]))
         return np.asarray(table)
 
-    def _plain_sums(self, points: Floats, samples: Floats) -> Floats:
+    def sliced(self, plane: Plane) -> "Kernels":
+        matrix = whitening(self.covariances[0])
+        (means,), (covariance,), (log_heights,) = slice_gaussians(plane, self.means[None], matrix[None])
+        own_peak = np.log(matrix.diagonal() / np.sqrt(2 * np.pi)).sum()
+        unit_peak = np.log(whitening(covariance).diagonal() / np.sqrt(2 * np.pi)).sum()
+        return Kernels.on(means, covariance, log_heights + own_peak - unit_peak)
+
+    def marginal(self, weights: Floats, origin: Floats | float = 0.0) -> "Kernels":
+        return Kernels.on((self.means - origin) @ weights.T, weights @ self.covariances[0] @ weights.T)
+
+    @cached_property
+    def _upright(self) -> "tuple[Floats, Kernels] | None":
+        """If the kernel is tilted: the map that makes it a unit sphere, and the kernels after that map."""
+        covariance = self.covariances[0]
+        if np.count_nonzero(covariance) == len(covariance):
+            return None
+        matrix = whitening(covariance)
+        scales = np.asarray(self.log_scales) if np.ndim(self.log_scales) else None
+        return matrix, Kernels.on(self._turned(self.means, matrix), np.eye(len(matrix)), scales)
+
+    def _turned(self, points: Floats, matrix: Floats) -> Floats:
+        return np.asarray(np.einsum("nj,ij->ni", points - self.means[len(self.means) // 2], matrix))
+
+    def _plain_sums(self, points: Floats, samples: Floats, log_scales: Floats | float = 0.0) -> Floats:
+        from scipy.spatial.distance import cdist
+
         sums = np.empty(len(points))
         for part in batches(len(points), BATCH // len(samples)):
-            terms = _exponents(points[part, 0], samples[:, 0], self.widths[0])
-            terms += _exponents(points[part, 1], samples[:, 1], self.widths[1])
+            # cdist subtracts before it scales, which keeps the digits of data that lies far from the origin.
+            terms = log_scales - cdist(points[part], samples, "sqeuclidean", w=0.5 / self.widths**2)
             top = terms.max(axis=1)
             terms -= top[:, None]
             sums[part] = top + np.log(_exp(terms).sum(axis=1))
@@ -101,22 +142,6 @@ class Kernels(Mixture):
     @cached_property
     def _lattice(self) -> "_Lattice":
         return _Lattice(self.means, self.widths)
-
-
-@dataclass(frozen=True, eq=False)
-class KernelsOnLine(Mixture):
-    """Kernels whose axes run along a line and across it. `turned` has them in the line's coordinates."""
-
-    line: Line
-    turned: Kernels
-
-    @classmethod
-    def of(cls, line: Line, turned: Kernels) -> Self:
-        covariances = np.broadcast_to(line.axes.T * turned.widths**2 @ line.axes, turned.covariances.shape)
-        return cls(turned.weights, line.points(turned.means[:, :1]), covariances, line, turned)
-
-    def log_density(self, points: Floats) -> Floats:
-        return self.turned.log_density(self.line.coordinates(points))
 
 
 class _Lattice:

@@ -9,6 +9,7 @@ import numpy as np
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.progress import batches
 from prviz.core.densities.gaussians import Gaussians
+from prviz.core.plane.slicing import Plane
 
 # Arrays of this many numbers stay in the processor's cache.
 BATCH = 32_768
@@ -16,15 +17,16 @@ BATCH = 32_768
 
 @dataclass(frozen=True, eq=False)
 class Mixture:
-    """weights: (K,), adding up to 1. means: (K, 2). covariances: (K, 2, 2)."""
+    """weights: (K,), adding up to 1. means: (K, d). covariances: (K, d, d). log_scales: as in Gaussians."""
 
     weights: Floats
     means: Floats
     covariances: Floats
+    log_scales: Floats | float = 0.0
 
     @cached_property
     def components(self) -> Gaussians:
-        return Gaussians(self.means, self.covariances)
+        return Gaussians(self.means, self.covariances, self.log_scales)
 
     @cached_property
     def log_weights(self) -> Floats:
@@ -34,6 +36,17 @@ class Mixture:
     @property
     def mean(self) -> Floats:
         return np.asarray(self.means[0] + self.weights @ (self.means - self.means[0]))
+
+    def sliced(self, plane: Plane) -> "Mixture":
+        """The density's values on a plane."""
+        cut = self.components.sliced(plane)
+        return Mixture(self.weights, cut.means, cut.covariances, cut.log_scales)
+
+    def marginal(self, weights: Floats, origin: Floats | float = 0.0) -> "Mixture":
+        """The density of weights (x - origin), such as that of some of the features."""
+        return Mixture(
+            self.weights, (self.means - origin) @ weights.T, weights @ self.covariances @ weights.T
+        )
 
     def log_terms(self, points: Floats) -> Floats:
         """(K, n): the log of each component's weight times its density."""
@@ -55,6 +68,7 @@ def pooled(mixtures: Sequence[Mixture]) -> Mixture:
         np.concatenate([each.weights for each in mixtures]),
         np.concatenate([each.means for each in mixtures]),
         np.concatenate([each.covariances for each in mixtures]),
+        np.concatenate([np.broadcast_to(each.log_scales, len(each.weights)) for each in mixtures]),
     )
 
 

@@ -52,7 +52,7 @@ def kmeans_labels(points: Floats, count: int, runs: int, random: np.random.Gener
 def distinct_count(points: Floats, enough: int) -> int:
     """The number of distinct points, or `enough` if there are more."""
     for some in (points[: 4 * enough], points):
-        count = len(np.unique(some @ np.array([1, 1j])[: some.shape[1]]))
+        count = len(np.unique(some, axis=0))
         if count >= enough:
             break
     return min(count, enough)

@@ -10,7 +10,7 @@ import numpy as np
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.progress import checkpoint
 from prviz.core.classifiers.catalogue import find_classifier
-from prviz.core.classifiers.fitting import fit
+from prviz.core.classifiers.fitting import fit_projected
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Rule, Score, Verdict
 from prviz.core.evaluation.confusion import Confusion, confusion
@@ -58,13 +58,13 @@ def evaluate(
 
     def verdicts() -> Iterator[tuple[Model, Verdict]]:
         if scheme.kind == "leave-one-out":
-            model = fit(plan.judged, classifier, **options)
+            model = fit_projected(plan.judged, classifier, options)
             for verdict in model.scorer.leave_one_out(left_out_rules(model, options)):
                 settled[verdict.rows] = True
                 yield model, verdict
         for fold in plan.folds:
             if not settled[fold[0]]:
-                model = fit(plan.training(fold), classifier, **options)
+                model = fit_projected(plan.training(fold), classifier, options)
                 if plan.holds_out:
                     fold_notes.update(dict.fromkeys(model.scorer.notes))
                 yield model, _verdict(model, plan.judged, fold)

@@ -10,7 +10,7 @@ import numpy as np
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import checkpoint
 from prviz.core.classifiers.catalogue import find_classifier
-from prviz.core.classifiers.fitting import fit
+from prviz.core.classifiers.fitting import fit_projected
 from prviz.core.data.samples import Samples, labelled, subset
 from prviz.core.decision.rule import Verdict
 from prviz.core.evaluation.confusion import Confusion, confusion
@@ -60,7 +60,7 @@ def sweep(
         values = steps_for(option.sweep, plan.training(next(iter(plan.folds))))  # the smallest fit
     tried = tuple(option.check(value) or 0 for value in values)
 
-    if tried and fit(training, classifier, **options).scorer.quick_sweep(option, tried):
+    if tried and fit_projected(training, classifier, options).scorer.quick_sweep(option, tried):
         quick = partial(_quick_confusions, classifier, options, option, tried)
         yield Sweep(option, scheme, tried, quick(plan, scheme), quick(split(training, _TRAINING), _TRAINING))
         return
@@ -87,7 +87,7 @@ def _quick_confusions(
     settled = np.zeros(len(judged), dtype=bool)
 
     def fitted(samples: Samples) -> tuple[Model, QuickSweep]:
-        model = fit(samples, classifier, **options)
+        model = fit_projected(samples, classifier, options)
         shortcut = model.scorer.quick_sweep(option, distinct)
         assert shortcut is not None
         return model, shortcut

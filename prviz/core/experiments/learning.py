@@ -8,7 +8,8 @@ import numpy as np
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import checkpoint
-from prviz.core.classifiers.fitting import fit
+from prviz.core.classifiers.fitting import fit_projected
+from prviz.core.classifiers.gaussian import GAUSSIAN
 from prviz.core.data.samples import Samples, labelled, subset
 from prviz.core.densities.covariance import MODES
 from prviz.core.evaluation.schemes import require_enough, stratified_rows
@@ -48,7 +49,10 @@ def learning_curves(
     for repeat_seed in seeds:
         table = []
         for training, measure in trials(repeat_seed):
-            models = [fit(training, "gaussian", **{**(options or {}), "covariance": mode}) for mode in MODES]
+            models = [
+                fit_projected(training, GAUSSIAN.name, {**(options or {}), "covariance": mode})
+                for mode in MODES
+            ]
             if any(model.scorer.notes for model in models):
                 notes = ("Some training sets gave a singular covariance, which was widened.",)
             table.append([measure(model) for model in models])

@@ -2,7 +2,7 @@
 
 import numbers
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -10,15 +10,17 @@ from numpy.typing import ArrayLike
 
 from prviz.core.basics.arrays import Floats, Ints, as_floats, as_points
 from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_COORDINATE, check_size
+from prviz.core.basics.limits import MAX_COORDINATE, check_size, check_whole
 from prviz.core.data.named_axes import in_feature_order
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import REJECTED, Rule, Score
 from prviz.core.models.classifier import Classifier
+from prviz.core.models.intervals import Intervals, find_intervals
 from prviz.core.models.options import Value
 from prviz.core.models.scorer import Scorer
 from prviz.core.plane.conics import Conic, no_boundary
 from prviz.core.plane.grid import Grid
+from prviz.core.plane.slicing import Plane, axis_plane, drawn_on
 
 # Beyond this, only a point's direction from the data still matters.
 _HORIZON = 1e10 * MAX_COORDINATE
@@ -28,7 +30,10 @@ _LEAST_POSTERIOR = 1e-250
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
-    """What `prviz.fit` returns. Public: `predict`, `posteriors`, `regions`, `boundary` and `notes`."""
+    """What `prviz.fit` returns.
+
+    Public: `predict`, `posteriors`, `regions`, `boundary`, `thresholds` and `notes`.
+    """
 
     samples: Samples
     classifier: Classifier
@@ -55,13 +60,42 @@ class Model:
         posteriors = self.rule.posteriors(self.scorer.scores(self._checked(points))).T
         return np.where(posteriors < _LEAST_POSTERIOR, 0.0, posteriors)
 
-    def regions(self, x_range: Sequence[float], y_range: Sequence[float], size: Sequence[int]) -> Ints:
-        """(h, w) int8: `predict` at the pixel centres for size = (w, h), with row 0 at y_range[0]."""
+    def regions(
+        self,
+        x_range: Sequence[float],
+        y_range: Sequence[float],
+        size: Sequence[int],
+        axes: Sequence[int] = (0, 1),
+        through: ArrayLike | None = None,
+    ) -> Ints:
+        """(h, w) int8: `predict` at the pixel centres for size = (w, h), with row 0 at y_range[0].
+
+        With more than two features it is a slice along the features `axes`, through a point that is by
+        default the mean. With one feature every row is the same.
+        """
         ranges = as_floats([x_range, y_range], "ranges")
         if ranges.shape != (2, 2) or (ranges[:, 0] == ranges[:, 1]).any() or np.abs(ranges).max() > _HORIZON:
             raise PrvizError(f"Each range must be two different numbers within ±{_HORIZON:g}, as in (0, 1).")
         (x0, x1), (y0, y1) = ranges.tolist()
-        return self.decide_grid(Grid(x0, x1, y0, y1, *check_size(size)))
+        grid, features = Grid(x0, x1, y0, y1, *check_size(size)), len(self.samples.features)
+        if features == 1:
+            row = self.decide(replace(grid, height=1).all_points()[:, :1])
+            return np.tile(row, (grid.height, 1))
+        pair = [check_whole(axis, "axis", 0, features - 1) for axis in np.atleast_1d(axes).tolist()]
+        if len(set(pair)) != 2 or len(pair) != 2:
+            raise PrvizError(f"The axes must be two different features, counted from 0, not {axes!r}.")
+        points = self.centre[None] if through is None else self._checked(through)
+        if len(points) != 1:
+            raise PrvizError(f"A slice goes through one point: give {features} numbers.")
+        if features == 2 and pair == [0, 1]:
+            return self.decide_grid(grid)
+        return self.sliced(axis_plane(pair, points[0])).decide_grid(grid)
+
+    def thresholds(self) -> Floats:
+        """With one feature: where the decision changes, rising."""
+        if len(self.samples.features) != 1:
+            raise PrvizError("Only a model of one feature has thresholds: use boundary or regions.")
+        return self.intervals.thresholds
 
     def boundary(self, first: int, second: int) -> Conic:
         """Where two classes are equally good decisions, priors and loss included."""
@@ -71,6 +105,9 @@ class Model:
         )
         if not valid or first == second:
             raise PrvizError(f"A boundary needs two different class indices below {len(classes)}.")
+        if len(self.samples.features) != 2:
+            remedy = "thresholds" if len(self.samples.features) == 1 else "regions for a slice"
+            raise PrvizError(f"A boundary is a conic only with two features: use {remedy}.")
         if first not in self.rule.live or second not in self.rule.live:
             return no_boundary(int(first in self.rule.live) - int(second in self.rule.live))
         discriminants, offsets = self.scorer.discriminants, self.rule.log_weights
@@ -93,6 +130,24 @@ class Model:
             float(factors[first] * (costs[first, second] - costs[first, first])),
             float(factors[second] * (costs[second, first] - costs[second, second])),
         )
+
+    def sliced(self, plane: Plane) -> "Model":
+        """The model of two features that this one is on a plane. Its samples are those that are drawn."""
+        return replace(self, samples=drawn_on(plane, self.samples), scorer=self.scorer.sliced(plane))
+
+    @cached_property
+    def intervals(self) -> Intervals:
+        """With one feature."""
+        return find_intervals(self.scorer, self.rule, self.samples.points[:, 0])
+
+    @property
+    def centre(self) -> Floats:
+        """The mean of the samples, or without any, that of the densities."""
+        if len(self.samples):
+            return np.asarray(self.samples.points.mean(axis=0))
+        if self.scorer.means is None:
+            return np.zeros(len(self.samples.features))
+        return self.rule.priors @ self.scorer.means
 
     def decide(self, points: Floats) -> Ints:
         return self.scorer.decide(points, self.rule)

@@ -15,6 +15,7 @@ from prviz.core.decision.rule import Rule, Verdict
 from prviz.core.densities.mixture import Mixture
 from prviz.core.models.options import Number
 from prviz.core.plane.grid import Grid
+from prviz.core.plane.slicing import Plane
 from prviz.core.tracers.quadratic import quadratic_regions
 
 
@@ -38,7 +39,7 @@ class Scorer(ABC):
     parameters: Mapping[str, int] = {}
     """How many numbers were fitted, by what they describe. The priors are not among them."""
     means: Floats | None = None
-    """(M, 2), if the model holds a mean for each class."""
+    """(M, d), if the model holds a mean for each class."""
     mixtures: Sequence[Mixture] | None = None
     """The density of each class, if it is one Gaussian or a few."""
     discriminants: Discriminants | None = None
@@ -57,8 +58,16 @@ class Scorer(ABC):
     def decide(self, points: Floats, rule: Rule) -> Ints:
         return np.concatenate([rule.decide(self.scores(points[part])) for part in batches(len(points), 8192)])
 
+    def sliced(self, plane: Plane) -> "Scorer":
+        """The same scores as a function of the two coordinates of a plane."""
+        return _Slice(self, plane)
+
+    def turning_points(self) -> Floats:
+        """With one feature: places where the decision may change, if an even scan could miss some."""
+        return np.empty(0)
+
     def regions(self, grid: Grid, rule: Rule) -> Ints:
-        """`decide` at every pixel centre. A tracer gets the same answer faster."""
+        """With two features: `decide` at every pixel centre. A tracer gets the same faster."""
         if self.discriminants:
             return quadratic_regions(grid, self.discriminants, rule, partial(self.decide, rule=rule))
         return self.decide(grid.all_points(), rule).reshape(grid.height, grid.width)
@@ -80,3 +89,23 @@ class Scorer(ABC):
 
     def quick_sweep(self, option: Number, values: Sequence[float]) -> QuickSweep | None:
         return None
+
+
+class _Slice(Scorer):
+    def __init__(self, whole: Scorer, plane: Plane) -> None:
+        self._whole, self._plane, self.ragged = whole, plane, whole.ragged
+        if whole.discriminants:
+            self.discriminants = whole.discriminants.sliced(plane)
+
+    def scores(self, points: Floats) -> Floats:
+        return np.hstack([self._whole.scores(part) for part in self._lifted(points)])
+
+    def log_densities(self, points: Floats) -> Floats | None:
+        return self._whole.log_densities(self._plane.points(points))
+
+    def decide(self, points: Floats, rule: Rule) -> Ints:
+        return np.concatenate([self._whole.decide(part, rule) for part in self._lifted(points)])
+
+    def _lifted(self, points: Floats) -> Iterator[Floats]:
+        for part in batches(len(points), 2**20 // len(self._plane.origin)):
+            yield self._plane.points(points[part])

@@ -6,13 +6,10 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.data.moments import class_points
-from prviz.core.densities.mixture import pooled
+from prviz.core.models.intervals import Intervals, reach_of, scan, steps_along
 from prviz.core.models.model import Model
 
 _STEPS = 1200
-_BISECTIONS = 32
-# Past each end of the part that is shown, the line goes on in growing steps, in lengths of that part.
-_BEYOND = np.geomspace(1 / _STEPS, 1e5, 600)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,8 +51,8 @@ def cut_along(model: Model, ends: Floats, moved: tuple[int, float] | None = None
     has_densities = model.scorer.log_densities(ends) is not None
     along = np.linspace(0, 1, _STEPS + 1)
     if has_densities:
-        along = np.unique(np.concatenate([-_BEYOND, along, 1 + _BEYOND, _around_peaks(model, ends)]))
-    thresholds, runs = _thresholds(model, ends, along)
+        along = steps_along(model.scorer, ends, _STEPS)
+    thresholds, runs = scan(lambda places: model.decide(_at(ends, places)), along)
     inside = np.flatnonzero((thresholds >= 0) & (thresholds <= 1))
     placed = thresholds.copy()
     if moved is not None and moved[0] < len(inside):
@@ -75,6 +72,24 @@ def cut_along(model: Model, ends: Floats, moved: tuple[int, float] | None = None
     return CrossSection(
         along, densities, errors, posteriors, best, decided, thresholds[inside], placed[inside]
     )
+
+
+def interval_errors(model: Model, best: Intervals, moved: Intervals) -> LineErrors | None:
+    """For a model of one feature, by its own densities. None if it has none."""
+    ends = reach_of(model.scorer, model.samples.points[:, 0])
+    if model.scorer.log_densities(ends) is None:
+        return None
+    start, length = ends[0, 0], ends[1, 0] - ends[0, 0]
+    cuts, moved_cuts = ((each.thresholds - start) / length for each in (best, moved))
+    steps = [
+        steps_along(model.scorer, ends, _STEPS),
+        cuts,
+        moved_cuts,
+        _around_tails(model, cuts, moved_cuts),
+    ]
+    along = np.unique(np.concatenate(steps))
+    middles = start + length * (along[1:] + along[:-1]) / 2
+    return _line_errors(model, ends, along, best.decide(middles), moved.decide(middles))
 
 
 def default_ends(model: Model) -> Floats | None:
@@ -106,18 +121,6 @@ def _at(ends: Floats, along: Floats) -> Floats:
     return np.asarray(ends[0] + along[:, None] * (ends[1] - ends[0]))
 
 
-def _thresholds(model: Model, ends: Floats, along: Floats) -> tuple[Floats, Ints]:
-    """Where the decision changes, by bisection, and the decision before, between and after those places."""
-    decisions = model.decide(_at(ends, along))
-    changes = np.flatnonzero(decisions[1:] != decisions[:-1])
-    low, high = along[changes], along[changes + 1]
-    for _ in range(_BISECTIONS if len(changes) else 0):
-        middle = (low + high) / 2
-        same = model.decide(_at(ends, middle)) == decisions[changes]
-        low, high = np.where(same, middle, low), np.where(same, high, middle)
-    return (low + high) / 2, decisions[np.append(0, changes + 1)]
-
-
 def _line_errors(model: Model, ends: Floats, along: Floats, best: Ints, decided: Ints) -> LineErrors:
     logs = model.scorer.log_densities(_at(ends, np.append(along, (along[1:] + along[:-1]) / 2)))
     assert logs is not None
@@ -131,7 +134,7 @@ def _line_errors(model: Model, ends: Floats, along: Floats, best: Ints, decided:
     def table(decisions: Ints) -> Floats:
         return np.array([np.bincount(decisions % columns, row, columns) for row in shares])
 
-    mass = masses.sum() * np.exp(logs.max()) * np.hypot(*(ends[1] - ends[0]))
+    mass = masses.sum() * np.exp(logs.max()) * np.linalg.norm(ends[1] - ends[0])
     shown = shares[:, (along[:-1] >= 0) & (along[1:] <= 1)].sum()
     return LineErrors(table(best), table(decided), float(mass), float(shown))
 
@@ -143,14 +146,3 @@ def _around_tails(model: Model, thresholds: Floats, placed: Floats) -> Floats:
     offsets = np.geomspace(1e-6, 8 / _STEPS, 50)
     steps: Floats = np.union1d(thresholds, placed)[:, None] + np.append(-offsets, offsets)
     return steps.ravel()
-
-
-def _around_peaks(model: Model, ends: Floats) -> Floats:
-    """Further steps where the line crosses a Gaussian that is too narrow for the others."""
-    if model.scorer.mixtures is None:
-        return np.empty(0)
-    (u, u_end), (v, v_end) = (axis.T for axis in pooled(model.scorer.mixtures).components.whitened(ends))
-    speed = np.maximum(np.hypot(u_end - u, v_end - v), 1e-100)  # standard deviations from end to end
-    peaks = -(u * (u_end - u) + v * (v_end - v)) / speed / speed
-    missed = (speed > _STEPS / 40) | (speed * (np.abs(peaks - 0.5) - 0.5) > 5)
-    return np.asarray((peaks[missed, None] + np.linspace(-6, 6, 241) / speed[missed, None]).ravel())

@@ -1,6 +1,7 @@
-"""Every metric is a linear map followed by the 1-norm or the 2-norm."""
+"""Every metric is a linear map followed by the 1-norm, the 2-norm or the maximum."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -19,29 +20,36 @@ METRICS = {
     "mahalanobis": "Mahalanobis",
     "learned": "Learned",
 }
+PLAIN_NORMS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}
 
 
 @dataclass(frozen=True, eq=False)
 class Metric:
     matrix: Floats
-    norm: int
+    norm: float
     origin: Floats
     notes: tuple[str, ...] = ()
     learned: Floats | None = None
     """Where the search for a learned metric ended, so that the next one can start there."""
+    slack: float = 0.0
+    """Rounding that the samples went through before this metric saw them."""
 
     def map(self, points: Floats) -> Floats:
-        """(2, n): the points in the space where the plain norm applies."""
-        x, y = points[:, 0] - self.origin[0], points[:, 1] - self.origin[1]
-        return np.asarray(self.matrix[:, :1] * x + self.matrix[:, 1:] * y)
+        """(D, n): the points in the space where the plain norm applies."""
+        offsets = np.subtract(points.T, self.origin[:, None], order="C")
+        if len(offsets) != 2:
+            return np.asarray(self.matrix @ offsets)
+        # Written out, since a matrix product would round a pixel differently in each size of batch.
+        return np.asarray(self.matrix[:, :1] * offsets[0] + self.matrix[:, 1:] * offsets[1])
 
-    def length(self, du: Floats, dv: Floats) -> Floats:
-        """The norm of differences between mapped points. It overwrites them."""
-        if self.norm == 1:
-            return np.add(np.abs(du, out=du), np.abs(dv, out=dv), out=du)
-        du *= du
-        dv *= dv
-        return np.sqrt(np.add(du, dv, out=du), out=du)
+    def length(self, *differences: Floats) -> Floats:
+        """The norm of differences between mapped points, an array for each axis. It overwrites them."""
+        size = np.square if self.norm == 2 else np.abs
+        combine = np.maximum if self.norm == np.inf else np.add
+        total = size(differences[0], out=differences[0])
+        for difference in differences[1:]:
+            combine(total, size(difference, out=difference), out=total)
+        return np.asarray(np.sqrt(total, out=total) if self.norm == 2 else total)
 
     def radius(self, half: Floats) -> float:
         """The distance from the centre of a rectangle to its farthest corner."""
@@ -50,13 +58,17 @@ class Metric:
 
     def ball(self, centre: Floats, radius: float) -> Floats:
         """The closed outline of the points at one distance."""
-        angles = np.linspace(0, 2 * np.pi, 5 if self.norm == 1 else 181)
-        return np.asarray(centre + radius * np.linalg.solve(self.matrix, [np.cos(angles), np.sin(angles)]).T)
+        angles = np.linspace(0, 2 * np.pi, 181 if self.norm == 2 else 9)
+        steps = np.linalg.solve(self.matrix[:2], [np.cos(angles), np.sin(angles)])
+        return np.asarray(centre + radius * (steps / self.length(*(self.matrix @ steps))).T)
 
     def rounding(self, mapped: Floats) -> Floats:
         """(n,) how far from each mapped point floating point may have put the number that was meant."""
-        offset = (np.abs(self.matrix) @ np.abs(self.origin)).sum()
-        return np.asarray(4 * EPSILON * (np.abs(mapped[0]) + np.abs(mapped[1]) + offset))
+        return np.asarray(4 * EPSILON * (np.abs(mapped).sum(axis=0) + self._offset) + self.slack)
+
+    @cached_property
+    def _offset(self) -> float:
+        return float((np.abs(self.matrix) @ np.abs(self.origin)).sum())
 
 
 def fit_metric(name: str, samples: Samples, previous: Metric | None = None) -> Metric:
@@ -66,11 +78,11 @@ def fit_metric(name: str, samples: Samples, previous: Metric | None = None) -> M
     points = samples.points
     # The median keeps the digits of the many samples when one lies very far away.
     origin = np.median(points[:: len(points) // 100 + 1], axis=0)
-    if name == "chebyshev":
-        # max(|x|, |y|) = |x + y| / 2 + |x - y| / 2
+    if name == "chebyshev" and len(origin) == 2:
+        # max(|x|, |y|) = |x + y| / 2 + |x - y| / 2, and the tracer has bounds for such sums.
         return Metric(np.array([[0.5, 0.5], [0.5, -0.5]]), 1, origin)
-    if name in ("euclidean", "manhattan"):
-        return Metric(np.eye(2), 2 if name == "euclidean" else 1, origin)
+    if name in PLAIN_NORMS:
+        return Metric(np.eye(len(origin)), PLAIN_NORMS[name], origin)
     check_each_range(points)
     mean, scatter = mean_and_scatter(points)
     covariance = scatter / len(points)

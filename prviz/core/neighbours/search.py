@@ -1,5 +1,6 @@
 """Finding the samples that are as near to a point as its k-th nearest, with a k-d tree."""
 
+import copy
 from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -12,6 +13,7 @@ from prviz.core.basics.progress import batches
 from prviz.core.data.samples import Samples
 from prviz.core.neighbours.metrics import Metric
 from prviz.core.neighbours.vote import Neighbours
+from prviz.core.plane.slicing import Plane
 
 if TYPE_CHECKING:
     from scipy.spatial import cKDTree
@@ -24,7 +26,7 @@ class NeighbourSearch:
     """A candidate is an index into `rows`. Candidate `size` is a stand-in at infinity that pads lists.
 
     A heap of identical samples is kept as k of them, the first of which has `copies` for the rest.
-    mapped: (2, size + 1), the candidates where the metric is a plain norm.
+    mapped: (D, size + 1), the candidates where the metric is a plain norm.
     """
 
     def __init__(self, samples: Samples, metric: Metric, k: int) -> None:
@@ -32,7 +34,7 @@ class NeighbourSearch:
         rows, copies = _fold_heaps(samples, k)
         self.size = len(rows)
         self.points = samples.points if copies is None else samples.points[rows]
-        self.mapped = np.hstack([metric.map(self.points), [[np.inf], [np.inf]]])
+        self.mapped = _padded(metric.map(self.points))
         self.rows, self.labels = np.append(rows, 0), np.append(samples.labels[rows], 0)
         self.copies = None if copies is None else np.append(copies, 0.0)
 
@@ -50,7 +52,7 @@ class NeighbourSearch:
         pending, width = np.arange(mapped.shape[1]), self.k + 1
         while len(pending):
             width, unfinished = min(width, self.size), []
-            for part in batches(len(pending), _BATCH // width):
+            for part in batches(len(pending), _BATCH // width // max(len(mapped) // 16, 1)):
                 which = pending[part]
                 distances, candidates = self._query(mapped[:, which], width)
                 radius = distances[self.k - 1] * stretch[which]
@@ -62,9 +64,9 @@ class NeighbourSearch:
             pending, width = np.concatenate(unfinished), 2 * width + 8
 
     def neighbours(self, mapped: Floats, candidates: Ints) -> Neighbours:
-        """mapped: (2, ...). candidates: (C, ...), which broadcast against those points."""
-        u, v = self.mapped
-        distances = self.metric.length(u[candidates] - mapped[0], v[candidates] - mapped[1])
+        """mapped: (D, ...). candidates: (C, ...), which broadcast against those points."""
+        axes = zip(self.mapped, mapped, strict=True)
+        distances = self.metric.length(*(sites[candidates] - places for sites, places in axes))
 
         def for_each_point(values: NDArray[Any]) -> NDArray[Any]:
             return np.broadcast_to(values, distances.shape).reshape(len(distances), -1)
@@ -76,6 +78,29 @@ class NeighbourSearch:
             for_each_point(np.ones(1) if self.copies is None else self.copies[candidates]),
             self.metric.rounding(mapped).ravel(),
         )
+
+    def sliced(self, plane: Plane) -> "NeighbourSearch | None":
+        """The same search for the points of a plane, or None if the metric does not allow one.
+
+        All that matters of a sample is its place over the plane and its height above it: three numbers.
+        """
+        metric, anchor = self.metric, plane.coordinates(self.metric.origin[None])
+        foot = metric.map(plane.points(anchor))
+        offsets, directions = self.mapped[:, :-1] - foot, metric.matrix @ plane.basis.T
+        if metric.norm == 2:
+            axes, matrix = np.linalg.qr(directions)
+        elif np.count_nonzero(directions) == 2:
+            axes, matrix = directions, np.eye(2)
+        else:
+            return None
+        places = axes.T @ offsets
+        heights = np.linalg.norm(offsets - axes @ places, metric.norm, axis=0)
+        result = copy.copy(self)
+        vars(result).pop("_tree", None)
+        slack = float(metric.rounding(foot)[0])
+        result.metric = Metric(np.vstack([matrix, np.zeros(2)]), metric.norm, anchor[0], slack=slack)
+        result.mapped = _padded(np.vstack([places, heights]))
+        return result
 
     @cached_property
     def _tree(self) -> "cKDTree":
@@ -89,6 +114,10 @@ class NeighbourSearch:
         ranks = list(range(1, count + 1))
         distances, candidates = self._tree.query(mapped.T, ranks, p=self.metric.norm, workers=workers)
         return np.asarray(distances).T, np.asarray(candidates).T
+
+
+def _padded(mapped: Floats) -> Floats:
+    return np.hstack([mapped, np.full((len(mapped), 1), np.inf)])
 
 
 def _fold_heaps(samples: Samples, k: int) -> tuple[Ints, Floats | None]:

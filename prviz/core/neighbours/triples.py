@@ -3,7 +3,7 @@
 import numpy as np
 
 from prviz.core.basics.arrays import EPSILON, Floats, Ints
-from prviz.core.basics.progress import checkpoint
+from prviz.core.basics.progress import batches, checkpoint
 from prviz.core.data.samples import Samples, labelled
 from prviz.core.neighbours.metrics import Metric
 
@@ -35,13 +35,16 @@ def triple_share(samples: Samples, metric: Metric) -> float | None:
         first = start + random.integers(size)
         second = start + (first - start + random.integers(1, size)) % size
         third = (start + random.integers(size, len(samples))) % len(samples)
-        near, far = (metric.length(*(mapped[:, other] - mapped[:, first])) for other in (second, third))
+        near, far = np.empty((2, _DRAWN_TRIPLES))
+        for part in batches(_DRAWN_TRIPLES, 2**20 // len(mapped)):
+            near[part] = metric.length(*(mapped[:, second[part]] - mapped[:, first[part]]))
+            far[part] = metric.length(*(mapped[:, third[part]] - mapped[:, first[part]]))
         return float((clearly_beyond(first, near) < far).mean())
     ordered = 0
     for start, stop in zip(starts.tolist(), (starts + samples.counts).tolist(), strict=True):
         for anchor in range(start, stop):
             checkpoint()
-            distances = metric.length(*(mapped - mapped[:, anchor, None]))
+            distances = np.linalg.norm(mapped - mapped[:, anchor, None], metric.norm, axis=0)
             distances[anchor] = np.inf
             others = np.sort(np.concatenate([distances[:start], distances[stop:]]))
             limits = clearly_beyond(anchor, distances[start:stop])

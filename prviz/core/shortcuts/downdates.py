@@ -6,7 +6,7 @@ from prviz.core.basics.arrays import EPSILON, Bools, Floats
 
 
 def scatters_without(scatter: Floats, deviations: Floats, count: int) -> Floats:
-    """(n, 2, 2), for samples that deviate so from the mean of the `count` that they are among."""
+    """(n, d, d), for samples that deviate so from the mean of the `count` that they are among."""
     return np.asarray(scatter - count / (count - 1) * deviations[:, :, None] * deviations[:, None, :])
 
 
@@ -15,6 +15,7 @@ def clearly_healthy(covariances: Floats, original: Floats, magnitude: Floats) ->
     variances = np.diagonal(covariances, axis1=1, axis2=2)
     kept = np.asarray((variances > np.maximum(np.diag(original) / 100, 1e-100)).all(axis=1))
     variances = np.where(kept[:, None], variances, 1)
-    free_share = 1 - covariances[:, 0, 1] ** 2 / variances.prod(axis=1)
+    spreads = np.sqrt(variances)
+    free_share = np.linalg.eigvalsh(covariances / spreads[:, None] / spreads[..., None])[:, 0]
     above_rounding = (variances * free_share[:, None] > (1e6 * EPSILON * magnitude) ** 2).all(axis=1)
     return np.asarray(kept & (free_share > 1e-6) & above_rounding)

@@ -25,17 +25,22 @@ def left_out_gaussians(
     count = int(counts[group].sum()) - 1
     original, magnitude = estimator.covariance(scatter, count, len(group)), np.abs(means[group]).max(axis=0)
     members = np.flatnonzero(samples.labels == index)
-    for part in batches(len(members), 8192):
+    for part in batches(len(members), 2**18 // scatter.size):
         points = samples.points[members[part]]
         scatters = scatters_without(scatter, points - means[index], counts[index])
         covariances = estimator.covariance(scatters, count, len(group))
         safe = clearly_healthy(covariances, original, magnitude)
-        # Without this sample, all the others might lie on one line.
-        safe &= clearly_healthy(scatters_without(total, points - centre, len(samples)), total, np.abs(centre))
+        if mode.shape != "full" or estimator.shrinkage:
+            # Without this sample, all the others might be flat in some direction.
+            safe &= clearly_healthy(
+                scatters_without(total, points - centre, len(samples)), total, np.abs(centre)
+            )
         points, matrices = points[safe], whitening(covariances[safe])
         gaps = points - means[:, None]
         gaps[index] *= counts[index] / (counts[index] - 1)  # its own mean moves away from it
         distances = (np.einsum("nij,mnj->mni", matrices, gaps[group]) ** 2).sum(axis=2)
         scores = gaussians.log_densities(points)
-        scores[group] = np.log(matrices[:, 0, 0] * matrices[:, 1, 1] / (2 * np.pi)) - distances / 2
+        scores[group] = (
+            np.log(matrices.diagonal(axis1=1, axis2=2) / np.sqrt(2 * np.pi)).sum(axis=1) - distances / 2
+        )
         yield clear_verdict(members[part][safe], scores, rule)

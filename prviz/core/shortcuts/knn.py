@@ -14,14 +14,15 @@ from prviz.core.basics.progress import checkpoint
 from prviz.core.data.moments import mean_and_scatter
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Rule, Verdict
-from prviz.core.densities.covariance import whitening
-from prviz.core.neighbours.metrics import Metric, fit_metric
+from prviz.core.densities.covariance import restrict, whitening
+from prviz.core.neighbours.metrics import PLAIN_NORMS, Metric, fit_metric
 from prviz.core.neighbours.search import NeighbourSearch
 from prviz.core.neighbours.vote import Neighbours, Vote
 from prviz.core.shortcuts.downdates import clearly_healthy, scatters_without
 
-_FIXED_METRICS = ("euclidean", "manhattan", "chebyshev")
-_KEPT_ENTRIES = {"standardised": np.eye(2), "mahalanobis": np.ones((2, 2))}
+_SHAPES = {"standardised": "diagonal", "mahalanobis": "full"}
+# A matrix for each sample may take this many numbers in all.
+_MOST_ENTRIES = 20_000_000
 
 
 def verdicts_by_k(
@@ -40,7 +41,8 @@ def left_out_neighbours(
     samples: Samples, metric: str, vote: Vote, ks: Sequence[int], rules: Mapping[int, Rule]
 ) -> Iterator[tuple[int, Verdict]]:
     """`rules` has the rule without one sample of each class. A learned metric gives no verdicts."""
-    if max(ks) >= len(samples) or metric not in (*_FIXED_METRICS, *_KEPT_ENTRIES):
+    can_change = metric in _SHAPES and samples.points.size * len(samples.features) <= _MOST_ENTRIES
+    if max(ks) >= len(samples) or not (metric in PLAIN_NORMS or can_change):
         return
     search = NeighbourSearch(samples, fit_metric(metric, samples), max(ks) + 1)
     mapped = search.metric.map(samples.points)
@@ -65,14 +67,14 @@ def left_out_neighbours(
 
 
 def _metric_changes(points: Floats, name: str, metric: Metric) -> tuple[Bools, Floats | None]:
-    """The rows whose own metric is known, and (n, 2, 2) maps from the space of `metric` to theirs."""
-    if name in _FIXED_METRICS:
+    """The rows whose own metric is known, and (n, d, d) maps from the space of `metric` to theirs."""
+    if name in PLAIN_NORMS:
         return np.ones(len(points), dtype=bool), None
     mean, scatter = mean_and_scatter(points)
     covariances = scatters_without(scatter, points - mean, len(points)) / (len(points) - 1)
-    covariances *= _KEPT_ENTRIES[name]
+    covariances = restrict(covariances, _SHAPES[name])
     known = clearly_healthy(covariances, scatter / len(points), np.abs(mean))
-    changes = np.tile(np.eye(2), (len(points), 1, 1))
+    changes = np.tile(np.eye(len(mean)), (len(points), 1, 1))
     changes[known] = whitening(covariances[known]) @ np.linalg.inv(metric.matrix)
     # The tolerance for ties is that of `metric`, so it holds only for a metric much like it.
-    return known & (np.abs(changes - np.eye(2)).max(axis=(1, 2)) < 0.25), changes
+    return known & (np.abs(changes - np.eye(len(mean))).max(axis=(1, 2)) < 0.25), changes

@@ -16,12 +16,14 @@ def left_out_kernels(
     samples: Samples, log_densities: Callable[[Floats], Floats], width: float, index: int, rule: Rule
 ) -> Verdict:
     """The samples of one class."""
+    from scipy.spatial.distance import cdist
+
     members = np.flatnonzero(samples.labels == index)
     points = samples.points[members]
     scores, positions = log_densities(points), np.arange(len(members))
-    x, y = points.T
+    log_scale = np.log(len(members) - 1) + points.shape[1] * np.log(np.sqrt(2 * np.pi) * width)
     for part in batches(len(members), 65_536 // len(members)):
-        terms = ((x[:, None] - x[part]) ** 2 + (y[:, None] - y[part]) ** 2) / (-2 * width**2)
+        terms = cdist(points, points[part], "sqeuclidean") / (-2 * width**2)
         terms[positions[part], np.arange(terms.shape[1])] = -np.inf
-        scores[index, part] = normalise(terms) - np.log(2 * np.pi * width**2 * (len(members) - 1))
+        scores[index, part] = normalise(terms) - log_scale
     return clear_verdict(members, scores, rule)

@@ -1,13 +1,14 @@
 """The Bayes rule of a truth, and the true confusion probabilities of any model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.wording import name_list
+from prviz.core.basics.progress import checkpoint
+from prviz.core.basics.wording import counted, name_list
 from prviz.core.classifiers.gaussian import GAUSSIAN, GaussianScorer, gaussian_parameters
 from prviz.core.classifiers.mixture import MIXTURE, MixtureScorer
 from prviz.core.data.samples import Samples
@@ -18,10 +19,12 @@ from prviz.core.models.model import Model
 from prviz.core.models.scorer import Scorer
 from prviz.core.truth.distribution import Distribution
 from prviz.core.truth.lattice import DRAFT_NODES, FINE_NODES, lattice, lattice_shares
+from prviz.core.truth.normal_tails import half_space_shares, interval_shares
 from prviz.core.truth.scan import scanned_shares
 
 # A scan cuts every line at the conic of each pair of classes; past this many, the lattice is quicker.
 _MOST_SCANNED_CLASSES = 8
+_ESTIMATES = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +39,8 @@ class TrueConfusion:
     matrix: Floats
     rejected: Floats
     decimals: int
+    standard_error: float = 0.0
+    """Of `error`, where that is estimated from random points."""
 
     @property
     def error(self) -> float:
@@ -56,16 +61,21 @@ def bayes_model(truth: Distribution, loss: ArrayLike | None = None, reject: floa
     scorer: Scorer
     if all(len(mixture.weights) == 1 for mixture in truth.mixtures):
         kind, scorer = GAUSSIAN, GaussianScorer(pooled(truth.mixtures).components)
-        scorer.parameters = gaussian_parameters("full", len(rule.live))
+        scorer.parameters = gaussian_parameters("full", len(rule.live), truth.features)
     else:
         kind, scorer = MIXTURE, MixtureScorer(truth.mixtures)
-    no_samples = Samples(np.empty((0, 2)), np.empty(0, dtype=np.intp), truth.classes)
+    no_samples = Samples(np.empty((0, truth.features)), np.empty(0, dtype=np.intp), truth.classes)
     return Model(no_samples, kind, kind.check_options({}), scorer, rule, (), fitted=False)
 
 
 def true_confusion(truth: Distribution, model: Model, draft: bool = False) -> TrueConfusion:
-    """Integrated over the whole plane. A draft is quick enough for a drag, and good to about 0.003."""
+    """Integrated over all x. A draft is quick enough for a drag, and good to about 0.003."""
     _check_model(truth, model)
+    if truth.features == 1:
+        return match_shares(truth, model, interval_shares(truth, model.intervals, len(model.rule.priors)), 6)
+    if truth.features > 2:
+        exact = half_space_shares(truth, model)
+        return _estimated(truth, model, draft) if exact is None else match_shares(truth, model, exact, 6)
     rule = model.rule
     if model.scorer.discriminants and rule.takes_largest_score and len(rule.live) <= _MOST_SCANNED_CLASSES:
         shares = np.array([scanned_shares(mixture, model, draft) for mixture in truth.mixtures])
@@ -83,6 +93,22 @@ def match_shares(truth: Distribution, model: Model, shares: Floats, decimals: in
     return TrueConfusion(classes, table[:, 1:], table[:, 0], decimals)
 
 
+def _estimated(truth: Distribution, model: Model, draft: bool) -> TrueConfusion:
+    """The mean of independent estimates, whose spread gives its standard error."""
+    cost = max(truth.features / 16, 1) * (4 if model.scorer.ragged else 1)
+    count = int((DRAFT_NODES if draft else FINE_NODES) / _ESTIMATES / cost)
+    tables = []
+    for seed in range(_ESTIMATES):
+        checkpoint(seed / _ESTIMATES)
+        tables.append(lattice_shares(lattice(truth, count, seed), model))
+    errors = [match_shares(truth, model, table).error for table in tables]
+    standard_error = max(float(np.std(errors, ddof=1) / np.sqrt(_ESTIMATES)), 1e-6)
+    decimals = int(np.ceil(-np.log10(standard_error)))
+    return replace(
+        match_shares(truth, model, np.mean(tables, axis=0), decimals), standard_error=standard_error
+    )
+
+
 def _node_count(model: Model) -> int:
     if model.scorer.ragged:
         return min(FINE_NODES + 128 * len(model.samples), 16 * FINE_NODES)
@@ -92,6 +118,10 @@ def _node_count(model: Model) -> int:
 def _check_model(truth: Distribution, model: object) -> None:
     if not isinstance(model, Model):
         raise PrvizError("A true error needs a model: make one with prviz.fit or Truth.bayes_rule.")
+    if (features := len(model.samples.features)) != truth.features:
+        raise PrvizError(
+            f"The model has {counted(features, 'feature')} and the truth {truth.features}: use the same."
+        )
     if not len(model.rule.live):
         raise PrvizError("The model can decide no class, so it has no true error: add labelled samples.")
     if not set(model.samples.classes) & set(truth.classes):

@@ -64,4 +64,4 @@ def three_nn_rule_of_thumb(bayes_error: float) -> float:
 
 
 def _log_determinant(triangles: Floats) -> Floats:
-    return np.asarray(np.log(triangles[..., 0, 0]) + np.log(triangles[..., 1, 1]))
+    return np.asarray(np.log(triangles.diagonal(axis1=-2, axis2=-1)).sum(axis=-1))

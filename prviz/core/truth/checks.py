@@ -1,6 +1,6 @@
 """Turns a caller's description of true classes into mixtures, or says what is wrong with it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike
 
 from prviz.core.basics.arrays import Floats, as_floats, read_only
 from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_CLASSES, MAX_COORDINATE, MIN_DEVIATION
+from prviz.core.basics.limits import MAX_CLASSES, MAX_COORDINATE, MAX_FEATURES, MIN_DEVIATION
+from prviz.core.basics.wording import counted
 from prviz.core.data.labels import class_name
 from prviz.core.densities.covariance import is_healthy
 from prviz.core.densities.mixture import Mixture
@@ -26,16 +27,24 @@ def check_classes(classes: object) -> tuple[tuple[str, ...], tuple[Mixture, ...]
     names = tuple(class_name(key) or "" for key in classes)
     if "" in names or len(set(names)) < len(names):
         raise PrvizError("A true class has no name, or the same as another: give each its own name.")
-    return names, tuple(map(_check_mixture, names, classes.values()))
+    mixtures = tuple(map(_check_mixture, names, classes.values()))
+    _check_sizes([mixture.means[0] for mixture in mixtures], "The classes")
+    return names, mixtures
 
 
 def check_gaussian(mean: ArrayLike, covariance: ArrayLike, name: str) -> tuple[Floats, Floats]:
     centre = as_floats(mean, f"entries of the mean of {name}")
     matrix = as_floats(covariance, f"entries of the covariance of {name}")
-    if centre.shape != (2,):
-        raise PrvizError(f"The mean of {name} has shape {centre.shape}: give two numbers, x and y.")
-    if matrix.shape != (2, 2):
-        raise PrvizError(f"The covariance of {name} has shape {matrix.shape}: give a 2 by 2 matrix.")
+    centre, matrix = np.atleast_1d(centre), matrix if matrix.ndim else matrix.reshape(1, 1)
+    if centre.ndim != 1 or not 1 <= len(centre) <= MAX_FEATURES:
+        raise PrvizError(
+            f"The mean of {name} has shape {centre.shape}: give a number for each of 1 to {MAX_FEATURES:,} features."
+        )
+    if matrix.shape != (len(centre), len(centre)):
+        raise PrvizError(
+            f"The covariance of {name} has shape {matrix.shape}, but its mean has {counted(len(centre), 'number')}: "
+            f"give a {len(centre)} by {len(centre)} matrix."
+        )
     if np.abs(centre).max() > _LARGEST or np.abs(matrix).max() > _LARGEST**2:
         raise PrvizError(f"The mean or spread of {name} is beyond ±{_LARGEST:g}: rescale the features.")
     (xx, xy), (yx, yy) = matrix
@@ -71,6 +80,12 @@ def _check_mixture(name: str, components: Iterable[Any]) -> Mixture:
     if weights.ndim != 1 or weights.min() < 0 or weights.max() == 0:
         raise PrvizError(f"Each weight of {name} must be one number: none below 0, at least one above 0.")
     means, covariances = zip(*(check_gaussian(*part[1:], name) for part in parts), strict=True)
+    _check_sizes(means, f"The components of {name}")
     used, weights = weights > 0, weights / weights.max()
     arrays = (weights / weights.sum(), np.array(means), np.array(covariances))
     return Mixture(*(read_only(array[used]) for array in arrays))
+
+
+def _check_sizes(means: Sequence[Floats], whose: str) -> None:
+    if len({len(mean) for mean in means}) > 1:
+        raise PrvizError(f"{whose} have different numbers of features: give every mean the same length.")

@@ -1,12 +1,14 @@
 """The public `Truth`: a true prior and a true density for each class."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from prviz.core.basics.arrays import read_only
-from prviz.core.basics.limits import MAX_SAMPLES, check_whole
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.limits import MAX_SAMPLES, MAX_VALUES, check_whole
 from prviz.core.data.named_axes import Priors, priors_in_class_order
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import check_priors
@@ -40,17 +42,26 @@ class Truth(Distribution):
     def __repr__(self) -> str:
         return f"<Truth: classes {list(self.classes)}, priors {self.priors.tolist()}>"
 
-    def sample(self, count: int, seed: int = 0) -> Samples:
-        """Independent draws, so the class sizes are random too. A class that got none keeps its name."""
-        count = check_whole(count, "number of samples", 0, MAX_SAMPLES)
+    def sample(self, count: int | Sequence[int], seed: int = 0) -> Samples:
+        """Independent draws, so the class sizes are random too, or exactly so many of each class.
+
+        A class that got none keeps its name.
+        """
         random = np.random.default_rng(check_whole(seed, "seed", 0))
-        labels = random.choice(len(self.classes), count, p=self.priors)
-        points = random.standard_normal((count, 2))
+        if np.ndim(count):
+            labels = np.repeat(np.arange(len(self.classes)), self._checked_counts(count))
+        else:
+            count = check_whole(count, "number of samples", 0, MAX_SAMPLES)
+            labels = random.choice(len(self.classes), count, p=self.priors)
+        if len(labels) * self.features > MAX_VALUES:
+            raise PrvizError(f"Samples times features is past the limit of {MAX_VALUES:,}: draw fewer.")
+        points = random.standard_normal((len(labels), self.features))
         for index, mixture in enumerate(self.mixtures):
             rows = np.flatnonzero(labels == index)
             chosen = random.choice(len(mixture.weights), len(rows), p=mixture.weights)
-            frames = np.linalg.cholesky(mixture.covariances)[chosen]
-            points[rows] = mixture.means[chosen] + np.einsum("nij,nj->ni", frames, points[rows])
+            for component, frame in enumerate(np.linalg.cholesky(mixture.covariances)):
+                own = rows[chosen == component]
+                points[own] = mixture.means[component] + np.einsum("ij,nj->ni", frame, points[own])
         return Samples(points, labels, self.classes)
 
     def bayes_rule(self, loss: ArrayLike | None = None) -> Model:
@@ -68,3 +79,10 @@ class Truth(Distribution):
     def knn_limit(self, k: int) -> float:
         """The error that the plain vote of k neighbours tends to as the samples grow without limit."""
         return knn_limit(self, check_whole(k, "number of neighbours", 1, MAX_SAMPLES))
+
+    def _checked_counts(self, counts: Any) -> list[int]:
+        sizes = [check_whole(each, "number of samples", 0, MAX_SAMPLES) for each in counts]
+        if len(sizes) != len(self.classes):
+            raise PrvizError(f"Give one count for each of the {len(self.classes)} classes, not {len(sizes)}.")
+        check_whole(sum(sizes), "number of samples", 0, MAX_SAMPLES)
+        return sizes

@@ -28,14 +28,14 @@ class Planes:
         step: Floats,
         rounding: float,
     ) -> None:
-        """sites: (2, n, C), overwritten. step: (2, 2), whose columns lead from one child to the next."""
+        """sites: (D, n, C), overwritten. step: (D, 2), whose columns lead from one child to the next."""
         label_values = 1 << (classes - 1).bit_length()
         self._label_mask = label_values - 1
         self._first = sites[:, :, 0].copy()
         sites -= self._first[:, :, None]
         away, squares = self._first - centres, np.einsum("inc,inc->nc", sites, sites)
         self._extent = np.sqrt(squares.max(axis=1))
-        farthest = self._extent + np.hypot(*away) + WAYS * np.abs(step).sum()
+        farthest = self._extent + np.sqrt((away**2).sum(axis=0)) + WAYS * np.abs(step).sum()
         error = 8 * farthest * (rounding + 8 * EPSILON * farthest) + 1e-280
         self._scale = _RANGE / (2 * self._extent * farthest + error)
         self._doubt = (error * self._scale).astype(np.int32) + 4 * WAYS * label_values
@@ -43,14 +43,14 @@ class Planes:
         squares += np.einsum("inc,in->nc", sites, 2 * away)
         self._planes = np.empty((3, *real.shape), dtype=np.int32)
         np.multiply(squares, self._scale[:, None], out=self._planes[0], casting="unsafe")
-        slopes = (-step.T @ sites.reshape(2, -1)).reshape(sites.shape)
+        slopes = (-step.T @ sites.reshape(len(sites), -1)).reshape(2, *real.shape)
         np.multiply(slopes, self._scale[:, None], out=self._planes[1:], casting="unsafe")
         # The padding repeats the first candidate, so its plane is 0 until it is lifted out of reach.
         self._planes &= -label_values
         self._planes[0] |= labels | ~real * np.int32(_PADDING)
 
     def shortlist(self, k: int, mapped: Floats, radius: float) -> Shortlist:
-        """For children that reach `radius` from their (2, children, n) mapped."""
+        """For children that reach `radius` from their (D, children, n) centres."""
         keys = _keys(self._planes)
         first_squares = ((mapped - self._first[:, None]) ** 2).sum(axis=0)
 

@@ -39,7 +39,8 @@ _TREE_COST = 48
 def knn_regions(
     grid: Grid, search: NeighbourSearch, vote: Vote, rule: Rule, decide: Callable[[Floats], Ints]
 ) -> Ints:
-    if search.size > _MANY_SAMPLES and grid.width * grid.height * (vote.k + 5) < 3 * search.size:
+    few_pixels = search.size > _MANY_SAMPLES and grid.width * grid.height * (vote.k + 5) < 3 * search.size
+    if few_pixels or search.metric.norm not in (1, 2):
         return decide(grid.all_points()).reshape(grid.height, grid.width)
     tracer = _Tracer(grid, search, vote, rule)
     quadtree, buckets = tracer.quadtree, tracer.buckets
@@ -68,7 +69,9 @@ class _Tracer:
         # How far floating point may misplace a pixel centre, as a distance.
         self.rounding = float(self.metric.rounding(self.metric.map(corners)).max())
         self.rounding += self.metric.radius(grid.rounding)
-        self.buckets = Buckets(grid, search, self.rounding) if search.size > _FEW_SAMPLES else None
+        # In a slice the samples lie off the plane, so those nearest in the picture need not vote.
+        by_buckets = search.size > _FEW_SAMPLES and len(search.mapped) == 2
+        self.buckets = Buckets(grid, search, self.rounding) if by_buckets else None
         # Sorted by bucket, the samples of one list lie together in memory.
         self.order = self.buckets.order if self.buckets else np.arange(search.size)
         self.mapped = search.mapped.take(self.order, axis=1)
@@ -161,5 +164,5 @@ class _Tracer:
         return Planes(sites, labels, batch.real, len(self.vote.class_sizes), centres, step, self.rounding)
 
     def _mapped_centres(self, children: Cells, batch: Batch) -> Floats:
-        """(2, children, n) centres."""
-        return self.metric.map(self.quadtree.centres(children)).reshape(2, -1, len(batch.real))
+        """(D, children, n), where D is 2, or 3 in a slice."""
+        return self.metric.map(self.quadtree.centres(children)).reshape(len(self.mapped), -1, len(batch.real))

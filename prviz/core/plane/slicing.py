@@ -1,0 +1,40 @@
+"""The plane of the picture, in a space of more than two features."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from prviz.core.basics.arrays import Floats
+from prviz.core.data.samples import Samples
+
+
+@dataclass(frozen=True, eq=False)
+class Plane:
+    """The point (x, y) of the picture is origin + x basis[0] + y basis[1].
+
+    A sample lies off the plane, and is drawn at weights (sample - origin). Both matrices are (2, d).
+    """
+
+    origin: Floats
+    basis: Floats
+    weights: Floats
+
+    def points(self, coordinates: Floats) -> Floats:
+        """From (n, 2) in the picture to (n, d)."""
+        return np.asarray(self.origin + coordinates @ self.basis)
+
+    def coordinates(self, points: Floats) -> Floats:
+        """From (n, d) to (n, 2) in the picture."""
+        return np.asarray((points - self.origin) @ self.weights.T)
+
+
+def axis_plane(axes: Sequence[int], through: Floats) -> Plane:
+    """Along two features, with the others held at their values in `through`."""
+    basis, origin = np.zeros((2, len(through))), through.copy()
+    basis[[0, 1], axes], origin[list(axes)] = 1, 0
+    return Plane(origin, basis, basis)
+
+
+def drawn_on(plane: Plane, samples: Samples) -> Samples:
+    return Samples(plane.coordinates(samples.points), samples.labels, samples.classes)
