@@ -31,7 +31,7 @@ for classifier in ("gaussian", "knn", "mixture", "parzen"):
 run("cluster samples.csv --method ward -k 2 -o clusters.png")
 
 application = start_qt(needs_display=False)
-from prviz.gui.window import MainWindow  # noqa: E402 - Qt must be started first
+from prviz.gui.window.main_window import MainWindow  # noqa: E402 - Qt must be started first
 
 window = MainWindow()
 window.show()

@@ -19,7 +19,7 @@ class ParzenPresenter(DensityPresenter):
         return self.scorer.densities[index]
 
     def parameter_rows(self) -> Rows:
-        name = "Kernel width along, across the line" if self.scorer.line else "Kernel width in x, y"
+        name = "Kernel width along the samples" if self.scorer.span else "Kernel width in each feature"
         return {name: [vector(widths) for widths in self.scorer.widths]}
 
     def size(self) -> str:

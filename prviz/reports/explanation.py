@@ -27,7 +27,7 @@ def rule_rows(model: Model, point: Floats) -> Rows:
         rows["Training share ", Math("N_i / N")] = values(rule.shares)
     rows["Prior ", Math("P_i")] = values(rule.priors)
     if logs is not None:
-        rows["Discriminant ", Math("g_i(x)")] = values(logs[:, 0] + rule.log_factors)
+        rows["Discriminant ", Math("g_i(x)")] = values(logs[:, 0] + rule.log_priors)
     rows["Posterior ", Math("P(ω_i|x)")] = values(posteriors)
     rows["Conditional risk"] = values(rule.risks(posteriors))
     return rows

@@ -38,7 +38,7 @@ def surface_figure(document: Document, model: Model) -> Figure:
         raise PrvizError("Add samples to see their densities as a surface.")
     if model.weighted_densities(np.zeros((1, 2))) is None:
         raise PrvizError(
-            f"{model.classifier.title} has no density. Choose a Gaussian, mixture or Parzen classifier."
+            f"{model.classifier.title} has no density. Choose a classifier that models densities."
         )
     tilt = np.radians(document.camera.elevation)
     depth = 1.42 * np.sin(tilt)

@@ -6,24 +6,20 @@ from prviz.core.basics.arrays import EPSILON, Floats
 from prviz.core.data.moments import class_means
 from prviz.core.data.samples import Samples
 from prviz.core.decision.discriminants import Linear
-from prviz.core.decision.rule import Rule, Score
+from prviz.core.decision.rule import Score
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.scorer import Scorer
 
 
 class _DotProducts(Linear):
-    """The scores drop the part that all classes share, and lose their units by dividing by `unit`.
-
-    Ties are then judged alike at every scale, and means that differ only by rounding stay tied.
-    """
+    """The scores are m_i'x less m_1'x. That changes no decision, and keeps the digits of distant data."""
 
     def __init__(self, samples: Samples) -> None:
-        means, size = class_means(samples), float(np.abs(samples.points).max()) or 1.0
+        means = class_means(samples)
         differences = means - means[samples.counts > 0][0]
-        spread = max(float(np.abs(differences[samples.counts > 0]).max()), 1e-3 * size * np.sqrt(EPSILON))
-        differences[np.abs(differences) <= 4 * EPSILON * size] = 0
-        self.unit = spread * size
-        super().__init__(differences / spread / size, np.zeros(len(means)), samples)
+        # Means that differ only by rounding stay tied.
+        differences[np.abs(differences) <= 4 * EPSILON * np.abs(samples.points).max()] = 0
+        super().__init__(differences, np.zeros(len(means)), samples)
 
     def coefficients(self) -> tuple[Floats, Floats, Floats]:
         return self._no_curvature(), self.means, self.biases
@@ -31,7 +27,7 @@ class _DotProducts(Linear):
 
 class DotProductScorer(Scorer):
     means: Floats
-    discriminants: _DotProducts
+    discriminants: Linear
 
     def __init__(self, samples: Samples) -> None:
         self.discriminants = _DotProducts(samples)
@@ -40,9 +36,6 @@ class DotProductScorer(Scorer):
 
     def scores(self, points: Floats) -> Floats:
         return self.discriminants.scores(points)
-
-    def evidence(self, scores: Floats, rule: Rule) -> Floats:
-        return super().evidence(scores * self.discriminants.unit, rule)
 
 
 DOT_PRODUCT = Classifier(

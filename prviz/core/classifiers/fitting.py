@@ -13,7 +13,7 @@ from prviz.core.classifiers.catalogue import find_classifier
 from prviz.core.data.projection import Projection, learn_projection
 from prviz.core.data.resolution import check_widest_range
 from prviz.core.data.samples import Samples, labelled
-from prviz.core.decision.rule import Rule
+from prviz.core.decision.rule import Rule, Score
 from prviz.core.models.classifier import RULE_OPTIONS
 from prviz.core.models.model import Model
 from prviz.core.models.scorer import Scorer
@@ -83,6 +83,9 @@ def refit(
     else:
         check_widest_range(training.points)
         scorer = kind.fit(training, **values)
+    if kind.score is Score.MARGIN and len(training):
+        typical = scorer.scores(training.points[:: len(training) // 64 + 1])[training.counts > 0]
+        rule = replace(rule, unit=float(np.abs(typical).max()) or 1.0)
     notes = (*_sample_notes(samples), *scorer.notes, *rule_notes)
     return Model(samples, kind, values, scorer, rule, notes, provisional)
 

@@ -95,6 +95,15 @@ class _NearestMeans(Gaussians):
         return np.zeros_like(self.inverses), self.means, -(self.means**2).sum(axis=1) / 2
 
 
+class NearestMeanFit(GaussianFit):
+    """The variance plays no part in the decision, so it is not counted, printed, or worth a note."""
+
+    def __init__(self, samples: Samples) -> None:
+        super().__init__(samples, Estimator("shared-spherical"))
+        self.parameters, self.notes = {"means": self.parameters["means"]}, ()
+        self.discriminants = _NearestMeans(self.means, self.gaussians.covariances)
+
+
 def gaussian_parameters(mode: str, class_count: int, features: int) -> dict[str, int]:
     return {"means": features * class_count, "covariances": MODES[mode].parameters(class_count, features)}
 
@@ -105,14 +114,6 @@ def _fit_bayes(samples: Samples, covariance: str, unbiased: bool, shrinkage: flo
 
 def _fit_mahalanobis(samples: Samples, unbiased: bool, shrinkage: float) -> Scorer:
     return GaussianFit(samples, Estimator("shared", unbiased, shrinkage))
-
-
-def _fit_nearest_mean(samples: Samples) -> Scorer:
-    scorer = GaussianFit(samples, Estimator("shared-spherical"))
-    # The variance plays no part in the decision, so it is not counted, printed, or worth a note.
-    scorer.parameters, scorer.notes = {"means": scorer.parameters["means"]}, ()
-    scorer.discriminants = _NearestMeans(scorer.means, scorer.gaussians.covariances)
-    return scorer
 
 
 COVARIANCE = CovarianceChoice(
@@ -156,7 +157,7 @@ NEAREST_MEAN = Classifier(
     "nearest-mean",
     "Nearest mean",
     "Takes the nearest mean by Euclidean distance",
-    _fit_nearest_mean,
+    NearestMeanFit,
     Score.LIKELIHOOD,
     equal_priors=True,
 )

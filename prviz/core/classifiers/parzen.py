@@ -47,7 +47,7 @@ class KernelScorer(Scorer):
 
 
 class ParzenScorer(KernelScorer):
-    """widths: each class's standard deviation of the kernel, along each feature or each direction of `span`."""
+    """widths: for each class, the kernel's standard deviation along each feature or direction of `span`."""
 
     def __init__(self, samples: Samples, bandwidth: float | None) -> None:
         check_each_range(samples.points)

@@ -13,10 +13,10 @@ UNSURE = -2
 
 def certify(rule: Rule, low: Floats, high: Floats) -> Ints:
     """(n,) the decision that holds for all (M, n) scores between `low` and `high`, or UNSURE."""
-    offsets = rule.log_weights
+    offsets = rule.offsets
     if offsets is None or rule.reject is not None:
         return _certify_risks(rule, low, high)
-    floor = (low + offsets[:, None]).max(axis=0) - 4 * TIE
+    floor = (low + offsets[:, None]).max(axis=0) - 4 * rule.tie
     with np.errstate(invalid="ignore"):
         rivals = high[rule.live] + offsets[rule.live, None] >= floor
     only_rival = (rivals * rule.live.astype(np.int8)[:, None]).sum(axis=0, dtype=np.int8)

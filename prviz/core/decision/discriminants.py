@@ -48,30 +48,33 @@ class Discriminants(ABC):
     def frame(self, first: int, second: int) -> Floats:
         """A (2, 2) map from a unit step to a typical step among these two classes."""
 
-    def boundary(self, first: int, second: int, offset: float) -> Conic:
-        """Where score[first] - score[second] + offset is 0."""
+    def boundary(self, first: int, second: int, offset: float, unit: float = 1.0) -> Conic:
+        """Where score[first] - score[second] + offset is 0. `unit` is the size of a typical score."""
         centre = (self.means[first] + self.means[second]) / 2
         frame = self.frame(first, second)
         value, gradient, curvature, _ = self.expand(centre[None], np.zeros(2))
+        # The share of a term that is only rounding. It grows with the distance of the data from the origin.
         noise = 1e-9 + 16 * EPSILON * (np.abs(np.linalg.inv(frame)) @ np.abs(centre)).sum()
         kind, side = conic_kind(
-            curvature[first] - curvature[second],
-            gradient[:, first, 0] - gradient[:, second, 0],
-            value[first, 0] - value[second, 0] + offset,
+            (curvature[first] - curvature[second]) / unit,
+            (gradient[:, first, 0] - gradient[:, second, 0]) / unit,
+            (value[first, 0] - value[second, 0] + offset) / unit,
             frame,
             noise,
         )
 
-        def difference(terms: Floats, noise: float) -> tuple[float, ...]:
+        def difference(terms: Floats, negligible: float) -> tuple[float, ...]:
+            """Terms that cancel to this share of their size become 0."""
             terms[first, 5] += offset
             result = terms[first] - terms[second]
-            return tuple(np.where(np.abs(result) <= noise * np.abs(terms[first]), 0.0, result).tolist())
+            return tuple(np.where(np.abs(result) <= negligible * np.abs(terms[first]), 0.0, result).tolist())
 
         coefficients = difference(polynomials(*self.coefficients()), 1e-13)
         spread = np.hypot(*frame.T) + np.abs(self.means[first] - centre)
         far = np.abs(centre) > spread * (_FAR_FOR_A_LINE if kind == "line" else _FAR)
         if not far.any():
             return Conic(kind, coefficients, side=side)
+        # The same equation about a round point near the data.
         origin = np.zeros(2)
         for axis in np.flatnonzero(far):
             origin[axis] = round(float(centre[axis]), -int(np.ceil(np.log10(spread[axis]))))

@@ -44,6 +44,7 @@ class Rule:
     """priors: (M,), 0 for a class that can never win. loss: rows are the true class, columns the decision.
 
     shares: (M,) N_i / N of the training samples, which only posterior scores need.
+    unit: the size of a typical score. It is 1 for a logarithm, but margins can have the units of the data.
     """
 
     priors: Floats
@@ -51,6 +52,11 @@ class Rule:
     reject: float | None = None
     score: Score = Score.LIKELIHOOD
     shares: Floats | None = None
+    unit: float = 1.0
+
+    @property
+    def tie(self) -> float:
+        return TIE * self.unit
 
     @cached_property
     def live(self) -> Ints:
@@ -58,10 +64,15 @@ class Rule:
         return np.flatnonzero(self.priors > 0)
 
     @cached_property
+    def log_priors(self) -> Floats:
+        with np.errstate(divide="ignore"):
+            return np.log(self.priors)
+
+    @cached_property
     def log_factors(self) -> Floats:
         """(M,) the log of what each class's score is multiplied by, and -inf for one that cannot win."""
         factors = np.full(len(self.priors), -np.inf)
-        factors[self.live] = 0 if self.score is Score.MARGIN else np.log(self.priors[self.live])
+        factors[self.live] = 0 if self.score is Score.MARGIN else self.log_priors[self.live]
         if self.score is Score.POSTERIOR:
             assert self.shares is not None
             factors[self.live] -= np.log(self.shares[self.live])
@@ -78,8 +89,8 @@ class Rule:
         return np.asarray(costs - costs.min(axis=1, keepdims=True, initial=np.inf))
 
     @cached_property
-    def log_weights(self) -> Floats | None:
-        """(M,) offsets with which the largest score has the least risk, or None if there are none.
+    def offsets(self) -> Floats | None:
+        """(M,) what to add to the scores so that the largest has the least risk, or None if nothing does.
 
         They exist when every mistake about a true class costs the same, as always with two classes.
         """
@@ -94,8 +105,8 @@ class Rule:
 
     @property
     def takes_largest_score(self) -> bool:
-        """Whether the decision is simply the largest of the scores plus `log_weights`."""
-        return self.log_weights is not None and self.reject is None
+        """Whether the decision is simply the largest of the scores plus `offsets`."""
+        return self.offsets is not None and self.reject is None
 
     def posteriors(self, scores: Floats) -> Floats:
         """(M, n) by Bayes' rule: P(i|x) = P_i p(x|i) / Σ_j P_j p(x|j)."""
@@ -110,10 +121,14 @@ class Rule:
         return self.costs.T @ posteriors
 
     def best(self, scores: Floats) -> Bools:
-        """(M, n): the classes that share the least risk."""
-        if self.log_weights is not None:
-            joint = scores + self.log_weights[:, None]
-            return np.asarray(joint >= joint.max(axis=0) - TIE)
+        """(M, n): the classes that share the least risk.
+
+        This is the textbook's least Σ_k loss[k, i] P(k|x), in two forms that keep their digits far from
+        the data: the largest score where the loss allows that, and otherwise the least regret.
+        """
+        if self.offsets is not None:
+            joint = scores + self.offsets[:, None]
+            return np.asarray(joint >= joint.max(axis=0) - self.tie)
         risks = _weighted_sums(self.regrets, self._relative(scores))
         best = np.zeros(scores.shape, dtype=bool)
         best[self.live] = risks <= risks.min(axis=0) * (1 + TIE)

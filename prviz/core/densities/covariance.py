@@ -117,12 +117,17 @@ def is_healthy(covariance: Floats, magnitude: Floats) -> bool:
     deviations, rounding = np.sqrt(covariance.diagonal()), rounding_at(magnitude)
     if (deviations <= rounding).any():
         return False
+    # The least eigenvalue of the correlations: 0 on a line, which rounding leaves at about 1e-16.
     thinnest = np.linalg.eigvalsh(covariance / deviations / deviations[:, None])[0]
     return bool(thinnest > 1e-12 + ((rounding / deviations) ** 2).sum())
 
 
 def widen(covariance: Floats, points: Floats, shape: str, trust_length: bool = True) -> Floats:
-    """Raise the flat directions. With `trust_length`, a direction that has a spread keeps it."""
+    """Raise the flat directions to a share of the data's spread.
+
+    With `trust_length`, a direction that has a spread keeps it, and none is raised above it. Two samples are
+    too few for that: two clicks close together would make a class too small to see.
+    """
     unit = axis_spreads(points)
     if shape == "spherical":
         unit = np.full(len(unit), np.sqrt((unit**2).mean()))

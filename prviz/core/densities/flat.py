@@ -52,8 +52,8 @@ class Span:
 def span_for(samples: Samples, shape: str, regularised: bool = False) -> tuple[Span | None, tuple[str, ...]]:
     """The span in which to fit covariances of this shape, and what to say of it. None if it is everything.
 
-    A diagonal covariance is tied to the axes, so it can leave out only constant features. With no more samples
-    than features, a spherical or `regularised` one keeps its textbook formula likewise.
+    A diagonal covariance is tied to the axes, so it can leave out only constant features. With no more
+    samples than features, a spherical or `regularised` one keeps its textbook formula likewise.
     """
     count, features = samples.points.shape
     if features == 1 or _fill_the_plane(samples.points[:16]):
@@ -75,7 +75,7 @@ def span_for(samples: Samples, shape: str, regularised: bool = False) -> tuple[S
         traces = tied & (spreads < 1e-14 * spreads[tied].max())  # cos 90° comes out as 6e-17
         if traces.sum() < len(slants):
             notes.append(
-                "A feature follows from the others, so a diagonal covariance counts its evidence twice."
+                "A feature follows from others, so a diagonal covariance counts the same evidence twice."
             )
         constant, slants = constant | traces, slants[:0]
     if not constant.any() and not len(slants):

@@ -88,7 +88,7 @@ def reach_of(scorer: Scorer, samples: Floats) -> Floats:
 
 
 def steps_along(scorer: Scorer, ends: Floats, count: int) -> Floats:
-    """Places on the whole line through two points, which are at 0 and 1: even between them, growing beyond."""
+    """Places on the line through two points, which are at 0 and 1: even between them, growing beyond."""
     beyond = np.geomspace(1 / count, 1e5, 600)
     steps = [-beyond, np.linspace(0, 1, count + 1), 1 + beyond]
     if scorer.mixtures:

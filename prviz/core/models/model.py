@@ -110,11 +110,13 @@ class Model:
             raise PrvizError(f"A boundary is a conic only with two features: use {remedy}.")
         if first not in self.rule.live or second not in self.rule.live:
             return no_boundary(int(first in self.rule.live) - int(second in self.rule.live))
-        discriminants, offsets = self.scorer.discriminants, self.rule.log_weights
+        discriminants, offsets = self.scorer.discriminants, self.rule.offsets
         if discriminants is None:
-            raise PrvizError(f"The boundary of {self.classifier.name} is no conic: use regions to trace it.")
+            raise PrvizError(
+                f"The {self.classifier.name} classifier gives no conic: use regions to trace it."
+            )
         if offsets is not None:
-            return discriminants.boundary(first, second, offsets[first] - offsets[second])
+            return discriminants.boundary(first, second, offsets[first] - offsets[second], self.rule.unit)
         if len(self.rule.live) > 2:
             raise PrvizError("With this loss matrix the boundary is no conic: use regions to trace it.")
         for_first, for_second = self.stakes(first, second)

@@ -124,7 +124,7 @@ def _at(ends: Floats, along: Floats) -> Floats:
 def _line_errors(model: Model, ends: Floats, along: Floats, best: Ints, decided: Ints) -> LineErrors:
     logs = model.scorer.log_densities(_at(ends, np.append(along, (along[1:] + along[:-1]) / 2)))
     assert logs is not None
-    logs = logs + model.rule.log_factors[:, None]
+    logs = logs + model.rule.log_priors[:, None]
     # Relative to the highest, since on a line far from the data every density is too small to store.
     nodes, middles = np.split(np.exp(logs - logs.max()), [len(along)], axis=1)
     # Simpson's rule: trapezoids would get the third digit of a tail's area wrong.

@@ -1,7 +1,8 @@
 """The vote of the k nearest neighbours.
 
-With k_i votes for class i, which has N_i samples, the likelihood p(x|i) is proportional to k_i / N_i. Under
-the priors N_i / N the posterior is then the plain share of the votes.
+With k_i votes for class i, which has N_i samples, the estimate of p(x|i) is k_i / (N_i V), where V is the
+volume of the ball. V is the same for all classes, so k_i / N_i is the likelihood. Under the priors
+N_i / N the posterior is then the plain share of the votes.
 """
 
 from dataclasses import dataclass
@@ -14,9 +15,10 @@ from prviz.core.decision.rule import Rule, Verdict, log_shares
 
 
 class Neighbours(NamedTuple):
-    """Samples near each of n points, among which are all that vote there. The arrays are (C, n).
+    """For each of n points, C samples near it, among which are all that vote there. The arrays are (C, n).
 
-    copies: how many identical samples each stands for. rounding: (n,) the doubt in each point's place.
+    copies: 1, except where one row stands for a heap of identical samples.
+    rounding: (n,) the doubt in each point's place.
     """
 
     rows: Ints

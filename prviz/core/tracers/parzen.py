@@ -44,7 +44,8 @@ def _bounds(
     probes = centres + _CENTRE_AND_CORNERS[:, None] * half
     scores = np.array([each.log_density(probes.reshape(-1, 2)) for each in kernels])
     scores = scores.reshape(len(kernels), *probes.shape[:2])
-    # Taking the leader's slope and one class's bend from all classes changes no decision.
+    # Taking the leader's slope and one class's bend from all classes changes no decision. What a class
+    # bends more than that one, `extra`, is then bounded over the cell term by term.
     leader = (scores[:, 0] + rule.log_factors[:, None]).argmax(axis=0)
     slope = scores[leader, :, np.arange(len(leader))] @ _CENTRE_AND_CORNERS / (4 * half)
     extra = (bends - bends[rule.live[0]]) * np.outer(half, half)

@@ -11,7 +11,7 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.decision.discriminants import Expansion
-from prviz.core.decision.rule import TIE, Rule
+from prviz.core.decision.rule import Rule
 from prviz.core.plane.grid import Grid
 from prviz.core.tracers.runs import runs
 
@@ -21,8 +21,8 @@ _OUTER_AND_INNER = np.array([-1.0, 1.0])[:, None, None]
 def scanline_regions(
     grid: Grid, rule: Rule, expand: Callable[[Floats, Floats], Expansion], decide: Callable[[Floats], Ints]
 ) -> Ints:
-    """`expand` takes centres and a half size. The rule needs `log_weights` and no reject."""
-    assert rule.log_weights is not None
+    """`expand` takes centres and a half size. The rule must take the largest score."""
+    assert rule.offsets is not None
     dx, dy = grid.pitch
     middle_column, middle_row = (grid.width - 1) / 2, (grid.height - 1) / 2
     centre = grid.points(np.array([middle_column]), np.array([middle_row]))
@@ -34,13 +34,13 @@ def scanline_regions(
     first, second = rule.live[np.array((rule.live[:, None] < rule.live).nonzero())]
     bend = (curvature[first] - curvature[second])[..., None]
     slope = gradient[:, first] - gradient[:, second]
-    level = value[first] - value[second] + (rule.log_weights[first] - rule.log_weights[second])[:, None]
+    level = value[first] - value[second] + (rule.offsets[first] - rule.offsets[second])[:, None]
     y = (np.arange(grid.height) - middle_row) * dy
     low, high = _near_zero(
         bend[:, 0, 0] * dx * dx,
         (slope[0] + 2 * bend[:, 0, 1] * y) * dx,
         level + (slope[1] + bend[:, 1, 1] * y) * y,
-        (doubt[first] + doubt[second] + 2 * TIE)[:, None],
+        (doubt[first] + doubt[second] + 2 * rule.tie)[:, None],
     )
 
     low += middle_column

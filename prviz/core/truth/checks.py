@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike
 from prviz.core.basics.arrays import Floats, as_floats, read_only
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_CLASSES, MAX_COORDINATE, MAX_FEATURES, MIN_DEVIATION
-from prviz.core.basics.wording import counted
 from prviz.core.data.labels import class_name
 from prviz.core.densities.covariance import is_healthy
 from prviz.core.densities.mixture import Mixture
@@ -37,33 +36,33 @@ def check_gaussian(mean: ArrayLike, covariance: ArrayLike, name: str) -> tuple[F
     matrix = as_floats(covariance, f"entries of the covariance of {name}")
     centre, matrix = np.atleast_1d(centre), matrix if matrix.ndim else matrix.reshape(1, 1)
     if centre.ndim != 1 or not 1 <= len(centre) <= MAX_FEATURES:
+        raise PrvizError(f"The mean of {name} has shape {centre.shape}: give 1 to {MAX_FEATURES:,} numbers.")
+    if matrix.shape != (size := len(centre), size):
         raise PrvizError(
-            f"The mean of {name} has shape {centre.shape}: give a number for each of 1 to {MAX_FEATURES:,} features."
-        )
-    if matrix.shape != (len(centre), len(centre)):
-        raise PrvizError(
-            f"The covariance of {name} has shape {matrix.shape}, but its mean has {counted(len(centre), 'number')}: "
-            f"give a {len(centre)} by {len(centre)} matrix."
+            f"The mean of {name} has shape {centre.shape} and its covariance {matrix.shape}: "
+            f"give a {size} by {size} matrix, or another mean."
         )
     if np.abs(centre).max() > _LARGEST or np.abs(matrix).max() > _LARGEST**2:
         raise PrvizError(f"The mean or spread of {name} is beyond ±{_LARGEST:g}: rescale the features.")
-    (xx, xy), (yx, yy) = matrix
-    if min(xx, yy) <= 0:
-        raise PrvizError(f"The covariance of {name} is not positive definite: make both variances above 0.")
-    if np.sqrt(min(xx, yy)) <= MIN_DEVIATION:
+    if matrix.diagonal().min() <= 0:
+        raise PrvizError(f"The covariance of {name} is not positive definite: make every variance above 0.")
+    spreads = np.sqrt(matrix.diagonal())
+    if spreads.min() <= MIN_DEVIATION:
         raise PrvizError(
             f"A standard deviation of {name} is not above {MIN_DEVIATION:g}, so it is lost in rounding: "
             "rescale the features."
         )
-    limit = np.sqrt(xx) * np.sqrt(yy)
-    if abs(xy - yx) > 1e-9 * limit:
+    correlations = matrix / spreads / spreads[:, None]
+    if np.abs(correlations - correlations.T).max() > 1e-9:
         raise PrvizError(f"The covariance of {name} is not symmetric: make its off-diagonal entries equal.")
     matrix = (matrix + matrix.T) / 2
-    if abs(xy) >= limit * (1 - 1e-12):
-        raise PrvizError(
-            f"The covariance of {name} is not positive definite: "
-            f"keep its off-diagonal entry strictly between {-limit:g} and {limit:g}."
-        )
+    if np.linalg.eigvalsh(correlations)[0] <= 1e-12:
+        remedy = "bring its off-diagonal entries nearer to 0"
+        if len(centre) == 2:
+            remedy = (
+                f"keep its off-diagonal entry strictly between {-spreads.prod():g} and {spreads.prod():g}"
+            )
+        raise PrvizError(f"The covariance of {name} is not positive definite: {remedy}.")
     if not is_healthy(matrix, np.abs(centre)):
         raise PrvizError(f"The spread of {name} is lost in rounding: widen it, or move its mean towards 0.")
     return centre, matrix

@@ -29,7 +29,7 @@ def half_space_shares(truth: Distribution, model: Model) -> Floats | None:
     from scipy.special import ndtr
 
     rule, discriminants = model.rule, model.scorer.discriminants
-    if discriminants is None or len(rule.live) != 2 or rule.log_weights is None or rule.reject is not None:
+    if discriminants is None or len(rule.live) != 2 or rule.offsets is None or rule.reject is not None:
         return None
     (first, second), (quadratic, linear, _) = rule.live, discriminants.coefficients()
     normal = linear[first] - linear[second]
@@ -38,9 +38,9 @@ def half_space_shares(truth: Distribution, model: Model) -> Floats | None:
     # The printed coefficients may be a multiple of the scores, so the scores themselves place the plane.
     centre = discriminants.means[[first, second]].mean(axis=0)
     step = normal / np.linalg.norm(normal) * (np.linalg.norm(discriminants.means[first] - centre) or 1.0)
-    scores = model.scorer.scores(np.array([centre, centre + step])) + rule.log_weights[:, None]
+    scores = model.scorer.scores(np.array([centre, centre + step])) + rule.offsets[:, None]
     at_centre, at_step = scores[first] - scores[second]
-    if not at_step - at_centre > 1e-6:
+    if not at_step - at_centre > 1e-6 * rule.unit:
         return None
     on_plane = centre - step * at_centre / (at_step - at_centre)
     shares = np.zeros((len(truth.mixtures), len(rule.priors) + 1))

@@ -33,10 +33,10 @@ def scanned_shares(mixture: Mixture, model: Model, draft: bool) -> Floats:
 class _Scan:
     def __init__(self, model: Model, mean: Floats, frame: Floats) -> None:
         assert model.scorer.discriminants is not None
-        assert model.rule.log_weights is not None
+        assert model.rule.offsets is not None
         self.model, self.mean, self.frame = model, mean, frame
         value, gradient, curvature, _ = model.scorer.discriminants.expand(mean[None], np.zeros(2))
-        level, slope = value[:, 0] + model.rule.log_weights, gradient[..., 0].T @ frame
+        level, slope = value[:, 0] + model.rule.offsets, gradient[..., 0].T @ frame
         bend = frame.T @ curvature @ frame
         terms = np.column_stack([bend[:, 0, 0], 2 * bend[:, 0, 1], bend[:, 1, 1], slope, level])
         terms = _contenders(terms[model.rule.live])

@@ -114,7 +114,7 @@ class CovariancePicker(OptionControl):
     def show_value(self, value: Value, document: Document) -> None:
         class_count = int(np.count_nonzero(document.samples.counts)) or max(len(document.classes), 1)
         for name, each in self.buttons.items():
-            mode, counts = MODES[name], gaussian_parameters(name, class_count)
+            mode, counts = MODES[name], gaussian_parameters(name, class_count, 2)
             total = counted(sum(counts.values()) + class_count - 1, "parameter")  # with the priors
             each.setChecked(name == value)
             title = mode.alias or mode.shape.capitalize()

@@ -97,7 +97,7 @@ def test_missing_classes_get_a_note(name, options):
     assert "A can never be decided" in notes_of(AWKWARD["an empty class"], name, options)
 
 
-@over([variant for variant in VARIANTS if variant[0] not in ("nearest-mean", "dot-product", "knn")])
+@over([variant for variant in VARIANTS if variant[0] in ("gaussian", "mahalanobis", "mixture", "parzen")])
 def test_a_widened_density_gets_a_note(name, options):
     assert "widened" in notes_of(AWKWARD["duplicates"], name, options)
     assert "widened" in notes_of(AWKWARD["one sample each"], name, options)

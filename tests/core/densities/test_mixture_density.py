@@ -83,7 +83,7 @@ def test_a_component_narrower_than_a_pixel_is_not_missed():
 
 @pytest.mark.parametrize("level", [-4.0, -900.0])
 def test_level_contours_of_kernels_lie_on_the_level(level):
-    kernels = Kernels.on(np.random.default_rng(0).normal(size=(40, 2)), np.array([0.2, 0.25]))
+    kernels = Kernels.on(np.random.default_rng(0).normal(size=(40, 2)), np.diag([0.2, 0.25]) ** 2)
     points = np.vstack(trace_levels(kernels, [level], VIEW)[0])
     heights = kernels.log_density(points)
     # Far out the log density falls by about 8 in a pixel, so there the error is judged in pixels.
@@ -105,5 +105,5 @@ def test_shortcuts_for_many_kernels_equal_the_plain_sum(width):
     squares = (((points[:, None] - samples) / widths) ** 2).sum(axis=2)
     expected = logsumexp(-squares / 2, axis=1) - np.log(2 * np.pi * widths.prod() * len(samples))
     np.testing.assert_allclose(
-        Kernels.on(samples, widths).log_density(points), expected, rtol=1e-13, atol=1e-13
+        Kernels.on(samples, np.diag(widths**2)).log_density(points), expected, rtol=1e-13, atol=1e-13
     )

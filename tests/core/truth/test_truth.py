@@ -57,7 +57,7 @@ def test_a_class_that_the_model_lacks_is_all_errors():
         ([], "one or more"),
         ((1, (0, 0), UNIT), "one or more"),
         ([(-1, (0, 0), UNIT)], "none below 0"),
-        ([(1, (0, 0, 0), UNIT)], "two numbers"),
+        ([(1, (0, 0, 0), UNIT)], "3 by 3"),
         ([(1, (0, np.nan), UNIT)], "finite"),
         ([(1, (0, 0), 1)], "2 by 2"),
         ([(1, (0, 0), [[1, 0.5], [0, 1]])], "not symmetric"),

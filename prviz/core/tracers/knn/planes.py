@@ -55,7 +55,8 @@ class Planes:
         first_squares = ((mapped - self._first[:, None]) ** 2).sum(axis=0)
 
         def moved(key: Ints, sign: int) -> Ints:
-            # No two distances close in by more than twice the radius, and those of close sites by far less.
+            # Across a child, a difference of squared distances changes by at most 4 r (d + r), since each
+            # distance d changes by r. It also changes by at most 4 r times the extent of the sites.
             distance = np.sqrt(np.maximum(first_squares + (key + self._doubt) / self._scale, 0))
             change = np.minimum(np.maximum(distance + sign * radius, radius), self._extent)
             change = np.minimum(change * (4 * radius * self._scale), 3 * _RANGE)

@@ -6,6 +6,7 @@ until bounds on the votes settle a cell or its pixels vote among the few that re
 Why the bounds hold: within a cell of radius r, no distance changes by more than r. So a sample more than 2r
 beyond the k-th nearest of the centre votes nowhere in the cell, and one more than 2r nearer than the
 (k + 1)-th votes all over it. Counting both kinds by class gives the most and the least votes of each.
+Sharing a tie only lowers the votes of samples that are of neither kind, so the bounds hold for it too.
 """
 
 from collections.abc import Callable
