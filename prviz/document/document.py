@@ -1,15 +1,14 @@
 """The only state of a project. It is frozen, so one snapshot serves undo, the workers and saving."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
-from typing import Any, Literal, Self, get_args
+from dataclasses import dataclass, field
+from typing import Literal, get_args
 
 import numpy as np
 
 from prviz.core.data.samples import Samples
 from prviz.core.evaluation.schemes import Scheme
 from prviz.document.method import Comparison, Method
-from prviz.document.settings import Camera, Clustering, Point, Section, TrueDistributions
+from prviz.document.settings import Camera, Clustering, Part, Point, Section, TrueDistributions
 from prviz.document.styles import ClassStyle, nth_style
 
 Layer = Literal["regions", "boundaries", "contours", "means", "shading", "misclassified", "truth", "legend"]
@@ -18,14 +17,14 @@ Mode = Literal["classify", "cluster"]
 
 
 @dataclass(frozen=True)
-class Document:
+class Document(Part):
     samples: Samples
     styles: tuple[ClassStyle, ...]
     method: Method = field(default_factory=Method)
     layers: frozenset[Layer] = frozenset(LAYERS) - {"shading"}
     equal_axes: bool = True
-    columns: Mapping[str, Any] | None = None
-    """Which columns and projection the samples were read with, so that a test file is read alike."""
+    columns: object | None = None
+    """The `files.tables.Layout` that the samples were read with, so that a test file is read alike."""
     test: Samples | None = None
     scheme: Scheme = field(default_factory=lambda: Scheme("training"))
     probe: Point | None = None
@@ -36,9 +35,6 @@ class Document:
     mode: Mode = "classify"
     clustering: Clustering = field(default_factory=Clustering)
     notes: str = ""
-
-    def but(self, **changes: Any) -> Self:
-        return replace(self, **changes)
 
     @property
     def classes(self) -> tuple[str, ...]:

@@ -1,8 +1,7 @@
 """A classifier with its options and its rule, and the methods that are pinned for comparing."""
 
-from typing import Annotated, Any, Literal, Self
-
-from msgspec import Meta
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self
 
 from prviz.core.basics.wording import number
 from prviz.core.classifiers.catalogue import find_classifier
@@ -16,14 +15,17 @@ BAYES_RULE = "bayes-rule"
 """In place of a classifier's name: the true densities and priors decide, and nothing is fitted."""
 
 
-class Method(Part, frozen=True):
+@dataclass(frozen=True)
+class Method(Part):
     """`options` also remembers those of classifiers chosen earlier."""
 
     classifier: str = "gaussian"
-    options: dict[str, dict[str, Value]] = {}  # noqa: RUF012
+    options: dict[str, dict[str, Value]] = field(default_factory=dict)
     priors: Literal["counts", "equal"] | tuple[float, ...] = "counts"
     loss: tuple[tuple[float, ...], ...] | None = None
     reject: float | None = None
+    unknown_options: dict[str, dict[str, object]] = field(default_factory=dict)
+    """What a project held for unused classifiers that this release cannot take. It is only saved again."""
 
     @property
     def is_fitted(self) -> bool:
@@ -68,7 +70,9 @@ class Method(Part, frozen=True):
     def pin(self) -> "Method":
         """Without what has no effect, so that the same classifier is not pinned twice."""
         own = {name: values for name, values in self.options.items() if name == self.classifier}
-        return self.but(options=own) if self.takes_rule else Method(self.classifier, own)
+        if not self.takes_rule:
+            return Method(self.classifier, own)
+        return Method(self.classifier, own, self.priors, self.loss, self.reject)
 
     def with_options(self, **changes: Value) -> Self:
         """Only values that differ from their default are kept, so that equal methods compare equal."""
@@ -88,9 +92,10 @@ class Method(Part, frozen=True):
             check_reject(self.reject)
 
 
-class Comparison(Part, frozen=True):
+@dataclass(frozen=True)
+class Comparison(Part):
     show: Literal["off", "modes", "pinned", "overlay"] = "off"
-    pinned: Annotated[tuple[Method, ...], Meta(max_length=MOST_PINS)] = ()
+    pinned: tuple[Method, ...] = ()
 
     def keeping(self, pinned: tuple[Method, ...]) -> Self:
         """With these pins. Once the last is gone there is nothing left to compare."""

@@ -1,47 +1,48 @@
-"""The small frozen parts of a Document. The project file stores them field by field: rename none."""
+"""The small frozen parts of a Document."""
 
-from typing import Annotated, Any, Literal, Self
+from dataclasses import dataclass, replace
+from typing import Any, Literal, Self
 
-from msgspec import Meta, Struct, structs
-
-from prviz.core.basics.limits import MAX_CLASSES, MAX_COORDINATE
-
-Coordinate = Annotated[float, Meta(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
-Point = tuple[Coordinate, Coordinate]
-Count = Annotated[int, Meta(ge=0, le=2**31 - 1)]
+Point = tuple[float, float]
 
 
-class Part(Struct, frozen=True, forbid_unknown_fields=True):
+@dataclass(frozen=True)
+class Part:
     def but(self, **changes: Any) -> Self:
-        return structs.replace(self, **changes)
+        return replace(self, **changes)
 
 
-class Section(Part, frozen=True):
+@dataclass(frozen=True)
+class Section(Part):
     """ends: None runs through two means. moved: a threshold's index and where along the line it was put."""
 
     ends: tuple[Point, Point] | None = None
-    moved: tuple[Count, Annotated[float, Meta(ge=0, le=1)]] | None = None
+    moved: tuple[int, float] | None = None
 
 
-class Camera(Part, frozen=True):
+@dataclass(frozen=True)
+class Camera(Part):
     """Where the density surface is seen from, in degrees."""
 
     azimuth: float = -25.0
-    elevation: Annotated[float, Meta(ge=5, le=90)] = 30.0
+    elevation: float = 30.0
 
 
-class Component(Part, frozen=True):
+@dataclass(frozen=True)
+class Component(Part):
     weight: float
     mean: Point
     covariance: tuple[tuple[float, float], tuple[float, float]]
 
 
-class TrueClass(Part, frozen=True):
+@dataclass(frozen=True)
+class TrueClass(Part):
     prior: float
     components: tuple[Component, ...]
 
 
-class TrueDistributions(Part, frozen=True):
+@dataclass(frozen=True)
+class TrueDistributions(Part):
     """decides: the Bayes rule stands in for the fitted classifier. count, seed: of the last draw.
 
     edited: they were changed after the samples were made.
@@ -49,18 +50,19 @@ class TrueDistributions(Part, frozen=True):
 
     classes: tuple[TrueClass, ...]
     decides: bool = False
-    count: Count = 200
-    seed: Count = 0
+    count: int = 200
+    seed: int = 0
     edited: bool = False
 
 
-class Clustering(Part, frozen=True):
+@dataclass(frozen=True)
+class Clustering(Part):
     """centres: the start, where it is "placed". step: None is the end of the run."""
 
     method: Literal["kmeans", "em", "single", "complete", "average", "centroid", "ward"] = "kmeans"
-    k: Annotated[int, Meta(ge=1, le=MAX_CLASSES)] = 3
+    k: int = 3
     start: Literal["k-means++", "random", "placed"] = "k-means++"
-    centres: Annotated[tuple[Point, ...], Meta(max_length=MAX_CLASSES)] = ()
-    seed: Count = 0
-    step: Count | None = None
+    centres: tuple[Point, ...] = ()
+    seed: int = 0
+    step: int | None = None
     standardise: bool = False

@@ -1,10 +1,9 @@
 """The colour and marker shape of each class."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import count
-from typing import Annotated, Literal, get_args
-
-from msgspec import Meta, Struct
+from typing import Literal, get_args
 
 Shape = Literal["circle", "triangle", "square", "diamond", "wedge", "plus", "star", "pentagon"]
 SHAPES: tuple[Shape, ...] = get_args(Shape)
@@ -16,8 +15,9 @@ COLOURS = (
 )
 
 
-class ClassStyle(Struct, frozen=True, forbid_unknown_fields=True):
-    colour: Annotated[str, Meta(pattern=r"\A#[0-9a-fA-F]{6}\Z")]
+@dataclass(frozen=True)
+class ClassStyle:
+    colour: str  # "#rrggbb"
     shape: Shape
 
 

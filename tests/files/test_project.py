@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from msgspec import structs
 
 from prviz import PrvizError, Samples
 from prviz.core.classifiers.catalogue import CLASSIFIERS
@@ -17,14 +16,15 @@ from prviz.core.models.options import Choice, Flag
 from prviz.core.plane.view import View
 from prviz.document.clusters import METHODS
 from prviz.document.document import LAYERS, Document, blank_document, document_of
-from prviz.document.method import Comparison, Method
+from prviz.document.method import BAYES_RULE, Comparison, Method
 from prviz.document.settings import Camera, Clustering, Component, Section, TrueClass, TrueDistributions
 from prviz.document.styles import SHAPES, ClassStyle
 from prviz.files.project import Project, open_project, read_test_samples, save_project, with_layout
 from prviz.files.tables.layout import ColumnPlace, Layout
 
-# Never edit or regenerate this file: it stands for the projects that users already have.
+# Never edit or regenerate these files: they stand for the projects that users already have.
 SAVED = Path(__file__).parent / "saved" / "version-1.prviz"
+SAVED_2 = SAVED.with_name("version-2.prviz")
 UNIT = ((1, 0), (0, 1))
 VERSION_1 = Project(
     with_layout(
@@ -83,6 +83,18 @@ VERSION_1 = Project(
     View(-1, 7, -3, 9),
     "Model",
 )
+VERSION_2 = VERSION_1._replace(
+    document=VERSION_1.document.but(
+        method=VERSION_1.document.method.with_options(ties="share").but(
+            unknown_options={"forest": {"depths": [2, 3]}}
+        ),
+        comparison=Comparison(
+            "overlay",
+            (Method("knn").with_options(k=1), Method(priors="equal"), Method(BAYES_RULE, reject=0.1)),
+        ),
+        truth=VERSION_1.document.truth.but(edited=True),
+    )
+)
 
 coordinates = st.floats(-1e50, 1e50)
 points, seeds, shares = st.tuples(coordinates, coordinates), st.integers(0, 2**31 - 1), st.floats(0.01, 0.99)
@@ -99,13 +111,20 @@ def values_of(option):
     return (st.integers if option.whole else st.floats)(option.low, option.high)
 
 
+def without_defaults(options):
+    method = Method()
+    for name, values in options.items():
+        method = method.but(classifier=name).with_options(**values)
+    return method.options
+
+
 options = st.fixed_dictionaries(
     {},
     optional={
         name: st.fixed_dictionaries({option.name: values_of(option) for option in kind.options})
         for name, kind in CLASSIFIERS.items()
     },
-)
+).map(without_defaults)
 
 
 @st.composite
@@ -162,6 +181,18 @@ def reopened(path, project):
     return open_project(path)
 
 
+def open_edited(path, saved, edits):
+    content = json.loads(saved.read_bytes())
+    for place, value in edits.items():
+        *keys, last = (int(key) if key.isdigit() else key for key in place.split("."))
+        parent = content
+        for key in keys:
+            parent = parent[key]
+        parent[last] = value
+    path.write_text(json.dumps(content))
+    return open_project(path)
+
+
 @settings(derandomize=True, deadline=None, max_examples=50)
 @given(document=documents())
 def test_any_document_comes_back_exactly(path, document):
@@ -172,15 +203,28 @@ def test_a_version_1_file_opens_in_full():
     assert open_project(SAVED) == VERSION_1
 
 
+def test_a_version_2_file_opens_in_full():
+    assert open_project(SAVED_2) == VERSION_2
+
+
+def test_the_version_2_file_has_every_option_of_its_classifiers():
+    """A new option fails here, since files without it need a migration that says what they meant."""
+    options = json.loads(SAVED_2.read_bytes())["method"]["options"]
+    for name in options.keys() - {"forest"}:
+        assert set(options[name]) == {option.name for option in CLASSIFIERS[name].options}
+
+
 def test_every_field_is_saved(path):
     """A new field fails here until a saved file sets it, so that saving cannot forget it."""
-    document, blank = VERSION_1.document, blank_document()
+    document, blank = VERSION_2.document, blank_document()
     for field in dataclasses.fields(Document):
         assert getattr(document, field.name) != getattr(blank, field.name), field.name
     for name in ("method", "section", "camera", "comparison", "truth", "clustering"):
         part = getattr(document, name)
-        assert all(getattr(part, field.name) != field.default for field in structs.fields(part)), name
-    assert reopened(path, VERSION_1) == VERSION_1
+        for field in dataclasses.fields(part):
+            default = field.default_factory() if callable(field.default_factory) else field.default
+            assert getattr(part, field.name) != default, f"{name}.{field.name}"
+    assert reopened(path, VERSION_2) == VERSION_2
     assert reopened(path, Project(blank)) == Project(blank)
 
 
@@ -205,18 +249,27 @@ def test_a_file_cut_short_anywhere_says_so(path):
 @pytest.mark.parametrize(
     ("place", "value", "message"),
     [
-        ("version", 2, "newer prviz"),
+        ("version", 3, "newer prviz"),
         ("format", "other", r"\$\.format"),
         ("colour", "red", "unknown field `colour`"),
-        ("samples.x", [1], "1 values of x but 4 of y"),
-        ("samples.x.0", "one", r"samples\.x\[0\]"),
-        ("samples.x.0", 1e60, "Coordinates"),
         ("samples.labels", [0], "4 points but 1 labels"),
         ("samples.labels.0", 2, "label is not"),
         ("samples.classes", ["A", "A"], "Two classes"),
         ("styles", [], "each of the 2 classes"),
         ("styles.0.colour", "red", r"styles\[0\]\.colour"),
-        ("method.classifier", "svm", "Unknown classifier 'svm'"),
+        ("method.classifier", "svm", r"Unknown classifier 'svm'.*\$\.method"),
+        ("method.classifier", "bayes-rule", "no classifier to choose"),
+        ("method.options.knn.depth", 3, "no option “depth”"),
+        ("comparison.pinned.1.classifier", "svm", r"Unknown classifier 'svm'.*\$\.comparison\.pinned\[1\]"),
+        ("probe", [1, 2, 3], r"2 features, not 3 .*\$\.probe"),
+        ("section.ends.1", [1], r"\$\.section\.ends\[1\]"),
+        ("clustering.centres.1", [1], r"\$\.clustering\.centres\[1\]"),
+        ("clustering.k", 0, r"\$\.clustering\.k"),
+        ("truth.classes", [], "each of the 2 classes"),
+        ("truth.classes.1.components.0.mean", [1], r"classes\[1\]\.components\[0\]\.mean"),
+        ("truth.classes.0.components.0.covariance.1", [1], r"covariance\[1\]"),
+        ("columns.projection.names", ["PC1"], r"projection\.names"),
+        ("columns.projection.centre", [1], "one weight for each"),
         ("method.options.knn.k", 0, "k must be"),
         ("method.priors", [1], "one prior for each"),
         ("method.loss.0", [0], "equal length"),
@@ -229,17 +282,55 @@ def test_a_file_cut_short_anywhere_says_so(path):
         ("view", [-1e308, 1e308, 0, 1], "its view"),
     ],
 )
-def test_a_hand_edit_gets_one_line_naming_the_cause(path, place, value, message):
-    content = parent = json.loads(SAVED.read_bytes())
-    *keys, last = (int(key) if key.isdigit() else key for key in place.split("."))
-    for key in keys:
-        parent = parent[key]
-    parent[last] = value
-    path.write_text(json.dumps(content))
+@pytest.mark.parametrize("saved", [SAVED, SAVED_2], ids=["version 1", "version 2"])
+def test_a_hand_edit_gets_one_line_naming_the_cause(path, saved, place, value, message):
     with pytest.raises(PrvizError, match=message) as caught:
-        open_project(path)
+        open_edited(path, saved, {place: value})
     assert path.name in str(caught.value)
     assert "\n" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("saved", "edits", "message"),
+    [
+        (SAVED, {"samples.x": [1]}, "1 value but another 4"),
+        (SAVED, {"samples.x.0": "one"}, r"samples\.x\[0\]"),
+        (SAVED_2, {"samples.values.1.0": "one"}, r"samples\.values\[1\]\[0\]"),
+        (SAVED_2, {"samples.values.0.0": 1e60}, r"Coordinates.*\$\.samples"),
+        (SAVED_2, {"samples.values": [[1, 2, 3, 4]]}, r"\$\.samples\.values"),
+        (SAVED_2, {"samples.features": ["a", "b", "c"]}, "3 features"),
+        (SAVED_2, {"test.features": ["a"]}, r"\$\.test\.features"),
+        (SAVED_2, {"camera": {"azimuth": 0}}, "missing required field `elevation`"),
+        (SAVED_2, {"truth": None}, r"no true distributions.*pinned\[2\]"),
+        (SAVED_2, {"comparison.show": "modes", "method.options.gaussian.shrinkage": 7}, "shrinkage must be"),
+    ],
+)
+def test_a_hand_edit_of_one_version_names_its_own_place(path, saved, edits, message):
+    with pytest.raises(PrvizError, match=message):
+        open_edited(path, saved, edits)
+
+
+@pytest.mark.parametrize("saved", [SAVED, SAVED_2], ids=["version 1", "version 2"])
+def test_what_is_unknown_and_unused_opens_and_is_saved_again(path, saved):
+    edits = {
+        "method.options.svm": {"kernel": {"degree": 3}},
+        "method.options.stump": {},
+        "method.options.mixture.restarts": 4,
+        "method.options.gaussian.unbiased": 0,
+    }
+    save_project(path, open_edited(path, saved, edits))
+    options = json.loads(path.read_bytes())["method"]["options"]
+    assert (options["svm"], options["stump"]) == ({"kernel": {"degree": 3}}, {})
+    assert options["mixture"] == {"components": 4, "covariance": "spherical", "seed": 9, "restarts": 4}
+    assert options["gaussian"]["unbiased"] is not False
+
+
+def test_a_classifier_with_a_bad_remembered_value_can_still_be_chosen_and_saved(path):
+    document = open_edited(path, SAVED_2, {"method.options.mixture.components": -1}).document
+    document = document.but(method=document.method.but(classifier="mixture"))
+    expected = {"components": 2, "covariance": "spherical", "seed": 9}
+    assert document.method.values == expected
+    assert reopened(path, Project(document)).document.method.values == expected
 
 
 def test_a_newer_file_says_so_whatever_else_it_holds(path):

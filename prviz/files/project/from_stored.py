@@ -1,0 +1,181 @@
+"""A project from the stored types, once its parts are seen to fit together."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.wording import counted
+from prviz.core.data.projection import Projection
+from prviz.core.data.samples import Samples
+from prviz.core.evaluation.schemes import Scheme
+from prviz.core.plane.view import View, centred_view
+from prviz.document.document import Document
+from prviz.document.method import BAYES_RULE, Comparison, Method
+from prviz.document.settings import Camera, Clustering, Component, Section, TrueClass, TrueDistributions
+from prviz.document.styles import ClassStyle
+from prviz.document.truth_edits import truth_of
+from prviz.files.project import version_2 as stored
+from prviz.files.project.options import classifiers_in_use, sort_options
+from prviz.files.project.project import Project
+from prviz.files.tables.layout import ColumnPlace, Layout
+
+
+def from_stored(file: stored.File) -> Project:
+    d = len(file.samples.features)
+    if d != 2:
+        raise PrvizError(f"it has {counted(d, 'feature')}, and this prviz reads projects with 2")
+    document = Document(
+        samples=_samples(file.samples, d, "samples"),
+        styles=_styles(file),
+        method=_chosen(file),
+        layers=frozenset(file.layers),
+        equal_axes=file.equal_axes,
+        columns=None if file.columns is None else _layout(file.columns, d),
+        test=None if file.test is None else _samples(file.test, d, "test"),
+        scheme=_scheme(file.scheme),
+        probe=None if file.probe is None else _for_each_feature(file.probe, d, "probe"),
+        section=_section(file.section, d),
+        camera=Camera(file.camera.azimuth, file.camera.elevation),
+        comparison=_comparison(file),
+        truth=None if file.truth is None else _truth(file.truth, len(file.samples.classes), d),
+        mode=file.mode,
+        clustering=_clustering(file.clustering, d),
+        notes=file.notes,
+    )
+    with _at("truth"):
+        truth_of(document)  # refuses, for one, a covariance that is not positive definite
+    return Project(document, None if file.view is None else _view(View(*file.view)), file.tab)
+
+
+def _error(cause: str, path: str) -> PrvizError:
+    return PrvizError(f"{cause} (at `$.{path}`)")
+
+
+@contextmanager
+def _at(path: str) -> Iterator[None]:
+    """Adds the place in the file to a refusal from the rest of prviz."""
+    try:
+        yield
+    except (PrvizError, ValueError) as error:
+        raise _error(str(error).rstrip("."), path) from None
+
+
+def _for_each_feature(entries: tuple[object, ...], d: int, path: str) -> Any:
+    """The same entries. The result is Any because the document's types count their features."""
+    if len(entries) != d:
+        raise _error(f"a list needs one entry for each of the {d} features, not {len(entries)}", path)
+    return entries
+
+
+def _samples(samples: stored.Samples, d: int, path: str) -> Samples:
+    features = _for_each_feature(samples.features, d, f"{path}.features")
+    _for_each_feature(tuple(samples.values), d, f"{path}.values")
+    count = len(samples.values[0])
+    points = np.empty((count, d))
+    for index, values in enumerate(samples.values):
+        if len(values) != count:
+            raise _error(f"one feature has {counted(count, 'value')} but another {len(values):,}", path)
+        points[:, index] = values
+    with _at(path):
+        return Samples(points, np.array(samples.labels, dtype=np.intp), samples.classes, features)
+
+
+def _styles(file: stored.File) -> tuple[ClassStyle, ...]:
+    if len(file.styles) != len(file.samples.classes):
+        raise _error(f"it needs a style for each of the {len(file.samples.classes)} classes", "styles")
+    return tuple(ClassStyle(style.colour, style.shape) for style in file.styles)
+
+
+def _chosen(file: stored.File) -> Method:
+    with _at("method"):
+        if file.method.classifier == BAYES_RULE:
+            raise PrvizError("the Bayes rule can be pinned, but it is no classifier to choose")
+        return _method(file.method, len(file.samples.classes), file.comparison.show)
+
+
+def _comparison(file: stored.File) -> Comparison:
+    pinned = []
+    for index, method in enumerate(file.comparison.pinned):
+        with _at(f"comparison.pinned[{index}]"):
+            if method.classifier == BAYES_RULE and file.truth is None:
+                raise PrvizError("the Bayes rule is pinned, but there are no true distributions")
+            pinned.append(_method(method, len(file.samples.classes)))
+    return Comparison(file.comparison.show, tuple(pinned))
+
+
+def _method(method: stored.Method, class_count: int, show: str = "off") -> Method:
+    options, unknown = sort_options(method.options, classifiers_in_use(method.classifier, show))
+    result = Method(method.classifier, options, method.priors, method.loss, method.reject, unknown)
+    result.check(class_count)
+    return result
+
+
+def _scheme(scheme: stored.Scheme) -> Scheme:
+    with _at("scheme"):
+        return Scheme(scheme.kind, scheme.share, scheme.folds, scheme.seed)
+
+
+def _section(section: stored.Section, d: int) -> Section:
+    if section.ends is None:
+        return Section(None, section.moved)
+    start, end = (_for_each_feature(point, d, f"section.ends[{i}]") for i, point in enumerate(section.ends))
+    return Section((start, end), section.moved)
+
+
+def _truth(truth: stored.Truth, class_count: int, d: int) -> TrueDistributions:
+    if len(truth.classes) != class_count:
+        raise _error(f"it needs a distribution for each of the {class_count} classes", "truth.classes")
+    classes = []
+    for index, each in enumerate(truth.classes):
+        path = f"truth.classes[{index}].components"
+        components = (_component(part, d, f"{path}[{i}]") for i, part in enumerate(each.components))
+        classes.append(TrueClass(each.prior, tuple(components)))
+    return TrueDistributions(tuple(classes), truth.decides, truth.count, truth.seed, truth.edited)
+
+
+def _component(component: stored.Component, d: int, path: str) -> Component:
+    mean = _for_each_feature(component.mean, d, f"{path}.mean")
+    covariance = _for_each_feature(component.covariance, d, f"{path}.covariance")
+    for index, row in enumerate(covariance):
+        _for_each_feature(row, d, f"{path}.covariance[{index}]")
+    return Component(component.weight, mean, covariance)
+
+
+def _clustering(clustering: stored.Clustering, d: int) -> Clustering:
+    centres = (
+        _for_each_feature(centre, d, f"clustering.centres[{index}]")
+        for index, centre in enumerate(clustering.centres)
+    )
+    return Clustering(
+        method=clustering.method,
+        k=clustering.k,
+        start=clustering.start,
+        centres=tuple(centres),
+        seed=clustering.seed,
+        step=clustering.step,
+        standardise=clustering.standardise,
+    )
+
+
+def _layout(columns: stored.Columns, d: int) -> Layout:
+    features = tuple(ColumnPlace(column.name, column.position) for column in columns.features)
+    label = None if columns.label is None else ColumnPlace(columns.label.name, columns.label.position)
+    projection = None if columns.projection is None else _projection(columns.projection, d)
+    with _at("columns"):
+        return Layout(features, label, columns.column_count, columns.has_header, projection)
+
+
+def _projection(projection: stored.Projection, d: int) -> Projection:
+    names = _for_each_feature(projection.names, d, "columns.projection.names")
+    axes = _for_each_feature(projection.axes, d, "columns.projection.axes")
+    with _at("columns.projection"):
+        return Projection(projection.method, names, projection.centre, axes)
+
+
+def _view(view: View) -> View:
+    if not np.allclose(centred_view(view.centre, view.span).span, view.span, rtol=0.01, atol=0):
+        raise _error("its view is not x from, x to, y from, y to, each pair rising", "view")
+    return view

@@ -1,0 +1,22 @@
+"""Reading test samples the way that a document's own were read."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from prviz.core.data.samples import Samples
+from prviz.core.evaluation.class_pairing import pair_classes
+from prviz.document.document import Document
+from prviz.files.project.columns import layout_of
+from prviz.files.project.disk import is_project, open_project
+from prviz.files.tables import Recipe, extract, extract_like, load_test_files
+
+
+def read_test_samples(paths: Sequence[Path], document: Document, encoding: str | None = None) -> Samples:
+    """With the columns and the projection that the document's own samples were read with, and its classes."""
+    if len(paths) == 1 and is_project(paths[0]):
+        return pair_classes(open_project(paths[0]).document.samples, document.samples, by_order=False)
+    source, layout = load_test_files(paths, encoding), layout_of(document)
+    reading = extract(source, Recipe()) if layout is None else extract_like(source, layout)
+    # With no column of labels, the training classes too came from files or variables.
+    by_order = reading.named_by_origin and layout is not None and layout.label is None
+    return pair_classes(reading.samples, document.samples, by_order=by_order)

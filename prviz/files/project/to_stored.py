@@ -1,0 +1,103 @@
+"""A project as the stored types, with every value spelled out."""
+
+from typing import Any
+
+import msgspec
+from numpy.typing import NDArray
+
+from prviz.core.basics.progress import batches
+from prviz.core.classifiers.catalogue import CLASSIFIERS
+from prviz.core.data.projection import Projection
+from prviz.core.data.samples import Samples
+from prviz.document.document import LAYERS
+from prviz.document.method import Method
+from prviz.document.settings import Clustering, TrueDistributions
+from prviz.files.project import version_2 as stored
+from prviz.files.project.columns import layout_of
+from prviz.files.project.options import classifiers_in_use, every_option
+from prviz.files.project.project import Project
+from prviz.files.tables import Layout
+
+
+def to_stored(project: Project) -> stored.File:
+    document = project.document
+    comparison, scheme, layout = document.comparison, document.scheme, layout_of(document)
+    return stored.File(
+        format="prviz",
+        version=2,
+        notes=document.notes,
+        tab=project.tab,
+        view=None if project.view is None else (*project.view,),
+        mode=document.mode,
+        equal_axes=document.equal_axes,
+        layers=tuple(layer for layer in LAYERS if layer in document.layers),
+        styles=tuple(stored.Style(style.colour, style.shape) for style in document.styles),
+        method=_chosen(document.method, comparison.show),
+        comparison=stored.Comparison(comparison.show, tuple(map(_pinned, comparison.pinned))),
+        scheme=stored.Scheme(scheme.kind, scheme.share, scheme.folds, scheme.seed),
+        probe=document.probe,
+        section=stored.Section(document.section.ends, document.section.moved),
+        camera=stored.Camera(document.camera.azimuth, document.camera.elevation),
+        truth=None if document.truth is None else _truth(document.truth),
+        clustering=_clustering(document.clustering),
+        columns=None if layout is None else _columns(layout),
+        samples=_samples(document.samples),
+        test=None if document.test is None else _samples(document.test),
+    )
+
+
+def _chosen(method: Method, show: str) -> stored.Method:
+    """The side panel can turn to any classifier, so the options of all are written."""
+    options = every_option(method, CLASSIFIERS, classifiers_in_use(method.classifier, show))
+    return stored.Method(method.classifier, options, method.priors, method.loss, method.reject)
+
+
+def _pinned(method: Method) -> stored.Method:
+    in_use = classifiers_in_use(method.classifier)
+    options = every_option(method, in_use, in_use)
+    return stored.Method(method.classifier, options, method.priors, method.loss, method.reject)
+
+
+def _truth(truth: TrueDistributions) -> stored.Truth:
+    classes = []
+    for each in truth.classes:
+        components = (stored.Component(part.weight, part.mean, part.covariance) for part in each.components)
+        classes.append(stored.TrueClass(each.prior, tuple(components)))
+    return stored.Truth(tuple(classes), truth.decides, truth.count, truth.seed, truth.edited)
+
+
+def _clustering(clustering: Clustering) -> stored.Clustering:
+    return stored.Clustering(
+        method=clustering.method,
+        k=clustering.k,
+        start=clustering.start,
+        centres=clustering.centres,
+        seed=clustering.seed,
+        step=clustering.step,
+        standardise=clustering.standardise,
+    )
+
+
+def _columns(layout: Layout) -> stored.Columns:
+    return stored.Columns(
+        features=tuple(stored.Column(column.name, column.position) for column in layout.features),
+        label=None if layout.label is None else stored.Column(layout.label.name, layout.label.position),
+        column_count=layout.column_count,
+        has_header=layout.has_header,
+        projection=None if layout.projection is None else _projection(layout.projection),
+    )
+
+
+def _projection(projection: Projection) -> stored.Projection:
+    return stored.Projection(projection.method, projection.names, projection.centre, projection.axes)
+
+
+def _samples(samples: Samples) -> stored.Samples:
+    values = [_encoded_list(feature) for feature in samples.points.T]
+    return stored.Samples(samples.features, samples.classes, values, _encoded_list(samples.labels))
+
+
+def _encoded_list(values: NDArray[Any]) -> Any:
+    """Encoded in parts, since a million numbers at once would hold up the window's thread."""
+    parts = (msgspec.json.encode(values[rows].tolist())[1:-1] for rows in batches(len(values), 20_000))
+    return msgspec.Raw(b"[%b]" % b",".join(parts))

@@ -1,0 +1,138 @@
+"""Version 2 of the format. No field has a default, and nothing here comes from the rest of prviz.
+
+Once a release has saved it, change it only by adding a version 3 and a migration.
+"""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+Count = Annotated[int, Meta(ge=0, le=2**31 - 1)]
+Point = tuple[Annotated[float, Meta(ge=-1e50, le=1e50)], ...]
+"""A coordinate for each of the d features."""
+Matrix = tuple[tuple[float, ...], ...]
+Layer = Literal["regions", "boundaries", "contours", "means", "shading", "misclassified", "truth", "legend"]
+
+
+class _Stored(Struct, forbid_unknown_fields=True):
+    pass
+
+
+class Style(_Stored):
+    colour: Annotated[str, Meta(pattern=r"\A#[0-9a-fA-F]{6}\Z")]
+    shape: Literal["circle", "triangle", "square", "diamond", "wedge", "plus", "star", "pentagon"]
+
+
+class Method(_Stored):
+    """options: every option by classifier. Those of a classifier that is not in use may be anything."""
+
+    classifier: str
+    options: dict[str, dict[str, Any]]
+    priors: Literal["counts", "equal"] | tuple[float, ...]
+    loss: Matrix | None
+    reject: float | None
+
+
+class Comparison(_Stored):
+    show: Literal["off", "modes", "pinned", "overlay"]
+    pinned: Annotated[tuple[Method, ...], Meta(max_length=9)]
+
+
+class Scheme(_Stored):
+    kind: str
+    share: float
+    folds: int
+    seed: int
+
+
+class Section(_Stored):
+    ends: tuple[Point, Point] | None
+    moved: tuple[Count, Annotated[float, Meta(ge=0, le=1)]] | None
+
+
+class Camera(_Stored):
+    azimuth: float
+    elevation: Annotated[float, Meta(ge=5, le=90)]
+
+
+class Component(_Stored):
+    weight: float
+    mean: Point
+    covariance: Matrix
+
+
+class TrueClass(_Stored):
+    prior: float
+    components: tuple[Component, ...]
+
+
+class Truth(_Stored):
+    classes: tuple[TrueClass, ...]
+    decides: bool
+    count: Count
+    seed: Count
+    edited: bool
+
+
+class Clustering(_Stored):
+    method: Literal["kmeans", "em", "single", "complete", "average", "centroid", "ward"]
+    k: Annotated[int, Meta(ge=1, le=64)]
+    start: Literal["k-means++", "random", "placed"]
+    centres: Annotated[tuple[Point, ...], Meta(max_length=64)]
+    seed: Count
+    step: Count | None
+    standardise: bool
+
+
+class Column(_Stored):
+    name: str
+    position: int
+
+
+class Projection(_Stored):
+    """A name and an axis for each of the d features. The centre and each axis have a number a column."""
+
+    method: str
+    names: tuple[str, ...]
+    centre: tuple[float, ...]
+    axes: Matrix
+
+
+class Columns(_Stored):
+    features: tuple[Column, ...]
+    label: Column | None
+    column_count: int
+    has_header: bool
+    projection: Projection | None
+
+
+class Samples(_Stored):
+    """values: a list for each feature, with a number for each sample. labels: -1 is unlabelled."""
+
+    features: Annotated[tuple[str, ...], Meta(min_length=1)]
+    classes: tuple[Annotated[str, Meta(min_length=1)], ...]
+    values: list[list[float]]
+    labels: list[Annotated[int, Meta(ge=-1, lt=64)]]
+
+
+class File(_Stored):
+    format: Literal["prviz"]
+    version: Literal[2]
+    notes: str
+    tab: str | None
+    view: tuple[float, float, float, float] | None
+    mode: Literal["classify", "cluster"]
+    equal_axes: bool
+    layers: tuple[Layer, ...]
+    styles: tuple[Style, ...]
+    method: Method
+    comparison: Comparison
+    scheme: Scheme
+    probe: Point | None
+    section: Section
+    camera: Camera
+    truth: Truth | None
+    clustering: Clustering
+    columns: Columns | None
+    samples: Samples
+    test: Samples | None

@@ -1,0 +1,145 @@
+"""Version 1 files mean what they meant, whatever today's defaults are."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from prviz import Samples
+from prviz.core.classifiers.catalogue import CLASSIFIERS
+from prviz.core.data.projection import Projection
+from prviz.core.evaluation.schemes import Scheme
+from prviz.core.models.options import Choice, Flag
+from prviz.core.plane.view import View
+from prviz.document.document import Document
+from prviz.document.method import Comparison, Method
+from prviz.document.settings import Camera, Clustering, Component, Section, TrueClass, TrueDistributions
+from prviz.document.styles import ClassStyle
+from prviz.files.project import Project, open_project, save_project
+from prviz.files.tables.layout import ColumnPlace, Layout
+
+SAVED = Path(__file__).parent / "saved"
+
+for_each_file = pytest.mark.parametrize(
+    "path", sorted(SAVED.glob("version-1*.prviz")), ids=lambda path: path.stem
+)
+
+
+def as_tuples(value):
+    if isinstance(value, dict):
+        return {key: as_tuples(part) for key, part in value.items()}
+    return tuple(map(as_tuples, value)) if isinstance(value, list) else value
+
+
+def samples_of(features, classes, x, y, labels):
+    return Samples(np.column_stack([x, y]), np.array(labels, dtype=np.intp), classes, features)
+
+
+def truth_of(classes, **settings):
+    true_classes = (
+        TrueClass(each["prior"], tuple(Component(**part) for part in each["components"])) for each in classes
+    )
+    return TrueDistributions(tuple(true_classes), **settings)
+
+
+def layout_of(features, label, projection, **table):
+    places = tuple(ColumnPlace(**each) for each in features)
+    return Layout(
+        places, label and ColumnPlace(**label), projection=projection and Projection(**projection), **table
+    )
+
+
+def built_by_hand(path):
+    """The file's settings, handed straight to the document's constructors."""
+    file = as_tuples(json.loads(path.read_bytes()))
+    pinned = tuple(Method(**each) for each in file["comparison"]["pinned"])
+    document = Document(
+        samples=samples_of(**file["samples"]),
+        styles=tuple(ClassStyle(**each) for each in file["styles"]),
+        method=Method(**file["method"]),
+        layers=frozenset(file["layers"]),
+        columns=file["columns"] and layout_of(**file["columns"]),
+        test=file["test"] and samples_of(**file["test"]),
+        scheme=Scheme(**file["scheme"]),
+        section=Section(**file["section"]),
+        camera=Camera(**file["camera"]),
+        comparison=Comparison(file["comparison"]["show"], pinned),
+        truth=file["truth"] and truth_of(**file["truth"]),
+        clustering=Clustering(**file["clustering"]),
+        **{name: file[name] for name in ("equal_axes", "probe", "mode", "notes")},
+    )
+    return Project(document, file["view"] and View(*file["view"]), file["tab"])
+
+
+def another_default(option):
+    if option.default is None:  # only this default lets the value be None
+        return None
+    if isinstance(option, Flag):
+        return not option.default
+    if isinstance(option, Choice):
+        return next(choice for choice in option.choices if choice != option.default)
+    return option.high
+
+
+def change_every_default(monkeypatch):
+    for name, kind in CLASSIFIERS.items():
+        options = tuple(replace(option, default=another_default(option)) for option in kind.options)
+        monkeypatch.setitem(CLASSIFIERS, name, replace(kind, options=options))
+
+
+def options_in(path):
+    """What each classifier would be fitted with if it were chosen, and what each pin is."""
+    document = open_project(path).document
+    choices = [document.method.but(classifier=name) for name in CLASSIFIERS]
+    return [method.arguments for method in (*choices, *document.comparison.pinned)]
+
+
+@for_each_file
+def test_it_migrates_to_the_document_that_its_settings_give(path):
+    assert open_project(path) == built_by_hand(path)
+
+
+@for_each_file
+def test_it_survives_being_saved_as_version_2(path, tmp_path):
+    copy = tmp_path / "copy.prviz"
+    save_project(copy, open_project(path))
+    assert json.loads(copy.read_bytes())["version"] == 2
+    assert open_project(copy) == open_project(path)
+
+
+@for_each_file
+def test_it_and_its_version_2_copy_keep_their_options_when_defaults_change(path, tmp_path, monkeypatch):
+    copy, before = tmp_path / "copy.prviz", options_in(path)
+    save_project(copy, open_project(path))
+    change_every_default(monkeypatch)
+    assert Method("knn").values["ties"] == "share"
+    assert options_in(path) == before
+    assert options_in(copy) == before
+
+
+def test_fields_left_out_by_hand_get_the_defaults_of_version_1(tmp_path, monkeypatch):
+    unit = {"weight": 1, "mean": [0, 0], "covariance": [[1, 0], [0, 1]]}
+    file = {
+        "format": "prviz",
+        "version": 1,
+        "layers": [],
+        "styles": [{"colour": "#123456", "shape": "star"}],
+        "samples": {"features": ["x", "y"], "classes": ["A"], "x": [], "y": [], "labels": []},
+        "truth": {"classes": [{"prior": 1, "components": [unit]}]},
+        "comparison": {"pinned": [{"classifier": "knn"}]},
+    }
+    path = tmp_path / "by hand.prviz"
+    path.write_text(json.dumps(file))
+    change_every_default(monkeypatch)
+    monkeypatch.setattr(Camera.__init__, "__defaults__", (0.0, 45.0))
+    document = open_project(path).document
+    rule = {"priors": "counts", "loss": None, "reject": None}
+    assert document.method.arguments == {"covariance": "full", "unbiased": False, "shrinkage": 0} | rule
+    knn = {"k": 5, "metric": "euclidean", "weights": "uniform", "ties": "all"}
+    assert document.comparison.pinned[0].arguments == knn | rule
+    assert (document.mode, document.equal_axes, document.comparison.show) == ("classify", True, "off")
+    assert (document.scheme, document.camera) == (Scheme("training", 0.25, 5, 0), Camera(-25, 30))
+    assert document.clustering == Clustering("kmeans", 3, "k-means++", (), 0, None, False)
+    assert document.truth == TrueDistributions(document.truth.classes, False, 200, 0, False)
