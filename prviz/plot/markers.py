@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
+import shiboken6
 from numpy.typing import NDArray
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
-from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter, QPainterPath, QPixmap, QTransform
 
@@ -26,6 +26,8 @@ _SYMBOLS = {
     "pentagon": ("p", 1.14),
 }
 _MOST_DOT_PIXELS = 6_000_000
+# The sub-pixel places, across and down, that each marker has a picture for.
+_PHASES = 3
 
 
 @lru_cache(maxsize=512)
@@ -77,9 +79,10 @@ def draw_stamps(
     atlas, side = _atlas(tuple(markers), style, density)
     steps = np.rint(places * density * _PHASES).astype(np.intp)
     pixels, phases = np.divmod(steps, _PHASES)
-    fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
-    fragments.resize(len(places))
-    table = fragments.ndarray()
+    # A row has the fields of a PixmapFragment: x, y, the source's left, top, width and height, two scales,
+    # the rotation and the opacity. Qt reads the table as an array of them, with no Python call for each.
+    table = np.empty((len(places), 10), dtype=np.float64)
+    fragments = shiboken6.wrapInstance(table.ctypes.data, QPainter.PixmapFragment)
     table[:, 0:2] = pixels
     table[:, 2] = (phases[:, 0] * _PHASES + phases[:, 1]) * side
     table[:, 3] = kinds % len(markers) * side
@@ -87,11 +90,8 @@ def draw_stamps(
     painter.save()
     painter.scale(1 / density, 1 / density)
     painter.setRenderHints(painter.renderHints(), False)
-    painter.drawPixmapFragments(*fragments.drawargs(), atlas)  # type: ignore[call-arg]
+    painter.drawPixmapFragments(fragments, len(table), atlas)  # type: ignore[arg-type]
     painter.restore()
-
-
-_PHASES = 3
 
 
 @lru_cache(maxsize=32)
