@@ -27,6 +27,8 @@ class Reference:
     name: str
     kind: Kind
     value: float | Floats
+    curve: int | None = None
+    """The index of the curve that it is about, if that is among them."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -69,14 +69,19 @@ def _repeat(
 
 def _size_references(truth: Truth) -> tuple[Reference, ...]:
     class_count, bayes, nn_limit = live_class_count(truth), truth.bayes_error(), truth.knn_limit(1)
-    references = [Reference("Bayes error", "bayes", bayes), Reference("1-NN limit", "limit", nn_limit)]
+    one_nn, three_nn = 0, 1  # their places among the curves
+    references = [
+        Reference("Bayes error", "bayes", bayes),
+        Reference("1-NN limit", "limit", nn_limit, one_nn),
+    ]
     with suppress(PrvizError):  # too many classes to count the outcomes
-        references.append(Reference("3-NN limit", "limit", truth.knn_limit(3)))
-    references.append(Reference("1-NN upper bound", "bound", cover_hart_bound(bayes, class_count)))
-    references.append(Reference("1-NN rule of thumb", "rule of thumb", nn_rule_of_thumb(bayes)))
+        references.append(Reference("3-NN limit", "limit", truth.knn_limit(3), three_nn))
+    references.append(Reference("1-NN upper bound", "bound", cover_hart_bound(bayes, class_count), one_nn))
+    references.append(Reference("1-NN rule of thumb", "rule of thumb", nn_rule_of_thumb(bayes), one_nn))
     if class_count == 2:
-        references.append(Reference("3-NN upper bound", "bound", knn_bound(bayes, nn_limit, 3)))
-        references.append(Reference("3-NN rule of thumb", "rule of thumb", three_nn_rule_of_thumb(bayes)))
+        references.append(Reference("3-NN upper bound", "bound", knn_bound(bayes, nn_limit, 3), three_nn))
+        estimate = three_nn_rule_of_thumb(bayes)
+        references.append(Reference("3-NN rule of thumb", "rule of thumb", estimate, three_nn))
     return tuple(references)
 
 
@@ -87,7 +92,8 @@ def _k_references(truth: Truth, ks: Ints) -> tuple[Reference, ...]:
         limits = np.array([truth.knn_limit(k) for k in ks.tolist()])
         # An even k has the limit of the odd one below it, and so its bound.
         bounds = np.array([knn_bound(bayes, nn_limit, (k - 1) | 1) for k in ks.tolist()])
-        references += [Reference("kNN limit", "limit", limits), Reference("kNN upper bound", "bound", bounds)]
+        references.append(Reference("kNN limit", "limit", limits, curve=0))
+        references.append(Reference("kNN upper bound", "bound", bounds, curve=0))
     else:
         references.append(Reference("1-NN limit", "limit", nn_limit))
     references.append(Reference("1-NN upper bound", "bound", cover_hart_bound(bayes, class_count)))

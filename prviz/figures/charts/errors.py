@@ -70,12 +70,14 @@ def experiment_figure(curves: Curves) -> Figure:
         Series(each.name, x, each.mean, Stroke(colour, 2), each.spread)
         for each, colour in zip(curves.series, cycle(COLOURS))
     ]
-    colours = {each.name.split()[0].rstrip(","): each.stroke.colour for each in series}
     means = np.concatenate([each.mean + each.spread / 2 for each in curves.series])
     shown = [means]
     for reference in curves.references:
-        colour = INK if reference.kind == "bayes" else colours.get(reference.name.split()[0], MUTED)
-        values = reference.value + 0 * x
+        if reference.curve is not None:
+            colour = series[reference.curve].stroke.colour
+        else:
+            colour = INK if reference.kind == "bayes" else MUTED
+        values = np.full_like(x, reference.value)
         series.append(
             Series(reference.name, x, values, Stroke(colour, 1.4, _REFERENCE_DASHES[reference.kind]))
         )
