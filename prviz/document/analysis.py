@@ -114,11 +114,8 @@ def _judged(document: Document, compared: Compared) -> Compared:
 
 def _same_judgement(before: Document, now: Document, earlier: Compared, own: Compared) -> bool:
     same_samples = before.samples is now.samples and before.test is now.test
-    return same_samples and (before.scheme, before.truth, earlier.method) == (
-        now.scheme,
-        now.truth,
-        own.method,
-    )
+    same_settings = before.scheme == now.scheme and before.truth == now.truth
+    return same_samples and same_settings and earlier.method == own.method
 
 
 def _analyse_clusters(document: Document, previous: Analysis | None, draft: bool) -> Analysis:

@@ -35,8 +35,8 @@ def delete_class(document: Document, index: int) -> Document:
     samples = subset(document.samples, document.samples.labels != index)
     origins = [old for old in range(len(document.classes)) if old != index]
     classes = tuple(document.classes[old] for old in origins)
-    samples = replace(samples, labels=samples.labels - (samples.labels > index), classes=classes)
-    return _rearranged(document, samples, origins)
+    labels = np.where(samples.labels > index, samples.labels - 1, samples.labels)
+    return _rearranged(document, replace(samples, labels=labels, classes=classes), origins)
 
 
 def rename_class(document: Document, index: int, name: str) -> Document:
@@ -127,16 +127,19 @@ def _rearranged_method(method: Method, origins: Origins) -> Method:
         return method.but(priors=method.priors if isinstance(method.priors, str) else "counts", loss=None)
     if not isinstance(method.priors, str):
         method = method.but(priors=_rearranged_priors(method.priors, origins))
-    if (loss := method.loss) is not None:
-        rows = (
-            tuple(
-                float(row != column) if true is None or decided is None else loss[true][decided]
-                for column, decided in enumerate(origins)
-            )
-            for row, true in enumerate(origins)
-        )
-        method = method.but(loss=tuple(rows))
+    if method.loss is not None:
+        method = method.but(loss=_rearranged_loss(method.loss, origins))
     return method
+
+
+def _rearranged_loss(loss: Sequence[Sequence[float]], origins: Origins) -> tuple[tuple[float, ...], ...]:
+    """A new class gets the 0-1 loss."""
+    result = 1 - np.eye(len(origins))
+    for row, true in enumerate(origins):
+        for column, decided in enumerate(origins):
+            if true is not None and decided is not None:
+                result[row, column] = loss[true][decided]
+    return tuple(map(tuple, result.tolist()))
 
 
 def _rearranged_priors(priors: Sequence[float], origins: Origins) -> tuple[float, ...]:

@@ -8,7 +8,6 @@ import numpy as np
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.limits import MAX_CLASSES
 from prviz.core.basics.progress import checkpoint
-from prviz.core.clustering.linkage import LINKAGES
 from prviz.core.clustering.quality import silhouette
 from prviz.core.densities.starts import distinct_count
 from prviz.document.clusters import Clusters, find_clusters
@@ -30,10 +29,10 @@ def trials_by_k(points: Floats, settings: Clustering) -> Iterator[list[Trial]]:
     trials: list[Trial] = []
     best: Clusters | None = None
     for k in range(1, max(largest, 1) + 1):
-        # Local minima multiply with k.
-        seeds = range(
-            max(5, min(3 * k, 200_000 // max(len(points), 1))) if settings.method == "kmeans" else 1
-        )
+        seeds = range(1)
+        if settings.method == "kmeans":
+            affordable = 200_000 // max(len(points), 1)
+            seeds = range(max(5, min(3 * k, affordable)))  # local minima multiply with k
         starts = (settings.but(k=k, seed=seed, start="k-means++", step=None) for seed in seeds)
         runs = [find_clusters(points, start, best) for start in starts]
         best = min(runs, key=lambda run: run.squared_error)
@@ -53,9 +52,7 @@ def restarts(points: Floats, settings: Clustering) -> Iterator[list[Trial]]:
         yield list(trials)
 
 
-def all_linkages(
-    points: Floats, settings: Clustering, linkages: tuple[str, ...] = LINKAGES
-) -> Iterator[list[Clusters]]:
+def all_linkages(points: Floats, settings: Clustering, linkages: tuple[str, ...]) -> Iterator[list[Clusters]]:
     done: list[Clusters] = []
     for linkage in linkages:
         done.append(find_clusters(points, settings.but(method=linkage)))

@@ -56,8 +56,9 @@ class History:
             used += _BYTES_A_STEP
             for samples in filter(None, (document.samples, document.test)):
                 for array in (samples.points, samples.labels):
-                    used += array.nbytes * (id(array) not in seen)
-                    seen.add(id(array))
+                    if id(array) not in seen:
+                        used += array.nbytes
+                        seen.add(id(array))
             if used > self._budget and age > _FEWEST_STEPS:
                 del self._steps[:-age]
                 return

@@ -30,7 +30,10 @@ def outlines_of(decider: Decider, resolution: Resolution) -> Outlines:
     # The margin keeps the corners and the ends of lines out of sight.
     grid = resolution.grid().padded(2)
     coarseness = resolution.width * resolution.density / grid.width
-    bisections = 2 + (resolution.draft > 3) if resolution.draft else 4 + int(np.log2(max(coarseness, 1)))
+    if resolution.draft:
+        bisections = 3 if resolution.draft > 3 else 2
+    else:
+        bisections = 4 + int(np.log2(max(coarseness, 1)))
     return trace_outlines(grid, decider.decide_grid(grid), decider.decide, bisections)
 
 

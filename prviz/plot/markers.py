@@ -37,7 +37,8 @@ def marker_outline(shape: str, size: float) -> QPainterPath:
         path.setFillRule(Qt.FillRule.WindingFill)
         path.addRect(-0.6, -0.2, 1.2, 0.4)
         path.addRect(-0.2, -0.6, 0.4, 1.2)
-        return QTransform().rotate(45 * (shape == "cross")).scale(size, size).map(path.simplified())
+        angle = 45 if shape == "cross" else 0
+        return QTransform().rotate(angle).scale(size, size).map(path.simplified())
     symbol, factor = _SYMBOLS[shape]
     # A triangle's centre of mass, not of its box, belongs on the sample.
     lift = {"triangle": -1 / 6, "wedge": 1 / 6}.get(shape, 0.0)
@@ -60,7 +61,8 @@ def draw_outlines(
         }.get(marker.kind)
         pen = style.pen(rim or Stroke(marker.colour, min(1.5, marker.size / 6)))
         brush = Qt.BrushStyle.NoBrush if hollow else style.colour(marker.colour)
-        tools.append((marker_outline(marker.shape, (marker.size - hollow) * style.scale), pen, brush))
+        size = marker.size - 1 if hollow else marker.size
+        tools.append((marker_outline(marker.shape, size * style.scale), pen, brush))
     current = None
     for part in batches(len(places), 2000):
         for (x, y), kind in zip(places[part].tolist(), kinds[part].tolist(), strict=True):
@@ -100,9 +102,8 @@ def _atlas(markers: tuple[Marker, ...], style: Style, density: float) -> tuple[Q
     atlas = QPixmap(side * _PHASES**2, side * len(markers))
     atlas.fill(Qt.GlobalColor.transparent)
     kinds, phase = np.divmod(np.arange(len(markers) * _PHASES**2), _PHASES**2)
-    places = (np.column_stack([phase, kinds]) + 0.5) * side + np.column_stack(
-        np.divmod(phase, _PHASES)
-    ) / _PHASES
+    centres = (np.column_stack([phase, kinds]) + 0.5) * side
+    places = centres + np.column_stack(np.divmod(phase, _PHASES)) / _PHASES
     with QPainter(atlas) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(density, density)
@@ -135,6 +136,7 @@ def draw_dots(
     in_disc = np.hypot(down - (diameter - 1) / 2, across - (diameter - 1) / 2) <= diameter / 2
     for shift in (down * width + across)[in_disc].tolist():
         if shift:
+            # Only where there is no ink yet. Multiplying by the mask is quicker than indexing with it.
             canvas[shift:] += seeds[:-shift] * (canvas[shift:] == 0)
     image = QImage(canvas.data, width, height, width, QImage.Format.Format_Indexed8)
     image.setColorTable(

@@ -69,7 +69,8 @@ class Page:
         shown = metrics.elidedText(printable(text.text), Qt.TextElideMode.ElideMiddle, text.room)
         painter.save()
         painter.translate(text.centre)
-        painter.rotate(-90 * text.upright)
+        if text.upright:
+            painter.rotate(-90)
         painter.setFont(self.style.font(size, text.bold))
         painter.setPen(self.style.colour(INK))
         painter.drawText(QPointF(-metrics.horizontalAdvance(shown) / 2, metrics.capHeight() / 2), shown)
@@ -111,12 +112,11 @@ def lay_out(figure: Figure, width: int, height: int, style: Style, steady: bool 
 
     columns = figure.columns or _best_columns(len(plots), box)
     rows = math.ceil(len(plots) / columns)
-    under = [(_numbers_height(plot) + 19 * bool(plot.x_label)) * unit * plot.has_axes for plot in plots]
     # Stacked plots line up, and those with one x axis label it once.
     stacked = columns == 1 and all(_axes_of(plot)[:2] == _axes_of(plots[0])[:2] for plot in plots)
-    gap, left, bottom = 12 * unit, max(lefts), max(under)
+    gap, left, bottom = 12 * unit, max(lefts), max(map(_bottom_margin, plots)) * unit
     inner_left, inner_bottom = (0 if shared else left), (0 if shared or stacked else bottom)
-    above = 20 * unit * any(plot.title for plot in plots)
+    above = 20 * unit if any(plot.title for plot in plots) else 0
     plot_width = (box.width() - left - (columns - 1) * (gap + inner_left)) / columns
     plot_height = (box.height() - bottom - rows * above - (rows - 1) * (gap / 1.5 + inner_bottom)) / rows
     for index, plot in enumerate(plots):
@@ -153,6 +153,12 @@ def _numbers_height(plot: Plot) -> int:
     return 22 if plot.x_ticks is None or plot.x_ticks else 4
 
 
+def _bottom_margin(plot: Plot) -> int:
+    if not plot.has_axes:
+        return 0
+    return _numbers_height(plot) + 19 if plot.x_label else _numbers_height(plot)
+
+
 def _axes_of(plot: Plot) -> tuple[object, ...]:
     return plot.view[:2], plot.x_label, plot.view[2:], plot.y_label, plot.has_axes
 
@@ -166,8 +172,10 @@ def _left_margin(plot: Plot, box: QRectF, style: Style, steady: bool) -> float:
         texts = [tick_text(end, (high - low) / 9) for end in (low, high)]
     else:
         texts = [text for _, text in plot.y_ticks]
-    widest = max(map(style.metrics(TICK_SIZE).horizontalAdvance, [*texts, "−00.0" * steady]))
-    return widest + (10 + 20 * bool(plot.y_label)) * style.scale
+    if steady:
+        texts.append("−00.0")
+    widest = max(map(style.metrics(TICK_SIZE).horizontalAdvance, texts), default=0)
+    return widest + (30 if plot.y_label else 10) * style.scale
 
 
 def _best_columns(count: int, box: QRectF) -> int:

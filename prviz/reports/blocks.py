@@ -1,7 +1,6 @@
 """The parts of a report. A plain string is always text, never markup."""
 
 import math
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -76,14 +75,17 @@ def matrix(entries: Floats) -> Matrix:
 
 
 def polynomial(coefficients: Sequence[float], terms: Sequence[str], digits: int = DIGITS) -> str:
-    parts = []
+    text = ""
     for coefficient, term in zip(coefficients, terms, strict=True):
-        if coefficient:
-            size = number(abs(coefficient), digits)
-            parts.append(
-                f"{'-' if coefficient < 0 else '+'} {term if size == '1' and term else f'{size} {term}'}"
-            )
-    return re.sub(r"^\+ |(?<=^-) ", "", " ".join(part.strip() for part in parts)) or "0"
+        if not coefficient:
+            continue
+        size = number(abs(coefficient), digits)
+        product = term if size == "1" and term else f"{size} {term}".strip()
+        if text:
+            text += f" - {product}" if coefficient < 0 else f" + {product}"
+        else:
+            text = f"-{product}" if coefficient < 0 else product
+    return text or "0"
 
 
 def _digits_for(entry: float) -> int:

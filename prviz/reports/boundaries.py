@@ -41,8 +41,10 @@ def threshold_report(model: Model) -> list[Block]:
         return [Sentence(f"With these losses, deciding {safe} is never worse.")]
     test = Math(f") {'>' if for_first > 0 else '<'} {value(for_second / for_first).source}")
     ratio = (Math("p(x|"), first, Math(") / p(x|"), second, test)
-    unless = ", unless it is rejected." if rule.reject is not None else "."
-    return [Sentence((f"Decide {first} where the likelihood ratio ", *ratio, unless))]
+    claim = (f"Decide {first} where the likelihood ratio ", *ratio)
+    if rule.reject is None:
+        return [Sentence((*claim, "."))]
+    return [Sentence((*claim, ", unless it is rejected."))]
 
 
 def _pair(conic: Conic, first: str, second: str) -> list[Block]:
@@ -51,13 +53,16 @@ def _pair(conic: Conic, first: str, second: str) -> list[Block]:
             Heading(f"{first} against {second}: no boundary, as they tie everywhere"),
             Sentence(f"A tie goes to the first class, so {second} is never decided."),
         ]
-    winner = first if conic.side > 0 else second
-    shape = f"no boundary, as {winner} always wins" if conic.kind == "none" else conic.kind
+    if conic.kind == "none":
+        winner = first if conic.side > 0 else second
+        heading = f"{first} against {second}: no boundary, as {winner} always wins"
+    else:
+        heading = f"{first} against {second}: {conic.kind}"
     x, y = "uv" if conic.shifted else "xy"
     terms = (f"{x}²", x + y, f"{y}²", x, y, "")
     equation = Math(f"{polynomial(conic.shifted or conic.coefficients, terms)} = 0")
     blocks: list[Block] = [
-        Heading(f"{first} against {second}: {shape}"),
+        Heading(heading),
         Sentence((equation, f"   (above 0 favours {first})")),
         *map(Sentence, _solved(conic, x, y)),
     ]
@@ -79,6 +84,7 @@ def _solved(conic: Conic, across: str, up: str) -> list[Cell]:
         centre = np.array([xy * y - 2 * yy * x, xy * x - 2 * xx * y]) / det + 0.0
         squared_radius = centre @ centre - one / xx if conic.kind == "circle" else 0
         # Far from the origin the difference has no digits left.
-        radius = (", radius ", value(squared_radius**0.5)) if squared_radius > 1e-8 * centre @ centre else ()
-        return [("Centre ", vector(centre + conic.origin), *radius)]
+        if squared_radius > 1e-8 * centre @ centre:
+            return [("Centre ", vector(centre + conic.origin), ", radius ", value(squared_radius**0.5))]
+        return [("Centre ", vector(centre + conic.origin))]
     return []

@@ -22,7 +22,9 @@ def step_name(clusters: Clusters) -> str:
         return "Start"
     if isinstance(run, SoftClusters):
         return f"Iteration {step} of {clusters.last_step}"
-    return f"Iteration {(step + 1) // 2}: {'assign the samples' if step % 2 else 'update the centres'}"
+    if step % 2:
+        return f"Iteration {(step + 1) // 2}: assign the samples"
+    return f"Iteration {step // 2}: update the centres"
 
 
 def cluster_report(clusters: Clusters, samples: Samples) -> list[Block]:
@@ -32,20 +34,25 @@ def cluster_report(clusters: Clusters, samples: Samples) -> list[Block]:
         [str(index + 1), f"{size:,}", vector(centre)]
         for index, (size, centre) in enumerate(zip(clusters.sizes, clusters.centres, strict=True))
     ]
-    columns: dict[Cell, list[Cell]] = {}
-    units = " in standardised units" if settings.standardise else ""
+
+    def add_column(heading: Cell, cells: list[Cell]) -> None:
+        header.append(heading)
+        for row, cell in zip(rows, cells, strict=True):
+            row.append(cell)
+
     measures: list[Cell] = []
     if clusters.sizes.any():
-        measures.append((f"Squared error{units}: ", value(clusters.squared_error, 8)))
+        label = "Squared error in standardised units: " if settings.standardise else "Squared error: "
+        measures.append((label, value(clusters.squared_error, 8)))
     if isinstance(run, SoftClusters):
-        columns["Weight"] = [value(weight, 4) for weight in run.steps[clusters.step].weights]
-        measures.append((f"Log-likelihood{units}: ", value(run.fit.log_likelihoods[clusters.step])))
+        add_column("Weight", [value(weight, 4) for weight in run.steps[clusters.step].weights])
+        label = "Log-likelihood in standardised units: " if settings.standardise else "Log-likelihood: "
+        measures.append((label, value(run.fit.log_likelihoods[clusters.step])))
     if samples.counts.any() and clusters.sizes.any():
         table = contingency(samples.labels, clusters.labels, len(samples.classes), settings.k)
         for index in np.flatnonzero(samples.counts).tolist():
-            columns["From ", samples.classes[index]] = [f"{count:,}" for count in table[index]]
+            add_column(("From ", samples.classes[index]), [f"{count:,}" for count in table[index]])
         if (agreement := adjusted_rand(table)) is not None:
             measures.append(("Adjusted Rand index against the labels: ", value(agreement, 4)))
-    rows = [[*row, *(cells[index] for cells in columns.values())] for index, row in enumerate(rows)]
     title = Sentence(f"{METHODS[settings.method]}. {step_name(clusters)}.", strong=True)
-    return [title, *map(Sentence, measures), Table([*header, *columns], rows)]
+    return [title, *map(Sentence, measures), Table(header, rows)]

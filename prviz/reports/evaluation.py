@@ -15,10 +15,10 @@ CORNER = "True ↓  Decided →"
 def error_phrase(confusion: Confusion) -> str:
     if not confusion.total:
         return "– (no labelled samples)"
-    counts = f"{confusion.errors:,} of {confusion.total:,}"
-    if rejected := int(confusion.rejected.sum()):
-        counts += f"; {rejected:,} rejected"
-    return f"{percent(confusion.error_rate)} ({counts})"
+    rate, rejected = percent(confusion.error_rate), int(confusion.rejected.sum())
+    if rejected:
+        return f"{rate} ({confusion.errors:,} of {confusion.total:,}; {rejected:,} rejected)"
+    return f"{rate} ({confusion.errors:,} of {confusion.total:,})"
 
 
 def error_rate_phrase(confusion: Confusion) -> str:

@@ -131,7 +131,7 @@ def _joined(cell: Cell, render: Callable[[Piece], str]) -> str:
 
 
 def _width(text: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(character) in "WF") for character in text)
+    return sum(2 if unicodedata.east_asian_width(character) in ("W", "F") else 1 for character in text)
 
 
 def _text(piece: Piece) -> str:

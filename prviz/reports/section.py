@@ -6,7 +6,7 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.basics.wording import percent
 from prviz.core.models.model import Model
 from prviz.core.models.section import CrossSection
-from prviz.reports.blocks import Block, Math, Sentence, value, vector
+from prviz.reports.blocks import Block, Math, Piece, Sentence, value, vector
 
 _MOST_THRESHOLDS = 4
 
@@ -20,20 +20,22 @@ def section_report(model: Model, ends: Floats, cut: CrossSection) -> list[Block]
             Sentence(f"{model.classifier.title} has no densities, so there is no area of error."),
         ]
 
-    def add(name: str, costs: Floats, reject_cost: float) -> None:
+    def add(label: str, costs: Floats, reject_cost: float) -> None:
         table = np.column_stack([costs, np.full(len(costs), reject_cost)])
         best, now = float((errors.best * table).sum()), float((errors.decided * table).sum())
-        figure = (f"{name} on this line: ", value(now, 4))
-        before = (", against ", value(best, 4), " before the move.")
-        blocks.append(Sentence((*figure, *before) if moved else (*figure, "."), strong=True))
+        if moved:
+            content = (label, value(now, 4), ", against ", value(best, 4), " before the move.")
+            blocks.append(Sentence(content, strong=True))
+        else:
+            blocks.append(Sentence((label, value(now, 4), "."), strong=True))
 
     rule = model.rule
     mistakes = 1 - np.eye(len(rule.priors))
-    add("Error", mistakes, 0)
+    add("Error on this line: ", mistakes, 0)
     if rule.reject is not None:
-        add("Rejected", np.zeros_like(mistakes), 1)
+        add("Rejected on this line: ", np.zeros_like(mistakes), 1)
     if rule.loss is not None or rule.reject is not None:
-        add("Risk", rule.costs, rule.reject or 0)
+        add("Risk on this line: ", rule.costs, rule.reject or 0)
     method = ("The error is the shaded area over the area under all curves, ", value(errors.mass, 4), ".")
     blocks.append(Sentence(method))
     if errors.shown < 0.99:
@@ -47,6 +49,9 @@ def _thresholds(ends: Floats, cut: CrossSection, moved: bool) -> Sentence:
     points = ends[0] + cut.thresholds[:_MOST_THRESHOLDS, None] * (ends[1] - ends[0])
     # The bisection's last digits would turn an exact 0 into 1e-13.
     points[np.abs(points) < 1e-10 * np.abs(ends).max(axis=0)] = 0
-    places = Math(", ".join(vector(point).source for point in points))
-    lead = "The optimum is at " if moved else "The decision changes at "
-    return Sentence((lead, places, " and more." if len(cut.thresholds) > _MOST_THRESHOLDS else "."))
+    places: list[Piece] = [Math(", ".join(vector(point).source for point in points))]
+    if len(cut.thresholds) > _MOST_THRESHOLDS:
+        places.append(" and more")
+    if moved:
+        return Sentence(("The optimum is at ", *places, "."))
+    return Sentence(("The decision changes at ", *places, "."))

@@ -43,11 +43,13 @@ def curve_plot(
         ys += [y - spread, y + spread]
     x0, x1 = padded_range(np.concatenate(xs), 0.03)
     view = View(x0, x1, *(y_range or padded_range(np.concatenate(ys), 0.07)))
-    ticks = {"log": _log_ticks, "whole": whole_ticks}.get(scale)
+    ticks = None
+    if scale == "log":
+        ticks = _log_ticks(x0, x1)
+    elif scale == "whole":
+        ticks = _whole_ticks(x0, x1)
     view = centred_view(view.centre, view.span)
-    return Plot(
-        view, x_label, y_label, [*bands, *marks, *extras], title=title, x_ticks=ticks and ticks(x0, x1)
-    )
+    return Plot(view, x_label, y_label, [*bands, *marks, *extras], title=title, x_ticks=ticks)
 
 
 def legend_of(series: Sequence[Series]) -> list[LegendEntry]:
@@ -62,7 +64,7 @@ def padded_range(values: Floats, margin: float) -> tuple[float, float]:
     return low - pad, high + pad
 
 
-def whole_ticks(low: float, high: float) -> Ticks:
+def _whole_ticks(low: float, high: float) -> Ticks:
     step = next(
         each * 10**power for power in range(10) for each in (1, 2, 5) if 8 * each * 10**power > high - low
     )

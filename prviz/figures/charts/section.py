@@ -76,11 +76,11 @@ def section_figure(document: Document, model: Model, cut: CrossSection, ruler: R
         plots.append(Plot(view, ruler.name, y_label, marks, y_ticks=[] if curves is None else None))
 
     if cut.densities is not None:
-        shading: list[Mark] = [
-            Areas(_between(x, 0 * x, cut.densities[i], (cut.decided != i) & (cut.decided >= 0)), fill)
-            for i in classes
-            for fill in [Fill(styles[i].colour, _ERROR_OPACITY)]
-        ]
+        shading: list[Mark] = []
+        for index in classes:
+            wrong = (cut.decided != index) & (cut.decided != REJECTED)
+            rings = _between(x, np.zeros_like(x), cut.densities[index], wrong)
+            shading.append(Areas(rings, Fill(styles[index].colour, _ERROR_OPACITY)))
         legend.append(LegendEntry("error", Fill(GREY, 0.6)))
         if moved and (extra := _extra_error(cut, x)):
             shading.append(Areas(extra, _EXTRA))
@@ -105,15 +105,14 @@ def line_marks(ends: Floats, start: Floats, cut: CrossSection) -> list[Mark]:
 
 
 def _decision_bands(document: Document, cut: CrossSection, x: Floats, top: float) -> list[Mark]:
-    return [
-        Areas(
-            _between(x, 0 * x, 0 * x + top, cut.decided == index),
-            REJECT_FILL._replace(opacity=0.4)
-            if index == REJECTED
-            else Fill(document.styles[index].colour, 0.08),
-        )
-        for index in np.unique(cut.decided).tolist()
-    ]
+    bands: list[Mark] = []
+    for index in np.unique(cut.decided).tolist():
+        rings = _between(x, np.zeros_like(x), np.full_like(x, top), cut.decided == index)
+        if index == REJECTED:
+            bands.append(Areas(rings, REJECT_FILL._replace(opacity=0.4)))
+        else:
+            bands.append(Areas(rings, Fill(document.styles[index].colour, 0.08)))
+    return bands
 
 
 def _extra_error(cut: CrossSection, x: Floats) -> list[Floats]:
