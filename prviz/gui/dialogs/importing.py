@@ -15,8 +15,8 @@ from prviz.figures.figure import Figure, Plot
 from prviz.figures.scatter import class_markers, marker_size
 from prviz.files.tables import Reading, Recipe, Source, extract
 from prviz.gui.state.worker import Worker
-from prviz.gui.tabs.tab import Chart
 from prviz.gui.widgets.basics import STRETCH, column, label, row, show_text
+from prviz.gui.widgets.chart import Chart
 from prviz.gui.widgets.fields import Menu
 from prviz.gui.widgets.progress import WorkBar
 from prviz.scenes.legend import class_entries

@@ -15,8 +15,9 @@ from prviz.document.clusters import Clusters
 from prviz.document.document import Document
 from prviz.figures.charts.clustering import by_k_figure, dendrogram_figure, restarts_figure
 from prviz.gui.canvas.canvas import Canvas
-from prviz.gui.tabs.tab import Chart, Tab
+from prviz.gui.tabs.tab import Tab
 from prviz.gui.widgets.basics import STRETCH, group, label, row
+from prviz.gui.widgets.chart import Chart
 from prviz.gui.widgets.fields import Segments, check_box
 from prviz.gui.widgets.figure_view import Pointer
 

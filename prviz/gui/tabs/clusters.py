@@ -16,8 +16,9 @@ from prviz.figures.charts.clustering import dendrogram_figure, dendrogram_of, pr
 from prviz.figures.figure import Figure
 from prviz.figures.marks import INK, Lines, Stroke
 from prviz.gui.canvas.canvas import Canvas
-from prviz.gui.tabs.tab import Chart, Tab
+from prviz.gui.tabs.tab import Tab
 from prviz.gui.widgets.basics import label
+from prviz.gui.widgets.chart import Chart
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.gui.widgets.report_view import ReportView
 from prviz.reports.blocks import Block

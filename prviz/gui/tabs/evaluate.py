@@ -26,8 +26,9 @@ from prviz.figures.charts.errors import roc_figure, sweep_figure, sweep_scale
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.panels.panel import method_edit
 from prviz.gui.state.worker import Worker
-from prviz.gui.tabs.tab import Chart, Tab
+from prviz.gui.tabs.tab import Tab
 from prviz.gui.widgets.basics import STRETCH, button, describe, group, label, row, show_text
+from prviz.gui.widgets.chart import Chart
 from prviz.gui.widgets.fields import Menu, NumberField, Segments
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.gui.widgets.progress import WorkBar

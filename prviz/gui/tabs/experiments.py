@@ -21,8 +21,9 @@ from prviz.figures.charts.errors import experiment_figure
 from prviz.figures.figure import LegendEntry
 from prviz.figures.stability import RESAMPLED, BoundaryBundle
 from prviz.gui.canvas.canvas import Canvas
-from prviz.gui.tabs.tab import Chart, Tab
+from prviz.gui.tabs.tab import Tab
 from prviz.gui.widgets.basics import STRETCH, button, label, row, show_text
+from prviz.gui.widgets.chart import Chart
 from prviz.gui.widgets.fields import Menu, NumberField
 from prviz.scenes.canvas import TabMarks
 

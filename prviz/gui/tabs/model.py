@@ -3,7 +3,8 @@
 from prviz.document.analysis import Analysis
 from prviz.figures.figure import Figure
 from prviz.gui.canvas.canvas import Canvas
-from prviz.gui.tabs.tab import Chart, Tab
+from prviz.gui.tabs.tab import Tab
+from prviz.gui.widgets.chart import Chart
 from prviz.gui.widgets.report_view import ReportView
 from prviz.presenters.table import presenter_of
 from prviz.reports.blocks import Block, Sentence

@@ -18,8 +18,9 @@ from prviz.figures.figure import Figure
 from prviz.figures.marks import GREY
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.canvas.gestures import Handle
-from prviz.gui.tabs.tab import Chart, Tab
+from prviz.gui.tabs.tab import Tab
 from prviz.gui.widgets.basics import STRETCH, button, label, row
+from prviz.gui.widgets.chart import Chart
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.gui.widgets.report_view import ReportView
 from prviz.reports.blocks import Block

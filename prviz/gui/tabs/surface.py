@@ -10,8 +10,9 @@ from prviz.document.analysis import Analysis
 from prviz.document.document import Document
 from prviz.document.settings import Camera
 from prviz.gui.canvas.canvas import ARROWS, Canvas
-from prviz.gui.tabs.tab import Chart, Tab
+from prviz.gui.tabs.tab import Tab
 from prviz.gui.widgets.basics import label
+from prviz.gui.widgets.chart import Chart
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.scenes.surface import surface_figure
 

@@ -3,19 +3,18 @@
 from collections.abc import Callable, Sequence
 from typing import ClassVar, TypeVar
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QStackedWidget, QToolButton
+from PySide6.QtWidgets import QToolButton
 
 from prviz.document.analysis import Analysis
 from prviz.document.document import Document, Mode
-from prviz.figures.figure import Figure
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.canvas.gestures import Handle
 from prviz.gui.panels.panel import Panel
 from prviz.gui.state.worker import Worker
-from prviz.gui.widgets.basics import STRETCH, Item, button, column, describe, label, row
-from prviz.gui.widgets.figure_view import FigureView
+from prviz.gui.widgets.basics import STRETCH, Item, button, column, label, row
+from prviz.gui.widgets.chart import Chart
 from prviz.gui.widgets.progress import WorkBar
 from prviz.gui.widgets.report_view import ReportView
 from prviz.reports.blocks import Sentence
@@ -23,33 +22,6 @@ from prviz.scenes.canvas import TabMarks
 
 _Result = TypeVar("_Result")
 _QUICK_SECONDS = 0.3
-
-
-class Chart(QStackedWidget):
-    """A figure, or a sentence on why there is none."""
-
-    def __init__(self, name: str, export: Callable[[Figure], object]) -> None:
-        super().__init__()
-        self.view, self.message = FigureView(name), label(role="hint", wrap=True)
-        self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.message.setMargin(20)
-        self.addWidget(self.message)
-        self.addWidget(self.view)
-        self.export = button("Export…", "", lambda: export(self.view.figure), "export")
-        self.show_message("")
-
-    def show_figure(self, figure: Figure, draft: int = 0) -> None:
-        self.setCurrentWidget(self.view)
-        self.view.present(figure, draft)
-        self.export.setEnabled(True)
-        describe(self.export, "Export the chart", "Save or copy this chart")
-
-    def show_message(self, text: str) -> None:
-        self.message.setText(text)
-        self.setCurrentWidget(self.message)
-        self.export.setEnabled(False)
-        describe(self.export, "Export the chart", "There is no chart yet")
 
 
 class Tab(Panel):

@@ -1,0 +1,35 @@
+"""A figure that can be exported, or a sentence on why there is none."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStackedWidget
+
+from prviz.figures.figure import Figure
+from prviz.gui.widgets.basics import button, describe, label
+from prviz.gui.widgets.figure_view import FigureView
+
+
+class Chart(QStackedWidget):
+    def __init__(self, name: str, export: Callable[[Figure], object]) -> None:
+        super().__init__()
+        self.view, self.message = FigureView(name), label(role="hint", wrap=True)
+        self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.message.setMargin(20)
+        self.addWidget(self.message)
+        self.addWidget(self.view)
+        self.export = button("Export…", "", lambda: export(self.view.figure), "export")
+        self.show_message("")
+
+    def show_figure(self, figure: Figure, draft: int = 0) -> None:
+        self.setCurrentWidget(self.view)
+        self.view.present(figure, draft)
+        self.export.setEnabled(True)
+        describe(self.export, "Export the chart", "Save or copy this chart")
+
+    def show_message(self, text: str) -> None:
+        self.message.setText(text)
+        self.setCurrentWidget(self.message)
+        self.export.setEnabled(False)
+        describe(self.export, "Export the chart", "There is no chart yet")
