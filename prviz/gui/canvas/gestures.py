@@ -1,11 +1,11 @@
 """What a press, a drag and a release do with each tool. Gestures send edits and hold no data of their own."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, SignalInstance
 
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.errors import PrvizError
@@ -14,11 +14,8 @@ from prviz.document.document import Document
 from prviz.document.sample_edits import add_samples, place_samples, remove_samples
 from prviz.figures.marks import INK, Areas, Fill, Lines, Mark, Stroke
 from prviz.gui.canvas.picking import REACH, inside_polygon, near_stroke, nearest, snapped
-from prviz.gui.state.session import NO_ROWS
+from prviz.gui.state.session import NO_ROWS, Session
 from prviz.gui.widgets.figure_view import Pointer
-
-if TYPE_CHECKING:
-    from prviz.gui.canvas.canvas import Canvas
 
 # A click that slips by fewer pixels is still a click.
 _SLIP = 4
@@ -33,10 +30,27 @@ class Handle(NamedTuple):
     colour: str = INK
 
 
+class GestureTarget(Protocol):
+    """What a gesture needs of the canvas."""
+
+    session: Session
+    view: View
+    brush: int
+    random: np.random.Generator
+
+    @property
+    def handles(self) -> Sequence[Handle]: ...
+
+    @property
+    def probed(self) -> SignalInstance: ...
+
+    def look_at(self, view: View, moving: bool = False) -> None: ...
+
+
 class Gesture:
     label = ""
 
-    def __init__(self, canvas: "Canvas", start: Pointer) -> None:
+    def __init__(self, canvas: GestureTarget, start: Pointer) -> None:
         self.canvas, self.session, self.start, self.pointer = canvas, canvas.session, start, start
         self.before = self.session.document
         self.moved = False
@@ -75,7 +89,7 @@ class Add(Gesture):
 class Move(Gesture):
     """`click` takes over if the samples are pressed but not dragged."""
 
-    def __init__(self, canvas: "Canvas", start: Pointer, rows: Ints, click: Gesture) -> None:
+    def __init__(self, canvas: GestureTarget, start: Pointer, rows: Ints, click: Gesture) -> None:
         super().__init__(canvas, start)
         self._rows, self._click = rows, click
         self.label = "Move Sample" + "s" * (len(rows) > 1)
@@ -139,7 +153,7 @@ class Remove(Gesture):
 class Enclose(Gesture):
     """A box or a lasso, or a click on one sample. With Shift it adds to the selection."""
 
-    def __init__(self, canvas: "Canvas", start: Pointer, lasso: bool) -> None:
+    def __init__(self, canvas: GestureTarget, start: Pointer, lasso: bool) -> None:
         super().__init__(canvas, start)
         self._lasso, self._outline = lasso, start.point[None]
 
@@ -177,7 +191,7 @@ class Pan(Gesture):
 
 
 class DragHandle(Gesture):
-    def __init__(self, canvas: "Canvas", start: Pointer, handle: Handle) -> None:
+    def __init__(self, canvas: GestureTarget, start: Pointer, handle: Handle) -> None:
         super().__init__(canvas, start)
         self._handle, self.label = handle, handle.label
 
@@ -186,7 +200,7 @@ class DragHandle(Gesture):
             self.session.preview(self._handle.move(self.before, self.place))
 
 
-def gesture_for(canvas: "Canvas", tool: str, pointer: Pointer, button: Qt.MouseButton) -> Gesture:
+def gesture_for(canvas: GestureTarget, tool: str, pointer: Pointer, button: Qt.MouseButton) -> Gesture:
     session = canvas.session
     if button == Qt.MouseButton.RightButton:
         return Remove(canvas, pointer)
