@@ -23,6 +23,7 @@ from prviz.gui.state.session import Session
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.scenes.canvas import TabMarks
 
+SMALLEST_BRUSH, LARGEST_BRUSH = 6, 100
 ARROWS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -38,6 +39,7 @@ def _place_start(starts: Floats, index: int, document: Document, point: Floats) 
 class Canvas(DocumentView):
     probed = Signal()
     tool_changed = Signal()
+    brush_changed = Signal(int)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -82,7 +84,8 @@ class Canvas(DocumentView):
         self.tool_changed.emit()
 
     def set_brush(self, radius: int) -> None:
-        self.brush = radius
+        self.brush = min(max(radius, SMALLEST_BRUSH), LARGEST_BRUSH)
+        self.brush_changed.emit(self.brush)
         self.refresh_overlay()
 
     def decorate(self, tab_marks: TabMarks, handles: Sequence[Handle] = ()) -> None:

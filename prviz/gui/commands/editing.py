@@ -1,7 +1,6 @@
 """The Edit menu: commands on the selection and the clipboard."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtGui import QGuiApplication
@@ -11,20 +10,19 @@ from prviz.core.basics.wording import counted
 from prviz.core.data.samples import UNLABELLED, subset
 from prviz.document.sample_edits import add_samples, append_samples, relabel_samples, remove_samples
 from prviz.files.tables import Recipe, extract, load_text, samples_as_text
+from prviz.gui.commands.files import FileCommands
 from prviz.gui.dialogs.waiting import wait_for
 from prviz.gui.panels.classes import add_and_choose_class
 from prviz.gui.state.session import NO_ROWS
-
-if TYPE_CHECKING:
-    from prviz.gui.window.main_window import MainWindow
+from prviz.gui.workspace import Workspace
 
 
 class EditCommands:
-    def __init__(self, window: "MainWindow") -> None:
-        self._window, self._session = window, window.session
+    def __init__(self, workspace: Workspace, files: FileCommands) -> None:
+        self._workspace, self._session, self._files = workspace, workspace.session, files
 
     def escape(self) -> None:
-        if not self._session.in_gesture and not self._window.canvas.gesturing:
+        if not self._session.in_gesture and not self._workspace.canvas.gesturing:
             self._session.select(NO_ROWS)
             self._session.message.emit("")
         self._session.cancel()
@@ -40,7 +38,7 @@ class EditCommands:
     def copy(self) -> None:
         samples = subset(self._session.document.samples, self._session.selection)
         QGuiApplication.clipboard().setText(
-            wait_for(self._window, "Copying…", partial(samples_as_text, samples))
+            wait_for(self._workspace, "Copying…", partial(samples_as_text, samples))
         )
 
     def cut(self) -> None:
@@ -52,10 +50,10 @@ class EditCommands:
         session, text = self._session, QGuiApplication.clipboard().text()
         if not text.strip():
             raise PrvizError("The clipboard holds no text. Copy samples, or cells of a spreadsheet, first.")
-        source = wait_for(self._window, "Reading the clipboard…", partial(load_text, text))
+        source = wait_for(self._workspace, "Reading the clipboard…", partial(load_text, text))
         before = len(session.document.samples)
         try:
-            reading = wait_for(self._window, "Reading the clipboard…", partial(extract, source, Recipe()))
+            reading = wait_for(self._workspace, "Reading the clipboard…", partial(extract, source, Recipe()))
         except PrvizError:
             reading = None
         bare = (
@@ -65,9 +63,7 @@ class EditCommands:
             and not reading.skipped
         )
         if reading is None or not (reading.plain or bare) or (not before and not bare):
-            self._window.files.import_source(
-                source, None, None, always_ask=reading is None or not reading.plain
-            )
+            self._files.import_source(source, None, None, always_ask=reading is None or not reading.plain)
             return
         samples = reading.samples
         if len(source.columns) == 2:
@@ -77,7 +73,7 @@ class EditCommands:
         else:
             session.apply("Paste", lambda document: append_samples(document, samples))
         session.select(np.arange(before, len(session.document.samples)))
-        self._window.canvas.reveal(samples.points)
+        self._workspace.canvas.reveal(samples.points)
         session.message.emit(" ".join([f"Pasted {counted(len(samples), 'sample')}.", *samples.notes]))
 
     def press_number(self, index: int) -> None:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import counted, name_list
@@ -33,10 +32,8 @@ from prviz.gui.dialogs.gallery import Gallery
 from prviz.gui.dialogs.importing import ImportDialog, Loader
 from prviz.gui.dialogs.messages import Role, ask, choose_files, choose_target, guarded
 from prviz.gui.dialogs.waiting import wait_for
+from prviz.gui.workspace import Workspace
 from prviz.plot.export import Export
-
-if TYPE_CHECKING:
-    from prviz.gui.window.main_window import MainWindow
 
 _FILTERS = f"Projects and tables ({' '.join(f'*{each}' for each in (SUFFIX, *SUFFIXES))});;All files (*)"
 _MOST_RECENT = 10
@@ -53,8 +50,8 @@ def _remember(path: Path) -> None:
 
 
 class FileCommands:
-    def __init__(self, window: "MainWindow") -> None:
-        self._window, self._session = window, window.session
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace, self._session = workspace, workspace.session
         self._version: FileVersion | None = None
         """The project's file, as this window last read or wrote it."""
 
@@ -68,47 +65,47 @@ class FileCommands:
             ("Don't Save", Role.DestructiveRole),
             ("Cancel", Role.RejectRole),
         ]
-        answer = ask(self._window, f"Save the changes to {self._session.name}?", answers)
-        return guarded(self._window, self.save) if answer == "Save" else answer == "Don't Save"
+        answer = ask(self._workspace, f"Save the changes to {self._session.name}?", answers)
+        return guarded(self._workspace, self.save) if answer == "Save" else answer == "Don't Save"
 
     def new(self) -> None:
         if self.may_discard():
-            self._window.show_project(Project(blank_document()))
+            self._workspace.show_project(Project(blank_document()))
 
     def open(self, paths: Sequence[Path] = (), always_ask: bool = False) -> None:
-        paths = paths or choose_files(self._window, "Import Samples" if always_ask else "Open", _FILTERS)
+        paths = paths or choose_files(self._workspace, "Import Samples" if always_ask else "Open", _FILTERS)
         if not paths:
             return
         reading = f"Reading {name_list([path.name for path in paths])}…"
         if not any(map(is_project, paths)):
             load = partial(_load, paths)
             self.import_source(
-                wait_for(self._window, reading, partial(load, None, None)), load, paths[0], always_ask
+                wait_for(self._workspace, reading, partial(load, None, None)), load, paths[0], always_ask
             )
         elif len(paths) > 1:
             raise PrvizError("A project opens on its own. Choose one project, or only tables.")
         else:
-            project, version = wait_for(self._window, reading, partial(_read_project, paths[0]))
+            project, version = wait_for(self._workspace, reading, partial(_read_project, paths[0]))
             if self.may_discard():
                 # Saving on the way may have changed this very file.
                 if self._session.path == paths[0]:
-                    project, version = wait_for(self._window, reading, partial(_read_project, paths[0]))
+                    project, version = wait_for(self._workspace, reading, partial(_read_project, paths[0]))
                 self.show_file(project, version)
         if len(paths) == 1:
             _remember(paths[0])
 
     def show_file(self, project: Project, version: FileVersion) -> None:
         self._version = version
-        self._window.show_project(project, version.path.stem, version.path)
+        self._workspace.show_project(project, version.path.stem, version.path)
 
     def import_source(
         self, source: Source, load: Loader | None, path: Path | None, always_ask: bool = False
     ) -> None:
         """A table replaces the samples or joins them, as one step that can be undone."""
         session = self._session
-        reading, appends = wait_for(self._window, "Reading…", partial(_plain_reading, source)), False
+        reading, appends = wait_for(self._workspace, "Reading…", partial(_plain_reading, source)), False
         if reading is None or always_ask:
-            dialog = ImportDialog(self._window, source, load, can_append=len(session.document.samples) > 0)
+            dialog = ImportDialog(self._workspace, source, load, can_append=len(session.document.samples) > 0)
             reading, appends = dialog.reading if dialog.exec() else None, dialog.appends
             dialog.deleteLater()
         if reading is None:
@@ -125,7 +122,7 @@ class FileCommands:
                 about_others = had_samples or session.document.truth is not None
                 session.apply("Open Samples", lambda _: document.but(notes="") if about_others else document)
                 session.rename(path.stem if path else session.name)
-        self._window.canvas.fit_view()
+        self._workspace.canvas.fit_view()
         summary = f"{counted(len(samples), 'sample')} in {counted(len(samples.classes), 'class', 'classes')}."
         if not samples.classes:
             advice = "Cluster them, or select some and press 1."
@@ -134,24 +131,24 @@ class FileCommands:
         session.message.emit(" ".join([summary, *samples.notes, *undo]))
 
     def open_test_file(self) -> None:
-        if not (paths := choose_files(self._window, "Open Test Samples", _FILTERS)):
+        if not (paths := choose_files(self._workspace, "Open Test Samples", _FILTERS)):
             return
         document = self._session.document
         test = wait_for(
-            self._window, "Reading the test samples…", partial(read_test_samples, paths, document)
+            self._workspace, "Reading the test samples…", partial(read_test_samples, paths, document)
         )
         match_classes(test, document.classes)  # refuses too many classes now, rather than when drawing
         scheme = Scheme("test-file", document.scheme.share, document.scheme.folds, document.scheme.seed)
         self._session.apply(
             "Open Test Samples", lambda current: current.but(test=test, scheme=scheme, mode="classify")
         )
-        self._window.canvas.reveal(test.points)
+        self._workspace.canvas.reveal(test.points)
         self._session.message.emit(
             " ".join([f"{counted(len(test), 'test sample')}, drawn hollow.", *test.notes])
         )
 
     def browse_examples(self) -> None:
-        gallery = Gallery(self._window)
+        gallery = Gallery(self._workspace)
         example = gallery.chosen if gallery.exec() else None
         gallery.deleteLater()
         if example:
@@ -159,39 +156,43 @@ class FileCommands:
 
     def open_example(self, example: Example) -> None:
         if self.may_discard():
-            self._window.show_project(open_project(example.path), example.name)
+            self._workspace.show_project(open_project(example.path), example.name)
 
     def save(self, anew: bool = False) -> bool:
         session = self._session
         session.cancel()
         path = None if anew else session.path
-        if path and wait_for(self._window, "Saving…", partial(changed_since, path, self._version)):
+        if path and wait_for(self._workspace, "Saving…", partial(changed_since, path, self._version)):
             answer = self._ask_to_overwrite(path)
             if answer == "Cancel":
                 return False
             if answer == "Save As…":
                 path = None
-        path = path or choose_target(self._window, "Save Project", session.name + SUFFIX, "prviz project")
+        path = path or choose_target(self._workspace, "Save Project", session.name + SUFFIX, "prviz project")
         if path is None:
             return False
         if not is_project(path):
             raise PrvizError(f"A project's name must end in {SUFFIX}. For a table, use Export Samples.")
-        project = self._window.project()
-        self._version = wait_for(self._window, f"Saving {path.name}…", partial(_write_project, path, project))
+        project = self._workspace.project()
+        self._version = wait_for(
+            self._workspace, f"Saving {path.name}…", partial(_write_project, path, project)
+        )
         session.mark_saved(project.document, path)
         _remember(path)
         return True
 
     def export_samples(self) -> None:
         samples = self._session.document.samples
-        if path := choose_target(self._window, "Export Samples", f"{self._session.name}.csv", "CSV table"):
+        if path := choose_target(self._workspace, "Export Samples", f"{self._session.name}.csv", "CSV table"):
             wait_for(
-                self._window, f"Writing {path.name}…", lambda: write_atomically(path, samples_as_csv(samples))
+                self._workspace,
+                f"Writing {path.name}…",
+                lambda: write_atomically(path, samples_as_csv(samples)),
             )
             self._session.message.emit(f"Saved {counted(len(samples), 'sample')} in {path.name}.")
 
     def export_canvas(self) -> None:
-        canvas = self._window.canvas
+        canvas = self._workspace.canvas
         legend = "legend" in self._session.document.layers
         self._export(
             canvas.export_figure(self._analysis(), legend=True),
@@ -201,17 +202,19 @@ class FileCommands:
         )
 
     def export_chart(self, figure: Figure) -> None:
-        self._export(figure, (2000, 1500), f"{self._session.name} {self._window.pane.opened}")
+        self._export(figure, (2000, 1500), f"{self._session.name} {self._workspace.pane.opened}")
 
     def copy_canvas(self) -> None:
-        canvas = self._window.canvas
-        copy_figure(self._window, Export(canvas.export_figure(self._analysis()), export_size(canvas.size())))
+        canvas = self._workspace.canvas
+        copy_figure(
+            self._workspace, Export(canvas.export_figure(self._analysis()), export_size(canvas.size()))
+        )
         self._session.message.emit("The figure is on the clipboard.")
 
     def _analysis(self) -> Analysis:
         """The session's own if it is ready. A file must never show a draft, or an earlier document."""
         session = self._session
-        return wait_for(self._window, "Fitting…", partial(analyse, session.document, session.analysis))
+        return wait_for(self._workspace, "Fitting…", partial(analyse, session.document, session.analysis))
 
     def _ask_to_overwrite(self, path: Path) -> str:
         text = (
@@ -223,10 +226,10 @@ class FileCommands:
             ("Overwrite", Role.DestructiveRole),
             ("Cancel", Role.RejectRole),
         ]
-        return ask(self._window, text, answers)
+        return ask(self._workspace, text, answers)
 
     def _export(self, figure: Figure, size: tuple[int, int], name: str, legend: bool = True) -> None:
-        dialog = ExportDialog(self._window, figure, size, name, legend)
+        dialog = ExportDialog(self._workspace, figure, size, name, legend)
         dialog.exec()
         dialog.deleteLater()
         self._session.message.emit(dialog.outcome)

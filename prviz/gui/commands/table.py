@@ -2,35 +2,45 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QApplication, QMenu
 
 from prviz.core.data.generators import GENERATORS
-from prviz.gui.appearance.icons import set_icon
+from prviz.document.document import Mode
+from prviz.files.examples import list_examples
 from prviz.gui.appearance.theme import theme
-from prviz.gui.dialogs.messages import guarded
+from prviz.gui.commands.editing import EditCommands
+from prviz.gui.commands.files import FileCommands, recent_files
+from prviz.gui.commands.viewing import switch_mode, toggle_compare, toggle_full_screen
+from prviz.gui.dialogs.generate import generate_samples
+from prviz.gui.dialogs.messages import guarded, show_about
 from prviz.gui.panels.classes import add_and_choose_class
 from prviz.gui.tabs.pane import TABS
 from prviz.gui.tabs.truth import draw_again
-
-if TYPE_CHECKING:
-    from prviz.gui.window.main_window import MainWindow
+from prviz.gui.workspace import Workspace
 
 _Key = QKeySequence.StandardKey
+_BRUSH_STEP = 6
+
+
+class Tool(NamedTuple):
+    text: str
+    key: str
+    tip: str
+
+
 TOOLS = {
-    "add": ("Add", "A", "Click to add a sample, drag one to move it, right-click to remove it"),
-    "spray": ("Spray", "S", "Hold the button down to scatter samples"),
-    "select": (
-        "Select",
-        "V",
-        "Drag a box round samples, then move, delete or copy them, or press a class's number",
+    "add": Tool("Add", "A", "Click to add a sample, drag one to move it, right-click to remove it"),
+    "spray": Tool("Spray", "S", "Hold the button down to scatter samples"),
+    "select": Tool(
+        "Select", "V", "Drag a box round samples, then move, delete or copy them, or press a class's number"
     ),
-    "lasso": ("Lasso", "L", "Draw round samples to select them"),
-    "erase": ("Erase", "E", "Wipe samples away"),
-    "probe": ("Probe", "P", "Click a point to see why it is decided as it is"),
-    "pan": ("Pan", "H", "Drag the view; the middle button does so with any tool"),
+    "lasso": Tool("Lasso", "L", "Draw round samples to select them"),
+    "erase": Tool("Erase", "E", "Wipe samples away"),
+    "probe": Tool("Probe", "P", "Click a point to see why it is decided as it is"),
+    "pan": Tool("Pan", "H", "Drag the view; the middle button does so with any tool"),
 }
 
 
@@ -47,27 +57,54 @@ class Command(NamedTuple):
     blocked: Callable[[], str] | None = None
 
 
-Entry = Command | tuple[str, "Sequence[Entry]"] | None
-"""A command, a submenu, or a separator."""
+class Submenu(NamedTuple):
+    """`on_show` adds the entries that are not known until it opens."""
+
+    text: str
+    entries: "Entries"
+    on_show: Callable[[QMenu], None] | None = None
 
 
-def command_table(window: "MainWindow") -> dict[str, list[Entry]]:
-    session, canvas, files, edits, pane = (
-        window.session,
-        window.canvas,
-        window.files,
-        window.edits,
-        window.pane,
-    )
+Entries = Sequence[Command | Submenu | None]
+"""None is a separator."""
+
+
+def command_table(
+    workspace: Workspace,
+    files: FileCommands,
+    edits: EditCommands,
+    new_window: Callable[[], object],
+    show_shortcuts: Callable[[], object],
+) -> list[Submenu]:
+    window, session, canvas, pane = workspace.window(), workspace.session, workspace.canvas, workspace.pane
 
     def no_selection() -> str:
-        return "Select samples first" * (not len(session.selection))
+        return "" if len(session.selection) else "Select samples first"
 
     def no_samples() -> str:
-        return "There are no samples" * (not len(session.document.samples))
+        return "" if len(session.document.samples) else "There are no samples"
 
     def clustering() -> str:
-        return "Switch to Classify first" * (session.document.mode == "cluster")
+        return "Switch to Classify first" if session.document.mode == "cluster" else ""
+
+    def cannot_relabel() -> str:
+        return no_selection() or clustering()
+
+    def resize_brush(change: int) -> None:
+        canvas.set_brush(canvas.brush + change)
+
+    def list_recent(menu: QMenu) -> None:
+        menu.clear()
+        for path in recent_files():
+            text = f"{path.name}  ({path.parent})".replace("&", "&&")
+            menu.addAction(text, partial(guarded, window, partial(files.open, [path])))
+        if menu.isEmpty():
+            menu.addAction("No recent files").setEnabled(False)
+
+    def add_examples(menu: QMenu) -> None:
+        if menu.actions()[-1].isSeparator():  # only the first time
+            for example in list_examples():
+                menu.addAction(example.title, partial(guarded, window, partial(files.open_example, example)))
 
     def tool(name: str) -> Command:
         text, key, tip = TOOLS[name]
@@ -90,14 +127,14 @@ def command_table(window: "MainWindow") -> dict[str, list[Entry]]:
             partial(pane.toggle, name),
             [f"Ctrl+{number % 10}"],
             checked=lambda: pane.opened == name,
-            blocked=lambda: "It belongs to the other mode" * (session.document.mode not in kind.modes),
+            blocked=lambda: "" if session.document.mode in kind.modes else "It belongs to the other mode",
         )
 
-    def mode(name: str, key: str, tip: str) -> Command:
+    def mode(name: Mode, text: str, key: str, tip: str) -> Command:
         return Command(
             name,
-            name.capitalize(),
-            partial(window.switch_mode, name),
+            text,
+            partial(switch_mode, session, name),
             [key],
             tip=tip,
             checked=lambda: session.document.mode == name,
@@ -108,212 +145,154 @@ def command_table(window: "MainWindow") -> dict[str, list[Entry]]:
             f"theme {name}", text, partial(theme().choose, name), checked=lambda: theme().choice == name
         )
 
-    return {
-        "&File": [
-            Command("new", "&New", files.new, [_Key.New]),
-            Command("window", "New &Window", window.open_another, ["Ctrl+Shift+N"]),
-            Command(
-                "open", "&Open…", files.open, [_Key.Open], "open", "Open a project or a table of samples"
-            ),
-            ("Open &Recent", []),
-            None,
-            Command("save", "&Save", files.save, [_Key.Save], "save", "Save the project"),
-            Command("save as", "Save &As…", partial(files.save, anew=True), ["Ctrl+Shift+S"]),
-            None,
-            Command(
-                "export",
-                "&Export Figure…",
-                files.export_canvas,
-                ["Ctrl+E"],
-                "export",
-                "Save the canvas as PNG, SVG or PDF",
-            ),
-            Command("copy figure", "Copy &Figure", files.copy_canvas, ["Ctrl+Shift+C"]),
-            Command("export samples", "Export Samples as &CSV…", files.export_samples, blocked=no_samples),
-            None,
-            Command("close", "Close Window", window.close, ["Ctrl+W"]),
-            Command("quit", "&Quit", window.quit, ["Ctrl+Q"]),
-        ],
-        "&Edit": [
-            Command(
-                "undo",
-                "Undo",
-                session.undo,
-                [_Key.Undo],
-                "undo",
-                blocked=lambda: "There is nothing to undo" * (session.history.undo_label is None),
-            ),
-            Command(
-                "redo",
-                "Redo",
-                session.redo,
-                [_Key.Redo, "Ctrl+Shift+Z", "Ctrl+Y"],
-                "redo",
-                blocked=lambda: "There is nothing to redo" * (session.history.redo_label is None),
-            ),
-            None,
-            Command("cut", "Cu&t", edits.cut, [_Key.Cut], blocked=no_selection),
-            Command("copy", "&Copy", edits.copy, [_Key.Copy], blocked=no_selection),
-            Command("paste", "&Paste", edits.paste, [_Key.Paste]),
-            Command("delete", "&Delete", edits.delete, [_Key.Delete, "Backspace"], blocked=no_selection),
-            None,
-            Command("select all", "Select &All", edits.select_all, [_Key.SelectAll], blocked=no_samples),
-            Command("deselect", "Deselect", edits.escape, ["Esc"]),
-            Command(
-                "relabel",
-                "Give Selection the Current Class",
-                lambda: edits.relabel(session.current_class),
-                blocked=lambda: no_selection() or clustering(),
-            ),
-            Command(
-                "unlabel",
-                "Make Selection Unlabelled",
-                edits.relabel,
-                ["0"],
-                blocked=lambda: no_selection() or clustering(),
-            ),
-        ],
-        "&Tools": [
-            *map(tool, TOOLS),
-            None,
-            Command("smaller brush", "Smaller Brush", partial(window.resize_brush, -6), ["["]),
-            Command("larger brush", "Larger Brush", partial(window.resize_brush, 6), ["]"]),
-        ],
-        "&Data": [
-            Command("import", "&Import Samples…", partial(files.open, always_ask=True), ["Ctrl+I"]),
-            Command("test", "Open &Test Samples…", files.open_test_file, ["Ctrl+T"], blocked=no_samples),
-            None,
-            *(
-                Command(name, f"{title}…", partial(window.generate, name))
-                for name, (title, *_) in GENERATORS.items()
-            ),
-            Command(
-                "draw",
-                "&Draw Again from the Truth",
-                partial(draw_again, session),
-                ["R"],
-                blocked=lambda: "Define a truth first" * (session.document.truth is None),
-            ),
-            None,
-            Command("add class", "Add &Class", partial(add_and_choose_class, session), blocked=clustering),
-            Command("clear", "&Remove All Samples", edits.clear_samples, blocked=no_samples),
-        ],
-        "&View": [
-            mode("classify", "Ctrl+L", "Fit a classifier to the labelled samples"),
-            mode("cluster", "Ctrl+K", "Group the samples, ignoring their labels"),
-            Command(
-                "compare",
-                "Compare",
-                window.toggle_compare,
-                ["C"],
-                "compare",
-                "Show all covariance modes, or the pinned classifiers, side by side",
-                lambda: session.document.comparison.show != "off",
-                clustering,
-            ),
-            None,
-            Command("fit", "&Fit View", canvas.fit_view, ["F"], "fit", "Show all the samples"),
-            Command("zoom in", "Zoom &In", partial(canvas.zoom, 0.8), [_Key.ZoomIn, "Ctrl+=", "+"]),
-            Command("zoom out", "Zoom &Out", partial(canvas.zoom, 1.25), [_Key.ZoomOut, "-"]),
-            None,
-            ("&Tabs", [tab(name, number) for number, name in enumerate(TABS, 1)]),
-            Command(
-                "notes", "&Notes", window.notes.toggle, ["N"], checked=lambda: not window.notes.isHidden()
-            ),
-            Command(
-                "panel",
-                "&Side Panel",
-                lambda: window.side.setVisible(window.side.isHidden()),
-                ["F9"],
-                checked=lambda: not window.side.isHidden(),
-            ),
-            None,
-            Command(
-                "present",
-                "&Presentation Mode",
-                lambda: theme().present(not theme().presenting),
-                ["F5"],
-                checked=lambda: theme().presenting,
-            ),
-            Command(
-                "full screen",
-                "F&ull Screen",
-                window.toggle_full_screen,
-                [_Key.FullScreen, "F11"],
-                checked=window.isFullScreen,
-            ),
-            (
-                "T&heme",
-                [
-                    theme_choice("system", "Follow the System"),
-                    theme_choice("light", "Light"),
-                    theme_choice("dark", "Dark"),
-                ],
-            ),
-        ],
-        "E&xamples": [Command("examples", "&Gallery…", files.browse_examples, ["Ctrl+G"], "examples"), None],
-        "&Help": [
-            Command("shortcuts", "&Shortcuts", window.show_shortcuts, ["F1"]),
-            Command("about", "&About prviz", window.show_about),
-        ],
-    }
-
-
-class Actions:
-    def __init__(self, window: "MainWindow") -> None:
-        self._window = window
-        self._commands: list[Command] = []
-        self.by_name: dict[str, QAction] = {}
-        self.menus: dict[str, QMenu] = {}
-        for title, entries in command_table(window).items():
-            self._fill(window.menuBar().addMenu(title), entries)
-        for index in range(9):
-            action = QAction(window, shortcut=QKeySequence(str(index + 1)))
-            action.triggered.connect(partial(self._run, partial(window.edits.press_number, index)))
-            window.addAction(action)
-
-    def refresh(self) -> None:
-        history = self._window.session.history
-        for name, step in (("undo", history.undo_label), ("redo", history.redo_label)):
-            self.by_name[name].setText(f"{name.capitalize()} {step or ''}".strip())
-        for command in self._commands:
-            action, reason = self.by_name[command.name], command.blocked() if command.blocked else ""
-            action.setEnabled(not reason)
-            keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-            action.setToolTip(
-                reason or (command.tip or action.text().replace("&", "")) + f" ({keys})" * bool(keys)
-            )
-            if command.checked:
-                action.setChecked(command.checked())
-
-    def _fill(self, menu: QMenu, entries: Sequence[Entry]) -> None:
-        self.menus[menu.title().replace("&", "")] = menu
-        menu.aboutToShow.connect(self.refresh)
-        for entry in entries:
-            if entry is None:
-                menu.addSeparator()
-            elif isinstance(entry, Command):
-                menu.addAction(self._action(entry))
-            else:
-                self._fill(menu.addMenu(entry[0]), entry[1])
-
-    def _action(self, command: Command) -> QAction:
-        action = QAction(command.text, self._window, checkable=command.checked is not None)
-        action.setIconText(command.text.replace("&", ""))
-        bindings = [
-            QKeySequence.keyBindings(key) if isinstance(key, _Key) else [QKeySequence(key)]
-            for key in command.keys
-        ]
-        # A key that is listed twice would be ambiguous, and do nothing.
-        action.setShortcuts(list({each.toString(): each for keys in bindings for each in keys}.values()))
-        if command.icon:
-            set_icon(action, command.icon)
-            action.setIconVisibleInMenu(command.checked is None)
-        action.triggered.connect(partial(self._run, command.run))
-        self._commands.append(command)
-        self.by_name[command.name] = action
-        return action
-
-    def _run(self, run: Callable[[], object], *_: object) -> None:
-        guarded(self._window, run)
-        self.refresh()
+    file_menu: Entries = [
+        Command("new", "&New", files.new, [_Key.New]),
+        Command("window", "New &Window", new_window, ["Ctrl+Shift+N"]),
+        Command("open", "&Open…", files.open, [_Key.Open], "open", "Open a project or a table of samples"),
+        Submenu("Open &Recent", [], list_recent),
+        None,
+        Command("save", "&Save", files.save, [_Key.Save], "save", "Save the project"),
+        Command("save as", "Save &As…", partial(files.save, anew=True), ["Ctrl+Shift+S"]),
+        None,
+        Command(
+            "export",
+            "&Export Figure…",
+            files.export_canvas,
+            ["Ctrl+E"],
+            "export",
+            "Save the canvas as PNG, SVG or PDF",
+        ),
+        Command("copy figure", "Copy &Figure", files.copy_canvas, ["Ctrl+Shift+C"]),
+        Command("export samples", "Export Samples as &CSV…", files.export_samples, blocked=no_samples),
+        None,
+        Command("close", "Close Window", window.close, ["Ctrl+W"]),
+        Command("quit", "&Quit", QApplication.closeAllWindows, ["Ctrl+Q"]),
+    ]
+    edit_menu: Entries = [
+        Command(
+            "undo",
+            "Undo",
+            session.undo,
+            [_Key.Undo],
+            "undo",
+            blocked=lambda: "" if session.history.undo_label else "There is nothing to undo",
+        ),
+        Command(
+            "redo",
+            "Redo",
+            session.redo,
+            [_Key.Redo, "Ctrl+Shift+Z", "Ctrl+Y"],
+            "redo",
+            blocked=lambda: "" if session.history.redo_label else "There is nothing to redo",
+        ),
+        None,
+        Command("cut", "Cu&t", edits.cut, [_Key.Cut], blocked=no_selection),
+        Command("copy", "&Copy", edits.copy, [_Key.Copy], blocked=no_selection),
+        Command("paste", "&Paste", edits.paste, [_Key.Paste]),
+        Command("delete", "&Delete", edits.delete, [_Key.Delete, "Backspace"], blocked=no_selection),
+        None,
+        Command("select all", "Select &All", edits.select_all, [_Key.SelectAll], blocked=no_samples),
+        Command("deselect", "Deselect", edits.escape, ["Esc"]),
+        Command(
+            "relabel",
+            "Give Selection the Current Class",
+            lambda: edits.relabel(session.current_class),
+            blocked=cannot_relabel,
+        ),
+        Command("unlabel", "Make Selection Unlabelled", edits.relabel, ["0"], blocked=cannot_relabel),
+    ]
+    tools_menu: Entries = [
+        *map(tool, TOOLS),
+        None,
+        Command("smaller brush", "Smaller Brush", partial(resize_brush, -_BRUSH_STEP), ["["]),
+        Command("larger brush", "Larger Brush", partial(resize_brush, _BRUSH_STEP), ["]"]),
+    ]
+    data_menu: Entries = [
+        Command("import", "&Import Samples…", partial(files.open, always_ask=True), ["Ctrl+I"]),
+        Command("test", "Open &Test Samples…", files.open_test_file, ["Ctrl+T"], blocked=no_samples),
+        None,
+        *(
+            Command(name, f"{title}…", partial(generate_samples, window, canvas, name))
+            for name, (title, *_) in GENERATORS.items()
+        ),
+        Command(
+            "draw",
+            "&Draw Again from the Truth",
+            partial(draw_again, session),
+            ["R"],
+            blocked=lambda: "" if session.document.truth else "Define a truth first",
+        ),
+        None,
+        Command("add class", "Add &Class", partial(add_and_choose_class, session), blocked=clustering),
+        Command("clear", "&Remove All Samples", edits.clear_samples, blocked=no_samples),
+    ]
+    view_menu: Entries = [
+        mode("classify", "Classify", "Ctrl+L", "Fit a classifier to the labelled samples"),
+        mode("cluster", "Cluster", "Ctrl+K", "Group the samples, ignoring their labels"),
+        Command(
+            "compare",
+            "Compare",
+            partial(toggle_compare, workspace),
+            ["C"],
+            "compare",
+            "Show all covariance modes, or the pinned classifiers, side by side",
+            lambda: session.document.comparison.show != "off",
+            clustering,
+        ),
+        None,
+        Command("fit", "&Fit View", canvas.fit_view, ["F"], "fit", "Show all the samples"),
+        Command("zoom in", "Zoom &In", partial(canvas.zoom, 0.8), [_Key.ZoomIn, "Ctrl+=", "+"]),
+        Command("zoom out", "Zoom &Out", partial(canvas.zoom, 1.25), [_Key.ZoomOut, "-"]),
+        None,
+        Submenu("&Tabs", [tab(name, number) for number, name in enumerate(TABS, 1)]),
+        Command(
+            "notes", "&Notes", workspace.notes.toggle, ["N"], checked=lambda: not workspace.notes.isHidden()
+        ),
+        Command(
+            "panel",
+            "&Side Panel",
+            lambda: workspace.side.setVisible(workspace.side.isHidden()),
+            ["F9"],
+            checked=lambda: not workspace.side.isHidden(),
+        ),
+        None,
+        Command(
+            "present",
+            "&Presentation Mode",
+            lambda: theme().present(not theme().presenting),
+            ["F5"],
+            checked=lambda: theme().presenting,
+        ),
+        Command(
+            "full screen",
+            "F&ull Screen",
+            partial(toggle_full_screen, window),
+            [_Key.FullScreen, "F11"],
+            checked=window.isFullScreen,
+        ),
+        Submenu(
+            "T&heme",
+            [
+                theme_choice("system", "Follow the System"),
+                theme_choice("light", "Light"),
+                theme_choice("dark", "Dark"),
+            ],
+        ),
+    ]
+    examples_menu: Entries = [
+        Command("examples", "&Gallery…", files.browse_examples, ["Ctrl+G"], "examples"),
+        None,
+    ]
+    help_menu: Entries = [
+        Command("shortcuts", "&Shortcuts", show_shortcuts, ["F1"]),
+        Command("about", "&About prviz", partial(show_about, window)),
+    ]
+    return [
+        Submenu("&File", file_menu),
+        Submenu("&Edit", edit_menu),
+        Submenu("&Tools", tools_menu),
+        Submenu("&Data", data_menu),
+        Submenu("&View", view_menu),
+        Submenu("E&xamples", examples_menu, add_examples),
+        Submenu("&Help", help_menu),
+    ]

@@ -67,3 +67,9 @@ class GenerateDialog(QDialog):
             replace_samples(session.history.committed, generate(self._name, int(count), noise, int(seed)))
         )
         self._canvas.fit_view()
+
+
+def generate_samples(parent: QWidget, canvas: Canvas, name: str) -> None:
+    dialog = GenerateDialog(parent, canvas, name)
+    dialog.exec()
+    dialog.deleteLater()

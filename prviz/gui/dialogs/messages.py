@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import Cancelled
 from prviz.gui.appearance.theme import preferences
+from prviz.version import VERSION
 
 Role = QMessageBox.ButtonRole
 
@@ -60,6 +61,11 @@ def report_unexpected(parent: QWidget | None, error: BaseException) -> None:
     answers = [("Copy details", Role.ActionRole), ("Close", Role.RejectRole)]
     if ask(parent, text, answers, QMessageBox.Icon.Critical, details) == "Copy details":
         QGuiApplication.clipboard().setText(details)
+
+
+def show_about(parent: QWidget) -> None:
+    text = f"prviz {VERSION}\n\nSee, check and export the decision regions of pattern classifiers."
+    ask(parent, text, [("OK", Role.AcceptRole)], QMessageBox.Icon.Information)
 
 
 def choose_files(parent: QWidget, title: str, filters: str) -> list[Path]:

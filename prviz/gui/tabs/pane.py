@@ -1,6 +1,5 @@
 """The rail of tab buttons, and the pane that shows the open tab. A tab is built when it is first opened."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, Signal
@@ -40,11 +39,12 @@ TABS: dict[str, type[Tab]] = {
 
 class Pane(QStackedWidget):
     export_wanted = Signal(object)
+    test_file_wanted = Signal()
 
-    def __init__(self, canvas: Canvas, live_errors: LiveErrors, open_test_file: Callable[[], object]) -> None:
+    def __init__(self, canvas: Canvas, live_errors: LiveErrors) -> None:
         super().__init__()
         self._canvas = canvas
-        self._extra_arguments = {"truth": (live_errors,), "evaluate": (open_test_file,)}
+        self._extra_arguments = {"truth": (live_errors,), "evaluate": (self.test_file_wanted.emit,)}
         self.tabs: dict[str, Tab] = {}
         self.opened: str | None = None
         self.buttons = {

@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QSlider, QToolBar, QToolButton, QWidget
 
+from prviz.gui.canvas.canvas import LARGEST_BRUSH, SMALLEST_BRUSH
 from prviz.gui.commands.table import TOOLS
 from prviz.gui.widgets.basics import describe
 
@@ -27,7 +28,7 @@ class ToolBar(QToolBar):
                 self._add(name, actions[name])
             self.addSeparator()
         self.brush = QSlider(Qt.Orientation.Horizontal)
-        self.brush.setRange(6, 100)
+        self.brush.setRange(SMALLEST_BRUSH, LARGEST_BRUSH)
         self.brush.setMaximumWidth(90)
         describe(self.brush, "Brush size", "Brush size (keys [ and ])")
         self.brush_action = self.addWidget(self.brush)

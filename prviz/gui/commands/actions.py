@@ -1,0 +1,89 @@
+"""The menus and shortcuts that the table of commands describes, kept up to date."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from prviz.gui.appearance.icons import set_icon
+from prviz.gui.commands.editing import EditCommands
+from prviz.gui.commands.files import FileCommands
+from prviz.gui.commands.table import Command, Submenu, command_table
+from prviz.gui.dialogs.messages import guarded
+from prviz.gui.dialogs.shortcuts import ShortcutSheet
+from prviz.gui.workspace import Workspace
+
+
+class Actions:
+    def __init__(
+        self, window: QMainWindow, workspace: Workspace, files: FileCommands, new_window: Callable[[], object]
+    ) -> None:
+        self._window, self._session = window, workspace.session
+        self._commands: list[Command] = []
+        self.by_name: dict[str, QAction] = {}
+        edits = EditCommands(workspace, files)
+        for submenu in command_table(workspace, files, edits, new_window, self._show_shortcuts):
+            self._fill(window.menuBar().addMenu(submenu.text), submenu)
+        for index in range(9):
+            action = QAction(window, shortcut=QKeySequence(str(index + 1)))
+            action.triggered.connect(partial(self._run, partial(edits.press_number, index)))
+            window.addAction(action)
+
+    def refresh(self) -> None:
+        history = self._session.history
+        self.by_name["undo"].setText(f"Undo {history.undo_label}" if history.undo_label else "Undo")
+        self.by_name["redo"].setText(f"Redo {history.redo_label}" if history.redo_label else "Redo")
+        for command in self._commands:
+            action = self.by_name[command.name]
+            reason = command.blocked() if command.blocked else ""
+            action.setEnabled(not reason)
+            action.setToolTip(reason or _tip(command, action))
+            if command.checked:
+                action.setChecked(command.checked())
+
+    def _fill(self, menu: QMenu, submenu: Submenu) -> None:
+        menu.aboutToShow.connect(self.refresh)
+        if submenu.on_show:
+            menu.aboutToShow.connect(partial(submenu.on_show, menu))
+        for entry in submenu.entries:
+            if entry is None:
+                menu.addSeparator()
+            elif isinstance(entry, Command):
+                menu.addAction(self._action(entry))
+            else:
+                self._fill(menu.addMenu(entry.text), entry)
+
+    def _action(self, command: Command) -> QAction:
+        action = QAction(command.text, self._window, checkable=command.checked is not None)
+        action.setIconText(command.text.replace("&", ""))
+        bindings = [
+            QKeySequence.keyBindings(key)
+            if isinstance(key, QKeySequence.StandardKey)
+            else [QKeySequence(key)]
+            for key in command.keys
+        ]
+        # A key that is listed twice would be ambiguous, and do nothing.
+        action.setShortcuts(list({each.toString(): each for keys in bindings for each in keys}.values()))
+        if command.icon:
+            set_icon(action, command.icon)
+            action.setIconVisibleInMenu(command.checked is None)
+        action.triggered.connect(partial(self._run, command.run))
+        self._commands.append(command)
+        self.by_name[command.name] = action
+        return action
+
+    def _run(self, run: Callable[[], object], *_: object) -> None:
+        guarded(self._window, run)
+        self.refresh()
+
+    def _show_shortcuts(self) -> None:
+        sheet = ShortcutSheet(self._window, self.by_name.values())
+        sheet.exec()
+        sheet.deleteLater()
+
+
+def _tip(command: Command, action: QAction) -> str:
+    tip = command.tip or action.text().replace("&", "")
+    keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+    return f"{tip} ({keys})" if keys else tip

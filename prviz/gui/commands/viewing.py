@@ -1,0 +1,27 @@
+"""The View menu: the mode, the comparison and the whole screen."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from prviz.document.document import Mode
+from prviz.gui.panels.compare import compare
+from prviz.gui.state.session import Session
+from prviz.gui.workspace import Workspace
+
+
+def switch_mode(session: Session, mode: Mode) -> None:
+    step = "Switch to Cluster" if mode == "cluster" else "Switch to Classify"
+    session.apply(step, lambda document: document.but(mode=mode))
+
+
+def toggle_compare(workspace: Workspace) -> None:
+    comparison = workspace.session.document.comparison
+    if comparison.show == "off":
+        compare(workspace.session, "pinned" if comparison.pinned else "modes")
+        workspace.side.reveal("compare")
+    else:
+        compare(workspace.session, "off")
+
+
+def toggle_full_screen(window: QWidget) -> None:
+    window.setWindowState(window.windowState() ^ Qt.WindowState.WindowFullScreen)
