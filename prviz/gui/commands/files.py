@@ -30,13 +30,18 @@ from prviz.gui.appearance.theme import preferences
 from prviz.gui.dialogs.export import ExportDialog, copy_figure, export_size
 from prviz.gui.dialogs.gallery import Gallery
 from prviz.gui.dialogs.importing import ImportDialog, Loader
-from prviz.gui.dialogs.messages import Role, ask, choose_files, choose_target, guarded
+from prviz.gui.dialogs.messages import Answer, Role, ask, choose_files, choose_target, guarded
 from prviz.gui.dialogs.waiting import wait_for
 from prviz.gui.workspace import Workspace
 from prviz.plot.export import Export
 
 _FILTERS = f"Projects and tables ({' '.join(f'*{each}' for each in (SUFFIX, *SUFFIXES))});;All files (*)"
 _MOST_RECENT = 10
+_SAVE = Answer("Save", Role.AcceptRole)
+_SAVE_AS = Answer("Save As…", Role.AcceptRole)
+_DISCARD = Answer("Don't Save", Role.DestructiveRole)
+_OVERWRITE = Answer("Overwrite", Role.DestructiveRole)
+_CANCEL = Answer("Cancel", Role.RejectRole)
 
 
 def recent_files() -> list[Path]:
@@ -60,13 +65,11 @@ class FileCommands:
         self._session.cancel()
         if not self._session.modified:
             return True
-        answers = [
-            ("Save", Role.AcceptRole),
-            ("Don't Save", Role.DestructiveRole),
-            ("Cancel", Role.RejectRole),
-        ]
-        answer = ask(self._workspace, f"Save the changes to {self._session.name}?", answers)
-        return guarded(self._workspace, self.save) if answer == "Save" else answer == "Don't Save"
+        question = f"Save the changes to {self._session.name}?"
+        answer = ask(self._workspace, question, [_SAVE, _DISCARD, _CANCEL])
+        if answer is _SAVE:
+            return guarded(self._workspace, self.save)
+        return answer is _DISCARD
 
     def new(self) -> None:
         if self.may_discard():
@@ -103,10 +106,12 @@ class FileCommands:
     ) -> None:
         """A table replaces the samples or joins them, as one step that can be undone."""
         session = self._session
-        reading, appends = wait_for(self._workspace, "Reading…", partial(_plain_reading, source)), False
+        reading = wait_for(self._workspace, "Reading…", partial(_plain_reading, source))
+        appends = False
         if reading is None or always_ask:
             dialog = ImportDialog(self._workspace, source, load, can_append=len(session.document.samples) > 0)
-            reading, appends = dialog.reading if dialog.exec() else None, dialog.appends
+            reading = dialog.reading if dialog.exec() else None
+            appends = dialog.appends
             dialog.deleteLater()
         if reading is None:
             return
@@ -125,10 +130,12 @@ class FileCommands:
         self._workspace.canvas.fit_view()
         summary = f"{counted(len(samples), 'sample')} in {counted(len(samples.classes), 'class', 'classes')}."
         if not samples.classes:
-            advice = "Cluster them, or select some and press 1."
-            summary = f"{counted(len(samples), 'unlabelled sample')}. {advice}"
-        undo = ["Undo brings back the earlier samples."] * (had_samples and not appends)
-        session.message.emit(" ".join([summary, *samples.notes, *undo]))
+            unlabelled = counted(len(samples), "unlabelled sample")
+            summary = f"{unlabelled}. Cluster them, or select some and press 1."
+        sentences = [summary, *samples.notes]
+        if had_samples and not appends:
+            sentences.append("Undo brings back the earlier samples.")
+        session.message.emit(" ".join(sentences))
 
     def open_test_file(self) -> None:
         if not (paths := choose_files(self._workspace, "Open Test Samples", _FILTERS)):
@@ -164,9 +171,9 @@ class FileCommands:
         path = None if anew else session.path
         if path and wait_for(self._workspace, "Saving…", partial(changed_since, path, self._version)):
             answer = self._ask_to_overwrite(path)
-            if answer == "Cancel":
+            if answer is _CANCEL:
                 return False
-            if answer == "Save As…":
+            if answer is _SAVE_AS:
                 path = None
         path = path or choose_target(self._workspace, "Save Project", session.name + SUFFIX, "prviz project")
         if path is None:
@@ -216,17 +223,12 @@ class FileCommands:
         session = self._session
         return wait_for(self._workspace, "Fitting…", partial(analyse, session.document, session.analysis))
 
-    def _ask_to_overwrite(self, path: Path) -> str:
+    def _ask_to_overwrite(self, path: Path) -> Answer:
         text = (
             f"Another window or program has changed {path.name} since it was opened or saved here. "
             "Overwriting it loses those changes."
         )
-        answers = [
-            ("Save As…", Role.AcceptRole),
-            ("Overwrite", Role.DestructiveRole),
-            ("Cancel", Role.RejectRole),
-        ]
-        return ask(self._workspace, text, answers)
+        return ask(self._workspace, text, [_SAVE_AS, _OVERWRITE, _CANCEL])
 
     def _export(self, figure: Figure, size: tuple[int, int], name: str, legend: bool = True) -> None:
         dialog = ExportDialog(self._workspace, figure, size, name, legend)

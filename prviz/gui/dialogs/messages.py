@@ -4,6 +4,7 @@ import platform
 import traceback
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6 import __version__ as pyside_version
 from PySide6.QtCore import Qt
@@ -18,28 +19,35 @@ from prviz.version import VERSION
 Role = QMessageBox.ButtonRole
 
 
+class Answer(NamedTuple):
+    text: str
+    role: Role
+
+
+_OK = Answer("OK", Role.AcceptRole)
+
+
 def ask(
     parent: QWidget | None,
     text: str,
-    answers: Sequence[tuple[str, Role]],
+    answers: Sequence[Answer],
     icon: QMessageBox.Icon = QMessageBox.Icon.Question,
     details: str = "",
-) -> str:
+) -> Answer:
     """The answer that was chosen. The first is the default, and Esc gives the last."""
     box = QMessageBox(icon, "prviz", text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     box.setDetailedText(details)
-    buttons = [box.addButton(answer, role) for answer, role in answers]
+    buttons = [box.addButton(answer.text, answer.role) for answer in answers]
     box.setDefaultButton(buttons[0])
     box.setEscapeButton(buttons[-1])
     box.exec()
     box.deleteLater()
-    clicked = box.clickedButton()
-    return next(
-        (answer for (answer, _), each in zip(answers, buttons, strict=True) if each is clicked),
-        answers[-1][0],
-    )
+    for answer, button in zip(answers, buttons, strict=True):
+        if button is box.clickedButton():
+            return answer
+    return answers[-1]
 
 
 def guarded(parent: QWidget, command: Callable[[], object]) -> bool:
@@ -49,7 +57,7 @@ def guarded(parent: QWidget, command: Callable[[], object]) -> bool:
     except Cancelled:
         return False
     except PrvizError as error:
-        ask(parent, str(error), [("OK", Role.AcceptRole)], QMessageBox.Icon.Warning)
+        ask(parent, str(error), [_OK], QMessageBox.Icon.Warning)
         return False
 
 
@@ -58,14 +66,14 @@ def report_unexpected(parent: QWidget | None, error: BaseException) -> None:
     details = f"{''.join(traceback.format_exception(error))}\n{system}"
     cause = f"{type(error).__name__}: {error}"
     text = f"Something went wrong inside prviz ({cause}).\n\nYour work is still here and can be saved."
-    answers = [("Copy details", Role.ActionRole), ("Close", Role.RejectRole)]
-    if ask(parent, text, answers, QMessageBox.Icon.Critical, details) == "Copy details":
+    copy, close = Answer("Copy details", Role.ActionRole), Answer("Close", Role.RejectRole)
+    if ask(parent, text, [copy, close], QMessageBox.Icon.Critical, details) is copy:
         QGuiApplication.clipboard().setText(details)
 
 
 def show_about(parent: QWidget) -> None:
     text = f"prviz {VERSION}\n\nSee, check and export the decision regions of pattern classifiers."
-    ask(parent, text, [("OK", Role.AcceptRole)], QMessageBox.Icon.Information)
+    ask(parent, text, [_OK], QMessageBox.Icon.Information)
 
 
 def choose_files(parent: QWidget, title: str, filters: str) -> list[Path]:

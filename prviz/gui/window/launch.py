@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from prviz.files.project import Project, open_project
 from prviz.files.versions import FileVersion
-from prviz.gui.dialogs.messages import Role, ask, guarded, report_unexpected
+from prviz.gui.dialogs.messages import Answer, Role, ask, guarded, report_unexpected
 from prviz.gui.dialogs.waiting import wait_for
 from prviz.gui.state.autosave import Slot, orphans
 from prviz.gui.window.interrupt import interruptible
@@ -72,13 +72,16 @@ def run_window(
 
 
 def offer_recovery(window: MainWindow) -> None:
-    answers = [("Recover", Role.AcceptRole), ("Discard", Role.DestructiveRole), ("Later", Role.RejectRole)]
+    recover = Answer("Recover", Role.AcceptRole)
+    discard = Answer("Discard", Role.DestructiveRole)
+    later = Answer("Later", Role.RejectRole)
     for slot in orphans():
         when = datetime.fromtimestamp(slot.path.stat().st_mtime).strftime("%Y-%m-%d %H:%M")
-        answer = ask(window, f"prviz stopped with unsaved work in {slot.name}, last changed {when}.", answers)
-        if answer == "Discard":
+        text = f"prviz stopped with unsaved work in {slot.name}, last changed {when}."
+        answer = ask(window, text, [recover, discard, later])
+        if answer is discard:
             slot.erase()
-        if answer != "Recover" or not guarded(window, partial(_recover, window, slot)):
+        if answer is not recover or not guarded(window, partial(_recover, window, slot)):
             slot.release()
 
 
