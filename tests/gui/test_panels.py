@@ -113,7 +113,7 @@ def test_compare_shows_six_live_plots_with_one_view(drawn):
     drawn.press("C")
     drawn.wheel(drawn.canvas, drawn.place((0, 0), plot=4), 1)
     assert len(drawn.canvas.viewports) == 6
-    assert len({area.view for area in drawn.canvas.viewports}) == 1
+    assert len({viewport.view for viewport in drawn.canvas.viewports}) == 1
     drawn.tap((2, 2), plot=5)
     assert [len(each.model.samples) for each in drawn.session.analysis.compared] == [61] * 6
 

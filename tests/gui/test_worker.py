@@ -90,7 +90,7 @@ def test_replaced_work_stops_at_its_next_checkpoint(worker, start, finish, shown
     assert shown == ["second"]
 
 
-def test_a_patient_request_is_shown_before_the_newest(worker, start, finish, shown):
+def test_a_request_that_may_finish_is_shown_before_the_newest(worker, start, finish, shown):
     first = start(Job("first", checks=True), let_finish=True)
     worker.submit(lambda: "second", shown.append, let_finish=True)
     worker.submit(lambda: "third", shown.append)

@@ -43,10 +43,10 @@ def recolour_icons(window: QWidget) -> None:
 
 @cache
 def marker_icon(style: ClassStyle, dark: bool) -> QIcon:
-    figure_style, centre = Marker(style.colour, style.shape, 11.5), np.array([[8.0, 8.5]])
+    marker, centre = Marker(style.colour, style.shape, 11.5), np.array([[8.0, 8.5]])
     return _drawn(
         QSize(16, 16),
-        lambda p: draw_outlines(p, centre, np.zeros(1, dtype=np.intp), [figure_style], Style(dark)),
+        lambda p: draw_outlines(p, centre, np.zeros(1, dtype=np.intp), [marker], Style(dark)),
     )
 
 

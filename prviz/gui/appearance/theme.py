@@ -1,5 +1,7 @@
 """The look of the whole program: light or dark, and enlarged for a lecture hall."""
 
+from typing import NamedTuple
+
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPalette
 from PySide6.QtWidgets import QApplication
@@ -9,23 +11,32 @@ from prviz.plot.style import Style
 _Role = QPalette.ColorRole
 # The width in pixels of a letter n beyond which a font counts as roomy.
 _ROOMY = 6.9
-# Light, then dark.
+
+
+class _Colour(NamedTuple):
+    light: str
+    dark: str
+
+
+_DISABLED = _Colour("#9ba1aa", "#737a84")
+_PROBLEM = _Colour("#c0223b", "#ff8c9c")
+_NOTE = _Colour("#fff8e1", "#3d3826")
 _COLOURS = {
-    _Role.Window: ("#f4f5f7", "#24272c"),
-    _Role.WindowText: ("#22262c", "#e8eaed"),
-    _Role.Base: ("#ffffff", "#17191d"),
-    _Role.AlternateBase: ("#e2edf9", "#26394f"),
-    _Role.Text: ("#22262c", "#e8eaed"),
-    _Role.Button: ("#fbfbfc", "#33373e"),
-    _Role.ButtonText: ("#22262c", "#e8eaed"),
-    _Role.Highlight: ("#1f6fc4", "#3d85d6"),
-    _Role.Accent: ("#1f6fc4", "#3d85d6"),
-    _Role.HighlightedText: ("#ffffff", "#ffffff"),
-    _Role.Link: ("#175fb0", "#80b8f5"),
-    _Role.Mid: ("#d3d7dd", "#434850"),
-    _Role.PlaceholderText: ("#666e79", "#a2a9b3"),
-    _Role.ToolTipBase: ("#ffffff", "#33373e"),
-    _Role.ToolTipText: ("#22262c", "#e8eaed"),
+    _Role.Window: _Colour("#f4f5f7", "#24272c"),
+    _Role.WindowText: _Colour("#22262c", "#e8eaed"),
+    _Role.Base: _Colour("#ffffff", "#17191d"),
+    _Role.AlternateBase: _Colour("#e2edf9", "#26394f"),
+    _Role.Text: _Colour("#22262c", "#e8eaed"),
+    _Role.Button: _Colour("#fbfbfc", "#33373e"),
+    _Role.ButtonText: _Colour("#22262c", "#e8eaed"),
+    _Role.Highlight: _Colour("#1f6fc4", "#3d85d6"),
+    _Role.Accent: _Colour("#1f6fc4", "#3d85d6"),
+    _Role.HighlightedText: _Colour("#ffffff", "#ffffff"),
+    _Role.Link: _Colour("#175fb0", "#80b8f5"),
+    _Role.Mid: _Colour("#d3d7dd", "#434850"),
+    _Role.PlaceholderText: _Colour("#666e79", "#a2a9b3"),
+    _Role.ToolTipBase: _Colour("#ffffff", "#33373e"),
+    _Role.ToolTipText: _Colour("#22262c", "#e8eaed"),
 }
 _SHEET = """
 QToolBar { border: none; border-bottom: 1px solid palette(mid); padding: 3px 6px; spacing: 1px }
@@ -87,23 +98,27 @@ class Theme(QObject):
         system_is_dark = self._application.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = self.choice == "dark" or (self.choice != "light" and system_is_dark)
         self.figure_style = Style(dark, 1.55 if self.presenting else 1.0)
-        palette = QPalette(QColor(_COLOURS[_Role.Button][dark]), QColor(_COLOURS[_Role.Window][dark]))
-        for role, colours in _COLOURS.items():
-            palette.setColor(role, QColor(colours[dark]))
+
+        def themed(colour: _Colour) -> str:
+            return colour.dark if dark else colour.light
+
+        palette = QPalette(QColor(themed(_COLOURS[_Role.Button])), QColor(themed(_COLOURS[_Role.Window])))
+        for role, colour in _COLOURS.items():
+            palette.setColor(role, QColor(themed(colour)))
         for role in (_Role.WindowText, _Role.Text, _Role.ButtonText, _Role.Highlight, _Role.Accent):
-            palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(("#9ba1aa", "#737a84")[dark]))
+            palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(themed(_DISABLED)))
         font = QFont(self._font)
         scale = 1.3 if self.presenting else 1
         font.setPointSizeF(font.pointSizeF() * scale)
         self._application.setPalette(palette)
         self._application.setFont(font)
-        sheet = _SHEET.replace("PROBLEM", ("#c0223b", "#ff8c9c")[dark])
+        sheet = _SHEET.replace("PROBLEM", themed(_PROBLEM))
         # Only a roomy font, as on most Linux desktops, is set smaller in crowded places.
         small = min(
             font.pointSizeF(), font.pointSizeF() * _ROOMY * scale / QFontMetricsF(font).horizontalAdvance("n")
         )
         sheet = sheet.replace("SMALL", f"{max(small, 0.85 * font.pointSizeF()):.2f}pt")
-        self._application.setStyleSheet(sheet.replace("NOTE", ("#fff8e1", "#3d3826")[dark]))
+        self._application.setStyleSheet(sheet.replace("NOTE", themed(_NOTE)))
         self.changed.emit()
 
 

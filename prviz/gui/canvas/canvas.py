@@ -67,7 +67,7 @@ class Canvas(DocumentView):
     @property
     def handles(self) -> Sequence[Handle]:
         """The open tab's, or in Cluster mode the starting centres."""
-        clusters = self.session.analysis and self.session.analysis.clusters
+        clusters = self.session.analysis.clusters if self.session.analysis else None
         settings = self.session.document.clustering
         if self.session.document.mode != "cluster" or not clusters or settings.method in LINKAGES:
             return self._tab_handles
@@ -116,15 +116,19 @@ class Canvas(DocumentView):
                 Scatter(places, [Marker(PAPER, "circle", 11, "bold")]),
                 Scatter(places, cores, np.arange(len(cores))),
             ]
-        self.show_overlay([*marks, *(self._gesture.marks if self._gesture else ()), *self._brush_marks()])
+        if self._gesture:
+            marks += self._gesture.marks
+        self.show_overlay([*marks, *self._brush_marks()])
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if (pointer := self.pointer(event)) is None or self._gesture:
             return
         factors = np.full(2, 0.8 ** np.clip((event.angleDelta().y() or event.angleDelta().x()) / 120, -5, 5))
         if not self.session.document.equal_axes:
-            factors[1] **= not event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-            factors[0] **= not event.modifiers() & Qt.KeyboardModifier.AltModifier
+            if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+                factors[1] = 1
+            if event.modifiers() & Qt.KeyboardModifier.AltModifier:
+                factors[0] = 1
         self.look_at(self.view.zoomed(pointer.point, factors), moving=True)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -138,7 +142,8 @@ class Canvas(DocumentView):
             event.ignore()
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
-        self._panning &= event.key() != Qt.Key.Key_Space or event.isAutoRepeat()
+        if event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():
+            self._panning = False
 
     def focusOutEvent(self, event: object) -> None:
         self._panning = False
@@ -149,9 +154,9 @@ class Canvas(DocumentView):
         if not len(rows):
             self.look_at(self.view.shifted(direction * viewport.pitch * 40), moving=True)
             return
-        points = self.session.document.samples.points[rows] + snapped(
-            direction * viewport.pitch * (20 if far else 2), viewport
-        )
+        pixels = 20 if far else 2
+        offset = snapped(direction * viewport.pitch * pixels, viewport)
+        points = self.session.document.samples.points[rows] + offset
         self.session.apply("Move Samples", lambda document: place_samples(document, rows, points))
 
     def _press(self, pointer: Pointer, button: Qt.MouseButton) -> None:
@@ -195,7 +200,8 @@ class Canvas(DocumentView):
         shape = shapes.OpenHandCursor if self.tool == "pan" else shapes.CrossCursor
         if pointer and self.tool not in ("pan", "spray", "erase"):
             targets = [np.reshape([handle.point for handle in self.handles], (-1, 2))]
-            targets += [self.session.document.samples.points] * (self.tool != "probe")
+            if self.tool != "probe":
+                targets.append(self.session.document.samples.points)
             if any(nearest(points, pointer) is not None for points in targets):
                 shape = shapes.SizeAllCursor
         self.viewport().setCursor(shape if pointer else shapes.ArrowCursor)

@@ -20,7 +20,7 @@ _QUICK_DRAFT, _SLOW_DRAFT = 0.010, 0.028
 _FINEST_DRAFT, _COARSEST_DRAFT = 2, 10
 # After an exact picture this slow, even a single edit shows a draft first.
 _SLOW_PICTURE = 0.15
-# The samples follow the mouse at least this often, however slow the layers are.
+# The samples follow the mouse at least this often, however long the slow marks take.
 _LONGEST_FRAME_MS = 25
 
 
@@ -96,7 +96,8 @@ class DocumentView(FigureView):
         super().arrive(draft, backdrops)
         seconds = self.worker.seconds
         if not draft:
-            self._coarseness, self._slow = round(2 * (seconds / _SLOW_DRAFT) ** 0.5), seconds > _SLOW_PICTURE
+            self._coarseness = round(2 * (seconds / _SLOW_DRAFT) ** 0.5)
+            self._slow = seconds > _SLOW_PICTURE
         elif seconds > _SLOW_DRAFT:
             self._coarseness += 1
         elif seconds < _QUICK_DRAFT:
@@ -121,7 +122,7 @@ class DocumentView(FigureView):
         raise NotImplementedError
 
     def _document_changed(self) -> None:
-        """The samples are shown at once. The layers wait for the session's analysis."""
+        """The samples are shown at once. The slow marks wait for the session's analysis."""
         self.notices.banner.hide()
         self._settle.stop()
         self.worker.interrupt()

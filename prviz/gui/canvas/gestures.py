@@ -92,7 +92,7 @@ class Move(Gesture):
     def __init__(self, canvas: GestureTarget, start: Pointer, rows: Ints, click: Gesture) -> None:
         super().__init__(canvas, start)
         self._rows, self._click = rows, click
-        self.label = "Move Sample" + "s" * (len(rows) > 1)
+        self.label = "Move Samples" if len(rows) > 1 else "Move Sample"
 
     def drag(self, previous: Pointer) -> None:
         offset = snapped(self.pointer.point - self.start.point, self.pointer.viewport)
@@ -120,9 +120,8 @@ class Spray(Gesture):
 
     def drag(self, previous: Pointer) -> None:
         # By distance as well as by time, so that a quick stroke leaves no gaps.
-        if self.canvas.random.random() * self.canvas.brush / 2 < np.hypot(
-            *(self.pointer.pixel - previous.pixel)
-        ):
+        distance = np.hypot(*(self.pointer.pixel - previous.pixel))
+        if self.canvas.random.random() * self.canvas.brush / 2 < distance:
             self.press()
 
     def tick(self) -> None:
@@ -204,12 +203,13 @@ def gesture_for(canvas: GestureTarget, tool: str, pointer: Pointer, button: Qt.M
     session = canvas.session
     if button == Qt.MouseButton.RightButton:
         return Remove(canvas, pointer)
-    if tool in ("spray", "erase"):
-        return (Spray if tool == "spray" else Erase)(canvas, pointer)
+    if tool == "spray":
+        return Spray(canvas, pointer)
+    if tool == "erase":
+        return Erase(canvas, pointer)
     handles = canvas.handles
-    if (
-        index := nearest(np.reshape([each.point for each in handles], (-1, 2)), pointer, REACH + 2)
-    ) is not None:
+    places = np.reshape([handle.point for handle in handles], (-1, 2))
+    if (index := nearest(places, pointer, REACH + 2)) is not None:
         return DragHandle(canvas, pointer, handles[index])
     if tool == "probe":
         return Probe(canvas, pointer)

@@ -17,7 +17,7 @@ class Notices(QObject):
     def __init__(self, canvas: QWidget) -> None:
         super().__init__(canvas)
         self._area = QRect()
-        self.hint = label("Click to add samples. Press 2 for the second class.", "hint", wrap=True)
+        self.hint = label(role="hint", wrap=True)
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.example = button("Open an example…", "Browse the examples", self.example_wanted.emit, "examples")
         self.note = label(role="note", wrap=True)
@@ -35,14 +35,17 @@ class Notices(QObject):
             widget.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
 
     def show_empty(self, empty: bool, clustering: bool) -> None:
-        second = "They need no class." if clustering else "Press 2 for the second class."
-        self.hint.setText(f"Click to add samples. {second}")
+        if clustering:
+            self.hint.setText("Click to add samples. They need no class.")
+        else:
+            self.hint.setText("Click to add samples. Press 2 for the second class.")
         self.hint.setVisible(empty)
         self.example.setVisible(empty)
 
     def show_notes(self, notes: Sequence[str]) -> None:
-        more = f" ({len(notes) - _MOST_NOTES} more in the Model tab)" * (len(notes) > _MOST_NOTES)
-        text = "\n".join(notes[:_MOST_NOTES]) + more
+        text = "\n".join(notes[:_MOST_NOTES])
+        if len(notes) > _MOST_NOTES:
+            text += f" ({len(notes) - _MOST_NOTES} more in the Model tab)"
         if text != self.note.text():
             show_text(self.note, text)
             self.arrange(self._area)

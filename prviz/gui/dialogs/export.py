@@ -63,7 +63,9 @@ class ExportDialog(QDialog):
         self.transparent = check_box(
             "Transparent background", "Let a slide show through", lambda _: self._later.start()
         )
-        formats = FORMATS | ({".csv": "CSV table of the curves"} if figure.series else {})
+        formats = dict(FORMATS)
+        if figure.series:
+            formats[".csv"] = "CSV table of the curves"
         self.format = Menu("Format", formats, lambda _: None, "SVG and PDF stay sharp at any size")
         form = QFormLayout()
         form.addRow("Format", self.format)
@@ -152,10 +154,13 @@ class ExportDialog(QDialog):
     def _write_table(self, path: Path) -> None:
         series = self._figure.series
         spreads = any(each.spread is not None for each in series)
-        rows: list[list[str | float]] = [
-            ["series", self._figure.plots[0].x_label, "value", *["standard deviation"] * spreads]
-        ]
+        header: list[str | float] = ["series", self._figure.plots[0].x_label, "value"]
+        if spreads:
+            header.append("standard deviation")
+        rows = [header]
         for each in series:
-            columns = [each.x, each.y, *[0 * each.y if each.spread is None else each.spread] * spreads]
+            columns = [each.x, each.y]
+            if spreads:
+                columns.append(0 * each.y if each.spread is None else each.spread)
             rows += [[each.name, *numbers] for numbers in zip(*columns, strict=True)]
         write_atomically(path, rows_as_csv(rows))

@@ -13,8 +13,9 @@ from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.widgets.basics import column, label
 from prviz.gui.widgets.fields import NumberField
 
+_COUNT = Number("count", "Samples", "How many in all", 300, 1, MAX_SAMPLES)
 _OPTIONS = (
-    Number("count", "Samples", "How many in all", 300, 1, MAX_SAMPLES),
+    _COUNT,
     Number("noise", "Noise", "The standard deviation added to each coordinate", 0.5, 0.0, 100.0),
     Number("seed", "Seed", "The same seed gives the same samples", 0, 0, 2**31 - 1),
 )
@@ -44,7 +45,7 @@ class GenerateDialog(QDialog):
         column(label("These replace the samples.", "hint"), form, problem, self.buttons, into=self, margin=12)
         self.move(parent.mapToGlobal(parent.rect().topLeft()) + QPoint(20, 100))
         canvas.session.cancel()
-        self._set(_OPTIONS[0], 300)
+        self._set(_COUNT, 300)
 
     def accept(self) -> None:
         self.setFocus()  # finishes a number that is still being typed

@@ -1,5 +1,6 @@
 """The sheet of shortcuts, made from the actions themselves."""
 
+import math
 from collections.abc import Iterable
 
 from PySide6.QtGui import QAction, QKeySequence
@@ -36,7 +37,7 @@ class ShortcutSheet(QDialog):
         ]
         entries = [*_ON_THE_CANVAS, *keyed]
         self.views = [ReportView("Shortcuts") for _ in range(3)]
-        length = -(-len(entries) // 3)
+        length = math.ceil(len(entries) / 3)
         for index, view in enumerate(self.views):
             view.show_blocks([Table([], entries[index * length : (index + 1) * length])])
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)

@@ -41,9 +41,8 @@ class ClassRow(QWidget):
 
     def show_document(self, document: Document) -> None:
         index, name = self._index, document.classes[self._index]
-        describe(
-            self.choose, f"Class {name}", f"Draw samples of {name}" + f" (key {index + 1})" * (index < 9)
-        )
+        tip = f"Draw samples of {name} (key {index + 1})" if index < 9 else f"Draw samples of {name}"
+        describe(self.choose, f"Class {name}", tip)
         self.choose.setIcon(marker_icon(document.styles[index], theme().figure_style.dark))
         self.name.show_value(name)
         self.count.setText(f"{document.samples.counts[index]:,}")

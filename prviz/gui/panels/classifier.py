@@ -36,7 +36,9 @@ class ClassifierPanel(Panel):
     def show_document(self, document: Document) -> None:
         method, by_truth = document.method, truth_decides(document)
         titles = {name: kind.title for name, kind in CLASSIFIERS.items()}
-        self.menu.offer(titles | ({BAYES_RULE: "Bayes rule of the truth"} if document.truth else {}))
+        if document.truth:
+            titles[BAYES_RULE] = "Bayes rule of the truth"
+        self.menu.offer(titles)
         for index, kind in enumerate(CLASSIFIERS.values()):
             self.menu.setItemData(index, kind.help, Qt.ItemDataRole.ToolTipRole)
         self.menu.show_value(chosen_method(document).classifier)
@@ -60,11 +62,9 @@ class ClassifierPanel(Panel):
         def edit(document: Document) -> Document:
             if document.truth:
                 document = document.but(truth=document.truth.but(decides=name == BAYES_RULE))
-            return (
-                document
-                if name == BAYES_RULE
-                else method_edit(lambda method: method.but(classifier=name))(document)
-            )
+            if name == BAYES_RULE:
+                return document
+            return method_edit(lambda method: method.but(classifier=name))(document)
 
         self.session.apply("Change Classifier", edit)
         self.show_document(self.session.document)

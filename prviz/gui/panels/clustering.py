@@ -23,14 +23,16 @@ from prviz.gui.appearance.icons import set_icon
 from prviz.gui.panels.panel import EditSlider, Panel
 from prviz.gui.state.session import Edit, Session
 from prviz.gui.widgets.basics import STRETCH, button, column, describe, group, label, row
-from prviz.gui.widgets.fields import Menu, NumberField, Segments, check_box
+from prviz.gui.widgets.fields import Caption, Menu, NumberField, Segments, check_box
 from prviz.gui.widgets.number_table import NumberTable
 from prviz.reports.clusters import step_name
 
 _STARTS = {
-    "k-means++": ("k-means++", "Samples chosen at random, but far apart; EM takes the best of several"),
-    "random": ("Random", "Samples chosen at random"),
-    "placed": ("Placed", "Type the starting centres, or drag them on the canvas"),
+    "k-means++": Caption(
+        "k-means++", "Samples chosen at random, but far apart; EM takes the best of several"
+    ),
+    "random": Caption("Random", "Samples chosen at random"),
+    "placed": Caption("Placed", "Type the starting centres, or drag them on the canvas"),
 }
 _PLAY_SECONDS = 12
 
@@ -76,14 +78,14 @@ class ClusteringPanel(Panel):
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._advance)
         column(
-            *(
-                self.method,
-                row("Clusters k", self.k_slider, self.k),
-                self.standardise,
-                self._starting,
-                self.problem,
-            ),
-            *(label("Steps", "hint"), self._player, self.adopt),
+            self.method,
+            row("Clusters k", self.k_slider, self.k),
+            self.standardise,
+            self._starting,
+            self.problem,
+            label("Steps", "hint"),
+            self._player,
+            self.adopt,
             into=self,
         )
         session.analysed.connect(self._show_run)
@@ -146,12 +148,12 @@ class ClusteringPanel(Panel):
         if isinstance(clusters.run, Hierarchy):
             most = min(clusters.run.distinct, MAX_CLASSES)
             return most - settings.k, most - 1
-        return min(
-            clusters.last_step if settings.step is None else settings.step, clusters.last_step
-        ), clusters.last_step
+        last = clusters.last_step
+        step = last if settings.step is None else min(settings.step, last)
+        return step, last
 
     def _step_edit(self, step: int) -> Edit:
-        last = self._position()[1]
+        _, last = self._position()
         step = min(max(step, 0), last)
         if self.session.document.clustering.method in LINKAGES:
             return partial(change_clustering, k=last + 1 - step)
@@ -159,7 +161,8 @@ class ClusteringPanel(Panel):
 
     def _go(self, target: Callable[[int], int]) -> None:
         self._pause()
-        self.session.apply("Step", self._step_edit(target(self._position()[0])))
+        step, _ = self._position()
+        self.session.apply("Step", self._step_edit(target(step)))
 
     def _toggle_play(self) -> None:
         if self._timer.isActive():

@@ -10,13 +10,13 @@ from prviz.gui.panels.panel import Panel
 from prviz.gui.state.session import Session
 from prviz.gui.widgets.basics import STRETCH, button, column, describe, label, row
 from prviz.gui.widgets.containers import RowList
-from prviz.gui.widgets.fields import Segments
+from prviz.gui.widgets.fields import Caption, Segments
 
-_TIPS = {
-    "off": ("Off", "Show the chosen classifier alone"),
-    "modes": ("6 modes", "All six covariance modes side by side"),
-    "pinned": ("Pinned", "The pinned classifiers and the chosen one, side by side"),
-    "overlay": ("Overlay", "The boundaries of the pinned classifiers and the chosen one, on one plot"),
+_VIEWS = {
+    "off": Caption("Off", "Show the chosen classifier alone"),
+    "modes": Caption("6 modes", "All six covariance modes side by side"),
+    "pinned": Caption("Pinned", "The pinned classifiers and the chosen one, side by side"),
+    "overlay": Caption("Overlay", "The boundaries of the pinned classifiers and the chosen one, on one plot"),
 }
 
 
@@ -36,7 +36,7 @@ class PinRow(QWidget):
 class ComparePanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.modes = Segments(_TIPS, lambda show: compare(session, show))
+        self.modes = Segments(_VIEWS, lambda show: compare(session, show))
         self.list = RowList(lambda index: PinRow(self, index))
         self.pin = button("Pin this classifier", "", self._pin, "plus")
         column(self.modes, row(self.pin, STRETCH), self.list, into=self)
@@ -48,12 +48,9 @@ class ComparePanel(Panel):
         pinned = document.comparison.pinned
         self.modes.show_value(document.comparison.show)
         for show in ("pinned", "overlay"):
-            self.modes.buttons[show].setEnabled(bool(pinned))
-            describe(
-                self.modes.buttons[show],
-                _TIPS[show][0],
-                _TIPS[show][1] if pinned else "Pin a classifier first",
-            )
+            segment, caption = self.modes.buttons[show], _VIEWS[show]
+            segment.setEnabled(bool(pinned))
+            describe(segment, caption.text, caption.tip if pinned else "Pin a classifier first")
         self.list.set_count(len(pinned))
         for each, method in zip(self.list.rows, pinned, strict=True):
             each.title.setText(

@@ -8,24 +8,28 @@ from prviz.document.sample_edits import name_axes
 from prviz.gui.panels.panel import Panel
 from prviz.gui.state.session import Session
 from prviz.gui.widgets.basics import column, describe, row
-from prviz.gui.widgets.fields import TextField, check_box
+from prviz.gui.widgets.fields import Caption, TextField, check_box
 from prviz.presenters.table import presenter_for
 
-LAYER_TEXTS: dict[Layer, tuple[str, str]] = {
-    "regions": ("Decision regions", "Tint the plane by the class decided there"),
-    "boundaries": ("Boundaries", "Draw a line wherever the decision changes"),
-    "contours": ("Density contours", "The lines that hold 39.3%, 86.5% and 98.9% of each class"),
-    "means": (
+LAYER_TEXTS: dict[Layer, Caption] = {
+    "regions": Caption("Decision regions", "Tint the plane by the class decided there"),
+    "boundaries": Caption("Boundaries", "Draw a line wherever the decision changes"),
+    "contours": Caption("Density contours", "The lines that hold 39.3%, 86.5% and 98.9% of each class"),
+    "means": Caption(
         "Means and principal axes",
         "Mark each mean, with axes one standard deviation long. Tilted axes need equal scales.",
     ),
-    "shading": ("Posterior shading", "Deepen the colour by how far the likeliest class leads the next"),
-    "misclassified": ("Misclassified samples", "Ring each in the colour of the class that it is given"),
-    "truth": (
+    "shading": Caption(
+        "Posterior shading", "Deepen the colour by how far the likeliest class leads the next"
+    ),
+    "misclassified": Caption(
+        "Misclassified samples", "Ring each in the colour of the class that it is given"
+    ),
+    "truth": Caption(
         "Truth and Bayes boundary",
         "Draw the Bayes boundary, and shade where the fit decides otherwise",
     ),
-    "legend": ("Legend", "Name the classes and lines above the plot"),
+    "legend": Caption("Legend", "Name the classes and lines above the plot"),
 }
 
 
@@ -58,11 +62,18 @@ class LayersPanel(Panel):
             reason = _why_unavailable(layer, document)
             box.setChecked(layer in document.layers and not reason)
             box.setEnabled(not reason)
-            describe(box, box.text(), reason or LAYER_TEXTS[layer][1])
+            describe(box, box.text(), reason or LAYER_TEXTS[layer].tip)
 
     def _toggle(self, layer: Layer, on: bool) -> None:
-        step = f"{'Show' if on else 'Hide'} {LAYER_TEXTS[layer][0]}"
-        self.session.apply(step, lambda d: d.but(layers=d.layers | {layer} if on else d.layers - {layer}))
+        name = LAYER_TEXTS[layer].text
+        if on:
+            self.session.apply(
+                f"Show {name}", lambda document: document.but(layers=document.layers | {layer})
+            )
+        else:
+            self.session.apply(
+                f"Hide {name}", lambda document: document.but(layers=document.layers - {layer})
+            )
 
 
 class AxesPanel(Panel):

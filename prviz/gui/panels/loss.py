@@ -40,7 +40,7 @@ class LossPanel(Panel):
             self.figures,
         )
         column(self._controls, self._reason, into=self)
-        live_errors.changed.connect(self._show_figures)
+        live_errors.changed.connect(self._show_risks)
 
     def watched(self, document: Document) -> object:
         return document.method, document.classes, truth_decides(document)
@@ -60,9 +60,9 @@ class LossPanel(Panel):
         self.reset.setVisible(method.loss is not None)
         self.rejects.setChecked(method.reject is not None)
         self.cost.show_number(method.reject)
-        self._show_figures()
+        self._show_risks()
 
-    def _show_figures(self) -> None:
+    def _show_risks(self) -> None:
         if self.isVisible():
             errors = self._live_errors.latest
             show_text(self.figures, "…" if errors is None else "\n".join(_risk_lines(errors)))

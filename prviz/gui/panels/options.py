@@ -115,11 +115,14 @@ class CovariancePicker(OptionControl):
         class_count = int(np.count_nonzero(document.samples.counts)) or max(len(document.classes), 1)
         for name, each in self.buttons.items():
             mode, counts = MODES[name], gaussian_parameters(name, class_count)
-            total = counted(sum(counts.values()) + class_count - 1, "parameter")  # with the priors
+            total = sum(counts.values()) + class_count - 1  # with the priors
             each.setChecked(name == value)
             title = mode.alias or mode.shape.capitalize()
-            each.setText(f"{title}\n{total.replace('parameter', 'param')}")
-            tip = f"{name}: {mode.contours}. {total}, of which {counts['covariances']} for the covariances."
+            each.setText(f"{title}\n{counted(total, 'param')}")
+            tip = (
+                f"{name}: {mode.contours}. {counted(total, 'parameter')}, "
+                f"of which {counts['covariances']} for the covariances."
+            )
             describe(each, f"{name} covariance", tip)
 
 

@@ -13,7 +13,7 @@ from prviz.gui.panels.panel import EditSlider, Panel, method_edit
 from prviz.gui.state.session import Edit, Session
 from prviz.gui.widgets.basics import column, describe, group, label, row, show_text
 from prviz.gui.widgets.containers import RowList
-from prviz.gui.widgets.fields import NumberField, Segments
+from prviz.gui.widgets.fields import Caption, NumberField, Segments
 
 _STEP = "Change Priors"
 
@@ -21,8 +21,13 @@ _STEP = "Change Priors"
 def priors_of(document: Document) -> tuple[float, ...]:
     priors = document.method.priors
     if isinstance(priors, str):
-        counts = split_samples(document)[0].counts
-        weights = (counts if priors == "counts" else counts > 0) if counts.any() else np.ones(len(counts))
+        training, _, _ = split_samples(document)
+        if not training.counts.any():
+            weights = np.ones(len(training.counts))
+        elif priors == "counts":
+            weights = training.counts.astype(float)
+        else:
+            weights = np.where(training.counts > 0, 1.0, 0.0)
     else:
         weights = np.array(priors)
     return tuple((weights / (weights.sum() or 1)).tolist())
@@ -57,9 +62,9 @@ class PriorsPanel(Panel):
         super().__init__(session)
         self.modes = Segments(
             {
-                "counts": ("Counts", "Each class's share of the samples"),
-                "equal": ("Equal", "The same prior for every class that has samples"),
-                "custom": ("Custom", "Drag a slider, or type a number such as 0.3 or 1/3"),
+                "counts": Caption("Counts", "Each class's share of the samples"),
+                "equal": Caption("Equal", "The same prior for every class that has samples"),
+                "custom": Caption("Custom", "Drag a slider, or type a number such as 0.3 or 1/3"),
             },
             self._choose,
         )

@@ -62,8 +62,9 @@ class SidePanel(QScrollArea):
 
     def _show_mode(self) -> None:
         clustering = self._session.document.mode == "cluster"
-        for name, fold in self.folds.items():
-            fold.setVisible(name in ("layers", "axes") or (name == "clustering") == clustering)
+        for name in ("classes", "classifier", "priors", "loss", "compare"):
+            self.folds[name].setVisible(not clustering)
+        self.folds["clustering"].setVisible(clustering)
 
     def _unfold_what_is_set(self) -> None:
         document = self._session.document
@@ -73,4 +74,5 @@ class SidePanel(QScrollArea):
         }
         for name, unfolded in in_use.items():
             self.folds[name].unfold(unfolded)
-        self._scroll_to(self.folds[next(filter(in_use.get, in_use), "classes")])
+        first = next((name for name, used in in_use.items() if used), "classes")
+        self._scroll_to(self.folds[first])

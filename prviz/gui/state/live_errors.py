@@ -1,4 +1,4 @@
-"""The live figures of the status bar and the panels, computed apart from the picture."""
+"""The live errors of the status bar and the panels, computed apart from the picture."""
 
 from functools import partial
 from typing import NamedTuple
@@ -28,7 +28,7 @@ class LiveErrors(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.latest: Errors | None = None
-        """None also while the figures are too far behind the document to be shown."""
+        """None also while the errors are too far behind the document to be shown."""
         self._session, self._worker = session, Worker(self)
         self._expiry = QTimer(self, singleShot=True, interval=300)
         self._expiry.timeout.connect(lambda: self._show(None))
@@ -71,7 +71,8 @@ def _count(analysis: Analysis) -> Errors:
     model = analysis.model
     if not len(model.rule.live):
         return Errors(analysis, None, None, true_errors(analysis))
-    hollow, test = split_samples(analysis.document)[1], None
+    _, hollow, _ = split_samples(analysis.document)
+    test = None
     if hollow is not None and hollow.counts.any():
         test = confusion(hollow.labels, model.decide(hollow.points), len(hollow.classes))
     training = training_confusion(model) if model.samples.counts.any() else None

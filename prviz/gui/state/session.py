@@ -115,7 +115,8 @@ class Session(QObject):
     def start(self, document: Document, name: str, path: Path | None = None, saved: bool = True) -> None:
         self.cancel()
         self.history, self.name, self.path = History(document), name, path
-        self._saved, self._current_class, self.analysis = document if saved else None, 0, None
+        self._saved = document if saved else None
+        self._current_class, self.analysis = 0, None
         self.select(NO_ROWS)
         self.worker.cancel()
         self._analyse()
@@ -146,7 +147,8 @@ class Session(QObject):
             self._give_up(State.CANCELLED, "Fitting was cancelled. Any change starts it again.")
 
     def _analyse(self) -> None:
-        self.state, self.problem, self._wanted = State.PENDING, "", (self.document, self.in_gesture)
+        self.state, self.problem = State.PENDING, ""
+        self._wanted = (self.document, self.in_gesture)
         self.worker.submit(self._fit, self._arrived, partial(self._give_up, State.FAILED), self.in_gesture)
 
     def _fit(self) -> Analysis:
@@ -158,7 +160,8 @@ class Session(QObject):
         if analysis is self.analysis and self.state is State.READY:
             return
         current = analysis.document is self.document and (self.in_gesture or not analysis.draft)
-        self.analysis, self.state = analysis, State.READY if current else State.PENDING
+        self.analysis = analysis
+        self.state = State.READY if current else State.PENDING
         self.analysed.emit()
 
     def _give_up(self, state: State, problem: str) -> None:

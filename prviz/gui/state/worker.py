@@ -56,7 +56,7 @@ class Worker(QObject):
         refuse: Callable[[str], object] | None = None,
         let_finish: bool = False,
     ) -> None:
-        """A newer request cancels this one unless it is `let_finish`, as the frames of a drag must be."""
+        """A newer request cancels this one unless `let_finish` is set, as for the frames of a drag."""
         self.stream(lambda: [work()], show, refuse, let_finish)
 
     def stream(

@@ -18,16 +18,16 @@ from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.tabs.tab import Tab
 from prviz.gui.widgets.basics import STRETCH, group, label, row
 from prviz.gui.widgets.chart import Chart
-from prviz.gui.widgets.fields import Segments, check_box
+from prviz.gui.widgets.fields import Caption, Segments, check_box
 from prviz.gui.widgets.figure_view import Pointer
 
 _STUDIES = {
-    "k": (
+    "k": Caption(
         "Against k",
         "Click the elbow or the highest silhouette. For k-means, each is the best of several starts.",
     ),
-    "restarts": ("Restarts", "Each start ends in a local minimum. Click one to see it."),
-    "linkages": ("Dendrograms", "The same samples under each linkage, cut into k clusters."),
+    "restarts": Caption("Restarts", "Each start ends in a local minimum. Click one to see it."),
+    "linkages": Caption("Dendrograms", "The same samples under each linkage, cut into k clusters."),
 }
 _Outcome = list[Trial] | list[Clusters]
 
@@ -58,10 +58,8 @@ class ClusterStudyTab(Tab):
         }
         for name, box in self.linkages.items():
             box.setChecked(name != "ward")
-        self._choices, self._hint = (
-            group(row(*self.linkages.values(), STRETCH)),
-            label(role="hint", wrap=True),
-        )
+        self._choices = group(row(*self.linkages.values(), STRETCH))
+        self._hint = label(role="hint", wrap=True)
         self.chart = Chart("Clustering study", self.export_wanted.emit)
         self.arrange(self.studies, self._choices, self._hint, self.chart, chart=self.chart)
         self.chart.view.pressed.connect(self._take)
@@ -69,7 +67,7 @@ class ClusterStudyTab(Tab):
     def show_analysis(self, analysis: Analysis) -> None:
         name, document = self.studies.value, analysis.document
         self._choices.setVisible(name == "linkages")
-        self._hint.setText(_STUDIES[name][1])
+        self._hint.setText(_STUDIES[name].tip)
         linkages = tuple(each for each, box in self.linkages.items() if box.isChecked())
         settings = document.clustering
         needs = {
@@ -97,7 +95,8 @@ class ClusterStudyTab(Tab):
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
-        self._inputs = self._inputs if event.spontaneous() else None
+        if not event.spontaneous():
+            self._inputs = None
 
     def _show(self, name: str, outcome: _Outcome) -> None:
         settings = self.session.document.clustering

@@ -43,10 +43,10 @@ class ClustersTab(Tab):
         view = self.chart.view
         view.pressed.connect(self._press)
         view.dragged.connect(self._drag)
-        view.released.connect(lambda: self.session.commit("Change Clustering") if self._dragging else None)
+        view.released.connect(self._release)
         view.hovered.connect(self._hover)
         view.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
-        self.session.interrupted.connect(lambda: setattr(self, "_dragging", False))
+        self.session.interrupted.connect(self._let_go)
 
     def show_analysis(self, analysis: Analysis) -> None:
         self._hover(None)
@@ -62,12 +62,13 @@ class ClustersTab(Tab):
 
         def show(result: tuple[Figure, list[Block]]) -> None:
             self._clusters = clusters
-            self.chart.show_figure(result[0])
-            self.report.show_blocks(result[1])
-            tree_hint = "Drag the cut up or down. Hover over a branch to see its samples."
-            self._hint.setText(
-                tree_hint if is_tree else "Click the curve to go to a step. Drag a start on the canvas."
-            )
+            figure, blocks = result
+            self.chart.show_figure(figure)
+            self.report.show_blocks(blocks)
+            if is_tree:
+                self._hint.setText("Drag the cut up or down. Hover over a branch to see its samples.")
+            else:
+                self._hint.setText("Click the curve to go to a step. Drag a start on the canvas.")
 
         self.compute(work, show)
 
@@ -79,6 +80,13 @@ class ClustersTab(Tab):
         self.session.cancel()
         self._dragging = True
         self._drag(pointer)
+
+    def _release(self) -> None:
+        if self._dragging:
+            self.session.commit("Change Clustering")
+
+    def _let_go(self) -> None:
+        self._dragging = False
 
     def _drag(self, pointer: Pointer) -> None:
         if not (self._dragging and (clusters := self._clusters)):
@@ -97,10 +105,8 @@ class ClustersTab(Tab):
             layout = dendrogram_of(clusters)
             links = np.stack([layout.xs, layout.ys], axis=-1)
             corners = pointer.viewport.to_pixels(links.reshape(-1, 2)).reshape(links.shape)
-            low, high = (
-                np.minimum(corners[:, :-1], corners[:, 1:]),
-                np.maximum(corners[:, :-1], corners[:, 1:]),
-            )
+            low = np.minimum(corners[:, :-1], corners[:, 1:])
+            high = np.maximum(corners[:, :-1], corners[:, 1:])
             gaps = np.linalg.norm(np.clip(pointer.pixel, low, high) - pointer.pixel, axis=2)
             link, side = np.unravel_index(gaps.argmin(), gaps.shape)
             if gaps.min() <= _BRANCH_REACH:

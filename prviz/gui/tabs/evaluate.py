@@ -29,7 +29,7 @@ from prviz.gui.state.worker import Worker
 from prviz.gui.tabs.tab import Tab
 from prviz.gui.widgets.basics import STRETCH, button, describe, group, label, row, show_text
 from prviz.gui.widgets.chart import Chart
-from prviz.gui.widgets.fields import Menu, NumberField, Segments
+from prviz.gui.widgets.fields import Caption, Menu, NumberField, Segments
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.gui.widgets.progress import WorkBar
 from prviz.gui.widgets.report_view import ReportView
@@ -97,21 +97,23 @@ class EvaluateTab(Tab):
         self.report.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
         self.report.setMaximumHeight(15 * self.fontMetrics().lineSpacing())
         self.charts = Segments(
-            {"roc": ("ROC", "One class against the rest"), "sweep": ("Error against k", "")},
+            {"roc": Caption("ROC", "One class against the rest"), "sweep": Caption("Error against k", "")},
             lambda _: self._show_chart(),
         )
         self.positive = Menu(
             "Positive class", {}, lambda _: self._show_chart(), "The class that counts as positive"
         )
         self._positive = group(row("Positive", self.positive))
-        self.chart, self.hint = (
-            Chart("Evaluation chart", self.export_wanted.emit),
-            label(role="hint", wrap=True),
-        )
+        self.chart = Chart("Evaluation chart", self.export_wanted.emit)
+        self.hint = label(role="hint", wrap=True)
         self.sweeper = Worker(self)
         self.arrange(
             row(KIND.label, self.scheme, *self._settings.values(), self.test_file),
-            *(self.problem, self.report, row(self.charts, STRETCH, self._positive), self.chart, self.hint),
+            self.problem,
+            self.report,
+            row(self.charts, STRETCH, self._positive),
+            self.chart,
+            self.hint,
             WorkBar([self.sweeper], lambda: show_text(self.hint, "Cancelled before the last value.")),
             report=self.report,
             chart=self.chart,
@@ -241,6 +243,9 @@ class EvaluateTab(Tab):
             points = result.samples.points[(result.samples.labels == true) & (result.decisions == decided)]
             again = np.array_equal(points, self.canvas.highlighted)
             self.canvas.highlight(None if again else points)
-            verdict = f"decided as {result.samples.classes[decided]}" if decided >= 0 else "rejected"
-            text = f"Boxed: {counted(len(points), 'sample')} of {result.samples.classes[true]} {verdict}."
+            count, names = counted(len(points), "sample"), result.samples.classes
+            if decided >= 0:
+                text = f"Boxed: {count} of {names[true]} decided as {names[decided]}."
+            else:
+                text = f"Boxed: {count} of {names[true]} rejected."
             self.session.message.emit("" if again else text)

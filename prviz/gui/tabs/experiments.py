@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtGui import QHideEvent
 
@@ -27,29 +28,35 @@ from prviz.gui.widgets.chart import Chart
 from prviz.gui.widgets.fields import Menu, NumberField
 from prviz.scenes.canvas import TabMarks
 
-# For each: its title, its usual number of repeats, and what it shows.
+
+class _Experiment(NamedTuple):
+    title: str
+    usual_repeats: int
+    about: str
+
+
 _EXPERIMENTS = {
-    "by-size": (
+    "by-size": _Experiment(
         "Nearest neighbours as N grows",
         10,
         "The true error of 1-NN, 3-NN and kNN against their limits and bounds.",
     ),
-    "by-k": (
+    "by-k": _Experiment(
         "Nearest neighbours as k grows",
         10,
         "The true error of kNN on 1,000 samples against its limit and bounds.",
     ),
-    "learning": ("Learning curves of the covariance modes", 30, "With few samples, fewer parameters win."),
-    "stability": (
+    "learning": _Experiment(
+        "Learning curves of the covariance modes", 30, "With few samples, fewer parameters win."
+    ),
+    "stability": _Experiment(
         "Stability of the boundary",
         50,
         "The boundaries of many fresh draws or bootstrap samples, on the canvas.",
     ),
 }
-_OPTIONS = (
-    Number("repeats", "Repeats", "How many times to draw and fit", 10, 1, MAX_REPEATS),
-    Number("seed", "Seed", "The same seed gives the same result", 0, 0, 2**31 - 1),
-)
+_REPEATS = Number("repeats", "Repeats", "How many times to draw and fit", 10, 1, MAX_REPEATS)
+_SEED = Number("seed", "Seed", "The same seed gives the same result", 0, 0, 2**31 - 1)
 _NEEDS_TRUTH = (
     "A true error needs true distributions. Define them in the Truth tab first. "
     "To choose k for your own samples, use the Evaluate tab."
@@ -116,12 +123,14 @@ class ExperimentsTab(Tab):
         self.results: dict[str, tuple[object, _Outcome]] = {}
         self._settings = {"seed": 0}
         self._bundle, self._shown = BoundaryBundle(), tuple[object, ...]()
-        self.menu = Menu("Experiment", {name: each[0] for name, each in _EXPERIMENTS.items()}, self._choose)
+        self.menu = Menu(
+            "Experiment", {name: each.title for name, each in _EXPERIMENTS.items()}, self._choose
+        )
         self.fields = {
             option.name: NumberField(
                 option.label, partial(self._set, option), self.problem, option.help, whole=True, digits=4
             )
-            for option in _OPTIONS
+            for option in (_REPEATS, _SEED)
         }
         self.run = button("Run", "Start the experiment", self._run, "play")
         self.stale, self._hint = label(role="note", wrap=True), label(role="hint", wrap=True)
@@ -151,7 +160,7 @@ class ExperimentsTab(Tab):
         self.results, self._bundle = {}, BoundaryBundle()
 
     def _choose(self, name: str) -> None:
-        self._set(_OPTIONS[0], _EXPERIMENTS[name][1])
+        self._set(_REPEATS, _EXPERIMENTS[name].usual_repeats)
         self._show()
 
     def _set(self, option: Number, value: float) -> None:
@@ -183,21 +192,19 @@ class ExperimentsTab(Tab):
         if not self.isVisible() or self._shown == (name, id(outcome), stale, lacks_truth):
             return
         self._shown, tab_marks = (name, id(outcome), stale, lacks_truth), TabMarks()
-        show_text(self.stale, "Stale: the document has changed since this run." * stale)
+        show_text(self.stale, "Stale: the document has changed since this run." if stale else "")
         show_text(self._hint, " ".join([*outcome.notes, _PLAIN_RULE]) if isinstance(outcome, Curves) else "")
         if outcome is None:
-            self.chart.show_message(
-                f"{_EXPERIMENTS[name][2]}\n\n{_NEEDS_TRUTH if lacks_truth else 'Press Run.'}"
-            )
+            advice = _NEEDS_TRUTH if lacks_truth else "Press Run."
+            self.chart.show_message(f"{_EXPERIMENTS[name].about}\n\n{advice}")
         elif isinstance(outcome, Curves):
-            self.chart.show_figure(replace(experiment_figure(outcome), title="Stale result" * stale))
+            self.chart.show_figure(replace(experiment_figure(outcome), title="Stale result" if stale else ""))
         else:
             count = counted(len(outcome), "boundary", "boundaries")
             self.chart.show_message(
                 f"The canvas shows {count}, each fitted to other samples. Export it from the toolbar."
             )
-            key = LegendEntry(
-                f"{count} of other samples" + " (stale)" * stale, RESAMPLED._replace(opacity=0.8)
-            )
+            text = f"{count} of other samples (stale)" if stale else f"{count} of other samples"
+            key = LegendEntry(text, RESAMPLED._replace(opacity=0.8))
             tab_marks = TabMarks(legend=(key,), slow_marks=partial(self._bundle.marks, outcome))
         self.decorate(tab_marks)

@@ -68,10 +68,8 @@ class ExplainTab(Tab):
             self._point = np.array(document.probe)
         elif self._point is None or not viewport.view.contains(self._point[None])[0]:
             self._point = snapped(viewport.view.centre, viewport)
-        point, resolution = (
-            self._point,
-            Resolution(viewport.view, viewport.rect.width(), viewport.rect.height()),
-        )
+        point = self._point
+        resolution = Resolution(viewport.view, viewport.rect.width(), viewport.rect.height())
         for field, value in zip(self.fields, point.tolist(), strict=True):
             field.show_number(value)
 
@@ -79,10 +77,10 @@ class ExplainTab(Tab):
             return presenter_of(analysis.model).explain(point), query_marks(analysis, point, resolution)
 
         def show(result: tuple[list[Block], list[Mark]]) -> None:
-            self.report.show_blocks(result[0])
-            self.decorate(
-                TabMarks(result[1]), [Handle(point, "Move Point x", _pin)] if document.probe else []
-            )
+            blocks, marks = result
+            self.report.show_blocks(blocks)
+            handles = [Handle(point, "Move Point x", _pin)] if document.probe else []
+            self.decorate(TabMarks(marks), handles)
 
         self.compute(work, show, let_finish=True)
 

@@ -24,9 +24,8 @@ class ModelTab(Tab):
         presenter = presenter_of(analysis.model)
 
         def work() -> tuple[list[Block], Figure | None]:
-            return [*map(Sentence, analysis.notes), *presenter.summary()], presenter.chart(
-                analysis.document.styles
-            )
+            blocks = [*map(Sentence, analysis.notes), *presenter.summary()]
+            return blocks, presenter.chart(analysis.document.styles)
 
         self.compute(work, self._show)
 

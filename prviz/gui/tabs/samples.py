@@ -89,7 +89,7 @@ class SamplesTab(Tab):
         self.table.setCornerButtonEnabled(False)
         self.table.clicked.connect(self._edit_if_new)
         self.ends = [
-            NumberField(name, lambda value, end=end: self._set_end(end, value), self.problem, whole=True)  # type: ignore[misc]
+            NumberField(name, partial(self._set_end, end), self.problem, whole=True)
             for end, name in enumerate(("First row", "Last row"))
         ]
         self.label_menu = Menu("Class for these rows", {}, lambda _: None)
@@ -107,7 +107,7 @@ class SamplesTab(Tab):
         self.table.selectionModel().selectionChanged.connect(self._selected_in_table)
         self._later = QTimer(self, singleShot=True)
         self._later.timeout.connect(self._show_selection)
-        self.session.selection_changed.connect(lambda: self._syncing or self._later.start())
+        self.session.selection_changed.connect(self._selected_elsewhere)
 
     def watched(self, document: Document) -> object:
         return document.samples, document.styles
@@ -130,6 +130,10 @@ class SamplesTab(Tab):
     def _edit_if_new(self, index: Index) -> None:
         if index.row() == self.model.rowCount() - 1:
             self.table.edit(index)
+
+    def _selected_elsewhere(self) -> None:
+        if not self._syncing:
+            self._later.start()
 
     def _selected_in_table(self) -> None:
         if self._syncing:

@@ -40,7 +40,10 @@ class SamplesModel(QAbstractTableModel):
         self._document = document
         if new != old:
             self._draft = {}
-            self.endInsertRows() if new > old else self.endRemoveRows()
+        if new > old:
+            self.endInsertRows()
+        elif new < old:
+            self.endRemoveRows()
         self.dataChanged.emit(self.index(0, 0), self.index(new, CLASS_COLUMN), [_Role.DisplayRole])
         self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, 1)
 
@@ -95,9 +98,12 @@ class SamplesModel(QAbstractTableModel):
     def _change(self, row: int, column: int, entry: str | float) -> None:
         rows = np.array([row])
         if isinstance(entry, str):
-            self._session.apply(
-                "Relabel Sample", lambda document: relabel_samples(*_with_class(document, entry, rows))
-            )
+
+            def relabel(document: Document) -> Document:
+                document, label = _with_class(document, entry)
+                return relabel_samples(document, rows, label)
+
+            self._session.apply("Relabel Sample", relabel)
             return
         point = self._document.samples.points[rows]
         point[0, column] = entry
@@ -110,9 +116,10 @@ class SamplesModel(QAbstractTableModel):
             point, name = np.array([[draft[0], draft[1]]]), str(draft.get(CLASS_COLUMN, ""))
 
             def add(document: Document) -> Document:
+                label = self._session.current_class
                 if name:
-                    return add_samples(*_with_class(document, name, point))
-                return add_samples(document, point, self._session.current_class)
+                    document, label = _with_class(document, name)
+                return add_samples(document, point, label)
 
             self._session.apply("Add Sample", add)
             self.typed.emit(point)
@@ -120,8 +127,10 @@ class SamplesModel(QAbstractTableModel):
             self._draft = draft
 
 
-def _with_class(document: Document, name: str, subject: Any) -> tuple[Document, Any, int]:
-    """The arguments of an edit that takes a label. A new name makes a new class, and no name none."""
-    if name and name not in document.classes:
+def _with_class(document: Document, name: str) -> tuple[Document, int]:
+    """The document with a class of this name, which may be new, and its label."""
+    if not name:
+        return document, UNLABELLED
+    if name not in document.classes:
         document = add_class(document, name)
-    return document, subject, document.classes.index(name) if name else UNLABELLED
+    return document, document.classes.index(name)

@@ -96,9 +96,9 @@ class SectionTab(Tab):
         view = self.chart.view
         view.pressed.connect(self._press)
         view.dragged.connect(self._drag)
-        view.released.connect(lambda: self._held is None or self.session.commit("Move Threshold"))
+        view.released.connect(self._release)
         view.hovered.connect(self._hover)
-        self.session.interrupted.connect(lambda: setattr(self, "_held", None))
+        self.session.interrupted.connect(self._let_go)
         canvas.view_changed.connect(self._show_line)
 
     def watched(self, document: Document) -> object:
@@ -125,14 +125,14 @@ class SectionTab(Tab):
         if self.result is None:
             return
         ends = self.result.ends
-        first, last = grips = _grips(ends, self.canvas.visible_view)
+        first, last = _grips(ends, self.canvas.visible_view)
         aside = 0.75 * first + 0.25 * last
         handles = [
             Handle(first, "Move Section", partial(_move_line, np.array([first, ends[1]]), first, [0])),
             Handle(last, "Move Section", partial(_move_line, np.array([ends[0], last]), last, [1])),
             Handle(aside, "Move Section", partial(_move_line, ends, aside, [0, 1]), GREY),
         ]
-        self.decorate(TabMarks(line_marks(ends, grips[0], self.result.cut)), handles)
+        self.decorate(TabMarks(line_marks(ends, first, self.result.cut)), handles)
 
     def _threshold_near(self, pointer: Pointer | None) -> int | None:
         if pointer is None or self.result is None or not len(self.result.cut.placed):
@@ -153,12 +153,17 @@ class SectionTab(Tab):
         self.session.cancel()
         self._held = self._threshold_near(pointer)
 
+    def _release(self) -> None:
+        if self._held is not None:
+            self.session.commit("Move Threshold")
+
+    def _let_go(self) -> None:
+        self._held = None
+
     def _drag(self, pointer: Pointer) -> None:
         if self._held is not None and self.result:
-            along, document = (
-                float(np.clip(self.result.ruler.along(pointer.point[0]), 0, 1)),
-                self.session.document,
-            )
+            along = float(np.clip(self.result.ruler.along(pointer.point[0]), 0, 1))
+            document = self.session.document
             self.session.preview(document.but(section=document.section.but(moved=(self._held, along))))
 
     def _reset(self, section: Section) -> None:

@@ -45,8 +45,8 @@ class SurfaceTab(Tab):
         view.viewport().setCursor(Qt.CursorShape.OpenHandCursor)
         view.pressed.connect(self._press)
         view.dragged.connect(self._drag)
-        view.released.connect(lambda: self._start is None or self.session.commit(_STEP))
-        self.session.interrupted.connect(lambda: setattr(self, "_start", None))
+        view.released.connect(self._release)
+        self.session.interrupted.connect(self._let_go)
 
     def show_analysis(self, analysis: Analysis) -> None:
         work = partial(surface_figure, analysis.document, analysis.model)
@@ -64,6 +64,13 @@ class SurfaceTab(Tab):
     def _press(self, pointer: Pointer, _: Qt.MouseButton) -> None:
         self.session.cancel()
         self._start = pointer
+
+    def _release(self) -> None:
+        if self._start is not None:
+            self.session.commit(_STEP)
+
+    def _let_go(self) -> None:
+        self._start = None
 
     def _drag(self, pointer: Pointer) -> None:
         if self._start:

@@ -50,7 +50,8 @@ class Tab(Panel):
             self.latex = button("LaTeX", "Copy as LaTeX", report.copy_latex)
             tools += [self.copy, self.latex]
             self.work.overdue.connect(lambda: report.show_blocks([Sentence("Computing…")]))
-        tools += [chart.export] if chart else []
+        if chart:
+            tools.append(chart.export)
         layout = column(
             row(label(self.title, "title"), STRETCH, *tools), *items, self.work, into=self, margin=8
         )

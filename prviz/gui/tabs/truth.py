@@ -7,7 +7,6 @@ import numpy as np
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_SAMPLES
-from prviz.core.basics.wording import counted
 from prviz.core.densities.covariance import principal_axes
 from prviz.core.models.options import Number
 from prviz.document.analysis import Analysis
@@ -41,6 +40,7 @@ from prviz.reports.evaluation import truth_report
 from prviz.scenes.canvas import TabMarks
 
 _PARAMETERS = ("prior", "weight", "mean x", "mean y", "var x", "cov xy", "var y")
+_PRIOR_ROW, _WEIGHT_ROW = 0, 1
 _COUNT = Number("count", "Samples", "How many samples to draw", 200, 1, MAX_SAMPLES)
 _SEED = Number("seed", "Seed", "The same seed draws the same samples", 0, 0, 2**31 - 1)
 _MOST_HANDLED_COMPONENTS = 24
@@ -127,14 +127,17 @@ class TruthTab(Tab):
         )
         self.report = ReportView("True errors")
         self._editor = group(
-            *(self.table, self.problem, row(self.split, self.drop, STRETCH), self.decides),
+            self.table,
+            self.problem,
+            row(self.split, self.drop, STRETCH),
+            self.decides,
             row("Samples", self.count, "Seed", self.seed, STRETCH),
             row(self.draw, self.again, STRETCH),
         )
         self.arrange(
             self._hint, row(self.adopt, self.remove, STRETCH), self._editor, self.report, report=self.report
         )
-        live_errors.changed.connect(self._show_figures)
+        live_errors.changed.connect(self._show_errors)
         canvas.view_changed.connect(self.update_analysis)
 
     def watched(self, document: Document) -> object:
@@ -151,32 +154,23 @@ class TruthTab(Tab):
         self.adopt.setVisible(bool(fitted or not truth))
         self.remove.setVisible(truth is not None)
         self._editor.setVisible(truth is not None)
-        known = "Type the numbers, or drag the handles on the canvas."
-        self._hint.setText(
-            known
-            if truth
-            else "Give each class its true density to see the Bayes error, which no rule can beat."
-        )
         if truth is None:
+            self._hint.setText(
+                "Give each class its true density to see the Bayes error, which no rule can beat."
+            )
             return
+        self._hint.setText("Type the numbers, or drag the handles on the canvas.")
         columns, parts = [], _components(document)
         for index, at, part in parts:
             mixed = len(truth.classes[index].components) > 1
             (xx, xy), (_, yy) = part.covariance
-            columns.append(
-                [
-                    None if at else truth.classes[index].prior,
-                    part.weight if mixed else None,
-                    *part.mean,
-                    xx,
-                    xy,
-                    yy,
-                ]
-            )
+            prior = truth.classes[index].prior if at == 0 else None
+            weight = part.weight if mixed else None
+            columns.append([prior, weight, *part.mean, xx, xy, yy])
         icons = [marker_icon(document.styles[index], theme().figure_style.dark) for index, _, _ in parts]
         names = [document.classes[index] for index, _, _ in parts]
         self.table.show_numbers(list(zip(*columns, strict=True)), _PARAMETERS, names, icons)
-        self.table.setRowHidden(1, len(parts) == len(truth.classes))
+        self.table.setRowHidden(_WEIGHT_ROW, len(parts) == len(truth.classes))
         self.drop.setVisible(len(parts) > len(truth.classes))
         self.decides.setChecked(truth_decides(document))
         self.decides.setEnabled(bool(fitted))
@@ -199,9 +193,9 @@ class TruthTab(Tab):
                     move = partial(_move_axis, index, at, part, axis, pitch)
                     handles.append(Handle(mean + step * pitch, "Reshape True Covariance", move, colour))
         self.decorate(TabMarks(), handles)
-        self._show_figures()
+        self._show_errors()
 
-    def _show_figures(self) -> None:
+    def _show_errors(self) -> None:
         if not self.isVisible():
             return
         errors = self._live_errors.latest
@@ -220,7 +214,10 @@ class TruthTab(Tab):
             self.session.message.emit(str(error))
 
     def _set(self, step: str, **changes: object) -> None:
-        self.session.apply(step, lambda d: d.but(truth=d.truth and d.truth.but(**changes)))
+        def edit(document: Document) -> Document:
+            return document.but(truth=document.truth.but(**changes)) if document.truth else document
+
+        self.session.apply(step, edit)
 
     def _adopt(self) -> None:
         analysis = self.session.analysis
@@ -234,12 +231,12 @@ class TruthTab(Tab):
 
     def _type(self, parameter: int, column: int, value: float) -> None:
         index, at, part = _components(self.session.document)[column]
-        if parameter == 0:
+        if parameter == _PRIOR_ROW:
             self.session.apply("Change True Prior", lambda document: set_true_prior(document, index, value))
             return
         (xx, xy), (_, yy) = part.covariance
         numbers = [part.weight, *part.mean, xx, xy, yy]
-        numbers[parameter - 1] = value
+        numbers[parameter - _WEIGHT_ROW] = value
         weight, x, y, xx, xy, yy = numbers
         typed = Component(weight, (x, y), ((xx, xy), (xy, yy)))
         self.session.apply("Change Truth", lambda document: change_component(document, index, at, typed))
@@ -256,10 +253,7 @@ class TruthTab(Tab):
         index, at, _ = self._chosen()
         count = sum(each == index for each, _, _ in _components(self.session.document))
         if count == 1:
-            show_text(
-                self.problem,
-                f"This class has only {counted(count, 'component')}. Choose a column of a mixture.",
-            )
+            show_text(self.problem, "This class has only 1 component. Choose a column of a mixture.")
         else:
             self._apply("Remove Component", lambda document: remove_component(document, index, at))
 

@@ -80,7 +80,10 @@ def group(*items: Item) -> QWidget:
 def rule(upright: bool = False) -> QFrame:
     line = QFrame()
     line.setObjectName("rule")
-    (line.setFixedWidth if upright else line.setFixedHeight)(1)
+    if upright:
+        line.setFixedWidth(1)
+    else:
+        line.setFixedHeight(1)
     return line
 
 

@@ -10,6 +10,7 @@ from prviz.gui.appearance.icons import set_icon
 from prviz.gui.widgets.basics import button, column, row, rule
 
 _Row = TypeVar("_Row", bound=QWidget)
+_MOST_SHOWN_ROWS = 4.5  # the half row shows that there are more
 
 
 class Fold(QWidget):
@@ -31,10 +32,10 @@ class Fold(QWidget):
 
 
 class RowList(QScrollArea, Generic[_Row]):
-    def __init__(self, make_row: Callable[[int], _Row], most_shown: float = 4.5) -> None:
+    def __init__(self, make_row: Callable[[int], _Row]) -> None:
         super().__init__()
         self.rows: list[_Row] = []
-        self._make_row, self._most_shown = make_row, most_shown
+        self._make_row = make_row
         self._body = QWidget()
         self._layout = column(into=self._body)
         self._layout.setSpacing(1)
@@ -56,7 +57,7 @@ class RowList(QScrollArea, Generic[_Row]):
 
     def sizeHint(self) -> QSize:
         pitch = self.rows[0].sizeHint().height() + 1 if self.rows else 0
-        return QSize(100, int(pitch * min(len(self.rows), self._most_shown)))
+        return QSize(100, int(pitch * min(len(self.rows), _MOST_SHOWN_ROWS)))
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()

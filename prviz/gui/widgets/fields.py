@@ -1,6 +1,8 @@
 """Controls that report only what the user did, and that leave the wheel to the panel."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QIcon, QKeyEvent, QWheelEvent
@@ -146,15 +148,19 @@ class Menu(QComboBox):
         event.ignore()
 
 
-class Segments(QWidget):
-    """A row of buttons of which one is down. `choices` maps each value to its text and tooltip."""
+class Caption(NamedTuple):
+    text: str
+    tip: str
 
-    def __init__(self, choices: Mapping[str, tuple[str, str]], choose: Callable[[str], object]) -> None:
+
+class Segments(QWidget):
+    """A row of buttons of which one is down."""
+
+    def __init__(self, choices: Mapping[str, Caption], choose: Callable[[str], object]) -> None:
         super().__init__()
         self.value, self._choose = next(iter(choices)), choose
         self.buttons = {
-            value: button(text, tip, lambda value=value: self._clicked(value))  # type: ignore[misc]
-            for value, (text, tip) in choices.items()
+            value: button(text, tip, partial(self._clicked, value)) for value, (text, tip) in choices.items()
         }
         for each in self.buttons.values():
             each.setCheckable(True)

@@ -48,10 +48,9 @@ class FigureView(FigureWidget):
     def show_page(self, figure: Figure) -> None:
         # In a small plot, lecture-hall type would leave no room for the data.
         room = min(self.width() / 400, self.height() / 300)
-        self.show_figure(
-            figure,
-            replace(theme().figure_style, scale=min(max(round(room, 1), 1), theme().figure_style.scale)),
-        )
+        style = theme().figure_style
+        scale = min(max(round(room, 1), 1), style.scale)
+        self.show_figure(figure, replace(style, scale=scale))
 
     def present(self, figure: Figure, draft: int = 0) -> None:
         self.show_page(figure)
@@ -63,11 +62,11 @@ class FigureView(FigureWidget):
             self.worker.cancel()
             self.clear_backdrops()
             return
-        viewports, figure_style, density = self.viewports, self.figure_style, self.devicePixelRatioF()
+        viewports, style, density = self.viewports, self.figure_style, self.devicePixelRatioF()
 
         def paint() -> list[Backdrop]:
             plots = zip(figure.plots, viewports, strict=True)
-            return [paint_backdrop(plot, viewport, figure_style, density, draft) for plot, viewport in plots]
+            return [paint_backdrop(plot, viewport, style, density, draft) for plot, viewport in plots]
 
         self.worker.submit(paint, partial(self.arrive, draft), let_finish=bool(draft))
 

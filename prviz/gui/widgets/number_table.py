@@ -62,7 +62,8 @@ class NumberTable(QTableWidget):
         for column, name in enumerate(column_names):
             self.setHorizontalHeaderItem(column, QTableWidgetItem(icons[column] if icons else QIcon(), name))
         width = self.fontMetrics().horizontalAdvance
-        widths = [width(line) + 20 * bool(icons) for name in column_names for line in name.splitlines()]
+        icon_width = 20 if icons else 0
+        widths = [width(line) + icon_width for name in column_names for line in name.splitlines()]
         widths += map(width, set(chain(*self._texts)))
         self.horizontalHeader().setMinimumSectionSize(min(max(widths, default=0) + 10, 130))
         for row, texts in enumerate(self._texts):
@@ -80,7 +81,7 @@ class NumberTable(QTableWidget):
         shown = self.rowCount() - self.verticalHeader().hiddenSectionCount()
         rows = self.verticalHeader().defaultSectionSize() * min(shown, self._most_rows)
         scrolls = self.columnCount() * self.horizontalHeader().minimumSectionSize() > self.viewport().width()
-        bar = self.horizontalScrollBar().sizeHint().height() * scrolls
+        bar = self.horizontalScrollBar().sizeHint().height() if scrolls else 0
         return QSize(100, self.horizontalHeader().sizeHint().height() + rows + bar + 2 * self.frameWidth())
 
     def minimumSizeHint(self) -> QSize:

@@ -66,7 +66,7 @@ class StatusBar(QStatusBar):
         if errors is None:
             self.error_text.setText("" if self._canvas.session.problem else "…")
         else:
-            self.error_text.setText(_GAP.join(_errors(errors)))
+            self.error_text.setText(_GAP.join(_error_phrases(errors)))
 
 
 def _decision(analysis: Analysis | None, point: Floats, plot: int) -> str:
@@ -90,7 +90,7 @@ def _decision(analysis: Analysis | None, point: Floats, plot: int) -> str:
     return f"{verdict} ({percent(model.posteriors(point)[0, decision])})"
 
 
-def _errors(errors: Errors) -> list[str]:
+def _error_phrases(errors: Errors) -> list[str]:
     analysis, parts = errors.analysis, []
     if (clusters := analysis.clusters) is not None:
         error = [f"squared error {number(clusters.squared_error)}"] if clusters.sizes.any() else []
@@ -98,10 +98,11 @@ def _errors(errors: Errors) -> list[str]:
     if errors.training:
         parts.append(f"training error {error_phrase(errors.training)}")
     if errors.test:
-        kind = "hold-out" if analysis.document.scheme.kind == "hold-out" else "test"
-        parts.append(f"{kind} error {error_phrase(errors.test)}")
+        name = "hold-out error" if analysis.document.scheme.kind == "hold-out" else "test error"
+        parts.append(f"{name} {error_phrase(errors.test)}")
     if truth := errors.truth:
-        if drawn := truth.fitted if analysis.model.fitted else truth.least_risk:
+        drawn = truth.fitted if analysis.model.fitted else truth.least_risk
+        if drawn:
             parts.append(f"true error {rate_phrase(drawn.error, drawn.reject_rate, 2)}")
         parts.append(f"Bayes error {percent(truth.least_error.error, 2)}")
     if analysis.compared and parts and analysis.model.fitted:
