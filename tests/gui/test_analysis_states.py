@@ -1,0 +1,182 @@
+"""What the window does while a fit is slow, cancelled or refused, and which thread does the work."""
+
+import threading
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import QPoint, QTimer
+
+from prviz import PrvizError
+from prviz.core.basics.progress import checkpoint
+from prviz.core.classifiers.catalogue import CLASSIFIERS
+from prviz.core.data.generators import generate
+from prviz.core.models.scorer import Scorer
+from prviz.document.method import Method
+from prviz.gui.state.session import State
+from prviz.gui.tabs.pane import TABS
+from tests.user import MIDDLE
+
+GAUSSIAN = CLASSIFIERS["gaussian"]
+EMPTY_PLACE = (3, -3)
+
+
+def register(monkeypatch, before_fitting):
+    """Offers the Gaussian classifier once more, as Trial."""
+
+    def fit(samples, **options):
+        before_fitting(samples)
+        return GAUSSIAN.fit(samples, **options)
+
+    monkeypatch.setitem(CLASSIFIERS, "trial", replace(GAUSSIAN, name="trial", title="Trial", fit=fit))
+
+
+def start_with_trial(user):
+    user.start_with(generate("blobs", 60, 1.0, 0), method=Method("trial"), layers=frozenset({"regions"}))
+
+
+def pan(user):
+    centre = user.canvas.viewports[0].rect.center()
+    user.sweep(user.canvas, [centre + QPoint(step, 0) for step in (0, 15, 30)], MIDDLE)
+
+
+@pytest.fixture
+def may_fit(monkeypatch):
+    """Trial's fit waits while this is clear."""
+    event = threading.Event()
+
+    def wait(_):
+        while not event.wait(0.005):
+            checkpoint()
+
+    register(monkeypatch, wait)
+    event.set()
+    yield event
+    event.set()
+
+
+def test_a_cancelled_fit_leaves_no_model_and_any_change_starts_it_again(user, may_fit):
+    start_with_trial(user)
+    user.click("Evaluate")
+    assert "Recall" in user.read("Confusion matrix")
+    assert user.class_shown_at(EMPTY_PLACE) is not None
+
+    may_fit.clear()
+    user.mouse("Click", user.canvas, user.place((-3, 3)))
+    user.wait_until(user.window.status.work.isVisible)
+    user.click(user.window.status.work.cancel)
+    assert user.session.state is State.CANCELLED
+    assert "cancelled" in user.canvas.notices.note.text()
+    assert user.class_shown_at(EMPTY_PLACE) is None
+    assert user.read("Confusion matrix") == "Fitting was cancelled. Any change starts it again."
+    assert not user.window.status.error_text.text()
+    user.click("Truth")
+    user.click("Adopt the fitted model")
+    assert user.document.truth is None
+    assert "cancelled" in user.canvas.notices.message.text()
+
+    may_fit.set()
+    user.click("Equal")
+    assert user.session.state is State.READY
+    assert len(user.session.analysis.model.samples) == 61
+    assert user.class_shown_at(EMPTY_PLACE) is not None
+    assert user.canvas.notices.note.isHidden()
+
+
+@pytest.mark.parametrize(("tab", "report"), [("Model", "Model"), ("Truth", "True errors")])
+def test_a_refused_fit_says_why_and_editing_goes_on(user, monkeypatch, tab, report):
+    """A crash dialog, or an exception on its way to one, would fail the test by itself."""
+    reason = "Trial takes no odd number of samples."
+
+    def refuse_odd(samples):
+        if len(samples) % 2:
+            raise PrvizError(reason)
+
+    register(monkeypatch, refuse_odd)
+    start_with_trial(user)
+    user.click(tab)
+    user.tap((-3, 3))
+    assert user.session.state is State.FAILED
+    assert user.canvas.notices.note.text() == user.read(report) == reason
+    assert user.class_shown_at(EMPTY_PLACE) is None
+    user.tap((-3, 2))
+    assert len(user.document.samples) == 62
+    assert reason not in user.canvas.notices.note.text() + user.read(report)
+    assert user.class_shown_at(EMPTY_PLACE) is not None
+
+
+def with_subclasses(kind):
+    yield kind
+    for subclass in kind.__subclasses__():
+        yield from with_subclasses(subclass)
+
+
+@pytest.mark.parametrize("classifier", ["gaussian", "knn"])
+def test_the_windows_thread_predicts_nothing(user, monkeypatch, classifier):
+    threads = set()
+
+    def watched(method):
+        def call(*arguments, **keywords):
+            threads.add(threading.current_thread())
+            return method(*arguments, **keywords)
+
+        return call
+
+    for kind in set(with_subclasses(Scorer)):
+        for name in {"scores", "decide", "regions"} & vars(kind).keys():
+            monkeypatch.setattr(kind, name, watched(vars(kind)[name]))
+    user.start_with(generate("blobs", 30, 1.0, 0), method=Method(classifier))
+    user.click("Loss and reject")
+    for tab in TABS.values():
+        if "classify" in tab.modes:
+            user.click(tab.title)
+            before = user.document.samples
+            user.hover(EMPTY_PLACE)
+            user.drag(before.points[0], before.points[0] + 0.2)
+            assert user.document.samples != before
+    assert threads
+    assert threading.main_thread() not in threads
+
+
+def test_painting_fits_nothing(user, monkeypatch):
+    fits = []
+    register(monkeypatch, fits.append)
+    user.start_with(generate("blobs", 60, 1.0, 0), method=Method("trial"))
+    before = user.picture()
+    assert len(fits) == 1
+    pan(user)
+    assert (user.picture() != before).any()
+    assert len(fits) == 1
+
+
+@pytest.fixture
+def playing(user):
+    """K-means is playing and has reached step 2. Its clock is held back, so the test decides on each step."""
+    user.start_with(generate("blobs", 60, 2.0, 0), mode="cluster")
+    assert user.session.analysis.clusters.last_step > 3
+    user.click("Play", settle=False)
+    clock = user.window.side.clustering.findChild(QTimer)
+    clock.setInterval(10**8)
+    for _ in range(user.document.clustering.step, 2):
+        clock.timeout.emit()
+    user.settle()
+    assert user.document.clustering.step == 2
+    return clock
+
+
+def test_panning_neither_rewinds_nor_stops_play(user, playing):
+    view = user.canvas.view
+    pan(user)
+    assert user.canvas.view != view
+    assert user.document.clustering.step == 2
+    assert playing.isActive()
+    playing.timeout.emit()
+    assert user.document.clustering.step == 3
+
+
+def test_an_edit_during_play_keeps_the_step_reached(user, playing):
+    user.click("Axes")
+    user.click("Equal scales")
+    assert not playing.isActive()
+    assert (user.document.clustering.step, user.document.equal_axes) == (2, False)
+    user.press("Ctrl+Z")
+    assert (user.document.clustering.step, user.document.equal_axes) == (2, True)

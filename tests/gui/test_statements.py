@@ -1,0 +1,132 @@
+"""What the window says and draws must be true, and agree with what it says elsewhere."""
+
+import re
+
+import numpy as np
+import pytest
+
+from prviz import Samples
+from prviz.core.data.generators import generate
+from prviz.document.method import Method
+from prviz.document.settings import Clustering
+from prviz.figures.marks import Label
+from prviz.plot.backdrop import slow_marks_of
+
+BAYES = "Bayes rule of the truth"
+
+
+def pixels_near(user, point):
+    place = user.place(point)
+    image = user.canvas.grab().toImage().scaled(user.canvas.size())
+    steps = range(-2, 3)
+    return [image.pixel(place.x() + across, place.y() + down) for across in steps for down in steps]
+
+
+def changed_by_the_means_layer(user, *points):
+    before = [pixels_near(user, point) for point in points]
+    user.click("Means and principal axes")
+    return [pixels_near(user, point) != earlier for point, earlier in zip(points, before, strict=True)]
+
+
+@pytest.fixture
+def with_truth(drawn):
+    drawn.click("Truth")
+    drawn.click("Adopt the fitted model")
+    return drawn
+
+
+def test_a_linkage_draws_its_centroids(user):
+    square = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+    samples = Samples.from_labels([*(square - 3), *(square + 3)])
+    user.start_with(samples, mode="cluster", clustering=Clustering("single", 2), layers=frozenset())
+    user.click("Layers")
+    assert changed_by_the_means_layer(user, (-3, -3), (3, 3), (0, 0)) == [True, True, False]
+
+
+@pytest.mark.parametrize("equal_axes", [True, False])
+def test_tilted_principal_axes_are_drawn_only_with_equal_scales(user, equal_axes):
+    points = [(-8, -2), (8, 2), (-0.25, 1), (0.25, -1)]
+    user.start_with(Samples.from_labels(points, "AAAA"), layers=frozenset(), equal_axes=equal_axes)
+    user.click("Layers")
+    mean, on_the_long_axis = (0, 0), (4, 1)
+    assert changed_by_the_means_layer(user, mean, on_the_long_axis) == [True, equal_axes]
+
+
+def test_pinning_the_bayes_rule_pins_that_rule_until_the_truth_goes(user):
+    user.start_with(generate("blobs", 60, 1.0, 0), layers=frozenset({"regions"}))
+    user.click("Truth")
+    user.click("Adopt the fitted model")
+    # With no prior, the truth never decides the first class, which the fit does.
+    user.cell("True distributions", 0, 0, "0\n")
+    user.choose("Classifier", BAYES)
+    user.click(user.window.side.folds["compare"].header)
+    user.click("Pin this classifier")
+    user.choose("Classifier", Method().kind.title)
+    user.click("Pinned")
+    assert [plot.title for plot in user.canvas.figure.plots] == [BAYES, Method().title]
+    first_class = (-2.6, -0.6)
+    assert user.class_shown_at(first_class, plot=0) in (1, 2)
+    assert user.class_shown_at(first_class, plot=1) == 0
+
+    user.click("Evaluate")
+    fitted, pinned = user.read("Confusion matrix").split("Compared")
+    assert BAYES in pinned
+    decided_as_first = r"\nA\n(\d+)\n"
+    assert int(re.search(decided_as_first, fitted)[1]) > 10
+    assert int(re.search(decided_as_first, pinned)[1]) == 0
+
+    user.click("Truth")
+    user.click("Remove")
+    assert user.document.comparison.pinned == ()
+    assert len(user.canvas.viewports) == 1
+
+
+def test_samples_older_than_the_truth_are_said_to_be_until_new_ones_are_drawn(with_truth):
+    note = with_truth.canvas.notices.note
+    assert note.isHidden()
+    with_truth.cell("True distributions", 2, 0, "-1\n")
+    assert note.isVisible()
+    assert "changed after these samples" in note.text()
+    with_truth.click("Draw")
+    assert note.isHidden()
+
+
+def test_the_true_error_comes_with_its_reject_rate(with_truth):
+    status = with_truth.window.status.error_text
+    assert "rejected" not in status.text()
+    with_truth.click("Loss and reject")
+    with_truth.click("Reject at cost")
+    assert re.search(r"true error [\d.]+% with [\d.]+% rejected", status.text())
+
+
+def test_the_captions_of_compare_come_with_their_reject_rates(user):
+    user.start_with(generate("blobs", 60, 1.5, 0), method=Method(reject=0.2))
+    user.press("C")
+    assert len(user.canvas.viewports) == 6
+    for plot, viewport in zip(user.canvas.figure.plots, user.canvas.viewports, strict=True):
+        marks = slow_marks_of(plot, viewport, density=1).over
+        caption = " ".join(mark.text for mark in marks if isinstance(mark, Label))
+        assert re.search(r"training error .*% with [\d.]+% rejected", caption)
+
+
+@pytest.mark.parametrize("classifier", ["gaussian", "knn"])
+def test_the_status_bar_and_explain_give_the_same_posterior(user, classifier):
+    method = Method(classifier, priors=(0.5, 0.3, 0.2))
+    user.start_with(generate("blobs", 60, 1.5, 0), method=method)
+    user.click("Explain")
+    user.hover((0.2, 0.1))
+    status = user.window.status.cursor_text.text()
+    name, share = re.search(r"decided as (\w) \(([\d.]+)%\)", status).groups()
+    assert float(share) < 100
+    assert re.search(rf"decide {name}\b.* {share}%", user.read("Worked decision"))
+
+
+def test_only_the_leave_one_out_roc_is_said_to_be_biased(drawn):
+    drawn.click("Evaluate")
+    schemes = drawn.tab.scheme
+    warned = {}
+    for kind in ("leave-one-out", "hold-out", "k-fold", "training"):
+        drawn.choose("Judge on", schemes.itemText(schemes.findData(kind)))
+        assert drawn.tab.chart.view.isVisible()
+        warned[kind] = "biases the area low" in drawn.tab.hint.text()
+    assert warned == {"leave-one-out": True, "hold-out": False, "k-fold": False, "training": False}
