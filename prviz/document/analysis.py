@@ -4,14 +4,17 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from prviz.core.basics.errors import PrvizError
-from prviz.core.classifiers.fitting import fit, refit
-from prviz.core.data.samples import subset
+from prviz.core.classifiers.fitting import PROJECTION, fit, refit
+from prviz.core.data.samples import as_one_class, subset
 from prviz.core.evaluation.confusion import Confusion, confusion
 from prviz.core.evaluation.evaluate import Evaluation, evaluate, evaluate_given
+from prviz.core.models.line_curves import curve_height, histogram, round_up
 from prviz.core.models.model import Model
 from prviz.core.truth.bayes import bayes_model
 from prviz.core.truth.truth import Truth
@@ -19,6 +22,7 @@ from prviz.document.choices import chosen_method, compared_methods, side_by_side
 from prviz.document.clusters import Clusters, find_clusters
 from prviz.document.document import Document
 from prviz.document.method import Method
+from prviz.document.space import Space, sees_projection, space_of, with_used_features
 from prviz.document.truth_edits import truth_of
 
 # A draft judges a compared method again only if that took less than this the last time.
@@ -27,6 +31,7 @@ _EDITED_TRUTH = (
     "The truth was changed after these samples were made, so their errors cannot be compared with its "
     "Bayes error. Draw new samples."
 )
+_THRESHOLD_IGNORED = "Each fold fits thresholds of its own, so the one that was moved plays no part."
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +46,10 @@ class Compared:
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
-    """`model` saw no held-out sample. `bayes` is the rule of the truth under the document's loss."""
+    """`model` saw no held-out sample. `bayes` is the rule of the truth under the document's loss.
+
+    Models, truth and clusters are all of the features that are seen. With one, the curves reach `height`.
+    """
 
     document: Document
     model: Model
@@ -51,6 +59,11 @@ class Analysis:
     clusters: Clusters | None = None
     notes: tuple[str, ...] = ()
     draft: bool = False
+    height: float = 1.0
+
+    @cached_property
+    def space(self) -> Space:
+        return space_of(self.document)
 
 
 def analyse(document: Document, previous: Analysis | None = None, draft: bool = False) -> Analysis:
@@ -59,8 +72,9 @@ def analyse(document: Document, previous: Analysis | None = None, draft: bool = 
         return previous
     if document.mode == "cluster":
         return _analyse_clusters(document, previous, draft)
-    training, _, notes = split_samples(document)
-    truth = truth_of(document)
+    space = space_of(document)
+    training, _, notes = split_samples(space.seen)
+    truth = truth_of(space.seen)
 
     def model_of(method: Method, earlier: Model | None) -> Model:
         if method.is_fitted:
@@ -69,6 +83,8 @@ def analyse(document: Document, previous: Analysis | None = None, draft: bool = 
         return replace(bayes_model(truth, method.loss, method.reject), samples=training)
 
     model = model_of(chosen_method(document), previous.model if previous else None)
+    if space.is_line and document.moved_threshold and not compared_methods(document):
+        model = _with_moved_threshold(model, *document.moved_threshold)
     compared = []
     for index, method in enumerate(compared_methods(document)):
         earlier = previous.compared[index] if previous and index < len(previous.compared) else None
@@ -85,22 +101,45 @@ def analyse(document: Document, previous: Analysis | None = None, draft: bool = 
         compared.append(own)
 
     drawn = [each.model for each in compared] or [model]
-    notes += tuple(dict.fromkeys(note for each in drawn for note in each.notes))
+    notes += space.notes + tuple(dict.fromkeys(note for each in drawn for note in each.notes))
     if document.truth and document.truth.edited and document.samples.counts.any():
         notes = (_EDITED_TRUTH, *notes)
     bayes = bayes_model(truth, document.method.loss, document.method.reject) if truth else None
-    return Analysis(document, model, compared, truth, bayes, None, notes, draft)
+    height = 1.0
+    if space.is_line:
+        height = curve_height([*drawn, bayes] if bayes else drawn, "histogram" in document.layers)
+        # The scale holds still under a drag.
+        height = previous.height if draft and previous and height < 3 * previous.height else height
+    return Analysis(document, model, compared, truth, bayes, None, notes, draft, height)
+
+
+def judging_inputs(document: Document, method: Method) -> tuple[Document, dict[str, Any]]:
+    """The samples and the options to judge a method by. Each fold learns a projection of its own."""
+    if sees_projection(document) and document.scheme.kind in ("k-fold", "leave-one-out"):
+        return with_used_features(document), method.arguments | {PROJECTION: document.viewpoint.projection}
+    return space_of(document).seen, method.arguments
 
 
 def evaluate_method(document: Document, method: Method, model: Model) -> Evaluation:
     """Under the document's scheme. `model` is the method's own, from the analysis."""
-    if method.is_fitted:
-        return evaluate(document.samples, method.classifier, method.arguments, document.scheme, document.test)
-    return evaluate_given(model, document.samples, document.scheme, document.test)
+    scheme = document.scheme
+    refits = scheme.kind in ("k-fold", "leave-one-out")
+    if not method.is_fitted or (model.moved and not refits):
+        seen = space_of(document).seen
+        return evaluate_given(model, seen.samples, scheme, seen.test)
+    source, options = judging_inputs(document, method)
+    result = evaluate(source.samples, method.classifier, options, scheme, source.test)
+    return replace(result, notes=(*result.notes, _THRESHOLD_IGNORED)) if model.moved else result
 
 
 def training_confusion(model: Model) -> Confusion:
     return confusion(model.samples.labels, model.training_decisions, len(model.samples.classes))
+
+
+def _with_moved_threshold(model: Model, index: int, place: float) -> Model:
+    if index >= len(model.intervals.thresholds):
+        return model
+    return replace(model, moved=model.intervals.moved(index, place))
 
 
 def _judged(document: Document, compared: Compared) -> Compared:
@@ -114,15 +153,20 @@ def _judged(document: Document, compared: Compared) -> Compared:
 
 def _same_judgement(before: Document, now: Document, earlier: Compared, own: Compared) -> bool:
     same_samples = before.samples is now.samples and before.test is now.test
-    same_settings = before.scheme == now.scheme and before.truth == now.truth
+    same_settings = (before.scheme, before.truth, before.viewpoint) == (now.scheme, now.truth, now.viewpoint)
     return same_samples and same_settings and earlier.method == own.method
 
 
 def _analyse_clusters(document: Document, previous: Analysis | None, draft: bool) -> Analysis:
-    no_model = fit(subset(document.samples, np.arange(0)))
+    space = space_of(document)
+    no_model = fit(subset(space.seen.samples, np.arange(0)))
     try:
         earlier = previous.clusters if previous else None
-        clusters = find_clusters(document.samples.points, document.clustering, earlier)
+        clusters = find_clusters(space.seen.samples.points, document.clustering, earlier)
     except PrvizError as error:
         return Analysis(document, no_model, notes=(str(error),), draft=draft)
-    return Analysis(document, no_model, clusters=clusters, notes=clusters.notes, draft=draft)
+    height = 1.0
+    if space.is_line:
+        height = round_up(histogram(as_one_class(space.seen.samples), np.ones(1))[1].max())
+    notes = space.notes + clusters.notes
+    return Analysis(document, no_model, clusters=clusters, notes=notes, draft=draft, height=height)

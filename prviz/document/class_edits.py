@@ -12,7 +12,7 @@ from prviz.core.basics.errors import PrvizError
 from prviz.core.data.samples import UNLABELLED, Samples, subset
 from prviz.document.document import Document, document_of
 from prviz.document.method import Method
-from prviz.document.settings import Component, TrueClass, TrueDistributions
+from prviz.document.settings import TrueClass, TrueDistributions
 from prviz.document.styles import ClassStyle, unused_style
 
 Origins = Sequence[int | None]
@@ -150,8 +150,8 @@ def _rearranged_priors(priors: Sequence[float], origins: Origins) -> tuple[float
 
 def _rearranged_truth(truth: TrueDistributions, origins: Origins) -> TrueDistributions:
     # A new class starts as a copy of the highest Gaussian, two standard deviations above it.
-    top = max((part for each in truth.classes for part in each.components), key=lambda part: part.mean[1])
-    newcomer = (Component(1.0, (top.mean[0], top.mean[1] + 2 * top.covariance[1][1] ** 0.5), top.covariance),)
+    top = max((part for each in truth.classes for part in each.components), key=lambda part: part.mean[-1])
+    newcomer = (top.raised().but(weight=1.0),)
     priors = _rearranged_priors([each.prior for each in truth.classes], origins)
     classes = (
         TrueClass(prior, newcomer if old is None else truth.classes[old].components)

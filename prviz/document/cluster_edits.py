@@ -12,6 +12,7 @@ from prviz.core.models.options import Number
 from prviz.document.class_edits import relabel_all
 from prviz.document.clusters import Clusters
 from prviz.document.document import Document
+from prviz.document.space import space_of
 
 CLUSTER_COUNT = Number("k", "Clusters k", "How many clusters to make", 3, 1, MAX_CLASSES)
 CLUSTER_SEED = Number("seed", "Seed", "The same seed gives the same start", 0, 0, 2**31 - 1)
@@ -23,9 +24,9 @@ def change_clustering(document: Document, **changes: Any) -> Document:
     settings = settings.but(k=CLUSTER_COUNT.check(settings.k), seed=CLUSTER_SEED.check(settings.seed))
     if settings.start != "placed":
         return document.but(clustering=settings.but(centres=()))
-    points = document.samples.points if len(document.samples) else np.zeros((1, 2))
-    points = points[:: len(points) // 5000 + 1]
-    centres = np.reshape(settings.centres, (-1, 2))[: settings.k]
+    seen = space_of(document).seen.samples
+    points = seen.points[:: len(seen) // 5000 + 1] if len(seen) else seen.mean[None]
+    centres = np.reshape(settings.centres, (-1, len(seen.features)))[: settings.k]
     if not len(centres):
         centres = start_centres(points, 1, "random", np.random.default_rng(settings.seed))
     while len(centres) < settings.k:

@@ -17,7 +17,9 @@ from prviz.core.data.resolution import check_each_range
 from prviz.core.decision.rule import Rule
 from prviz.core.densities.gaussians import Gaussians
 from prviz.core.densities.mixture import Mixture
+from prviz.core.models.scorer import Scorer
 from prviz.core.plane.grid import Grid
+from prviz.core.plane.slicing import Plane
 from prviz.document.settings import Clustering
 
 METHODS = {
@@ -72,7 +74,7 @@ class Clusters:
 
     @cached_property
     def paths(self) -> Floats:
-        """(steps so far, k, 2): where each centre has been."""
+        """(steps so far, k, d): where each centre has been."""
         if isinstance(self.run, Hierarchy):
             sums = [np.bincount(self.labels, axis) for axis in (self.points - self.points[0]).T]
             return np.asarray(self.points[0] + np.transpose(sums) / self.sizes[:, None])[None]
@@ -115,7 +117,7 @@ class Clusters:
 
 @dataclass(frozen=True, eq=False)
 class ClusterRegions:
-    scorer: GaussianScorer
+    scorer: Scorer
     rule: Rule
 
     def decide(self, points: Floats) -> Ints:
@@ -124,12 +126,16 @@ class ClusterRegions:
     def decide_grid(self, grid: Grid) -> Ints:
         return self.scorer.regions(grid, self.rule)
 
+    def sliced(self, plane: Plane) -> "ClusterRegions":
+        return ClusterRegions(self.scorer.sliced(plane), self.rule)
+
 
 def find_clusters(points: Floats, settings: Clustering, previous: Clusters | None = None) -> Clusters:
     """Stepping, and moving a hierarchy's cut, reuse the previous run."""
     if not len(points):
         raise PrvizError("There are no samples to cluster yet.")
-    origin, unit = np.zeros(2), np.ones(2)
+    features = points.shape[1]
+    origin, unit = np.zeros(features), np.ones(features)
     if settings.standardise:
         check_each_range(points)
         origin, unit = points.mean(axis=0), axis_spreads(points, exact=True)
@@ -137,7 +143,7 @@ def find_clusters(points: Floats, settings: Clustering, previous: Clusters | Non
         run = previous.run
     else:
         run = _run(
-            (points - origin) / unit, settings, (np.reshape(settings.centres, (-1, 2)) - origin) / unit
+            (points - origin) / unit, settings, (np.reshape(settings.centres, (-1, features)) - origin) / unit
         )
     clusters = Clusters(points, settings, run, origin, unit)
     _ = clusters.labels  # A cut that cannot be made raises here, and the work stays off the GUI thread.

@@ -5,13 +5,16 @@ from typing import Literal, get_args
 
 import numpy as np
 
+from prviz.core.basics.arrays import Floats
 from prviz.core.data.samples import Samples
 from prviz.core.evaluation.schemes import Scheme
 from prviz.document.method import Comparison, Method
-from prviz.document.settings import Camera, Clustering, Part, Point, Section, TrueDistributions
+from prviz.document.settings import Camera, Clustering, Part, Point, Section, TrueDistributions, Viewpoint
 from prviz.document.styles import ClassStyle, nth_style
 
-Layer = Literal["regions", "boundaries", "contours", "means", "shading", "misclassified", "truth", "legend"]
+Layer = Literal[
+    "regions", "boundaries", "contours", "means", "shading", "histogram", "misclassified", "truth", "legend"
+]
 LAYERS: tuple[Layer, ...] = get_args(Layer)
 Mode = Literal["classify", "cluster"]
 
@@ -21,13 +24,17 @@ class Document(Part):
     samples: Samples
     styles: tuple[ClassStyle, ...]
     method: Method = field(default_factory=Method)
-    layers: frozenset[Layer] = frozenset(LAYERS) - {"shading"}
+    layers: frozenset[Layer] = frozenset(LAYERS) - {"shading", "histogram"}
     equal_axes: bool = True
+    viewpoint: Viewpoint = field(default_factory=Viewpoint)
     columns: object | None = None
     """The `files.tables.Layout` that the samples were read with, so that a test file is read alike."""
     test: Samples | None = None
     scheme: Scheme = field(default_factory=lambda: Scheme("training"))
     probe: Point | None = None
+    """Like the ends of the section, it is a place in the picture."""
+    moved_threshold: tuple[int, float] | None = None
+    """With one feature: which threshold was dragged, and where to."""
     section: Section = field(default_factory=Section)
     camera: Camera = field(default_factory=Camera)
     comparison: Comparison = field(default_factory=Comparison)
@@ -41,12 +48,17 @@ class Document(Part):
         return self.samples.classes
 
 
-def blank_document() -> Document:
-    return document_of(Samples(np.empty((0, 2)), np.empty(0, dtype=np.intp), ("A", "B")))
+def blank_document(features: int = 2) -> Document:
+    return document_of(Samples(np.empty((0, features)), np.empty(0, dtype=np.intp), ("A", "B")))
 
 
 def document_of(samples: Samples) -> Document:
+    styles = tuple(map(nth_style, range(len(samples.classes))))
+    equal_axes = len(samples.features) > 1 and suits_equal_scales(samples.points[:, list(samples.drawn)])
+    return Document(samples, styles, equal_axes=equal_axes, viewpoint=Viewpoint(samples.drawn))
+
+
+def suits_equal_scales(points: Floats) -> bool:
     """Features of very different scale get free axes. Tall data gets them sooner, as screens are wide."""
-    spans = np.ptp(samples.points, axis=0) if len(samples) else np.zeros(2)
-    alike = spans.min() == 0 or 1 / 4 <= spans[1] / spans[0] <= 2
-    return Document(samples, tuple(map(nth_style, range(len(samples.classes)))), equal_axes=bool(alike))
+    spans = np.ptp(points, axis=0) if len(points) else np.zeros(2)
+    return bool(spans.min() == 0 or 1 / 4 <= spans[1] / spans[0] <= 2)

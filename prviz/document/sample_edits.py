@@ -6,9 +6,13 @@ from typing import Any
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.wording import counted
+from prviz.core.data.named_axes import default_features
 from prviz.core.data.samples import Samples, match_classes, subset
 from prviz.document.class_edits import add_class, single_line
 from prviz.document.document import Document
+from prviz.document.space import drawn_features
 
 
 def add_samples(document: Document, points: Floats, labels: Ints | int) -> Document:
@@ -22,6 +26,12 @@ def add_samples(document: Document, points: Floats, labels: Ints | int) -> Docum
 
 def append_samples(document: Document, more: Samples) -> Document:
     """Classes are matched by name, and new names become new classes."""
+    own, given = len(document.samples.features), len(more.features)
+    if own != given:
+        raise PrvizError(
+            f"These samples have {counted(given, 'feature')} and the project has {own:,}: "
+            "choose as many columns, or open them on their own."
+        )
     more = match_classes(more, document.classes)
     for name in more.classes[len(document.classes) :]:
         document = add_class(document, name)
@@ -32,6 +42,19 @@ def place_samples(document: Document, rows: Ints, points: Floats) -> Document:
     moved = document.samples.points.copy()
     moved[rows] = points
     return _change(document, points=moved)
+
+
+def add_drawn_samples(document: Document, places: Floats, label: int) -> Document:
+    """At (n, 2) places in a picture that shows every feature."""
+    drawn = drawn_features(document)
+    return add_samples(document, places[:, np.argsort(drawn)], label)
+
+
+def move_drawn_samples(document: Document, rows: Ints, places: Floats) -> Document:
+    """To (n, 2) places in the picture. The features that are not drawn keep their values."""
+    drawn, points = list(drawn_features(document)), document.samples.points[rows]
+    points[:, drawn] = places[:, : len(drawn)]
+    return place_samples(document, rows, points)
 
 
 def relabel_samples(document: Document, rows: Ints, label: int) -> Document:
@@ -48,8 +71,10 @@ def remove_samples(document: Document, rows: Ints) -> Document:
     return document.but(samples=subset(document.samples, kept)) if len(rows) else document
 
 
-def name_axes(document: Document, x: str, y: str) -> Document:
-    return _change(document, features=(single_line(x) or "x", single_line(y) or "y"))
+def name_feature(document: Document, feature: int, name: str) -> Document:
+    names = list(document.samples.features)
+    names[feature] = single_line(name) or default_features(len(names))[feature]
+    return _change(document, features=tuple(names))
 
 
 def _change(document: Document, **changes: Any) -> Document:

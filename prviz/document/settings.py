@@ -3,13 +3,28 @@
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
-Point = tuple[float, float]
+Point = tuple[float, ...]
 
 
 @dataclass(frozen=True)
 class Part:
     def but(self, **changes: Any) -> Self:
         return replace(self, **changes)
+
+
+@dataclass(frozen=True)
+class Viewpoint(Part):
+    """Which features are drawn, and which of them the classifier sees. Features are counted from 0.
+
+    sees: a chosen set holds the drawn ones, unless it is a single feature, which is then drawn alone.
+    through: a value of every feature, for the slice to pass through. None is the mean.
+    projection: its two axes are drawn instead of two features.
+    """
+
+    drawn: tuple[int, int] = (0, 1)
+    sees: Literal["drawn", "all"] | tuple[int, ...] = "all"
+    through: Point | None = None
+    projection: Literal["pca", "fisher"] | None = None
 
 
 @dataclass(frozen=True)
@@ -32,7 +47,11 @@ class Camera(Part):
 class Component(Part):
     weight: float
     mean: Point
-    covariance: tuple[tuple[float, float], tuple[float, float]]
+    covariance: tuple[Point, ...]
+
+    def raised(self) -> Self:
+        """Moved by two standard deviations along the last feature."""
+        return self.but(mean=(*self.mean[:-1], self.mean[-1] + 2 * self.covariance[-1][-1] ** 0.5))
 
 
 @dataclass(frozen=True)
@@ -57,7 +76,7 @@ class TrueDistributions(Part):
 
 @dataclass(frozen=True)
 class Clustering(Part):
-    """centres: the start, where it is "placed". step: None is the end of the run."""
+    """centres: the start, where it is "placed", in the features that are seen. step: None is the end of the run."""
 
     method: Literal["kmeans", "em", "single", "complete", "average", "centroid", "ward"] = "kmeans"
     k: int = 3

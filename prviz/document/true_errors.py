@@ -29,7 +29,7 @@ def true_errors(analysis: Analysis) -> TrueErrors | None:
     least_risk = fitted = None
     if bayes.rule.loss is not None or bayes.rule.reject is not None:
         least_risk = true_confusion(truth, bayes, draft)
-    if model.fitted and len(model.rule.live):
+    if (model.fitted or model.moved) and len(model.rule.live):
         fitted = true_confusion(truth, model, draft)
     least_error = true_confusion(truth, bayes_model(truth), draft)
     return TrueErrors(least_error, bayes.rule, least_risk, fitted, gaussian_bounds(truth))

@@ -4,15 +4,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from prviz.core.basics.arrays import Floats
 from prviz.core.basics.errors import PrvizError
 from prviz.core.classifiers.fitting import fit
+from prviz.core.data.moments import axis_spreads
 from prviz.core.models.model import Model
 from prviz.core.plane.view import View
 from prviz.core.truth.truth import Truth
 from prviz.document.class_edits import share_out
 from prviz.document.document import Document
 from prviz.document.settings import Component, TrueClass, TrueDistributions
+from prviz.document.space import drawn_features
+from prviz.document.truth_marginals import component
+
+# Their covariances are stored, and compared for undo, number by number.
+MOST_TRUE_FEATURES = 100
 
 
 def truth_of(document: Document) -> Truth | None:
@@ -28,27 +33,27 @@ def truth_of(document: Document) -> Truth | None:
     return truth
 
 
-def component(weight: float, mean: Floats, covariance: Floats) -> Component:
-    (x, y), ((xx, xy), (_, yy)) = mean.tolist(), covariance.tolist()
-    return Component(float(weight), (x, y), ((xx, xy), (xy, yy)))
-
-
 def adopt_truth(document: Document, model: Model, view: View) -> Document:
-    """The fitted Gaussians or mixtures. A class with no samples gets a round Gaussian within the view."""
-    count = len(document.classes)
+    """The fitted Gaussians or mixtures. A class with no samples gets a round Gaussian within the view.
+
+    A truth has every feature, so where the model sees only some, Gaussians are fitted to all.
+    """
+    count, features = len(document.classes), len(document.samples.features)
     if not count:
         raise PrvizError("Add a class first.")
+    if features > MOST_TRUE_FEATURES:
+        raise PrvizError(
+            f"True distributions can have up to {MOST_TRUE_FEATURES} features, not {features:,}."
+        )
+    if model.samples.features != document.samples.features:
+        model = fit(document.samples)
     fitted = model.samples.counts > 0
     mixtures = model.scorer.mixtures or fit(model.samples).scorer.mixtures
     priors = model.rule.priors if fitted.all() and len(model.rule.live) else np.full(count, 1 / count)
-    spread = np.array([float(f"{side / 8:.1g}") for side in view.span])
-    spread = np.full(2, spread.min()) if document.equal_axes else spread
     classes = []
     for index in range(count):
         if mixtures is None or not fitted[index]:
-            angle = np.pi * (1 - 2 * index / count)
-            place = np.round(view.centre / spread + count / 2 * np.array([np.cos(angle), np.sin(angle)]), 1)
-            parts = [component(1, place * spread + 0.0, np.diag(spread**2))]
+            parts = [_round_gaussian(document, view, index)]
         else:
             mixture = mixtures[index]
             parts = list(map(component, mixture.weights, mixture.means, mixture.covariances))
@@ -80,7 +85,7 @@ def split_component(document: Document, index: int, position: int) -> Document:
     assert document.truth is not None
     parts = document.truth.classes[index].components
     half = parts[position].but(weight=parts[position].weight / 2)
-    twin = half.but(mean=(half.mean[0], half.mean[1] + 2 * half.covariance[1][1] ** 0.5))
+    twin = half.raised()
     return set_components(document, index, (*parts[:position], half, *parts[position + 1 :], twin))
 
 
@@ -107,6 +112,22 @@ def draw_samples(document: Document, count: int, seed: int) -> Document:
     assert document.truth is not None
     samples = replace(truth.sample(count, seed), features=document.samples.features)
     return document.but(samples=samples, truth=document.truth.but(count=count, seed=seed, edited=False))
+
+
+def _round_gaussian(document: Document, view: View, index: int) -> Component:
+    """The classes stand on a circle in the view, or with one feature in a row."""
+    count, drawn = len(document.classes), list(drawn_features(document))
+    spread = np.array([float(f"{side / 8:.1g}") for side in view.span])
+    spread = np.full(2, spread.min()) if document.equal_axes else spread
+    angle = np.pi * (1 - 2 * index / count)
+    offset = count / 2 * np.array([np.cos(angle), np.sin(angle)])
+    if len(drawn) == 1:
+        offset[0] = 2 * index - (count - 1)
+    mean = document.samples.mean.copy()
+    spreads = axis_spreads(document.samples.points) if len(document.samples) else np.ones(len(mean))
+    mean[drawn] = (np.round(view.centre / spread + offset, 1) * spread + 0.0)[: len(drawn)]
+    spreads[drawn] = spread[: len(drawn)]
+    return component(1, mean, np.diag(spreads**2))
 
 
 def _with_classes(document: Document, classes: list[TrueClass], edited: bool = True) -> Document:

@@ -95,6 +95,11 @@ class Samples:
         """(M,) samples in each class."""
         return read_only(np.bincount(self.labels + 1, minlength=len(self.classes) + 1)[1:])
 
+    @cached_property
+    def mean(self) -> Floats:
+        """(d,) of all the points, or 0 if there are none."""
+        return read_only(self.points.sum(axis=0) / max(len(self), 1))
+
 
 def subset(samples: Samples, rows: Ints | Bools) -> Samples:
     return replace(samples, points=samples.points[rows], labels=samples.labels[rows])
@@ -110,6 +115,10 @@ def with_features(samples: Samples, chosen: Sequence[int]) -> Samples:
 
 def labelled(samples: Samples) -> Samples:
     return samples if samples.counts.sum() == len(samples) else subset(samples, samples.labels >= 0)
+
+
+def as_one_class(samples: Samples) -> Samples:
+    return replace(samples, labels=np.zeros(len(samples), dtype=np.intp), classes=("all",))
 
 
 def match_classes(samples: Samples, classes: tuple[str, ...]) -> Samples:

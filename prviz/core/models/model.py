@@ -45,6 +45,8 @@ class Model:
     """Warm-started from an earlier fit during a gesture, so it depends on more than the samples."""
     fitted: bool = True
     """False for the Bayes rule of a truth, which is given."""
+    moved: Intervals | None = None
+    """With one feature: thresholds that were moved by hand, and now decide instead of the rule."""
 
     def __repr__(self) -> str:
         return f"<Model: {self.classifier.name} {dict(self.options)}, classes {list(self.samples.classes)}>"
@@ -138,26 +140,32 @@ class Model:
         return replace(self, samples=drawn_on(plane, self.samples), scorer=self.scorer.sliced(plane))
 
     @cached_property
-    def intervals(self) -> Intervals:
+    def rule_intervals(self) -> Intervals:
         """With one feature."""
         return find_intervals(self.scorer, self.rule, self.samples.points[:, 0])
 
     @property
+    def intervals(self) -> Intervals:
+        return self.moved or self.rule_intervals
+
+    @property
     def centre(self) -> Floats:
         """The mean of the samples, or without any, that of the densities."""
-        if len(self.samples):
-            return np.asarray(self.samples.points.mean(axis=0))
-        if self.scorer.means is None:
-            return np.zeros(len(self.samples.features))
+        if len(self.samples) or self.scorer.means is None:
+            return self.samples.mean
         return self.rule.priors @ self.scorer.means
 
     def decide(self, points: Floats) -> Ints:
-        return self.scorer.decide(points, self.rule)
+        return self.moved.decide(points[:, 0]) if self.moved else self.scorer.decide(points, self.rule)
 
     def decide_grid(self, grid: Grid) -> Ints:
         if not len(self.rule.live):
             return np.full((grid.height, grid.width), REJECTED, dtype=np.int8)
         return self.scorer.regions(grid, self.rule)
+
+    @property
+    def has_densities(self) -> bool:
+        return self.scorer.log_densities(self.centre[None]) is not None
 
     @property
     def described(self) -> list[int]:

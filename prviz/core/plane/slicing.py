@@ -28,6 +28,17 @@ class Plane:
         """From (n, d) to (n, 2) in the picture."""
         return np.asarray((points - self.origin) @ self.weights.T)
 
+    def through(self, point: Floats) -> "Plane":
+        """The parallel plane that holds a point. Every sample is drawn where it was."""
+        return Plane(point - self.coordinates(point) @ self.basis, self.basis, self.weights)
+
+
+def plane_along(weights: Floats, centre: Floats, points: Floats) -> Plane:
+    """The plane of a projection. Each place in it is the least-squares guess at a point that is drawn there."""
+    centred = points - centre
+    basis = np.linalg.lstsq(centred @ weights.T, centred, rcond=None)[0]
+    return Plane(centre, basis, weights)
+
 
 def axis_plane(axes: Sequence[int], through: Floats) -> Plane:
     """Along two features, with the others held at their values in `through`."""

@@ -14,7 +14,16 @@ from prviz.core.evaluation.schemes import Scheme
 from prviz.core.plane.view import View, centred_view
 from prviz.document.document import Document
 from prviz.document.method import BAYES_RULE, Comparison, Method
-from prviz.document.settings import Camera, Clustering, Component, Section, TrueClass, TrueDistributions
+from prviz.document.settings import (
+    Camera,
+    Clustering,
+    Component,
+    Section,
+    TrueClass,
+    TrueDistributions,
+    Viewpoint,
+)
+from prviz.document.space import sees_projection, used_features
 from prviz.document.styles import ClassStyle
 from prviz.document.truth_edits import truth_of
 from prviz.files.project import version_2 as stored
@@ -25,8 +34,6 @@ from prviz.files.tables.layout import ColumnPlace, Layout
 
 def from_stored(file: stored.File) -> Project:
     d = len(file.samples.features)
-    if d != 2:
-        raise PrvizError(f"it has {counted(d, 'feature')}, and this prviz reads projects with 2")
     document = Document(
         samples=_samples(file.samples, d, "samples"),
         styles=_styles(file),
@@ -36,14 +43,20 @@ def from_stored(file: stored.File) -> Project:
         columns=None if file.columns is None else _layout(file.columns, d),
         test=None if file.test is None else _samples(file.test, d, "test"),
         scheme=_scheme(file.scheme),
-        probe=None if file.probe is None else _for_each_feature(file.probe, d, "probe"),
-        section=_section(file.section, d),
+        viewpoint=_viewpoint(file.viewpoint, d),
+        probe=None if file.probe is None else _for_each_feature(file.probe, 2, "probe"),
+        moved_threshold=file.moved_threshold,
+        section=_section(file.section, 2),
         camera=Camera(file.camera.azimuth, file.camera.elevation),
         comparison=_comparison(file),
         truth=None if file.truth is None else _truth(file.truth, len(file.samples.classes), d),
         mode=file.mode,
-        clustering=_clustering(file.clustering, d),
         notes=file.notes,
+    )
+    document = document.but(
+        clustering=_clustering(
+            file.clustering, 2 if sees_projection(document) else len(used_features(document))
+        )
     )
     with _at("truth"):
         truth_of(document)  # refuses, for one, a covariance that is not positive definite
@@ -116,6 +129,19 @@ def _method(method: stored.Method, class_count: int, show: str = "off") -> Metho
 def _scheme(scheme: stored.Scheme) -> Scheme:
     with _at("scheme"):
         return Scheme(scheme.kind, scheme.share, scheme.folds, scheme.seed)
+
+
+def _viewpoint(viewpoint: stored.Viewpoint, d: int) -> Viewpoint:
+    drawn, sees, through = viewpoint.drawn, viewpoint.sees, viewpoint.through
+    chosen = range(d) if isinstance(sees, str) else sees
+    if len(set(chosen)) < len(chosen) or max(chosen) >= d:
+        raise _error(f"it must list different features, from 0 to {d - 1}", "viewpoint.sees")
+    if drawn[0] == drawn[1] or max(drawn) >= max(d, 2) or (len(chosen) > 1 and not set(drawn) <= set(chosen)):
+        raise _error("it must be two different features of those that are seen", "viewpoint.drawn")
+    if viewpoint.projection and len(chosen) < 2:
+        raise _error("a projection needs two features or more", "viewpoint.projection")
+    through = None if through is None else _for_each_feature(through, d, "viewpoint.through")
+    return Viewpoint(drawn, sees, through, viewpoint.projection)
 
 
 def _section(section: stored.Section, d: int) -> Section:

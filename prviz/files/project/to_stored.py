@@ -20,7 +20,7 @@ from prviz.files.tables import Layout
 
 
 def to_stored(project: Project) -> stored.File:
-    document = project.document
+    document, viewpoint = project.document, project.document.viewpoint
     comparison, scheme, layout = document.comparison, document.scheme, layout_of(document)
     return stored.File(
         format="prviz",
@@ -35,7 +35,9 @@ def to_stored(project: Project) -> stored.File:
         method=_chosen(document.method, comparison.show),
         comparison=stored.Comparison(comparison.show, tuple(map(_pinned, comparison.pinned))),
         scheme=stored.Scheme(scheme.kind, scheme.share, scheme.folds, scheme.seed),
+        viewpoint=stored.Viewpoint(viewpoint.drawn, viewpoint.sees, viewpoint.through, viewpoint.projection),
         probe=document.probe,
+        moved_threshold=document.moved_threshold,
         section=stored.Section(document.section.ends, document.section.moved),
         camera=stored.Camera(document.camera.azimuth, document.camera.elevation),
         truth=None if document.truth is None else _truth(document.truth),

@@ -120,6 +120,8 @@ class File(Struct, kw_only=True, forbid_unknown_fields=True):
 
 def to_version_2(file: dict[str, Any]) -> dict[str, Any]:
     file["version"] = 2
+    file["viewpoint"] = {"drawn": [0, 1], "sees": "all", "through": None, "projection": None}
+    file["moved_threshold"] = None
     for samples in (file["samples"], file["test"]):
         if samples is not None:
             samples["values"] = [samples.pop("x"), samples.pop("y")]

@@ -9,9 +9,11 @@ from msgspec import Meta, Struct
 
 Count = Annotated[int, Meta(ge=0, le=2**31 - 1)]
 Point = tuple[Annotated[float, Meta(ge=-1e50, le=1e50)], ...]
-"""A coordinate for each of the d features."""
+"""A coordinate for each of the d features, or for each axis of the picture."""
 Matrix = tuple[tuple[float, ...], ...]
-Layer = Literal["regions", "boundaries", "contours", "means", "shading", "misclassified", "truth", "legend"]
+Layer = Literal[
+    "regions", "boundaries", "contours", "means", "shading", "histogram", "misclassified", "truth", "legend"
+]
 
 
 class _Stored(Struct, forbid_unknown_fields=True):
@@ -43,6 +45,13 @@ class Scheme(_Stored):
     share: float
     folds: int
     seed: int
+
+
+class Viewpoint(_Stored):
+    drawn: tuple[Count, Count]
+    sees: Literal["drawn", "all"] | Annotated[tuple[Count, ...], Meta(min_length=1)]
+    through: Point | None
+    projection: Literal["pca", "fisher"] | None
 
 
 class Section(_Stored):
@@ -128,7 +137,9 @@ class File(_Stored):
     method: Method
     comparison: Comparison
     scheme: Scheme
+    viewpoint: Viewpoint
     probe: Point | None
+    moved_threshold: tuple[Count, Annotated[float, Meta(ge=-1e50, le=1e50)]] | None
     section: Section
     camera: Camera
     truth: Truth | None

@@ -4,7 +4,6 @@ from functools import partial
 
 from prviz.document.choices import classifier_of, drawn_methods
 from prviz.document.document import Document, Layer
-from prviz.document.sample_edits import name_axes
 from prviz.gui.panels.panel import Panel
 from prviz.gui.state.session import Session
 from prviz.gui.widgets.basics import column, describe, row

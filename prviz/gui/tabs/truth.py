@@ -17,12 +17,12 @@ from prviz.document.settings import Component
 from prviz.document.truth_edits import (
     adopt_truth,
     change_component,
-    component,
     draw_samples,
     remove_component,
     set_true_prior,
     split_component,
 )
+from prviz.document.truth_marginals import component
 from prviz.figures.ellipses import half_axes
 from prviz.gui.appearance.icons import marker_icon
 from prviz.gui.appearance.theme import theme

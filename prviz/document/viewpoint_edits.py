@@ -1,0 +1,95 @@
+"""Edits of which features are drawn and seen."""
+
+from collections.abc import Collection
+from typing import Literal
+
+import numpy as np
+
+from prviz.core.basics.arrays import Floats
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.limits import MAX_COORDINATE
+from prviz.document.document import Document, suits_equal_scales
+from prviz.document.settings import Section, Viewpoint
+from prviz.document.space import drawn_features, slice_point, space_of, used_features
+
+
+def draw_features(document: Document, across: int, up: int) -> Document:
+    """A feature outside the chosen set takes the place of the one that was drawn."""
+    old, sees = document.viewpoint.drawn, document.viewpoint.sees
+    if isinstance(sees, tuple) and not {across, up} <= set(sees):
+        sees = "drawn" if len(sees) < 3 else tuple(sorted(set(sees) - set(old) | {across, up}))
+    return _with_viewpoint(document, document.viewpoint.but(drawn=(across, up), sees=sees, projection=None))
+
+
+def choose_axis(document: Document, axis: int, feature: int) -> Document:
+    """Choosing the other axis's feature swaps the two."""
+    if len(used_features(document)) == 1:
+        return let_classifier_see(document, [feature])
+    drawn = list(document.viewpoint.drawn)
+    if drawn[1 - axis] == feature:
+        drawn[1 - axis] = drawn[axis]
+    drawn[axis] = feature
+    return draw_features(document, *drawn)
+
+
+def let_classifier_see(document: Document, sees: Literal["drawn", "all"] | Collection[int]) -> Document:
+    viewpoint = document.viewpoint
+    if isinstance(sees, str):
+        return _with_viewpoint(document, viewpoint.but(sees=sees))
+    if not sees:
+        raise PrvizError("Choose at least one feature.")
+    chosen = tuple(sorted(sees))
+    kept = [feature for feature in viewpoint.drawn if feature in chosen]
+    across, up, *_ = dict.fromkeys([*kept, *chosen, *viewpoint.drawn])
+    projection = viewpoint.projection if len(chosen) > 2 else None
+    return _with_viewpoint(document, viewpoint.but(drawn=(across, up), sees=chosen, projection=projection))
+
+
+def project(document: Document, method: str | None) -> Document:
+    viewpoint = document.viewpoint.but(projection=method)
+    if method and isinstance(viewpoint.sees, tuple) and len(viewpoint.sees) < 3:
+        viewpoint = viewpoint.but(sees="drawn")
+    result = _with_viewpoint(document, viewpoint)
+    if notes := space_of(result).notes:
+        raise PrvizError(notes[0])
+    return result
+
+
+def slice_through(document: Document, point: Floats | None) -> Document:
+    through = None if point is None else tuple(point.tolist())
+    return document.but(viewpoint=document.viewpoint.but(through=through))
+
+
+def hold_feature(document: Document, feature: int, value: float) -> Document:
+    if abs(value) > MAX_COORDINATE:
+        raise PrvizError(f"A value must be within ±{MAX_COORDINATE:g}.")
+    point = slice_point(document)
+    return slice_through(document, np.where(np.arange(len(point)) == feature, value, point))
+
+
+def why_no_new_samples(document: Document) -> str:
+    count, drawn = len(document.samples.features), len(drawn_features(document))
+    if drawn == count:
+        return ""
+    return f"A click cannot give all {count:,} features of a sample. Type one in the Samples tab."
+
+
+def why_no_moving(document: Document) -> str:
+    if drawn_features(document):
+        return ""
+    return "A projection shifts as its samples change. Draw two features to move or wipe them."
+
+
+def _with_viewpoint(document: Document, viewpoint: Viewpoint) -> Document:
+    """What was placed in the old picture, or among the old features, is dropped."""
+    result = document.but(viewpoint=viewpoint)
+    before, after = space_of(document), space_of(result)
+    if (drawn_features(document), document.viewpoint.projection) != (
+        drawn_features(result),
+        viewpoint.projection,
+    ):
+        equal = not after.is_line and suits_equal_scales(after.drawn.samples.points)
+        result = result.but(probe=None, section=Section(), moved_threshold=None, equal_axes=equal)
+    if before.seen.samples.features != after.seen.samples.features and document.clustering.start == "placed":
+        result = result.but(clustering=document.clustering.but(start="k-means++", centres=()))
+    return result
