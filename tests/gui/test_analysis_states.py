@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import QPoint, QTimer
+from PySide6.QtTest import QTest
 
 from prviz import PrvizError
 from prviz.core.basics.progress import checkpoint
@@ -80,6 +81,33 @@ def test_a_cancelled_fit_leaves_no_model_and_any_change_starts_it_again(user, ma
     assert len(user.session.analysis.model.samples) == 61
     assert user.class_shown_at(EMPTY_PLACE) is not None
     assert user.canvas.notices.note.isHidden()
+
+
+def test_notes_typed_during_a_fit_neither_fail_nor_restart_it(user, monkeypatch):
+    may_finish, sizes = threading.Event(), []
+
+    def wait(samples):
+        sizes.append(len(samples))
+        while len(samples) > 60 and not may_finish.wait(0.005):
+            checkpoint()
+
+    register(monkeypatch, wait)
+    start_with_trial(user)
+    user.press("N")
+    user.mouse("Click", user.canvas, user.place((-3, 3)))
+    user.wait_until(user.window.status.work.isVisible)
+    user.click(user.window.notes, settle=False)
+    started = len(sizes)
+    for character in "Bayes":
+        QTest.keyClick(user.window.windowHandle(), character)
+    assert (user.document.notes, user.session.state) == ("Bayes", State.PENDING)
+
+    may_finish.set()
+    user.settle()
+    assert (user.session.state, user.session.problem) == (State.READY, "")
+    assert len(user.session.analysis.model.samples) == 61
+    assert len(sizes) == started
+    assert user.class_shown_at(EMPTY_PLACE) is not None
 
 
 @pytest.mark.parametrize(("tab", "report"), [("Model", "Model"), ("Truth", "True errors")])

@@ -159,7 +159,8 @@ class Session(QObject):
     def _arrived(self, analysis: Analysis) -> None:
         if analysis is self.analysis and self.state is State.READY:
             return
-        current = analysis.document is self.document and (self.in_gesture or not analysis.draft)
+        # Not `self.document`: notes typed meanwhile have replaced that, and they change no fit.
+        current = analysis.document is self._wanted[0] and (self.in_gesture or not analysis.draft)
         self.analysis = analysis
         self.state = State.READY if current else State.PENDING
         self.analysed.emit()
