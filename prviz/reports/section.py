@@ -52,6 +52,8 @@ def _thresholds(ends: Floats, cut: CrossSection, moved: bool) -> Sentence:
     places: list[Piece] = [Math(", ".join(vector(point).source for point in points))]
     if len(cut.thresholds) > _MOST_THRESHOLDS:
         places.append(" and more")
-    if moved:
-        return Sentence(("The optimum is at ", *places, "."))
-    return Sentence(("The decision changes at ", *places, "."))
+    if not moved:
+        return Sentence(("The decision changes at ", *places, "."))
+    if cut.densities is None:  # with no error to measure, nothing shows that its own threshold is the best
+        return Sentence(("Before the move, the decision changed at ", *places, "."))
+    return Sentence(("The optimum is at ", *places, "."))

@@ -130,7 +130,7 @@ def assert_drawn(picture, decisions, styles):
 @pytest.mark.parametrize("features", [1, 5])
 def test_a_toy_takes_any_number_of_features(toy, features):
     points = 10.0 * LABELS[:, None] + np.random.default_rng(0).normal(size=(len(LABELS), features))
-    scores = toy.fit(replace(SAMPLES, points=points), toy.swept_option.low).scores(points)
+    scores = toy.fit(replace(SAMPLES, points=points, features=()), toy.swept_option.low).scores(points)
     np.testing.assert_array_equal(scores.argmax(axis=0), LABELS)
 
 
@@ -293,6 +293,7 @@ def test_a_threshold_between_margins_is_not_called_the_optimum(user):
     user.drag((threshold, 0.5), (threshold - 0.5, 0.5), view=user.tab.chart.view)
     assert user.document.section.moved
     assert "optimum" not in said(user)
+    assert "Before the move, the decision changed at" in said(user)
 
 
 def test_margins_decide_alike_in_small_units():

@@ -88,7 +88,7 @@ def section_figure(document: Document, model: Model, cut: CrossSection, ruler: R
         add_plot(cut.densities, "Prior × density", 1.08 * max(cut.densities.max(), 1e-50), shading)
     add_plot(cut.posteriors, "Decision" if cut.posteriors is None else "Posterior", 1.04, [])
     if moved:
-        legend.append(LegendEntry("optimum", _OPTIMUM))
+        legend.append(LegendEntry("before the move" if cut.densities is None else "optimum", _OPTIMUM))
     if REJECTED in cut.decided:
         legend.append(LegendEntry("rejected", REJECT_FILL))
     return Figure(plots, legend, columns=1, series=series)
