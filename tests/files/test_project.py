@@ -360,3 +360,22 @@ def test_many_samples_under_a_name_with_half_an_emoji(tmp_path):
     save_project(tmp_path / "a.prviz", Project(document_of(samples)))
     restored = open_project(tmp_path / "a.prviz").document.samples
     assert (restored.points.tolist(), restored.classes) == (points.tolist(), ("a ?",))
+
+
+def test_a_project_too_large_to_reopen_is_not_saved(tmp_path, monkeypatch):
+    path, large = tmp_path / "a.prviz", Project(blank_document().but(notes="x" * 2_500_000))
+    save_project(path, Project(blank_document()))
+    before = path.read_bytes()
+    monkeypatch.setattr("prviz.files.project.disk._MAX_BYTES", 2_000_000)
+    with pytest.raises(PrvizError, match=r"Cannot save .*a\.prviz: it would take 3 MB, .* limit of 2 MB"):
+        save_project(path, large)
+    assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], before)
+
+
+def test_saving_and_opening_share_their_limit_to_the_byte(tmp_path, monkeypatch):
+    path, document = tmp_path / "a.prviz", blank_document().but(notes="x")
+    save_project(path, Project(document))
+    monkeypatch.setattr("prviz.files.project.disk._MAX_BYTES", path.stat().st_size)
+    assert reopened(path, Project(document)).document == document
+    with pytest.raises(PrvizError, match="past the limit"):
+        save_project(path, Project(document.but(notes="xx")))

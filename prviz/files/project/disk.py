@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import math
 from pathlib import Path
 
 import msgspec
@@ -28,7 +29,13 @@ def save_project(path: Path, project: Project) -> None:
     fields = msgspec.structs.asdict(to_stored(project))
     # A line for each key keeps the settings readable without a line for each number.
     lines = (b' "%b": %b' % (key.encode(), _encoded(value)) for key, value in fields.items())
-    write_atomically(path, b"{\n" + b",\n".join(lines) + b"\n}\n")
+    content = b"{\n" + b",\n".join(lines) + b"\n}\n"
+    if len(content) > _MAX_BYTES:
+        raise PrvizError(
+            f"Cannot save {path}: it would take {math.ceil(len(content) / 10**6):,} MB, and a project past "
+            f"the limit of {_MAX_BYTES // 10**6} MB cannot be opened. Use fewer samples or features."
+        )
+    write_atomically(path, content)
 
 
 def open_project(path: Path) -> Project:
