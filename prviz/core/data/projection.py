@@ -14,7 +14,7 @@ _NEGLIGIBLE = 1e-12
 
 
 class Projection(msgspec.Struct, frozen=True):
-    """A point is `axes @ (values - centre)`. Project files store these fields: do not rename them."""
+    """A point is `axes @ (values - centre)`."""
 
     method: str
     names: tuple[str, str]
