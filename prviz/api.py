@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from prviz.figures.figure import Figure
 from prviz.figures.formats import check_format
 from prviz.files.paths import typed_path
 from prviz.files.project import Project, is_project, open_project
-from prviz.files.tables import Recipe, read_tables
+from prviz.files.tables import Recipe, feature_choice, read_tables
 from prviz.plot.application import start_qt
 from prviz.plot.child_process import call_in_new_process
 from prviz.presenters.table import presenter_of
@@ -33,11 +34,31 @@ def read_samples(
     encoding: str | None = None,
     sheet: str | None = None,
     project: str | None = None,
+    features: str | Iterable[str | int] | None = None,
+    labels: FilePath | None = None,
+    transpose: bool | None = None,
     **unknown: object,
 ) -> Samples:
-    """Read tables, or the samples of a project. What was guessed or skipped is in the result's `notes`."""
-    _refuse(unknown, "x, y, label, encoding, sheet and project")
-    files, recipe = [_path(path) for path in paths], Recipe(x, y, label, sheet, encoding, project)
+    """Read tables, or the samples of a project. What was guessed or skipped is in the result's `notes`.
+
+    features: "all", or a list of columns; x and y then choose the two that are drawn.
+    labels: a file with a label for each row. transpose: whether the samples are columns.
+    """
+    _refuse(unknown, "x, y, label, encoding, sheet, project, features, labels and transpose")
+    if transpose not in (None, True, False):
+        raise PrvizError(f"transpose must be True or False, not {transpose!r}.")
+    files = [_path(path) for path in paths]
+    recipe = Recipe(
+        x,
+        y,
+        label,
+        sheet,
+        encoding,
+        project,
+        features=feature_choice(features),
+        labels=None if labels is None else _path(labels),
+        transpose=transpose,
+    )
     if len(files) == 1 and is_project(files[0]) and recipe == Recipe():
         return open_project(files[0]).document.samples
     return read_tables(files, recipe).samples

@@ -88,12 +88,15 @@ def _add_data(parser: argparse.ArgumentParser) -> None:
     )
     group = parser.add_argument_group("data (a column is a heading, or a position from 1)")
     group.add_argument("--example", metavar="NAME", help="an example project instead of FILE")
-    group.add_argument("--x", metavar="COLUMN", help="the first feature")
-    group.add_argument("--y", metavar="COLUMN", help="the second feature")
+    group.add_argument("--features", metavar="all|A,B,...", help="the features to use (default: x and y)")
+    group.add_argument("--x", metavar="COLUMN", help="the feature that is drawn across")
+    group.add_argument("--y", metavar="COLUMN", help="the feature that is drawn upwards")
     group.add_argument("--label", metavar="COLUMN", help="the class, or none")
+    group.add_argument("--labels", type=typed_path, metavar="FILE", help="a file with a label for each row")
+    group.add_argument("--transpose", choices=("yes", "no"), help="whether the samples are columns")
     group.add_argument("--sheet", metavar="NAME", help="a workbook's sheet, or a variable")
     group.add_argument("--encoding", metavar="NAME", help="instead of the detected one")
-    group.add_argument("--project", choices=("pca", "fisher"), help="project all features onto two axes")
+    group.add_argument("--project", choices=("pca", "fisher"), help="project the features onto two axes")
 
 
 def _add_model(parser: argparse.ArgumentParser) -> None:

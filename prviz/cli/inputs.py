@@ -18,7 +18,20 @@ from prviz.files.tables import Recipe, read_tables
 
 
 def recipe_of(flags: Namespace) -> Recipe:
-    return Recipe(flags.x, flags.y, flags.label, flags.sheet, flags.encoding, flags.project)
+    features = flags.features
+    if features not in (None, "all"):
+        features = tuple(name.strip() for name in features.split(","))
+    return Recipe(
+        flags.x,
+        flags.y,
+        flags.label,
+        flags.sheet,
+        flags.encoding,
+        flags.project,
+        features=features,
+        labels=flags.labels,
+        transpose=None if flags.transpose is None else flags.transpose == "yes",
+    )
 
 
 def read_project(flags: Namespace) -> tuple[Project, int]:

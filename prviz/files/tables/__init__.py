@@ -3,10 +3,13 @@
 `load_files` and `load_text` do the slow parse into a `Source`; `extract` then takes samples from it quickly.
 """
 
-from prviz.files.tables.extraction import Reading, Recipe, extract, extract_like, read_tables
+from prviz.files.tables.extraction import Reading, extract, read_tables
+from prviz.files.tables.labelling import add_labels
 from prviz.files.tables.layout import Layout
 from prviz.files.tables.loading import SUFFIXES, load_files, load_test_files, load_text
+from prviz.files.tables.matching import extract_like
 from prviz.files.tables.numerals import parse_number
+from prviz.files.tables.recipe import Recipe, feature_choice
 from prviz.files.tables.source import Source
 from prviz.files.tables.writing import rows_as_csv, samples_as_csv, samples_as_text
 
@@ -16,8 +19,10 @@ __all__ = [
     "Reading",
     "Recipe",
     "Source",
+    "add_labels",
     "extract",
     "extract_like",
+    "feature_choice",
     "load_files",
     "load_test_files",
     "load_text",

@@ -21,6 +21,7 @@ class Contents:
 
     arrays: Arrays = field(default_factory=dict)
     class_sets: dict[str, Arrays] = field(default_factory=dict)
+    pickled: list[str] = field(default_factory=list)  # the names of those that were not opened
 
     def add(self, name: str, value: object) -> None:
         if isinstance(value, dict):

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import checkpoint
 from prviz.core.basics.wording import counted
+from prviz.files.tables.bookkeeping import LABEL_HEADING
 from prviz.files.tables.delimited import split_rows
 from prviz.files.tables.grid import Row, build_table, with_orange_flags
-from prviz.files.tables.guessing import LABEL_HEADING
 from prviz.files.tables.orange_flags import ROLE_FLAGS
 from prviz.files.tables.source import Role, Source
 
@@ -46,14 +46,14 @@ def read_arff(lines: list[str]) -> Source:
         )
     nominal = [name for name, kind in kinds if kind.startswith("{")]
     labels = outputs or list(filter(LABEL_HEADING.fullmatch, nominal)) or nominal
-    roles = [
-        Role.LABEL
-        if [name] == labels[-1:]
-        else Role.UNKNOWN
-        if kind.startswith(("real", "numeric", "integer"))
-        else Role.OTHER
-        for name, kind in kinds
-    ]
+    roles = []
+    for name, kind in kinds:
+        if labels and name == labels[-1]:
+            roles.append(Role.LABEL)
+        elif kind.startswith(("real", "numeric", "integer")):
+            roles.append(Role.UNKNOWN)
+        else:
+            roles.append(Role.OTHER)
     source = build_table([name for name, _ in kinds], rows).with_roles(roles)
     if weighted:
         return source.noting(

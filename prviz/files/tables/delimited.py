@@ -23,14 +23,14 @@ _FAMILIES = ((";",), ("|",), ("；",), ("，",), ("\t", _BLANKS, _WIDE_BLANKS), 
 _SEPARATING_COMMA = re.compile(r"([0-9],|,(?=[0-9])|^,|,$)(?![^(]*\))")  # not the one in N(0,1)
 
 
-def read_delimited(lines: list[str]) -> Source:
+def read_delimited(lines: list[str], transpose: bool | None) -> Source:
     lines = without_brackets(lines)
     if announced := re.fullmatch(r'"?sep=([^"])"?', lines[0].strip(" ")):  # Excel's hint
         separator, lines = announced[1], ["", *lines[1:]]
     else:
         separator = _find_separator(lines)
     find = find_blocks if has_blocks(lines) else find_table
-    return find(split_rows(lines, separator), gaps_show=separator not in _CELL_PATTERNS)
+    return find(split_rows(lines, separator), gaps_show=separator not in _CELL_PATTERNS, transpose=transpose)
 
 
 def split_rows(lines: Sequence[str], separator: str, start: int = 0) -> Iterator[Row]:
@@ -79,21 +79,32 @@ def _find_separator(lines: list[str]) -> str:
 
 def _best_separator(sample: list[str]) -> str | None:
     """The first kind of separator that finds numbers on most lines, in the form that splits them evenly."""
-    scores = {separator: _score(sample, separator) for family in _FAMILIES for separator in family}
+    scores = _scores(sample, 2)
     most = max(found for found, _ in scores.values())
+    if 4 * most < len(sample):
+        single = _scores(sample, 1)
+        most_single = max(found for found, _ in single.values())
+        if most_single > 5 * most and 2 * most_single >= len(sample):
+            scores, most = single, most_single
     family = next(family for family in _FAMILIES if any(2 * scores[one][0] >= most for one in family))
     return max(family, key=lambda separator: scores[separator][1]) if most else None
 
 
-def _score(sample: list[str], separator: str) -> tuple[int, int]:
+def _scores(sample: list[str], numbers: int) -> dict[str, tuple[int, int]]:
+    return {separator: _score(sample, separator, numbers) for family in _FAMILIES for separator in family}
+
+
+def _score(sample: list[str], separator: str, numbers: int) -> tuple[int, int]:
     """How many lines split into data, and how many of them, with the header, have the same width."""
     checkpoint()
     rows = [cells for line in sample if any(cells := _split(line, separator))]
-    data = [cells for cells in rows if is_data(cells)]
+    data = [cells for cells in rows if is_data(cells, numbers)]
     if separator in _CELL_PATTERNS:
         data = [row for row in data if all(is_number(c) for c in row if _SEPARATING_COMMA.search(c))]
     if not data:
         return 0, 0
     width, count = Counter(map(len, data)).most_common(1)[0]
     first = rows.index(data[0])
-    return len(data), count + (first > 0 and len(rows[first - 1]) == width)
+    if first > 0 and len(rows[first - 1]) == width:
+        count += 1
+    return len(data), count

@@ -8,8 +8,9 @@ from itertools import chain, islice
 
 import numpy as np
 
+from prviz.core.basics import wording
 from prviz.core.basics.errors import PrvizError
-from prviz.files.tables.guessing import LABEL_HEADING
+from prviz.files.tables.bookkeeping import LABEL_HEADING
 from prviz.files.tables.names import COMMENT_MARKS, heading_in, listed, quoted
 from prviz.files.tables.numerals import is_number, is_word
 from prviz.files.tables.orange_flags import split_flags
@@ -26,32 +27,53 @@ SUMMARY = re.compile(
 
 class NoTable(PrvizError):
     def __init__(self) -> None:
-        super().__init__("No rows with two numbers were found: give one sample a row, with its x and y.")
+        super().__init__("No rows of numbers were found: give one sample a row, with its features.")
 
 
-def is_data(cells: Sequence[str]) -> bool:
-    return len(list(islice(filter(is_number, cells), 2))) == 2
+def is_data(cells: Sequence[str], numbers: int = 2) -> bool:
+    """Whether a row has at least so many numbers."""
+    return len(list(islice(filter(is_number, cells), numbers))) == numbers
+
+
+def has_one_feature(rows: Sequence[list[str]]) -> bool:
+    """Whether most rows are alike and hold just one number. A few such are titles, or rows with gaps."""
+    rows = [cells for cells in rows if not is_comment(cells)]
+    several = sum(map(is_data, rows))
+    widths = Counter(len(cells) for cells in rows if is_data(cells, 1) and not is_data(cells))
+    if not widths:
+        return False
+    width, single = widths.most_common(1)[0]
+    return single > 4 * several and 2 * single >= len(rows) and (single > 1 or width == 1)
 
 
 def is_comment(cells: Sequence[str]) -> bool:
     return cells[0].startswith(COMMENT_MARKS) and not cells[0].endswith(("N/A", "!", "NAME?"))
 
 
-def find_table(rows: Iterable[Row], *, counted: str = "line", gaps_show: bool = True) -> Source:
+def find_table(
+    rows: Iterable[Row], *, counted: str = "line", gaps_show: bool = True, transpose: bool | None = None
+) -> Source:
     """The table among `rows`. `gaps_show` is false where blanks separate, which hides empty cells."""
     remaining = (row for row in rows if any(row[1]))
+    if transpose:
+        return _find_transposed(list(remaining), counted)
     head = _read_head(remaining)
-    data = [cells for _, cells in head if is_data(cells)]
+    numbers = 1 if has_one_feature([cells for _, cells in head]) else 2
+    data = [cells for _, cells in head if is_data(cells, numbers)]
     data = [cells for cells in data if not is_comment(cells)] or data
     if not data:
         raise NoTable
     width = Counter(map(len, data)).most_common(1)[0][0]
     data = [cells for cells in data if len(cells) == width]
     numeric = [i for i in range(width) if 2 * sum(is_number(cells[i]) for cells in data) >= len(data)]
-    if len(head) == len(data) in (2, 3) and len(numeric) == width >= 20:
-        turned = enumerate(map(list, zip(*data, strict=True)), 1)
-        note = f"There are {len(data)} rows of {width:,} numbers, so each column was read as a sample."
-        return build_table([""] * len(data), turned, counted="column").noting(note, doubtful=True)
+    if transpose is None and len(head) == len(data) <= 3 and len(numeric) == width >= 20:
+        note = (
+            f"It is {wording.counted(len(data), 'row')} of {width:,} numbers, so each column was read as a "
+            "sample: if that is wrong, give --transpose no."
+        )
+        source = build_table([""] * len(data), _columns_as_rows(data), counted="column")
+        return replace(source, transposed=True).noting(note, doubtful=True)
+    check_size(0, width)
 
     start = _first_row(head, next(i for i, row in enumerate(head) if row[1] is data[0]), numeric, width)
     header = _header(head[:start], data, numeric, gaps_show)
@@ -106,6 +128,7 @@ def find_table(rows: Iterable[Row], *, counted: str = "line", gaps_show: bool = 
         data=tuple(column for column in source.data if column.heading or (column.cells != "").any()),
         unread=(*source.unread, *((f"{counted} {line}", "a summary row") for line in summaries[:5])),
         unread_count=source.unread_count + len(summaries),
+        transposed=False,
     ).noting(*notes, doubtful=doubtful)
 
 
@@ -138,7 +161,7 @@ def build_table(
     columns = [np.concatenate([block[:, i] for block in blocks]) for i in range(width)]
     blocks.clear()
     faults = tuple(
-        (f"{counted} {line}", f"{count} cell{'s' * (count > 1)} instead of {width}")
+        (f"{counted} {line}", f"{wording.counted(count, 'cell')} instead of {width}")
         for line, count in unread[:5]
     )
     source = Source(text_columns(headings, columns), np.array(lines), ((0, counted),), faults, len(unread))
@@ -165,12 +188,42 @@ def with_orange_flags(source: Source, flags: Sequence[set[str]]) -> Source:
     return source.with_roles(roles)
 
 
+def _find_transposed(rows: list[Row], counted: str) -> Source:
+    """The rows become columns, among which the names and the labels are then found as usual."""
+    rows = [row for row in rows if not is_comment(row[1])]
+    widths = Counter(len(cells) for _, cells in rows if is_data(cells, 1))
+    if not widths:
+        raise NoTable
+    width = max(widths, key=lambda each: each * widths[each])
+    # A title is shorter than the rows, or is padded with empty cells.
+    table = {n: cells for n, cells in rows if len(cells) == width and (width < 3 or any(cells[1:]))}
+    if not table:
+        raise NoTable
+    for line, cells in rows:
+        if len(cells) != width and is_data(cells) and (line > min(table) or 2 * len(cells) > width):
+            raise PrvizError(
+                f"It cannot be transposed, since {counted} {line} has {len(cells):,} cells instead of "
+                f"{width:,}: give each feature a value for every sample."
+            )
+    check_size(width, len(table))
+    source = find_table(_columns_as_rows(list(table.values())), counted="column", transpose=False)
+    if ignored := [line for line, _ in rows if line not in table]:
+        source = source.noting(f"Ignored {_places(counted, ignored)}, outside the table.", doubtful=True)
+    return replace(source, transposed=True)
+
+
+def _columns_as_rows(table: list[list[str]]) -> Iterator[Row]:
+    return enumerate(map(list, zip(*table, strict=True)), 1)
+
+
 def _could_be_row(comment: list[str], width: int) -> bool:
     return len(comment) == width and any(map(is_number, comment))
 
 
 def _places(counted: str, lines: list[int]) -> str:
-    return f"{counted}{'s' * (len(lines) > 1)} {listed(map(str, lines), str, 5)}"
+    if len(lines) == 1:
+        return f"{counted} {lines[0]}"
+    return f"{counted}s {listed(lines, str, 5)}"
 
 
 def _refuse_split_decimals(above: Row, data: list[list[str]]) -> None:
@@ -190,8 +243,7 @@ def _read_head(rows: Iterator[Row]) -> list[Row]:
     for row in rows:
         head.append(row)
         if is_data(row[1]):
-            check_size(0, len(row[1]))
-            wanted -= 10 if is_comment(row[1]) else max(len(row[1]), 100)
+            wanted -= 10 if is_comment(row[1]) else min(max(len(row[1]), 100), 1000)
         if wanted <= 0 or len(head) > 20_000:
             break
     return head
@@ -231,8 +283,8 @@ def _header(above: list[Row], data: list[list[str]], numeric: list[int], gaps_sh
         elif len(cells) > width and not any(cells[width:]):
             cells = cells[:width]
         names = [cells[i] for i in numeric if i < len(cells)]
-        fits = len(cells) == width or (gaps_show and len(cells) == width + 1)
-        if fits and len(list(filter(None, cells))) > 1 and not any(map(is_number, names)):
+        fits = len(cells) == width or (gaps_show and len(cells) == width + 1 > 2)
+        if fits and len(list(filter(None, cells))) >= min(width, 2) and not any(map(is_number, names)):
             fitting.append((line, cells))
     return max(reversed(fitting), key=_distinct_names, default=None)
 

@@ -14,17 +14,19 @@ class ColumnPlace(msgspec.Struct, frozen=True):
 
 
 class Layout(msgspec.Struct, frozen=True):
-    """`features` are x and y, or every column that `projection` takes."""
+    """`features` are the samples' own, or every column that `projection` takes."""
 
     features: tuple[ColumnPlace, ...]
     label: ColumnPlace | None  # None also where classes were named after files or variables
     column_count: int
     has_header: bool
     projection: Projection | None = None
+    transposed: bool = False  # each sample was a column
+    labels_apart: bool = False  # the labels came from a second file, or from blocks of rows
 
     def __post_init__(self) -> None:
         # msgspec reports a ValueError with the place in the project file.
-        if len(self.features) != (len(self.projection.centre) if self.projection else 2):
+        if not self.features or (self.projection and len(self.features) != len(self.projection.centre)):
             raise ValueError("the number of feature columns does not fit")
         places = [*self.features, *filter(None, [self.label])]
         if not all(1 <= place.position <= self.column_count for place in places):

@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from itertools import islice
+from typing import Any
 
 from prviz.core.data.labels import class_name
 from prviz.files.tables.numerals import ascii_numeral, is_number, is_word
@@ -42,9 +43,11 @@ def quoted(name: str) -> str:
     return f"“{line}”" if len(line) <= 60 else f"“{line[:59]}…”"
 
 
-def listed(names: Iterable[str], spell: Callable[[str], str] = quoted, limit: int = 8) -> str:
+def listed(names: Iterable[Any], spell: Callable[[Any], str] = quoted, limit: int = 8) -> str:
     shown = [spell(name) for name in islice(names, limit + 1)]
-    return ", ".join(shown[:limit] + ["…"] * (len(shown) > limit))
+    if len(shown) > limit:
+        shown[limit] = "…"
+    return ", ".join(shown)
 
 
 def _tidy(cell: str) -> str:

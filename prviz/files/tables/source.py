@@ -1,7 +1,7 @@
 """A parsed table, before any choice of columns."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
 from typing import Any
@@ -11,13 +11,14 @@ from numpy.typing import NDArray
 
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_CLASSES, MAX_FILE_BYTES, MAX_SAMPLES
+from prviz.core.basics.limits import MAX_CLASSES, MAX_FEATURES, MAX_FILE_BYTES, MAX_SAMPLES
 from prviz.core.basics.progress import batches, checkpoint
 from prviz.core.data.labels import natural_key
 from prviz.core.data.samples import UNLABELLED
 from prviz.files.tables.names import label_in, listed, quoted
 from prviz.files.tables.numerals import AMBIGUOUS, is_number, is_word, proven_marks, to_numbers
 from prviz.files.tables.orange_flags import split_flags
+from prviz.files.tables.variables import VariableRoles
 
 MAX_COLUMNS = 5_000
 TEXT = np.dtypes.StringDType()
@@ -30,7 +31,8 @@ class Role(Enum):
     LABEL = auto()
     OTHER = auto()  # nominal or text: not a feature unless asked for
     IGNORED = auto()  # ignored, a weight or a meta measurement: not the label either
-    ORIGIN = auto()  # added by prviz: the file, variable or block that each row came from
+    ORIGIN = auto()  # the file, variable or block that each row came from
+    SPLIT = auto()  # whether each row is for training or testing
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +44,7 @@ class Column:
     numbers: Floats
     role: Role = Role.UNKNOWN
     doubt: str | None = None  # a cell like 1,234 that had to be read one way or the other
+    stored: bool = True  # false if prviz added it, which is always after the file's own
 
     @cached_property
     def is_numeric(self) -> bool:
@@ -51,7 +54,8 @@ class Column:
         unread = [str(cell) for cell in spread(self.cells[gaps])]
         words = sum(map(is_word, unread)) / max(len(unread), 1) * gaps.sum()
         # Fractions mark a measurement, even where most of its cells cannot be read.
-        return bool(words <= (~gaps).sum() * (9 if self.has_fractions else 1))
+        words_per_number = 9 if self.has_fractions else 1
+        return bool(words <= (~gaps).sum() * words_per_number)
 
     @cached_property
     def has_fractions(self) -> bool:
@@ -71,6 +75,14 @@ class Column:
         for rows in batches(len(self.cells), 8192):
             labels[rows] = [index[cell] for cell in self._texts(rows)]
         return tuple(classes), labels
+
+    @cached_property
+    def class_count(self) -> int:
+        """Zero also where there are too many."""
+        if np.isnan(self.numbers).any():
+            return len(self.classes[0]) if self.classes else 0
+        count = len(np.unique(self.numbers))  # far quicker than naming them
+        return count if count <= MAX_CLASSES else 0
 
     def _texts(self, rows: slice) -> list[str]:
         return list(map(str, self.cells[rows].tolist()))
@@ -92,6 +104,11 @@ class Source:
     sheet: str | None = None
     test_sheet: str | None = None  # the one of `sheets` that is named for testing
     encoding: str | None = None
+    sparse: bool = False  # a feature that it does not mention is 0
+    transposed: bool | None = None  # whether each sample was a column; None if the format settles that
+    variables: Mapping[str, tuple[int, ...]] = field(default_factory=dict)  # a MATLAB or NumPy file's shapes
+    variable_roles: VariableRoles | None = None  # None if roles cannot describe how they were read
+    reload: "Callable[[bool | None, VariableRoles | None], Source] | None" = None  # with `transpose`, roles
 
     def __post_init__(self) -> None:
         check_size(len(self.lines), len(self.data))
@@ -110,19 +127,21 @@ class Source:
     def numeric_columns(self) -> tuple[str, ...]:
         return tuple(name for name, column in zip(self.columns, self.data, strict=True) if column.is_numeric)
 
-    @property
+    @cached_property
+    def fractional(self) -> tuple[int, ...]:
+        """The indices of the columns that have fractions, and so surely are measurements."""
+        return tuple(i for i, column in enumerate(self.data) if column.is_numeric and column.has_fractions)
+
+    @cached_property
     def stored(self) -> tuple[Column, ...]:
         """The columns that are in the file itself."""
-        return tuple(column for column in self.data if column.role is not Role.ORIGIN)
+        return tuple(column for column in self.data if column.stored)
 
-    @property
+    @cached_property
     def has_header(self) -> bool:
         return any(
             column.heading for column in self.stored if column.is_numeric and column.role is not Role.LABEL
         )
-
-    def preview(self, rows: int) -> list[list[str]]:
-        return [[str(column.cells[row]) for column in self.data] for row in range(min(rows, len(self.lines)))]
 
     def place(self, row: int) -> str:
         counted = next(counted for first, counted in reversed(self.places) if first <= row)
@@ -136,16 +155,30 @@ class Source:
         alike = [i for i, own in enumerate(self.columns) if own.casefold() == bare.casefold()]
         return alike[0] if len(alike) == 1 else None
 
-    def find(self, choice: str) -> int:
+    def find(self, choice: str | int) -> int:
         """The index of a column given by name, or by position from 1."""
+        choice = str(choice)
         if (index := self.named(choice)) is not None:
             return index
         if choice.isdecimal() and len(choice) < 9 and 1 <= int(choice) <= len(self.data):
             return int(choice) - 1
+        if self.transposed and choice.isdecimal():
+            raise PrvizError(
+                f"There is no column {quoted(choice)}: it was transposed, which leaves {len(self.data)}. "
+                "If its samples are rows, give --transpose no."
+            )
         raise PrvizError(
             f"There is no column {quoted(choice)}: choose from {listed(self.columns, limit=20)}, "
             f"or a position from 1 to {len(self.data)}."
         )
+
+    def index_of(self, role: Role) -> int | None:
+        """The index of the first such column."""
+        return next((index for index, column in enumerate(self.data) if column.role is role), None)
+
+    def marking(self, index: int, role: Role) -> "Source":
+        marked = replace(self.data[index], role=role)
+        return replace(self, data=(*self.data[:index], marked, *self.data[index + 1 :]))
 
     def with_roles(self, roles: Sequence[Role]) -> "Source":
         columns = (replace(column, role=role) for column, role in zip(self.data, roles, strict=True))
@@ -170,12 +203,8 @@ def text_columns(headings: Sequence[str], cells: Sequence[NDArray[Any]]) -> tupl
     columns = []
     for heading, column, own in zip(headings, cells, proven, strict=True):
         marks = own or anywhere
-        mark = (
-            ","
-            if marks == {","}
-            or (not marks and all("," in cell for cell in filter(is_number, spread(column))))
-            else "."
-        )
+        only_commas = not marks and all("," in cell for cell in filter(is_number, spread(column)))
+        mark = "," if marks == {","} or only_commas else "."
         # Three digits after a point, or after a comma that is proven decimal, surprise nobody.
         suspect = "." if marks == {","} else ","
         doubt = next((cell for cell in _containing(column, suspect) if AMBIGUOUS.fullmatch(cell)), None)
@@ -188,9 +217,9 @@ def _containing(cells: NDArray[Any], character: str) -> list[str]:
 
 
 def constant_column(heading: str, names: Sequence[str], counts: Sequence[int], role: Role) -> Column:
-    """A column that holds each name for the given number of rows."""
+    """An added column that holds each name for the given number of rows."""
     cells = np.repeat(np.array(names, dtype=TEXT), counts)
-    return Column(heading, cells, np.full(len(cells), np.nan), role)
+    return Column(heading, cells, np.full(len(cells), np.nan), role, stored=False)
 
 
 def check_size(rows: int, columns: int = 0) -> None:
@@ -198,7 +227,8 @@ def check_size(rows: int, columns: int = 0) -> None:
         raise PrvizError(f"There are more rows than the limit of {MAX_SAMPLES:,} samples: use fewer.")
     if columns > MAX_COLUMNS:
         raise PrvizError(
-            f"{columns:,} columns are past the limit of {MAX_COLUMNS:,}: put one sample in a row."
+            f"{columns:,} columns are past the limit of {MAX_COLUMNS:,}: use at most "
+            f"{MAX_FEATURES:,} features, or give --transpose yes if the samples are columns."
         )
 
 

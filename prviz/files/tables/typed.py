@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from prviz.core.basics.errors import PrvizError
 from prviz.files.tables.grid import Row, find_table, is_comment, is_data
 from prviz.files.tables.numerals import is_number, is_word
 from prviz.files.tables.source import Role, Source, constant_column
@@ -23,9 +24,8 @@ def without_brackets(lines: list[str]) -> list[str]:
     opening = [line.strip() for line in lines[:20] if line.strip() and not _BLOCK_TITLE.fullmatch(line)]
 
     def mostly(fits: Callable[[str], object]) -> bool:
-        return 2 * sum(len(line) < _LONGEST_TYPED_LINE and bool(fits(line)) for line in opening) > len(
-            opening
-        )
+        fitting = [line for line in opening if len(line) < _LONGEST_TYPED_LINE and fits(line)]
+        return 2 * len(fitting) > len(opening)
 
     if mostly(_LIST_ROW.fullmatch) or mostly(_is_matrix_row):
         return list(_matrix_rows(lines))
@@ -38,8 +38,10 @@ def has_blocks(lines: list[str]) -> bool:
     return titled and len({title[1] for title in map(_BLOCK_TITLE.fullmatch, lines) if title}) > 1
 
 
-def find_blocks(rows: Iterable[Row], *, gaps_show: bool) -> Source:
+def find_blocks(rows: Iterable[Row], *, gaps_show: bool, transpose: bool | None) -> Source:
     """The table, with one more column that names each row's block. Other text below rows ends a block."""
+    if transpose:
+        raise PrvizError("Blocks under class titles cannot be transposed: put one sample in a row.")
     names = {0: ""}  # by the line where each block starts
 
     def untitled() -> Iterator[Row]:
@@ -48,14 +50,14 @@ def find_blocks(rows: Iterable[Row], *, gaps_show: bool) -> Source:
             if title := _BLOCK_TITLE.fullmatch(" ".join(cells)):
                 names[line], has_rows = title[1], False
                 continue
-            if is_data(cells):
+            if is_data(cells) or (cells and is_number(cells[0])):
                 has_rows = True
             elif has_rows and cells and (is_word(cells[0]) or is_comment(cells)):
                 names[line], has_rows = "", False
             yield line, cells
 
-    source = find_table(untitled(), gaps_show=gaps_show)
-    if source.places[0][1] != "line":
+    source = find_table(untitled(), gaps_show=gaps_show, transpose=transpose)
+    if source.transposed:
         return source
     counts = np.diff(np.searchsorted(source.lines, list(names)), append=len(source.lines)).tolist()
     blocks = constant_column("block", list(names.values()), counts, Role.ORIGIN)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 from enum import IntEnum
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,17 @@ _VALIDATION = re.compile(
 )
 
 _ROLE_WORD = re.compile(r"labels?|class(es)?|targets?|data|features?|(?<![a-z])[xyt]|[_.]")
+
+
+class VariableRole(NamedTuple):
+    """A "class" holds the training samples of one class, and a "test" the test samples `of` such a one."""
+
+    kind: Literal["features", "label", "class", "test"]
+    of: str = ""
+
+
+VariableRoles = Mapping[str, VariableRole]
+"""By the variables' names. The rest are ignored."""
 
 
 class Purpose(IntEnum):

@@ -15,12 +15,12 @@ from prviz.files.tables.source import Source
 from prviz.files.tables.used_area import check_used_area
 
 if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
+    from python_calamine import CalamineSheet, CalamineWorkbook
 
 _TEST_SHEET = re.compile(r"\s*test(ing)?[ _-]?(set|data|samples|points)?\s*|测试集?", re.IGNORECASE)
 
 
-def read_workbook(content: bytes, sheet: str | None) -> Source:
+def read_workbook(content: bytes, sheet: str | None, transpose: bool | None) -> Source:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     if content.startswith(b"PK"):
@@ -32,20 +32,33 @@ def read_workbook(content: bytes, sheet: str | None) -> Source:
         sheets = (*visible, *hidden)
         if sheet is not None and sheet not in sheets:
             raise PrvizError(f"There is no sheet {quoted(sheet)}: choose from {listed(sheets)}.")
-        for name in sheets if sheet is None else [sheet]:
-            try:
-                source = find_table(_rows(book.get_sheet_by_name(name)), counted="row")
-            except NoTable:
-                continue
-            if sheet is None:
-                source = _noting_choice(source, name, visible, hidden)
-            test_sheet = next(filter(_TEST_SHEET.fullmatch, visible), None)
-            return replace(source, sheets=sheets, sheet=name, test_sheet=test_sheet)
+        found = _first_table(book, visible if sheet is None else [sheet], transpose)
+        if found is None and sheet is None:
+            found = _first_table(book, hidden, transpose)
     except CalamineError as error:
         raise PrvizError(
             f"It cannot be read as a workbook ({error}): save it again as .xlsx or CSV, with no password."
         ) from None
-    raise NoTable
+    if found is None:
+        raise NoTable
+    if sheet is None:
+        found = _noting_choice(found, str(found.sheet), visible, hidden)
+    return replace(found, sheets=sheets, test_sheet=next(filter(_TEST_SHEET.fullmatch, visible), None))
+
+
+def _first_table(book: "CalamineWorkbook", sheets: list[str], transpose: bool | None) -> Source | None:
+    """A single column of numbers comes last, since a sheet of remarks often has one."""
+    narrow = None
+    for name in sheets:
+        try:
+            source = find_table(_rows(book.get_sheet_by_name(name)), counted="row", transpose=transpose)
+        except NoTable:
+            continue
+        if len(source.numeric_columns) > 1:
+            return replace(source, sheet=name)
+        if narrow is None or len(source.lines) > len(narrow.lines):
+            narrow = replace(source, sheet=name)
+    return narrow
 
 
 def _noting_choice(source: Source, name: str, visible: list[str], hidden: list[str]) -> Source:
@@ -53,11 +66,9 @@ def _noting_choice(source: Source, name: str, visible: list[str], hidden: list[s
         note = f"Read the hidden sheet {quoted(name)}, since no visible one holds a table of numbers."
         return source.noting(note, doubtful=True)
     if len(visible) > 1:
-        reason = (
-            f"the first of {len(visible)}"
-            if name == visible[0]
-            else "the first that holds a table of numbers"
-        )
+        reason = "the first that holds a table of numbers"
+        if name == visible[0]:
+            reason = f"the first of {len(visible)}"
         source = source.noting(f"Read the sheet {quoted(name)}, {reason}.", doubtful=True)
     if hidden:
         source = source.noting(f"Left aside what the workbook hides: {listed(hidden)}.")

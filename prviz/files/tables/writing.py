@@ -28,9 +28,10 @@ def _table(samples: Samples, separator: str, line_end: str) -> str:
     headings = [_quoted(heading_cell(name)) for name in (*samples.features, "class")]
     cells = [*(_quoted(label_cell(name)) for name in samples.classes), ""]  # the last is label -1
     parts = [separator.join(headings) + line_end]
-    for rows in batches(len(samples), 8192):
+    for rows in batches(len(samples), 16_384 // len(samples.features)):
         pairs = zip(samples.points[rows].tolist(), samples.labels[rows].tolist(), strict=True)
-        parts.append("".join(f"{x!r}{separator}{y!r}{separator}{cells[i]}{line_end}" for (x, y), i in pairs))
+        lines = (separator.join([*map(repr, point), cells[label]]) + line_end for point, label in pairs)
+        parts.append("".join(lines))
     return "".join(parts)
 
 

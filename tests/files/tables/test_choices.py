@@ -34,7 +34,6 @@ def test_column_names_are_distinct_choices():
     table = load_text("a,a,,none\n1.5,2.5,3.5,p\n4.5,5.5,6.5,q")
     assert table.columns == ("a", "a (2)", "column 3", "none (4)")
     assert table.numeric_columns == table.columns[:3]
-    assert table.preview(1) == [["1.5", "2.5", "3.5", "p"]]
     assert extract(table, Recipe(*table.columns[1:])).samples.points[0].tolist() == [2.5, 3.5]
 
 

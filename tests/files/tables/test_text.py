@@ -153,7 +153,7 @@ def test_decimal_marks_and_thousands(read, notes, cells, values, plain):
     ("text", "cause"),
     [
         (b"", "empty"),
-        (HEADER, "No rows with two numbers"),
+        (HEADER, "No rows of numbers"),
         (bytes(range(256)) * 9, "not a table|No rows"),
         ('1,2,a\n3,4,"b\n5,6,a\n', "Line 2 has a quotation mark"),
         ("x,y,class\n1,5,2,5,a\n3,5,4,5,b", "Line 1 names 3 columns but the rows have 5"),

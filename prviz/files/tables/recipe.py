@@ -1,0 +1,38 @@
+"""The user's choices of how to read a table."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from prviz.files.tables.variables import VariableRoles
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """None means guess. A column is a name or a position from 1."""
+
+    x: str | None = None
+    y: str | None = None
+    label: str | None = None  # "none" reads the points unlabelled
+    sheet: str | None = None
+    encoding: str | None = None
+    project: str | None = None  # "pca" or "fisher", of the features: x and y then play no part
+    features: Literal["all"] | tuple[str, ...] | None = None  # None is just x and y
+    labels: Path | None = None  # a file with a label for each row
+    blocks: tuple[int, ...] | None = None  # how many rows each class has, in file order
+    transpose: bool | None = None  # whether samples are columns
+    variables: VariableRoles | None = None  # of a MATLAB or NumPy file, instead of a sheet
+    split: str | None = None  # the column that sets test samples apart; it is never guessed
+    test_value: str | None = None  # what that column holds for a test sample
+    keep_others: bool = False  # also keep the other feature columns, if they have no gap in the rows read
+    others: tuple[str, ...] | None = None  # which columns those are
+
+
+def feature_choice(features: str | Iterable[str | int] | None) -> Literal["all"] | tuple[str, ...] | None:
+    """`Recipe.features` from "all", one column or several."""
+    if features is None:
+        return None
+    if isinstance(features, str) or not isinstance(features, Iterable):
+        return "all" if features == "all" else (str(features),)
+    return tuple(map(str, features))
