@@ -69,7 +69,7 @@ def find_table(
     if transpose is None and len(head) == len(data) <= 3 and len(numeric) == width >= 20:
         note = (
             f"It is {wording.counted(len(data), 'row')} of {width:,} numbers, so each column was read as a "
-            "sample: if that is wrong, give --transpose no."
+            "sample: for rows, give --transpose no."
         )
         source = build_table([""] * len(data), _columns_as_rows(data), counted="column")
         return replace(source, transposed=True).noting(note, doubtful=True)

@@ -30,7 +30,7 @@ def add_labels(source: Source, recipe: Recipe) -> Source:
             "correct or delete it."
         )
     if recipe.labels:
-        return _with_label_file(source, recipe.labels, may_turn=recipe.transpose is None)
+        return _with_label_file(source, recipe.labels, recipe)
     return _with_blocks(source, recipe.blocks or ())
 
 
@@ -46,7 +46,7 @@ def _with_blocks(source: Source, sizes: tuple[int, ...]) -> Source:
     return replace(source, data=(*source.data, constant_column("block", names, sizes, Role.LABEL)))
 
 
-def _with_label_file(source: Source, path: Path, may_turn: bool) -> Source:
+def _with_label_file(source: Source, path: Path, recipe: Recipe) -> Source:
     table = load_label_file(path)
     with blaming(path.name):
         labels = _label_column(table)
@@ -54,8 +54,8 @@ def _with_label_file(source: Source, path: Path, may_turn: bool) -> Source:
             labels = replace(labels, cells=labels.cells[1:], numbers=labels.numbers[1:])
     count = len(labels.cells)
     fits_turned = count != len(source.lines) and count == len(source.stored)
-    if fits_turned and may_turn and source.transposed is not None and source.reload:
-        source = source.reload(not source.transposed, None)
+    if fits_turned and recipe.transpose is None and source.transposed is not None and source.reload:
+        source = source.reload(not source.transposed, recipe.variables)
         source = source.noting(f"Took the samples along the side that has {count:,}, as the labels do.")
     if count != len(source.lines):
         raise PrvizError(

@@ -153,11 +153,11 @@ def shape_text(shape: tuple[int, ...]) -> str:
 def _shape_notes(name: str, matrix: NDArray[Any], transposed: bool, is_guess: bool) -> list[str]:
     shape = f"{quoted(name)} is {shape_text(matrix.shape)}"
     if transposed and is_guess:
-        return [f"{shape}, so each column was read as a sample: if that is wrong, give --transpose no."]
+        return [f"{shape}, so each column was read as a sample: for rows, give --transpose no."]
     if transposed:
         return [f"{shape}, so each column was read as a sample."]
     if is_guess and len(matrix) < matrix.shape[1]:
-        return [f"{shape}, and each row was read as a sample: if that is wrong, give --transpose yes."]
+        return [f"{shape}, and each row was read as a sample: for columns, give --transpose yes."]
     return []
 
 

@@ -23,7 +23,7 @@ def choice_notes(source: Source, columns: Columns) -> Iterator[str]:
     unused = [index for index in range(len(source.stored)) if index not in used]
     took = f"Took {_features_taken(source, columns)} and {_label_taken(source, columns.label)}"
     if unused:
-        yield f"{took}; not used: {listed(source.columns[index] for index in unused)}."
+        yield f"{took}; not used: {listed(unused, partial(_spelled, source))}."
     else:
         yield f"{took}."
     for index in unused:
@@ -41,7 +41,9 @@ def label_doubt(source: Source, columns: Columns) -> str:
     """Empty if there is none."""
     if not columns.rivals:
         return ""
-    rivals = listed(columns.rivals, partial(_spelled, source), 4)
+    rivals = " or ".join(_spelled(source, index) for index in columns.rivals[:4])
+    if len(columns.rivals) > 4:
+        rivals += f" or {len(columns.rivals) - 4} more"
     if columns.label is None:
         return f"Nothing was taken as the label, but {rivals} could be."
     return f"The label could be {rivals} instead of {_spelled(source, columns.label)}."

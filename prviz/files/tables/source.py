@@ -58,6 +58,10 @@ class Column:
         return bool(words <= (~gaps).sum() * words_per_number)
 
     @cached_property
+    def has_gaps(self) -> bool:
+        return bool(np.isnan(self.numbers).any())
+
+    @cached_property
     def has_fractions(self) -> bool:
         return bool((self.numbers % 1 > 0).any())
 
@@ -79,7 +83,7 @@ class Column:
     @cached_property
     def class_count(self) -> int:
         """Zero also where there are too many."""
-        if np.isnan(self.numbers).any():
+        if self.has_gaps:
             return len(self.classes[0]) if self.classes else 0
         count = len(np.unique(self.numbers))  # far quicker than naming them
         return count if count <= MAX_CLASSES else 0
