@@ -100,11 +100,10 @@ def _measurements(source: Source, label: int | None, usual_label: int | None) ->
 
 
 def _best_first(source: Source, measurements: list[int]) -> list[int]:
-    """A column that might be the label makes a poor axis."""
-    doubtful = code_pair(source)
-    if set(doubtful) <= set(measurements):
+    """Where a table starts with two columns of codes, the one that is not the label makes a poor axis."""
+    if code_pair(source) != (0, 1) or {0, 1} <= set(measurements):
         return measurements
-    return sorted(measurements, key=lambda index: index in doubtful)
+    return sorted(measurements, key=lambda index: index in (0, 1))
 
 
 def _filled(axes: list[int | None], candidates: list[int]) -> list[int]:
