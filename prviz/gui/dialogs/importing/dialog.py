@@ -1,0 +1,255 @@
+"""The dialog itself, which reads the table again after each choice."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QMargins, QSize, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QFrame, QLineEdit, QScrollArea, QWidget
+
+from prviz.core.basics.wording import counted
+from prviz.files.tables import Reading, Recipe, Source, add_labels, extract
+from prviz.gui.dialogs.importing.options import MoreOptions
+from prviz.gui.dialogs.importing.preview import preview_figure
+from prviz.gui.dialogs.importing.roles import Roles, guess_roles
+from prviz.gui.dialogs.importing.table import RoleTable
+from prviz.gui.dialogs.importing.variables import VariableList
+from prviz.gui.state.worker import Worker
+from prviz.gui.tabs.tab import Chart
+from prviz.gui.widgets.basics import STRETCH, Item, column, group, label, row, show_text
+from prviz.gui.widgets.containers import Fold
+from prviz.gui.widgets.fields import Menu, check_box
+from prviz.gui.widgets.progress import WorkBar
+
+Loader = Callable[[str | None, str | None], Source]
+"""Reads the files again with a sheet and an encoding."""
+
+_MOST_VARIABLES = 100
+
+
+class ImportDialog(QDialog):
+    """After it is accepted, `reading` holds the samples and `appends` says where they go."""
+
+    def __init__(self, parent: QWidget, source: Source, load: Loader | None, can_append: bool) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(f"Import {source.name}")
+        self.reading: Reading | None = None
+        self.appends = False
+        self._source, self._first_source, self._load = source, source, load
+        self._recipe = Recipe(keep_others=True)  # all but the columns, which are in `_roles`
+        self._roles, self._roles_are_guessed = Roles(), True
+        self._is_loaded = False  # whether `_source` is what `_recipe` asks for
+        self.worker = Worker(self)
+        self.table = RoleTable(self._give_role)
+        self.chart = Chart("Preview", lambda _: None)
+        self.chart.export.setParent(self)
+        self.chart.export.hide()
+        self.chart.setMinimumSize(300, 220)
+        self.summary, self.notes = label(role="title", wrap=True), label(role="hint", wrap=True)
+        self.doubt = label(role="note", wrap=True)
+        outcome = self._scrolling(self.summary, self.doubt, self.notes, letters=30)
+        body = row(self._make_controls(), self.chart, outcome)
+        body.setSpacing(12)
+        body.setStretch(1, 1)
+        footer = row(WorkBar([self.worker], self.reject), self._make_buttons(can_append))
+        layout = column(self.table, body, footer, into=self, margin=10)
+        layout.setStretch(0, 1)
+        layout.setStretch(1, 2)
+        room = self.screen().availableSize().shrunkBy(QMargins(10, 20, 10, 20))
+        self.resize(room.boundedTo(QSize(1100, 640)))
+        # What a note asks the user to check must be in sight.
+        self._more.unfold(source.doubtful or bool(source.transposed))
+        self._show_source(source)
+
+    def done(self, result: int) -> None:
+        self.worker.close()
+        self.chart.view.worker.close()
+        super().done(result)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # Enter in a field shows its effect, and does not close the dialog too.
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if not (is_enter and isinstance(self.focusWidget(), QLineEdit)):
+            super().keyPressEvent(event)
+
+    def _make_controls(self) -> QWidget:
+        self._sheet = Menu("Sheet or variable", {}, self._choose_sheet)
+        self._axes = [Menu(name, {}, partial(self._draw, axis)) for axis, name in enumerate("xy")]
+        self._label = Menu("Label", {}, self._choose_label)
+        self._test_value = Menu(
+            "Test rows",
+            {},
+            lambda value: self._read(test_value=value),
+            "What the split column holds for a test sample. The other rows are for training.",
+        )
+        self._skips_gaps = check_box(
+            "Skip rows with gaps",
+            "Keep every feature, by leaving out the rows where one has no number",
+            self._skip_gaps,
+        )
+        self._form = QFormLayout()
+        self._form.addRow("Read", self._sheet)
+        for menu in (*self._axes, self._label, self._test_value):
+            self._form.addRow(menu.accessibleName(), menu)
+        self._form.addRow(self._skips_gaps)
+        self._variables = VariableList(lambda roles: self._reload(variables=roles))
+        self._variables_fold = Fold("Variables", group(self._variables), True)
+        self._options = MoreOptions(self._reload)
+        self._more = Fold("More", group(self._options), False)
+        return self._scrolling(self._form, self._variables_fold, self._more, letters=35)
+
+    def _make_buttons(self, can_append: bool) -> QDialogButtonBox:
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        accepts = QDialogButtonBox.ButtonRole.AcceptRole
+        self.replace = buttons.addButton("Replace the samples" if can_append else "Open", accepts)
+        self.append = buttons.addButton("Append to the samples", accepts)
+        self.append.setVisible(can_append)
+        self.replace.setDefault(True)
+        buttons.clicked.connect(lambda clicked: setattr(self, "appends", clicked is self.append))
+        buttons.accepted.connect(self.accept, type=Qt.ConnectionType.QueuedConnection)
+        buttons.rejected.connect(self.reject)
+        return buttons
+
+    def _scrolling(self, *items: Item, letters: int) -> QScrollArea:
+        area, content = QScrollArea(), QWidget()
+        column(*items, STRETCH, into=content).setContentsMargins(0, 4, 4, 0)
+        area.setWidget(content)
+        area.setWidgetResizable(True)
+        area.setFrameShape(QFrame.Shape.NoFrame)
+        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        area.setFixedWidth(letters * self.fontMetrics().horizontalAdvance("n"))
+        return area
+
+    def _reload(self, **changes: Any) -> None:
+        """For choices that change the columns themselves, whose roles are then guessed anew."""
+        self._recipe = replace(self._recipe, **changes, test_value=None, keep_others=True)
+        self._is_loaded = False
+        self._show_reading(None)
+        self._show_choices()
+        self.worker.submit(
+            partial(_loaded, self._first_source, self._load, self._recipe), self._show_source, self._refuse
+        )
+
+    def _choose_sheet(self, name: str) -> None:
+        if name:
+            self._reload(sheet=name, variables=None, transpose=None)
+
+    def _give_role(self, role: str, columns: Sequence[int]) -> None:
+        roles = self._roles.giving(role, columns)
+        if roles.split != self._roles.split:
+            self._recipe = replace(self._recipe, test_value=None)
+        self._set_roles(roles)
+
+    def _choose_label(self, value: str) -> None:
+        if value:
+            self._give_role("label", [int(value)])
+        else:
+            self._set_roles(replace(self._roles, label=None))
+
+    def _draw(self, axis: int, value: str) -> None:
+        self._set_roles(self._roles.drawing(axis, int(value)))
+
+    def _skip_gaps(self, skips: bool) -> None:
+        self._recipe = replace(self._recipe, keep_others=not skips)
+        self._set_roles(self._roles)
+
+    def _set_roles(self, roles: Roles) -> None:
+        self._roles, self._roles_are_guessed = roles, False
+        self._read()
+
+    def _read(self, **changes: Any) -> None:
+        self._recipe = recipe = replace(self._recipe, **changes)
+        if not self._roles_are_guessed:
+            # The label's column is named here, wherever it came from.
+            recipe = self._roles.recipe(self._source, replace(recipe, labels=None, blocks=None))
+        self._show_reading(None)
+        self._show_choices()
+        self.worker.submit(partial(extract, self._source, recipe), self._show_reading, self._refuse)
+
+    def _show_source(self, source: Source) -> None:
+        self._source, self._is_loaded = source, True
+        self._roles, self._roles_are_guessed = Roles(), True
+        self.table.show_source(source)
+        self._show_reading(None)
+        self._show_choices()
+        self.worker.submit(partial(guess_roles, source), self._show_guess, self._refuse)
+
+    def _show_guess(self, roles: Roles) -> None:
+        self._roles = roles
+        self._read()
+
+    def _show_choices(self) -> None:
+        source, recipe, roles, form = self._source, self._recipe, self._roles, self._form
+        self.table.show_roles(roles)
+        own_roles = {} if recipe.variables is None else {"": "(as set below)"}
+        self._sheet.offer(own_roles | {name: name for name in source.sheets})
+        self._sheet.show_value("" if own_roles else recipe.sheet or source.sheet or "")
+        form.setRowVisible(self._sheet, len(source.sheets) > 1 and self._load is not None)
+
+        features = {str(index): source.columns[index] for index in sorted(roles.features)}
+        for menu, index in zip(self._axes, roles.axes, strict=False):
+            menu.offer(features)
+            menu.show_value(str(index))
+        for menu in self._axes:
+            form.setRowVisible(menu, len(features) > 1)
+        self._label.offer(
+            {"": "(none: unlabelled)"} | {str(i): name for i, name in enumerate(source.columns)}
+        )
+        self._label.show_value("" if roles.label is None else str(roles.label))
+
+        split = None if roles.split is None else source.data[roles.split].classes
+        self._test_value.offer({value: value for value in split[0]} if split else {})
+        form.setRowVisible(self._test_value, split is not None)
+        self._skips_gaps.setChecked(not recipe.keep_others)
+        form.setRowVisible(self._skips_gaps, roles.leave_gaps(source) or not recipe.keep_others)
+
+        variable_roles = source.variable_roles if recipe.variables is None else recipe.variables
+        has_variables = variable_roles is not None and 1 < len(source.variables) <= _MOST_VARIABLES
+        self._variables_fold.setVisible(has_variables)
+        if has_variables:
+            self._variables.show_variables(source.variables, variable_roles or {})
+        self._options.show_choices(source, recipe, self._load is not None)
+        # After a failed reload the columns on show are stale, and must not be imported.
+        for control in (self.table, *self._axes, self._label, self._test_value, self._skips_gaps):
+            control.setEnabled(self._is_loaded)
+
+    def _refuse(self, message: str) -> None:
+        self.chart.show_message(message)
+        self.summary.setText("No samples yet")
+        show_text(self.doubt, "")
+        show_text(self.notes, "")
+
+    def _show_reading(self, reading: Reading | None) -> None:
+        self.reading = reading
+        for each in (self.replace, self.append):
+            each.setEnabled(reading is not None)
+        if reading is None:
+            return
+        self._test_value.show_value(reading.recipe.test_value or "")
+        self.summary.setText(_summary(reading))
+        notes, doubt = list(reading.samples.notes), ""
+        if reading.doubt:
+            notes = [note for note in notes if not note.startswith(reading.doubt)]
+            doubt = f"{reading.doubt} To change it, choose Label above a column."
+        show_text(self.doubt, doubt)
+        show_text(self.notes, "\n\n".join(notes))
+        self.chart.show_figure(preview_figure(reading.samples, reading.test))
+
+
+def _loaded(source: Source, load: Loader | None, recipe: Recipe) -> Source:
+    if load and (recipe.sheet or recipe.encoding):
+        source = load(recipe.sheet, recipe.encoding)
+    if source.reload and (recipe.transpose is not None or recipe.variables is not None):
+        source = source.reload(recipe.transpose, recipe.variables)
+    return add_labels(source, recipe)
+
+
+def _summary(reading: Reading) -> str:
+    samples = reading.samples
+    size = counted(len(samples), "sample")
+    if reading.test is not None:
+        size = f"{len(samples):,} training, {len(reading.test):,} test samples"
+    features, classes = len(samples.features), len(samples.classes)
+    return f"{size}\n{counted(features, 'feature')}, {counted(classes, 'class', 'classes')}"
