@@ -2,25 +2,30 @@
 
 import os
 import threading
+from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import check_size
 from prviz.core.data.samples import Samples
+from prviz.core.models.line_curves import curve_height
 from prviz.core.models.model import Model
+from prviz.core.plane.view import View
 from prviz.document.analysis import Analysis
 from prviz.document.document import document_of
 from prviz.document.method import Method
+from prviz.document.truth_edits import adopt_truth
 from prviz.figures.figure import Figure
 from prviz.figures.formats import check_format
 from prviz.files.paths import typed_path
 from prviz.files.project import Project, is_project, open_project
-from prviz.files.tables import Recipe, read_tables
+from prviz.files.tables import Recipe, feature_choice, read_tables
 from prviz.plot.application import start_qt
 from prviz.plot.child_process import call_in_new_process
 from prviz.presenters.table import presenter_of
-from prviz.scenes.canvas import canvas_figure, home_view
+from prviz.scenes.canvas import canvas_figure
+from prviz.scenes.framing import home_view
 
 FilePath = str | os.PathLike[str]
 
@@ -33,11 +38,31 @@ def read_samples(
     encoding: str | None = None,
     sheet: str | None = None,
     project: str | None = None,
+    features: str | Iterable[str | int] | None = None,
+    labels: FilePath | None = None,
+    transpose: bool | None = None,
     **unknown: object,
 ) -> Samples:
-    """Read tables, or the samples of a project. What was guessed or skipped is in the result's `notes`."""
-    _refuse(unknown, "x, y, label, encoding, sheet and project")
-    files, recipe = [_path(path) for path in paths], Recipe(x, y, label, sheet, encoding, project)
+    """Read tables, or the samples of a project. What was guessed or skipped is in the result's `notes`.
+
+    features: "all", or a list of columns; x and y then choose the two that are drawn.
+    labels: a file with a label for each row. transpose: whether the samples are columns.
+    """
+    _refuse(unknown, "x, y, label, encoding, sheet, project, features, labels and transpose")
+    if transpose not in (None, True, False):
+        raise PrvizError(f"transpose must be True or False, not {transpose!r}.")
+    files = [_path(path) for path in paths]
+    recipe = Recipe(
+        x,
+        y,
+        label,
+        sheet,
+        encoding,
+        project,
+        features=feature_choice(features),
+        labels=None if labels is None else _path(labels),
+        transpose=transpose,
+    )
     if len(files) == 1 and is_project(files[0]) and recipe == Recipe():
         return open_project(files[0]).document.samples
     return read_tables(files, recipe).samples
@@ -93,8 +118,14 @@ def _export_model(model: Model, path: Path, size: tuple[int, int], title: str, t
     document = document_of(model.samples).but(method=method)
     if not len(model.samples):
         document = document.but(layers=document.layers - {"misclassified"})
-    view = home_view(document) if len(model.samples) else presenter_of(model).extent()
-    figure = canvas_figure(document, view, Analysis(document, model))
+    if not len(model.samples) and model.scorer.mixtures and len(model.samples.features) != 2:
+        document = adopt_truth(document, model, View()).but(layers=document.layers - {"truth"})
+    height = curve_height([model], with_histogram=False) if len(model.samples.features) == 1 else 1.0
+    analysis = Analysis(document, model, height=height)
+    view = home_view(document)
+    if not len(model.samples) and not analysis.space.is_line:
+        view = presenter_of(model, analysis.space.plane).extent()
+    figure = canvas_figure(document, view, analysis)
     save_figure(Figure(figure.plots, figure.legend, title), path, size, transparent)
 
 

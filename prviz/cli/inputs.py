@@ -2,13 +2,16 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from prviz.cli.arguments import OPTIONS
 from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.limits import MAX_FEATURES
 from prviz.core.decision.rule import check_priors
 from prviz.core.models.classifier import RULE_OPTIONS
 from prviz.document.document import Document, document_of
@@ -18,7 +21,20 @@ from prviz.files.tables import Recipe, read_tables
 
 
 def recipe_of(flags: Namespace) -> Recipe:
-    return Recipe(flags.x, flags.y, flags.label, flags.sheet, flags.encoding, flags.project)
+    features = flags.features
+    if features not in (None, "all"):
+        features = tuple(name.strip() for name in features.split(","))
+    return Recipe(
+        flags.x,
+        flags.y,
+        flags.label,
+        flags.sheet,
+        flags.encoding,
+        flags.project,
+        features=features,
+        labels=flags.labels,
+        transpose=None if flags.transpose is None else flags.transpose == "yes",
+    )
 
 
 def read_project(flags: Namespace) -> tuple[Project, int]:
@@ -27,11 +43,25 @@ def read_project(flags: Namespace) -> tuple[Project, int]:
         raise PrvizError("Name either a FILE or an --example.")
     paths = [find_example(flags.example).path] if flags.example else flags.files
     if not any(map(is_project, paths)):
-        reading = read_tables(paths, recipe_of(flags))
-        return Project(with_layout(document_of(reading.samples), reading.layout)), reading.skipped
+        return _read_tables(paths, recipe_of(flags))
     if len(paths) > 1 or recipe_of(flags) != Recipe():
         raise PrvizError("A project is complete in itself: name it alone, with no options for columns.")
     return open_project(paths[0]), 0
+
+
+def _read_tables(paths: Sequence[Path], recipe: Recipe) -> tuple[Project, int]:
+    reading = read_tables(paths, recipe)
+    document = with_layout(document_of(reading.samples), reading.layout)
+    if recipe.project and len(reading.layout.features) <= MAX_FEATURES:
+        # Cross-validation needs the features themselves, to learn the projection again in each fold.
+        whole = read_tables(
+            paths, replace(recipe, project=None, x=None, y=None, features=recipe.features or "all")
+        )
+        document = with_layout(
+            document.but(samples=replace(whole.samples, notes=reading.samples.notes)), whole.layout
+        )
+        document = document.but(viewpoint=document.viewpoint.but(sees="drawn", projection=recipe.project))
+    return Project(document), reading.skipped
 
 
 def model_flags(flags: Namespace) -> dict[str, object]:

@@ -23,7 +23,8 @@ from prviz.files.versions import version_of
 from prviz.plot.application import start_qt
 from prviz.reports.clusters import cluster_report
 from prviz.reports.rendering import as_text
-from prviz.scenes.canvas import canvas_figure, home_view
+from prviz.scenes.canvas import canvas_figure
+from prviz.scenes.framing import home_view
 from prviz.version import VERSION
 
 
@@ -112,4 +113,6 @@ def _examples(_: Namespace) -> None:
 
 def _save(analysis: Analysis, project: Project, flags: Namespace) -> list[str]:
     figure = canvas_figure(analysis.document, project.view or home_view(analysis.document), analysis)
-    return save_figure(replace(figure, title=flags.title), flags.output, flags.size, flags.transparent)
+    return save_figure(
+        replace(figure, title=flags.title or figure.title), flags.output, flags.size, flags.transparent
+    )

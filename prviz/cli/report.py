@@ -7,26 +7,29 @@ from typing import Any
 import numpy as np
 
 from prviz.cli.inputs import read_project, tell, with_model_flags
-from prviz.core.basics.arrays import Floats, as_points
+from prviz.core.basics.arrays import Floats
 from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.wording import counted
+from prviz.core.basics.wording import counted, name_list
 from prviz.core.data.moments import mean_and_scatter
 from prviz.core.evaluation.confusion import Confusion, confusion
-from prviz.core.evaluation.evaluate import evaluate
 from prviz.core.evaluation.schemes import Scheme, split
 from prviz.core.models.model import Model
 from prviz.core.plane.grid import Grid
 from prviz.core.plane.view import View
-from prviz.document.analysis import Analysis, analyse, training_confusion
+from prviz.document.analysis import Analysis, analyse, evaluate_method, training_confusion
 from prviz.document.choices import chosen_method, truth_decides
+from prviz.document.document import Document
+from prviz.document.space import Space
 from prviz.document.true_errors import true_errors
 from prviz.files.project import read_test_samples
+from prviz.files.project.columns import leak_notes
 from prviz.presenters.table import presenter_of
 from prviz.reports.blocks import Block, Heading, Sentence, vector
 from prviz.reports.evaluation import confusion_report, truth_report
 from prviz.reports.regions import regionless_notes
 from prviz.reports.rendering import as_text
-from prviz.scenes.canvas import home_view
+from prviz.scenes.framing import home_view
+from prviz.scenes.titles import slice_point_name
 
 _Judgement = tuple[str, Confusion, tuple[str, ...]]
 """A title, the counts, and the classes that they are indexed by."""
@@ -43,11 +46,14 @@ def report(flags: Namespace) -> None:
     elif flags.folds is not None and document.scheme.kind != "test-file":
         document = document.but(scheme=_fold_scheme(flags.folds, document.scheme.seed))
     analysis = analyse(document)
-    model, points = analysis.model, as_points(flags.at or [])
+    model, space = analysis.model, analysis.space
+    features = space.seen.samples.features
+    points = _points(flags.at or [], features)
     notes = [*document.samples.notes, *analysis.notes]
     notes += [f"Test file: {note}" for note in (document.test.notes if document.test else ())]
-    presenter = presenter_of(model)
-    notes += _regionless_notes(model, project.view or home_view(document))
+    presenter = presenter_of(model, space.plane)
+    if space.features == 2:
+        notes += _regionless_notes(space.sliced(model), project.view or home_view(document))
     judgements = _judge(analysis, flags.folds, notes)
     if flags.json and len(model.rule.live):  # the text has these in each worked decision
         notes += [
@@ -58,21 +64,22 @@ def report(flags: Namespace) -> None:
         summary = {
             "samples": len(document.samples),
             "skipped": skipped,
-            "features": document.samples.features,
+            "features": features,
         }
         result: dict[str, Any] = {
             **summary,
             "classes": [_class(model, i) for i in range(len(document.classes))],
         }
         result |= {key: _counts(counts, model) for key, (_, counts, _) in judgements.items()}
+        if space.is_line:
+            result["thresholds"] = model.thresholds().tolist()
         if len(points):
             result["at"] = [_decision(model, point) for point in points]
         print(json.dumps(result | {"notes": list(dict.fromkeys(notes))}))
         return
-    x, y = document.samples.features
-    title = chosen_method(document).title
+    title, count = chosen_method(document).title, counted(len(document.samples), "sample")
     blocks: list[Block] = [
-        Sentence(f"{counted(len(document.samples), 'sample')}; x is {x} and y is {y}. Classifier: {title}."),
+        Sentence(f"{count}; {_features_phrase(space, document)}. Classifier: {title}."),
         *presenter.summary(),
     ]
     for name, counts, classes in judgements.values():
@@ -82,6 +89,26 @@ def report(flags: Namespace) -> None:
     for point in points:
         blocks += [Sentence(""), *presenter.explain(point)]
     print(as_text(blocks), end="")
+
+
+def _points(typed: list[list[float]], features: tuple[str, ...]) -> Floats:
+    for point in typed:
+        if len(point) != len(features):
+            raise PrvizError(
+                f"A point has {counted(len(point), 'number')}, but the classifier sees "
+                f"{counted(len(features), 'feature')} ({name_list(features)}): give --point one for each."
+            )
+    return np.reshape(typed, (-1, len(features))).astype(np.float64)
+
+
+def _features_phrase(space: Space, document: Document) -> str:
+    features, (x, y) = space.seen.samples.features, space.drawn.samples.features
+    if space.is_line:
+        return f"x is {x}"
+    if space.plane is None:
+        return "x is {} and y is {}".format(*features)
+    listed = f"the {len(features):,} features are {name_list(features, 13)}"
+    return f"{listed}. The slice has {x} across and {y} up, through {slice_point_name(document)}"
 
 
 def _regionless_notes(model: Model, view: View) -> list[str]:
@@ -103,7 +130,7 @@ def _judge(analysis: Analysis, folds: int | str | None, notes: list[str]) -> dic
     if model.samples.counts.any():
         judgements["train"] = ("Training error", training_confusion(model), document.classes)
     if scheme.kind == "hold-out" or (scheme.kind == "test-file" and document.test is not None):
-        plan = split(document.samples, scheme, document.test)
+        plan = split(analysis.space.seen.samples, scheme, analysis.space.seen.test)
         judged = plan.judged
         counts = confusion(judged.labels, model.decide(judged.points), len(judged.classes))
         judgements["test"] = (scheme.title, counts, judged.classes)
@@ -113,9 +140,9 @@ def _judge(analysis: Analysis, folds: int | str | None, notes: list[str]) -> dic
     if scheme.kind in ("k-fold", "leave-one-out"):
         if truth_decides(document):
             raise PrvizError("The Bayes rule of the truth is not fitted, so it cannot be cross-validated.")
-        result = evaluate(document.samples, method.classifier, method.arguments, scheme)
+        result = evaluate_method(document.but(scheme=scheme), method, model)
         judgements["cross_validation"] = (scheme.title, result.confusion, document.classes)
-        notes += result.notes
+        notes += [*result.notes, *leak_notes(document.but(scheme=scheme))]
     return judgements
 
 
@@ -140,8 +167,8 @@ def _counts(counts: Confusion, model: Model) -> dict[str, Any]:
 
 
 def _decision(model: Model, point: Floats) -> dict[str, Any]:
-    decision = int(model.predict(point)[0])
+    decision = int(model.predict(point[None])[0])
     entry = {"point": point.tolist(), "decision": model.samples.classes[decision] if decision >= 0 else None}
     if model.classifier.has_posteriors and len(model.rule.live):
-        entry["posteriors"] = np.ravel(model.posteriors(point)).tolist()
+        entry["posteriors"] = np.ravel(model.posteriors(point[None])).tolist()
     return entry

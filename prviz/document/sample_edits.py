@@ -9,7 +9,7 @@ from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import counted
 from prviz.core.data.named_axes import default_features
-from prviz.core.data.samples import Samples, match_classes, subset
+from prviz.core.data.samples import Samples, match_classes, subset, with_features
 from prviz.document.class_edits import add_class, single_line
 from prviz.document.document import Document
 from prviz.document.space import drawn_features
@@ -36,6 +36,14 @@ def append_samples(document: Document, more: Samples) -> Document:
     for name in more.classes[len(document.classes) :]:
         document = add_class(document, name)
     return add_samples(document, more.points, more.labels)
+
+
+def matching_features(more: Samples, document: Document) -> Samples:
+    """The document's features by name, or else for a plane the two that would be drawn."""
+    names = document.samples.features
+    if all(more.features.count(name) == 1 for name in names):
+        return with_features(more, [more.features.index(name) for name in names])
+    return with_features(more, more.drawn) if len(names) == 2 < len(more.features) else more
 
 
 def place_samples(document: Document, rows: Ints, points: Floats) -> Document:

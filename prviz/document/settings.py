@@ -76,7 +76,7 @@ class TrueDistributions(Part):
 
 @dataclass(frozen=True)
 class Clustering(Part):
-    """centres: the start, where it is "placed", in the features that are seen. step: None is the end of the run."""
+    """centres: the start, where it is "placed", in the features seen. step: None is the end."""
 
     method: Literal["kmeans", "em", "single", "complete", "average", "centroid", "ward"] = "kmeans"
     k: int = 3

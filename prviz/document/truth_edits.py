@@ -33,6 +33,14 @@ def truth_of(document: Document) -> Truth | None:
     return truth
 
 
+def listed_components(document: Document) -> list[tuple[int, int, Component]]:
+    """Each component, after its class and its position in that class."""
+    classes = document.truth.classes if document.truth else ()
+    return [
+        (index, at, part) for index, each in enumerate(classes) for at, part in enumerate(each.components)
+    ]
+
+
 def adopt_truth(document: Document, model: Model, view: View) -> Document:
     """The fitted Gaussians or mixtures. A class with no samples gets a round Gaussian within the view.
 
@@ -47,7 +55,7 @@ def adopt_truth(document: Document, model: Model, view: View) -> Document:
         )
     if model.samples.features != document.samples.features:
         model = fit(document.samples)
-    fitted = model.samples.counts > 0
+    fitted = (model.samples.counts > 0) | (not model.fitted)
     mixtures = model.scorer.mixtures or fit(model.samples).scorer.mixtures
     priors = model.rule.priors if fitted.all() and len(model.rule.live) else np.full(count, 1 / count)
     classes = []

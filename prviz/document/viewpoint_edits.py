@@ -67,6 +67,14 @@ def hold_feature(document: Document, feature: int, value: float) -> Document:
     return slice_through(document, np.where(np.arange(len(point)) == feature, value, point))
 
 
+def pin_probe(document: Document, place: Floats) -> Document:
+    """With one feature it lies on the axis."""
+    if np.abs(place).max() > MAX_COORDINATE:
+        raise PrvizError(f"A coordinate must be within ±{MAX_COORDINATE:g}.")
+    across, up = place.tolist()
+    return document.but(probe=(across, 0.0 if len(drawn_features(document)) == 1 else up))
+
+
 def why_no_new_samples(document: Document) -> str:
     count, drawn = len(document.samples.features), len(drawn_features(document))
     if drawn == count:

@@ -12,6 +12,7 @@ from prviz.core.decision.rule import REJECTED
 from prviz.core.models.model import Model
 from prviz.core.plane.grid import Grid
 from prviz.core.plane.outlines import Outlines, trace_outlines
+from prviz.core.plane.slicing import Plane
 from prviz.document.styles import ClassStyle
 from prviz.figures.figure import Resolution
 from prviz.figures.marks import MUTED, Areas, Fill, Mark, Picture, Stroke
@@ -35,6 +36,14 @@ def outlines_of(decider: Decider, resolution: Resolution) -> Outlines:
     else:
         bisections = 4 + int(np.log2(max(coarseness, 1)))
     return trace_outlines(grid, decider.decide_grid(grid), decider.decide, bisections)
+
+
+def boundaries_of(model: Model, plane: Plane | None, resolution: Resolution) -> list[Floats]:
+    """With any number of features."""
+    if len(model.samples.features) == 1:
+        view = resolution.view
+        return [np.array([[at, view.y0], [at, view.y1]]) for at in model.intervals.thresholds]
+    return outlines_of(model.sliced(plane) if plane else model, resolution).boundaries
 
 
 def region_areas(outlines: Outlines, styles: Sequence[ClassStyle]) -> list[Mark]:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.models.model import Model
-from prviz.figures.decisions import outlines_of
+from prviz.core.plane.slicing import Plane
+from prviz.figures.decisions import boundaries_of
 from prviz.figures.figure import Resolution
 from prviz.figures.marks import Lines, Mark, Stroke
 
@@ -15,10 +16,11 @@ class BoundaryBundle:
     """Traces each model once for a view. A draft reuses whatever was traced before."""
 
     def __init__(self) -> None:
-        self._traced: dict[Model, tuple[Resolution, list[Floats]]] = {}
+        self._traced: dict[Model, tuple[object, list[Floats]]] = {}
 
-    def marks(self, models: Sequence[Model], resolution: Resolution) -> list[Mark]:
+    def marks(self, models: Sequence[Model], plane: Plane | None, resolution: Resolution) -> list[Mark]:
+        picture = resolution, plane and (plane.origin.tolist(), plane.basis.tolist())
         for model in models:
-            if model not in self._traced or (not resolution.draft and self._traced[model][0] != resolution):
-                self._traced[model] = resolution, outlines_of(model, resolution).boundaries
+            if model not in self._traced or (not resolution.draft and self._traced[model][0] != picture):
+                self._traced[model] = picture, boundaries_of(model, plane, resolution)
         return [Lines(self._traced[model][1], RESAMPLED) for model in models]

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QSplitter, QWidget
 
+from prviz.document.viewpoint_edits import why_no_new_samples
 from prviz.files.project import Project
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.panels.notes import Notes
@@ -12,7 +13,7 @@ from prviz.gui.state.live_errors import LiveErrors
 from prviz.gui.state.session import Session
 from prviz.gui.tabs.pane import Pane
 from prviz.gui.widgets.basics import column, row, rule
-from prviz.scenes.canvas import home_view
+from prviz.scenes.framing import home_view
 
 
 class Workspace(QWidget):
@@ -36,6 +37,12 @@ class Workspace(QWidget):
         self.canvas.view = project.view or home_view(project.document)
         self.pane.open(None)
         self.session.start(project.document, name, path, saved)
+        if (
+            not len(project.document.samples)
+            and not why_no_new_samples(project.document)
+            and self.canvas.tool == "select"
+        ):
+            self.canvas.choose_tool("add")
         self.pane.open(project.tab)
         self.session.message.emit(" ".join(project.document.samples.notes))
 

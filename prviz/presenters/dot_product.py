@@ -14,10 +14,10 @@ from prviz.reports.model import Rows
 class DotProductPresenter(MeanPresenter):
     def means(self, styles: Styles, resolution: Resolution) -> tuple[list[Mark], list[Mark]]:
         vectors, markers = super().means(styles, resolution)
-        origin = np.zeros((1, 2))
+        origin = self.drawn(np.zeros_like(self.class_means[:1]))
         for index in self.model.described:
             vectors.append(
-                Lines([np.vstack([origin, self.class_means[index]])], Stroke(styles[index].colour, 1.6))
+                Lines([np.vstack([origin, self.drawn_means[index]])], Stroke(styles[index].colour, 1.6))
             )
         markers += [Scatter(origin, [Marker(INK, "circle", 6)]), Label("origin", origin, anchor=(0.5, -0.35))]
         return vectors, markers

@@ -6,7 +6,7 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.classifiers.gaussian import GaussianScorer
-from prviz.core.densities.covariance import principal_axes
+from prviz.core.densities.covariance import eigenvalues
 from prviz.core.densities.mixture import Mixture
 from prviz.figures.densities import DISTANCES, Contours, axis_lines
 from prviz.figures.ellipses import ellipse, ellipses
@@ -14,7 +14,7 @@ from prviz.figures.figure import Resolution
 from prviz.figures.marks import Mark
 from prviz.presenters.means import DensityPresenter
 from prviz.presenters.presenter import Styles
-from prviz.reports.blocks import Block, Math, matrix, value, values
+from prviz.reports.blocks import Block, Math, listing, matrix, value, values
 from prviz.reports.model import Rows, discriminant_report
 
 
@@ -28,13 +28,13 @@ class _EllipsePresenter(DensityPresenter):
         return self.scorer.mixtures[index]
 
     def class_contours(self, index: int, resolution: Resolution) -> Contours:
-        mean, covariance = self.class_means[index], self.scorer.gaussians.covariances[index]
-        return [[path] for path in ellipses(mean, covariance, DISTANCES, resolution.view)]
+        drawn = self.drawn_density(index)
+        return [[path] for path in ellipses(drawn.means[0], drawn.covariances[0], DISTANCES, resolution.view)]
 
-    def contour_through(self, index: int, point: Floats, resolution: Resolution) -> list[Floats]:
-        gaussians = self.scorer.gaussians
-        distance = gaussians.squared_distances(point[None])[index, 0] ** 0.5
-        return [ellipse(gaussians.means[index], gaussians.covariances[index], distance, resolution.view)]
+    def contour_through(self, index: int, place: Floats, resolution: Resolution) -> list[Floats]:
+        drawn = self.drawn_density(index)
+        distance = drawn.components.squared_distances(place[None])[0, 0] ** 0.5
+        return [ellipse(drawn.means[0], drawn.covariances[0], distance, resolution.view)]
 
 
 class GaussianPresenter(_EllipsePresenter):
@@ -44,8 +44,8 @@ class GaussianPresenter(_EllipsePresenter):
     def means(self, styles: Styles, resolution: Resolution) -> tuple[list[Mark], list[Mark]]:
         axes, markers = super().means(styles, resolution)
         for index in self.model.described:
-            mean, covariance = self.class_means[index], self.covariances()[index]
-            axes += axis_lines(mean, covariance, styles[index].colour, resolution)
+            drawn = self.drawn_density(index)
+            axes += axis_lines(drawn.means[0], drawn.covariances[0], styles[index].colour, resolution)
         return axes, markers
 
     def evidence(self, point: Floats) -> Rows:
@@ -56,11 +56,15 @@ class GaussianPresenter(_EllipsePresenter):
         return rows
 
     def parameter_rows(self) -> Rows:
-        eigenvalues = [principal_axes(covariance)[0] for covariance in self.covariances()]
+        covariances = self.covariances()
+        if covariances.shape[1] == 1:
+            variances = covariances[:, 0, 0]
+            return {"Variance": values(variances), "Standard deviation": values(np.sqrt(variances))}
+        spectra = [eigenvalues(covariance) for covariance in covariances]
         return {
-            ("Covariance ", Math("S_i")): [matrix(covariance) for covariance in self.covariances()],
-            "Eigenvalues": [(value(major), ", ", value(minor)) for major, minor in eigenvalues],
-            "Condition number": [value(major / minor) for major, minor in eigenvalues],
+            ("Covariance ", Math("S_i")): [matrix(covariance) for covariance in covariances],
+            "Eigenvalues": [listing(each) for each in spectra],
+            "Condition number": [value(each[0] / each[-1]) for each in spectra],
         }
 
     def discriminants(self) -> list[Block]:

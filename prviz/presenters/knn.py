@@ -33,25 +33,31 @@ class NeighbourPresenter(Presenter):
     def contours(self, styles: Styles, resolution: Resolution) -> tuple[list[Mark], list[Mark]]:
         """A learned metric's unit ball, around the centre of the samples at a size that suits them."""
         metric, points = self.scorer.metric, self.scorer.samples.points
-        if self.scorer.metric_name != "learned":
+        if self.scorer.metric_name != "learned" or points.shape[1] != 2:
             return [], []
         centre = points.mean(axis=0)
         reach = float(np.median(np.hypot(*(metric.map(points) - metric.map(centre[None]))))) / 2
-        outline = metric.ball(centre, reach or 1.0)
+        outline = self.drawn(metric.ball(centre, reach or 1.0))
         top = outline[np.argsort(-outline[:, 1])[::6]]
         return [Lines([outline], Stroke(INK, 1.6, DOTTED)), Label("shape of the learned unit ball", top)], []
 
     def point_marks(self, styles: Styles, point: Floats, resolution: Resolution) -> list[Mark]:
         near = self.scorer.voters(point)
-        outline = self.scorer.metric.ball(point, near.distances[-1, 0])
-        points, labels = self.scorer.samples.points[near.rows[:, 0]], near.labels[:, 0]
-        marks: list[Mark] = [Areas([outline], Fill(INK, 0.07)), Lines([outline], Stroke(INK, 1.3))]
+        points, labels = self.drawn(self.scorer.samples.points[near.rows[:, 0]]), near.labels[:, 0]
+        marks: list[Mark] = []
+        if len(point) == 2:  # with more, the neighbours need not lie within the slice of the ball
+            outline = self.drawn(self.scorer.metric.ball(point, near.distances[-1, 0]))
+            marks += [Areas([outline], Fill(INK, 0.07)), Lines([outline], Stroke(INK, 1.3))]
         if len(points) <= _MOST_SPOKES:
             for index in np.unique(labels).tolist():
-                spokes = [np.array([point, end]) for end in points[labels == index]]
+                spokes = [np.array([self.drawn(point), end]) for end in points[labels == index]]
                 marks.append(Lines(spokes, Stroke(styles[index].colour, 1.3)))
             marks.append(class_markers(points, labels, styles, 10, "bold"))
         return marks
+
+    def reach(self, point: Floats) -> Floats:
+        radius = np.abs(self.scorer.samples.points[self.scorer.voters(point).rows[:, 0]] - point).max()
+        return np.asarray(point + np.array([-radius, radius]))
 
     def evidence(self, point: Floats) -> Rows:
         vote, near = self.scorer.vote, self.scorer.voters(point)

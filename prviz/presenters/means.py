@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
@@ -26,14 +27,18 @@ class MeanPresenter(Presenter):
         assert self.model.scorer.means is not None
         return self.model.scorer.means
 
+    @cached_property
+    def drawn_means(self) -> Floats:
+        return self.drawn(self.class_means)
+
     def means(self, styles: Styles, resolution: Resolution) -> tuple[list[Mark], list[Mark]]:
         return [], [
-            mean_mark(self.class_means[index], styles[index].colour) for index in self.model.described
+            mean_mark(self.drawn_means[index], styles[index].colour) for index in self.model.described
         ]
 
     def point_marks(self, styles: Styles, point: Floats, resolution: Resolution) -> list[Mark]:
         return [
-            Lines([np.array([point, self.class_means[index]])], Stroke(styles[index].colour, 1.8))
+            Lines([np.array([self.drawn(point), self.drawn_means[index]])], Stroke(styles[index].colour, 1.8))
             for index in self.model.described
         ]
 
@@ -50,27 +55,39 @@ class DensityPresenter(MeanPresenter, ABC):
     @abstractmethod
     def density(self, index: int) -> Mixture: ...
 
-    def class_contours(self, index: int, resolution: Resolution) -> Contours:
+    def drawn_density(self, index: int) -> Mixture:
+        """The marginal density, which goes with the samples as they are drawn."""
         density = self.density(index)
+        return density.marginal(self.plane.weights, self.plane.origin) if self.plane else density
+
+    def density_terms(self, index: int) -> Mixture:
+        return self.density(index)
+
+    def class_contours(self, index: int, resolution: Resolution) -> Contours:
+        density = self.drawn_density(index)
         return trace_levels(density, mass_levels(density, MASSES), resolution.grid())
 
-    def contour_through(self, index: int, point: Floats, resolution: Resolution) -> list[Floats]:
-        density = self.density(index)
-        return trace_levels(density, density.log_density(point[None]).tolist(), resolution.grid())[0]
+    def contour_through(self, index: int, place: Floats, resolution: Resolution) -> list[Floats]:
+        density = self.drawn_density(index)
+        return trace_levels(density, density.log_density(place[None]).tolist(), resolution.grid())[0]
 
     def contours(self, styles: Styles, resolution: Resolution) -> tuple[list[Mark], list[Mark]]:
         contours = {index: self.class_contours(index, resolution) for index in self.model.described}
-        return contour_marks(contours, self.class_means, self.model.samples.points, styles, resolution)
+        return contour_marks(
+            contours, self.drawn_means, self.drawn(self.model.samples.points), styles, resolution
+        )
 
     def point_marks(self, styles: Styles, point: Floats, resolution: Resolution) -> list[Mark]:
         marks = super().point_marks(styles, point, resolution)
+        if len(point) > 2:  # a marginal contour says nothing of the density at the point
+            return marks
         for index in self.model.described:
             stroke = Stroke(styles[index].colour, 1.8, DASHED)
-            marks.append(Lines(self.contour_through(index, point, resolution), stroke))
+            marks.append(Lines(self.contour_through(index, self.drawn(point), resolution), stroke))
         return marks
 
     def extent(self) -> View:
         """Three standard deviations around every Gaussian."""
-        terms = pooled([self.density(index) for index in self.model.described])
+        terms = pooled([self.drawn_density(index) for index in self.model.described])
         reach = 3 * np.sqrt(terms.covariances.diagonal(axis1=1, axis2=2))
         return view_of(np.concatenate([terms.means - reach, terms.means + reach]), margin=0.03)

@@ -31,6 +31,7 @@ class MixturePresenter(DensityPresenter):
         "means": [MEAN_ENTRY, LegendEntry("component", COMPONENT)],
         "contours": [CONTOUR_ENTRY],
     }
+    term_name = "component"
 
     @property
     def scorer(self) -> MixtureScorer:
@@ -42,7 +43,7 @@ class MixturePresenter(DensityPresenter):
     def means(self, styles: Styles, resolution: Resolution) -> tuple[list[Mark], list[Mark]]:
         lines, markers = list[Mark](), list[Mark]()
         for index in self.model.described:
-            mixture, colour = self.density(index), styles[index].colour
+            mixture, colour = self.drawn_density(index), styles[index].colour
             lines.append(component_ellipses(mixture, COMPONENT._replace(colour=colour), resolution.view))
             markers.append(mean_mark(mixture.means, colour, 0.8 * MEAN_SIZE))
         return lines, markers

@@ -11,6 +11,8 @@ from prviz.reports.model import Rows
 
 
 class ParzenPresenter(DensityPresenter):
+    term_name = "kernel"
+
     @property
     def scorer(self) -> ParzenScorer:
         return cast(ParzenScorer, self.model.scorer)

@@ -8,13 +8,15 @@ import numpy as np
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.wording import counted, name_list
 from prviz.core.decision.rule import REJECTED
+from prviz.core.densities.mixture import Mixture
 from prviz.core.models.model import Model
+from prviz.core.plane.slicing import Plane
 from prviz.core.plane.view import View, view_of
 from prviz.document.styles import ClassStyle
 from prviz.figures.figure import Figure, LegendEntry, Resolution
 from prviz.figures.marks import Mark
 from prviz.reports.blocks import Block, Sentence, values, vector
-from prviz.reports.boundaries import boundary_report, threshold_report
+from prviz.reports.boundaries import boundary_report, ratio_test_report, thresholds_report
 from prviz.reports.explanation import reject_reason, rule_reason, rule_rows
 from prviz.reports.model import Rows, class_table, discriminant_report, parameter_report
 
@@ -24,16 +26,22 @@ Styles = Sequence[ClassStyle]
 class Presenter:
     """It says only what follows from the model's kind of score and its capabilities.
 
-    Its methods may be slow, and run on worker threads.
+    Its methods may be slow, and run on worker threads. Points have the model's d features. `plane` is the
+    picture among them, if they are not drawn as they are.
     """
 
     legend: ClassVar[Mapping[str, Sequence[LegendEntry]]] = {}
     """The layers, of "contours" and "means", that this family draws, with their entries in the legend."""
+    term_name: ClassVar[str] = ""
+    """What each of the `density_terms` is called, where there are several."""
 
-    def __init__(self, model: Model) -> None:
-        self.model = model
+    def __init__(self, model: Model, plane: Plane | None = None) -> None:
+        self.model, self.plane = model, plane
 
     # On the canvas
+
+    def drawn(self, points: Floats) -> Floats:
+        return self.plane.coordinates(points) if self.plane else points
 
     def contours(self, styles: Styles, resolution: Resolution) -> tuple[list[Mark], list[Mark]]:
         """The lines, and their labels."""
@@ -49,7 +57,17 @@ class Presenter:
 
     def extent(self) -> View:
         """Where the model has something to show."""
-        return view_of(self.model.samples.points, margin=0.25)
+        return view_of(self.drawn(self.model.samples.points), margin=0.25)
+
+    # On the canvas of one feature
+
+    def density_terms(self, index: int) -> Mixture | None:
+        """The Gaussians that a class's density is the sum of."""
+        return None
+
+    def reach(self, point: Floats) -> Floats | None:
+        """The ends of the stretch whose samples decide a point."""
+        return None
 
     # The worked decision
 
@@ -91,23 +109,24 @@ class Presenter:
         if not self.model.described:
             return []
         parameters = parameter_report(self.model, self.parameter_rows())
-        return [*parameters, *self.details(), *threshold_report(self.model)]
+        thresholds = thresholds_report(self.model) if len(self.model.samples.features) == 1 else []
+        return [*parameters, *thresholds, *self.details(), *ratio_test_report(self.model)]
 
     def parameter_rows(self) -> Rows:
         return {}
 
     def details(self) -> list[Block]:
         """What the model decides by."""
-        return (
-            [*boundary_report(self.model), *self.discriminants()] if self.model.scorer.discriminants else []
-        )
+        if not self.model.scorer.discriminants:
+            return []
+        return [*boundary_report(self.model, self.plane), *self.discriminants()]
 
     def discriminants(self) -> list[Block]:
         model = self.model
         return discriminant_report(model, model.rule.log_factors if model.classifier.takes_rule else 0)
 
     def covariances(self) -> Floats | None:
-        """(M, 2, 2), if the classifier decides by one for each class."""
+        """(M, d, d), if the classifier decides by one for each class."""
         return None
 
     def size(self) -> str:
@@ -121,6 +140,11 @@ class Presenter:
 
     def _verdict(self, point: Floats, decision: int) -> str:
         model, names = self.model, self.model.samples.classes
+        if model.moved and (by_rule := int(model.scorer.decide(point[None], model.rule)[0])) != decision:
+            chosen, instead = (
+                "reject" if each == REJECTED else f"decide {names[each]}" for each in (decision, by_rule)
+            )
+            return f"{chosen}: a threshold was moved by hand. The rule below would {instead}."
         if decision == REJECTED:
             return f"reject: {reject_reason(model, point)}."
         tied = np.flatnonzero(model.rule.best(model.scorer.scores(point[None]))[:, 0]).tolist()

@@ -7,6 +7,7 @@ from prviz.core.classifiers.mixture import MIXTURE
 from prviz.core.classifiers.parzen import PARZEN
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.model import Model
+from prviz.core.plane.slicing import Plane
 from prviz.presenters.dot_product import DotProductPresenter
 from prviz.presenters.gaussian import GaussianPresenter, MahalanobisPresenter, NearestMeanPresenter
 from prviz.presenters.knn import NeighbourPresenter
@@ -29,8 +30,8 @@ def presenter_for(classifier: Classifier) -> type[Presenter]:
     return PRESENTERS.get(classifier.name, Presenter)
 
 
-def presenter_of(model: Model) -> Presenter:
+def presenter_of(model: Model, plane: Plane | None = None) -> Presenter:
     """A model with nothing to fit belongs to no family yet."""
     if model.fitted and not model.samples.counts.any():
-        return Presenter(model)
-    return presenter_for(model.classifier)(model)
+        return Presenter(model, plane)
+    return presenter_for(model.classifier)(model, plane)

@@ -8,6 +8,9 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.basics.wording import number
 
 DIGITS = 7
+# Longer vectors and larger matrices are cut short. JSON has them whole.
+_MOST_ENTRIES, _MOST_ROWS = 13, 6
+_GAP = "…"
 
 
 @dataclass(frozen=True)
@@ -66,12 +69,20 @@ def value_from_log(log: float) -> Math:
     return Math(f"{10**fraction:.4g}e{exponent:.0f}" if abs(log) < 1e9 else f"exp({number(log)})")
 
 
+def listing(entries: Floats) -> Math:
+    texts = [number(entry, _digits_for(entry)) for entry in entries.tolist()]
+    return Math(", ".join(texts if len(texts) <= _MOST_ENTRIES else [*texts[:3], _GAP, texts[-1]]))
+
+
 def vector(entries: Floats) -> Math:
-    return Math(f"({', '.join(number(entry, _digits_for(entry)) for entry in entries.tolist())})")
+    return listing(entries) if len(entries) == 1 else Math(f"({listing(entries).source})")
 
 
 def matrix(entries: Floats) -> Matrix:
-    return Matrix([[value(entry) for entry in row] for row in entries.tolist()])
+    if len(entries) <= _MOST_ROWS:
+        return Matrix([[value(entry) for entry in row] for row in entries.tolist()])
+    corner = [[*map(value, row), Math(_GAP)] for row in entries[:3, :3].tolist()]
+    return Matrix([*corner, [Math(_GAP)] * 4])
 
 
 def polynomial(coefficients: Sequence[float], terms: Sequence[str], digits: int = DIGITS) -> str:

@@ -1,6 +1,6 @@
 """The equations of a model's boundaries, and its likelihood-ratio test."""
 
-from itertools import combinations, islice
+from itertools import combinations, islice, pairwise
 
 import numpy as np
 
@@ -8,13 +8,45 @@ from prviz.core.basics.errors import PrvizError
 from prviz.core.decision.rule import Score
 from prviz.core.models.model import Model
 from prviz.core.plane.conics import Conic
-from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence, polynomial, value, vector
+from prviz.core.plane.slicing import Plane
+from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence, Table, polynomial, value, vector
 
 _MOST_PAIRS = 120
+_MOST_INTERVALS = 30
 
 
-def boundary_report(model: Model) -> list[Block]:
-    """For a model with discriminants."""
+def boundary_report(model: Model, plane: Plane | None) -> list[Block]:
+    """For a model with discriminants. With more than two features, the boundaries are those on the plane."""
+    features = len(model.samples.features)
+    if plane is None:
+        return _conics(model) if features == 2 else []
+    conics = _conics(model.sliced(plane))
+    if features == 2 or not conics:
+        return conics
+    return [Sentence("The boundaries are given on the slice that is drawn, with x across and y up."), *conics]
+
+
+def thresholds_report(model: Model) -> list[Block]:
+    """For a model of one feature."""
+    thresholds, decisions = model.intervals
+    names = [*model.samples.classes, "reject"]
+    if not len(thresholds):
+        return [Heading("Thresholds: none"), Sentence(f"The decision is {names[decisions[0]]} everywhere.")]
+    ends = [value(each).source for each in thresholds[:_MOST_INTERVALS].tolist()]
+    stretches = [f"x < {ends[0]}", *(f"{low} < x < {high}" for low, high in pairwise(ends))]
+    if len(thresholds) <= _MOST_INTERVALS:
+        stretches.append(f"x > {ends[-1]}")
+    rows: list[list[Cell]] = [
+        [Math(stretch), names[decision]] for stretch, decision in zip(stretches, decisions, strict=False)
+    ]
+    heading = "Thresholds, with one moved by hand" if model.moved else "Thresholds"
+    blocks: list[Block] = [Heading(heading), Table(["Where", "Decision"], rows)]
+    if len(thresholds) > _MOST_INTERVALS:
+        blocks.append(Sentence(f"These are the first {_MOST_INTERVALS} of {len(thresholds):,} thresholds."))
+    return blocks
+
+
+def _conics(model: Model) -> list[Block]:
     names, live = model.samples.classes, model.rule.live.tolist()
     blocks: list[Block] = []
     for first, second in islice(combinations(live, 2), _MOST_PAIRS):
@@ -28,7 +60,7 @@ def boundary_report(model: Model) -> list[Block]:
     return blocks
 
 
-def threshold_report(model: Model) -> list[Block]:
+def ratio_test_report(model: Model) -> list[Block]:
     """The likelihood-ratio test, for two classes."""
     rule = model.rule
     if len(rule.live) != 2 or not model.classifier.takes_rule or rule.score is not Score.LIKELIHOOD:

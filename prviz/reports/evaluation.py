@@ -3,9 +3,10 @@
 import math
 from collections.abc import Sequence
 
-from prviz.core.basics.wording import percent
+from prviz.core.basics.wording import number, percent
 from prviz.core.decision.rule import REJECTED, Rule
 from prviz.core.evaluation.confusion import Confusion
+from prviz.core.truth.bayes import TrueConfusion
 from prviz.document.true_errors import TrueErrors
 from prviz.reports.blocks import Block, Cell, Math, Sentence, Table, value
 
@@ -84,4 +85,21 @@ def truth_report(errors: TrueErrors) -> list[Block]:
     if errors.bounds:
         add("Chernoff bound", errors.bounds.chernoff, 6)
         add("Bhattacharyya bound", errors.bounds.bhattacharyya, 6)
-    return [Table([], rows)]
+    return [Table([], rows), *_accuracy(errors)]
+
+
+def true_error_phrase(confusion: TrueConfusion) -> str:
+    """An estimate says how good it is."""
+    phrase = rate_phrase(confusion.error, confusion.reject_rate, 2)
+    if confusion.standard_error < 5e-5:
+        return phrase
+    return f"{phrase} ± {percent(confusion.standard_error, 2)}"
+
+
+def _accuracy(errors: TrueErrors) -> list[Block]:
+    named = {"Bayes error": errors.least_error, "true error of the fit": errors.fitted}
+    return [
+        Sentence(f"The {name} is an estimate, with a standard error of {number(each.standard_error, 1)}.")
+        for name, each in named.items()
+        if each and each.standard_error
+    ]

@@ -31,7 +31,7 @@ def parameter_report(model: Model, own_rows: Rows) -> list[Block]:
         rows["Mean ", Math("m_i")] = [vector(mean) for mean in model.scorer.means]
     blocks: list[Block] = [Heading("Classes"), class_table(model, rows | own_rows)]
     if counts := model.parameters:
-        parts = ", ".join(f"{count} for the {what}" for what, count in counts.items())
+        parts = ", ".join(f"{count:,} for the {what}" for what, count in counts.items())
         blocks.append(Sentence(f"{counted(sum(counts.values()), 'parameter')}: {parts}."))
     return blocks
 

@@ -8,7 +8,7 @@ from prviz.core.models.model import Model
 from prviz.core.plane.view import View
 
 
-def regionless_notes(model: Model, view: View, decided: Collection[int]) -> list[str]:
+def regionless_notes(model: Model, view: View, decided: Collection[int], is_slice: bool = False) -> list[str]:
     """`decided` are the classes with a region in the view. A class with samples beyond it is not judged."""
     samples = model.samples
     absent = [
@@ -20,5 +20,7 @@ def regionless_notes(model: Model, view: View, decided: Collection[int]) -> list
     ]
     if not absent:
         return []
+    if is_slice:
+        return [f"No part of this slice is decided as {name_list(absent)}."]
     note = f"No part of the figure is decided as {name_list(absent)}."
     return [f"{note} A larger prior may help." if model.classifier.takes_rule else note]

@@ -155,11 +155,12 @@ def _html(piece: Piece) -> str:
             text = re.sub(r"(?<=[\d+−=]) (?![+−=])", "\xa0", text)
             return text.replace("²", "<sup>2</sup>").replace("ᵀ", "<sup>T</sup>")
         case Matrix():
-            side = '<td rowspan="2" style="font-size: xx-large" valign="middle">{}</td>'
-            top, bottom = (
+            side = f'<td rowspan="{len(piece.rows)}" style="border-{{}}: 1px solid gray" width="3"></td>'
+            top, *others = (
                 "".join(f'<td align="right">&nbsp;{_html(c)}&nbsp;</td>' for c in r) for r in piece.rows
             )
-            rows = f"<tr>{side.format('[')}{top}{side.format(']')}</tr><tr>{bottom}</tr>"
+            rows = f"<tr>{side.format('left')}{top}{side.format('right')}</tr>"
+            rows += "".join(f"<tr>{row}</tr>" for row in others)
             return f'<table align="right" cellspacing="0">{rows}</table>'
     return html.escape(piece)
 
@@ -188,7 +189,7 @@ def _latex(piece: Piece) -> str:
             return f"${_latex_math(piece)}$"
         case Matrix():
             rows = r" \\ ".join(" & ".join(map(_latex_math, row)) for row in piece.rows)
-            return rf"$\left[\begin{{array}}{{rr}} {rows} \end{{array}}\right]$"
+            return rf"$\left[\begin{{array}}{{{'r' * len(piece.rows[0])}}} {rows} \end{{array}}\right]$"
     return piece.translate(_LATEX_TEXT)
 
 

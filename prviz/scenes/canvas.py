@@ -7,20 +7,27 @@ from typing import NamedTuple
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
+from prviz.core.basics.wording import number
 from prviz.core.evaluation.schemes import Scheme
-from prviz.core.plane.view import View, view_of
+from prviz.core.models.line_curves import curve_places
+from prviz.core.models.model import Model
+from prviz.core.plane.view import View
 from prviz.document.analysis import Analysis, Compared, training_confusion
-from prviz.document.choices import compared_methods, drawn_samples, side_by_side, split_samples
+from prviz.document.choices import compared_methods, drawn_methods, drawn_samples, side_by_side, split_samples
 from prviz.document.document import Document
-from prviz.figures.decisions import outlines_of
-from prviz.figures.figure import Figure, LegendEntry, Plot, Resolution, SlowMarks
+from prviz.document.space import space_of
+from prviz.figures.decisions import boundaries_of
+from prviz.figures.figure import Figure, LegendEntry, Plot, Resolution, SlowMarks, Ticks
 from prviz.figures.marks import GREY, INK, Label, Lines, Mark, Marker, Scatter
 from prviz.figures.scatter import CROWD, class_markers, count_in_view, marker_size
 from prviz.presenters.table import presenter_of
 from prviz.reports.evaluation import error_rate_phrase
 from prviz.scenes.clusters import cluster_marks
+from prviz.scenes.framing import framed
 from prviz.scenes.legend import OVERLAY_STROKES, canvas_legend
+from prviz.scenes.line import axis_line, line_marks, line_query_marks, pooled_histogram, true_curves
 from prviz.scenes.models import model_marks, truth_marks
+from prviz.scenes.titles import slice_title
 
 _SHORT_SCHEME_NAMES = {"hold-out": "hold-out", "test-file": "test", "k-fold": "CV", "leave-one-out": "LOO"}
 _CAPTION = (190, 34)  # about its size in pixels
@@ -43,52 +50,62 @@ def canvas_figure(
 ) -> Figure:
     """Quick to make. The slow marks are those of `analysis`, which during a drag is a moment behind."""
     tab_marks = tab_marks or TabMarks()
+    space = space_of(document)
+    whole, document, view = document, space.drawn, framed(view, space)
     titles = [method.title for method in compared_methods(document)] if side_by_side(document) else [""]
     in_view = sum(count_in_view(each.points, view) for each in drawn_samples(document))
     size = marker_size(in_view) * (0.72 if len(titles) > 2 else 1)
 
     def slow_marks(index: int, resolution: Resolution) -> SlowMarks:
         result = SlowMarks()
-        if analysis and plot_count(analysis.document) == len(titles):
+        if (
+            analysis
+            and plot_count(analysis.document) == len(titles)
+            and analysis.space.is_line == space.is_line
+        ):
             result = _analysis_marks(analysis, index, size, resolution)
         if tab_marks.slow_marks:
             result.under += tab_marks.slow_marks(resolution)
         result.over += tab_marks.marks
         return result
 
-    marks, (x, y) = _sample_marks(document, size), document.samples.features
+    marks, (x, y), ticks = _sample_marks(document, size), document.samples.features, None
+    if space.is_line:
+        marks, y = [axis_line(view), *marks], _height_name(document)
+        ticks = (
+            _height_ticks(analysis.height) if analysis and (len(document.samples) or document.truth) else []
+        )
+    if len(titles) == 1 and not titles[0]:
+        titles = [slice_title(whole, space)]
     plots = [
-        Plot(view, x, y, marks, partial(slow_marks, index), title, document.equal_axes)
+        Plot(view, x, y, marks, partial(slow_marks, index), title, document.equal_axes, y_ticks=ticks)
         for index, title in enumerate(titles)
     ]
-    return Figure(
-        plots, [*canvas_legend(document, in_view), *tab_marks.legend] if "legend" in document.layers else ()
-    )
+    legend = [*canvas_legend(space, in_view), *tab_marks.legend] if "legend" in document.layers else ()
+    return Figure(plots, legend, slice_title(whole, space) if side_by_side(document) else "")
 
 
-def query_marks(analysis: Analysis, point: Floats, resolution: Resolution) -> list[Mark]:
-    """The point that is being explained, with what decides it."""
-    return [
-        *presenter_of(analysis.model).point_marks(analysis.document.styles, point, resolution),
-        Scatter(point[None], [Marker(INK, "circle", 8)]),
-        Label("x", point[None], anchor=(-0.4, 1.2), small=False),
-    ]
+def query_marks(analysis: Analysis, place: Floats, resolution: Resolution) -> list[Mark]:
+    """The place that is being explained, with what decides it."""
+    space = analysis.space
+    point = space.points(place[None])[0]
+    if space.is_line:
+        marks = line_query_marks(analysis, point, resolution.view)
+    else:
+        marks = presenter_of(analysis.model, space.plane).point_marks(space.drawn.styles, point, resolution)
+    at = space.places(point[None])
+    return [*marks, Scatter(at, [Marker(INK, "circle", 8)]), Label("x", at, anchor=(-0.4, 1.2), small=False)]
 
 
-def home_view(document: Document) -> View:
-    """All the samples, and the bulk of the true distributions."""
-    points = [document.samples.points]
-    if document.test is not None and document.scheme.kind == "test-file":
-        points.append(document.test.points)
-    for each in document.truth.classes if document.truth else ():
-        for part in each.components:
-            reach = 2.8 * np.sqrt(np.diag(part.covariance))
-            points.append(part.mean + np.array([-reach, reach]))
-    if document.probe is not None and document.mode == "classify" and (len(points) > 1 or len(points[0])):
-        points.append(np.array([document.probe]))
-    if document.mode == "cluster" and document.clustering.start == "placed":
-        points.append(np.reshape(document.clustering.centres, (-1, 2)))
-    return view_of(np.concatenate(points))
+def _height_name(document: Document) -> str:
+    if document.mode == "cluster":
+        return "Density"
+    weighted = any(method.takes_rule and method.loss is not None for method in drawn_methods(document))
+    return "Loss × prior × density" if weighted else "Prior × density"
+
+
+def _height_ticks(height: float) -> Ticks:
+    return [(share, number(share * height, 3)) for share in (0, 0.25, 0.5, 0.75, 1)]
 
 
 def _sample_marks(document: Document, size: float) -> list[Mark]:
@@ -104,18 +121,27 @@ def _sample_marks(document: Document, size: float) -> list[Mark]:
 
 
 def _analysis_marks(analysis: Analysis, index: int, size: float, resolution: Resolution) -> SlowMarks:
+    space = analysis.space
+
+    def marks_of(model: Model, labelled: bool) -> SlowMarks:
+        if space.is_line:
+            return line_marks(analysis, model, size, resolution)
+        return model_marks(analysis, model, size, labelled, resolution)
+
     if analysis.clusters:
-        return cluster_marks(analysis.clusters, analysis.document.layers, size, resolution)
+        slow = cluster_marks(analysis.clusters, space, size, resolution)
+        slow.under += pooled_histogram(analysis) if space.is_line else []
+        return slow
     if not analysis.compared:
-        return model_marks(analysis, analysis.model, size, True, resolution)
+        return marks_of(analysis.model, labelled=True)
     if not side_by_side(analysis.document):
         return _overlaid(analysis, resolution)
     compared = analysis.compared[index]
-    slow = model_marks(analysis, compared.model, size, False, resolution)
+    slow = marks_of(compared.model, labelled=False)
     slow.notes = [f"{compared.method.title}: {note}" for note in slow.notes]
     lines = caption(compared, analysis.document.scheme, quick=bool(resolution.draft))
     view = resolution.view
-    right, top = _emptiest_corner(analysis.document.samples.points, resolution)
+    right, top = (True, True) if space.is_line else _emptiest_corner(space.drawn.samples.points, resolution)
     corner = np.array([[view.x1 if right else view.x0, view.y1 if top else view.y0]])
     for row, line in enumerate(lines if top else reversed(lines)):
         slow.over.append(Label(line, corner, anchor=(right, -1.02 * row if top else 1 + 1.02 * row)))
@@ -151,9 +177,14 @@ def caption(compared: Compared, scheme: Scheme, quick: bool) -> list[str]:
 
 
 def _overlaid(analysis: Analysis, resolution: Resolution) -> SlowMarks:
-    slow = SlowMarks()
-    if analysis.bayes and "truth" in analysis.document.layers:
-        slow.under += truth_marks(analysis, resolution, analysis.bayes)
+    slow, space, view = SlowMarks(), analysis.space, resolution.view
+    if (bayes := analysis.bayes) and "truth" in analysis.document.layers:
+        if space.is_line:
+            slow.under += true_curves(
+                analysis, bayes, curve_places(bayes, view.x0, view.x1, resolution.width)
+            )
+        else:
+            slow.under += truth_marks(analysis, resolution, space.sliced(bayes))
     for compared, stroke in zip(analysis.compared, OVERLAY_STROKES, strict=False):
-        slow.over.append(Lines(outlines_of(compared.model, resolution).boundaries, stroke))
+        slow.over.append(Lines(boundaries_of(compared.model, space.plane, resolution), stroke))
     return slow

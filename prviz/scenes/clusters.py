@@ -5,8 +5,9 @@ import numpy as np
 from prviz.core.basics.arrays import Floats
 from prviz.core.clustering.em import SoftClusters
 from prviz.core.clustering.linkage import LINKAGES
+from prviz.core.models.intervals import find_intervals
 from prviz.document.clusters import Clusters
-from prviz.document.document import Layer
+from prviz.document.space import Space
 from prviz.document.styles import ClassStyle
 from prviz.figures.clusters import PATH, cluster_styles
 from prviz.figures.decisions import BOUNDARY, channels, outlines_of, region_areas
@@ -15,46 +16,48 @@ from prviz.figures.ellipses import ellipse
 from prviz.figures.figure import Resolution, SlowMarks
 from prviz.figures.marks import INK, Lines, Marker, Scatter, Stroke
 from prviz.figures.scatter import class_markers
+from prviz.scenes.line import interval_marks
 
 # Soft colours are rounded to this many steps between two clusters, which keeps the markers few.
 _BLENDS = 8
 _MOST_MARKERS = 250
 
 
-def cluster_marks(
-    clusters: Clusters, shown: frozenset[Layer], size: float, resolution: Resolution
-) -> SlowMarks:
-    slow, styles = SlowMarks(), cluster_styles(clusters.settings.k)
-    if clusters.regions and shown & {"regions", "boundaries"}:
-        outlines = outlines_of(clusters.regions, resolution)
+def cluster_marks(clusters: Clusters, space: Space, size: float, resolution: Resolution) -> SlowMarks:
+    slow, styles, shown = SlowMarks(), cluster_styles(clusters.settings.k), space.drawn.layers
+    regions, plane, places = clusters.regions, space.plane, space.drawn.samples.points
+    if regions and space.is_line:
+        intervals = find_intervals(regions.scorer, regions.rule, clusters.points[:, 0])
+        slow.under += interval_marks(intervals, styles, shown, resolution.view)
+    elif regions and shown & {"regions", "boundaries"}:
+        outlines = outlines_of(regions.sliced(plane) if plane else regions, resolution)
         if "regions" in shown:
             slow.under += region_areas(outlines, styles)
         if "boundaries" in shown:
             slow.under.append(Lines(outlines.boundaries, BOUNDARY._replace(width=1.0, opacity=0.7)))
     if isinstance(clusters.run, SoftClusters):
-        slow.over.append(_soft_markers(clusters, clusters.run.responsibilities(clusters.step), styles, size))
+        slow.over.append(_soft_markers(places, clusters.run.responsibilities(clusters.step), styles, size))
     else:
-        slow.over.append(class_markers(clusters.points, clusters.labels, styles, size))
-    if clusters.mixture and "contours" in shown:
-        for mean, covariance, style in zip(
-            clusters.centres, clusters.mixture.covariances, styles, strict=True
-        ):
+        slow.over.append(class_markers(places, clusters.labels, styles, size))
+    if clusters.mixture and "contours" in shown and not space.is_line:
+        drawn = clusters.mixture.marginal(plane.weights, plane.origin) if plane else clusters.mixture
+        for mean, covariance, style in zip(drawn.means, drawn.covariances, styles, strict=True):
             paths = [ellipse(mean, covariance, distance, resolution.view) for distance in (1, 2)]
             slow.over.append(Lines(paths, Stroke(style.colour, 1.5)))
     if "means" in shown:
         if clusters.settings.method not in LINKAGES:
-            paths_so_far = clusters.paths
+            paths_so_far = np.array([space.places(centres) for centres in clusters.paths])
             slow.over += [
                 Lines(list(paths_so_far.transpose(1, 0, 2)), PATH),
                 Scatter(paths_so_far[1:-1].reshape(-1, 2), [Marker(INK, "circle", 4.5)]),
                 Scatter(paths_so_far[0], [Marker(INK, "circle", 9, "hollow")]),
             ]
-        for centre, style in zip(clusters.centres, styles, strict=True):
+        for centre, style in zip(space.places(clusters.centres), styles, strict=True):
             slow.over.append(mean_mark(centre, style.colour, MEAN_SIZE + 3))
     return slow
 
 
-def _soft_markers(clusters: Clusters, shares: Floats, styles: list[ClassStyle], size: float) -> Scatter:
+def _soft_markers(places: Floats, shares: Floats, styles: list[ClassStyle], size: float) -> Scatter:
     """The likeliest cluster's shape, in a blend of the two likeliest colours."""
     rows, count = np.arange(len(shares)), len(styles)
     first = shares.argmax(axis=1)
@@ -64,10 +67,10 @@ def _soft_markers(clusters: Clusters, shares: Floats, styles: list[ClassStyle], 
     blend = np.rint(_BLENDS * (1 - best / (best + shares[rows, second]))).astype(np.intp)
     codes, kinds = np.unique((first * count + second * (blend > 0)) * _BLENDS + blend, return_inverse=True)
     if len(codes) > _MOST_MARKERS:
-        return class_markers(clusters.points, first, styles, size)
+        return class_markers(places, first, styles, size)
     colours, markers = channels(styles), []
     for code in codes.tolist():
         (one, other), share = divmod(code // _BLENDS, count), code % _BLENDS / _BLENDS
         mixed = np.rint((1 - share) * colours[one] + share * colours[other]).astype(np.uint8)
         markers.append(Marker(f"#{mixed.tobytes().hex()}", styles[one].shape, size))
-    return Scatter(clusters.points, markers, kinds)
+    return Scatter(places, markers, kinds)

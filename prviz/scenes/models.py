@@ -59,23 +59,25 @@ class _Disagreement:
 def model_marks(
     analysis: Analysis, model: Model, size: float, labelled: bool, resolution: Resolution
 ) -> SlowMarks:
-    document, presenter, slow = analysis.document, presenter_of(model), SlowMarks()
+    space, slow = analysis.space, SlowMarks()
+    document, presenter = space.drawn, presenter_of(model, space.plane)
     shown, styles = document.layers, document.styles
     if not len(model.rule.live):
         return slow
     in_view = sum(count_in_view(each.points, resolution.view) for each in drawn_samples(document))
-    decider = Remembered(model)
+    flat = space.sliced(model)
+    decider = Remembered(flat)
     outlines = outlines_of(decider, resolution) if shown & {"regions", "boundaries"} else None
 
     shaded = "shading" in shown and model.classifier.has_posteriors
     if shaded:
-        slow.under.append(posterior_shading(model, styles, resolution))
+        slow.under.append(posterior_shading(flat, styles, resolution))
     if outlines and "regions" in shown:
         if not shaded:
             slow.under += region_areas(outlines, styles)
         slow.under += reject_areas(outlines)
     if outlines:
-        slow.notes += regionless_notes(model, resolution.view, outlines.rings.keys())
+        slow.notes += regionless_notes(flat, resolution.view, outlines.rings.keys(), space.is_slice)
 
     axes, means = presenter.means(styles, resolution) if "means" in shown else ([], [])
     contours, labels = presenter.contours(styles, resolution) if "contours" in shown else ([], [])
@@ -83,13 +85,13 @@ def model_marks(
     if labelled:
         lines += labels
     if analysis.bayes and "truth" in shown and model.fitted:
-        bayes = Remembered(analysis.bayes)
+        bayes = Remembered(space.sliced(analysis.bayes))
         differing = outlines_of(_Disagreement(decider, bayes), resolution).rings.get(1, [])
         slow.under.append(Areas(differing, DISAGREEMENT))
         lines += truth_marks(analysis, resolution, bayes)
     if outlines and "boundaries" in shown:
         if model.rule.loss is not None:
-            least_error = replace(model, rule=replace(model.rule, loss=None, reject=None))
+            least_error = replace(flat, rule=replace(model.rule, loss=None, reject=None))
             lines.append(Lines(outlines_of(least_error, resolution).boundaries, GHOST))
         intricate = model.scorer.ragged and in_view >= 1500
         lines.append(Lines(outlines.boundaries, BOUNDARY._replace(width=1.0) if intricate else BOUNDARY))
@@ -98,7 +100,7 @@ def model_marks(
     crowded = in_view > resolution.width * resolution.height / _PIXELS_FOR_A_SAMPLE or in_view > CROWD / 4
     ringed, covered = list[Mark](), list[Mark]()
     if "misclassified" in shown and in_view <= CROWD:
-        ringed, covered = _misclassified(analysis, model, resolution, size, faint=crowded)
+        ringed, covered = misclassified_marks(analysis, model, resolution, size, faint=crowded)
     if crowded:
         slow.under += ringed
         slow.over += covered + lines + means
@@ -109,8 +111,10 @@ def model_marks(
 
 
 def truth_marks(analysis: Analysis, resolution: Resolution, bayes: Decider) -> list[Mark]:
-    assert analysis.truth is not None
-    pairs = zip(analysis.truth.mixtures, analysis.document.styles, strict=True)
+    truth, plane = analysis.truth, analysis.space.plane
+    assert truth is not None
+    drawn = truth.marginal(plane.weights, plane.origin) if plane else truth
+    pairs = zip(drawn.mixtures, analysis.document.styles, strict=True)
     marks: list[Mark] = [
         component_ellipses(mixture, TRUE_ELLIPSE._replace(colour=style.colour), resolution.view)
         for mixture, style in pairs
@@ -128,15 +132,15 @@ def _visible_on(count: int, marks: list[Mark]) -> list[Mark]:
     ]
 
 
-def _misclassified(
+def misclassified_marks(
     analysis: Analysis, model: Model, resolution: Resolution, size: float, faint: bool
 ) -> tuple[list[Mark], list[Mark]]:
     """The rings, and the wrong samples that a right one in the same place might cover."""
-    document, marks, covered = analysis.document, list[Mark](), list[Mark]()
-    for samples in drawn_samples(document):
+    document, marks, covered = analysis.space.drawn, list[Mark](), list[Mark]()
+    for samples, seen in zip(drawn_samples(document), drawn_samples(analysis.space.seen), strict=True):
         rows = np.flatnonzero(resolution.view.contains(samples.points) & (samples.labels >= 0))
         points, labels = samples.points[rows], samples.labels[rows]
-        decisions = model.decide(points)
+        decisions = model.decide(seen.points[rows])
         wrong = (decisions != labels) & (decisions >= 0)
         marks.append(rings(points[wrong], decisions[wrong], document.styles, size, faint))
         if samples is document.samples and document.scheme.kind != "hold-out":

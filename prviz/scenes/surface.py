@@ -15,6 +15,7 @@ from prviz.core.plane.grid import Grid
 from prviz.core.plane.view import View
 from prviz.document.document import Document
 from prviz.document.settings import Camera
+from prviz.document.space import Space
 from prviz.figures.decisions import BOUNDARY, channels, outlines_of, region_areas
 from prviz.figures.figure import Figure, LegendEntry, Plot, Resolution, SlowMarks
 from prviz.figures.marks import INK, MUTED, Areas, Facets, Fill, Label, Lines, Mark, Stroke
@@ -33,10 +34,13 @@ _SHIFTS = np.array(sorted(product(range(-12, 13), range(-4, 1)), key=lambda shif
 _Projection = Callable[[Floats, Floats | float], Floats]
 
 
-def surface_figure(document: Document, model: Model) -> Figure:
+def surface_figure(space: Space, model: Model) -> Figure:
+    document = space.drawn
+    if space.is_line:
+        raise PrvizError("A surface needs two features. With one, the canvas shows the densities.")
     if not len(model.rule.live):
         raise PrvizError("Add samples to see their densities as a surface.")
-    if model.weighted_densities(np.zeros((1, 2))) is None:
+    if not model.has_densities:
         raise PrvizError(
             f"{model.classifier.title} has no density. Choose a classifier that models densities."
         )
@@ -45,23 +49,28 @@ def surface_figure(document: Document, model: Model) -> Figure:
     view = View(
         -1.65, 1.65, -depth - 0.3, max(depth * 0.6 + (_LIFT + _RISE) * np.cos(tilt), depth + 0.2) + 0.3
     )
-    plot = Plot(view, slow_marks=partial(_slow_marks, document, model), equal_scales=True, has_axes=False)
+    title = "On the slice" if space.is_slice else ""
+    plot = Plot(
+        view, slow_marks=partial(_slow_marks, space, model), title=title, equal_scales=True, has_axes=False
+    )
     live = model.rule.live.tolist()
     return Figure(
         [plot], [LegendEntry(document.classes[i], Fill(document.styles[i].colour, 0.75)) for i in live]
     )
 
 
-def _slow_marks(document: Document, model: Model, resolution: Resolution) -> SlowMarks:
-    floor = presenter_of(model).extent()
+def _slow_marks(space: Space, whole: Model, resolution: Resolution) -> SlowMarks:
+    document, model, presenter = space.drawn, space.sliced(whole), presenter_of(whole, space.plane)
+    floor = presenter.extent()
     if document.equal_axes:
         floor = floor.with_equal_scales(1, 1)
     project = partial(_project, floor, document.camera)
     facets, peak = _facets(document, model, floor, _DRAFT_CELLS if resolution.draft else _FINE_CELLS)
     lines, labels = _frame(document, floor, project, peak)
-    return SlowMarks(
-        [*_floor_marks(document, model, floor, project, resolution.draft), *lines, facets, *labels]
-    )
+    on_floor = Resolution(floor, 480, 480, draft=resolution.draft)
+    # Marginal contours would not be those of the bells above them.
+    contours = [] if space.is_slice else presenter.contours(document.styles, on_floor)[0]
+    return SlowMarks([*_floor_marks(document, model, contours, project, on_floor), *lines, facets, *labels])
 
 
 def _turned(floor: View, camera: Camera, points: Floats) -> Floats:
@@ -78,14 +87,12 @@ def _project(floor: View, camera: Camera, points: Floats, heights: Floats | floa
 
 
 def _floor_marks(
-    document: Document, model: Model, floor: View, project: _Projection, draft: int
+    document: Document, model: Model, contours: list[Mark], project: _Projection, resolution: Resolution
 ) -> list[Mark]:
     def flat(path: Floats) -> Floats:
-        return project(np.clip(path, floor.corners[0], floor.corners[2]), 0)
+        return project(np.clip(path, *resolution.view.corners[[0, 2]]), 0)
 
-    resolution = Resolution(floor, 480, 480, draft=draft)
     outlines = outlines_of(model, resolution)
-    contours, _ = presenter_of(model).contours(document.styles, resolution)
     lines = [*contours, Lines(outlines.boundaries, BOUNDARY)]
     marks: list[Mark] = []
     for mark in [*region_areas(outlines, document.styles), *lines]:

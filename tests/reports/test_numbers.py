@@ -18,7 +18,7 @@ from prviz.document.method import Method
 from prviz.document.settings import Clustering, Component, TrueClass, TrueDistributions
 from prviz.document.true_errors import true_errors
 from prviz.presenters.table import presenter_of
-from prviz.reports.boundaries import threshold_report
+from prviz.reports.boundaries import ratio_test_report
 from prviz.reports.clusters import cluster_report
 from prviz.reports.evaluation import confusion_report, error_phrase, truth_report
 from prviz.reports.rendering import as_text
@@ -92,7 +92,7 @@ def test_a_circle_has_its_centre_and_radius():
     ],
 )
 def test_the_likelihood_ratio_threshold(loss, expected):
-    assert expected in as_text(threshold_report(fit(HOMEWORK, priors=[0.2, 0.8], loss=loss)))
+    assert expected in as_text(ratio_test_report(fit(HOMEWORK, priors=[0.2, 0.8], loss=loss)))
 
 
 def test_a_worked_gaussian_decision():

@@ -98,7 +98,7 @@ class Samples:
     @cached_property
     def mean(self) -> Floats:
         """(d,) of all the points, or 0 if there are none."""
-        return read_only(self.points.sum(axis=0) / max(len(self), 1))
+        return read_only(np.asarray(self.points.sum(axis=0) / max(len(self), 1)))
 
 
 def subset(samples: Samples, rows: Ints | Bools) -> Samples:

@@ -161,6 +161,14 @@ def principal_axes(covariance: Floats) -> tuple[Floats, Floats]:
     return np.array([major, minor]), np.array([[x, y], [-y, x]])
 
 
+def eigenvalues(covariance: Floats) -> Floats:
+    """Largest first."""
+    if len(covariance) == 2:
+        return principal_axes(covariance)[0]
+    # From the inverse's factor, since the small ones would be lost beside features in much larger units.
+    return np.asarray(np.linalg.svd(whitening(covariance), compute_uv=False)[::-1] ** -2)
+
+
 def widening_notes(samples: Samples, mode: str, moments: Moments) -> tuple[str, ...]:
     if not moments.widened:
         return ()

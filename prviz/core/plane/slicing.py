@@ -34,10 +34,10 @@ class Plane:
 
 
 def plane_along(weights: Floats, centre: Floats, points: Floats) -> Plane:
-    """The plane of a projection. Each place in it is the least-squares guess at a point that is drawn there."""
+    """The plane of a projection. A place in it is the least-squares guess at a point drawn there."""
     centred = points - centre
     basis = np.linalg.lstsq(centred @ weights.T, centred, rcond=None)[0]
-    return Plane(centre, basis, weights)
+    return Plane(centre, basis.astype(np.float64), weights)
 
 
 def axis_plane(axes: Sequence[int], through: Floats) -> Plane:

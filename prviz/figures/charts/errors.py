@@ -1,5 +1,6 @@
 """Charts of how well a classifier does."""
 
+from dataclasses import replace
 from itertools import cycle
 
 import numpy as np
@@ -9,11 +10,13 @@ from prviz.core.basics.wording import counted
 from prviz.core.evaluation.roc import Roc
 from prviz.core.evaluation.sweep import Sweep
 from prviz.core.experiments.curves import Curves
+from prviz.core.experiments.features import FeatureCurves
 from prviz.core.plane.view import View
 from prviz.document.styles import COLOURS
 from prviz.figures.charts.curves import Scale, curve_plot, legend_of, padded_range
 from prviz.figures.figure import Figure, LegendEntry, Plot, Series
 from prviz.figures.marks import DASHED, DOTTED, GREY, INK, MUTED, Lines, Mark, Marker, Scatter, Stroke
+from prviz.figures.notation import power_of_ten
 
 CURRENT = Marker(INK, "circle", 13, "hollow")
 _REFERENCE_DASHES = {
@@ -93,6 +96,20 @@ def experiment_figure(curves: Curves) -> Figure:
         series, curves.x_label, curves.y_label, "log", (max(low, -high / 50), high), title=title
     )
     return Figure([plot], legend, series=series)
+
+
+def features_figure(curves: FeatureCurves) -> Figure:
+    errors, conditions = experiment_figure(curves.errors), curves.conditions
+    series = [
+        Series(each.name, conditions.x.astype(np.float64), each.mean, Stroke(colour, 2))
+        for each, colour in zip(conditions.series, cycle(COLOURS))
+    ]
+    logs = np.concatenate([each.y for each in series])
+    top = int(np.ceil(logs[np.isfinite(logs)].max(initial=1)))
+    plot = curve_plot(series, conditions.x_label, conditions.y_label, "log", (-top / 20, 1.05 * top))
+    plot = replace(plot, y_ticks=[(power, power_of_ten(power)) for power in range(0, top + 1, top // 5 + 1)])
+    numbers = [each._replace(name=f"Condition number, {each.name}", y=10**each.y) for each in series]
+    return Figure([*errors.plots, plot], errors.legend, columns=1, series=[*errors.series, *numbers])
 
 
 def _thinned(path: Floats) -> Floats:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from prviz.core.basics.arrays import Bools, Floats
+from prviz.core.basics.arrays import Floats
 from prviz.core.decision.rule import REJECTED
 from prviz.core.models.model import Model
 from prviz.core.models.section import CrossSection
@@ -13,10 +13,8 @@ from prviz.document.document import Document
 from prviz.figures.decisions import REJECT_FILL
 from prviz.figures.figure import Figure, LegendEntry, Plot, Series
 from prviz.figures.marks import (
-    DOTTED,
     GREY,
     INK,
-    MUTED,
     Areas,
     Fill,
     Label,
@@ -26,11 +24,7 @@ from prviz.figures.marks import (
     Scatter,
     Stroke,
 )
-
-_THRESHOLD = Stroke(INK, 1.5)
-_OPTIMUM = Stroke(MUTED, 1.3, DOTTED)
-_EXTRA = Fill("#d11149", 0.8)
-_ERROR_OPACITY = 0.42
+from prviz.figures.thresholds import ERROR_OPACITY, EXTRA, OPTIMUM, THRESHOLD, between, uprights
 
 
 class Ruler(NamedTuple):
@@ -47,7 +41,7 @@ class Ruler(NamedTuple):
         return (position - self.start) / self.length
 
 
-def ruler_for(ends: Floats, features: tuple[str, str]) -> Ruler:
+def ruler_for(ends: Floats, features: tuple[str, ...]) -> Ruler:
     step = ends[1] - ends[0]
     for axis in (0, 1):
         if abs(step[1 - axis]) <= 1e-12 * abs(step[axis]):
@@ -60,7 +54,7 @@ def section_figure(document: Document, model: Model, cut: CrossSection, ruler: R
     classes = model.rule.live.tolist()
     strokes = {index: Stroke(styles[index].colour, 2) for index in classes}
     legend = [LegendEntry(names[index], stroke) for index, stroke in strokes.items()]
-    legend.append(LegendEntry("threshold", _THRESHOLD))
+    legend.append(LegendEntry("threshold", THRESHOLD))
     moved = bool((cut.best != cut.decided).any())
     plots, series = [], []
 
@@ -70,8 +64,8 @@ def section_figure(document: Document, model: Model, cut: CrossSection, ruler: R
             for index, stroke in strokes.items():
                 series.append(Series(f"{y_label}, {names[index]}", x, curves[index], stroke))
                 marks.append(Lines([np.column_stack([x, curves[index]])], stroke))
-        for places, stroke in ((cut.thresholds, _OPTIMUM), (cut.placed, _THRESHOLD)):
-            marks.append(Lines([np.array([[at, 0], [at, top]]) for at in ruler.position(places)], stroke))
+        for places, stroke in ((cut.thresholds, OPTIMUM), (cut.placed, THRESHOLD)):
+            marks.append(uprights(ruler.position(places), 0, top, stroke))
         view = View(x.min(), x.max(), 0, top)
         plots.append(Plot(view, ruler.name, y_label, marks, y_ticks=[] if curves is None else None))
 
@@ -79,22 +73,22 @@ def section_figure(document: Document, model: Model, cut: CrossSection, ruler: R
         shading: list[Mark] = []
         for index in classes:
             wrong = (cut.decided != index) & (cut.decided != REJECTED)
-            rings = _between(x, np.zeros_like(x), cut.densities[index], wrong)
-            shading.append(Areas(rings, Fill(styles[index].colour, _ERROR_OPACITY)))
+            rings = between(x, np.zeros_like(x), cut.densities[index], wrong)
+            shading.append(Areas(rings, Fill(styles[index].colour, ERROR_OPACITY)))
         legend.append(LegendEntry("error", Fill(GREY, 0.6)))
         if moved and (extra := _extra_error(cut, x)):
-            shading.append(Areas(extra, _EXTRA))
-            legend.append(LegendEntry("extra error", _EXTRA))
+            shading.append(Areas(extra, EXTRA))
+            legend.append(LegendEntry("extra error", EXTRA))
         add_plot(cut.densities, "Prior × density", 1.08 * max(cut.densities.max(), 1e-50), shading)
     add_plot(cut.posteriors, "Decision" if cut.posteriors is None else "Posterior", 1.04, [])
     if moved:
-        legend.append(LegendEntry("before the move" if cut.densities is None else "optimum", _OPTIMUM))
+        legend.append(LegendEntry("before the move" if cut.densities is None else "optimum", OPTIMUM))
     if REJECTED in cut.decided:
         legend.append(LegendEntry("rejected", REJECT_FILL))
     return Figure(plots, legend, columns=1, series=series)
 
 
-def line_marks(ends: Floats, start: Floats, cut: CrossSection) -> list[Mark]:
+def section_line_marks(ends: Floats, start: Floats, cut: CrossSection) -> list[Mark]:
     """The line on the canvas, with its thresholds."""
     thresholds = ends[0] + cut.placed[:, None] * (ends[1] - ends[0])
     return [
@@ -107,7 +101,7 @@ def line_marks(ends: Floats, start: Floats, cut: CrossSection) -> list[Mark]:
 def _decision_bands(document: Document, cut: CrossSection, x: Floats, top: float) -> list[Mark]:
     bands: list[Mark] = []
     for index in np.unique(cut.decided).tolist():
-        rings = _between(x, np.zeros_like(x), np.full_like(x, top), cut.decided == index)
+        rings = between(x, np.zeros_like(x), np.full_like(x, top), cut.decided == index)
         if index == REJECTED:
             bands.append(Areas(rings, REJECT_FILL._replace(opacity=0.4)))
         else:
@@ -124,13 +118,4 @@ def _extra_error(cut: CrossSection, x: Floats) -> list[Floats]:
         return []
     high, low = cut.densities[best], cut.densities[chosen]
     higher = high[1:] + high[:-1] > low[1:] + low[:-1]
-    return _between(x, low, high, (cut.best != cut.decided) & higher)
-
-
-def _between(x: Floats, low: Floats, high: Floats, steps: Bools) -> list[Floats]:
-    """A ring between two curves for each run of chosen steps."""
-    edges = np.flatnonzero(np.diff(steps, prepend=False, append=False)).reshape(-1, 2)
-    return [
-        np.column_stack([np.append(x[run], x[run][::-1]), np.append(high[run], low[run][::-1])])
-        for run in (slice(start, stop + 1) for start, stop in edges.tolist())
-    ]
+    return between(x, low, high, (cut.best != cut.decided) & higher)

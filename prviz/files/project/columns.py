@@ -11,3 +11,13 @@ def layout_of(document: Document) -> Layout | None:
 
 def with_layout(document: Document, layout: Layout | None) -> Document:
     return document.but(columns=layout)
+
+
+def leak_notes(document: Document) -> list[str]:
+    """Where only the projected samples were kept, a fold cannot learn the projection again."""
+    layout = layout_of(document)
+    if layout is None or layout.projection is None or document.scheme.kind in ("training", "test-file"):
+        return []
+    return [
+        "The projection was learned from all these samples, so this error is too low. Import the table again."
+    ]

@@ -191,7 +191,15 @@ def _layout(columns: stored.Columns, d: int) -> Layout:
     label = None if columns.label is None else ColumnPlace(columns.label.name, columns.label.position)
     projection = None if columns.projection is None else _projection(columns.projection, d)
     with _at("columns"):
-        return Layout(features, label, columns.column_count, columns.has_header, projection)
+        return Layout(
+            features,
+            label,
+            columns.column_count,
+            columns.has_header,
+            projection,
+            columns.transposed,
+            columns.labels_apart,
+        )
 
 
 def _projection(projection: stored.Projection, d: int) -> Projection:

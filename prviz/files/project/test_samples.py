@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Literal
 
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.wording import counted
 from prviz.core.data.samples import Samples
 from prviz.core.evaluation.class_pairing import pair_classes
 from prviz.document.document import Document
@@ -13,10 +16,21 @@ from prviz.files.tables import Recipe, extract, extract_like, load_test_files
 
 def read_test_samples(paths: Sequence[Path], document: Document, encoding: str | None = None) -> Samples:
     """With the columns and the projection that the document's own samples were read with, and its classes."""
+    test = _read(paths, document, encoding)
+    if (own := len(document.samples.features)) != len(test.features):
+        raise PrvizError(
+            f"The test samples have {counted(len(test.features), 'feature')}, "
+            f"but the training samples have {own:,}: use a file with the same columns."
+        )
+    return test
+
+
+def _read(paths: Sequence[Path], document: Document, encoding: str | None) -> Samples:
     if len(paths) == 1 and is_project(paths[0]):
         return pair_classes(open_project(paths[0]).document.samples, document.samples, by_order=False)
     source, layout = load_test_files(paths, encoding), layout_of(document)
-    reading = extract(source, Recipe()) if layout is None else extract_like(source, layout)
+    features: Literal["all"] | None = None if len(document.samples.features) == 2 else "all"
+    reading = extract(source, Recipe(features=features)) if layout is None else extract_like(source, layout)
     # With no column of labels, the training classes too came from files or variables.
     by_order = reading.named_by_origin and layout is not None and layout.label is None
     return pair_classes(reading.samples, document.samples, by_order=by_order)

@@ -87,6 +87,8 @@ def _columns(layout: Layout) -> stored.Columns:
         column_count=layout.column_count,
         has_header=layout.has_header,
         projection=None if layout.projection is None else _projection(layout.projection),
+        transposed=layout.transposed,
+        labels_apart=layout.labels_apart,
     )
 
 

@@ -125,6 +125,8 @@ def to_version_2(file: dict[str, Any]) -> dict[str, Any]:
     for samples in (file["samples"], file["test"]):
         if samples is not None:
             samples["values"] = [samples.pop("x"), samples.pop("y")]
+    if file["columns"] is not None:
+        file["columns"] |= {"transposed": False, "labels_apart": False}
     if file["truth"] is not None:
         file["truth"]["edited"] = False
     for method in (file["method"], *file["comparison"]["pinned"]):

@@ -113,6 +113,8 @@ class Columns(_Stored):
     column_count: int
     has_header: bool
     projection: Projection | None
+    transposed: bool
+    labels_apart: bool
 
 
 class Samples(_Stored):

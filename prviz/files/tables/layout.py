@@ -1,7 +1,4 @@
-"""The record of how a table was read, so that a test file can be read the same way.
-
-Project files store these fields: do not rename them.
-"""
+"""The record of how a table was read, so that a test file can be read the same way."""
 
 import msgspec
 
@@ -14,17 +11,19 @@ class ColumnPlace(msgspec.Struct, frozen=True):
 
 
 class Layout(msgspec.Struct, frozen=True):
-    """`features` are x and y, or every column that `projection` takes."""
+    """`features` are the samples' own, or every column that `projection` takes."""
 
     features: tuple[ColumnPlace, ...]
     label: ColumnPlace | None  # None also where classes were named after files or variables
     column_count: int
     has_header: bool
     projection: Projection | None = None
+    transposed: bool = False  # each sample was a column
+    labels_apart: bool = False  # the labels came from a second file, or from blocks of rows
 
     def __post_init__(self) -> None:
         # msgspec reports a ValueError with the place in the project file.
-        if len(self.features) != (len(self.projection.centre) if self.projection else 2):
+        if not self.features or (self.projection and len(self.features) != len(self.projection.centre)):
             raise ValueError("the number of feature columns does not fit")
         places = [*self.features, *filter(None, [self.label])]
         if not all(1 <= place.position <= self.column_count for place in places):

@@ -1,7 +1,6 @@
 """The canvas: it turns the mouse and the keys into gestures, and draws their marks over the picture."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -9,15 +8,15 @@ from PySide6.QtGui import QKeyEvent, QWheelEvent
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.errors import PrvizError
-from prviz.core.clustering.linkage import LINKAGES
-from prviz.document.cluster_edits import place_centre
+from prviz.document.choices import truth_decides
 from prviz.document.document import Document
-from prviz.document.sample_edits import place_samples
-from prviz.document.styles import nth_style
+from prviz.document.sample_edits import move_drawn_samples
+from prviz.document.viewpoint_edits import why_no_moving, why_no_new_samples
 from prviz.figures.marks import INK, MUTED, PAPER, Lines, Mark, Marker, Scatter, Stroke
 from prviz.figures.scatter import CROWD, count_in_view, marker_size
 from prviz.gui.canvas.document_view import DocumentView
-from prviz.gui.canvas.gestures import Gesture, Handle, Pan, gesture_for
+from prviz.gui.canvas.gestures import Gesture, Pan, gesture_for, handle_under
+from prviz.gui.canvas.handles import Handle, centre_handles, threshold_handles, truth_handles
 from prviz.gui.canvas.picking import nearest, snapped
 from prviz.gui.state.session import Session
 from prviz.gui.widgets.figure_view import Pointer
@@ -32,8 +31,12 @@ ARROWS: dict[int, tuple[int, int]] = {
 }
 
 
-def _place_start(starts: Floats, index: int, document: Document, point: Floats) -> Document:
-    return place_centre(document, starts, index, point)
+def why_no_tool(tool: str, document: Document) -> str:
+    if tool in ("add", "spray"):
+        return why_no_new_samples(document)
+    if tool == "erase":
+        return why_no_moving(document)
+    return "Switch to Classify first" if tool == "probe" and document.mode == "cluster" else ""
 
 
 class Canvas(DocumentView):
@@ -66,16 +69,18 @@ class Canvas(DocumentView):
 
     @property
     def handles(self) -> Sequence[Handle]:
-        """The open tab's, or in Cluster mode the starting centres."""
-        clusters = self.session.analysis.clusters if self.session.analysis else None
-        settings = self.session.document.clustering
-        if self.session.document.mode != "cluster" or not clusters or settings.method in LINKAGES:
+        """The open tab's, and those that the picture always has."""
+        document, analysis = self.session.document, self.session.analysis
+        if analysis is None or not self.viewports:
             return self._tab_handles
-        starts = np.array(settings.centres) if settings.start == "placed" else clusters.paths[0]
-        return [
-            Handle(start, "Move Centre", partial(_place_start, starts, index), nth_style(index).colour)
-            for index, start in enumerate(starts)
-        ]
+        if document.mode == "cluster":
+            return centre_handles(document, analysis)
+        if not (self.space.is_line and analysis.space.is_line):
+            return self._tab_handles
+        pitch, handles = self.viewports[0].pitch, list(self._tab_handles)
+        if "truth" in document.layers or truth_decides(document):
+            handles += truth_handles(document, analysis, pitch)
+        return handles + threshold_handles(analysis, pitch)
 
     def choose_tool(self, tool: str) -> None:
         self.tool = tool
@@ -103,7 +108,7 @@ class Canvas(DocumentView):
             self.refresh_overlay()
 
     def refresh_overlay(self) -> None:
-        points, marks = self.session.document.samples.points, list(self.tab_marks.marks)
+        points, marks = self.places, list(self.tab_marks.marks)
         for chosen in (points[self.session.selection], self.highlighted):
             if len(chosen):
                 size = marker_size(count_in_view(points, self.view))
@@ -124,7 +129,7 @@ class Canvas(DocumentView):
         if (pointer := self.pointer(event)) is None or self._gesture:
             return
         factors = np.full(2, 0.8 ** np.clip((event.angleDelta().y() or event.angleDelta().x()) / 120, -5, 5))
-        if not self.session.document.equal_axes:
+        if not self.space.drawn.equal_axes:
             if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
                 factors[1] = 1
             if event.modifiers() & Qt.KeyboardModifier.AltModifier:
@@ -154,10 +159,13 @@ class Canvas(DocumentView):
         if not len(rows):
             self.look_at(self.view.shifted(direction * viewport.pitch * 40), moving=True)
             return
+        if reason := why_no_moving(self.session.document):
+            self.session.message.emit(reason)
+            return
         pixels = 20 if far else 2
         offset = snapped(direction * viewport.pitch * pixels, viewport)
-        points = self.session.document.samples.points[rows] + offset
-        self.session.apply("Move Samples", lambda document: place_samples(document, rows, points))
+        points = self.places[rows] + offset
+        self.session.apply("Move Samples", lambda document: move_drawn_samples(document, rows, points))
 
     def _press(self, pointer: Pointer, button: Qt.MouseButton) -> None:
         pans_by_tool = button == Qt.MouseButton.LeftButton and (self._panning or self.tool == "pan")
@@ -199,10 +207,10 @@ class Canvas(DocumentView):
         self.hover, shapes = pointer, Qt.CursorShape
         shape = shapes.OpenHandCursor if self.tool == "pan" else shapes.CrossCursor
         if pointer and self.tool not in ("pan", "spray", "erase"):
-            targets = [np.reshape([handle.point for handle in self.handles], (-1, 2))]
-            if self.tool != "probe":
-                targets.append(self.session.document.samples.points)
-            if any(nearest(points, pointer) is not None for points in targets):
+            movable = self.tool != "probe" and not why_no_moving(self.session.document)
+            if handle := handle_under(self.handles, pointer):
+                shape = shapes.SplitHCursor if handle.upright else shapes.SizeAllCursor
+            elif movable and nearest(self.places, pointer) is not None:
                 shape = shapes.SizeAllCursor
         self.viewport().setCursor(shape if pointer else shapes.ArrowCursor)
         if self.tool in ("spray", "erase") or pointer is None:

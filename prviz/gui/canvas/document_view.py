@@ -5,15 +5,19 @@ from collections.abc import Sequence
 import numpy as np
 from PySide6.QtCore import QRect, QTimer, Signal
 
-from prviz.core.basics.arrays import Floats
+from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.plane.view import View, view_of
 from prviz.document.analysis import Analysis
+from prviz.document.document import Document
+from prviz.document.space import Space, drawn_features, space_of
+from prviz.document.viewpoint_edits import why_no_new_samples
 from prviz.figures.figure import Figure
 from prviz.gui.canvas.notices import Notices
 from prviz.gui.state.session import Session, State
 from prviz.gui.widgets.figure_view import FigureView
 from prviz.plot.backdrop import Backdrop
-from prviz.scenes.canvas import TabMarks, canvas_figure, home_view, plot_count
+from prviz.scenes.canvas import TabMarks, canvas_figure, plot_count
+from prviz.scenes.framing import framed, home_view
 
 # Drafts coarsen or sharpen to keep their time between these, in seconds.
 _QUICK_DRAFT, _SLOW_DRAFT = 0.010, 0.028
@@ -24,6 +28,11 @@ _SLOW_PICTURE = 0.15
 _LONGEST_FRAME_MS = 25
 
 
+def _axes_of(document: Document) -> object:
+    """When this changes, the old view and the old picture mean nothing."""
+    return drawn_features(document), document.viewpoint.projection
+
+
 class DocumentView(FigureView):
     view_changed = Signal()
 
@@ -32,6 +41,7 @@ class DocumentView(FigureView):
         self.session, self.view = session, View()
         self.notices = Notices(self)
         self.tab_marks = TabMarks()
+        self._drawn_axes = _axes_of(session.document)
         self._slow_marks_are_due = False
         self._coarseness, self._slow = _FINEST_DRAFT, False
         self._settle = QTimer(self, singleShot=True)
@@ -49,20 +59,32 @@ class DocumentView(FigureView):
         return not (self.session.worker.busy or self.worker.busy or self._settle.isActive())
 
     @property
+    def space(self) -> Space:
+        return space_of(self.session.document)
+
+    @property
+    def places(self) -> Floats:
+        """(n, 2): where the samples are drawn."""
+        return self.space.drawn.samples.points
+
+    @property
     def visible_view(self) -> View:
         return self.viewports[0].view if self.viewports else self.view
 
     def look_at(self, view: View, moving: bool = False) -> None:
-        self.view = view
+        self.view = framed(view, self.space)
         self.refresh(moving)
         self.view_changed.emit()
 
     def fit_view(self) -> None:
         self.look_at(home_view(self.session.document))
 
-    def reveal(self, points: Floats) -> None:
-        if not self.visible_view.contains(points).all():
+    def reveal(self, places: Floats) -> None:
+        if not self.visible_view.contains(places).all():
             self.fit_view()
+
+    def reveal_samples(self, rows: Ints) -> None:
+        self.reveal(self.places[rows])
 
     def zoom(self, factor: float) -> None:
         self.look_at(self.view.zoomed(self.view.centre, factor), moving=True)
@@ -126,6 +148,10 @@ class DocumentView(FigureView):
         self.notices.banner.hide()
         self._settle.stop()
         self.worker.interrupt()
+        if (axes := _axes_of(self.session.document)) != self._drawn_axes:
+            self._drawn_axes, self.view = axes, home_view(self.session.document)
+            self._forget()
+        self.view = framed(self.view, self.space)
         if self.session.in_gesture:
             self._show_document_soon()
         else:
@@ -135,12 +161,12 @@ class DocumentView(FigureView):
         if self.session.state is State.PENDING and not self.session.in_gesture:
             return  # the last draft of a drag that has ended
         self.refresh()
-        if self.session.document.mode == "cluster":
-            self.refresh_overlay()  # the handles are the run's starting centres
+        if self.session.document.mode == "cluster" or self.space.is_line:
+            self.refresh_overlay()  # the handles are the run's starting centres, or the thresholds
 
     def _forget(self) -> None:
         self.worker.cancel()
-        self.backdrops = ()
+        self.backdrops, self._drawn_axes = (), _axes_of(self.session.document)
 
     def _figure(self) -> Figure:
         return canvas_figure(
@@ -170,14 +196,15 @@ class DocumentView(FigureView):
         self._next_frame.stop()
         if self.backdrops and plot_count(document) != len(self.viewports):
             # Plots of another shape must still show every sample that was in sight.
-            seen = document.samples.points[self.visible_view.contains(document.samples.points)]
+            seen = self.places[self.visible_view.contains(self.places)]
             if not self.view.contains(seen).all():
                 self.view = view_of(np.vstack([self.view.corners, seen]), margin=0.02)
         self.show_page(self._figure())
         whole = QRect()
         for viewport in self.viewports:
             whole |= viewport.rect
-        self.notices.show_empty(not len(document.samples) and not document.truth, document.mode == "cluster")
+        empty = not len(document.samples) and not document.truth
+        self.notices.show_empty(empty, document.mode == "cluster", why_no_new_samples(document))
         self.notices.arrange(whole)
         self.refresh_overlay()
 

@@ -1,8 +1,8 @@
 """What a press, a drag and a release do with each tool. Gestures send edits and hold no data of their own."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import numpy as np
 from PySide6.QtCore import Qt, SignalInstance
@@ -11,23 +11,21 @@ from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.errors import PrvizError
 from prviz.core.plane.view import View
 from prviz.document.document import Document
-from prviz.document.sample_edits import add_samples, place_samples, remove_samples
+from prviz.document.sample_edits import (
+    add_drawn_samples,
+    move_drawn_samples,
+    remove_samples,
+)
+from prviz.document.space import space_of
+from prviz.document.viewpoint_edits import pin_probe, slice_through, why_no_moving
 from prviz.figures.marks import INK, Areas, Fill, Lines, Mark, Stroke
+from prviz.gui.canvas.handles import Handle
 from prviz.gui.canvas.picking import REACH, inside_polygon, near_stroke, nearest, snapped
 from prviz.gui.state.session import NO_ROWS, Session
 from prviz.gui.widgets.figure_view import Pointer
 
 # A click that slips by fewer pixels is still a click.
 _SLIP = 4
-
-
-class Handle(NamedTuple):
-    """Something on the canvas, other than a sample, that can be dragged."""
-
-    point: Floats
-    label: str
-    move: Callable[[Document, Floats], Document]
-    colour: str = INK
 
 
 class GestureTarget(Protocol):
@@ -53,6 +51,8 @@ class Gesture:
     def __init__(self, canvas: GestureTarget, start: Pointer) -> None:
         self.canvas, self.session, self.start, self.pointer = canvas, canvas.session, start, start
         self.before = self.session.document
+        self.space = space_of(self.before)
+        self.places = self.space.drawn.samples.points
         self.moved = False
         self.marks: list[Mark] = []
 
@@ -83,7 +83,7 @@ class Add(Gesture):
     label = "Add Sample"
 
     def press(self) -> None:
-        self.session.preview(add_samples(self.before, self.place[None], self.session.current_class))
+        self.session.preview(add_drawn_samples(self.before, self.place[None], self.session.current_class))
 
 
 class Move(Gesture):
@@ -95,11 +95,13 @@ class Move(Gesture):
         self.label = "Move Samples" if len(rows) > 1 else "Move Sample"
 
     def drag(self, previous: Pointer) -> None:
+        if reason := why_no_moving(self.before):
+            raise PrvizError(reason)
         offset = snapped(self.pointer.point - self.start.point, self.pointer.viewport)
-        points = self.before.samples.points[self._rows] + offset
+        points = self.places[self._rows] + offset
         # One sample takes round coordinates; several keep their exact places relative to each other.
         points = snapped(points, self.pointer.viewport) if len(points) == 1 else points
-        self.session.preview(place_samples(self.before, self._rows, points))
+        self.session.preview(move_drawn_samples(self.before, self._rows, points))
 
     def release(self) -> None:
         if self.moved:
@@ -116,7 +118,7 @@ class Spray(Gesture):
         spread = self.canvas.brush / 2 * self.pointer.viewport.pitch
         points = self.pointer.point + spread * self.canvas.random.standard_normal((2, 2))
         points = snapped(points, self.pointer.viewport)
-        self.session.preview(add_samples(self.session.document, points, self.session.current_class))
+        self.session.preview(add_drawn_samples(self.session.document, points, self.session.current_class))
 
     def drag(self, previous: Pointer) -> None:
         # By distance as well as by time, so that a quick stroke leaves no gaps.
@@ -136,7 +138,7 @@ class Erase(Gesture):
 
     def drag(self, previous: Pointer) -> None:
         document = self.session.document
-        pixels = self.pointer.viewport.to_pixels(document.samples.points)
+        pixels = self.pointer.viewport.to_pixels(space_of(document).drawn.samples.points)
         if len(rows := near_stroke(pixels, previous.pixel, self.pointer.pixel, self.canvas.brush)):
             self.session.preview(remove_samples(document, rows))
 
@@ -145,7 +147,7 @@ class Remove(Gesture):
     label = "Remove Sample"
 
     def press(self) -> None:
-        if (row := nearest(self.before.samples.points, self.start)) is not None:
+        if (row := nearest(self.places, self.start)) is not None:
             self.session.preview(remove_samples(self.before, np.array([row])))
 
 
@@ -163,9 +165,11 @@ class Enclose(Gesture):
         self.marks = [Areas([ring], Fill(INK, 0.06)), Lines([ring], Stroke(INK, 1, (4, 3)))]
 
     def release(self) -> None:
-        points, to_pixels = self.before.samples.points, self.start.viewport.to_pixels
+        points, to_pixels = self.places, self.start.viewport.to_pixels
         kept = self.session.selection if _extends(self.start) else NO_ROWS
         if not self.moved and (row := nearest(points, self.start)) is not None:
+            if self.space.is_slice and not _extends(self.start):
+                self.session.apply("Move Slice", lambda document: _through_sample(document, row))
             self.session.select(np.setxor1d(kept, [row]))
         else:
             self.session.select(np.union1d(kept, inside_polygon(to_pixels(points), to_pixels(self._outline))))
@@ -175,7 +179,11 @@ class Probe(Gesture):
     label = "Move Point x"
 
     def press(self) -> None:
-        self.session.preview(self.before.but(probe=tuple(self.place.tolist())))
+        document, place = self.before, self.place
+        # Only on a slice through it is a sample's own decision explained.
+        if self.space.is_slice and not self.moved and (row := nearest(self.places, self.start)) is not None:
+            document, place = _through_sample(document, row), self.places[row]
+        self.session.preview(pin_probe(document, place))
         self.canvas.probed.emit()
 
 
@@ -190,13 +198,32 @@ class Pan(Gesture):
 
 
 class DragHandle(Gesture):
-    def __init__(self, canvas: GestureTarget, start: Pointer, handle: Handle) -> None:
+    """A click on an upright line that does not drag it is the tool's own."""
+
+    def __init__(self, canvas: GestureTarget, start: Pointer, handle: Handle, click: Gesture) -> None:
         super().__init__(canvas, start)
-        self._handle, self.label = handle, handle.label
+        self._handle, self.label, self._click = handle, handle.label, click
 
     def drag(self, previous: Pointer) -> None:
         with suppress(PrvizError):  # the handle waits at the last place that was valid
             self.session.preview(self._handle.move(self.before, self.place))
+
+    def release(self) -> None:
+        if self._handle.upright and not self.moved:
+            self._click.press()
+            self._click.release()
+        else:
+            super().release()
+
+
+def handle_under(handles: Sequence[Handle], pointer: Pointer) -> Handle | None:
+    places = np.reshape([handle.point for handle in handles], (-1, 2))
+    index = nearest(places, pointer, REACH + 2)
+    if index is None:
+        uprights = np.array([handle.upright for handle in handles], dtype=bool)
+        places[uprights, 1] = np.clip(pointer.point[1], 0, places[uprights, 1])
+        index = nearest(places, pointer)
+    return None if index is None else handles[index]
 
 
 def gesture_for(canvas: GestureTarget, tool: str, pointer: Pointer, button: Qt.MouseButton) -> Gesture:
@@ -207,14 +234,14 @@ def gesture_for(canvas: GestureTarget, tool: str, pointer: Pointer, button: Qt.M
         return Spray(canvas, pointer)
     if tool == "erase":
         return Erase(canvas, pointer)
-    handles = canvas.handles
-    places = np.reshape([handle.point for handle in handles], (-1, 2))
-    if (index := nearest(places, pointer, REACH + 2)) is not None:
-        return DragHandle(canvas, pointer, handles[index])
+    plain: Gesture = Enclose(canvas, pointer, tool == "lasso")
+    if tool in ("add", "probe"):
+        plain = Add(canvas, pointer) if tool == "add" else Probe(canvas, pointer)
+    if handle := handle_under(canvas.handles, pointer):
+        return DragHandle(canvas, pointer, handle, plain)
     if tool == "probe":
-        return Probe(canvas, pointer)
-    plain = Add(canvas, pointer) if tool == "add" else Enclose(canvas, pointer, tool == "lasso")
-    points = session.document.samples.points
+        return plain
+    points = plain.places
     if (row := nearest(points, pointer)) is None:
         return plain
     if row in session.selection:
@@ -222,6 +249,10 @@ def gesture_for(canvas: GestureTarget, tool: str, pointer: Pointer, button: Qt.M
     # Among dense samples there is no free place from which to start a box.
     dense = len(near_stroke(pointer.viewport.to_pixels(points), pointer.pixel, pointer.pixel, REACH)) > 2
     return plain if dense and tool != "add" else Move(canvas, pointer, np.array([row]), plain)
+
+
+def _through_sample(document: Document, row: int) -> Document:
+    return slice_through(document, document.samples.points[row])
 
 
 def _extends(pointer: Pointer) -> bool:

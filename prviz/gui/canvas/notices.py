@@ -34,8 +34,10 @@ class Notices(QObject):
         for widget in (self.hint, self.note):
             widget.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
 
-    def show_empty(self, empty: bool, clustering: bool) -> None:
-        if clustering:
+    def show_empty(self, empty: bool, clustering: bool, obstacle: str) -> None:
+        if obstacle:
+            self.hint.setText(obstacle)
+        elif clustering:
             self.hint.setText("Click to add samples. They need no class.")
         else:
             self.hint.setText("Click to add samples. Press 2 for the second class.")

@@ -51,29 +51,35 @@ class EditCommands:
         if not text.strip():
             raise PrvizError("The clipboard holds no text. Copy samples, or cells of a spreadsheet, first.")
         source = wait_for(self._workspace, "Reading the clipboard…", partial(load_text, text))
-        before = len(session.document.samples)
+        before, features = len(session.document.samples), len(session.document.samples.features)
+        only_points = len(source.columns) == features
+        recipe = Recipe(label="none" if only_points else None, features=None if features == 2 else "all")
         try:
-            reading = wait_for(self._workspace, "Reading the clipboard…", partial(extract, source, Recipe()))
+            reading = wait_for(self._workspace, "Reading the clipboard…", partial(extract, source, recipe))
         except PrvizError:
             reading = None
         bare = (
             reading is not None
             and not reading.samples.classes
-            and len(source.columns) <= 3
+            and len(source.columns) <= features + 1
             and not reading.skipped
         )
-        if reading is None or not (reading.plain or bare) or (not before and not bare):
-            self._files.import_source(source, None, None, always_ask=reading is None or not reading.plain)
+        fits = reading is not None and len(reading.samples.features) == features
+        clear = reading is not None and (
+            reading.plain or (features > 2 and not reading.doubt and not reading.skipped)
+        )
+        if reading is None or not fits or not (clear or bare) or (not before and not bare):
+            self._files.import_source(source, None, None, always_ask=not clear or (before > 0 and not fits))
             return
         samples = reading.samples
-        if len(source.columns) == 2:
+        if only_points:
             session.apply(
                 "Paste", lambda document: add_samples(document, samples.points, session.current_class)
             )
         else:
             session.apply("Paste", lambda document: append_samples(document, samples))
         session.select(np.arange(before, len(session.document.samples)))
-        self._workspace.canvas.reveal(samples.points)
+        self._workspace.canvas.reveal_samples(session.selection)
         session.message.emit(" ".join([f"Pasted {counted(len(samples), 'sample')}.", *samples.notes]))
 
     def press_number(self, index: int) -> None:

@@ -11,7 +11,7 @@ from prviz.core.evaluation.schemes import Scheme
 from prviz.document.analysis import Analysis, analyse
 from prviz.document.class_edits import replace_samples
 from prviz.document.document import blank_document
-from prviz.document.sample_edits import append_samples
+from prviz.document.sample_edits import append_samples, matching_features
 from prviz.figures.figure import Figure
 from prviz.files.atomic import write_atomically
 from prviz.files.examples import Example
@@ -71,9 +71,9 @@ class FileCommands:
             return guarded(self._workspace, self.save)
         return answer is _DISCARD
 
-    def new(self) -> None:
+    def new(self, features: int = 2) -> None:
         if self.may_discard():
-            self._workspace.show_project(Project(blank_document()))
+            self._workspace.show_project(Project(blank_document(features)))
 
     def open(self, paths: Sequence[Path] = (), always_ask: bool = False) -> None:
         paths = paths or choose_files(self._workspace, "Import Samples" if always_ask else "Open", _FILTERS)
@@ -117,9 +117,14 @@ class FileCommands:
             return
         samples, layout, had_samples = reading.samples, reading.layout, len(session.document.samples) > 0
         if appends:
-            session.apply("Append Samples", lambda document: append_samples(document, samples))
+            more = matching_features(samples, session.document)
+            session.apply("Append Samples", lambda document: append_samples(document, more))
         else:
             document = with_layout(replace_samples(session.document, samples), layout)
+            if len(samples.features) > 2:
+                document = document.but(viewpoint=document.viewpoint.but(sees="drawn"))
+            if reading.test is not None:
+                document = document.but(test=reading.test, scheme=Scheme("test-file"))
             if session.history.undo_label is None and not had_samples and session.path is None:
                 session.start(document, path.stem if path else session.name, saved=path is not None)
             else:
@@ -149,7 +154,8 @@ class FileCommands:
         self._session.apply(
             "Open Test Samples", lambda current: current.but(test=test, scheme=scheme, mode="classify")
         )
-        self._workspace.canvas.reveal(test.points)
+        if (drawn := self._workspace.canvas.space.drawn.test) is not None:
+            self._workspace.canvas.reveal(drawn.points)
         self._session.message.emit(
             " ".join([f"{counted(len(test), 'test sample')}, drawn hollow.", *test.notes])
         )
@@ -254,7 +260,7 @@ def _load(paths: Sequence[Path], sheet: str | None, encoding: str | None) -> Sou
 def _plain_reading(source: Source) -> Reading | None:
     """None where the user must have a say, which includes a guess that failed."""
     try:
-        reading = extract(source, Recipe())
+        reading = extract(source, Recipe(keep_others=True))
     except PrvizError:
         return None
     return reading if reading.plain else None

@@ -11,9 +11,11 @@ from prviz.core.data.generators import GENERATORS
 from prviz.document.document import Mode
 from prviz.files.examples import list_examples
 from prviz.gui.appearance.theme import theme
+from prviz.gui.canvas.canvas import why_no_tool
 from prviz.gui.commands.editing import EditCommands
 from prviz.gui.commands.files import FileCommands, recent_files
 from prviz.gui.commands.viewing import switch_mode, toggle_compare, toggle_full_screen
+from prviz.gui.dialogs.features import show_overview
 from prviz.gui.dialogs.generate import generate_samples
 from prviz.gui.dialogs.messages import guarded, show_about
 from prviz.gui.panels.classes import add_and_choose_class
@@ -116,7 +118,7 @@ def command_table(
             name,
             tip,
             lambda: canvas.tool == name,
-            clustering if name == "probe" else None,
+            lambda: why_no_tool(name, session.document),
         )
 
     def tab(name: str, number: int) -> Command:
@@ -146,7 +148,8 @@ def command_table(
         )
 
     file_menu: Entries = [
-        Command("new", "&New", files.new, [_Key.New]),
+        Command("new", "&New with Two Features", files.new, [_Key.New]),
+        Command("new line", "New with One Fea&ture", partial(files.new, 1)),
         Command("window", "New &Window", new_window, ["Ctrl+Shift+N"]),
         Command("open", "&Open…", files.open, [_Key.Open], "open", "Open a project or a table of samples"),
         Submenu("Open &Recent", [], list_recent),
@@ -240,6 +243,16 @@ def command_table(
             clustering,
         ),
         None,
+        Command(
+            "overview",
+            "&Overview of the Features…",
+            partial(show_overview, window, session),
+            ["O"],
+            blocked=lambda: (
+                no_samples()
+                or ("" if len(session.document.samples.features) > 1 else "There is only one feature")
+            ),
+        ),
         Command("fit", "&Fit View", canvas.fit_view, ["F"], "fit", "Show all the samples"),
         Command("zoom in", "Zoom &In", partial(canvas.zoom, 0.8), [_Key.ZoomIn, "Ctrl+=", "+"]),
         Command("zoom out", "Zoom &Out", partial(canvas.zoom, 1.25), [_Key.ZoomOut, "-"]),

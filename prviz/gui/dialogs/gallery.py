@@ -14,7 +14,8 @@ from prviz.files.project import open_project
 from prviz.gui.state.worker import Worker
 from prviz.gui.widgets.basics import column, label, row
 from prviz.plot.export import Export
-from prviz.scenes.canvas import canvas_figure, home_view
+from prviz.scenes.canvas import canvas_figure
+from prviz.scenes.framing import home_view
 
 _THUMBNAIL = QSize(192, 128)
 

@@ -7,6 +7,7 @@ from prviz.core.classifiers.catalogue import CLASSIFIERS
 from prviz.document.choices import chosen_method, truth_decides
 from prviz.document.document import Document
 from prviz.document.method import BAYES_RULE
+from prviz.document.space import space_of
 from prviz.gui.panels.options import OptionControl, control_for
 from prviz.gui.panels.panel import Panel, method_edit
 from prviz.gui.state.session import Session
@@ -30,7 +31,7 @@ class ClassifierPanel(Panel):
             sizes,
             truth_decides(document),
             document.truth is None,
-            document.samples.features,
+            space_of(document).seen.samples.features,
         )
 
     def show_document(self, document: Document) -> None:
@@ -50,7 +51,7 @@ class ClassifierPanel(Panel):
         for name, page in self._pages.items():
             page.setVisible(name == method.classifier and not by_truth and bool(method.values))
         for name, value in method.values.items():
-            self.controls[method.classifier][name].show_value(value, document)
+            self.controls[method.classifier][name].show_value(value, space_of(document).seen)
         hint = "" if method.values else f"{method.kind.help}."
         if by_truth:
             hint = "Nothing is fitted: the true densities and priors decide."

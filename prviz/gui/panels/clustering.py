@@ -19,9 +19,10 @@ from prviz.document.cluster_edits import (
 )
 from prviz.document.clusters import METHODS, Clusters
 from prviz.document.document import Document
+from prviz.document.space import space_of
 from prviz.gui.appearance.icons import set_icon
 from prviz.gui.panels.panel import EditSlider, Panel
-from prviz.gui.state.session import Edit, Session
+from prviz.gui.state.session import Edit, Session, State
 from prviz.gui.widgets.basics import STRETCH, button, column, describe, group, label, row
 from prviz.gui.widgets.fields import Caption, Menu, NumberField, Segments, check_box
 from prviz.gui.widgets.number_table import NumberTable
@@ -47,7 +48,7 @@ class ClusteringPanel(Panel):
         self.k_slider = EditSlider(
             session, "Clusters k slider", "Change k", lambda at: partial(change_clustering, k=at + 1)
         )
-        tip = "Give both features a standard deviation of 1 first"
+        tip = "Give every feature a standard deviation of 1 first"
         self.standardise = check_box("Standardise the features", tip, lambda on: self._change(standardise=on))
         self.start = Segments(_STARTS, self._choose_start)
         self.seed = NumberField(
@@ -96,7 +97,7 @@ class ClusteringPanel(Panel):
         return self.session.analysis.clusters if self.session.analysis else None
 
     def watched(self, document: Document) -> object:
-        return document.clustering, document.samples.features
+        return document.clustering, space_of(document).seen.samples.features
 
     def show_document(self, document: Document) -> None:
         settings = document.clustering
@@ -110,7 +111,7 @@ class ClusteringPanel(Panel):
         self._seeding.setHidden(settings.start == "placed")
         self.centres.setVisible(settings.start == "placed")
         names = [str(number) for number in range(1, len(settings.centres) + 1)]
-        self.centres.show_numbers(settings.centres, names, document.samples.features)
+        self.centres.show_numbers(settings.centres, names, space_of(document).seen.samples.features)
         self._show_run()
 
     def _show_run(self) -> None:
@@ -137,7 +138,7 @@ class ClusteringPanel(Panel):
 
     def _type_centre(self, index: int, axis: int, value: float) -> None:
         starts = np.array(self.session.document.clustering.centres)
-        point = np.where(np.arange(2) == axis, value, starts[index])
+        point = np.where(np.arange(starts.shape[1]) == axis, value, starts[index])
         self.session.apply("Move Centre", lambda document: place_centre(document, starts, index, point))
 
     def _position(self) -> tuple[int, int]:
@@ -188,11 +189,7 @@ class ClusteringPanel(Panel):
     def _adopt(self) -> None:
         self._pause()
         clusters, document = self._clusters, self.session.document
-        if (
-            clusters
-            and clusters.points is document.samples.points
-            and clusters.settings == document.clustering
-        ):
+        if clusters and self.session.state is State.READY and clusters.settings == document.clustering:
             self.session.apply(
                 "Turn Clusters into Classes", lambda current: clusters_to_classes(current, clusters)
             )

@@ -4,9 +4,11 @@ from functools import partial
 
 from prviz.document.choices import classifier_of, drawn_methods
 from prviz.document.document import Document, Layer
+from prviz.document.sample_edits import name_feature
+from prviz.document.space import drawn_features
 from prviz.gui.panels.panel import Panel
 from prviz.gui.state.session import Session
-from prviz.gui.widgets.basics import column, describe, row
+from prviz.gui.widgets.basics import column, describe, group, row
 from prviz.gui.widgets.fields import Caption, TextField, check_box
 from prviz.presenters.table import presenter_for
 
@@ -21,6 +23,7 @@ LAYER_TEXTS: dict[Layer, Caption] = {
     "shading": Caption(
         "Posterior shading", "Deepen the colour by how far the likeliest class leads the next"
     ),
+    "histogram": Caption("Histogram", "Count the samples of each class in bins, on the scale of the curves"),
     "misclassified": Caption(
         "Misclassified samples", "Ring each in the colour of the class that it is given"
     ),
@@ -30,16 +33,33 @@ LAYER_TEXTS: dict[Layer, Caption] = {
     ),
     "legend": Caption("Legend", "Name the classes and lines above the plot"),
 }
+_LINE_TEXTS: dict[Layer, Caption] = LAYER_TEXTS | {
+    "boundaries": Caption("Thresholds", "Draw a line wherever the decision changes. It can be dragged."),
+    "contours": Caption("Densities and areas of error", "Draw each class's prior times its density"),
+    "means": Caption("Means", "Mark each mean on the axis"),
+    "shading": Caption("Posteriors", "Draw the probability of each class, from 0 to 1"),
+    "truth": Caption("Truth and Bayes threshold", "Draw the true densities, and shade the error under them"),
+}
+
+
+def _texts(document: Document) -> dict[Layer, Caption]:
+    return _LINE_TEXTS if len(drawn_features(document)) == 1 else LAYER_TEXTS
 
 
 def _why_unavailable(layer: Layer, document: Document) -> str:
     if document.mode == "cluster":
-        return "Clusters have no such layer" if layer in ("shading", "misclassified", "truth") else ""
+        return (
+            "Clusters have no such layer"
+            if layer in ("shading", "histogram", "misclassified", "truth")
+            else ""
+        )
     if layer == "truth" and document.truth is None:
         return "Define true distributions in the Truth tab first"
     kinds = [classifier_of(document, method) for method in drawn_methods(document)]
     if layer == "shading" and not any(kind.has_posteriors for kind in kinds):
         return f"{kinds[0].title} has no posteriors"
+    if layer == "contours" and document.truth and len(drawn_features(document)) == 1:
+        return ""
     if layer in ("contours", "means") and not any(layer in presenter_for(kind).legend for kind in kinds):
         return f"{kinds[0].title} draws none"
     return ""
@@ -54,17 +74,20 @@ class LayersPanel(Panel):
         column(*self.boxes.values(), into=self).setSpacing(3)
 
     def watched(self, document: Document) -> object:
-        return document.layers, [_why_unavailable(layer, document) for layer in self.boxes]
+        return document.layers, _texts(document), [_why_unavailable(layer, document) for layer in self.boxes]
 
     def show_document(self, document: Document) -> None:
         for layer, box in self.boxes.items():
             reason = _why_unavailable(layer, document)
             box.setChecked(layer in document.layers and not reason)
             box.setEnabled(not reason)
-            describe(box, box.text(), reason or LAYER_TEXTS[layer].tip)
+            text, tip = _texts(document)[layer]
+            box.setText(text)
+            describe(box, text, reason or tip)
+        self.boxes["histogram"].setVisible(len(drawn_features(document)) == 1)
 
     def _toggle(self, layer: Layer, on: bool) -> None:
-        name = LAYER_TEXTS[layer].text
+        name = _texts(self.session.document)[layer].text
         if on:
             self.session.apply(
                 f"Show {name}", lambda document: document.but(layers=document.layers | {layer})
@@ -79,22 +102,28 @@ class AxesPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.names = [
-            TextField(f"Name of the {axis} axis", partial(self._rename, axis), self.problem) for axis in "xy"
+            TextField(f"Name of the {axis} axis", partial(self._rename, index), self.problem)
+            for index, axis in enumerate("xy")
         ]
         tip = "One unit is as long on both axes, so circles look round"
         self.equal = check_box(
             "Equal scales", tip, lambda on: session.apply("Axis Scales", lambda d: d.but(equal_axes=on))
         )
-        column(row("x", self.names[0]), row("y", self.names[1]), self.equal, self.problem, into=self)
+        self._rows = [group(row(axis, field)) for axis, field in zip("xy", self.names, strict=True)]
+        column(*self._rows, self.equal, self.problem, into=self)
 
     def watched(self, document: Document) -> object:
-        return document.samples.features, document.equal_axes
+        return document.samples.features, drawn_features(document), document.equal_axes
 
     def show_document(self, document: Document) -> None:
-        for field, name in zip(self.names, document.samples.features, strict=True):
-            field.show_value(name)
+        drawn = drawn_features(document)
+        for axis, each in enumerate(self._rows):
+            each.setVisible(axis < len(drawn))
+        for field, feature in zip(self.names, drawn, strict=False):
+            field.show_value(document.samples.features[feature])
         self.equal.setChecked(document.equal_axes)
+        self.equal.setHidden(len(drawn) == 1)
 
-    def _rename(self, axis: str, name: str) -> None:
-        names = dict(zip("xy", self.session.document.samples.features, strict=True)) | {axis: name}
-        self.session.apply("Name Axis", lambda document: name_axes(document, names["x"], names["y"]))
+    def _rename(self, axis: int, name: str) -> None:
+        feature = drawn_features(self.session.document)[axis]
+        self.session.apply("Name Axis", lambda document: name_feature(document, feature, name))

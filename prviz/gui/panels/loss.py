@@ -12,7 +12,7 @@ from prviz.gui.state.session import Session
 from prviz.gui.widgets.basics import STRETCH, button, column, group, label, row, show_text
 from prviz.gui.widgets.fields import NumberField, check_box
 from prviz.gui.widgets.number_table import NumberTable
-from prviz.reports.boundaries import threshold_report
+from prviz.reports.boundaries import ratio_test_report
 from prviz.reports.rendering import as_text
 
 _FIRST_REJECT_COST = 0.2
@@ -96,5 +96,7 @@ def _risk_lines(errors: Errors) -> list[str]:
         for name, each in (("Bayes risk", truth.least_risk), ("True risk of the fit", truth.fitted)):
             if each:
                 lines.append(f"{name}: {each.risk(truth.rule):.{each.decimals}f}")
-    tests = [as_text([block]).strip().replace(" ratio p(", " ratio\np(") for block in threshold_report(model)]
+    tests = [
+        as_text([block]).strip().replace(" ratio p(", " ratio\np(") for block in ratio_test_report(model)
+    ]
     return lines + tests

@@ -3,10 +3,12 @@
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QWidget
 
+from prviz.document.space import drawn_features
 from prviz.gui.panels.classes import ClassesPanel
 from prviz.gui.panels.classifier import ClassifierPanel
 from prviz.gui.panels.clustering import ClusteringPanel
 from prviz.gui.panels.compare import ComparePanel
+from prviz.gui.panels.features import FeaturesPanel
 from prviz.gui.panels.layers import AxesPanel, LayersPanel
 from prviz.gui.panels.loss import LossPanel
 from prviz.gui.panels.priors import PriorsPanel
@@ -24,8 +26,10 @@ class SidePanel(QScrollArea):
         self.priors, self.loss = PriorsPanel(session), LossPanel(session, live_errors)
         self.compare, self.clustering = ComparePanel(session), ClusteringPanel(session)
         self.layers, self.axes = LayersPanel(session), AxesPanel(session)
+        self.features = FeaturesPanel(session)
         self.folds = {
             "classes": Fold("Classes", self.classes, True, self.classes.add),
+            "features": Fold("Features", self.features, True),
             "classifier": Fold("Classifier", self.classifier, True),
             "priors": Fold("Priors", self.priors, True),
             "loss": Fold("Loss and reject", self.loss, False),
@@ -65,6 +69,9 @@ class SidePanel(QScrollArea):
         for name in ("classes", "classifier", "priors", "loss", "compare"):
             self.folds[name].setVisible(not clustering)
         self.folds["clustering"].setVisible(clustering)
+        document = self._session.document
+        count = len(document.samples.features)
+        self.folds["features"].setVisible(count > 2 or drawn_features(document) != tuple(range(count)))
 
     def _unfold_what_is_set(self) -> None:
         document = self._session.document

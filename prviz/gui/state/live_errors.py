@@ -9,7 +9,7 @@ from prviz.core.evaluation.confusion import Confusion, confusion
 from prviz.document.analysis import Analysis, training_confusion
 from prviz.document.choices import split_samples
 from prviz.document.true_errors import TrueErrors, true_errors
-from prviz.gui.state.session import Session
+from prviz.gui.state.session import Session, State
 from prviz.gui.state.worker import Worker
 
 _QUICK_SECONDS = 0.1
@@ -39,7 +39,11 @@ class LiveErrors(QObject):
         session.changed.connect(self._age)
 
     def _age(self) -> None:
-        current = self.latest and self.latest.analysis.document is self._session.document
+        current = (
+            self.latest
+            and self.latest.analysis is self._session.analysis
+            and self._session.state is State.READY
+        )
         if not current and not self._expiry.isActive():
             self._expiry.start()
 
@@ -71,7 +75,7 @@ def _count(analysis: Analysis) -> Errors:
     model = analysis.model
     if not len(model.rule.live):
         return Errors(analysis, None, None, true_errors(analysis))
-    _, hollow, _ = split_samples(analysis.document)
+    _, hollow, _ = split_samples(analysis.space.seen)
     test = None
     if hollow is not None and hollow.counts.any():
         test = confusion(hollow.labels, model.decide(hollow.points), len(hollow.classes))

@@ -65,7 +65,7 @@ class ClusterStudyTab(Tab):
         self.chart.view.pressed.connect(self._take)
 
     def show_analysis(self, analysis: Analysis) -> None:
-        name, document = self.studies.value, analysis.document
+        name, document = self.studies.value, analysis.space.seen
         self._choices.setVisible(name == "linkages")
         self._hint.setText(_STUDIES[name].tip)
         linkages = tuple(each for each, box in self.linkages.items() if box.isChecked())

@@ -34,6 +34,7 @@ class ClustersTab(Tab):
     def __init__(self, canvas: Canvas) -> None:
         super().__init__(canvas)
         self._clusters: Clusters | None = None
+        self._places = canvas.places
         self._dragging = False
         self.chart, self.report = Chart("Clustering chart", self.export_wanted.emit), ReportView("Clusters")
         self.report.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
@@ -61,7 +62,7 @@ class ClustersTab(Tab):
             return figure, cluster_report(clusters, analysis.document.samples)
 
         def show(result: tuple[Figure, list[Block]]) -> None:
-            self._clusters = clusters
+            self._clusters, self._places = clusters, analysis.space.drawn.samples.points
             figure, blocks = result
             self.chart.show_figure(figure)
             self.report.show_blocks(blocks)
@@ -112,7 +113,7 @@ class ClustersTab(Tab):
             if gaps.min() <= _BRANCH_REACH:
                 # A leg stands for the child below it, and the bar for the merge.
                 node = layout.nodes[link] if side == 1 else layout.children[link, side // 2]
-                members = clusters.points[clusters.run.members(int(node))]
+                members = self._places[clusters.run.members(int(node))]
                 marks = [Lines([links[link] if side == 1 else links[link, side : side + 2]], Stroke(INK, 3))]
         self.chart.view.show_overlay(marks)
         self.canvas.highlight(members)

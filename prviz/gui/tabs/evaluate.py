@@ -18,11 +18,13 @@ from prviz.core.evaluation.roc import Roc, roc
 from prviz.core.evaluation.schemes import FOLDS, KIND, KINDS, SEED, SHARE, Scheme
 from prviz.core.evaluation.sweep import Sweep, sweep
 from prviz.core.models.model import Model
-from prviz.document.analysis import Analysis, evaluate_method
-from prviz.document.choices import chosen_method, truth_decides
+from prviz.document.analysis import Analysis, evaluate_method, judging_inputs
+from prviz.document.choices import chosen_method, drawn_samples, truth_decides
 from prviz.document.document import Document
 from prviz.document.method import Method
+from prviz.document.space import Space
 from prviz.figures.charts.errors import roc_figure, sweep_figure, sweep_scale
+from prviz.files.project.columns import leak_notes
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.panels.panel import method_edit
 from prviz.gui.state.worker import Worker
@@ -45,6 +47,7 @@ _LEAVE_ONE_OUT_BIAS = (
 class _Result(NamedTuple):
     blocks: list[Block]
     evaluation: Evaluation
+    space: Space
 
 
 def _evaluate(analysis: Analysis) -> _Result:
@@ -56,7 +59,10 @@ def _evaluate(analysis: Analysis) -> _Result:
         title = f"{method.title}. {document.scheme.title}"
         return confusion_report(title, counts, evaluation.samples.classes, model.rule)
 
-    blocks = [*report(method, analysis.model, evaluation.confusion), *map(Sentence, evaluation.notes)]
+    blocks = [
+        *report(method, analysis.model, evaluation.confusion),
+        *map(Sentence, [*evaluation.notes, *leak_notes(document)]),
+    ]
     others = [each for each in analysis.compared if each.method.pin != method.pin]
     if others:
         blocks.append(Heading("Compared"))
@@ -65,7 +71,7 @@ def _evaluate(analysis: Analysis) -> _Result:
         for block in report(each.method, each.model, counts):
             # Only the chosen classifier's samples can be marked.
             blocks.append(replace(block, links={}) if isinstance(block, Table) else block)
-    return _Result(blocks, evaluation)
+    return _Result(blocks, evaluation, analysis.space)
 
 
 class EvaluateTab(Tab):
@@ -189,8 +195,9 @@ class EvaluateTab(Tab):
 
     def _start_sweep(self, document: Document) -> None:
         method, option = document.method, document.method.kind.swept_option
-        fixed = {name: value for name, value in method.arguments.items() if not option or name != option.name}
-        inputs = (document.samples, method.classifier, fixed, document.scheme, document.test)
+        source, options = judging_inputs(document, method)
+        fixed = {name: value for name, value in options.items() if not option or name != option.name}
+        inputs = (source.samples, method.classifier, fixed, document.scheme, source.test)
         if inputs != self._swept:
             self._swept, self._sweep = inputs, None
             quick = self.session.in_gesture and self.sweeper.seconds < 0.3
@@ -240,7 +247,8 @@ class EvaluateTab(Tab):
         if self._result:
             result = self._result.evaluation
             true, decided = map(int, link.toString().split(","))
-            points = result.samples.points[(result.samples.labels == true) & (result.decisions == decided)]
+            rows = result.rows[(result.samples.labels == true) & (result.decisions == decided)]
+            points = drawn_samples(self._result.space.drawn)[-1].points[rows]
             again = np.array_equal(points, self.canvas.highlighted)
             self.canvas.highlight(None if again else points)
             count, names = counted(len(points), "sample"), result.samples.classes

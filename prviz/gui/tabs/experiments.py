@@ -9,7 +9,9 @@ from PySide6.QtGui import QHideEvent
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import counted
+from prviz.core.data.samples import Samples
 from prviz.core.experiments.curves import Curves
+from prviz.core.experiments.features import FeatureCurves, errors_by_features, trunk_truth
 from prviz.core.experiments.learning import learning_curves
 from prviz.core.experiments.neighbours import errors_by_k, errors_by_size
 from prviz.core.experiments.stability import stability
@@ -17,8 +19,9 @@ from prviz.core.experiments.trials import MAX_REPEATS
 from prviz.core.models.model import Model
 from prviz.core.models.options import Number
 from prviz.document.document import Document
+from prviz.document.space import sees_projection, space_of
 from prviz.document.truth_edits import truth_of
-from prviz.figures.charts.errors import experiment_figure
+from prviz.figures.charts.errors import experiment_figure, features_figure
 from prviz.figures.figure import LegendEntry
 from prviz.figures.stability import RESAMPLED, BoundaryBundle
 from prviz.gui.canvas.canvas import Canvas
@@ -49,6 +52,11 @@ _EXPERIMENTS = {
     "learning": _Experiment(
         "Learning curves of the covariance modes", 30, "With few samples, fewer parameters win."
     ),
+    "features": _Experiment(
+        "Error as features are added",
+        20,
+        "The six covariance modes on the first 1, 2, 3… features, with the number of samples fixed.",
+    ),
     "stability": _Experiment(
         "Stability of the boundary",
         50,
@@ -61,20 +69,30 @@ _NEEDS_TRUTH = (
     "A true error needs true distributions. Define them in the Truth tab first. "
     "To choose k for your own samples, use the Evaluate tab."
 )
+_TRUNK = "With fewer than 3 features here, it uses two unit Gaussians with means ±1/√i in feature i."
 _PLAIN_RULE = "No loss or reject applies here."
 # Every model of the stability experiment keeps its samples.
 _MOST_KEPT_SAMPLES = 5_000_000
 
-_Outcome = Curves | list[Model]
+_Outcome = Curves | FeatureCurves | list[Model]
+
+
+def _source(name: str, document: Document) -> Document:
+    return document if name == "features" else space_of(document).seen
 
 
 def _inputs(name: str, document: Document) -> object:
     """What an experiment's result depends on."""
+    document = _source(name, document)
     truth = document.truth
     source = (truth.classes, document.classes) if truth else document.samples
     if name == "stability":
         return source, document.method.classifier, document.method.arguments, _draw_size(document)
-    return (source, _gaussian_options(document)) if name == "learning" else source
+    return (source, _gaussian_options(document)) if name in ("learning", "features") else source
+
+
+def _subject(samples: Samples) -> object:
+    return samples.classes, len(samples.features)
 
 
 def _draw_size(document: Document) -> int:
@@ -87,8 +105,19 @@ def _gaussian_options(document: Document) -> dict[str, object]:
 
 
 def _experiment(name: str, document: Document, repeats: int, seed: int) -> Iterator[_Outcome]:
+    if sees_projection(document) and document.truth is None and name == "learning":
+        raise PrvizError(
+            "The projection has seen the samples that would judge it. Draw two features, or use all."
+        )
+    document = _source(name, document)
     truth, method = truth_of(document), document.method
-    if name == "learning":
+    if name == "features":
+        few = len(document.samples.features) < 3
+        source = trunk_truth() if few else truth or document.samples
+        yield from errors_by_features(
+            source, _gaussian_options(document) | ({"priors": "counts"} if few else {}), repeats, seed
+        )
+    elif name == "learning":
         yield from learning_curves(
             truth or document.samples, _gaussian_options(document), repeats=repeats, seed=seed
         )
@@ -185,18 +214,26 @@ class ExperimentsTab(Tab):
     def _show(self) -> None:
         name, document = self.menu.value, self.session.document
         inputs, outcome = self.results.get(name, (None, None))
-        if isinstance(outcome, list) and outcome[0].samples.classes != document.classes:
-            outcome = None  # boundaries between other classes say nothing about these
+        space = space_of(document)
+        if isinstance(outcome, list) and _subject(outcome[0].samples) != _subject(space.seen.samples):
+            outcome = None  # boundaries between other classes, or in other features, say nothing about these
         stale = outcome is not None and inputs != _inputs(name, document)
         lacks_truth = name in ("by-size", "by-k") and document.truth is None
-        if not self.isVisible() or self._shown == (name, id(outcome), stale, lacks_truth):
+        state = name, id(outcome), stale, lacks_truth, document.viewpoint
+        if not self.isVisible() or self._shown == state:
             return
-        self._shown, tab_marks = (name, id(outcome), stale, lacks_truth), TabMarks()
+        self._shown, tab_marks = state, TabMarks()
         show_text(self.stale, "Stale: the document has changed since this run." if stale else "")
-        show_text(self._hint, " ".join([*outcome.notes, _PLAIN_RULE]) if isinstance(outcome, Curves) else "")
+        curves = outcome.errors if isinstance(outcome, FeatureCurves) else outcome
+        notes = [*curves.notes, _PLAIN_RULE] if isinstance(curves, Curves) else []
+        if name == "features" and len(document.samples.features) < 3:
+            notes.insert(0, _TRUNK)
+        show_text(self._hint, " ".join(notes))
         if outcome is None:
             advice = _NEEDS_TRUTH if lacks_truth else "Press Run."
             self.chart.show_message(f"{_EXPERIMENTS[name].about}\n\n{advice}")
+        elif isinstance(outcome, FeatureCurves):
+            self.chart.show_figure(replace(features_figure(outcome), title="Stale result" if stale else ""))
         elif isinstance(outcome, Curves):
             self.chart.show_figure(replace(experiment_figure(outcome), title="Stale result" if stale else ""))
         else:
@@ -206,5 +243,5 @@ class ExperimentsTab(Tab):
             )
             text = f"{count} of other samples (stale)" if stale else f"{count} of other samples"
             key = LegendEntry(text, RESAMPLED._replace(opacity=0.8))
-            tab_marks = TabMarks(legend=(key,), slow_marks=partial(self._bundle.marks, outcome))
+            tab_marks = TabMarks(legend=(key,), slow_marks=partial(self._bundle.marks, outcome, space.plane))
         self.decorate(tab_marks)

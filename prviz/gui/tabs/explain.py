@@ -5,14 +5,14 @@ from functools import partial
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
-from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_COORDINATE
 from prviz.document.analysis import Analysis
 from prviz.document.document import Document
+from prviz.document.space import space_of
+from prviz.document.viewpoint_edits import pin_probe
 from prviz.figures.figure import Resolution
 from prviz.figures.marks import Mark
 from prviz.gui.canvas.canvas import Canvas
-from prviz.gui.canvas.gestures import Handle
+from prviz.gui.canvas.handles import Handle
 from prviz.gui.canvas.picking import snapped
 from prviz.gui.tabs.tab import Tab
 from prviz.gui.widgets.basics import STRETCH, button, describe, label, row
@@ -22,12 +22,6 @@ from prviz.gui.widgets.report_view import ReportView
 from prviz.presenters.table import presenter_of
 from prviz.reports.blocks import Block
 from prviz.scenes.canvas import TabMarks, query_marks
-
-
-def _pin(document: Document, point: Floats) -> Document:
-    if np.abs(point).max() > MAX_COORDINATE:
-        raise PrvizError(f"A coordinate must be within ±{MAX_COORDINATE:g}.")
-    return document.but(probe=tuple(point.tolist()))
 
 
 class ExplainTab(Tab):
@@ -49,7 +43,7 @@ class ExplainTab(Tab):
         canvas.view_changed.connect(self.update_analysis)
 
     def watched(self, document: Document) -> object:
-        return (document.probe,)
+        return document.probe, space_of(document).is_slice
 
     def show_document(self, document: Document) -> None:
         pinned = document.probe is not None
@@ -60,7 +54,10 @@ class ExplainTab(Tab):
             self.pin, "Pin", "Let the point follow the cursor" if pinned else "Keep the point where it is"
         )
         following = "It follows the cursor. Type it, or click with Probe, to pin it."
-        self._hint.setText("It is pinned. Drag it on the canvas, or type it." if pinned else following)
+        hint = "It is pinned. Drag it on the canvas, or type it." if pinned else following
+        if space_of(document).is_slice:
+            hint += " Its other features are those of the slice."
+        self._hint.setText(hint)
 
     def show_analysis(self, analysis: Analysis) -> None:
         viewport, document = self.canvas.viewports[0], analysis.document
@@ -68,18 +65,20 @@ class ExplainTab(Tab):
             self._point = np.array(document.probe)
         elif self._point is None or not viewport.view.contains(self._point[None])[0]:
             self._point = snapped(viewport.view.centre, viewport)
-        point = self._point
+        place, space = self._point, analysis.space
+        point = space.points(place[None])[0]
+        self.fields[1].setHidden(space.is_line)
         resolution = Resolution(viewport.view, viewport.rect.width(), viewport.rect.height())
-        for field, value in zip(self.fields, point.tolist(), strict=True):
+        for field, value in zip(self.fields, place.tolist(), strict=True):
             field.show_number(value)
 
         def work() -> tuple[list[Block], list[Mark]]:
-            return presenter_of(analysis.model).explain(point), query_marks(analysis, point, resolution)
+            return presenter_of(analysis.model).explain(point), query_marks(analysis, place, resolution)
 
         def show(result: tuple[list[Block], list[Mark]]) -> None:
             blocks, marks = result
             self.report.show_blocks(blocks)
-            handles = [Handle(point, "Move Point x", _pin)] if document.probe else []
+            handles = [Handle(place, "Move Point x", pin_probe)] if document.probe else []
             self.decorate(TabMarks(marks), handles)
 
         self.compute(work, show, let_finish=True)
@@ -91,10 +90,10 @@ class ExplainTab(Tab):
 
     def _type(self, axis: int, value: float) -> None:
         point = np.where(np.arange(2) == axis, value, 0 if self._point is None else self._point)
-        self.session.apply("Move Point x", lambda document: _pin(document, point))
+        self.session.apply("Move Point x", lambda document: pin_probe(document, point))
         self.fields[axis].show_number(value)
-        self.canvas.reveal(point[None])
+        self.canvas.reveal(np.array([self.session.document.probe]))
 
     def _toggle_pin(self) -> None:
         point = self.canvas.view.centre if self._point is None else self._point
-        self.session.apply("Pin Point x", lambda d: d.but(probe=None) if d.probe else _pin(d, point))
+        self.session.apply("Pin Point x", lambda d: d.but(probe=None) if d.probe else pin_probe(d, point))

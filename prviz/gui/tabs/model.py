@@ -21,7 +21,7 @@ class ModelTab(Tab):
         self.chart.hide()
 
     def show_analysis(self, analysis: Analysis) -> None:
-        presenter = presenter_of(analysis.model)
+        presenter = presenter_of(analysis.model, analysis.space.plane)
 
         def work() -> tuple[list[Block], Figure | None]:
             blocks = [*map(Sentence, analysis.notes), *presenter.summary()]

@@ -21,7 +21,7 @@ from prviz.document.sample_edits import relabel_samples
 from prviz.gui.appearance.icons import marker_icon
 from prviz.gui.appearance.theme import theme
 from prviz.gui.canvas.canvas import Canvas
-from prviz.gui.tabs.samples_model import CLASS_COLUMN, Index, SamplesModel
+from prviz.gui.tabs.samples_model import Index, SamplesModel
 from prviz.gui.tabs.tab import Tab
 from prviz.gui.widgets.basics import STRETCH, button, group, label, row, show_text
 from prviz.gui.widgets.fields import Menu, NumberField
@@ -38,7 +38,7 @@ class _Editors(QStyledItemDelegate):
 
     def createEditor(self, parent: QWidget, option: Any, index: Index) -> QWidget:
         editor = QLineEdit(parent)
-        if index.column() == CLASS_COLUMN:
+        if index.column() == index.model().columnCount() - 1:
             editor.setCompleter(QCompleter(self._session.document.classes, editor))
             editor.returnPressed.connect(partial(self._finish_past_the_list, editor))
         return editor
@@ -59,11 +59,12 @@ class _Table(QTableView):
         return super().event(event)
 
     def closeEditor(self, editor: QWidget, hint: _Hint) -> None:
-        """Enter goes on to y, and from there to the next row, so that a list of points types straight in."""
+        """Enter goes through the features and on to the next row, so that a list types straight in."""
         super().closeEditor(editor, hint)
         here = self.currentIndex()
         if hint == _Hint.SubmitModelCache and here.data() is not None:
-            onward = here.siblingAtColumn(1) if here.column() == 0 else here.sibling(here.row() + 1, 0)
+            more = here.column() < self.model().columnCount() - 2
+            onward = here.siblingAtColumn(here.column() + 1) if more else here.sibling(here.row() + 1, 0)
             if onward.isValid():
                 self.setCurrentIndex(onward)
 
@@ -80,7 +81,6 @@ class SamplesTab(Tab):
         self.table.setAccessibleName("Samples")
         self.table.setModel(self.model)
         self.table.setItemDelegate(_Editors(self))
-        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
         # Qt would otherwise ask about every selected cell to decide whether a header is bold.
@@ -99,11 +99,11 @@ class SamplesTab(Tab):
             row("as", self.label_menu, self.relabel),
         )
         hint = label(
-            "Type x, Enter, y, Enter in the last row, or paste from a spreadsheet.", "hint", wrap=True
+            "Type each number and Enter in the last row, or paste from a spreadsheet.", "hint", wrap=True
         )
         self.arrange(hint, self.table, self.problem, self._labelling)
         self.model.refused.connect(lambda message: show_text(self.problem, message))
-        self.model.typed.connect(canvas.reveal)
+        self.model.typed.connect(canvas.reveal_samples)
         self.table.selectionModel().selectionChanged.connect(self._selected_in_table)
         self._later = QTimer(self, singleShot=True)
         self._later.timeout.connect(self._show_selection)
@@ -116,6 +116,10 @@ class SamplesTab(Tab):
         self._syncing = True
         self.model.show_document(document)
         self._syncing = False
+        modes = QHeaderView.ResizeMode
+        self.table.horizontalHeader().setSectionResizeMode(
+            modes.Stretch if self.model.class_column <= 3 else modes.Interactive
+        )
         icons = [marker_icon(style, theme().figure_style.dark) for style in document.styles]
         self.label_menu.offer(
             {str(index): name for index, name in enumerate(document.classes)} | {"-1": "(unlabelled)"}, icons
@@ -155,7 +159,7 @@ class SamplesTab(Tab):
         rows, selection = self.session.selection, QItemSelection()
         starts, ends = rows[np.diff(rows, prepend=-2) > 1], rows[np.diff(rows, append=2**31) > 1]
         for start, end in zip(starts[:_MOST_SHOWN_RUNS].tolist(), ends.tolist(), strict=False):
-            selection.select(self.model.index(start, 0), self.model.index(end, CLASS_COLUMN))
+            selection.select(self.model.index(start, 0), self.model.index(end, self.model.class_column))
         self._syncing = True
         self.table.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
         self._syncing = False

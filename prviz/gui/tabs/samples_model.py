@@ -16,21 +16,28 @@ from prviz.gui.appearance.theme import theme
 from prviz.gui.state.session import Session
 
 Index = QModelIndex | QPersistentModelIndex
-CLASS_COLUMN = 2
 _Role = Qt.ItemDataRole
 
 
 class SamplesModel(QAbstractTableModel):
     refused = Signal(str)
     typed = Signal(object)
-    """The (1, 2) place of a sample that was typed in."""
+    """The row, as an array, of a sample that was typed in."""
 
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
         self._session, self._document = session, session.document
         self._draft: dict[int, Any] = {}
 
+    @property
+    def class_column(self) -> int:
+        return len(self._document.samples.features)
+
     def show_document(self, document: Document) -> None:
+        if len(document.samples.features) != self.class_column:
+            self.beginResetModel()
+            self._document, self._draft = document, {}
+            self.endResetModel()
         # Rows come and go at the end, since a reset would close the editor and lose the place.
         old, new = len(self._document.samples), len(document.samples)
         if new > old:
@@ -44,14 +51,14 @@ class SamplesModel(QAbstractTableModel):
             self.endInsertRows()
         elif new < old:
             self.endRemoveRows()
-        self.dataChanged.emit(self.index(0, 0), self.index(new, CLASS_COLUMN), [_Role.DisplayRole])
-        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, 1)
+        self.dataChanged.emit(self.index(0, 0), self.index(new, self.class_column), [_Role.DisplayRole])
+        self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, self.class_column)
 
     def rowCount(self, parent: Index | None = None) -> int:
         return 0 if parent is not None and parent.isValid() else len(self._document.samples) + 1
 
     def columnCount(self, parent: Index | None = None) -> int:
-        return 3
+        return self.class_column + 1
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
@@ -66,7 +73,7 @@ class SamplesModel(QAbstractTableModel):
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
         samples, row, column = self._document.samples, index.row(), index.column()
         is_new, shows_text = row == len(samples), role in (_Role.DisplayRole, _Role.EditRole)
-        if column < CLASS_COLUMN:
+        if column < self.class_column:
             if role == _Role.TextAlignmentRole:
                 return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
             value = self._draft.get(column) if is_new else float(samples.points[row, column])
@@ -84,7 +91,7 @@ class SamplesModel(QAbstractTableModel):
         if text == (self.data(index, _Role.EditRole) or ""):
             return False
         try:
-            entry = text if column == CLASS_COLUMN else parse_number(text)
+            entry = text if column == self.class_column else parse_number(text)
             if row == len(self._document.samples):
                 self._extend_draft(column, entry)
             else:
@@ -108,12 +115,16 @@ class SamplesModel(QAbstractTableModel):
         point = self._document.samples.points[rows]
         point[0, column] = entry
         self._session.apply("Edit Sample", lambda document: place_samples(document, rows, point))
-        self.typed.emit(point)
+        self.typed.emit(rows)
 
     def _extend_draft(self, column: int, entry: str | float) -> None:
         draft = self._draft | {column: entry}
-        if 0 in draft and 1 in draft:
-            point, name = np.array([[draft[0], draft[1]]]), str(draft.get(CLASS_COLUMN, ""))
+        features = range(self.class_column)
+        if all(feature in draft for feature in features):
+            point, name = (
+                np.array([[draft[feature] for feature in features]]),
+                str(draft.get(self.class_column, "")),
+            )
 
             def add(document: Document) -> Document:
                 label = self._session.current_class
@@ -122,7 +133,7 @@ class SamplesModel(QAbstractTableModel):
                 return add_samples(document, point, label)
 
             self._session.apply("Add Sample", add)
-            self.typed.emit(point)
+            self.typed.emit(np.array([-1]))
         else:
             self._draft = draft
 

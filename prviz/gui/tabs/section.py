@@ -13,11 +13,11 @@ from prviz.core.plane.view import View
 from prviz.document.analysis import Analysis
 from prviz.document.document import Document
 from prviz.document.settings import Section
-from prviz.figures.charts.section import Ruler, line_marks, ruler_for, section_figure
+from prviz.figures.charts.section import Ruler, ruler_for, section_figure, section_line_marks
 from prviz.figures.figure import Figure
 from prviz.figures.marks import GREY
 from prviz.gui.canvas.canvas import Canvas
-from prviz.gui.canvas.gestures import Handle
+from prviz.gui.canvas.handles import Handle
 from prviz.gui.tabs.tab import Tab
 from prviz.gui.widgets.basics import STRETCH, button, label, row
 from prviz.gui.widgets.chart import Chart
@@ -39,7 +39,9 @@ class _Result(NamedTuple):
 
 
 def _compute(analysis: Analysis) -> _Result:
-    document, model = analysis.document, analysis.model
+    if analysis.space.is_line:
+        raise PrvizError("With one feature, the canvas itself shows the curves and the thresholds.")
+    document, model = analysis.space.drawn, analysis.space.sliced(analysis.model)
     ends = default_ends(model) if document.section.ends is None else np.array(document.section.ends)
     if ends is None or not len(model.rule.live):
         raise PrvizError("A section needs two classes. Add samples of both, or define a truth.")
@@ -132,7 +134,7 @@ class SectionTab(Tab):
             Handle(last, "Move Section", partial(_move_line, np.array([ends[0], last]), last, [1])),
             Handle(aside, "Move Section", partial(_move_line, ends, aside, [0, 1]), GREY),
         ]
-        self.decorate(TabMarks(line_marks(ends, first, self.result.cut)), handles)
+        self.decorate(TabMarks(section_line_marks(ends, first, self.result.cut)), handles)
 
     def _threshold_near(self, pointer: Pointer | None) -> int | None:
         if pointer is None or self.result is None or not len(self.result.cut.placed):

@@ -49,7 +49,7 @@ class SurfaceTab(Tab):
         self.session.interrupted.connect(self._let_go)
 
     def show_analysis(self, analysis: Analysis) -> None:
-        work = partial(surface_figure, analysis.document, analysis.model)
+        work = partial(surface_figure, analysis.space, analysis.model)
         self.compute(work, partial(self.chart.show_figure, draft=4 if analysis.draft else 0))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QToolButton
 from prviz.document.analysis import Analysis
 from prviz.document.document import Document, Mode
 from prviz.gui.canvas.canvas import Canvas
-from prviz.gui.canvas.gestures import Handle
+from prviz.gui.canvas.handles import Handle
 from prviz.gui.panels.panel import Panel
 from prviz.gui.state.worker import Worker
 from prviz.gui.widgets.basics import STRETCH, Item, button, column, label, row

@@ -1,33 +1,31 @@
 """The Truth tab: the true distributions, samples drawn from them, and the errors that they imply."""
 
-from functools import partial
-
 import numpy as np
 
-from prviz.core.basics.arrays import Floats
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_SAMPLES
-from prviz.core.densities.covariance import principal_axes
+from prviz.core.basics.wording import counted
 from prviz.core.models.options import Number
 from prviz.document.analysis import Analysis
 from prviz.document.choices import truth_decides
 from prviz.document.class_edits import without_truth
 from prviz.document.document import Document
 from prviz.document.settings import Component
+from prviz.document.space import drawn_features
 from prviz.document.truth_edits import (
     adopt_truth,
     change_component,
     draw_samples,
+    listed_components,
     remove_component,
     set_true_prior,
     split_component,
 )
 from prviz.document.truth_marginals import component
-from prviz.figures.ellipses import half_axes
 from prviz.gui.appearance.icons import marker_icon
 from prviz.gui.appearance.theme import theme
 from prviz.gui.canvas.canvas import Canvas
-from prviz.gui.canvas.gestures import Handle
+from prviz.gui.canvas.handles import truth_handles
 from prviz.gui.state.live_errors import LiveErrors
 from prviz.gui.state.session import Edit, Session, State
 from prviz.gui.tabs.tab import Tab
@@ -39,11 +37,9 @@ from prviz.reports.blocks import Sentence
 from prviz.reports.evaluation import truth_report
 from prviz.scenes.canvas import TabMarks
 
-_PARAMETERS = ("prior", "weight", "mean x", "mean y", "var x", "cov xy", "var y")
 _PRIOR_ROW, _WEIGHT_ROW = 0, 1
 _COUNT = Number("count", "Samples", "How many samples to draw", 200, 1, MAX_SAMPLES)
 _SEED = Number("seed", "Seed", "The same seed draws the same samples", 0, 0, 2**31 - 1)
-_MOST_HANDLED_COMPONENTS = 24
 
 
 def draw_again(session: Session) -> None:
@@ -54,30 +50,26 @@ def draw_again(session: Session) -> None:
     session.apply("Draw Samples", lambda document: draw_samples(document, truth.count, seed))
 
 
-def _components(document: Document) -> list[tuple[int, int, Component]]:
-    """The class, the position in it, and the component of each column of the table."""
-    classes = document.truth.classes if document.truth else ()
-    return [
-        (index, at, part) for index, each in enumerate(classes) for at, part in enumerate(each.components)
-    ]
+def _entries(document: Document) -> dict[str, tuple[int, ...]]:
+    """The rows below the prior and the weight: a feature's mean, or an entry of the covariance."""
+    drawn = drawn_features(document) or document.viewpoint.drawn
+    if len(drawn) == 1:
+        return {"mean": drawn, "variance": drawn * 2}
+    x, y = drawn
+    return {"mean x": (x,), "mean y": (y,), "var x": (x, x), "cov xy": (x, y), "var y": (y, y)}
 
 
-def _move_mean(index: int, at: int, part: Component, document: Document, point: Floats) -> Document:
-    return change_component(document, index, at, part.but(mean=tuple(point.tolist())))
+def _number(part: Component, entry: tuple[int, ...]) -> float:
+    return part.mean[entry[0]] if len(entry) == 1 else part.covariance[entry[0]][entry[1]]
 
 
-def _move_axis(
-    index: int, at: int, part: Component, axis: int, pitch: Floats, document: Document, point: Floats
-) -> Document:
-    """The dragged axis follows the mouse, and the other stays square to it as seen on screen."""
-    units = np.outer(pitch, pitch)
-    other = principal_axes(np.array(part.covariance) / units)[0][1 - axis]
-    dragged = (point - part.mean) / pitch
-    if np.hypot(*dragged) < 2:
-        raise PrvizError("An axis needs a length.")
-    square = np.array([-dragged[1], dragged[0]]) / np.hypot(*dragged)
-    covariance = (np.outer(dragged, dragged) + other * np.outer(square, square)) * units
-    return change_component(document, index, at, component(part.weight, np.array(part.mean), covariance))
+def _with_number(part: Component, entry: tuple[int, ...], value: float) -> Component:
+    mean, covariance = np.array(part.mean), np.array(part.covariance)
+    if len(entry) == 1:
+        mean[entry] = value
+    else:
+        covariance[entry] = covariance[entry[::-1]] = value
+    return component(part.weight, mean, covariance)
 
 
 class TruthTab(Tab):
@@ -141,16 +133,23 @@ class TruthTab(Tab):
         canvas.view_changed.connect(self.update_analysis)
 
     def watched(self, document: Document) -> object:
-        return document.truth, document.classes, document.styles, bool(document.samples.counts.any())
+        labelled = bool(document.samples.counts.any())
+        return (
+            document.truth,
+            document.classes,
+            document.styles,
+            labelled,
+            document.viewpoint,
+            document.method.classifier,
+        )
 
     def show_document(self, document: Document) -> None:
         truth, fitted = document.truth, document.samples.counts.any()
-        self.adopt.setText("Adopt the fitted model" if fitted else "Define true Gaussians")
-        describe(
-            self.adopt,
-            self.adopt.text(),
-            "Start from these densities and priors" if fitted else "Start with one for each class",
-        )
+        text, tip = "Define true Gaussians", "Start with one for each class"
+        if fitted:
+            text, tip = "Adopt fitted Gaussians", "Start from Gaussians that are fitted to the samples"
+        self.adopt.setText(text)
+        describe(self.adopt, text, tip)
         self.adopt.setVisible(bool(fitted or not truth))
         self.remove.setVisible(truth is not None)
         self._editor.setVisible(truth is not None)
@@ -159,17 +158,20 @@ class TruthTab(Tab):
                 "Give each class its true density to see the Bayes error, which no rule can beat."
             )
             return
-        self._hint.setText("Type the numbers, or drag the handles on the canvas.")
-        columns, parts = [], _components(document)
+        entries, hint = _entries(document), "Type the numbers, or drag the handles on the canvas."
+        if len(document.samples.features) > len(drawn_features(document)):
+            names = [document.samples.features[entry[0]] for entry in entries.values() if len(entry) == 1]
+            hint = f"These are the numbers of {' and '.join(names)}. Draw other features to edit theirs."
+        self._hint.setText(hint)
+        columns, parts = [], listed_components(document)
         for index, at, part in parts:
             mixed = len(truth.classes[index].components) > 1
-            (xx, xy), (_, yy) = part.covariance
             prior = truth.classes[index].prior if at == 0 else None
             weight = part.weight if mixed else None
-            columns.append([prior, weight, *part.mean, xx, xy, yy])
+            columns.append([prior, weight, *(_number(part, entry) for entry in entries.values())])
         icons = [marker_icon(document.styles[index], theme().figure_style.dark) for index, _, _ in parts]
         names = [document.classes[index] for index, _, _ in parts]
-        self.table.show_numbers(list(zip(*columns, strict=True)), _PARAMETERS, names, icons)
+        self.table.show_numbers(list(zip(*columns, strict=True)), ("prior", "weight", *entries), names, icons)
         self.table.setRowHidden(_WEIGHT_ROW, len(parts) == len(truth.classes))
         self.drop.setVisible(len(parts) > len(truth.classes))
         self.decides.setChecked(truth_decides(document))
@@ -184,15 +186,10 @@ class TruthTab(Tab):
 
     def show_analysis(self, analysis: Analysis) -> None:
         document, pitch = self.session.document, self.canvas.viewports[0].pitch
-        handles, parts = [], _components(document)
-        for index, at, part in parts:
-            colour, mean = document.styles[index].colour, np.array(part.mean)
-            handles.append(Handle(mean, "Move True Mean", partial(_move_mean, index, at, part), colour))
-            if len(parts) <= _MOST_HANDLED_COMPONENTS:
-                for axis, step in enumerate(half_axes(np.array(part.covariance) / np.outer(pitch, pitch))):
-                    move = partial(_move_axis, index, at, part, axis, pitch)
-                    handles.append(Handle(mean + step * pitch, "Reshape True Covariance", move, colour))
-        self.decorate(TabMarks(), handles)
+        # With one feature the canvas has them all the time.
+        self.decorate(
+            TabMarks(), [] if self.canvas.space.is_line else truth_handles(document, analysis, pitch)
+        )
         self._show_errors()
 
     def _show_errors(self) -> None:
@@ -204,7 +201,10 @@ class TruthTab(Tab):
         elif errors.truth is None:
             self.report.show_blocks([])
         else:
-            method = Sentence("These are integrals over the whole plane.")
+            features = counted(errors.analysis.space.features, "feature")
+            method = Sentence(
+                f"These are integrals over all values of the {features} that the classifier sees."
+            )
             self.report.show_blocks([*truth_report(errors.truth), method])
 
     def _apply(self, step: str, edit: Edit) -> None:
@@ -230,20 +230,22 @@ class TruthTab(Tab):
             )
 
     def _type(self, parameter: int, column: int, value: float) -> None:
-        index, at, part = _components(self.session.document)[column]
+        index, at, part = listed_components(self.session.document)[column]
         if parameter == _PRIOR_ROW:
             self.session.apply("Change True Prior", lambda document: set_true_prior(document, index, value))
             return
-        (xx, xy), (_, yy) = part.covariance
-        numbers = [part.weight, *part.mean, xx, xy, yy]
-        numbers[parameter - _WEIGHT_ROW] = value
-        weight, x, y, xx, xy, yy = numbers
-        typed = Component(weight, (x, y), ((xx, xy), (xy, yy)))
+        if parameter == _WEIGHT_ROW:
+            typed = part.but(weight=value)
+        else:
+            typed = _with_number(part, list(_entries(self.session.document).values())[parameter - 2], value)
         self.session.apply("Change Truth", lambda document: change_component(document, index, at, typed))
-        self.canvas.reveal(np.array([x, y]) + np.array([[-1], [1]]) * np.sqrt([xx, yy]))
+        space = self.canvas.space
+        _, _, drawn = listed_components(space.drawn)[column]
+        ends = drawn.mean + np.array([[-1], [1]]) * np.sqrt(np.diag(drawn.covariance))
+        self.canvas.reveal(space.places(ends) if space.is_line else ends)
 
     def _chosen(self) -> tuple[int, int, Component]:
-        return _components(self.session.document)[max(self.table.currentColumn(), 0)]
+        return listed_components(self.session.document)[max(self.table.currentColumn(), 0)]
 
     def _split(self) -> None:
         index, at, _ = self._chosen()
@@ -251,7 +253,7 @@ class TruthTab(Tab):
 
     def _drop(self) -> None:
         index, at, _ = self._chosen()
-        count = sum(each == index for each, _, _ in _components(self.session.document))
+        count = sum(each == index for each, _, _ in listed_components(self.session.document))
         if count == 1:
             show_text(self.problem, "This class has only 1 component. Choose a column of a mixture.")
         else:
@@ -265,5 +267,5 @@ class TruthTab(Tab):
             draw_again(self.session)
         else:
             self._apply("Draw Samples", lambda document: draw_samples(document, truth.count, truth.seed))
-        if not self.canvas.visible_view.contains(self.session.document.samples.points).mean() > 0.98:
+        if not self.canvas.visible_view.contains(self.canvas.places).mean() > 0.98:
             self.canvas.fit_view()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow
 
 from prviz.gui.appearance.icons import app_icon, recolour_icons
 from prviz.gui.appearance.theme import preferences, theme
+from prviz.gui.canvas.canvas import why_no_tool
 from prviz.gui.commands.actions import Actions
 from prviz.gui.commands.files import FileCommands
 from prviz.gui.dialogs.messages import guarded
@@ -109,8 +110,9 @@ class MainWindow(QMainWindow):
             self._workspace.splitter.setSizes([600, 400])
 
     def _show_state(self) -> None:
-        if self.canvas.tool == "probe" and self.session.document.mode == "cluster":
-            self.canvas.choose_tool("add")
+        document = self.session.document
+        if why_no_tool(self.canvas.tool, document):
+            self.canvas.choose_tool("select" if why_no_tool("add", document) else "add")
         self.setWindowTitle(f"{self.session.name.replace('[*]', '[*][*]')}[*] – prviz")
         self.setWindowModified(self.session.modified)
         self.toolbar.brush_action.setVisible(self.canvas.tool in ("spray", "erase"))

@@ -18,7 +18,7 @@ from prviz.gui.state.worker import Worker
 from prviz.gui.widgets.basics import label
 from prviz.gui.widgets.progress import WorkBar
 from prviz.reports.clusters import step_name
-from prviz.reports.evaluation import error_phrase, rate_phrase
+from prviz.reports.evaluation import error_phrase, true_error_phrase
 
 _GAP = "      "
 
@@ -52,8 +52,8 @@ class StatusBar(QStatusBar):
             return
         # The very point whose coordinates are shown, as in the Explain tab.
         point = snapped(pointer.point, pointer.viewport)
-        places = zip(session.document.samples.features, point, pointer.viewport.pitch, strict=True)
-        parts = [f"{name} {coordinate_text(value, step)}" for name, value, step in places]
+        places = zip(self._canvas.space.drawn.samples.features, point, pointer.viewport.pitch, strict=True)
+        parts = [f"{name} {coordinate_text(value, step)}" for name, value, step in places if name]
         plot = viewports.index(pointer.viewport) if pointer.viewport in viewports else 0
         self._worker.submit(
             partial(_decision, session.analysis, point, plot),
@@ -69,10 +69,11 @@ class StatusBar(QStatusBar):
             self.error_text.setText(_GAP.join(_error_phrases(errors)))
 
 
-def _decision(analysis: Analysis | None, point: Floats, plot: int) -> str:
+def _decision(analysis: Analysis | None, place: Floats, plot: int) -> str:
     """On the worker thread."""
     if analysis is None:
         return ""
+    point = analysis.space.points(place[None])[0]
     if analysis.clusters:
         regions = analysis.clusters.regions
         return f"cluster {regions.decide(point[None])[0] + 1}" if regions else ""
@@ -81,13 +82,13 @@ def _decision(analysis: Analysis | None, point: Floats, plot: int) -> str:
         model, whose = analysis.compared[plot].model, f"{analysis.compared[plot].method.title}: "
     if not len(model.rule.live):
         return ""
-    decision = int(model.predict(point)[0])
+    decision = int(model.predict(point[None])[0])
     if decision == REJECTED:
         return f"{whose}rejected"
     verdict = f"{whose}decided as {analysis.document.classes[decision]}"
     if not model.classifier.takes_rule:
         return verdict
-    return f"{verdict} ({percent(model.posteriors(point)[0, decision])})"
+    return f"{verdict} ({percent(model.posteriors(point[None])[0, decision])})"
 
 
 def _error_phrases(errors: Errors) -> list[str]:
@@ -101,10 +102,10 @@ def _error_phrases(errors: Errors) -> list[str]:
         name = "hold-out error" if analysis.document.scheme.kind == "hold-out" else "test error"
         parts.append(f"{name} {error_phrase(errors.test)}")
     if truth := errors.truth:
-        drawn = truth.fitted if analysis.model.fitted else truth.least_risk
+        drawn = truth.fitted or truth.least_risk
         if drawn:
-            parts.append(f"true error {rate_phrase(drawn.error, drawn.reject_rate, 2)}")
-        parts.append(f"Bayes error {percent(truth.least_error.error, 2)}")
+            parts.append(f"true error {true_error_phrase(drawn)}")
+        parts.append(f"Bayes error {true_error_phrase(truth.least_error)}")
     if analysis.compared and parts and analysis.model.fitted:
         parts[0] = f"{analysis.document.method.title}: {parts[0]}"
     return parts

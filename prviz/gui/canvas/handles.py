@@ -1,0 +1,141 @@
+"""What can be dragged on the canvas, other than samples."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from prviz.core.basics.arrays import Floats
+from prviz.core.basics.errors import PrvizError
+from prviz.core.clustering.linkage import LINKAGES
+from prviz.core.densities.covariance import principal_axes
+from prviz.core.models.line_curves import savings
+from prviz.document.analysis import Analysis
+from prviz.document.cluster_edits import place_centre
+from prviz.document.document import Document
+from prviz.document.settings import Component
+from prviz.document.space import Space, drawn_features, space_of
+from prviz.document.styles import nth_style
+from prviz.document.truth_edits import change_component, listed_components
+from prviz.document.truth_marginals import component
+from prviz.figures.ellipses import half_axes
+from prviz.figures.marks import INK
+from prviz.scenes.line import KNOB, MOST_NAMED_THRESHOLDS
+
+_MOST_RESHAPED_COMPONENTS = 24
+# A threshold that is dropped within so many pixels of where it was goes back there.
+_SNAP = 3
+
+
+class Handle(NamedTuple):
+    """An `upright` one is a vertical line, which can be taken anywhere above the axis."""
+
+    point: Floats
+    label: str
+    move: Callable[[Document, Floats], Document]
+    colour: str = INK
+    upright: bool = False
+
+
+def centre_handles(document: Document, analysis: Analysis) -> list[Handle]:
+    """The starts of a clustering."""
+    settings, space, clusters = document.clustering, space_of(document), analysis.clusters
+    if not clusters or settings.method in LINKAGES or clusters.points.shape[1] != space.features:
+        return []
+    starts = np.array(settings.centres) if settings.start == "placed" else clusters.paths[0]
+    return [
+        Handle(place, "Move Centre", partial(_move_start, space, starts, index), nth_style(index).colour)
+        for index, place in enumerate(space.places(starts))
+    ]
+
+
+def threshold_handles(analysis: Analysis, pitch: Floats) -> list[Handle]:
+    model = analysis.model
+    if analysis.compared or not len(model.rule.live) or "boundaries" not in analysis.document.layers:
+        return []
+    if len(model.intervals.thresholds) > MOST_NAMED_THRESHOLDS:
+        return []
+    pairs = zip(model.intervals.thresholds.tolist(), model.rule_intervals.thresholds.tolist(), strict=True)
+    return [
+        Handle(
+            np.array([at, KNOB]), "Move Threshold", partial(_move_threshold, index, home, pitch[0]), INK, True
+        )
+        for index, (at, home) in enumerate(pairs)
+    ]
+
+
+def truth_handles(document: Document, analysis: Analysis, pitch: Floats) -> list[Handle]:
+    """Each true mean, and where every feature is drawn, the ends of its axes or its width."""
+    drawn, parts = list(drawn_features(document)), listed_components(document)
+    reshapes = len(drawn) == len(document.samples.features) and len(parts) <= _MOST_RESHAPED_COMPONENTS
+    handles: list[Handle] = []
+    for index, at, part in parts if drawn else ():
+        colour, mean = document.styles[index].colour, np.array(part.mean)[drawn]
+        covariance = np.array(part.covariance)[np.ix_(drawn, drawn)]
+        if len(drawn) == 1:
+            mean = np.append(mean, _peak(document, analysis, index, part.weight, covariance[0, 0]))
+        handles.append(Handle(mean, "Move True Mean", partial(_move_mean, index, at, part, drawn), colour))
+        if reshapes and len(drawn) == 1:
+            shoulder = np.array([mean[0] + covariance[0, 0] ** 0.5, mean[1] * np.exp(-0.5)])
+            handles.append(
+                Handle(shoulder, "Change True Width", partial(_move_width, index, at, part), colour)
+            )
+        elif reshapes:
+            for axis, step in enumerate(half_axes(covariance / np.outer(pitch, pitch))):
+                move = partial(_move_axis, index, at, part, drawn, axis, pitch)
+                handles.append(Handle(mean + step * pitch, "Reshape True Covariance", move, colour))
+    return handles
+
+
+def _peak(document: Document, analysis: Analysis, index: int, weight: float, variance: float) -> float:
+    """Of one component's curve, or the top of the plot."""
+    bayes = analysis.bayes
+    if bayes is None or analysis.document.classes != document.classes:
+        return 0.0
+    factor = weight * bayes.rule.priors[index] * savings(bayes.rule)[index, index]
+    return float(min(factor / np.sqrt(2 * np.pi * variance) / analysis.height, KNOB))
+
+
+def _move_start(space: Space, starts: Floats, index: int, document: Document, place: Floats) -> Document:
+    old, new = space.points(np.vstack([space.places(starts[[index]]), place]))
+    return place_centre(document, starts, index, new + (starts[index] - old))
+
+
+def _move_threshold(index: int, home: float, pixel: float, document: Document, place: Floats) -> Document:
+    at = float(place[0])
+    return document.but(moved_threshold=None if abs(at - home) <= _SNAP * pixel else (index, at))
+
+
+def _move_mean(
+    index: int, at: int, part: Component, drawn: list[int], document: Document, place: Floats
+) -> Document:
+    mean = np.array(part.mean)
+    mean[drawn] = place[: len(drawn)]
+    return change_component(document, index, at, part.but(mean=tuple(mean.tolist())))
+
+
+def _move_width(index: int, at: int, part: Component, document: Document, place: Floats) -> Document:
+    variance = float(f"{(place[0] - part.mean[0]) ** 2:.12g}")
+    return change_component(document, index, at, part.but(covariance=((variance,),)))
+
+
+def _move_axis(
+    index: int,
+    at: int,
+    part: Component,
+    drawn: list[int],
+    axis: int,
+    pitch: Floats,
+    document: Document,
+    place: Floats,
+) -> Document:
+    """The dragged axis follows the mouse, and the other stays square to it as seen on screen."""
+    units, order, mean = np.outer(pitch, pitch), np.ix_(drawn, drawn), np.array(part.mean)
+    other = principal_axes(np.array(part.covariance)[order] / units)[0][1 - axis]
+    dragged = (place - mean[drawn]) / pitch
+    if np.hypot(*dragged) < 2:
+        raise PrvizError("An axis needs a length.")
+    square = np.array([-dragged[1], dragged[0]]) / np.hypot(*dragged)
+    covariance = (np.outer(dragged, dragged) + other * np.outer(square, square)) * units
+    return change_component(document, index, at, component(part.weight, mean, covariance[order]))

@@ -1,0 +1,192 @@
+"""The layers of the classic figure of one feature. Heights are shares of the analysis's `height`."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from prviz.core.basics.arrays import Floats
+from prviz.core.basics.wording import number, with_minus
+from prviz.core.data.samples import Samples, as_one_class
+from prviz.core.decision.rule import REJECTED
+from prviz.core.models.intervals import Intervals
+from prviz.core.models.line_curves import curve_places, decision_curves, histogram, savings
+from prviz.core.models.model import Model
+from prviz.core.plane.view import View
+from prviz.document.analysis import Analysis
+from prviz.document.document import Layer
+from prviz.document.styles import ClassStyle
+from prviz.figures.decisions import REJECT_FILL
+from prviz.figures.densities import mean_mark
+from prviz.figures.figure import Resolution, SlowMarks
+from prviz.figures.marks import (
+    DASHED,
+    GREY,
+    INK,
+    MUTED,
+    Areas,
+    Fill,
+    Label,
+    Lines,
+    Mark,
+    Marker,
+    Scatter,
+    Stroke,
+)
+from prviz.figures.scatter import CROWD
+from prviz.figures.thresholds import OPTIMUM, THRESHOLD, uprights
+from prviz.presenters.table import presenter_of
+from prviz.scenes.line_errors import error_marks
+from prviz.scenes.models import BAYES, TRUE_ELLIPSE, misclassified_marks
+
+TOP = 1.25
+KNOB = 1.03
+"""The height of a threshold's handle, where its line ends."""
+POSTERIOR = Stroke(GREY, 1.4, DASHED)
+TERM = Stroke(GREY, 1.0, opacity=0.55)
+HISTOGRAM = Fill(GREY, 0.2)
+MOST_NAMED_THRESHOLDS = 8
+_AXIS = Stroke(MUTED, 1.0)
+_MOST_TERMS = 200
+
+
+def line_marks(analysis: Analysis, model: Model, size: float, resolution: Resolution) -> SlowMarks:
+    document, view, slow = analysis.space.drawn, resolution.view, SlowMarks()
+    shown, styles = document.layers, document.styles
+    if not len(model.rule.live):
+        return slow
+    truth = analysis.bayes if model.fitted and "truth" in shown else None
+    x = curve_places(model, view.x0, view.x1, resolution.width // (resolution.draft or 1) + 2)
+    if truth:
+        x = np.union1d(x, curve_places(truth, view.x0, view.x1, 50))
+
+    slow.under += interval_marks(model.intervals, styles, shown, view)
+    if len(model.samples) and ("histogram" in shown or not model.has_densities):
+        factors = model.rule.priors * savings(model.rule).diagonal() / analysis.height
+        slow.under += _bars(model.samples, factors, [style.colour for style in styles])
+    if "contours" in shown:
+        areas, labels = error_marks(analysis, model, truth, x, view)
+        slow.under += [*areas, *_terms(analysis, model, x), *_curves(analysis, model, x, Stroke(width=2))]
+        slow.over += labels
+    if truth:
+        slow.under += true_curves(analysis, truth, x)
+    if model.classifier.has_posteriors and ("shading" in shown or not model.has_densities):
+        slow.under += _posteriors(model, styles, x)
+    if "boundaries" in shown:
+        if model.moved:
+            slow.under.append(uprights(model.rule_intervals.thresholds, view.y0, KNOB, OPTIMUM))
+        slow.over += _threshold_labels(model.intervals.thresholds)
+    if "means" in shown and (means := model.scorer.means) is not None:
+        slow.over += [mean_mark(np.append(means[i], 0), styles[i].colour) for i in model.described]
+    if "misclassified" in shown and len(document.samples) <= CROWD:
+        ringed, covered = misclassified_marks(analysis, model, resolution, size, faint=size < 6)
+        slow.over += ringed + covered
+    return slow
+
+
+def axis_line(view: View) -> Lines:
+    return Lines([np.array([[view.x0, 0], [view.x1, 0]])], _AXIS)
+
+
+def interval_marks(
+    intervals: Intervals, styles: Sequence[ClassStyle], shown: frozenset[Layer], view: View
+) -> list[Mark]:
+    """The regions as bands, and the thresholds between them."""
+    fences = np.clip([view.x0, *intervals.thresholds, view.x1], view.x0, view.x1)
+    marks: list[Mark] = []
+    for decision in np.unique(intervals.decisions).tolist() if "regions" in shown else ():
+        runs = np.flatnonzero((intervals.decisions == decision) & (fences[1:] > fences[:-1]))
+        bands = [View(fences[run], fences[run + 1], view.y0, view.y1).corners for run in runs]
+        fill = (
+            REJECT_FILL._replace(opacity=0.4) if decision == REJECTED else Fill(styles[decision].colour, 0.09)
+        )
+        marks.append(Areas([band[[0, 1, 2, 3, 0]] for band in bands], fill))
+    if "boundaries" in shown:
+        thin = len(intervals.thresholds) > MOST_NAMED_THRESHOLDS
+        stroke = THRESHOLD._replace(width=1.0, opacity=0.4) if thin else THRESHOLD
+        marks.append(uprights(intervals.thresholds, view.y0, KNOB, stroke))
+    return marks
+
+
+def true_curves(analysis: Analysis, bayes: Model, x: Floats) -> list[Mark]:
+    return [*_curves(analysis, bayes, x, TRUE_ELLIPSE), uprights(bayes.intervals.thresholds, 0, KNOB, BAYES)]
+
+
+def pooled_histogram(analysis: Analysis) -> list[Mark]:
+    """Of all the samples, whatever their classes."""
+    return _bars(as_one_class(analysis.space.seen.samples), np.array([1 / analysis.height]), [GREY])
+
+
+def line_query_marks(analysis: Analysis, point: Floats, view: View) -> list[Mark]:
+    """The point that is being explained, with the height of each curve there."""
+    model, styles = analysis.model, analysis.document.styles
+    marks: list[Mark] = [uprights(point, view.y0, 1, Stroke(INK, 1.0, DASHED))]
+    if not len(model.rule.live):
+        return marks
+    if (ends := presenter_of(model).reach(point)) is not None:
+        marks.append(Areas([View(ends[0], ends[1], view.y0, 0).corners], Fill(INK, 0.12)))
+    if (curves := decision_curves(model, point)) is not None:
+        for index in model.rule.live.tolist():
+            place = np.array([[point[0], curves[index, 0] / analysis.height]])
+            marks.append(Scatter(place, [Marker(styles[index].colour, "circle", 8, "bold")]))
+    return marks
+
+
+def _curves(analysis: Analysis, model: Model, x: Floats, stroke: Stroke) -> list[Mark]:
+    if (curves := decision_curves(model, x)) is None:
+        return []
+    styles = analysis.document.styles
+    return [
+        Lines([_path(x, curves[index] / analysis.height)], stroke._replace(colour=styles[index].colour))
+        for index in model.rule.live.tolist()
+    ]
+
+
+def _terms(analysis: Analysis, model: Model, x: Floats) -> list[Mark]:
+    """The kernels or components that add up to each curve."""
+    presenter, marks = presenter_of(model), list[Mark]()
+    factors = model.rule.priors * savings(model.rule).diagonal() / analysis.height
+    for index in model.rule.live.tolist():
+        terms = presenter.density_terms(index)
+        if terms is not None and 1 < len(terms.weights) <= _MOST_TERMS:
+            heights = factors[index] * np.exp(terms.log_terms(x[:, None]))
+            paths = [_path(x[each > 1e-4], each[each > 1e-4]) for each in heights if (each > 1e-4).any()]
+            marks.append(Lines(paths, TERM._replace(colour=analysis.document.styles[index].colour)))
+    return marks
+
+
+def _posteriors(model: Model, styles: Sequence[ClassStyle], x: Floats) -> list[Mark]:
+    """They have a scale of their own, at the right."""
+    posteriors = model.posteriors(x[:, None])
+    marks: list[Mark] = [
+        Lines([_path(x, posteriors[:, index])], POSTERIOR._replace(colour=styles[index].colour))
+        for index in model.rule.live.tolist()
+    ]
+    for level in (0.5, 1.0):
+        marks.append(Label(f"posterior {level:g}", np.array([[x[-1], level]]), MUTED, (1, 1.05)))
+        marks.append(Lines([np.array([[x[0], level], [x[-1], level]])], Stroke(MUTED, 1.0, opacity=0.25)))
+    return marks
+
+
+def _bars(samples: Samples, factors: Floats, colours: Sequence[str]) -> list[Mark]:
+    edges, heights = histogram(samples, factors)
+    marks: list[Mark] = []
+    for row, colour in zip(heights, colours, strict=True):
+        outline = _path(np.repeat(edges, 2), np.concatenate([[0], np.repeat(row, 2), [0]]))
+        marks += [
+            Areas([outline], HISTOGRAM._replace(colour=colour)),
+            Lines([outline], TERM._replace(colour=colour)),
+        ]
+    return marks
+
+
+def _threshold_labels(thresholds: Floats) -> list[Mark]:
+    if len(thresholds) > MOST_NAMED_THRESHOLDS:
+        return []
+    return [
+        Label(with_minus(number(at, 4)), np.array([[at, KNOB], [at, KNOB - 0.06]]), anchor=(-0.25, 0.5))
+        for at in thresholds.tolist()
+    ]
+
+
+def _path(x: Floats, heights: Floats) -> Floats:
+    return np.column_stack([x, np.minimum(heights, 100)])
