@@ -153,7 +153,7 @@ def test_show_opens_the_samples(qapp, monkeypatch):
         (lambda: prviz.read_samples("missing.csv"), "no such file"),
         (lambda: prviz.read_samples("data\0.csv"), "null character"),
         (lambda: prviz.read_samples("a.csv", delimiter=";"), "Unknown option “delimiter”"),
-        (lambda: prviz.Samples.from_labels(np.ones((2, 3)), "AB"), r"\(n, 2\)"),
+        (lambda: prviz.Samples.from_labels(np.ones((2, 3, 1)), "AB"), "shape"),
         (lambda: prviz.Samples.from_labels([(1, 2), (3,)], "AB"), "equal length"),
         (lambda: prviz.Samples.from_labels([(1, np.nan)], "A"), "finite"),
         (lambda: prviz.Samples.from_labels([(1j, 0)], "A"), "real numbers"),

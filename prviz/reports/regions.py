@@ -21,6 +21,7 @@ def regionless_notes(model: Model, view: View, decided: Collection[int], is_slic
     if not absent:
         return []
     if is_slice:
-        return [f"No part of this slice is decided as {name_list(absent)}."]
+        why = "A sample is decided by all its features, not by the colour behind it."
+        return [f"No part of this slice is decided as {name_list(absent)}. {why}"]
     note = f"No part of the figure is decided as {name_list(absent)}."
     return [f"{note} A larger prior may help." if model.classifier.takes_rule else note]

@@ -39,7 +39,7 @@ def error_marks(
         amount = float(table[index, :-1] @ rule.costs[index])
         if rings and abs(amount) > 5e-6:
             # With one digit more than their sum, the parts are seen to add up to it.
-            text = percent(amount, 3) if rule.loss is None else number(amount, 5)
+            text = percent(amount, 3) if rule.loss is None else number(amount, 4)
             labels.append(_area_label(text, rings, styles[index].colour, view))
     return [*areas, Areas(_extra(analysis, source, x, best, decided), EXTRA)], labels
 
@@ -81,7 +81,7 @@ def _area_label(text: str, rings: list[Floats], colour: str, view: View) -> Labe
     highest = corners[corners[:, 1].argmax(), 0]
     outward = np.sign(x - highest) or 1.0
     places = [
-        [x + outward * step * view.span[0] / 40, 0.02 + lift] for lift in (0, 0.06) for step in range(4)
+        [x + outward * step * view.span[0] / 40, 0.035 + lift] for lift in (0, 0.06) for step in range(4)
     ]
     return Label(text, np.array(places), colour, (0.5 - outward / 2, 1))
 

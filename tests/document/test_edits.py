@@ -61,7 +61,8 @@ def test_appended_samples_are_matched_by_name():
 
 
 def test_axis_names_are_one_line_and_never_empty():
-    assert sample_edits.name_axes(PLAIN, " mass\n(g) ", " ").samples.features == ("mass (g)", "y")
+    named = sample_edits.name_feature(PLAIN, 0, " mass\n(g) ")
+    assert sample_edits.name_feature(named, 1, " ").samples.features == ("mass (g)", "y")
 
 
 def test_deleting_a_class_keeps_everything_else_with_its_class():
@@ -173,9 +174,9 @@ def test_an_impossible_true_covariance_is_refused():
 
 
 def test_draws_follow_the_true_priors_and_keep_the_axis_names():
-    document = truth_edits.set_true_prior(sample_edits.name_axes(RICH, "u", "v"), 0, 1.0)
+    document = truth_edits.set_true_prior(sample_edits.name_feature(RICH, 0, "u"), 0, 1.0)
     drawn = truth_edits.draw_samples(document, 50, seed=3)
-    assert (drawn.samples.counts.tolist(), drawn.samples.features) == ([50, 0, 0], ("u", "v"))
+    assert (drawn.samples.counts.tolist(), drawn.samples.features) == ([50, 0, 0], ("u", "y"))
     assert (drawn.truth.count, drawn.truth.seed) == (50, 3)
 
 

@@ -17,7 +17,15 @@ from prviz.core.plane.view import View
 from prviz.document.clusters import METHODS
 from prviz.document.document import LAYERS, Document, blank_document, document_of
 from prviz.document.method import BAYES_RULE, Comparison, Method
-from prviz.document.settings import Camera, Clustering, Component, Section, TrueClass, TrueDistributions
+from prviz.document.settings import (
+    Camera,
+    Clustering,
+    Component,
+    Section,
+    TrueClass,
+    TrueDistributions,
+    Viewpoint,
+)
 from prviz.document.styles import SHAPES, ClassStyle
 from prviz.files.project import Project, open_project, read_test_samples, save_project, with_layout
 from prviz.files.tables.layout import ColumnPlace, Layout
@@ -93,6 +101,8 @@ VERSION_2 = VERSION_1._replace(
             (Method("knn").with_options(k=1), Method(priors="equal"), Method(BAYES_RULE, reject=0.1)),
         ),
         truth=VERSION_1.document.truth.but(edited=True),
+        viewpoint=Viewpoint((1, 0), (0, 1), (0.5, -1.0), "pca"),
+        moved_threshold=(1, 0.25),
     )
 )
 
@@ -219,7 +229,7 @@ def test_every_field_is_saved(path):
     document, blank = VERSION_2.document, blank_document()
     for field in dataclasses.fields(Document):
         assert getattr(document, field.name) != getattr(blank, field.name), field.name
-    for name in ("method", "section", "camera", "comparison", "truth", "clustering"):
+    for name in ("method", "viewpoint", "section", "camera", "comparison", "truth", "clustering"):
         part = getattr(document, name)
         for field in dataclasses.fields(part):
             default = field.default_factory() if callable(field.default_factory) else field.default

@@ -71,7 +71,7 @@ def test_a_cancelled_fit_leaves_no_model_and_any_change_starts_it_again(user, ma
     assert user.read("Confusion matrix") == "Fitting was cancelled. Any change starts it again."
     assert not user.window.status.error_text.text()
     user.click("Truth")
-    user.click("Adopt the fitted model")
+    user.click("Adopt fitted Gaussians")
     assert user.document.truth is None
     assert "cancelled" in user.canvas.notices.message.text()
 

@@ -25,6 +25,7 @@ from pathlib import Path
 from PySide6.QtCore import QSettings, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits SIG_IGN
 application, folder = QApplication([]), Path(sys.argv[1])
 application.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
 QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder / "settings"))

@@ -11,6 +11,7 @@ from PySide6.QtSvg import QSvgRenderer
 import prviz
 from prviz.core.data.generators import generate
 from prviz.document.settings import Camera
+from prviz.document.space import space_of
 from prviz.files.examples import find_example
 from prviz.files.project import open_project
 from prviz.plot.export import Export
@@ -117,7 +118,9 @@ def test_any_size_within_the_limit(tmp_path, size):
 @pytest.mark.parametrize("azimuth", [-25, 0, 20, 45, 80, 160])
 def test_a_narrow_surface_names_both_axes(tmp_path, azimuth, elevation):
     iris = open_project(find_example("iris").path).document
-    figure = surface_figure(replace(iris, camera=Camera(azimuth, elevation)), prviz.fit(iris.samples))
+    figure = surface_figure(
+        space_of(replace(iris, camera=Camera(azimuth, elevation))), prviz.fit(iris.samples)
+    )
     Export(figure, (400, 520)).save(tmp_path / "surface.svg")
     texts = {text.strip() for text in ElementTree.parse(tmp_path / "surface.svg").getroot().itertext()}
     assert {"petal length (cm)", "petal width (cm)"} <= texts

@@ -1,0 +1,163 @@
+"""Slices, projections and the choice of features."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+
+from prviz import Samples, fit
+from prviz.core.data.samples import subset
+from prviz.core.evaluation.schemes import Scheme
+from prviz.document.method import Method
+from prviz.document.settings import Viewpoint
+from prviz.files.project import open_project, save_project
+from prviz.files.tables import samples_as_csv
+from tests.user import tint
+
+
+def classes_in(features, count=90, apart=1.2):
+    random, labels = np.random.default_rng(1), np.arange(count) % 3
+    points = random.normal(size=(count, features)) + apart * random.normal(size=(3, features))[labels]
+    return Samples.from_labels(points.round(2), [f"class {label}" for label in labels])
+
+
+SAMPLES = replace(classes_in(4), features=("a", "b", "c", "d"))
+
+
+@pytest.fixture
+def wide(user):
+    user.start_with(SAMPLES)
+    return user
+
+
+def title(user):
+    return user.canvas.figure.plots[0].title
+
+
+def seen(user):
+    return user.session.analysis.model.samples.features
+
+
+@pytest.mark.parametrize("classifier", ["gaussian", "knn", "parzen", "dot-product"])
+def test_the_pixels_of_a_slice_are_what_predict_says(user, classifier):
+    viewpoint = Viewpoint((3, 1), "all", (0.5, 9.0, -1.0, 9.0))
+    user.start_with(SAMPLES, viewpoint=viewpoint, method=Method(classifier), layers=frozenset({"regions"}))
+    picture, view = user.picture()[::7, ::7], user.canvas.viewports[0]
+    rows, columns = np.indices(picture.shape[:2]).reshape(2, -1) * 7 + 0.5
+    x, y = view.view.x0 + columns * view.pitch[0], view.view.y0 + rows * view.pitch[1]
+    expected = fit(SAMPLES, classifier).predict(np.column_stack([0 * x + 0.5, y, 0 * x - 1, x]))
+    gaps = np.array([np.abs(picture - tint(s.colour)).max(axis=2).ravel() for s in user.document.styles])
+    plain = gaps.min(axis=0) < 2  # neither a sample nor an edge
+    assert plain.mean() > 0.9
+    assert (gaps.argmin(axis=0) == expected)[plain].all()
+    assert "a = 0.5, c = -1" in title(user)
+
+
+def test_a_wide_file_keeps_its_features_and_the_axes_change_without_importing(user):
+    (user.folder / "wide.csv").write_bytes(samples_as_csv(SAMPLES))
+    user.expect(user.picks(user.folder / "wide.csv"), lambda dialog: dialog.accept())
+    user.press("Ctrl+O")
+    assert (user.document.samples.features, seen(user)) == (SAMPLES.features, ("a", "b"))
+    user.choose("Feature drawn up", "d")
+    assert seen(user) == ("a", "d")
+    assert user.canvas.visible_view.contains(SAMPLES.points[:, [0, 3]]).all()
+    user.choose("Features that are used", "all 4 features")
+    assert seen(user) == SAMPLES.features
+    assert "Slice of 4 features through the mean" in title(user)
+    assert "44 params" in user.find("full covariance").text()
+
+
+def test_a_click_or_a_slider_moves_the_slice(wide):
+    row = int(SAMPLES.points[:, 0].argmax())
+    wide.tap(SAMPLES.points[row, :2])
+    assert wide.document.viewpoint.through == tuple(SAMPLES.points[row])
+    assert f"sample {row + 1}" in title(wide)
+    wide.fill("Value on the slice", "1.5")
+    assert wide.document.viewpoint.through[2] == 1.5
+    wide.click(wide.find("Slice slider"))
+    assert wide.document.viewpoint.through[2] != 1.5
+    wide.click("To the mean")
+    assert "through the mean" in title(wide)
+
+
+def test_edits_that_make_no_sense_are_disabled_and_say_why(wide):
+    add = wide.window.commands.by_name["add"]
+    assert not add.isEnabled()
+    assert "all 4 features" in add.toolTip()
+    row = int(SAMPLES.points[:, 0].argmax())
+    wide.drag(SAMPLES.points[row, :2], (0, 0))
+    assert wide.document.samples.points[row] == pytest.approx([0, 0, *SAMPLES.points[row, 2:]], abs=0.03)
+    wide.click("PCA")
+    before = wide.document.samples
+    wide.drag(wide.canvas.places[wide.canvas.places[:, 0].argmax()], (0, 0))
+    assert wide.document.samples is before
+    assert "projection" in wide.canvas.notices.message.text()
+
+
+def test_projections_switch_on_and_off_and_say_what_they_explain(wide):
+    wide.click("PCA")
+    variances = np.linalg.eigvalsh(np.cov(SAMPLES.points.T))
+    assert f"{variances[-1] / variances.sum():.1%}" in wide.canvas.figure.plots[0].x_label
+    wide.click("Fisher")
+    assert "of separation" in wide.canvas.figure.plots[0].x_label
+    save_project(wide.folder / "wide.prviz", wide.window.project())
+    assert open_project(wide.folder / "wide.prviz").document == wide.document
+    wide.click(wide.window.side.features.view.buttons["features"])
+    assert wide.canvas.figure.plots[0].x_label == "a"
+
+
+def test_the_window_learns_a_projection_again_in_each_fold(user):
+    noise = classes_in(30, 60, apart=0)
+    user.start_with(
+        noise, viewpoint=Viewpoint(sees="drawn", projection="fisher"), scheme=Scheme("leave-one-out")
+    )
+    user.click("Evaluate")
+    errors = 0
+    for row in range(60):
+        others = subset(noise, np.arange(60) != row)
+        axes = LinearDiscriminantAnalysis().fit(others.points, others.labels)
+        model = fit(Samples.from_labels(axes.transform(others.points), others.labels))
+        errors += model.predict(axes.transform(noise.points[[row]]))[0] != noise.labels[row]
+    assert f"({errors} of 60)" in user.read("Confusion matrix")
+
+
+def test_the_overview_picks_a_pair_or_a_single_feature(wide):
+    def picks(place):
+        return lambda dialog: wide.mouse("Click", dialog.view, wide.place(place, dialog.view))
+
+    wide.expect(picks((2.5, -3.5)))
+    wide.click("Overview…")
+    assert (wide.canvas.figure.plots[0].x_label, wide.canvas.figure.plots[0].y_label) == ("c", "d")
+    wide.expect(picks((1.5, -1.5)))
+    wide.press("O")
+    assert seen(wide) == ("b",)
+
+
+def test_a_chosen_set_takes_the_axes_with_it(wide):
+    def untick_the_first(dialog):
+        dialog.findChild(QListWidget).item(0).setCheckState(Qt.CheckState.Unchecked)
+        wide.click("OK", settle=False)
+
+    wide.expect(untick_the_first)
+    wide.choose("Features that are used", "a chosen set…")
+    assert (seen(wide), wide.document.viewpoint.drawn) == (("b", "c", "d"), (1, 2))
+
+
+def test_every_tab_uses_all_the_features(wide):
+    wide.click("Truth")
+    wide.click("Adopt fitted Gaussians")
+    assert len(wide.document.truth.classes[0].components[0].mean) == 4
+    assert "standard error" in wide.read("True errors")
+    for tab in ("Samples", "Explain", "Section", "Surface", "Evaluate", "Model"):
+        wide.click(tab)
+    assert "44 parameters" in wide.read("Model")
+    wide.click("Experiments")
+    wide.choose("Experiment", "Error as features are added")
+    wide.fill("Repeats", "2")
+    wide.click("Run")
+    assert [plot.y_label for plot in wide.tab.chart.view.figure.plots][1] == "Condition number"
+    wide.press("C", "Ctrl+K")
+    assert wide.session.analysis.clusters.centres.shape == (3, 4)
