@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QSlider
 
+from prviz import Samples
 from prviz.files.project import open_project, save_project
 from prviz.gui.widgets.fields import NumberField
 from prviz.gui.widgets.figure_view import FigureView
@@ -15,7 +16,7 @@ from tests.user import LEFT, MIDDLE, RIGHT
 KEYS = [*"AAASVLEPH12230RCF+-", "Del", "Esc", "Left", *(f"Ctrl+{key}" for key in "ZZYACKLL")]
 NUMBERS = ["0", "1", "2", "3", "7", "0.3", "-1", "1e9", "x", ""]
 # These open dialogs, or go on changing the picture by themselves.
-AVOIDED = ("Change the colour", "Export the chart", "Open…", "Open an example…", "Run", "Play")
+AVOIDED = ("Change the colour", "Export the chart", "Open…", "Open an example…", "Overview…", "Run", "Play")
 
 
 class Monkey:
@@ -60,7 +61,7 @@ class Monkey:
     def choice(self):
         if (menu := self.control(QComboBox)) and menu.count():
             index = int(self.random.integers(menu.count()))
-            if menu.itemData(index) != "test-file":
+            if menu.itemData(index) not in ("test-file", "chosen"):
                 menu.setCurrentIndex(index)
                 menu.activated.emit(index)
 
@@ -77,8 +78,11 @@ class Monkey:
         QApplication.processEvents()
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_random_use(drawn, seed):
+@pytest.mark.parametrize(("seed", "features"), list(enumerate([2, 2, 2, 1, 4])))
+def test_random_use(drawn, seed, features):
+    samples = drawn.document.samples
+    points = np.column_stack([samples.points, np.random.default_rng(0).normal(size=(len(samples), 2))])
+    drawn.start_with(Samples(points[:, :features], samples.labels, samples.classes))
     start, monkey, path = drawn.document, Monkey(drawn, seed), drawn.folder / "random.prviz"
     for _ in range(4):
         for _ in range(40):

@@ -86,6 +86,8 @@ class SamplesTab(Tab):
         # Qt would otherwise ask about every selected cell to decide whether a header is bold.
         self.table.horizontalHeader().setHighlightSections(False)
         self.table.horizontalHeader().setSelectionModel(QItemSelectionModel(self.model, self))
+        self.table.horizontalHeader().setDefaultSectionSize(self.fontMetrics().horizontalAdvance("0" * 9))
+        self.table.horizontalHeader().setStretchLastSection(True)
         self.table.setCornerButtonEnabled(False)
         self.table.clicked.connect(self._edit_if_new)
         self.ends = [
