@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -44,6 +44,13 @@ class Compared:
     judging_seconds: float = np.inf
 
 
+@dataclass(eq=False)
+class Kept:
+    """What is worked out on request. Analyses that would give the same answer share one."""
+
+    evaluation: Evaluation | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class Analysis:
     """`model` saw no held-out sample. `bayes` is the rule of the truth under the document's loss.
@@ -60,6 +67,7 @@ class Analysis:
     notes: tuple[str, ...] = ()
     draft: bool = False
     height: float = 1.0
+    kept: Kept = field(default_factory=Kept)
 
     @cached_property
     def space(self) -> Space:
@@ -93,7 +101,8 @@ def analyse(document: Document, previous: Analysis | None = None, draft: bool = 
             previous
             and earlier
             and earlier.judged
-            and _same_judgement(previous.document, document, earlier, own)
+            and earlier.method == method
+            and _same_test(previous.document, document)
         ):
             own = replace(own, judged=earlier.judged, judging_seconds=earlier.judging_seconds)
         elif not draft or (earlier and earlier.judging_seconds < _QUICK_SECONDS):
@@ -110,7 +119,19 @@ def analyse(document: Document, previous: Analysis | None = None, draft: bool = 
         height = curve_height([*drawn, bayes] if bayes else drawn, "histogram" in document.layers)
         # The scale holds still under a drag.
         height = previous.height if draft and previous and height < 3 * previous.height else height
-    return Analysis(document, model, compared, truth, bayes, None, notes, draft, height)
+    kept = previous.kept if previous and _same_evaluation(previous, document, model) else Kept()
+    return Analysis(document, model, compared, truth, bayes, None, notes, draft, height, kept)
+
+
+def evaluation_of(analysis: Analysis) -> Evaluation:
+    """The chosen method under the document's scheme. The first call may take long, so make it on a worker.
+
+    It raises PrvizError if the samples are too few for the scheme.
+    """
+    if analysis.kept.evaluation is None:
+        document = analysis.document
+        analysis.kept.evaluation = evaluate_method(document, chosen_method(document), analysis.model)
+    return analysis.kept.evaluation
 
 
 def judging_inputs(document: Document, method: Method) -> tuple[Document, dict[str, Any]]:
@@ -151,10 +172,17 @@ def _judged(document: Document, compared: Compared) -> Compared:
     return compared
 
 
-def _same_judgement(before: Document, now: Document, earlier: Compared, own: Compared) -> bool:
+def _same_test(before: Document, now: Document) -> bool:
     same_samples = before.samples is now.samples and before.test is now.test
     same_settings = (before.scheme, before.truth, before.viewpoint) == (now.scheme, now.truth, now.viewpoint)
-    return same_samples and same_settings and earlier.method == own.method
+    return same_samples and same_settings
+
+
+def _same_evaluation(previous: Analysis, document: Document, model: Model) -> bool:
+    before = previous.document
+    if before.mode != document.mode or previous.model.moved or model.moved:
+        return False
+    return _same_test(before, document) and chosen_method(before) == chosen_method(document)
 
 
 def _analyse_clusters(document: Document, previous: Analysis | None, draft: bool) -> Analysis:
