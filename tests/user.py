@@ -22,6 +22,8 @@ from prviz.files.examples import find_example
 from prviz.files.project import Project, open_project
 from prviz.gui.dialogs.waiting import WaitingDialog
 from prviz.gui.state.worker import Worker
+from prviz.gui.tabs.pane import PAGES, TABS
+from prviz.gui.widgets.containers import Fold
 from prviz.gui.window.main_window import MainWindow
 
 LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton
@@ -69,7 +71,20 @@ class User:
 
     @property
     def tab(self):
-        return self.window.pane.currentWidget()
+        return self.window.pane.stack.currentWidget()
+
+    @property
+    def headline(self):
+        return f"{self.window.headline.error.text()} {self.window.headline.details.text()}".strip()
+
+    def open(self, page):
+        """By its key, through the buttons of the tabs."""
+        pane = self.window.pane
+        tab = next(each for each in TABS if page in each.pages)
+        if pane.opened not in tab.pages:
+            self.click(pane.buttons[tab])
+        if pane.opened != page:
+            self.click(PAGES[page].title)
 
     @property
     def clipboard(self):
@@ -162,6 +177,12 @@ class User:
             return widget.accessibleName(), text and text.replace("&", "")
 
         found = [each for each in self.front.findChildren(kind) if each.isVisible() and name in names(each)]
+        folded = [
+            fold for fold in self.front.findChildren(Fold) if fold.isVisible() and fold.content.isHidden()
+        ]
+        if not found and (more := [fold for fold in folded if fold.header.text() == "More options"]):
+            self.click(more[0].header)
+            return self.find(name, kind)
         assert found, f"nothing in sight is called {name}"
         ancestor = found[0]
         while ancestor := ancestor.parentWidget():

@@ -83,7 +83,7 @@ def with_model_flags(document: Document, flags: Namespace) -> Document:
         else:
             raise PrvizError(
                 f"--{for_a_fit[0]} needs samples to fit, and this project has only true distributions: "
-                "draw samples in its Truth tab, or give only --priors as numbers, --loss and --reject."
+                "generate samples in the window, or give only --priors as numbers, --loss and --reject."
             )
     method = document.method.but(classifier=given.pop("classifier", document.method.classifier))
     rule = {name: given.pop(name) for name in RULE_OPTIONS if name in given and method.kind.takes_rule}

@@ -29,7 +29,7 @@ from prviz.document.truth_edits import truth_of
 _QUICK_SECONDS = 0.01
 _EDITED_TRUTH = (
     "The truth was changed after these samples were made, so their errors cannot be compared with its "
-    "Bayes error. Draw new samples."
+    "Bayes error. Generate new samples."
 )
 _THRESHOLD_IGNORED = "Each fold fits thresholds of its own, so the one that was moved plays no part."
 
@@ -166,7 +166,7 @@ def _with_moved_threshold(model: Model, index: int, place: float) -> Model:
 def _judged(document: Document, compared: Compared) -> Compared:
     if side_by_side(document) and document.scheme.kind != "training":
         began = time.perf_counter()
-        with suppress(PrvizError):  # too few samples for the scheme, as the Evaluate tab explains
+        with suppress(PrvizError):  # too few samples for the scheme, as the Errors tab explains
             counts = evaluate_method(document, compared.method, compared.model).confusion
             return replace(compared, judged=counts, judging_seconds=time.perf_counter() - began)
     return compared

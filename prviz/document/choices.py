@@ -19,6 +19,13 @@ def truth_decides(document: Document) -> bool:
     return document.truth is not None and (document.truth.decides or not document.samples.counts.any())
 
 
+def keeping_classifier(document: Document) -> Document:
+    """With no samples the true densities decide. The first sample must not change that."""
+    if document.truth and truth_decides(document) and not document.truth.decides:
+        return document.but(truth=document.truth.but(decides=True))
+    return document
+
+
 def split_samples(document: Document) -> tuple[Samples, Samples | None, tuple[str, ...]]:
     """The samples to fit, those to draw hollow, and a note if the hold-out cannot be made."""
     samples = document.samples

@@ -55,7 +55,7 @@ class Method(Part):
     def title(self) -> str:
         """A short name that tells this method from its relatives."""
         method = self.pin
-        parts = self.kind.short_title(self.values) if self.is_fitted else ["Bayes rule of the truth"]
+        parts = self.kind.short_title(self.values) if self.is_fitted else ["Optimal Bayes"]
         if method.priors == "equal":
             parts.append("priors equal")
         elif not isinstance(method.priors, str):

@@ -10,6 +10,7 @@ from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import counted
 from prviz.core.data.named_axes import default_features
 from prviz.core.data.samples import Samples, match_classes, subset, with_features
+from prviz.document.choices import keeping_classifier
 from prviz.document.class_edits import add_class, single_line
 from prviz.document.document import Document
 from prviz.document.space import drawn_features
@@ -18,7 +19,7 @@ from prviz.document.space import drawn_features
 def add_samples(document: Document, points: Floats, labels: Ints | int) -> Document:
     samples = document.samples
     return _change(
-        document,
+        keeping_classifier(document),
         points=np.concatenate([samples.points, points]),
         labels=np.concatenate([samples.labels, np.broadcast_to(labels, len(points))]),
     )

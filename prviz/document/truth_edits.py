@@ -10,6 +10,7 @@ from prviz.core.data.moments import axis_spreads
 from prviz.core.models.model import Model
 from prviz.core.plane.view import View
 from prviz.core.truth.truth import Truth
+from prviz.document.choices import keeping_classifier
 from prviz.document.class_edits import share_out
 from prviz.document.document import Document
 from prviz.document.settings import Component, TrueClass, TrueDistributions
@@ -115,6 +116,7 @@ def set_true_prior(document: Document, index: int, prior: float) -> Document:
 
 def draw_samples(document: Document, count: int, seed: int) -> Document:
     """They replace the samples."""
+    document = keeping_classifier(document)
     truth = truth_of(document)
     assert truth is not None
     assert document.truth is not None

@@ -1,18 +1,24 @@
 """One open project: its session, and the canvas, panels and tabs that show it. Commands act on this."""
 
 from pathlib import Path
+from typing import cast
 
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtWidgets import QBoxLayout, QSplitter, QWidget
 
 from prviz.document.viewpoint_edits import why_no_new_samples
 from prviz.files.project import Project
 from prviz.gui.canvas.canvas import Canvas
+from prviz.gui.canvas.cards import Cards
+from prviz.gui.panels.axes import AxesPanel
+from prviz.gui.panels.headline import Headline
+from prviz.gui.panels.layers import LayersPanel
 from prviz.gui.panels.notes import Notes
 from prviz.gui.panels.side_panel import SidePanel
 from prviz.gui.state.live_errors import LiveErrors
 from prviz.gui.state.session import Session
 from prviz.gui.tabs.pane import Pane
-from prviz.gui.widgets.basics import column, row, rule
+from prviz.gui.widgets.basics import DIVIDER, column, group, row, rule
+from prviz.gui.widgets.fields import Caption
 from prviz.scenes.framing import home_view
 
 
@@ -23,9 +29,18 @@ class Workspace(QWidget):
         self.canvas = Canvas(self.session)
         self.live_errors = LiveErrors(self.session)
         self.notes = Notes(self.session)
-        self.side = SidePanel(self.session, self.live_errors)
+        self.side = SidePanel(self.canvas, self.live_errors)
         self.pane = Pane(self.canvas, self.live_errors)
-        self.splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
+        self.headline = Headline(self.session, self.live_errors, self.pane.test_file_wanted.emit)
+        self.cards = Cards(
+            self.canvas,
+            {
+                Caption("Layers", "Choose what is drawn"): LayersPanel(self.session),
+                Caption("Axes", "Names, limits and scales"): AxesPanel(self.canvas),
+            },
+        )
+        self.splitter = QSplitter(childrenCollapsible=False, handleWidth=DIVIDER)
+        self.live_errors.changed.connect(self._ring_the_folds)
         self._arrange()
 
     def project(self) -> Project:
@@ -46,14 +61,32 @@ class Workspace(QWidget):
         self.pane.open(project.tab)
         self.session.message.emit(" ".join(project.document.samples.notes))
 
+    def _ring_the_folds(self) -> None:
+        errors = self.live_errors.latest
+        if (
+            errors
+            and errors.folds
+            and not errors.analysis.draft
+            and "misclassified" in self.session.document.layers
+        ):
+            self.canvas.refresh()
+
     def _arrange(self) -> None:
-        self.splitter.addWidget(self.canvas)
+        picture = group(self.notes, self.canvas)
+        cast(QBoxLayout, picture.layout()).setSpacing(0)
+        self.splitter.addWidget(picture)
         self.splitter.addWidget(self.pane)
         self.splitter.setStretchFactor(0, 1)
-        self.splitter.setStretchFactor(1, 1)
-        middle = column(self.notes, self.splitter)
-        middle.setStretch(1, 1)
-        layout = row(self.side, rule(upright=True), middle, rule(upright=True), self.pane.rail)
-        for each in (middle, layout):
-            each.setSpacing(0)
-        self.setLayout(layout)
+        bar = QWidget()
+        bar.setLayout(top := row(self.headline, self.cards, self.pane.bar))
+        top.setStretch(0, 1)
+        top.setContentsMargins(8, 2, 8, 3)
+        answers = QWidget()
+        layout = column(bar, rule(), self.splitter, into=answers)
+        layout.setSpacing(0)
+        layout.setStretch(2, 1)
+        whole = QSplitter(childrenCollapsible=False, handleWidth=DIVIDER)
+        whole.addWidget(self.side)
+        whole.addWidget(answers)
+        whole.setStretchFactor(1, 1)
+        column(whole, into=self)

@@ -104,7 +104,7 @@ def mover(user, gesture):
     elif gesture == "drag":
         start = user.place(user.document.samples.points[0])
     else:
-        user.canvas.choose_tool(gesture)
+        user.canvas.choose_tool("move" if gesture == "lasso" else gesture)
     user.mouse("Press", widget, start, button)
     last = [start]
 

@@ -57,7 +57,7 @@ def may_fit(monkeypatch):
 
 def test_a_cancelled_fit_leaves_no_model_and_any_change_starts_it_again(user, may_fit):
     start_with_trial(user)
-    user.click("Evaluate")
+    user.open("evaluate")
     assert "Recall" in user.read("Confusion matrix")
     assert user.class_shown_at(EMPTY_PLACE) is not None
 
@@ -69,8 +69,8 @@ def test_a_cancelled_fit_leaves_no_model_and_any_change_starts_it_again(user, ma
     assert "cancelled" in user.canvas.notices.note.text()
     assert user.class_shown_at(EMPTY_PLACE) is None
     assert user.read("Confusion matrix") == "Fitting was cancelled. Any change starts it again."
-    assert not user.window.status.error_text.text()
-    user.click("Truth")
+    assert not user.headline
+    user.click("Densities")
     user.click("Adopt fitted Gaussians")
     assert user.document.truth is None
     assert "cancelled" in user.canvas.notices.message.text()

@@ -77,7 +77,7 @@ def test_a_selection_moves_is_relabelled_and_is_deleted(user):
     np.testing.assert_allclose(user.document.samples.points[:, 1], [-2, 1, -2, 1], atol=0.02)
     user.press("3")
     assert user.document.samples.labels.tolist() == [0, 2, 1, 2]
-    user.press("L")
+    user.press("V")
     user.drag((-3.3, -2.2), (-2, -2.2), (-3.3, 0))
     user.drag((3.3, -2.2), (2, -2.2), (3.3, 0), modifiers=SHIFT)
     user.press("Del")
@@ -122,7 +122,7 @@ def test_the_status_bar_gives_the_decision_and_the_training_error(drawn):
     drawn.hover((2, -1))
     assert f"decided as {'ABC'[model.predict((2, -1))[0]]}" in drawn.window.status.cursor_text.text()
     errors = (model.predict(samples.points) != samples.labels).sum()
-    assert f"({errors} of 60)" in drawn.window.status.error_text.text()
+    assert f"{errors} of 60 samples" in drawn.headline
 
 
 @pytest.mark.parametrize("classifier", ["gaussian", "knn", "mixture", "parzen"])

@@ -114,7 +114,7 @@ def test_the_window_learns_a_projection_again_in_each_fold(user):
     user.start_with(
         noise, viewpoint=Viewpoint(sees="drawn", projection="fisher"), scheme=Scheme("leave-one-out")
     )
-    user.click("Evaluate")
+    user.open("evaluate")
     errors = 0
     for row in range(60):
         others = subset(noise, np.arange(60) != row)
@@ -147,14 +147,15 @@ def test_a_chosen_set_takes_the_axes_with_it(wide):
 
 
 def test_every_tab_uses_all_the_features(wide):
-    wide.click("Truth")
+    wide.click("Densities")
     wide.click("Adopt fitted Gaussians")
     assert len(wide.document.truth.classes[0].components[0].mean) == 4
+    wide.open("truth")
     assert "standard error" in wide.read("True errors")
-    for tab in ("Samples", "Explain", "Section", "Surface", "Evaluate", "Model"):
-        wide.click(tab)
+    for tab in ("samples", "explain", "section", "surface", "evaluate", "model"):
+        wide.open(tab)
     assert "44 parameters" in wide.read("Model")
-    wide.click("Experiments")
+    wide.open("experiments")
     wide.choose("Experiment", "Error as features are added")
     wide.fill("Repeats", "2")
     wide.click("Run")

@@ -75,8 +75,8 @@ def test_a_dragged_threshold_shades_the_extra_error_and_every_number_follows(bel
     assert error_area(bells) == pytest.approx(error, abs=1e-4)
     assert shaded(bells, lambda fill: fill == EXTRA) == pytest.approx(error - norm.cdf(-1), abs=1e-4)
     assert f"{error:.2%}. The least possible is 15.87%" in texts(bells)
-    assert f"true error {error:.2%}" in bells.window.status.error_text.text()
-    bells.click("Explain")
+    assert f"true error {error:.2%}" in bells.headline
+    bells.open("explain")
     bells.fill("x of the point", "0.5")
     assert "a threshold was moved by hand" in bells.read("Worked decision")
     bells.drag((at, KNOB), (0.5, KNOB), (0, KNOB))
@@ -86,7 +86,7 @@ def test_a_dragged_threshold_shades_the_extra_error_and_every_number_follows(bel
 def test_a_moved_threshold_changes_the_training_error_and_is_saved(user):
     user.start_with(SAMPLES, method=Method(options={"gaussian": {"covariance": "shared"}}))
     user.drag((user.session.analysis.model.thresholds()[0], 0.9), (1.8, 0.9))
-    assert "(3 of 8)" in user.window.status.error_text.text()
+    assert "3 of 8 samples" in user.headline
     save_project(user.folder / "line.prviz", user.window.project())
     assert open_project(user.folder / "line.prviz").document == user.document
 
@@ -123,8 +123,8 @@ def test_every_classifier_paints_its_own_decisions_as_bands(user):
 
 def test_every_tab_opens_on_a_line(user):
     user.start_with(SAMPLES, truth=TRUTH, method=Method("parzen"))
-    for tab in ("Samples", "Explain", "Section", "Surface", "Truth", "Evaluate", "Experiments", "Model"):
-        user.click(tab)
+    for tab in ("samples", "explain", "section", "surface", "truth", "evaluate", "experiments", "model"):
+        user.open(tab)
     assert "Thresholds" in user.read("Model")
     user.press("C", "Ctrl+K")
     assert user.session.analysis.clusters.centres.shape == (3, 1)

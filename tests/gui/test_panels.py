@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLine
 import prviz
 from prviz.core.classifiers.catalogue import CLASSIFIERS
 from prviz.gui.appearance.theme import theme
-from prviz.gui.tabs.pane import TABS
+from prviz.gui.tabs.pane import PAGES
 from tests.user import pixels_of
 
 
@@ -58,10 +58,10 @@ def test_typed_and_dragged_priors_add_up_and_undo_from_inside_a_field(drawn):
 def test_every_classifier_works_in_every_tab(drawn, kind):
     drawn.choose("Classifier", kind.title)
     assert drawn.session.analysis.model.classifier is kind
-    for tab in TABS.values():
-        if "classify" in tab.modes:
-            drawn.click(drawn.window.pane.buttons[tab.icon])
-            assert isinstance(drawn.tab, tab)
+    for name, page in PAGES.items():
+        if "classify" in page.modes:
+            drawn.open(name)
+            assert isinstance(drawn.tab, page)
 
 
 def test_options_reach_the_model_and_bad_ones_are_refused(drawn):
@@ -119,7 +119,7 @@ def test_compare_shows_six_live_plots_with_one_view(drawn):
 
 
 def test_the_wheel_scrolls_the_panel_and_changes_no_control(drawn):
-    for fold in ("Loss and reject", "Layers"):
+    for fold in ("Loss and reject", "More options"):
         drawn.click(fold)
     for name in ("Classifier", "Shrinkage slider", "Prior slider of A"):
         control = drawn.find(name, QComboBox if name == "Classifier" else QAbstractSlider)
@@ -139,8 +139,8 @@ def test_every_control_is_named_and_fits_a_small_screen(drawn, presenting, mode)
         theme().present(presenting)
         for fold in side.folds.values():
             fold.unfold()
-        for name, button in window.pane.buttons.items():
-            if button.isVisible():
+        for name, page in PAGES.items():
+            if mode.lower() in page.modes:
                 window.pane.open(name)
                 drawn.settle()
                 assert (window.width(), window.height()) == (1366, 730)

@@ -13,10 +13,19 @@ from prviz.gui.widgets.fields import NumberField
 from prviz.gui.widgets.figure_view import FigureView
 from tests.user import LEFT, MIDDLE, RIGHT
 
-KEYS = [*"AAASVLEPH12230RCF+-", "Del", "Esc", "Left", *(f"Ctrl+{key}" for key in "ZZYACKLL")]
+KEYS = [*"AAASVVEVH12230RCF+-", "Del", "Esc", "Left", *(f"Ctrl+{key}" for key in "ZZYACKLL")]
 NUMBERS = ["0", "1", "2", "3", "7", "0.3", "-1", "1e9", "x", ""]
 # These open dialogs, or go on changing the picture by themselves.
-AVOIDED = ("Change the colour", "Export the chart", "Open…", "Open an example…", "Overview…", "Run", "Play")
+AVOIDED = (
+    "Change the colour",
+    "Export the chart",
+    "Open…",
+    "Open an example…",
+    "Overview…",
+    "Headline error",
+    "Run",
+    "Play",
+)
 
 
 class Monkey:
@@ -29,6 +38,7 @@ class Monkey:
     def control(self, *kinds):
         found = [each for kind in kinds for each in self.user.window.centralWidget().findChildren(kind)]
         usable = [w for w in found if w.isVisible() and w.isEnabled() and w.accessibleName() not in AVOIDED]
+        usable = [w for w in usable if not w.accessibleName().startswith("Enlarge")]
         return self.pick(usable) if usable else None
 
     def key(self):

@@ -12,7 +12,7 @@ from prviz.document.settings import Clustering
 from prviz.figures.marks import Label
 from prviz.plot.backdrop import slow_marks_of
 
-BAYES = "Bayes rule of the truth"
+BAYES = "Optimal Bayes"
 
 
 def pixels_near(user, point):
@@ -30,7 +30,7 @@ def changed_by_the_means_layer(user, *points):
 
 @pytest.fixture
 def with_truth(drawn):
-    drawn.click("Truth")
+    drawn.click("Densities")
     drawn.click("Adopt fitted Gaussians")
     return drawn
 
@@ -54,7 +54,7 @@ def test_tilted_principal_axes_are_drawn_only_with_equal_scales(user, equal_axes
 
 def test_pinning_the_bayes_rule_pins_that_rule_until_the_truth_goes(user):
     user.start_with(generate("blobs", 60, 1.0, 0), layers=frozenset({"regions"}))
-    user.click("Truth")
+    user.click("Densities")
     user.click("Adopt fitted Gaussians")
     # With no prior, the truth never decides the first class, which the fit does.
     user.cell("True distributions", 0, 0, "0\n")
@@ -68,14 +68,14 @@ def test_pinning_the_bayes_rule_pins_that_rule_until_the_truth_goes(user):
     assert user.class_shown_at(first_class, plot=0) in (1, 2)
     assert user.class_shown_at(first_class, plot=1) == 0
 
-    user.click("Evaluate")
+    user.open("evaluate")
     fitted, pinned = user.read("Confusion matrix").split("Compared")
     assert BAYES in pinned
     decided_as_first = r"\nA\n(\d+)\n"
     assert int(re.search(decided_as_first, fitted)[1]) > 10
     assert int(re.search(decided_as_first, pinned)[1]) == 0
 
-    user.click("Truth")
+    user.click("Densities")
     user.click("Remove")
     assert user.document.comparison.pinned == ()
     assert len(user.canvas.viewports) == 1
@@ -87,16 +87,15 @@ def test_samples_older_than_the_truth_are_said_to_be_until_new_ones_are_drawn(wi
     with_truth.cell("True distributions", 2, 0, "-1\n")
     assert note.isVisible()
     assert "changed after these samples" in note.text()
-    with_truth.click("Draw")
+    with_truth.click("Generate samples")
     assert note.isHidden()
 
 
 def test_the_true_error_comes_with_its_reject_rate(with_truth):
-    status = with_truth.window.status.error_text
-    assert "rejected" not in status.text()
+    assert "rejected" not in with_truth.headline
     with_truth.click("Loss and reject")
     with_truth.click("Reject at cost")
-    assert re.search(r"true error [\d.]+% with [\d.]+% rejected", status.text())
+    assert re.search(r"true error [\d.]+% with [\d.]+% rejected", with_truth.headline)
 
 
 def test_the_captions_of_compare_come_with_their_reject_rates(user):
@@ -113,7 +112,7 @@ def test_the_captions_of_compare_come_with_their_reject_rates(user):
 def test_the_status_bar_and_explain_give_the_same_posterior(user, classifier):
     method = Method(classifier, priors=(0.5, 0.3, 0.2))
     user.start_with(generate("blobs", 60, 1.5, 0), method=method)
-    user.click("Explain")
+    user.open("explain")
     user.hover((0.2, 0.1))
     status = user.window.status.cursor_text.text()
     name, share = re.search(r"decided as (\w) \(([\d.]+)%\)", status).groups()
@@ -122,7 +121,7 @@ def test_the_status_bar_and_explain_give_the_same_posterior(user, classifier):
 
 
 def test_only_the_leave_one_out_roc_is_said_to_be_biased(drawn):
-    drawn.click("Evaluate")
+    drawn.open("evaluate")
     schemes = drawn.tab.scheme
     warned = {}
     for kind in ("leave-one-out", "hold-out", "k-fold", "training"):

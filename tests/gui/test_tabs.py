@@ -42,7 +42,7 @@ def test_explain_works_a_typed_point(user):
 def test_probing_opens_explain_and_shows_the_votes(user):
     samples = prviz.Samples.from_labels([(-1, 0), (2, 0), (5, 5), (-5, -5)], "ABAB")
     user.start_with(samples, method=Method("knn").with_options(k=2))
-    user.press("P")
+    user.press("V")
     user.tap((1, 0))
     assert "decide B: A and B tie, and it has the nearest sample" in user.read("Worked decision")
 
@@ -74,7 +74,7 @@ def test_dragging_a_threshold_adds_error_and_dragging_the_line_moves_it(user):
 
 
 def test_the_surface_turns_with_the_mouse(drawn):
-    drawn.click("Surface")
+    drawn.open("surface")
     view = drawn.tab.chart.view
     before = pixels_of(view.grab().toImage())
     drawn.sweep(view, [QPoint(100, 200), QPoint(180, 220)])
@@ -84,7 +84,7 @@ def test_the_surface_turns_with_the_mouse(drawn):
 
 def test_a_truth_is_adopted_dragged_and_drawn_from(drawn):
     fitted = prviz.fit(drawn.document.samples).scorer.gaussians
-    drawn.click("Truth")
+    drawn.click("Densities")
     drawn.click("Adopt fitted Gaussians")
     first = drawn.document.truth.classes[0].components[0]
     np.testing.assert_allclose(first.covariance, fitted.covariances[0])
@@ -93,14 +93,14 @@ def test_a_truth_is_adopted_dragged_and_drawn_from(drawn):
     first = drawn.document.truth.classes[0].components[0]
     np.testing.assert_allclose([*first.mean, *first.covariance[0]], (-2, 2, 4, 0), atol=0.15)
     drawn.cell("True distributions", 5, 0, "50\n")
-    assert "positive definite" in drawn.tab.problem.text()
-    drawn.click("Draw")
+    assert "positive definite" in drawn.window.side.data.truth.problem.text()
+    drawn.click("Generate samples")
     samples = drawn.document.samples
     drawn.canvas.setFocus()
     drawn.press("R")
     assert len(drawn.document.samples) == 200
     assert drawn.document.samples != samples
-    assert re.search("true error .*Bayes error", drawn.window.status.error_text.text())
+    assert re.search("true error .*Bayes error", drawn.headline)
 
 
 def test_a_count_in_the_confusion_matrix_marks_its_samples(user):
@@ -115,13 +115,13 @@ def test_a_count_in_the_confusion_matrix_marks_its_samples(user):
 
 def test_a_class_too_small_for_the_folds_gets_a_message(user):
     user.open_example("singular")
-    user.click("Evaluate")
+    user.open("evaluate")
     user.choose("Judge on", "k-fold")
     assert re.search(r"B has.* 2 samples", user.read("Confusion matrix"))
 
 
 def test_an_experiment_exports_and_goes_stale(drawn):
-    drawn.click("Experiments")
+    drawn.open("experiments")
     drawn.choose("Experiment", "Learning curves of the covariance modes")
     drawn.fill("Repeats", 2)
     drawn.click("Run")
@@ -143,7 +143,7 @@ def test_a_long_experiment_is_cancelled_with_partial_results(user):
 
 
 def test_stability_overlays_boundaries(drawn):
-    drawn.click("Experiments")
+    drawn.open("experiments")
     drawn.choose("Experiment", "Stability of the boundary")
     before = drawn.picture().mean(axis=(0, 1))
     drawn.click("Run")
@@ -184,7 +184,7 @@ def test_the_cut_is_dragged_and_a_branch_shows_its_samples(user):
 
 def test_the_study_of_k_takes_a_click(user):
     user.start_with(generate("blobs", 60, 0.3, 0), mode="cluster")
-    user.click("Study")
+    user.open("study")
     user.tap((5, 100), view=user.tab.chart.view)
     assert user.document.clustering.k == 5
 

@@ -59,7 +59,7 @@ def test_click_three_classes_change_the_model_and_export(user):
 def test_four_boundaries_on_training_and_test_files(user):
     training, test = RIPLEY.sample(250, seed=1), RIPLEY.sample(1000, seed=2)
     open_files(user, table(user, "synth.tr", training))
-    user.click("Evaluate")
+    user.open("evaluate")
     user.expect(user.picks(table(user, "synth.te", test)))
     user.choose("Judge on", "Test file")
     user.click(user.window.side.folds["compare"].header)
@@ -86,7 +86,7 @@ def test_confusion_matrices_of_a_hold_out_from_one_file_per_class(user):
     for label, path in enumerate(paths):
         np.savetxt(path, samples.points[samples.labels == label][:80])
     open_files(user, *paths)
-    user.click("Evaluate")
+    user.open("evaluate")
     user.choose("Judge on", "Hold-out")
     user.click(user.window.toolbar.buttons["compare"])
     user.click("Copy")
@@ -108,7 +108,7 @@ def test_the_equation_for_eight_typed_points(user):
 
 
 def test_threshold_error_and_risk_of_two_typed_gaussians(user):
-    user.click("Truth")
+    user.click("Densities")
     user.click("Define true Gaussians")
     user.cell("True distributions", 2, 0, "0\n0\n.5\n0\n.5\n" + ".5\n1\n0\n.5\n0\n.5\n")
     user.click("Loss and reject")
@@ -123,7 +123,7 @@ def test_choose_k_by_leave_one_out(user):
     samples = RIPLEY.sample(60, seed=4)
     user.start_with(samples)
     user.choose("Classifier", "k nearest neighbours")
-    user.click("Evaluate")
+    user.open("evaluate")
     user.choose("Judge on", "Leave-one-out")
     k = take_best_k(user)
 
@@ -145,7 +145,7 @@ def test_export_k_means_paths_and_four_dendrograms(user):
     user.click("Random")
     paths = user.exports("paths.svg", Title="Paths")
     user.click("Export")
-    user.click("Study")
+    user.open("study")
     user.click("Dendrograms")
     trees = user.exports("trees.svg")
     user.click("Export the chart")

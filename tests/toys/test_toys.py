@@ -111,7 +111,7 @@ def said(user):
         figures.append(chart.view.figure)
     for figure in figures:
         texts += [entry.text for entry in figure.legend] + [plot.y_label for plot in figure.plots]
-    texts += [user.window.status.cursor_text.text(), user.window.status.error_text.text()]
+    texts += [user.window.status.cursor_text.text(), user.headline]
     return "\n".join(texts).replace("\xa0", " ")
 
 
@@ -169,7 +169,7 @@ def test_it_is_chosen_slid_drawn_saved_and_reopened(user, toy):
 def test_it_is_cross_validated_and_swept(user, toy):
     option = toy.swept_option
     start(user, toy)
-    user.click("Evaluate")
+    user.open("evaluate")
     user.choose("Judge on", "k-fold")
     counts = {value: cross_validated(toy, value, user.document.scheme, PRIORS) for value in option.sweep}
     errors = [42 - each.trace() for each in counts.values()]
@@ -287,7 +287,7 @@ def test_a_straight_boundary_is_not_called_no_conic():
 
 def test_a_threshold_between_margins_is_not_called_the_optimum(user):
     start(user, NEAREST_MEDIAN)
-    user.click("Section")
+    user.open("section")
     result = user.tab.result
     threshold = result.ruler.position(result.cut.placed[0])
     user.drag((threshold, 0.5), (threshold - 0.5, 0.5), view=user.tab.chart.view)
@@ -304,7 +304,7 @@ def test_margins_decide_alike_in_small_units():
 
 def test_the_truth_does_not_offer_densities_that_it_cannot_adopt(user):
     start(user, LAPLACE)
-    user.click("Truth")
+    user.click("Densities")
     # A truth is made of Gaussians, so it cannot start from these densities.
     assert user.tab.adopt.isVisible()
     assert "these densities" not in user.tab.adopt.toolTip()

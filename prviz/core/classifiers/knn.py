@@ -117,7 +117,7 @@ def _swept_ks(samples: Samples) -> Sequence[int]:
 K = Number(
     "k",
     "k",
-    "How many neighbours vote. The Evaluate tab plots the error against k",
+    "How many neighbours vote. The Errors tab plots the error against k",
     default=5,
     low=1,
     high=MAX_SAMPLES,

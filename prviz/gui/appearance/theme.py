@@ -50,6 +50,13 @@ QToolButton:checked, QToolButton[framed="true"]:checked {
     background: palette(alternate-base); border-color: palette(highlight) }
 QToolButton#segment { padding: 3px 0 }
 QToolButton#fold { font-weight: bold; background: transparent; border-color: transparent; padding: 4px 0 }
+QToolButton#fold[minor="true"] { font-weight: normal; padding: 1px 0 }
+QToolButton#tab { padding: 6px 8px }
+QToolButton#headline { font-size: LARGE; font-weight: bold; padding: 0 16px 0 0 }
+QToolButton#headline::menu-indicator { subcontrol-position: right center }
+QCheckBox::indicator:unchecked {
+    border: 1px solid palette(placeholder-text); border-radius: 2px; background: palette(base) }
+QFrame#card { background: palette(window); border: 1px solid palette(mid); border-radius: 6px }
 QToolButton#fold:focus { border-color: palette(mid) }
 QLineEdit#name { border: 1px solid transparent; border-radius: 3px; background: transparent; padding: 1px }
 QLineEdit#name:hover { border-color: palette(mid) }
@@ -64,7 +71,7 @@ QLabel#title { font-weight: bold }
 QLabel#note { padding: 3px 8px }
 QTextEdit#notes { background: palette(alternate-base); border: none; border-bottom: 1px solid palette(mid) }
 QFrame#rule { background: palette(mid) }
-QSplitter::handle { background: palette(mid) }
+QSplitter::handle:hover { background: palette(mid) }
 QStatusBar { border-top: 1px solid palette(mid) }
 QStatusBar::item { border: none }
 """
@@ -118,6 +125,7 @@ class Theme(QObject):
             font.pointSizeF(), font.pointSizeF() * _ROOMY * scale / QFontMetricsF(font).horizontalAdvance("n")
         )
         sheet = sheet.replace("SMALL", f"{max(small, 0.85 * font.pointSizeF()):.2f}pt")
+        sheet = sheet.replace("LARGE", f"{1.4 * font.pointSizeF():.2f}pt")
         self._application.setStyleSheet(sheet.replace("NOTE", themed(_NOTE)))
         self.changed.emit()
 

@@ -16,7 +16,7 @@ from prviz.figures.marks import INK, MUTED, PAPER, Lines, Mark, Marker, Scatter,
 from prviz.figures.scatter import CROWD, count_in_view, marker_size
 from prviz.gui.canvas.document_view import DocumentView
 from prviz.gui.canvas.gestures import Gesture, Pan, gesture_for, handle_under
-from prviz.gui.canvas.handles import Handle, centre_handles, threshold_handles, truth_handles
+from prviz.gui.canvas.handles import Handle, centre_handles, mean_handles, threshold_handles, truth_handles
 from prviz.gui.canvas.picking import nearest, snapped
 from prviz.gui.state.session import Session
 from prviz.gui.widgets.figure_view import Pointer
@@ -34,9 +34,7 @@ ARROWS: dict[int, tuple[int, int]] = {
 def why_no_tool(tool: str, document: Document) -> str:
     if tool in ("add", "spray"):
         return why_no_new_samples(document)
-    if tool == "erase":
-        return why_no_moving(document)
-    return "Switch to Classify first" if tool == "probe" and document.mode == "cluster" else ""
+    return why_no_moving(document) if tool == "erase" else ""
 
 
 class Canvas(DocumentView):
@@ -75,12 +73,14 @@ class Canvas(DocumentView):
             return self._tab_handles
         if document.mode == "cluster":
             return centre_handles(document, analysis)
-        if not (self.space.is_line and analysis.space.is_line):
-            return self._tab_handles
         pitch, handles = self.viewports[0].pitch, list(self._tab_handles)
+        if analysis.space.features != self.space.features:
+            return handles
         if "truth" in document.layers or truth_decides(document):
             handles += truth_handles(document, analysis, pitch)
-        return handles + threshold_handles(analysis, pitch)
+        if self.space.is_line:
+            handles += threshold_handles(analysis, pitch)
+        return handles + mean_handles(document, analysis)
 
     def choose_tool(self, tool: str) -> None:
         self.tool = tool
@@ -114,7 +114,7 @@ class Canvas(DocumentView):
                 size = marker_size(count_in_view(points, self.view))
                 box = Marker(INK, "square", size * 1.7 + 2, "hollow")
                 marks.append(Scatter(chosen, [box if len(chosen) <= CROWD else Marker(INK, size=size)]))
-        if handles := self.handles:
+        if handles := [handle for handle in self.handles if handle.knob]:
             places = np.array([handle.point for handle in handles])
             cores = [Marker(handle.colour, "circle", 6) for handle in handles]
             marks += [
@@ -205,9 +205,9 @@ class Canvas(DocumentView):
 
     def _hover(self, pointer: Pointer | None) -> None:
         self.hover, shapes = pointer, Qt.CursorShape
-        shape = shapes.OpenHandCursor if self.tool == "pan" else shapes.CrossCursor
+        shape = {"pan": shapes.OpenHandCursor, "move": shapes.ArrowCursor}.get(self.tool, shapes.CrossCursor)
         if pointer and self.tool not in ("pan", "spray", "erase"):
-            movable = self.tool != "probe" and not why_no_moving(self.session.document)
+            movable = not why_no_moving(self.session.document)
             if handle := handle_under(self.handles, pointer):
                 shape = shapes.SplitHCursor if handle.upright else shapes.SizeAllCursor
             elif movable and nearest(self.places, pointer) is not None:

@@ -12,6 +12,7 @@ from prviz.document.document import Document
 from prviz.document.space import Space, drawn_features, space_of
 from prviz.document.viewpoint_edits import why_no_new_samples
 from prviz.figures.figure import Figure
+from prviz.gui.canvas.ghost import Ghost
 from prviz.gui.canvas.notices import Notices
 from prviz.gui.state.session import Session, State
 from prviz.gui.widgets.figure_view import FigureView
@@ -41,6 +42,7 @@ class DocumentView(FigureView):
         self.session, self.view = session, View()
         self.notices = Notices(self)
         self.tab_marks = TabMarks()
+        self._ghost: Ghost | None = None
         self._drawn_axes = _axes_of(session.document)
         self._slow_marks_are_due = False
         self._coarseness, self._slow = _FINEST_DRAFT, False
@@ -152,6 +154,10 @@ class DocumentView(FigureView):
             self._drawn_axes, self.view = axes, home_view(self.session.document)
             self._forget()
         self.view = framed(self.view, self.space)
+        if not self.session.in_gesture:
+            self._ghost = None
+        elif self._ghost is None:
+            self._ghost = Ghost(self.session.analysis)
         if self.session.in_gesture:
             self._show_document_soon()
         else:
@@ -161,17 +167,18 @@ class DocumentView(FigureView):
         if self.session.state is State.PENDING and not self.session.in_gesture:
             return  # the last draft of a drag that has ended
         self.refresh()
-        if self.session.document.mode == "cluster" or self.space.is_line:
-            self.refresh_overlay()  # the handles are the run's starting centres, or the thresholds
+        if not self.session.in_gesture:
+            self.refresh_overlay()  # some handles come from the analysis
 
     def _forget(self) -> None:
         self.worker.cancel()
         self.backdrops, self._drawn_axes = (), _axes_of(self.session.document)
 
     def _figure(self) -> Figure:
-        return canvas_figure(
-            self.session.document, self.view, self.session.analysis, self.tab_marks._replace(marks=())
-        )
+        tab_marks = self.tab_marks._replace(marks=())
+        if self._ghost and not tab_marks.slow_marks:
+            tab_marks = tab_marks._replace(slow_marks=self._ghost.marks)
+        return canvas_figure(self.session.document, self.view, self.session.analysis, tab_marks)
 
     def _draw(self, draft: int) -> None:
         self._slow_marks_are_due = False

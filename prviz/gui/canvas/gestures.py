@@ -26,6 +26,8 @@ from prviz.gui.widgets.figure_view import Pointer
 
 # A click that slips by fewer pixels is still a click.
 _SLIP = 4
+# A drag that strays from its chord by less than this share of it is straight.
+_STRAIGHT = 0.2
 
 
 class GestureTarget(Protocol):
@@ -152,39 +154,39 @@ class Remove(Gesture):
 
 
 class Enclose(Gesture):
-    """A box or a lasso, or a click on one sample. With Shift it adds to the selection."""
+    """A straight drag is a box and a curved one a lasso. With Shift it adds to the selection.
 
-    def __init__(self, canvas: GestureTarget, start: Pointer, lasso: bool) -> None:
+    A click takes a sample, or else lets go of the selection, or else asks why the place is decided as it is.
+    """
+
+    def __init__(self, canvas: GestureTarget, start: Pointer) -> None:
         super().__init__(canvas, start)
-        self._lasso, self._outline = lasso, start.point[None]
+        self._lasso, self._path, self._outline = False, start.point[None], start.point[None]
 
     def drag(self, previous: Pointer) -> None:
+        self._path = np.vstack([self._path, self.pointer.point])
+        pixels = self.pointer.viewport.to_pixels(self._path)
+        slack = _STRAIGHT * (np.hypot(*(pixels[-1] - pixels[0])) + 60)
+        self._lasso |= len(near_stroke(pixels, pixels[0], pixels[-1], slack)) < len(pixels)
         (x0, y0), (x1, y1) = self.start.point, self.pointer.point
-        self._outline = np.vstack([self._outline, [x1, y1]]) if self._lasso else View(x0, x1, y0, y1).corners
+        self._outline = self._path if self._lasso else View(x0, x1, y0, y1).corners
         ring = np.vstack([self._outline, self._outline[0]])
         self.marks = [Areas([ring], Fill(INK, 0.06)), Lines([ring], Stroke(INK, 1, (4, 3)))]
 
     def release(self) -> None:
-        points, to_pixels = self.places, self.start.viewport.to_pixels
-        kept = self.session.selection if _extends(self.start) else NO_ROWS
-        if not self.moved and (row := nearest(points, self.start)) is not None:
+        session, to_pixels = self.session, self.start.viewport.to_pixels
+        kept = session.selection if _extends(self.start) else NO_ROWS
+        if self.moved:
+            session.select(np.union1d(kept, inside_polygon(to_pixels(self.places), to_pixels(self._outline))))
+        elif (row := nearest(self.places, self.start)) is not None:
             if self.space.is_slice and not _extends(self.start):
-                self.session.apply("Move Slice", lambda document: _through_sample(document, row))
-            self.session.select(np.setxor1d(kept, [row]))
-        else:
-            self.session.select(np.union1d(kept, inside_polygon(to_pixels(points), to_pixels(self._outline))))
-
-
-class Probe(Gesture):
-    label = "Move Point x"
-
-    def press(self) -> None:
-        document, place = self.before, self.place
-        # Only on a slice through it is a sample's own decision explained.
-        if self.space.is_slice and not self.moved and (row := nearest(self.places, self.start)) is not None:
-            document, place = _through_sample(document, row), self.places[row]
-        self.session.preview(pin_probe(document, place))
-        self.canvas.probed.emit()
+                session.apply("Move Slice", lambda document: _through_sample(document, row))
+            session.select(np.setxor1d(kept, [row]))
+        elif len(session.selection):
+            session.select(kept)
+        elif self.before.mode == "classify":
+            session.apply("Move the Query Point", lambda document: pin_probe(document, self.place))
+            self.canvas.probed.emit()
 
 
 class Pan(Gesture):
@@ -198,7 +200,7 @@ class Pan(Gesture):
 
 
 class DragHandle(Gesture):
-    """A click on an upright line that does not drag it is the tool's own."""
+    """A click on a line or a fitted mean that does not drag it is the tool's own."""
 
     def __init__(self, canvas: GestureTarget, start: Pointer, handle: Handle, click: Gesture) -> None:
         super().__init__(canvas, start)
@@ -209,7 +211,7 @@ class DragHandle(Gesture):
             self.session.preview(self._handle.move(self.before, self.place))
 
     def release(self) -> None:
-        if self._handle.upright and not self.moved:
+        if not self.moved and (self._handle.upright or not self._handle.knob):
             self._click.press()
             self._click.release()
         else:
@@ -234,15 +236,15 @@ def gesture_for(canvas: GestureTarget, tool: str, pointer: Pointer, button: Qt.M
         return Spray(canvas, pointer)
     if tool == "erase":
         return Erase(canvas, pointer)
-    plain: Gesture = Enclose(canvas, pointer, tool == "lasso")
-    if tool in ("add", "probe"):
-        plain = Add(canvas, pointer) if tool == "add" else Probe(canvas, pointer)
-    if handle := handle_under(canvas.handles, pointer):
+    plain = Add(canvas, pointer) if tool == "add" else Enclose(canvas, pointer)
+    points, handle = plain.places, handle_under(canvas.handles, pointer)
+    row = nearest(points, pointer)
+    # A fitted mean gives way to a sample that is nearer.
+    if handle and (
+        handle.knob or row is None or nearest(np.array([points[row], handle.point]), pointer, REACH + 2)
+    ):
         return DragHandle(canvas, pointer, handle, plain)
-    if tool == "probe":
-        return plain
-    points = plain.places
-    if (row := nearest(points, pointer)) is None:
+    if row is None:
         return plain
     if row in session.selection:
         return Move(canvas, pointer, session.selection, plain)
@@ -252,7 +254,9 @@ def gesture_for(canvas: GestureTarget, tool: str, pointer: Pointer, button: Qt.M
 
 
 def _through_sample(document: Document, row: int) -> Document:
-    return slice_through(document, document.samples.points[row])
+    """A pinned point goes there too, since only on that slice is the sample's own decision explained."""
+    sliced = slice_through(document, document.samples.points[row])
+    return pin_probe(sliced, space_of(document).drawn.samples.points[row]) if document.probe else sliced
 
 
 def _extends(pointer: Pointer) -> bool:

@@ -14,11 +14,13 @@ from prviz.core.models.line_curves import savings
 from prviz.document.analysis import Analysis
 from prviz.document.cluster_edits import place_centre
 from prviz.document.document import Document
+from prviz.document.sample_edits import move_drawn_samples
 from prviz.document.settings import Component
 from prviz.document.space import Space, drawn_features, space_of
 from prviz.document.styles import nth_style
 from prviz.document.truth_edits import change_component, listed_components
 from prviz.document.truth_marginals import component
+from prviz.document.viewpoint_edits import why_no_moving
 from prviz.figures.ellipses import half_axes
 from prviz.figures.marks import INK
 from prviz.scenes.line import KNOB, MOST_NAMED_THRESHOLDS
@@ -29,13 +31,17 @@ _SNAP = 3
 
 
 class Handle(NamedTuple):
-    """An `upright` one is a vertical line, which can be taken anywhere above the axis."""
+    """An `upright` one is a vertical line, which can be taken anywhere above the axis.
+
+    One with no `knob` is drawn by the picture itself.
+    """
 
     point: Floats
     label: str
     move: Callable[[Document, Floats], Document]
     colour: str = INK
     upright: bool = False
+    knob: bool = True
 
 
 def centre_handles(document: Document, analysis: Analysis) -> list[Handle]:
@@ -47,6 +53,21 @@ def centre_handles(document: Document, analysis: Analysis) -> list[Handle]:
     return [
         Handle(place, "Move Centre", partial(_move_start, space, starts, index), nth_style(index).colour)
         for index, place in enumerate(space.places(starts))
+    ]
+
+
+def mean_handles(document: Document, analysis: Analysis) -> list[Handle]:
+    """A fitted mean carries its class along."""
+    model, means = analysis.model, analysis.model.scorer.means
+    if means is None or not model.fitted or analysis.compared or "means" not in document.layers:
+        return []
+    of_components = any(len(mixture.weights) > 1 for mixture in model.scorer.mixtures or ())
+    if of_components or why_no_moving(document) or analysis.document.classes != document.classes:
+        return []
+    places = analysis.space.places(means)
+    return [
+        Handle(places[index], "Move Class", partial(_move_class, index, places[index]), knob=False)
+        for index in model.described
     ]
 
 
@@ -95,6 +116,11 @@ def _peak(document: Document, analysis: Analysis, index: int, weight: float, var
         return 0.0
     factor = weight * bayes.rule.priors[index] * savings(bayes.rule)[index, index]
     return float(min(factor / np.sqrt(2 * np.pi * variance) / analysis.height, KNOB))
+
+
+def _move_class(index: int, mean: Floats, document: Document, place: Floats) -> Document:
+    rows = np.flatnonzero(document.samples.labels == index)
+    return move_drawn_samples(document, rows, space_of(document).drawn.samples.points[rows] + (place - mean))
 
 
 def _move_start(space: Space, starts: Floats, index: int, document: Document, place: Floats) -> Document:

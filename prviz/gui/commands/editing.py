@@ -25,6 +25,7 @@ class EditCommands:
         if not self._session.in_gesture and not self._workspace.canvas.gesturing:
             self._session.select(NO_ROWS)
             self._session.message.emit("")
+            self._workspace.cards.close_all()
         self._session.cancel()
 
     def select_all(self) -> None:

@@ -19,8 +19,8 @@ from prviz.gui.dialogs.features import show_overview
 from prviz.gui.dialogs.generate import generate_samples
 from prviz.gui.dialogs.messages import guarded, show_about
 from prviz.gui.panels.classes import add_and_choose_class
-from prviz.gui.tabs.pane import TABS
-from prviz.gui.tabs.truth import draw_again
+from prviz.gui.panels.truth import draw_again
+from prviz.gui.tabs.pane import TABS, TabGroup
 from prviz.gui.workspace import Workspace
 
 _Key = QKeySequence.StandardKey
@@ -34,14 +34,14 @@ class Tool(NamedTuple):
 
 
 TOOLS = {
+    "move": Tool(
+        "Move",
+        "V",
+        "Drag anything, or drag round samples to select them. Click a place to see why it is decided so",
+    ),
     "add": Tool("Add", "A", "Click to add a sample, drag one to move it, right-click to remove it"),
     "spray": Tool("Spray", "S", "Hold the button down to scatter samples"),
-    "select": Tool(
-        "Select", "V", "Drag a box round samples, then move, delete or copy them, or press a class's number"
-    ),
-    "lasso": Tool("Lasso", "L", "Draw round samples to select them"),
     "erase": Tool("Erase", "E", "Wipe samples away"),
-    "probe": Tool("Probe", "P", "Click a point to see why it is decided as it is"),
     "pan": Tool("Pan", "H", "Drag the view; the middle button does so with any tool"),
 }
 
@@ -121,15 +121,14 @@ def command_table(
             lambda: why_no_tool(name, session.document),
         )
 
-    def tab(name: str, number: int) -> Command:
-        kind = TABS[name]
+    def tab(group: TabGroup, number: int) -> Command:
         return Command(
-            f"tab {name}",
-            f"{kind.title} Tab",
-            partial(pane.toggle, name),
-            [f"Ctrl+{number % 10}"],
-            checked=lambda: pane.opened == name,
-            blocked=lambda: "" if session.document.mode in kind.modes else "It belongs to the other mode",
+            f"tab {number}",
+            f"{group.title} Tab",
+            partial(pane.toggle, group),
+            [f"Ctrl+{number}"],
+            checked=lambda: pane.opened in group.pages,
+            blocked=lambda: "" if pane.offers(group) else "It belongs to the other mode",
         )
 
     def mode(name: Mode, text: str, key: str, tip: str) -> Command:
@@ -220,10 +219,10 @@ def command_table(
         ),
         Command(
             "draw",
-            "&Draw Again from the Truth",
+            "&Generate Again from the Densities",
             partial(draw_again, session),
             ["R"],
-            blocked=lambda: "" if session.document.truth else "Define a truth first",
+            blocked=lambda: "" if session.document.truth else "Define true densities first",
         ),
         None,
         Command("add class", "Add &Class", partial(add_and_choose_class, session), blocked=clustering),
@@ -257,7 +256,7 @@ def command_table(
         Command("zoom in", "Zoom &In", partial(canvas.zoom, 0.8), [_Key.ZoomIn, "Ctrl+=", "+"]),
         Command("zoom out", "Zoom &Out", partial(canvas.zoom, 1.25), [_Key.ZoomOut, "-"]),
         None,
-        Submenu("&Tabs", [tab(name, number) for number, name in enumerate(TABS, 1)]),
+        Submenu("&Tabs", [tab(group, number) for number, group in enumerate(TABS, 1)]),
         Command(
             "notes", "&Notes", workspace.notes.toggle, ["N"], checked=lambda: not workspace.notes.isHidden()
         ),
@@ -274,6 +273,8 @@ def command_table(
             "&Presentation Mode",
             lambda: theme().present(not theme().presenting),
             ["F5"],
+            "present",
+            "Enlarge type and lines for a projector",
             checked=lambda: theme().presenting,
         ),
         Command(

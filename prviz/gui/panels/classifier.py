@@ -12,6 +12,7 @@ from prviz.gui.panels.options import OptionControl, control_for
 from prviz.gui.panels.panel import Panel, method_edit
 from prviz.gui.state.session import Session
 from prviz.gui.widgets.basics import column, group, label, show_text
+from prviz.gui.widgets.containers import Fold
 from prviz.gui.widgets.fields import Menu
 
 
@@ -21,6 +22,7 @@ class ClassifierPanel(Panel):
         self.menu = Menu("Classifier", {}, self._choose, "The rule that is fitted to the samples")
         self.controls: dict[str, dict[str, OptionControl]] = {}
         self._pages: dict[str, QWidget] = {}
+        self._rare: dict[str, Fold] = {}
         self._hint = label(role="hint", wrap=True)
         self._layout = column(self.menu, self._hint, self.problem, into=self)
 
@@ -38,7 +40,7 @@ class ClassifierPanel(Panel):
         method, by_truth = document.method, truth_decides(document)
         titles = {name: kind.title for name, kind in CLASSIFIERS.items()}
         if document.truth:
-            titles[BAYES_RULE] = "Bayes rule of the truth"
+            titles[BAYES_RULE] = "Optimal Bayes"
         self.menu.offer(titles)
         for index, kind in enumerate(CLASSIFIERS.values()):
             self.menu.setItemData(index, kind.help, Qt.ItemDataRole.ToolTipRole)
@@ -46,10 +48,12 @@ class ClassifierPanel(Panel):
         if method.classifier not in self._pages:
             controls = {option.name: control_for(self, option) for option in method.kind.options}
             self.controls[method.classifier] = controls
-            self._pages[method.classifier] = group(*controls.values())
+            self._pages[method.classifier] = self._page(method.classifier)
             self._layout.insertWidget(1, self._pages[method.classifier])
         for name, page in self._pages.items():
             page.setVisible(name == method.classifier and not by_truth and bool(method.values))
+        if any(method.values[option.name] != option.default for option in method.kind.options[1:]):
+            self._rare[method.classifier].unfold()
         for name, value in method.values.items():
             self.controls[method.classifier][name].show_value(value, space_of(document).seen)
         hint = "" if method.values else f"{method.kind.help}."
@@ -57,7 +61,17 @@ class ClassifierPanel(Panel):
             hint = "Nothing is fitted: the true densities and priors decide."
             if not document.samples.counts.any():
                 hint += " Other classifiers need samples."
+            else:
+                hint += " Choose another classifier to fit the samples."
         show_text(self._hint, hint)
+
+    def _page(self, classifier: str) -> QWidget:
+        """A classifier's first option is the one that matters most. The others are folded."""
+        controls = list(self.controls[classifier].values())
+        if len(controls) < 2:
+            return group(*controls)
+        self._rare[classifier] = Fold("More options", group(*controls[1:]), False, minor=True)
+        return group(controls[0], self._rare[classifier])
 
     def _choose(self, name: str) -> None:
         def edit(document: Document) -> Document:

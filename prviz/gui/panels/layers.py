@@ -1,15 +1,14 @@
-"""What the canvas shows, and the names and scales of its axes."""
+"""What the canvas shows."""
 
 from functools import partial
 
 from prviz.document.choices import classifier_of, drawn_methods
 from prviz.document.document import Document, Layer
-from prviz.document.sample_edits import name_feature
 from prviz.document.space import drawn_features
 from prviz.gui.panels.panel import Panel
 from prviz.gui.state.session import Session
-from prviz.gui.widgets.basics import column, describe, group, row
-from prviz.gui.widgets.fields import Caption, TextField, check_box
+from prviz.gui.widgets.basics import column, describe
+from prviz.gui.widgets.fields import Caption, check_box
 from prviz.presenters.table import presenter_for
 
 LAYER_TEXTS: dict[Layer, Caption] = {
@@ -54,7 +53,7 @@ def _why_unavailable(layer: Layer, document: Document) -> str:
             else ""
         )
     if layer == "truth" and document.truth is None:
-        return "Define true distributions in the Truth tab first"
+        return "Define true densities first"
     kinds = [classifier_of(document, method) for method in drawn_methods(document)]
     if layer == "shading" and not any(kind.has_posteriors for kind in kinds):
         return f"{kinds[0].title} has no posteriors"
@@ -96,34 +95,3 @@ class LayersPanel(Panel):
             self.session.apply(
                 f"Hide {name}", lambda document: document.but(layers=document.layers - {layer})
             )
-
-
-class AxesPanel(Panel):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.names = [
-            TextField(f"Name of the {axis} axis", partial(self._rename, index), self.problem)
-            for index, axis in enumerate("xy")
-        ]
-        tip = "One unit is as long on both axes, so circles look round"
-        self.equal = check_box(
-            "Equal scales", tip, lambda on: session.apply("Axis Scales", lambda d: d.but(equal_axes=on))
-        )
-        self._rows = [group(row(axis, field)) for axis, field in zip("xy", self.names, strict=True)]
-        column(*self._rows, self.equal, self.problem, into=self)
-
-    def watched(self, document: Document) -> object:
-        return document.samples.features, drawn_features(document), document.equal_axes
-
-    def show_document(self, document: Document) -> None:
-        drawn = drawn_features(document)
-        for axis, each in enumerate(self._rows):
-            each.setVisible(axis < len(drawn))
-        for field, feature in zip(self.names, drawn, strict=False):
-            field.show_value(document.samples.features[feature])
-        self.equal.setChecked(document.equal_axes)
-        self.equal.setHidden(len(drawn) == 1)
-
-    def _rename(self, axis: int, name: str) -> None:
-        feature = drawn_features(self.session.document)[axis]
-        self.session.apply("Name Axis", lambda document: name_feature(document, feature, name))

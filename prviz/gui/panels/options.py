@@ -92,7 +92,7 @@ class CovariancePicker(OptionControl):
 
     def __init__(self, panel: Panel, option: Choice) -> None:
         super().__init__(panel, option)
-        self.buttons = {name: button(name, "", partial(self.choose, name)) for name in MODES}
+        self.buttons = {name: button(name, "", partial(self._pick, name)) for name in MODES}
         grid = QGridLayout()
         grid.setSpacing(3)
         for index, (name, each) in enumerate(self.buttons.items()):
@@ -111,13 +111,17 @@ class CovariancePicker(OptionControl):
             grid.addWidget(caption, place, 0, 1, 3)
         column(grid, into=self)
 
+    def _pick(self, name: str) -> None:
+        self.buttons[name].setChecked(True)  # a second click would let it up
+        self.choose(name)
+
     def show_value(self, value: Value, document: Document) -> None:
         class_count = int(np.count_nonzero(document.samples.counts)) or max(len(document.classes), 1)
         for name, each in self.buttons.items():
             mode, counts = MODES[name], gaussian_parameters(name, class_count, len(document.samples.features))
             total = sum(counts.values()) + class_count - 1  # with the priors
             each.setChecked(name == value)
-            title = mode.alias or mode.shape.capitalize()
+            title = mode.alias or mode.shape.capitalize() + (" LDA" if mode.shared else "")
             each.setText(f"{title}\n{counted(total, 'param')}")
             tip = (
                 f"{name}: {mode.contours}. {counted(total, 'parameter')}, "

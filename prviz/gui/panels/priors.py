@@ -69,7 +69,10 @@ class PriorsPanel(Panel):
             self._choose,
         )
         self.list = RowList(lambda index: PriorRow(self, index))
-        self._controls, self._reason = group(self.modes, self.list), label(role="hint", wrap=True)
+        self._controls, self._reason = (
+            group(row("Priors", self.modes), self.list),
+            label(role="hint", wrap=True),
+        )
         column(self._controls, self._reason, self.problem, into=self)
 
     def watched(self, document: Document) -> object:
@@ -86,7 +89,7 @@ class PriorsPanel(Panel):
     def show_document(self, document: Document) -> None:
         method, reason = document.method, ""
         if truth_decides(document):
-            reason = "The true priors apply. Set them in the Truth tab."
+            reason = "The true priors apply. Set them under Data › Densities."
         elif not method.kind.takes_rule:
             reason = f"{method.kind.title} uses no priors."
         self._controls.setHidden(bool(reason))

@@ -4,42 +4,39 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QWidget
 
 from prviz.document.space import drawn_features
-from prviz.gui.panels.classes import ClassesPanel
+from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.panels.classifier import ClassifierPanel
 from prviz.gui.panels.clustering import ClusteringPanel
 from prviz.gui.panels.compare import ComparePanel
+from prviz.gui.panels.data import DataPanel
 from prviz.gui.panels.features import FeaturesPanel
-from prviz.gui.panels.layers import AxesPanel, LayersPanel
 from prviz.gui.panels.loss import LossPanel
 from prviz.gui.panels.priors import PriorsPanel
 from prviz.gui.state.live_errors import LiveErrors
-from prviz.gui.state.session import Session
-from prviz.gui.widgets.basics import STRETCH, column
+from prviz.gui.widgets.basics import STRETCH, column, group
 from prviz.gui.widgets.containers import Fold
 
 
 class SidePanel(QScrollArea):
-    def __init__(self, session: Session, live_errors: LiveErrors) -> None:
+    def __init__(self, canvas: Canvas, live_errors: LiveErrors) -> None:
         super().__init__()
-        self._session = session
-        self.classes, self.classifier = ClassesPanel(session), ClassifierPanel(session)
+        session = self._session = canvas.session
+        self.data, self.features = DataPanel(canvas), FeaturesPanel(session)
+        self.classes, self.classifier = self.data.classes, ClassifierPanel(session)
         self.priors, self.loss = PriorsPanel(session), LossPanel(session, live_errors)
         self.compare, self.clustering = ComparePanel(session), ClusteringPanel(session)
-        self.layers, self.axes = LayersPanel(session), AxesPanel(session)
-        self.features = FeaturesPanel(session)
-        self.folds = {
-            "classes": Fold("Classes", self.classes, True, self.classes.add),
+        loss = Fold("Loss and reject", self.loss, False, minor=True)
+        sections = {
+            "data": Fold("Data", self.data, True, self.classes.add),
             "features": Fold("Features", self.features, True),
             "classifier": Fold("Classifier", self.classifier, True),
-            "priors": Fold("Priors", self.priors, True),
-            "loss": Fold("Loss and reject", self.loss, False),
+            "decision": Fold("Decision", group(self.priors, loss), True),
             "compare": Fold("Compare", self.compare, False),
             "clustering": Fold("Clustering", self.clustering, True),
-            "layers": Fold("Layers", self.layers, False),
-            "axes": Fold("Axes", self.axes, False),
         }
+        self.folds = sections | {"loss": loss}
         body = QWidget()
-        layout = column(*self.folds.values(), STRETCH, into=body, margin=8)
+        layout = column(*sections.values(), STRETCH, into=body, margin=8)
         layout.setSpacing(2)
         layout.setContentsMargins(8, 2, 8, 2)
         self.setWidget(body)
@@ -47,7 +44,7 @@ class SidePanel(QScrollArea):
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
+        self.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Expanding)
         for fold in self.folds.values():
             fold.header.clicked.connect(lambda _=False, fold=fold: self._scroll_to(fold))
         session.changed.connect(self._show_mode)
@@ -55,7 +52,7 @@ class SidePanel(QScrollArea):
         self._show_mode()
 
     def sizeHint(self) -> QSize:
-        return QSize(max(self.fontMetrics().horizontalAdvance("Naive Bayes") * 3 + 56, 280), 400)
+        return QSize(max(self.fontMetrics().horizontalAdvance("Spherical LDA") * 3 + 30, 280), 400)
 
     def reveal(self, name: str) -> None:
         self.folds[name].unfold()
@@ -66,7 +63,7 @@ class SidePanel(QScrollArea):
 
     def _show_mode(self) -> None:
         clustering = self._session.document.mode == "cluster"
-        for name in ("classes", "classifier", "priors", "loss", "compare"):
+        for name in ("data", "classifier", "decision", "compare"):
             self.folds[name].setVisible(not clustering)
         self.folds["clustering"].setVisible(clustering)
         document = self._session.document
@@ -81,5 +78,5 @@ class SidePanel(QScrollArea):
         }
         for name, unfolded in in_use.items():
             self.folds[name].unfold(unfolded)
-        first = next((name for name, used in in_use.items() if used), "classes")
+        first = next((name for name, used in in_use.items() if used), "data")
         self._scroll_to(self.folds[first])

@@ -1,12 +1,14 @@
-"""The live errors of the status bar and the panels, computed apart from the picture."""
+"""The live errors of the headline and the panels, computed apart from the picture."""
 
+from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from prviz.core.basics.errors import PrvizError
 from prviz.core.evaluation.confusion import Confusion, confusion
-from prviz.document.analysis import Analysis, training_confusion
+from prviz.document.analysis import Analysis, evaluation_of, training_confusion
 from prviz.document.choices import split_samples
 from prviz.document.true_errors import TrueErrors, true_errors
 from prviz.gui.state.session import Session, State
@@ -20,6 +22,8 @@ class Errors(NamedTuple):
     training: Confusion | None
     test: Confusion | None
     truth: TrueErrors | None
+    folds: Confusion | str | None = None
+    """Cross-validated, or why that cannot be done. None until it is, and under other schemes."""
 
 
 class LiveErrors(QObject):
@@ -29,7 +33,7 @@ class LiveErrors(QObject):
         super().__init__(session)
         self.latest: Errors | None = None
         """None also while the errors are too far behind the document to be shown."""
-        self._session, self._worker = session, Worker(self)
+        self._session, self.worker = session, Worker(self)
         self._expiry = QTimer(self, singleShot=True, interval=300)
         self._expiry.timeout.connect(lambda: self._show(None))
         # Nobody reads numbers at the pace of a drag's frames.
@@ -56,12 +60,13 @@ class LiveErrors(QObject):
     def _count(self) -> None:
         self._next_draft.stop()
         if (analysis := self._session.analysis) is None:
-            self._worker.cancel()
+            self.worker.cancel()
             self._show(None)
-        elif analysis.draft and self._worker.seconds > _QUICK_SECONDS and not analysis.truth:
-            self._worker.cancel()  # it would slow the drag, and be stale on arrival
+        elif analysis.draft and self.worker.seconds > _QUICK_SECONDS and not analysis.truth:
+            self.worker.cancel()  # it would slow the drag, and be stale on arrival
         else:
-            self._worker.submit(partial(_count, analysis), self._show, let_finish=analysis.draft)
+            slow = analysis.draft and self.worker.seconds > _QUICK_SECONDS
+            self.worker.stream(partial(_count_in_turn, analysis, slow), self._show, let_finish=analysis.draft)
 
     def _show(self, errors: Errors | None) -> None:
         self.latest = errors
@@ -69,6 +74,20 @@ class LiveErrors(QObject):
         if errors:
             self._age()
         self.changed.emit()
+
+
+def _count_in_turn(analysis: Analysis, skip_folds: bool) -> Iterator[Errors]:
+    """Cross-validation may be slow, so the rest comes first."""
+    errors = _count(analysis)
+    if not (analysis.document.scheme.kind in ("k-fold", "leave-one-out") and errors.training) or skip_folds:
+        yield errors
+        return
+    if not analysis.draft:
+        yield errors
+    try:
+        yield errors._replace(folds=evaluation_of(analysis).confusion)
+    except PrvizError as error:
+        yield errors._replace(folds=str(error))
 
 
 def _count(analysis: Analysis) -> Errors:

@@ -1,4 +1,4 @@
-"""The Study tab of Cluster mode: error and silhouette against k, restarts, and linkages side by side."""
+"""Studies of a clustering: error and silhouette against k, restarts, and linkages side by side."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -44,7 +44,7 @@ def _study(name: str, document: Document, linkages: tuple[str, ...]) -> Iterator
 
 
 class ClusterStudyTab(Tab):
-    title, tip, icon = "Study", "The choice of k, local minima, and linkages side by side", "study"
+    title, tip = "Study", "The choice of k, local minima, and linkages side by side"
     modes = ("cluster",)
 
     def __init__(self, canvas: Canvas) -> None:

@@ -5,7 +5,6 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QSizePolicy
 
 from prviz.core.basics.limits import MAX_CLASSES
 from prviz.core.clustering.hierarchy import Hierarchy
@@ -28,7 +27,7 @@ _BRANCH_REACH = 6
 
 
 class ClustersTab(Tab):
-    title, tip, icon = "Clusters", "Progress by step, the dendrogram, and the clusters in numbers", "clusters"
+    title, tip = "This run", "Progress by step, the dendrogram, and the clusters in numbers"
     modes = ("cluster",)
 
     def __init__(self, canvas: Canvas) -> None:
@@ -37,8 +36,6 @@ class ClustersTab(Tab):
         self._places = canvas.places
         self._dragging = False
         self.chart, self.report = Chart("Clustering chart", self.export_wanted.emit), ReportView("Clusters")
-        self.report.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.report.setFixedHeight(12 * self.fontMetrics().lineSpacing())
         self._hint = label(role="hint", wrap=True)
         self.arrange(self._hint, self.chart, self.report, report=self.report, chart=self.chart)
         view = self.chart.view

@@ -1,4 +1,4 @@
-"""The Evaluate tab: errors on samples that the fit did not see, ROC, and error against an option."""
+"""Errors on samples that the fit did not see, ROC, and error against an option."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,14 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QSizePolicy
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import counted, number
 from prviz.core.evaluation.confusion import Confusion
 from prviz.core.evaluation.evaluate import Evaluation
 from prviz.core.evaluation.roc import Roc, roc
-from prviz.core.evaluation.schemes import FOLDS, KIND, KINDS, SEED, SHARE, Scheme
+from prviz.core.evaluation.schemes import FOLDS, KIND, KINDS, SEED, SHARE
 from prviz.core.evaluation.sweep import Sweep, sweep
 from prviz.core.models.model import Model
 from prviz.document.analysis import Analysis, evaluate_method, judging_inputs
@@ -26,6 +25,7 @@ from prviz.document.space import Space
 from prviz.figures.charts.errors import roc_figure, sweep_figure, sweep_scale
 from prviz.files.project.columns import leak_notes
 from prviz.gui.canvas.canvas import Canvas
+from prviz.gui.panels.headline import change_scheme
 from prviz.gui.panels.panel import method_edit
 from prviz.gui.state.worker import Worker
 from prviz.gui.tabs.tab import Tab
@@ -75,7 +75,7 @@ def _evaluate(analysis: Analysis) -> _Result:
 
 
 class EvaluateTab(Tab):
-    title, tip, icon = "Evaluate", "Confusion matrix, cross-validation, ROC and the choice of k", "evaluate"
+    title, tip = "Counted", "Confusion matrix, cross-validation, ROC and the choice of k"
 
     def __init__(self, canvas: Canvas, open_test_file: Callable[[], object]) -> None:
         super().__init__(canvas)
@@ -100,8 +100,6 @@ class EvaluateTab(Tab):
         }
         self.test_file = button("Open…", "Choose the file of test samples", open_test_file, "open")
         self.report = ReportView("Confusion matrix")
-        self.report.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
-        self.report.setMaximumHeight(15 * self.fontMetrics().lineSpacing())
         self.charts = Segments(
             {"roc": Caption("ROC", "One class against the rest"), "sweep": Caption("Error against k", "")},
             lambda _: self._show_chart(),
@@ -240,8 +238,7 @@ class EvaluateTab(Tab):
     def _set(self, name: str, value: Any) -> None:
         if name == "share" and not 0 < value < 1:
             raise PrvizError("The share held out must be between 0 and 1, such as 0.25 or 1/4.")
-        scheme: Scheme = replace(self.session.document.scheme, **{name: value})
-        self.session.apply("Change Evaluation", lambda document: document.but(scheme=scheme))
+        change_scheme(self.session, **{name: value})
 
     def _highlight(self, link: QUrl) -> None:
         if self._result:

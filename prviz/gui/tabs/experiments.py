@@ -1,4 +1,4 @@
-"""The Experiments tab: seeded studies that run in the background."""
+"""Seeded studies that run in the background."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -66,8 +66,8 @@ _EXPERIMENTS = {
 _REPEATS = Number("repeats", "Repeats", "How many times to draw and fit", 10, 1, MAX_REPEATS)
 _SEED = Number("seed", "Seed", "The same seed gives the same result", 0, 0, 2**31 - 1)
 _NEEDS_TRUTH = (
-    "A true error needs true distributions. Define them in the Truth tab first. "
-    "To choose k for your own samples, use the Evaluate tab."
+    "A true error needs true densities. Define them under Data › Densities. "
+    "To choose k for your own samples, use the Counted page."
 )
 _TRUNK = "With fewer than 3 features here, it uses two unit Gaussians with means ±1/√i in feature i."
 _PLAIN_RULE = "No loss or reject applies here."
@@ -145,7 +145,7 @@ def _experiment(name: str, document: Document, repeats: int, seed: int) -> Itera
 
 
 class ExperimentsTab(Tab):
-    title, tip, icon = "Experiments", "Nearest-neighbour bounds, learning curves and stability", "experiments"
+    title, tip = "Experiments", "Nearest-neighbour bounds, learning curves and stability"
 
     def __init__(self, canvas: Canvas) -> None:
         super().__init__(canvas)

@@ -25,7 +25,7 @@ from prviz.scenes.canvas import TabMarks, query_marks
 
 
 class ExplainTab(Tab):
-    title, tip, icon = "Explain", "Why a point is decided as it is", "explain"
+    title, tip = "Why", "Why a point is decided as it is"
 
     def __init__(self, canvas: Canvas) -> None:
         super().__init__(canvas)
@@ -53,7 +53,7 @@ class ExplainTab(Tab):
         describe(
             self.pin, "Pin", "Let the point follow the cursor" if pinned else "Keep the point where it is"
         )
-        following = "It follows the cursor. Type it, or click with Probe, to pin it."
+        following = "It follows the cursor. Type it, or click with Move, to pin it."
         hint = "It is pinned. Drag it on the canvas, or type it." if pinned else following
         if space_of(document).is_slice:
             hint += " Its other features are those of the slice."

@@ -11,7 +11,7 @@ from prviz.reports.blocks import Block, Sentence
 
 
 class ModelTab(Tab):
-    title, tip, icon = "Model", "Parameters, discriminants and the equations of the boundaries", "model"
+    title, tip = "Numbers", "Parameters, discriminants and the equations of the boundaries"
 
     def __init__(self, canvas: Canvas) -> None:
         super().__init__(canvas)

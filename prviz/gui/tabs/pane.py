@@ -1,9 +1,10 @@
-"""The rail of tab buttons, and the pane that shows the open tab. A tab is built when it is first opened."""
+"""The pane of answers: four tabs, some with several pages. A page is built when it is first opened."""
 
 from functools import partial
+from typing import NamedTuple
 
-from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from prviz.gui.appearance.theme import theme
 from prviz.gui.canvas.canvas import Canvas
@@ -18,26 +19,50 @@ from prviz.gui.tabs.samples import SamplesTab
 from prviz.gui.tabs.section import SectionTab
 from prviz.gui.tabs.surface import SurfaceTab
 from prviz.gui.tabs.tab import Tab
-from prviz.gui.tabs.truth import TruthTab
-from prviz.gui.widgets.basics import STRETCH, button, column
+from prviz.gui.tabs.true_errors import TrueErrorsTab
+from prviz.gui.widgets.basics import button, column, row
+from prviz.gui.widgets.fields import Caption, Segments
 from prviz.scenes.canvas import TabMarks
 
 # Project files store these keys.
-TABS: dict[str, type[Tab]] = {
+PAGES: dict[str, type[Tab]] = {
     "samples": SamplesTab,
     "explain": ExplainTab,
     "model": ModelTab,
     "section": SectionTab,
     "surface": SurfaceTab,
-    "truth": TruthTab,
     "evaluate": EvaluateTab,
+    "truth": TrueErrorsTab,
     "experiments": ExperimentsTab,
     "clusters": ClustersTab,
     "study": ClusterStudyTab,
 }
 
 
-class Pane(QStackedWidget):
+class TabGroup(NamedTuple):
+    title: str
+    tip: str
+    pages: tuple[str, ...]
+
+
+TABS = (
+    TabGroup("Samples", "The samples as a table to edit and type into", ("samples",)),
+    TabGroup("Why", "Why a point is decided as it is", ("explain",)),
+    TabGroup(
+        "Model",
+        "What was fitted: its numbers, a cross-section and a surface",
+        ("model", "section", "surface"),
+    ),
+    TabGroup(
+        "Errors", "Confusion matrix, ROC, true errors and experiments", ("evaluate", "truth", "experiments")
+    ),
+    TabGroup("Clusters", "The run in numbers, and the choice of k", ("clusters", "study")),
+)
+
+
+class Pane(QWidget):
+    """The `bar` of buttons opens and closes it, and belongs in a place that stays in sight."""
+
     export_wanted = Signal(object)
     test_file_wanted = Signal()
 
@@ -45,55 +70,68 @@ class Pane(QStackedWidget):
         super().__init__()
         self._canvas = canvas
         self._extra_arguments = {"truth": (live_errors,), "evaluate": (self.test_file_wanted.emit,)}
-        self.tabs: dict[str, Tab] = {}
+        self.pages: dict[str, Tab] = {}
         self.opened: str | None = None
-        self.buttons = {
-            name: button(kind.title, kind.tip, partial(self.toggle, name), kind.icon)
-            for name, kind in TABS.items()
-        }
+        self._last = {tab: tab.pages[0] for tab in TABS}
+        self.buttons = {tab: button(tab.title, tab.tip, partial(self.toggle, tab)) for tab in TABS}
         for each in self.buttons.values():
             each.setCheckable(True)
-            each.setProperty("framed", False)
-            each.setProperty("small", True)
-            each.setIconSize(QSize(20, 20))
-            each.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-            each.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
-        self.rail = QWidget()
-        self.rail.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Ignored)
-        column(*self.buttons.values(), STRETCH, into=self.rail, margin=3).setSpacing(3)
+            each.setObjectName("tab")
+        self.bar = QWidget()
+        self.bar.setLayout(layout := row(*self.buttons.values()))
+        layout.setSpacing(2)
+        self._choosers = {
+            tab: Segments(
+                {name: Caption(PAGES[name].title, PAGES[name].tip) for name in tab.pages}, self.open
+            )
+            for tab in TABS
+            if len(tab.pages) > 1
+        }
+        for chooser in self._choosers.values():
+            chooser.setContentsMargins(8, 8, 8, 0)
+        self.stack = QStackedWidget()
+        column(*self._choosers.values(), self.stack, into=self).setSpacing(0)
         canvas.session.changed.connect(self._show_mode)
         canvas.probed.connect(lambda: self.open("explain"))
         self._show_mode()
         self.hide()
 
     def minimumSizeHint(self) -> QSize:
-        """The same for every tab, so that the canvas keeps its size from one to the next."""
-        return QSize(self.fontMetrics().horizontalAdvance("0") * (44 if theme().presenting else 49), 200)
+        """The same for every page, so that the canvas keeps its size from one to the next."""
+        return QSize(self.fontMetrics().horizontalAdvance("0") * (44 if theme().presenting else 46), 200)
 
-    def toggle(self, name: str) -> None:
-        self.open(None if name == self.opened else name)
+    def offers(self, tab: TabGroup) -> bool:
+        return self._canvas.session.document.mode in PAGES[tab.pages[0]].modes
+
+    def toggle(self, tab: TabGroup) -> None:
+        self.open(None if self.opened in tab.pages else self._last[tab])
 
     def open(self, name: str | None) -> None:
-        """None, or a tab of the other mode, folds the pane."""
-        if name not in TABS or self._canvas.session.document.mode not in TABS[name].modes:
+        """None, or a page of the other mode, folds the pane."""
+        if name not in PAGES or self._canvas.session.document.mode not in PAGES[name].modes:
             name = None
-        for each, widget in self.buttons.items():
-            widget.setChecked(each == name)
+        for tab, widget in self.buttons.items():
+            widget.setChecked(name in tab.pages)
+            if name is not None and name in tab.pages:
+                self._last[tab] = name
         if name == self.opened:
             return
         self.opened = name
         self._canvas.decorate(TabMarks())
         if name is not None:
-            if name not in self.tabs:
-                self.tabs[name] = TABS[name](self._canvas, *self._extra_arguments.get(name, ()))
-                self.tabs[name].export_wanted.connect(self.export_wanted)
-                self.addWidget(self.tabs[name])
-            self.setCurrentWidget(self.tabs[name])
+            if name not in self.pages:
+                self.pages[name] = PAGES[name](self._canvas, *self._extra_arguments.get(name, ()))
+                self.pages[name].export_wanted.connect(self.export_wanted)
+                self.stack.addWidget(self.pages[name])
+            self.stack.setCurrentWidget(self.pages[name])
         self.setVisible(name is not None)
+        for tab, chooser in self._choosers.items():
+            chooser.show_value(self._last[tab])
+            chooser.setVisible(name in tab.pages)
 
     def _show_mode(self) -> None:
         mode = self._canvas.session.document.mode
-        for name, widget in self.buttons.items():
-            widget.setVisible(mode in TABS[name].modes)
-        if self.opened and mode not in TABS[self.opened].modes:
+        for tab, widget in self.buttons.items():
+            widget.setVisible(self.offers(tab))
+        if self.opened and mode not in PAGES[self.opened].modes:
             self.open("clusters" if mode == "cluster" else None)

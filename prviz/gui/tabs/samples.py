@@ -24,6 +24,7 @@ from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.tabs.samples_model import Index, SamplesModel
 from prviz.gui.tabs.tab import Tab
 from prviz.gui.widgets.basics import STRETCH, button, group, label, row, show_text
+from prviz.gui.widgets.enlarger import Enlarger
 from prviz.gui.widgets.fields import Menu, NumberField
 from prviz.gui.widgets.number_table import starts_typing
 
@@ -70,7 +71,7 @@ class _Table(QTableView):
 
 
 class SamplesTab(Tab):
-    title, tip, icon = "Samples", "The samples as a table to edit and type into", "samples"
+    title, tip = "Samples", "The samples as a table to edit and type into"
     modes = ("classify", "cluster")
 
     def __init__(self, canvas: Canvas) -> None:
@@ -104,6 +105,7 @@ class SamplesTab(Tab):
             "Type each number and Enter in the last row, or paste from a spreadsheet.", "hint", wrap=True
         )
         self.arrange(hint, self.table, self.problem, self._labelling)
+        Enlarger(self.table)
         self.model.refused.connect(lambda message: show_text(self.problem, message))
         self.model.typed.connect(canvas.reveal_samples)
         self.table.selectionModel().selectionChanged.connect(self._selected_in_table)

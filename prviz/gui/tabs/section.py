@@ -1,4 +1,4 @@
-"""The Section tab: densities and posteriors along a line, with thresholds that can be dragged."""
+"""The cross-section: densities and posteriors along a line, with thresholds that can be dragged."""
 
 from functools import partial
 from typing import NamedTuple
@@ -44,7 +44,7 @@ def _compute(analysis: Analysis) -> _Result:
     document, model = analysis.space.drawn, analysis.space.sliced(analysis.model)
     ends = default_ends(model) if document.section.ends is None else np.array(document.section.ends)
     if ends is None or not len(model.rule.live):
-        raise PrvizError("A section needs two classes. Add samples of both, or define a truth.")
+        raise PrvizError("A cross-section needs two classes. Add samples of both, or define a truth.")
     if (ends[0] == ends[1]).all():
         raise PrvizError("The line has no length. Put it through the means again.")
     cut, ruler = cut_along(model, ends, document.section.moved), ruler_for(ends, document.samples.features)
@@ -71,15 +71,13 @@ def _grips(ends: Floats, view: View) -> Floats:
 
 
 class SectionTab(Tab):
-    title, tip, icon = "Section", "Densities, posteriors and errors along a line", "section"
+    title, tip = "Cross-section", "Densities, posteriors and errors along a line"
 
     def __init__(self, canvas: Canvas) -> None:
         super().__init__(canvas)
         self.result: _Result | None = None
         self._held: int | None = None
         self.chart, self.report = Chart("Section", self.export_wanted.emit), ReportView("Areas of error")
-        self.report.setMinimumHeight(int(6.6 * self.fontMetrics().lineSpacing()))
-        self.report.setMaximumHeight(self.report.minimumHeight())
         self.through_means = button("Through the means", "Put the line back", lambda: self._reset(Section()))
         self.optimum = button(
             "Reset threshold",

@@ -1,4 +1,4 @@
-"""The Surface tab: the densities as bells over the plane, turned with the mouse or the arrow keys."""
+"""The densities as bells over the plane, turned with the mouse or the arrow keys."""
 
 from functools import partial
 
@@ -28,7 +28,7 @@ def _turned(document: Document, right: float, down: float) -> Document:
 
 
 class SurfaceTab(Tab):
-    title, tip, icon = "Surface", "The densities as bell surfaces over the plane", "surface"
+    title, tip = "Surface", "The densities as bell surfaces over the plane"
 
     def __init__(self, canvas: Canvas) -> None:
         super().__init__(canvas)

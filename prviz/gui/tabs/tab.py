@@ -1,11 +1,11 @@
 """What every tab shares: it computes in the background, and only while it is open."""
 
 from collections.abc import Callable, Sequence
-from typing import ClassVar, TypeVar
+from typing import ClassVar, TypeVar, cast
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QToolButton
+from PySide6.QtWidgets import QBoxLayout, QSplitter, QToolButton
 
 from prviz.document.analysis import Analysis
 from prviz.document.document import Document, Mode
@@ -13,8 +13,9 @@ from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.canvas.handles import Handle
 from prviz.gui.panels.panel import Panel
 from prviz.gui.state.worker import Worker
-from prviz.gui.widgets.basics import STRETCH, Item, button, column, label, row
+from prviz.gui.widgets.basics import DIVIDER, STRETCH, Item, button, column, group, row
 from prviz.gui.widgets.chart import Chart
+from prviz.gui.widgets.enlarger import Enlarger
 from prviz.gui.widgets.progress import WorkBar
 from prviz.gui.widgets.report_view import ReportView
 from prviz.reports.blocks import Sentence
@@ -24,10 +25,21 @@ _Result = TypeVar("_Result")
 _QUICK_SECONDS = 0.3
 
 
+def _divided(upper: Sequence[Item], lower: Sequence[Item], chart: Chart) -> QSplitter:
+    splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=DIVIDER)
+    for items in (upper, lower):
+        # A chart on its own takes no room while it is hidden.
+        part = chart if list(items) == [chart] else group(*items)
+        splitter.addWidget(part)
+        if part is not chart and chart in items:
+            cast(QBoxLayout, part.layout()).setStretchFactor(chart, 1)
+    splitter.setSizes([1200 if chart in items and len(items) > 1 else 1000 for items in (upper, lower)])
+    return splitter
+
+
 class Tab(Panel):
     title: ClassVar[str]
     tip: ClassVar[str]
-    icon: ClassVar[str]
     modes: ClassVar[tuple[Mode, ...]] = ("classify",)
     export_wanted = Signal(object)
 
@@ -40,7 +52,7 @@ class Tab(Panel):
         self.session.analysed.connect(self.update_analysis)
 
     def arrange(self, *items: Item, report: ReportView | None = None, chart: Chart | None = None) -> None:
-        """Lay out the tab's items between its title, and the buttons that copy and export its results."""
+        """Lay out the tab's items above the buttons that copy and export its results."""
         self._report, self._chart = report, chart
         tools: list[QToolButton] = []
         if report:
@@ -52,11 +64,18 @@ class Tab(Panel):
             self.work.overdue.connect(lambda: report.show_blocks([Sentence("Computing…")]))
         if chart:
             tools.append(chart.export)
-        layout = column(
-            row(label(self.title, "title"), STRETCH, *tools), *items, self.work, into=self, margin=8
-        )
+        body: Sequence[Item] = items
+        if report and chart:
+            cut = min(items.index(report), items.index(chart)) + 1
+            body = [_divided(items[:cut], items[cut:], chart)]
+        layout = column(*body, self.work, into=self, margin=8)
+        if tools:
+            layout.addLayout(row(*tools, STRETCH))
         if chart:
             layout.setStretchFactor(chart, 1)
+        for each in (report, chart and chart.view):
+            if each:
+                Enlarger(each)
 
     def watched(self, document: Document) -> object:
         return ()

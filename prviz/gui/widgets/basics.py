@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 from prviz.gui.appearance.icons import set_icon
 
 SPACING = 6
+DIVIDER = 5
 STRETCH = None
 Item = QWidget | QLayout | str | None
 

@@ -14,7 +14,11 @@ _MOST_SHOWN_ROWS = 4.5  # the half row shows that there are more
 
 
 class Fold(QWidget):
-    def __init__(self, title: str, content: QWidget, unfolded: bool, *tools: QWidget) -> None:
+    """A `minor` one lies within another."""
+
+    def __init__(
+        self, title: str, content: QWidget, unfolded: bool, *tools: QWidget, minor: bool = False
+    ) -> None:
         super().__init__()
         self.content = content
         self.header = button(
@@ -22,8 +26,12 @@ class Fold(QWidget):
         )
         self.header.setObjectName("fold")
         self.header.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        content.setContentsMargins(4, 0, 2, 5)
-        column(row(self.header, *tools), content, rule(), into=self).setSpacing(2)
+        self.header.setProperty("minor", minor)
+        layout = column(row(self.header, *tools), content, into=self)
+        layout.setSpacing(2)
+        if not minor:
+            content.setContentsMargins(4, 0, 2, 5)
+            layout.addWidget(rule())
         self.unfold(unfolded)
 
     def unfold(self, unfolded: bool = True) -> None:

@@ -41,7 +41,7 @@ class FigureView(FigureWidget):
         self._held: tuple[int, Qt.MouseButton] | None = None
         self.setAccessibleName(name)
         self.setAcceptDrops(False)
-        self.setMinimumSize(220, 150)
+        self.setMinimumSize(220, 130)
         theme().changed.connect(self.redraw)
         self._ready = True
 

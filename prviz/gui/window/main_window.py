@@ -34,7 +34,7 @@ class MainWindow(QMainWindow):
         self._asks_to_save = True
         workspace = self._workspace = Workspace(self)
         self.session, self.canvas, self.notes = workspace.session, workspace.canvas, workspace.notes
-        self.side, self.pane = workspace.side, workspace.pane
+        self.side, self.pane, self.headline = workspace.side, workspace.pane, workspace.headline
         self.project, self.show_project = workspace.project, workspace.show_project
         self.files = FileCommands(workspace)
         self.autosave = Autosave(self.session, self.project)
@@ -107,12 +107,12 @@ class MainWindow(QMainWindow):
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(_SIZE.boundedTo(self.screen().availableSize() - QSize(8, 36)))
         if not (isinstance(splitter, QByteArray) and self._workspace.splitter.restoreState(splitter)):
-            self._workspace.splitter.setSizes([600, 400])
+            self._workspace.splitter.setSizes([640, 400])
 
     def _show_state(self) -> None:
         document = self.session.document
         if why_no_tool(self.canvas.tool, document):
-            self.canvas.choose_tool("select" if why_no_tool("add", document) else "add")
+            self.canvas.choose_tool("move" if why_no_tool("add", document) else "add")
         self.setWindowTitle(f"{self.session.name.replace('[*]', '[*][*]')}[*] – prviz")
         self.setWindowModified(self.session.modified)
         self.toolbar.brush_action.setVisible(self.canvas.tool in ("spray", "erase"))

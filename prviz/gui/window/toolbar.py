@@ -1,4 +1,4 @@
-"""The toolbar: tools, history, view and export on the left, and the mode on the right."""
+"""The toolbar: files, tools, history and view on the left; the mode and showing the result on the right."""
 
 from collections.abc import Mapping
 
@@ -7,10 +7,10 @@ from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QSlider, QToolBar, QToolButton, QWidget
 
 from prviz.gui.canvas.canvas import LARGEST_BRUSH, SMALLEST_BRUSH
-from prviz.gui.commands.table import TOOLS
 from prviz.gui.widgets.basics import describe
 
-_GROUPS = (("open", "save"), tuple(TOOLS), ("undo", "redo"), ("fit", "compare", "export"))
+_GROUPS = (("open", "save"), ("move", "add", "spray", "erase"), ("undo", "redo"), ("fit",))
+_RESULTS = ("compare", "present", "export")
 _NEVER_NAMED = ("open", "save", "undo", "redo")
 _MODES = ("classify", "cluster")
 
@@ -23,6 +23,7 @@ class ToolBar(QToolBar):
         self.buttons: dict[str, QToolButton] = {}
         actions["export"].setIconText("Export")
         actions["fit"].setIconText("Fit view")
+        actions["present"].setIconText("Present")
         for names in _GROUPS:
             for name in names:
                 self._add(name, actions[name])
@@ -37,6 +38,9 @@ class ToolBar(QToolBar):
         self.addWidget(spacer)
         for name in _MODES:
             self._add(name, actions[name]).setProperty("framed", True)
+        self.addSeparator()
+        for name in _RESULTS:
+            self._add(name, actions[name])
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

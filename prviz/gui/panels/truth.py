@@ -1,13 +1,10 @@
-"""The Truth tab: the true distributions, samples drawn from them, and the errors that they imply."""
+"""The true densities as a kind of data, and samples generated from them."""
 
 import numpy as np
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_SAMPLES
-from prviz.core.basics.wording import counted
 from prviz.core.models.options import Number
-from prviz.document.analysis import Analysis
-from prviz.document.choices import truth_decides
 from prviz.document.class_edits import without_truth
 from prviz.document.document import Document
 from prviz.document.settings import Component
@@ -25,17 +22,11 @@ from prviz.document.truth_marginals import component
 from prviz.gui.appearance.icons import marker_icon
 from prviz.gui.appearance.theme import theme
 from prviz.gui.canvas.canvas import Canvas
-from prviz.gui.canvas.handles import truth_handles
-from prviz.gui.state.live_errors import LiveErrors
+from prviz.gui.panels.panel import Panel
 from prviz.gui.state.session import Edit, Session, State
-from prviz.gui.tabs.tab import Tab
-from prviz.gui.widgets.basics import STRETCH, button, describe, group, label, row, show_text
-from prviz.gui.widgets.fields import NumberField, check_box
+from prviz.gui.widgets.basics import STRETCH, button, column, describe, group, label, row, show_text
+from prviz.gui.widgets.fields import NumberField
 from prviz.gui.widgets.number_table import NumberTable
-from prviz.gui.widgets.report_view import ReportView
-from prviz.reports.blocks import Sentence
-from prviz.reports.evaluation import truth_report
-from prviz.scenes.canvas import TabMarks
 
 _PRIOR_ROW, _WEIGHT_ROW = 0, 1
 _COUNT = Number("count", "Samples", "How many samples to draw", 200, 1, MAX_SAMPLES)
@@ -45,9 +36,9 @@ _SEED = Number("seed", "Seed", "The same seed draws the same samples", 0, 0, 2**
 def draw_again(session: Session) -> None:
     truth = session.document.truth
     if truth is None:
-        raise PrvizError("There is no truth to draw from yet: define one in the Truth tab.")
+        raise PrvizError("There are no true densities yet: define them under Data › Densities.")
     seed = (truth.seed + 1) % int(_SEED.high)
-    session.apply("Draw Samples", lambda document: draw_samples(document, truth.count, seed))
+    session.apply("Generate Samples", lambda document: draw_samples(document, truth.count, seed))
 
 
 def _entries(document: Document) -> dict[str, tuple[int, ...]]:
@@ -72,12 +63,10 @@ def _with_number(part: Component, entry: tuple[int, ...], value: float) -> Compo
     return component(part.weight, mean, covariance)
 
 
-class TruthTab(Tab):
-    title, tip, icon = "Truth", "True distributions, the Bayes error and the true error", "truth"
-
-    def __init__(self, canvas: Canvas, live_errors: LiveErrors) -> None:
-        super().__init__(canvas)
-        self._live_errors = live_errors
+class TruthPanel(Panel):
+    def __init__(self, canvas: Canvas) -> None:
+        super().__init__(canvas.session)
+        self.canvas = canvas
         self.adopt = button("Define true Gaussians", "", self._adopt)
         self.remove = button(
             "Remove",
@@ -92,16 +81,14 @@ class TruthTab(Tab):
             self._split,
             "plus",
         )
-        self.drop = button("Remove component", "Remove the chosen column from its mixture", self._drop)
-        self.decides = check_box(
-            "Classify by its Bayes rule", "", lambda on: self._set("Change Classifier", decides=on)
-        )
+        self.drop = button("Drop it", "Remove the chosen column from its mixture", self._drop)
         self.count = NumberField(
             "Samples to draw",
             lambda n: self._set("Sample Count", count=_COUNT.check(n)),
             self.problem,
             _COUNT.help,
             whole=True,
+            digits=5,
         )
         self.seed = NumberField(
             "Seed",
@@ -111,26 +98,20 @@ class TruthTab(Tab):
             whole=True,
             digits=3,
         )
-        self.draw = button("Draw", "Replace the samples by a draw with this seed", self._draw)
+        self.draw = button("Generate samples", "Replace the samples by a draw with this seed", self._draw)
         self.again = button(
-            "Draw again",
+            "Again",
             "Replace the samples by a draw with the next seed (key R)",
             lambda: self._draw(again=True),
         )
-        self.report = ReportView("True errors")
         self._editor = group(
             self.table,
             self.problem,
             row(self.split, self.drop, STRETCH),
-            self.decides,
             row("Samples", self.count, "Seed", self.seed, STRETCH),
             row(self.draw, self.again, STRETCH),
         )
-        self.arrange(
-            self._hint, row(self.adopt, self.remove, STRETCH), self._editor, self.report, report=self.report
-        )
-        live_errors.changed.connect(self._show_errors)
-        canvas.view_changed.connect(self.update_analysis)
+        column(self._hint, self._editor, row(self.adopt, self.remove, STRETCH), into=self)
 
     def watched(self, document: Document) -> object:
         labelled = bool(document.samples.counts.any())
@@ -174,38 +155,8 @@ class TruthTab(Tab):
         self.table.show_numbers(list(zip(*columns, strict=True)), ("prior", "weight", *entries), names, icons)
         self.table.setRowHidden(_WEIGHT_ROW, len(parts) == len(truth.classes))
         self.drop.setVisible(len(parts) > len(truth.classes))
-        self.decides.setChecked(truth_decides(document))
-        self.decides.setEnabled(bool(fitted))
-        describe(
-            self.decides,
-            self.decides.text(),
-            "Instead of a fitted classifier" if fitted else "With no samples, nothing else can classify",
-        )
         self.count.show_number(truth.count)
         self.seed.show_number(truth.seed)
-
-    def show_analysis(self, analysis: Analysis) -> None:
-        document, pitch = self.session.document, self.canvas.viewports[0].pitch
-        # With one feature the canvas has them all the time.
-        self.decorate(
-            TabMarks(), [] if self.canvas.space.is_line else truth_handles(document, analysis, pitch)
-        )
-        self._show_errors()
-
-    def _show_errors(self) -> None:
-        if not self.isVisible():
-            return
-        errors = self._live_errors.latest
-        if errors is None:
-            self.report.show_blocks([Sentence(self.session.problem or "Computing…")])
-        elif errors.truth is None:
-            self.report.show_blocks([])
-        else:
-            features = counted(errors.analysis.space.features, "feature")
-            method = Sentence(
-                f"These are integrals over all values of the {features} that the classifier sees."
-            )
-            self.report.show_blocks([*truth_report(errors.truth), method])
 
     def _apply(self, step: str, edit: Edit) -> None:
         try:
@@ -266,6 +217,6 @@ class TruthTab(Tab):
         if again:
             draw_again(self.session)
         else:
-            self._apply("Draw Samples", lambda document: draw_samples(document, truth.count, truth.seed))
+            self._apply("Generate Samples", lambda document: draw_samples(document, truth.count, truth.seed))
         if not self.canvas.visible_view.contains(self.canvas.places).mean() > 0.98:
             self.canvas.fit_view()

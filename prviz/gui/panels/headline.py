@@ -1,0 +1,112 @@
+"""The one error that stands above the canvas, with what it was counted on."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
+
+from prviz.core.basics.wording import counted, number, percent
+from prviz.core.evaluation.confusion import Confusion
+from prviz.core.evaluation.schemes import KINDS
+from prviz.document.choices import chosen_method
+from prviz.gui.state.live_errors import Errors, LiveErrors
+from prviz.gui.state.session import Session
+from prviz.gui.widgets.basics import STRETCH, button, column, describe, label, row
+from prviz.reports.clusters import step_name
+from prviz.reports.evaluation import true_error_phrase
+
+_NAMES = {
+    "training": "Training error",
+    "hold-out": "Hold-out error",
+    "test-file": "Test error",
+    "k-fold": "{folds}-fold error",
+    "leave-one-out": "Leave-one-out error",
+}
+
+
+def change_scheme(session: Session, **changes: Any) -> None:
+    scheme = replace(session.document.scheme, **changes)
+    session.apply("Change Evaluation", lambda document: document.but(scheme=scheme))
+
+
+class _Words(NamedTuple):
+    large: str
+    small: list[str]
+
+
+class Headline(QWidget):
+    def __init__(
+        self, session: Session, live_errors: LiveErrors, open_test_file: Callable[[], object]
+    ) -> None:
+        super().__init__()
+        self._session, self._live_errors, self._open_test_file = session, live_errors, open_test_file
+        self.error, self.details = button("", "", lambda: None), label(role="hint")
+        self.error.setObjectName("headline")
+        self.error.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        describe(self.error, "Headline error", "Choose which samples the error is counted on")
+        self.menu = QMenu(self)
+        self._choices = {
+            kind: self.menu.addAction(text, partial(self._choose, kind)) for kind, text in KINDS.items()
+        }
+        self.menu.aboutToShow.connect(self._tick)
+        column(row(self.error, STRETCH), self.details, into=self).setSpacing(0)
+        # The text changes with every frame, and must not resize the window.
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.details.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        live_errors.changed.connect(self._show)
+
+    def _show(self) -> None:
+        errors, document = self._live_errors.latest, self._session.document
+        words = _Words("" if self._session.problem else "…", []) if errors is None else _words(errors)
+        self.error.setText(words.large)
+        self.error.setMenu(
+            self.menu if document.mode == "classify" and document.samples.counts.any() else None
+        )  # type: ignore[arg-type]
+        text = "   ·   ".join(words.small)
+        self.details.setText(text)
+        describe(self.details, "Details of the error", text)
+
+    def _tick(self) -> None:
+        for kind, action in self._choices.items():
+            action.setCheckable(True)
+            action.setChecked(kind == self._session.document.scheme.kind)
+
+    def _choose(self, kind: str) -> None:
+        if kind == "test-file" and self._session.document.test is None:
+            self._open_test_file()
+        else:
+            change_scheme(self._session, kind=kind)
+
+
+def _words(errors: Errors) -> _Words:
+    analysis, scheme = errors.analysis, errors.analysis.document.scheme
+    if (clusters := analysis.clusters) is not None:
+        large = f"Squared error {number(clusters.squared_error, 4)}" if clusters.sizes.any() else ""
+        return _Words(large, [step_name(clusters)])
+    small = _true_errors(errors)
+    if errors.training is None:
+        return _Words(small[0][0].upper() + small[0][1:], small[1:]) if small else _Words("", [])
+    if analysis.compared:
+        small.append(chosen_method(analysis.document).title)
+    kind, counts = scheme.kind, errors.folds
+    if kind not in ("k-fold", "leave-one-out"):
+        # With too few samples to hold any out, the canvas says so.
+        kind, counts = (kind, errors.test) if errors.test else ("training", errors.training)
+    name = _NAMES[kind].format(folds=scheme.folds)
+    if not isinstance(counts, Confusion):
+        return _Words(f"{name} {'…' if counts is None else '–'}", [counts] if counts else small)
+    wrong = f"{counts.errors:,} of {counted(counts.total, 'sample')}"
+    if rejected := int(counts.rejected.sum()):
+        wrong += f", {rejected:,} rejected"
+    return _Words(f"{name} {percent(counts.error_rate)}", [wrong, *small])
+
+
+def _true_errors(errors: Errors) -> list[str]:
+    if (truth := errors.truth) is None:
+        return []
+    phrases = [f"Bayes error {true_error_phrase(truth.least_error)}"]
+    if in_use := truth.fitted or truth.least_risk:
+        phrases.insert(0, f"true error {true_error_phrase(in_use)}")
+    return phrases
