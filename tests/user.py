@@ -71,7 +71,7 @@ class User:
 
     @property
     def tab(self):
-        return self.window.pane.stack.currentWidget()
+        return self.window.pane.pages[self.window.pane.opened]
 
     @property
     def headline(self):

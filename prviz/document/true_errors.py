@@ -20,6 +20,8 @@ class TrueErrors:
     least_risk: TrueConfusion | None
     fitted: TrueConfusion | None
     bounds: GaussianBounds | None
+    in_use: str
+    """What `fitted` is of, in words."""
 
 
 def true_errors(analysis: Analysis) -> TrueErrors | None:
@@ -32,4 +34,5 @@ def true_errors(analysis: Analysis) -> TrueErrors | None:
     if (model.fitted or model.moved) and len(model.rule.live):
         fitted = true_confusion(truth, model, draft)
     least_error = true_confusion(truth, bayes_model(truth), draft)
-    return TrueErrors(least_error, bayes.rule, least_risk, fitted, gaussian_bounds(truth))
+    in_use = "the moved threshold" if model.moved else "the fit"
+    return TrueErrors(least_error, bayes.rule, least_risk, fitted, gaussian_bounds(truth), in_use)

@@ -40,7 +40,7 @@ def let_classifier_see(document: Document, sees: Literal["drawn", "all"] | Colle
         raise PrvizError("Choose at least one feature.")
     chosen = tuple(sorted(sees))
     kept = [feature for feature in viewpoint.drawn if feature in chosen]
-    across, up, *_ = dict.fromkeys([*kept, *chosen, *viewpoint.drawn])
+    across, up, *_ = dict.fromkeys([*kept, *chosen]) if len(chosen) > 1 else viewpoint.drawn
     projection = viewpoint.projection if len(chosen) > 2 else None
     return _with_viewpoint(document, viewpoint.but(drawn=(across, up), sees=chosen, projection=projection))
 
@@ -96,7 +96,7 @@ def _with_viewpoint(document: Document, viewpoint: Viewpoint) -> Document:
         drawn_features(result),
         viewpoint.projection,
     ):
-        equal = not after.is_line and suits_equal_scales(after.drawn.samples.points)
+        equal = viewpoint.projection is not None and suits_equal_scales(after.drawn.samples.points)
         result = result.but(probe=None, section=Section(), moved_threshold=None, equal_axes=equal)
     if before.seen.samples.features != after.seen.samples.features and document.clustering.start == "placed":
         result = result.but(clustering=document.clustering.but(start="k-means++", centres=()))

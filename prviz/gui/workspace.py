@@ -21,6 +21,8 @@ from prviz.gui.widgets.basics import DIVIDER, column, group, row, rule
 from prviz.gui.widgets.fields import Caption
 from prviz.scenes.framing import home_view
 
+_NARROWEST_CANVAS = 380
+
 
 class Workspace(QWidget):
     def __init__(self, parent: QWidget) -> None:
@@ -41,6 +43,8 @@ class Workspace(QWidget):
         )
         self.splitter = QSplitter(childrenCollapsible=False, handleWidth=DIVIDER)
         self.live_errors.changed.connect(self._ring_the_folds)
+        self.pane.toggled.connect(self._make_room)
+        self._gave_way = False
         self._arrange()
 
     def project(self) -> Project:
@@ -52,14 +56,27 @@ class Workspace(QWidget):
         self.canvas.view = project.view or home_view(project.document)
         self.pane.open(None)
         self.session.start(project.document, name, path, saved)
-        if (
-            not len(project.document.samples)
-            and not why_no_new_samples(project.document)
-            and self.canvas.tool == "select"
-        ):
-            self.canvas.choose_tool("add")
+        document = project.document
+        if not len(document.samples):
+            # Among true densities, a press is more likely meant to drag one.
+            self.canvas.choose_tool("move" if document.truth or why_no_new_samples(document) else "add")
+        only_truth = document.truth is not None and not len(document.samples)
+        self.side.data.show_kind("densities" if only_truth or project.tab == "truth" else "samples")
         self.pane.open(project.tab)
         self.session.message.emit(" ".join(project.document.samples.notes))
+
+    def toggle_side(self) -> None:
+        self._gave_way = False
+        self.side.setVisible(self.side.isHidden())
+
+    def _make_room(self) -> None:
+        """In a narrow window, the side panel gives way to an open tab, so that the canvas need not."""
+        left = self.width() - self.side.sizeHint().width() - self.pane.minimumSizeHint().width()
+        if self.pane.opened and self.side.isVisible() and left < _NARROWEST_CANVAS:
+            self._gave_way = True
+            self.side.hide()
+        elif not self.pane.opened and self._gave_way:
+            self.toggle_side()
 
     def _ring_the_folds(self) -> None:
         errors = self.live_errors.latest

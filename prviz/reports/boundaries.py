@@ -65,6 +65,8 @@ def ratio_test_report(model: Model) -> list[Block]:
     rule = model.rule
     if len(rule.live) != 2 or not model.classifier.takes_rule or rule.score is not Score.LIKELIHOOD:
         return []
+    if model.moved:
+        return [Sentence("A threshold was moved by hand, so the likelihood ratio does not decide.")]
     one, other = rule.live.tolist()
     first, second = model.samples.classes[one], model.samples.classes[other]
     for_first, for_second = model.stakes(one, other)

@@ -77,11 +77,11 @@ def truth_report(errors: TrueErrors) -> list[Block]:
         if errors.rule.reject is not None:
             add("Rejected at that risk", least.reject_rate, least.decimals)
     if fitted := errors.fitted:
-        add("True error of the fit", fitted.error, fitted.decimals)
+        add(f"True error of {errors.in_use}", fitted.error, fitted.decimals)
         if fitted.reject_rate:
-            add("Rejected by the fit", fitted.reject_rate, fitted.decimals)
+            add(f"Rejected by {errors.in_use}", fitted.reject_rate, fitted.decimals)
         if least:
-            add("True risk of the fit", fitted.risk(errors.rule), fitted.decimals)
+            add(f"True risk of {errors.in_use}", fitted.risk(errors.rule), fitted.decimals)
     if errors.bounds:
         add("Chernoff bound", errors.bounds.chernoff, 6)
         add("Bhattacharyya bound", errors.bounds.bhattacharyya, 6)

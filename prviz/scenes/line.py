@@ -38,8 +38,8 @@ from prviz.presenters.table import presenter_of
 from prviz.scenes.line_errors import error_marks
 from prviz.scenes.models import BAYES, TRUE_ELLIPSE, misclassified_marks
 
-TOP = 1.25
-KNOB = 1.03
+TOP = 1.32
+KNOB = 1.09
 """The height of a threshold's handle, where its line ends."""
 POSTERIOR = Stroke(GREY, 1.4, DASHED)
 TERM = Stroke(GREY, 1.0, opacity=0.55)
@@ -183,7 +183,7 @@ def _threshold_labels(thresholds: Floats) -> list[Mark]:
     if len(thresholds) > MOST_NAMED_THRESHOLDS:
         return []
     return [
-        Label(with_minus(number(at, 4)), np.array([[at, KNOB], [at, KNOB - 0.06]]), anchor=(-0.25, 0.5))
+        Label(with_minus(number(at, 4)), np.array([[at, KNOB], [at, KNOB + 0.05]]), anchor=(0.5, 1.5))
         for at in thresholds.tolist()
     ]
 

@@ -40,8 +40,15 @@ def error_marks(
         if rings and abs(amount) > 5e-6:
             # With one digit more than their sum, the parts are seen to add up to it.
             text = percent(amount, 3) if rule.loss is None else number(amount, 4)
-            labels.append(_area_label(text, rings, styles[index].colour, view))
-    return [*areas, Areas(_extra(analysis, source, x, best, decided), EXTRA)], labels
+            labels.append(
+                _area_label(f"{model.samples.classes[index]}: {text}", rings, styles[index].colour, view)
+            )
+    extra = _extra(analysis, source, x, best, decided)
+    if extra and not table[:, -1].any():
+        peak = max(np.concatenate(extra), key=lambda corner: corner[1])
+        places = np.array([peak, [peak[0], 0.9]])
+        labels.append(Label(f"extra: {_amount(rule, table - least)}", places, EXTRA.colour, (0.5, 1.3)))
+    return [*areas, Areas(extra, EXTRA)], labels
 
 
 def _tables(analysis: Analysis, model: Model, source: Model) -> tuple[Floats, Floats]:
@@ -75,8 +82,8 @@ def _amount(rule: Rule, table: Floats) -> str:
 
 
 def _area_label(text: str, rings: list[Floats], colour: str, view: View) -> Label:
-    """Just above the axis, where the area is centred, or else further along it."""
-    corners = np.concatenate(rings)
+    """Just above the axis, where the highest area is centred, or else further along it."""
+    corners = max(rings, key=lambda ring: np.abs(ring[:, 1]).max())
     x = np.average(corners[:, 0], weights=np.abs(corners[:, 1]) + 1e-300)
     highest = corners[corners[:, 1].argmax(), 0]
     outward = np.sign(x - highest) or 1.0

@@ -29,7 +29,7 @@ _REFERENCE_DASHES = {
 
 def roc_figure(curve: Roc, positive: str, colour: str) -> Figure:
     name = f"{positive} against the rest: area {curve.area:.4f}"
-    if curve.biased_low:
+    if curve.biased_low and curve.area < 1:
         name += ", biased low"
     series = Series(name, curve.false_positive_rates, curve.true_positive_rates, Stroke(colour, 2))
     marks: list[Mark] = [

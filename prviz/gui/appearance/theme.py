@@ -51,7 +51,7 @@ QToolButton:checked, QToolButton[framed="true"]:checked {
 QToolButton#segment { padding: 3px 0 }
 QToolButton#fold { font-weight: bold; background: transparent; border-color: transparent; padding: 4px 0 }
 QToolButton#fold[minor="true"] { font-weight: normal; padding: 1px 0 }
-QToolButton#tab { padding: 6px 8px }
+QToolButton#tab { padding: 6px 3px }
 QToolButton#headline { font-size: LARGE; font-weight: bold; padding: 0 16px 0 0 }
 QToolButton#headline::menu-indicator { subcontrol-position: right center }
 QCheckBox::indicator:unchecked {

@@ -20,12 +20,13 @@ class Cards(QWidget):
         self._canvas = canvas
         self._cards = {caption: self._card(panel) for caption, panel in panels.items()}
         self._buttons = {
-            caption: button(*caption, partial(self._toggle, caption), "unfolded") for caption in panels
+            caption: button(f"{caption.text} ▾", caption.tip, partial(self._toggle, caption))
+            for caption in panels
         }
-        for each in self._buttons.values():
+        for caption, each in self._buttons.items():
+            each.setAccessibleName(caption.text)
             each.setCheckable(True)
             each.setProperty("framed", False)
-            each.setLayoutDirection(Qt.LayoutDirection.RightToLeft)
         self.setLayout(layout := row(*self._buttons.values()))
         layout.setSpacing(0)
         canvas.installEventFilter(self)

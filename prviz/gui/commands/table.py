@@ -263,8 +263,10 @@ def command_table(
         Command(
             "panel",
             "&Side Panel",
-            lambda: workspace.side.setVisible(workspace.side.isHidden()),
+            workspace.toggle_side,
             ["F9"],
+            "panel",
+            "Show or hide the data, the classifier and the decision",
             checked=lambda: not workspace.side.isHidden(),
         ),
         None,

@@ -11,7 +11,7 @@ from prviz.document.space import space_of
 from prviz.gui.panels.options import OptionControl, control_for
 from prviz.gui.panels.panel import Panel, method_edit
 from prviz.gui.state.session import Session
-from prviz.gui.widgets.basics import column, group, label, show_text
+from prviz.gui.widgets.basics import button, column, group, label, show_text
 from prviz.gui.widgets.containers import Fold
 from prviz.gui.widgets.fields import Menu
 
@@ -24,7 +24,12 @@ class ClassifierPanel(Panel):
         self._pages: dict[str, QWidget] = {}
         self._rare: dict[str, Fold] = {}
         self._hint = label(role="hint", wrap=True)
-        self._layout = column(self.menu, self._hint, self.problem, into=self)
+        self.put_back = button(
+            "Put the threshold back",
+            "Let the rule decide again",
+            lambda: session.apply("Move Threshold", lambda document: document.but(moved_threshold=None)),
+        )
+        self._layout = column(self.menu, self._hint, self.put_back, self.problem, into=self)
 
     def watched(self, document: Document) -> object:
         sizes = len(document.samples), (document.samples.counts > 0).tolist()
@@ -33,6 +38,7 @@ class ClassifierPanel(Panel):
             sizes,
             truth_decides(document),
             document.truth is None,
+            document.moved_threshold is None,
             space_of(document).seen.samples.features,
         )
 
@@ -63,7 +69,9 @@ class ClassifierPanel(Panel):
                 hint += " Other classifiers need samples."
             else:
                 hint += " Choose another classifier to fit the samples."
-        show_text(self._hint, hint)
+        moved = document.moved_threshold is not None
+        self.put_back.setVisible(moved)
+        show_text(self._hint, "A threshold was moved by hand, and decides instead." if moved else hint)
 
     def _page(self, classifier: str) -> QWidget:
         """A classifier's first option is the one that matters most. The others are folded."""

@@ -61,9 +61,8 @@ class Headline(QWidget):
         errors, document = self._live_errors.latest, self._session.document
         words = _Words("" if self._session.problem else "…", []) if errors is None else _words(errors)
         self.error.setText(words.large)
-        self.error.setMenu(
-            self.menu if document.mode == "classify" and document.samples.counts.any() else None
-        )  # type: ignore[arg-type]
+        has_choice = document.mode == "classify" and document.samples.counts.any()
+        self.error.setMenu(self.menu if has_choice else None)  # type: ignore[arg-type]
         text = "   ·   ".join(words.small)
         self.details.setText(text)
         describe(self.details, "Details of the error", text)
@@ -100,6 +99,9 @@ def _words(errors: Errors) -> _Words:
     wrong = f"{counts.errors:,} of {counted(counts.total, 'sample')}"
     if rejected := int(counts.rejected.sum()):
         wrong += f", {rejected:,} rejected"
+    rule = analysis.model.rule
+    if rule.loss is not None and not errors.truth:
+        wrong += f", risk {number(counts.risk(rule), 4)}"
     return _Words(f"{name} {percent(counts.error_rate)}", [wrong, *small])
 
 
@@ -109,4 +111,7 @@ def _true_errors(errors: Errors) -> list[str]:
     phrases = [f"Bayes error {true_error_phrase(truth.least_error)}"]
     if in_use := truth.fitted or truth.least_risk:
         phrases.insert(0, f"true error {true_error_phrase(in_use)}")
+    if in_use and truth.least_risk:
+        # The least risk is bought with more error, which alone would look like a worse rule.
+        phrases.insert(1, f"true risk {number(in_use.risk(truth.rule), 4)}")
     return phrases

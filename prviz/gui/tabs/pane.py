@@ -3,8 +3,8 @@
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QSize, Signal
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from prviz.gui.appearance.theme import theme
 from prviz.gui.canvas.canvas import Canvas
@@ -65,6 +65,7 @@ class Pane(QWidget):
 
     export_wanted = Signal(object)
     test_file_wanted = Signal()
+    toggled = Signal()
 
     def __init__(self, canvas: Canvas, live_errors: LiveErrors) -> None:
         super().__init__()
@@ -89,8 +90,14 @@ class Pane(QWidget):
         }
         for chooser in self._choosers.values():
             chooser.setContentsMargins(8, 8, 8, 0)
-        self.stack = QStackedWidget()
-        column(*self._choosers.values(), self.stack, into=self).setSpacing(0)
+        # On a small screen, a page scrolls rather than press its chart flat.
+        self.scroller = QScrollArea(widgetResizable=True)
+        self.scroller.setFrameShape(QFrame.Shape.NoFrame)
+        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._body = QWidget()
+        self._layout = column(into=self._body)
+        self.scroller.setWidget(self._body)
+        column(*self._choosers.values(), self.scroller, into=self).setSpacing(0)
         canvas.session.changed.connect(self._show_mode)
         canvas.probed.connect(lambda: self.open("explain"))
         self._show_mode()
@@ -98,7 +105,7 @@ class Pane(QWidget):
 
     def minimumSizeHint(self) -> QSize:
         """The same for every page, so that the canvas keeps its size from one to the next."""
-        return QSize(self.fontMetrics().horizontalAdvance("0") * (44 if theme().presenting else 46), 200)
+        return QSize(self.fontMetrics().horizontalAdvance("0") * (46 if theme().presenting else 50), 200)
 
     def offers(self, tab: TabGroup) -> bool:
         return self._canvas.session.document.mode in PAGES[tab.pages[0]].modes
@@ -116,18 +123,21 @@ class Pane(QWidget):
                 self._last[tab] = name
         if name == self.opened:
             return
+        if self.opened:
+            self.pages[self.opened].hide()
         self.opened = name
         self._canvas.decorate(TabMarks())
         if name is not None:
             if name not in self.pages:
                 self.pages[name] = PAGES[name](self._canvas, *self._extra_arguments.get(name, ()))
                 self.pages[name].export_wanted.connect(self.export_wanted)
-                self.stack.addWidget(self.pages[name])
-            self.stack.setCurrentWidget(self.pages[name])
+                self._layout.addWidget(self.pages[name])
+            self.pages[name].show()
         self.setVisible(name is not None)
         for tab, chooser in self._choosers.items():
             chooser.show_value(self._last[tab])
             chooser.setVisible(name in tab.pages)
+        self.toggled.emit()
 
     def _show_mode(self) -> None:
         mode = self._canvas.session.document.mode

@@ -33,7 +33,7 @@ def _divided(upper: Sequence[Item], lower: Sequence[Item], chart: Chart) -> QSpl
         splitter.addWidget(part)
         if part is not chart and chart in items:
             cast(QBoxLayout, part.layout()).setStretchFactor(chart, 1)
-    splitter.setSizes([1200 if chart in items and len(items) > 1 else 1000 for items in (upper, lower)])
+    splitter.setSizes([3000 if chart in items and len(items) > 1 else 2000 for items in (upper, lower)])
     return splitter
 
 
@@ -61,6 +61,7 @@ class Tab(Panel):
             )
             self.latex = button("LaTeX", "Copy as LaTeX", report.copy_latex)
             tools += [self.copy, self.latex]
+            report.setMinimumHeight(7 * self.fontMetrics().lineSpacing())
             self.work.overdue.connect(lambda: report.show_blocks([Sentence("Computing…")]))
         if chart:
             tools.append(chart.export)

@@ -29,6 +29,7 @@ class Enlarger(QObject):
         widget: QWidget = self._target
         while (parent := widget.parentWidget()) and not isinstance(parent, QMainWindow):
             others = parent.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+            others = [] if isinstance(parent, QAbstractScrollArea) else others  # it manages its own bars
             self._hidden += [
                 each
                 for each in others

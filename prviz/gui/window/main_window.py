@@ -92,7 +92,12 @@ class MainWindow(QMainWindow):
 
     def _connect(self) -> None:
         session = self.session
-        for signal in (session.saved_changed, session.selection_changed, self.canvas.tool_changed):
+        for signal in (
+            session.saved_changed,
+            session.selection_changed,
+            self.canvas.tool_changed,
+            self.pane.toggled,
+        ):
             signal.connect(self._show_state)
         self.canvas.notices.example_wanted.connect(self.commands.by_name["examples"].trigger)
         self.pane.test_file_wanted.connect(partial(guarded, self, self.files.open_test_file))

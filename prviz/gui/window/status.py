@@ -77,4 +77,4 @@ def _decision(analysis: Analysis | None, place: Floats, plot: int) -> str:
     verdict = f"{whose}decided as {analysis.document.classes[decision]}"
     if not model.classifier.takes_rule:
         return verdict
-    return f"{verdict} ({percent(model.posteriors(point[None])[0, decision])})"
+    return f"{verdict} (posterior {percent(model.posteriors(point[None])[0, decision])})"

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QSizePolicy, QSlider, QToolBar, QToolButton, QWidg
 from prviz.gui.canvas.canvas import LARGEST_BRUSH, SMALLEST_BRUSH
 from prviz.gui.widgets.basics import describe
 
-_GROUPS = (("open", "save"), ("move", "add", "spray", "erase"), ("undo", "redo"), ("fit",))
+_TOOLS = ("move", "add", "spray", "erase")
+_GROUPS = (("panel", "open", "save"), _TOOLS, ("undo", "redo"), ("fit",))
 _RESULTS = ("compare", "present", "export")
-_NEVER_NAMED = ("open", "save", "undo", "redo")
 _MODES = ("classify", "cluster")
 
 
@@ -47,14 +47,13 @@ class ToolBar(QToolBar):
         self.fit_names()
 
     def fit_names(self) -> None:
-        """Names give way to icons where the window is too narrow for them."""
-        named = {name: each for name, each in self.buttons.items() if name not in _NEVER_NAMED}
-        text = self.fontMetrics().horizontalAdvance("".join(each.text() for each in named.values()))
-        styles, roomy = Qt.ToolButtonStyle, text + 37 * len(self.buttons) + 120 < self.width()
-        for name, each in named.items():
-            if name not in _MODES:
-                each.setToolButtonStyle(
-                    styles.ToolButtonTextBesideIcon if roomy else styles.ToolButtonIconOnly
+        """Names give way to icons where the window is too narrow for them, those of the tools last."""
+        room, styles = self.width() - 35 * len(self.buttons) - 150, Qt.ToolButtonStyle
+        for names in (_MODES, _TOOLS, ("fit", *_RESULTS)):
+            room -= self.fontMetrics().horizontalAdvance("".join(self.buttons[name].text() for name in names))
+            for name in set(names) - set(_MODES):
+                self.buttons[name].setToolButtonStyle(
+                    styles.ToolButtonTextBesideIcon if room > 0 else styles.ToolButtonIconOnly
                 )
 
     def _add(self, name: str, action: QAction) -> QToolButton:
