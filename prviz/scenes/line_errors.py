@@ -45,9 +45,8 @@ def error_marks(
             )
     extra = _extra(analysis, source, x, best, decided)
     if extra and not table[:, -1].any():
-        peak = max(np.concatenate(extra), key=lambda corner: corner[1])
-        places = np.array([peak, [peak[0], 0.9]])
-        labels.append(Label(f"extra: {_amount(rule, table - least)}", places, EXTRA.colour, (0.5, 1.3)))
+        middle = max(extra, key=lambda ring: np.ptp(ring[:, 1])).mean(axis=0)
+        labels.append(Label(f"extra: {_amount(rule, table - least)}", middle + np.array([[0, 0], [0, 0.1]])))
     return [*areas, Areas(extra, EXTRA)], labels
 
 

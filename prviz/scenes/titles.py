@@ -17,7 +17,8 @@ def slice_title(document: Document, space: Space) -> str:
         return f"The {who} only these two axes, made of {count:,} features"
     if not space.is_slice:
         return f"The {who} only {'this one' if space.is_line else 'these two'} of {count:,} features"
-    return f"Slice of {space.features:,} features through {slice_point_name(document)}. The colours hold only on this slice"
+    where = f"Slice of {space.features:,} features through {slice_point_name(document)}"
+    return f"{where}. The colours hold only there"
 
 
 def slice_point_name(document: Document) -> str:

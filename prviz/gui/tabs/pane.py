@@ -4,7 +4,7 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QSplitter, QWidget
 
 from prviz.gui.appearance.theme import theme
 from prviz.gui.canvas.canvas import Canvas
@@ -94,8 +94,8 @@ class Pane(QWidget):
         self.scroller = QScrollArea(widgetResizable=True)
         self.scroller.setFrameShape(QFrame.Shape.NoFrame)
         self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._body = QWidget()
-        self._layout = column(into=self._body)
+        # Given a layout with wrapped text, it would scroll to the preferred height and not the least one.
+        self._body = QSplitter()
         self.scroller.setWidget(self._body)
         column(*self._choosers.values(), self.scroller, into=self).setSpacing(0)
         canvas.session.changed.connect(self._show_mode)
@@ -131,7 +131,7 @@ class Pane(QWidget):
             if name not in self.pages:
                 self.pages[name] = PAGES[name](self._canvas, *self._extra_arguments.get(name, ()))
                 self.pages[name].export_wanted.connect(self.export_wanted)
-                self._layout.addWidget(self.pages[name])
+                self._body.addWidget(self.pages[name])
             self.pages[name].show()
         self.setVisible(name is not None)
         for tab, chooser in self._choosers.items():

@@ -78,7 +78,7 @@ class SectionTab(Tab):
         self.result: _Result | None = None
         self._held: int | None = None
         self.chart, self.report = Chart("Section", self.export_wanted.emit), ReportView("Areas of error")
-        self.chart.view.setMinimumHeight(310)
+        self.chart.setMinimumHeight(310)
         self.through_means = button("Through the means", "Put the line back", lambda: self._reset(Section()))
         self.optimum = button(
             "Reset threshold",
