@@ -14,7 +14,7 @@ from prviz.core.data.generators import generate
 from prviz.core.models.scorer import Scorer
 from prviz.document.method import Method
 from prviz.gui.state.session import State
-from prviz.gui.tabs.pane import TABS
+from prviz.gui.tabs.pane import PAGES
 from tests.user import MIDDLE
 
 GAUSSIAN = CLASSIFIERS["gaussian"]
@@ -110,7 +110,7 @@ def test_notes_typed_during_a_fit_neither_fail_nor_restart_it(user, monkeypatch)
     assert user.class_shown_at(EMPTY_PLACE) is not None
 
 
-@pytest.mark.parametrize(("tab", "report"), [("Model", "Model"), ("Truth", "True errors")])
+@pytest.mark.parametrize(("tab", "report"), [("model", "Model"), ("truth", "True errors")])
 def test_a_refused_fit_says_why_and_editing_goes_on(user, monkeypatch, tab, report):
     """A crash dialog, or an exception on its way to one, would fail the test by itself."""
     reason = "Trial takes no odd number of samples."
@@ -121,7 +121,7 @@ def test_a_refused_fit_says_why_and_editing_goes_on(user, monkeypatch, tab, repo
 
     register(monkeypatch, refuse_odd)
     start_with_trial(user)
-    user.click(tab)
+    user.open(tab)
     user.tap((-3, 3))
     assert user.session.state is State.FAILED
     assert user.canvas.notices.note.text() == user.read(report) == reason
@@ -154,9 +154,9 @@ def test_the_windows_thread_predicts_nothing(user, monkeypatch, classifier):
             monkeypatch.setattr(kind, name, watched(vars(kind)[name]))
     user.start_with(generate("blobs", 30, 1.0, 0), method=Method(classifier))
     user.click("Loss and reject")
-    for tab in TABS.values():
-        if "classify" in tab.modes:
-            user.click(tab.title)
+    for name, page in PAGES.items():
+        if "classify" in page.modes:
+            user.open(name)
             before = user.document.samples
             user.hover(EMPTY_PLACE)
             user.drag(before.points[0], before.points[0] + 0.2)

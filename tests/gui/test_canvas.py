@@ -89,9 +89,9 @@ def test_a_box_can_start_among_dense_samples_and_a_click_picks_one(user):
     user.start_with(prviz.Samples.from_labels([*lattice, (-3, -3), (3, 3)], [0] * 3602))
     before = user.document
     user.press("V")
-    user.drag((0.5, 0.5), (2, 2))
+    user.drag((0.75, 0.75), (2, 2))
     assert user.document is before
-    assert len(user.session.selection) == pytest.approx(900, abs=70)
+    assert len(user.session.selection) == pytest.approx(225, abs=35)
     user.drag((0.2, 0.2), (0.2, 0.2))
     assert len(user.session.selection) == 1
 

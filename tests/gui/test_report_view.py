@@ -12,7 +12,7 @@ LONG = [f"Patients of the northern hospital, {group}, seen again after twelve mo
 
 def show_report(user, tab, names):
     user.start_with(Samples(POINTS, np.arange(30) % len(names), tuple(names)))
-    user.click(tab)
+    user.open(tab.lower())
     return user.tab.report
 
 

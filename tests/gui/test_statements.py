@@ -115,7 +115,7 @@ def test_the_status_bar_and_explain_give_the_same_posterior(user, classifier):
     user.open("explain")
     user.hover((0.2, 0.1))
     status = user.window.status.cursor_text.text()
-    name, share = re.search(r"decided as (\w) \(([\d.]+)%\)", status).groups()
+    name, share = re.search(r"decided as (\w) \(posterior ([\d.]+)%\)", status).groups()
     assert float(share) < 100
     assert re.search(rf"decide {name}\b.* {share}%", user.read("Worked decision"))
 

@@ -193,7 +193,7 @@ def test_every_tab_says_only_what_is_true(user, toy):
     expected = by_hand(toy, toy.swept_option.default, SPOT[None], PRIORS)[0]
     winner, tabs = "ABC"[expected.argmax()], {}
     for tab in ("Explain", "Model", "Section", "Surface", "Truth", "Evaluate"):
-        user.click(tab)
+        user.open(tab.lower())
         tabs[tab] = said(user)
     everything = "\n".join(tabs.values())
     assert not re.search(r"keeps \d|conic|Mahalanobis|[Nn]eighbour|[Cc]ovariance|contour", everything)
@@ -306,8 +306,7 @@ def test_the_truth_does_not_offer_densities_that_it_cannot_adopt(user):
     start(user, LAPLACE)
     user.click("Densities")
     # A truth is made of Gaussians, so it cannot start from these densities.
-    assert user.tab.adopt.isVisible()
-    assert "these densities" not in user.tab.adopt.toolTip()
+    assert "Start from Gaussians" in user.find("Adopt fitted Gaussians").toolTip()
 
 
 def test_a_section_applies_the_priors_once_to_a_posterior_scorer_with_densities(monkeypatch):

@@ -220,6 +220,10 @@ class DragHandle(Gesture):
 
 def handle_under(handles: Sequence[Handle], pointer: Pointer) -> Handle | None:
     places = np.reshape([handle.point for handle in handles], (-1, 2))
+    # A fitted mean may lie right under a true one, which has the knob.
+    knobs = [handle for handle in handles if handle.knob]
+    if len(knobs) < len(handles) and (knob := handle_under(knobs, pointer)) and not knob.upright:
+        return knob
     index = nearest(places, pointer, REACH + 2)
     if index is None:
         uprights = np.array([handle.upright for handle in handles], dtype=bool)

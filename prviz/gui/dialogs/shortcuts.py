@@ -29,7 +29,7 @@ class ShortcutSheet(QDialog):
         self.setWindowTitle("Shortcuts")
         keyed = [
             (
-                action.iconText().rstrip("…"),
+                action.text().replace("&", "").rstrip("…"),
                 action.shortcut().toString(QKeySequence.SequenceFormat.NativeText),
             )
             for action in actions

@@ -67,9 +67,7 @@ class AxesPanel(Panel):
         limits = list(self._canvas.visible_view)
         limits[index] = value
         view = View(*limits)
-        if not np.allclose(
-            centred_view(view.centre, view.span), view, rtol=1e-9, atol=0.01 * np.abs(view.span).min()
-        ):
+        if not np.allclose(centred_view(view.centre, view.span).span, view.span, rtol=0.01, atol=0):
             raise PrvizError("An axis must run from a smaller number to a larger one.")
         # Equal scales would widen one of the two ranges.
         self.session.apply("Axis Scales", lambda document: document.but(equal_axes=False))
