@@ -7,7 +7,8 @@ from prviz.figures.figure import Resolution
 from prviz.figures.marks import INK, Label, Lines, Mark, Marker, Scatter, Stroke
 from prviz.presenters.means import MeanPresenter
 from prviz.presenters.presenter import Styles
-from prviz.reports.blocks import Math, values
+from prviz.reports.blocks import Block, Math, values
+from prviz.reports.measures import dot_product_steps
 from prviz.reports.model import Rows
 
 
@@ -26,6 +27,9 @@ class DotProductPresenter(MeanPresenter):
         rows = super().evidence(point)
         rows["Dot product ", Math("m_iᵀx")] = values(self.class_means @ point)
         return rows
+
+    def derivation(self, point: Floats, classes: list[int]) -> list[Block]:
+        return dot_product_steps(self.class_means, point, classes)
 
     def reason(self, point: Floats, decision: int) -> str:
         return "its mean has the largest dot product with x"

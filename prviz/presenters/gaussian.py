@@ -1,12 +1,13 @@
 """Gaussian Bayes, minimum Mahalanobis distance and nearest mean."""
 
+from functools import cached_property
 from typing import cast
 
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.classifiers.gaussian import GaussianScorer
-from prviz.core.densities.covariance import eigenvalues
+from prviz.core.densities.covariance import MODES, Estimator
 from prviz.core.densities.mixture import Mixture
 from prviz.figures.densities import DISTANCES, Contours, axis_lines
 from prviz.figures.ellipses import ellipse, ellipses
@@ -14,7 +15,9 @@ from prviz.figures.figure import Resolution
 from prviz.figures.marks import Mark
 from prviz.presenters.means import DensityPresenter
 from prviz.presenters.presenter import Styles
-from prviz.reports.blocks import Block, Math, listing, matrix, value, values
+from prviz.reports.blocks import Block, Heading, values
+from prviz.reports.covariances import covariance_report, singular_estimate
+from prviz.reports.measures import euclidean_steps, gaussian_steps, mahalanobis_steps
 from prviz.reports.model import Rows, discriminant_report
 
 
@@ -55,17 +58,38 @@ class GaussianPresenter(_EllipsePresenter):
         rows["Its square"] = values(squares)
         return rows
 
-    def parameter_rows(self) -> Rows:
-        covariances = self.covariances()
-        if covariances.shape[1] == 1:
-            variances = covariances[:, 0, 0]
-            return {"Variance": values(variances), "Standard deviation": values(np.sqrt(variances))}
-        spectra = [eigenvalues(covariance) for covariance in covariances]
-        return {
-            ("Covariance ", Math("S_i")): [matrix(covariance) for covariance in covariances],
-            "Eigenvalues": [listing(each) for each in spectra],
-            "Condition number": [value(each[0] / each[-1]) for each in spectra],
-        }
+    def derivation(self, point: Floats, classes: list[int]) -> list[Block]:
+        gaussians = self.scorer.gaussians
+        distances = mahalanobis_steps(gaussians, point, classes, self.shares_covariance)
+        if not self.model.classifier.takes_rule:
+            return distances
+        likelihoods = gaussian_steps(gaussians, point, classes, self.shares_covariance)
+        return [*distances, *likelihoods, *super().derivation(point, classes)]
+
+    @cached_property
+    def estimator(self) -> Estimator | None:
+        """None for densities that were given."""
+        if not self.model.fitted:
+            return None
+        options = self.model.options
+        mode = str(options.get("covariance", "shared"))
+        return Estimator(mode, bool(options["unbiased"]), float(options["shrinkage"] or 0))
+
+    @property
+    def shares_covariance(self) -> bool:
+        return self.estimator is not None and MODES[self.estimator.mode].shared
+
+    def class_details(self, index: int) -> list[Block]:
+        return [] if self.shares_covariance else self._covariance([index], f"_{index + 1}")
+
+    def details(self) -> list[Block]:
+        if not self.shares_covariance:
+            return super().details()
+        return [Heading("Shared covariance"), *self._covariance(self.model.described, ""), *super().details()]
+
+    def _covariance(self, group: list[int], subscript: str) -> list[Block]:
+        estimate = singular_estimate(self.model.samples, group, self.estimator) if self.estimator else None
+        return covariance_report(self.scorer.gaussians, group[0], subscript, estimate)
 
     def discriminants(self) -> list[Block]:
         return discriminant_report(self.model, self.model.rule.log_factors, "ln p(x|ω_i) + ln P_i")
@@ -81,6 +105,9 @@ class NearestMeanPresenter(_EllipsePresenter):
         rows = super().evidence(point)
         rows["Its square"] = values(((point - self.class_means) ** 2).sum(axis=1))
         return rows
+
+    def derivation(self, point: Floats, classes: list[int]) -> list[Block]:
+        return euclidean_steps(self.class_means, point, classes)
 
     def reason(self, point: Floats, decision: int) -> str:
         return "its mean is nearest"

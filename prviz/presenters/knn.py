@@ -17,11 +17,14 @@ from prviz.figures.figure import Resolution
 from prviz.figures.marks import DOTTED, INK, Areas, Fill, Label, Lines, Mark, Stroke
 from prviz.figures.scatter import class_markers
 from prviz.presenters.presenter import Presenter, Styles
-from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence, Table, matrix, value, values, vector
+from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence, Table, Topic, value, values, vector
+from prviz.reports.derivation import vote_steps
+from prviz.reports.formulas import equation, formula, matrix, term
 from prviz.reports.model import Rows
 
 _MOST_SPOKES = 200
 _MOST_LISTED = 25
+_MOST_COORDINATES = 4
 _MOST_CHOICES = 5000
 
 
@@ -77,23 +80,29 @@ class NeighbourPresenter(Presenter):
             return "it has the nearest sample"
         return super().tie_break(point, tied, decision)
 
-    def workings(self, point: Floats) -> list[Block]:
-        vote, near, samples = self.scorer.vote, self.scorer.voters(point), self.scorer.samples
+    def derivation(self, point: Floats, classes: list[int]) -> list[Block]:
+        vote, near = self.scorer.vote, self.scorer.voters(point)
+        points, labels = self.scorer.samples.points[near.rows[:, 0]], near.labels[:, 0]
+        voters = [Topic("spokes", index, points[labels == index]) for index in range(len(vote.class_sizes))]
+        totals = vote.count(near, vote.cast(near))[:, 0]
+        return [*self._ranking(near), *vote_steps(self.model, point, classes, totals, voters)]
+
+    def _ranking(self, near: Neighbours) -> list[Block]:
+        vote, samples = self.scorer.vote, self.scorer.samples
+        has_room = len(samples.features) <= _MOST_COORDINATES
+        header = ["Class", "At", "Distance", "Vote"] if has_room else ["Class", "Distance", "Vote"]
         voters = zip(near.rows[:, 0], near.distances[:, 0], vote.cast(near)[:, 0], strict=True)
-        rows: list[list[Cell]] = [
-            [
-                samples.classes[samples.labels[row]],
-                vector(samples.points[row]),
-                value(distance),
-                value(weight),
-            ]
-            for row, distance, weight in islice(voters, _MOST_LISTED)
-        ]
-        blocks: list[Block] = [Heading("Neighbours")]
+        rows, topics = list[list[Cell]](), list[Topic]()
+        for rank, (row, distance, weight) in enumerate(islice(voters, _MOST_LISTED), 1):
+            label = int(samples.labels[row])
+            place = [vector(samples.points[row])] if has_room else []
+            rows.append([(f"{rank}. ", samples.classes[label]), *place, value(distance), value(weight)])
+            topics.append(Topic("spokes", label, samples.points[[row]]))
+        blocks: list[Block] = [Heading("Neighbours, nearest first")]
         if (count := int(near.copies.sum())) > vote.k:
             outcome = "the farthest share the votes that are left" if vote.share_ties else "all of them vote"
             blocks.append(Sentence(f"{count:,} samples are as near as the {vote.k:,} nearest, so {outcome}."))
-        blocks.append(Table(["Class", "At", "Distance", "Vote"], rows))
+        blocks.append(Table(header, rows, topics=topics))
         if len(near.rows) > len(rows):
             blocks.append(Sentence(f"These are the nearest {len(rows)}."))
         return blocks
@@ -125,8 +134,10 @@ class NeighbourPresenter(Presenter):
         samples, metric, name = self.scorer.samples, self.scorer.metric, self.scorer.metric_name
         blocks: list[Block] = [Heading(f"{METRICS[name]} distance")]
         if metric.norm == 2 and name != "euclidean":
-            form = Math("D²(a, b) = (a - b)ᵀA (a - b)")
-            blocks += [Sentence(form), Table([], [[Math("A"), matrix(metric.matrix.T @ metric.matrix)]])]
+            blocks += [
+                equation("D²(a, b) = (a - b)ᵀA (a - b)"),
+                formula(term("A =", matrix(metric.matrix.T @ metric.matrix))),
+            ]
         metrics = {METRICS[name]: metric, METRICS["euclidean"]: fit_metric("euclidean", samples)}
         shares = {title: triple_share(samples, each) for title, each in metrics.items()}
         if rows := [[title, percent(share)] for title, share in shares.items() if share is not None]:

@@ -5,6 +5,7 @@ from typing import ClassVar, cast
 
 import numpy as np
 
+from prviz.core.basics.arrays import Floats
 from prviz.core.classifiers.mixture import MixtureScorer
 from prviz.core.densities.mixture import Mixture
 from prviz.figures.charts.curves import curve_plot, legend_of
@@ -20,10 +21,11 @@ from prviz.figures.figure import Figure, LegendEntry, Resolution, Series
 from prviz.figures.marks import Mark, Stroke
 from prviz.presenters.means import DensityPresenter
 from prviz.presenters.presenter import Styles
-from prviz.reports.blocks import Block, Cell, Heading, Sentence, Table, matrix, value, vector
-from prviz.reports.model import Rows
+from prviz.reports.blocks import Block, Cell, Sentence, Table, value
+from prviz.reports.formulas import column, formula, matrix, term
+from prviz.reports.measures import mixture_steps
 
-_MOST_COMPONENTS = 120
+_MOST_COMPONENTS = 20
 
 
 class MixturePresenter(DensityPresenter):
@@ -48,28 +50,27 @@ class MixturePresenter(DensityPresenter):
             markers.append(mean_mark(mixture.means, colour, 0.8 * MEAN_SIZE))
         return lines, markers
 
-    def parameter_rows(self) -> Rows:
-        if not self.scorer.fits:
-            return {}
-        fits = [self.scorer.fits.get(index) for index in range(len(self.model.samples.classes))]
-        return {
-            "Log-likelihood": [value(fit.log_likelihoods[-1]) if fit else "" for fit in fits],
-            "Parameters": [str(fit.parameters) if fit else "" for fit in fits],
-            "BIC (less is better)": [value(fit.bic) if fit else "" for fit in fits],
-        }
+    def derivation(self, point: Floats, classes: list[int]) -> list[Block]:
+        return [*mixture_steps(self.scorer.mixtures, point, classes), *super().derivation(point, classes)]
 
-    def details(self) -> list[Block]:
-        rows: list[list[Cell]] = []
-        for index in self.model.described:
-            name, mixture = self.model.samples.classes[index], self.density(index)
-            for weight, mean, covariance in zip(
-                mixture.weights, mixture.means, mixture.covariances, strict=True
-            ):
-                rows.append([name, value(weight), vector(mean), matrix(covariance)])
-        table = Table(["", "Weight", "Mean", "Covariance"], rows[:_MOST_COMPONENTS])
-        blocks: list[Block] = [Heading("Components"), table]
-        if len(rows) > _MOST_COMPONENTS:
-            blocks.append(Sentence(f"These are the first {_MOST_COMPONENTS} of {len(rows):,} components."))
+    def class_details(self, index: int) -> list[Block]:
+        mixture, blocks = self.density(index), list[Block]()
+        count = len(mixture.weights)
+        for k in range(min(count, _MOST_COMPONENTS)):
+            mean, covariance = column(mixture.means[k]), matrix(mixture.covariances[k])
+            blocks += [
+                Sentence((f"Component {k + 1}, with weight ", value(mixture.weights[k]), ":")),
+                formula(term("m =", *mean), term("S =", covariance)),
+            ]
+        if count > _MOST_COMPONENTS:
+            blocks.append(Sentence(f"These are the first {_MOST_COMPONENTS} of {count:,} components."))
+        if fit := self.scorer.fits.get(index):
+            rows: list[list[Cell]] = [
+                ["Log-likelihood", value(fit.log_likelihoods[-1])],
+                ["Parameters", str(fit.parameters)],
+                ["BIC (less is better)", value(fit.bic)],
+            ]
+            blocks.append(Table([], rows))
         return blocks
 
     def chart(self, styles: Styles) -> Figure | None:

@@ -2,12 +2,13 @@
 
 from typing import cast
 
+from prviz.core.basics.arrays import Floats
 from prviz.core.basics.wording import counted
 from prviz.core.classifiers.parzen import ParzenScorer
 from prviz.core.densities.mixture import Mixture
 from prviz.presenters.means import DensityPresenter
-from prviz.reports.blocks import vector
-from prviz.reports.model import Rows
+from prviz.reports.blocks import Block, Sentence, vector
+from prviz.reports.measures import kernel_steps
 
 
 class ParzenPresenter(DensityPresenter):
@@ -20,9 +21,12 @@ class ParzenPresenter(DensityPresenter):
     def density(self, index: int) -> Mixture:
         return self.scorer.densities[index]
 
-    def parameter_rows(self) -> Rows:
+    def derivation(self, point: Floats, classes: list[int]) -> list[Block]:
+        return [*kernel_steps(self.model, point, classes), *super().derivation(point, classes)]
+
+    def class_details(self, index: int) -> list[Block]:
         name = "Kernel width along the samples" if self.scorer.span else "Kernel width in each feature"
-        return {name: [vector(widths) for widths in self.scorer.widths]}
+        return [Sentence((f"{name}: ", vector(self.scorer.widths[index])))]
 
     def size(self) -> str:
         return f"keeps {counted(len(self.model.samples), 'sample')}"

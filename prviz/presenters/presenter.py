@@ -15,12 +15,14 @@ from prviz.core.plane.view import View, view_of
 from prviz.document.styles import ClassStyle
 from prviz.figures.figure import Figure, LegendEntry, Resolution
 from prviz.figures.marks import Mark
-from prviz.reports.blocks import Block, Sentence, values, vector
+from prviz.reports.blocks import Block, Heading, Sentence, values, vector
 from prviz.reports.boundaries import boundary_report, ratio_test_report, thresholds_report
+from prviz.reports.derivation import class_key, risk_steps, rule_steps, worked_classes
 from prviz.reports.explanation import reject_reason, rule_reason, rule_rows
-from prviz.reports.model import Rows, class_table, discriminant_report, parameter_report
+from prviz.reports.model import Rows, class_reports, class_table, discriminant_report, parameter_count
 
 Styles = Sequence[ClassStyle]
+_FEW_CLASSES = 3
 
 
 class Presenter:
@@ -76,12 +78,20 @@ class Presenter:
         if not len(model.rule.live):
             return [Sentence("No class can be decided yet.")]
         decision = int(model.decide(point[None])[0])
+        classes = worked_classes(model, point, decision)
         return [
             Sentence(("At ", vector(point), ", ", self._verdict(point, decision)), strong=True),
             *map(Sentence, self.point_notes(point)),
+            class_key(model, classes),
+            *self.derivation(point, classes),
+            *risk_steps(model, point, classes),
+            Heading("All the numbers"),
             class_table(model, self.evidence(point) | rule_rows(model, point), decision),
-            *self.workings(point),
         ]
+
+    def derivation(self, point: Floats, classes: list[int]) -> list[Block]:
+        """Formulas with the point's numbers in them, for some classes, as far as what the rule compares."""
+        return rule_steps(self.model, point, classes)
 
     def evidence(self, point: Floats) -> Rows:
         """What the classifier measures at the point, before the rule."""
@@ -95,10 +105,6 @@ class Presenter:
     def tie_break(self, point: Floats, tied: list[int], decision: int) -> str:
         return "it is the first class"
 
-    def workings(self, point: Floats) -> list[Block]:
-        """What follows the table."""
-        return []
-
     def point_notes(self, point: Floats) -> list[str]:
         """Where another convention would give another answer."""
         return []
@@ -106,20 +112,24 @@ class Presenter:
     # The summary
 
     def summary(self) -> list[Block]:
-        if not self.model.described:
+        model = self.model
+        if not model.described:
             return []
-        parameters = parameter_report(self.model, self.parameter_rows())
-        thresholds = thresholds_report(self.model) if len(self.model.samples.features) == 1 else []
-        return [*parameters, *thresholds, *self.details(), *ratio_test_report(self.model)]
+        decisions = thresholds_report(model) if len(model.samples.features) == 1 else []
+        if model.scorer.discriminants:
+            decisions += boundary_report(model, self.plane)
+        decisions += ratio_test_report(model)
+        fitted = [*class_reports(model, self.class_details), *self.details(), *parameter_count(model)]
+        # The boundaries come first, unless so many pairs would bury the classes.
+        return decisions + fitted if len(model.described) <= _FEW_CLASSES else fitted + decisions
 
-    def parameter_rows(self) -> Rows:
-        return {}
+    def class_details(self, index: int) -> list[Block]:
+        """What was fitted to one class, besides its prior and its mean."""
+        return []
 
     def details(self) -> list[Block]:
-        """What the model decides by."""
-        if not self.model.scorer.discriminants:
-            return []
-        return [*boundary_report(self.model, self.plane), *self.discriminants()]
+        """What holds for all the classes."""
+        return self.discriminants() if self.model.scorer.discriminants else []
 
     def discriminants(self) -> list[Block]:
         model = self.model

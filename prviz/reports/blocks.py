@@ -3,30 +3,76 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.wording import number
 
 DIGITS = 7
-# Longer vectors and larger matrices are cut short. JSON has them whole.
-_MOST_ENTRIES, _MOST_ROWS = 13, 6
-_GAP = "…"
+# Longer vectors are cut short. JSON has them whole.
+_MOST_ENTRIES = 13
+_FAR = 1e4
+GAP = "…"
 
 
 @dataclass(frozen=True)
 class Math:
-    """Letters are variables, `_` starts a subscript, and powers are ² or ᵀ."""
+    """Letters are variables, `_` starts a subscript, powers are ², ᵀ, ⁻¹ or ^{…}, and a root is √{…}.
+
+    The screen shows fewer digits, unless it is `exact`.
+    """
 
     source: str
+    exact: bool = False
 
 
 @dataclass(frozen=True)
 class Matrix:
-    rows: Sequence[Sequence[Math]]
+    rows: tuple[tuple[Math, ...], ...]
 
 
-Piece = str | Math | Matrix
+@dataclass(frozen=True)
+class Fraction:
+    top: Math
+    bottom: Math
+
+
+Piece = str | Math
 Cell = Piece | tuple[Piece, ...]
+Factor = Math | Matrix | Fraction
+
+
+@dataclass(frozen=True, eq=False)
+class Topic:
+    """What part of a report is about, so that the canvas can mark it.
+
+    It is the density or the samples of the class `label`, or the way from x to each of (n, d) `ends`.
+    """
+
+    kind: Literal["density", "samples", "spokes"]
+    label: int
+    ends: Floats | None = None
+
+
+@dataclass(frozen=True)
+class Term:
+    """Factors that stay on one line if they can. A term belongs to all its `topics`."""
+
+    factors: tuple[Factor, ...]
+    topics: tuple[Topic, ...] = field(default=(), compare=False)
+
+    @property
+    def continues(self) -> bool:
+        """Whether it starts with a sign, and so goes on with the equation before it."""
+        first = self.factors[0]
+        return isinstance(first, Math) and first.source.partition(" ")[0] in ("=", "+", "-", "×")
+
+
+@dataclass(frozen=True)
+class Formula:
+    """One equation or a few, displayed. It holds no text, so names stay outside it."""
+
+    terms: tuple[Term, ...]
 
 
 @dataclass(frozen=True)
@@ -42,15 +88,19 @@ class Sentence:
 
 @dataclass(frozen=True)
 class Table:
-    """The first cell of a row names it. `marked` and `links` hold (row, column) from the first body row."""
+    """The first cell of a row names it. `marked` and `links` hold (row, column) from the first body row.
+
+    `topics` has one for each row, or none.
+    """
 
     header: Sequence[Cell]
     rows: Sequence[Sequence[Cell]]
     marked: frozenset[tuple[int, int]] = frozenset()
     links: dict[tuple[int, int], str] = field(default_factory=dict)
+    topics: Sequence[Topic] = field(default=(), compare=False)
 
 
-Block = Heading | Sentence | Table
+Block = Heading | Sentence | Table | Formula
 
 
 def value(amount: float, digits: int = DIGITS) -> Math:
@@ -69,20 +119,24 @@ def value_from_log(log: float) -> Math:
     return Math(f"{10**fraction:.4g}e{exponent:.0f}" if abs(log) < 1e9 else f"exp({number(log)})")
 
 
+def coordinate(entry: float) -> Math:
+    # Far from the origin, the decimals are what tells two means apart.
+    if abs(entry) < _FAR:
+        return value(entry)
+    return Math(number(entry, min(15, int(math.log10(abs(entry))) + 5)), exact=True)
+
+
 def listing(entries: Floats) -> Math:
-    texts = [number(entry, _digits_for(entry)) for entry in entries.tolist()]
-    return Math(", ".join(texts if len(texts) <= _MOST_ENTRIES else [*texts[:3], _GAP, texts[-1]]))
+    if len(entries) <= _MOST_ENTRIES:
+        parts = [coordinate(entry) for entry in entries.tolist()]
+    else:
+        parts = [*map(coordinate, entries[:3].tolist()), Math(GAP), coordinate(float(entries[-1]))]
+    return Math(", ".join(part.source for part in parts), any(part.exact for part in parts))
 
 
 def vector(entries: Floats) -> Math:
-    return listing(entries) if len(entries) == 1 else Math(f"({listing(entries).source})")
-
-
-def matrix(entries: Floats) -> Matrix:
-    if len(entries) <= _MOST_ROWS:
-        return Matrix([[value(entry) for entry in row] for row in entries.tolist()])
-    corner = [[*map(value, row), Math(_GAP)] for row in entries[:3, :3].tolist()]
-    return Matrix([*corner, [Math(_GAP)] * 4])
+    listed = listing(entries)
+    return listed if len(entries) == 1 else Math(f"({listed.source})", listed.exact)
 
 
 def polynomial(coefficients: Sequence[float], terms: Sequence[str], digits: int = DIGITS) -> str:
@@ -97,8 +151,3 @@ def polynomial(coefficients: Sequence[float], terms: Sequence[str], digits: int 
         else:
             text = f"-{product}" if coefficient < 0 else product
     return text or "0"
-
-
-def _digits_for(entry: float) -> int:
-    # Far from the origin, the decimals are what tells two means apart.
-    return DIGITS if abs(entry) < 1e4 else min(15, int(math.log10(abs(entry))) + 5)

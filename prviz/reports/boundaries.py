@@ -10,6 +10,8 @@ from prviz.core.models.model import Model
 from prviz.core.plane.conics import Conic
 from prviz.core.plane.slicing import Plane
 from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence, Table, polynomial, value, vector
+from prviz.reports.formulas import equation
+from prviz.reports.rounding import rounded_source
 
 _MOST_PAIRS = 120
 _MOST_INTERVALS = 30
@@ -36,8 +38,10 @@ def thresholds_report(model: Model) -> list[Block]:
     stretches = [f"x < {ends[0]}", *(f"{low} < x < {high}" for low, high in pairwise(ends))]
     if len(thresholds) <= _MOST_INTERVALS:
         stretches.append(f"x > {ends[-1]}")
+    look_alike = len(set(map(rounded_source, ends))) < len(ends)
     rows: list[list[Cell]] = [
-        [Math(stretch), names[decision]] for stretch, decision in zip(stretches, decisions, strict=False)
+        [Math(stretch, exact=look_alike), names[decision]]
+        for stretch, decision in zip(stretches, decisions, strict=False)
     ]
     heading = "Thresholds, with one moved by hand" if model.moved else "Thresholds"
     blocks: list[Block] = [Heading(heading), Table(["Where", "Decision"], rows)]
@@ -92,31 +96,35 @@ def _pair(conic: Conic, first: str, second: str) -> list[Block]:
         heading = f"{first} against {second}: {conic.kind}"
     x, y = "uv" if conic.shifted else "xy"
     terms = (f"{x}²", x + y, f"{y}²", x, y, "")
-    equation = Math(f"{polynomial(conic.shifted or conic.coefficients, terms)} = 0")
     blocks: list[Block] = [
         Heading(heading),
-        Sentence((equation, f"   (above 0 favours {first})")),
-        *map(Sentence, _solved(conic, x, y)),
+        equation(f"{polynomial(conic.shifted or conic.coefficients, terms)} = 0"),
+        Sentence(f"Above 0 favours {first}."),
+        *_solved(conic, x, y),
     ]
     if conic.shifted:
         u, v = (polynomial([1, -at], [axis, ""], 15) for axis, at in zip("xy", conic.origin, strict=True))
-        blocks.append(Sentence(("where ", Math(f"u = {u}"), " and ", Math(f"v = {v}"))))
+        blocks.append(
+            Sentence(("Here ", Math(f"u = {u}", exact=True), " and ", Math(f"v = {v}", exact=True)))
+        )
     return blocks
 
 
-def _solved(conic: Conic, across: str, up: str) -> list[Cell]:
+def _solved(conic: Conic, across: str, up: str) -> list[Block]:
     """The form that a textbook would give, where there is one."""
     xx, xy, yy, x, y, one = conic.shifted or conic.coefficients
     if conic.kind in ("line", "parabola") and not xy:
         if y and not yy:
-            return [Math(f"{up} = {polynomial([-one / y, -x / y, -xx / y], ['', across, across + '²'])}")]
+            return [equation(f"{up} = {polynomial([-one / y, -x / y, -xx / y], ['', across, across + '²'])}")]
         if x and not xx:
-            return [Math(f"{across} = {polynomial([-one / x, -y / x, -yy / x], ['', up, up + '²'])}")]
+            return [equation(f"{across} = {polynomial([-one / x, -y / x, -yy / x], ['', up, up + '²'])}")]
     if conic.kind in ("circle", "ellipse", "hyperbola", "crossing lines") and (det := 4 * xx * yy - xy * xy):
         centre = np.array([xy * y - 2 * yy * x, xy * x - 2 * xx * y]) / det + 0.0
         squared_radius = centre @ centre - one / xx if conic.kind == "circle" else 0
         # Far from the origin the difference has no digits left.
         if squared_radius > 1e-8 * centre @ centre:
-            return [("Centre ", vector(centre + conic.origin), ", radius ", value(squared_radius**0.5))]
-        return [("Centre ", vector(centre + conic.origin))]
+            return [
+                Sentence(("Centre ", vector(centre + conic.origin), ", radius ", value(squared_radius**0.5)))
+            ]
+        return [Sentence(("Centre ", vector(centre + conic.origin)))]
     return []

@@ -1,4 +1,4 @@
-"""The part of a worked decision that is the same for every classifier: from its scores to the verdict."""
+"""What the table and the verdict of a worked decision say of any classifier."""
 
 from dataclasses import replace
 

@@ -1,11 +1,12 @@
 """What can be said of any fitted model in numbers. A presenter adds what is particular to its family."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.wording import counted
 from prviz.core.models.model import Model
-from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence, Table, matrix, values, vector
+from prviz.reports.blocks import Block, Cell, Heading, Math, Piece, Sentence, Table, value
+from prviz.reports.formulas import column, equation, formula, matrix, term
 
 Rows = dict[Cell, Sequence[Cell]]
 """For each row of a table its name, and a cell for every class."""
@@ -21,15 +22,26 @@ def class_table(model: Model, rows: Rows, marked: int | None = None) -> Table:
     return Table(header, body, frozenset((row, classes.index(marked) + 1) for row in range(len(body))))
 
 
-def parameter_report(model: Model, own_rows: Rows) -> list[Block]:
-    rows: Rows = {}
-    if model.samples.counts.any():
-        rows["Samples ", Math("N_i")] = [f"{count:,}" for count in model.samples.counts]
-    if model.classifier.takes_rule:
-        rows["Prior ", Math("P_i")] = values(model.rule.priors)
-    if model.scorer.means is not None:
-        rows["Mean ", Math("m_i")] = [vector(mean) for mean in model.scorer.means]
-    blocks: list[Block] = [Heading("Classes"), class_table(model, rows | own_rows)]
+def class_reports(model: Model, own_part: Callable[[int], list[Block]]) -> list[Block]:
+    """One class below another. `own_part` gives what else the family has to say of a class."""
+    blocks: list[Block] = []
+    for index in model.described:
+        blocks.append(Heading(model.samples.classes[index]))
+        facts: list[Piece] = []
+        if model.samples.counts.any():
+            facts += ["Samples ", Math(f"N_{index + 1} = {model.samples.counts[index]}"), ". "]
+        if model.classifier.takes_rule:
+            facts += ["Prior ", Math(f"P_{index + 1} = {value(model.rule.priors[index]).source}"), ". "]
+        if facts:
+            blocks.append(Sentence((*facts[:-1], ".")))
+        if model.scorer.means is not None:
+            blocks.append(formula(term(f"m_{index + 1} =", *column(model.scorer.means[index]))))
+        blocks += own_part(index)
+    return blocks
+
+
+def parameter_count(model: Model) -> list[Block]:
+    blocks: list[Block] = []
     if counts := model.parameters:
         parts = ", ".join(f"{count:,} for the {what}" for what, count in counts.items())
         blocks.append(Sentence(f"{counted(sum(counts.values()), 'parameter')}: {parts}."))
@@ -40,15 +52,15 @@ def discriminant_report(model: Model, offsets: Floats | float, meaning: str = ""
     """`offsets` are added to the constants. `meaning` is a formula that the discriminants equal."""
     assert model.scorer.discriminants is not None
     quadratic, linear, constant = model.scorer.discriminants.coefficients()
-    rows: Rows = {}
-    form = "w_iᵀx + w_i0"
-    if quadratic.any():
-        rows[Math("W_i")] = [matrix(each + 0.0) for each in quadratic]
-        form = f"xᵀW_i x + {form}"
-    rows[Math("w_i")] = [vector(each) for each in linear]
-    rows[Math("w_i0")] = values(constant + offsets)
-    formula = Math(f"g_i(x) = {meaning} = {form}" if meaning else f"g_i(x) = {form}")
-    blocks: list[Block] = [Heading("Discriminants"), Sentence(formula), class_table(model, rows)]
+    constant, curved = constant + offsets, bool(quadratic.any())
+    form = "xᵀW_i x + w_iᵀx + w_i0" if curved else "w_iᵀx + w_i0"
+    general = f"g_i(x) = {meaning} = {form}" if meaning else f"g_i(x) = {form}"
+    blocks: list[Block] = [Heading("Discriminants"), equation(general)]
+    for index in model.described:
+        i = index + 1
+        terms = [term(f"W_{i} =", matrix(quadratic[index]))] if curved else []
+        terms += [term(f"w_{i} =", *column(linear[index])), term(f"w_{i},0 =", value(constant[index]))]
+        blocks += [Sentence(f"For {model.samples.classes[index]}:"), formula(*terms)]
     if model.rule.loss is not None:
         blocks.append(Sentence("These leave out the loss, which the boundaries include."))
     return blocks

@@ -2,17 +2,20 @@
 
 import html
 import math
-import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-from prviz.core.basics.wording import with_minus
-from prviz.reports.blocks import Block, Cell, Heading, Math, Matrix, Piece, Sentence, Table
+from prviz.reports.blocks import Block, Cell, Formula, Heading, Math, Piece, Sentence, Table
+from prviz.reports.notation import (
+    formula_html,
+    formula_latex,
+    formula_lines,
+    math_html,
+    math_latex,
+    math_text,
+)
 
-_EXPONENT = re.compile(r"(?<=\d)e\+?(-?)0*(\d+)")
-_SUBSCRIPT = re.compile(r"_([a-z0-9]+)")
-_FUNCTIONS = "ln|exp"
-_PLAIN_MATH = str.maketrans({"²": "^2", "ᵀ": "'", "ω": "w", "π": "pi", "∞": "inf"})
 _LATEX_TEXT = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {
@@ -25,18 +28,6 @@ _LATEX_TEXT = str.maketrans(
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "−": "$-$", "↓": r"$\downarrow$"}
     | {"→": r"$\rightarrow$"}
 )
-_LATEX_MATH = str.maketrans(
-    {
-        "²": "^2",
-        "ᵀ": r"^\top ",
-        "ω": r"\omega ",
-        "π": r"\pi ",
-        "|": r"\mid ",
-        "–": r"\mbox{--}",
-        "·": r"\cdot ",
-        "∞": r"\infty ",
-    }
-)
 
 
 def as_text(blocks: Sequence[Block]) -> str:
@@ -47,6 +38,8 @@ def as_text(blocks: Sequence[Block]) -> str:
                 parts.append(f"\n{block.text}")
             case Sentence():
                 parts.append(_joined(block.content, _text))
+            case Formula():
+                parts += [f"  {line}" for line in formula_lines(block)]
             case Table():
                 rows = [[_joined(cell, _text) for cell in row] for row in (block.header, *block.rows) if row]
                 widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
@@ -58,8 +51,13 @@ def as_text(blocks: Sequence[Block]) -> str:
     return "\n".join(parts).strip("\n") + "\n"
 
 
-def as_html(blocks: Sequence[Block], rule: str = "#c8ccd2", mark: str = "#e3edf9") -> str:
-    """`rule` colours the lines of tables, and `mark` their marked cells."""
+def as_html(
+    blocks: Sequence[Block],
+    rule: str = "#c8ccd2",
+    mark: str = "#e3edf9",
+    formula: Callable[[Formula], str] = formula_html,
+) -> str:
+    """`rule` colours the lines of tables, and `mark` their marked cells. `formula` sets each formula."""
     parts = []
     for block in blocks:
         match block:
@@ -70,6 +68,8 @@ def as_html(blocks: Sequence[Block], rule: str = "#c8ccd2", mark: str = "#e3edf9
                 parts.append(
                     f'<p style="margin: 3px 0; font-weight: {weight}">{_joined(block.content, _html)}</p>'
                 )
+            case Formula():
+                parts.append(formula(block))
             case Table():
                 parts.append(_html_table(block, rule, mark))
     return "".join(parts)
@@ -84,6 +84,8 @@ def as_latex(blocks: Sequence[Block]) -> str:
                 parts.append(f"\\paragraph{{{_latex(block.text)}}}\\mbox{{}}")
             case Sentence():
                 parts.append(_joined(block.content, _latex))
+            case Formula():
+                parts.append(formula_latex(block))
             case Table():
                 rows = [
                     " & ".join(_joined(c, _latex) for c in row) + r" \\"
@@ -114,14 +116,12 @@ def wrapped(blocks: Sequence[Block], room: float) -> list[Block]:
         for group in groups:
             header, *rows = ([row[column] for column in group] for row in table)
             marked = frozenset((row, group.index(column)) for row, column in block.marked if column in group)
-            result.append(Table(header, rows, marked))
+            result.append(replace(block, header=header, rows=rows, marked=marked))
     return result
 
 
 def _drawn_width(cell: Cell) -> float:
     """Roughly, in digits: letters and punctuation are narrower."""
-    if isinstance(cell, Matrix):
-        return 5 + sum(max(map(_drawn_width, column)) for column in zip(*cell.rows, strict=True))
     text = _joined(cell, _text)
     return 0.8 * _width(text) + 0.2 * sum(map(str.isdigit, text))
 
@@ -135,34 +135,11 @@ def _width(text: str) -> int:
 
 
 def _text(piece: Piece) -> str:
-    match piece:
-        case Math():
-            return piece.source.translate(_PLAIN_MATH)
-        case Matrix():
-            return "[" + "; ".join(", ".join(map(_text, row)) for row in piece.rows) + "]"
-    return piece
+    return math_text(piece) if isinstance(piece, Math) else piece
 
 
 def _html(piece: Piece) -> str:
-    match piece:
-        case Math():
-            text = _EXPONENT.sub("×10\0\\1\\2\1", piece.source)
-            text = _SUBSCRIPT.sub("\4\\1\5", text)
-            text = re.sub(f"({_FUNCTIONS})|([A-Za-zω])", lambda m: m[1] or f"\2{m[2]}\3", text)
-            tags = ("<sup>", "</sup>", "<i>", "</i>", "<sub>", "</sub>")
-            text = html.escape(with_minus(text), quote=False).translate(dict(enumerate(tags)))
-            # A long equation breaks only before a sign.
-            text = re.sub(r"(?<=[\d+−=]) (?![+−=])", "\xa0", text)
-            return text.replace("²", "<sup>2</sup>").replace("ᵀ", "<sup>T</sup>")
-        case Matrix():
-            side = f'<td rowspan="{len(piece.rows)}" style="border-{{}}: 1px solid gray" width="3"></td>'
-            top, *others = (
-                "".join(f'<td align="right">&nbsp;{_html(c)}&nbsp;</td>' for c in r) for r in piece.rows
-            )
-            rows = f"<tr>{side.format('left')}{top}{side.format('right')}</tr>"
-            rows += "".join(f"<tr>{row}</tr>" for row in others)
-            return f'<table align="right" cellspacing="0">{rows}</table>'
-    return html.escape(piece)
+    return math_html(piece) if isinstance(piece, Math) else html.escape(piece)
 
 
 def _html_table(table: Table, rule: str, mark: str) -> str:
@@ -184,15 +161,4 @@ def _html_table(table: Table, rule: str, mark: str) -> str:
 
 
 def _latex(piece: Piece) -> str:
-    match piece:
-        case Math():
-            return f"${_latex_math(piece)}$"
-        case Matrix():
-            rows = r" \\ ".join(" & ".join(map(_latex_math, row)) for row in piece.rows)
-            return rf"$\left[\begin{{array}}{{{'r' * len(piece.rows[0])}}} {rows} \end{{array}}\right]$"
-    return piece.translate(_LATEX_TEXT)
-
-
-def _latex_math(formula: Math) -> str:
-    text = _EXPONENT.sub(r"\\times 10^{\1\2}", _SUBSCRIPT.sub(r"_{\1}", formula.source))
-    return re.sub(f"({_FUNCTIONS})", r"\\\1", text).translate(_LATEX_MATH)
+    return f"${math_latex(piece)}$" if isinstance(piece, Math) else piece.translate(_LATEX_TEXT)

@@ -1,5 +1,6 @@
 """The Explain tab: the worked decision at a point that is hovered, pinned or typed."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -14,13 +15,15 @@ from prviz.figures.marks import Mark
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.canvas.handles import Handle
 from prviz.gui.canvas.picking import snapped
+from prviz.gui.state.worker import Worker
 from prviz.gui.tabs.tab import Tab
 from prviz.gui.widgets.basics import STRETCH, button, describe, label, row
 from prviz.gui.widgets.fields import NumberField
 from prviz.gui.widgets.figure_view import Pointer
-from prviz.gui.widgets.report_view import ReportView
+from prviz.gui.widgets.formula_view import FormulaView
 from prviz.presenters.table import presenter_of
-from prviz.reports.blocks import Block
+from prviz.presenters.topics import topic_marks
+from prviz.reports.blocks import Block, Topic
 from prviz.scenes.canvas import TabMarks, query_marks
 
 
@@ -30,15 +33,18 @@ class ExplainTab(Tab):
     def __init__(self, canvas: Canvas) -> None:
         super().__init__(canvas)
         self._point: Floats | None = None
+        self._marker = Worker(self)
+        self._show_topics: Callable[[Sequence[Topic]], None] | None = None
         self.fields = [
             NumberField(f"{axis} of the point", partial(self._type, index), self.problem, digits=10)
             for index, axis in enumerate("xy")
         ]
         self.pin = button("Pin", "", self._toggle_pin)
         self.pin.setCheckable(True)
-        self.report, self._hint = ReportView("Worked decision"), label(role="hint", wrap=True)
+        self.report, self._hint = FormulaView("Worked decision"), label(role="hint", wrap=True)
         controls = row("Point", self.fields[0], self.fields[1], self.pin, STRETCH)
         self.arrange(controls, self.problem, self._hint, self.report, report=self.report)
+        self.report.pointed.connect(self._point_at)
         canvas.hovered.connect(self._hover)
         canvas.view_changed.connect(self.update_analysis)
 
@@ -77,11 +83,26 @@ class ExplainTab(Tab):
 
         def show(result: tuple[list[Block], list[Mark]]) -> None:
             blocks, marks = result
-            self.report.show_blocks(blocks)
             handles = [Handle(place, "Move Point x", pin_probe)] if document.probe else []
-            self.decorate(TabMarks(marks), handles)
+
+            def show_topics(topics: Sequence[Topic]) -> None:
+                self._marker.cancel()
+                self.decorate(TabMarks(marks), handles)
+                if topics:
+                    self._marker.submit(
+                        lambda: topic_marks(analysis, topics, point, resolution),
+                        lambda glow: self.decorate(TabMarks([*glow, *marks]), handles),
+                    )
+
+            self._show_topics = show_topics
+            self.report.show_blocks(blocks)
+            show_topics(())
 
         self.compute(work, show, let_finish=True)
+
+    def _point_at(self, topics: Sequence[Topic]) -> None:
+        if self._show_topics:
+            self._show_topics(topics)
 
     def _hover(self, pointer: Pointer | None) -> None:
         if pointer and self.isVisible() and self.session.document.probe is None:

@@ -5,7 +5,7 @@ from prviz.figures.figure import Figure
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.tabs.tab import Tab
 from prviz.gui.widgets.chart import Chart
-from prviz.gui.widgets.report_view import ReportView
+from prviz.gui.widgets.formula_view import FormulaView
 from prviz.presenters.table import presenter_of
 from prviz.reports.blocks import Block, Sentence
 
@@ -15,7 +15,7 @@ class ModelTab(Tab):
 
     def __init__(self, canvas: Canvas) -> None:
         super().__init__(canvas)
-        self.report, self.chart = ReportView("Model"), Chart("Progress of the fit", self.export_wanted.emit)
+        self.report, self.chart = FormulaView("Model"), Chart("Progress of the fit", self.export_wanted.emit)
         self.arrange(self.report, self.chart, report=self.report, chart=self.chart)
         self.layout().setStretchFactor(self.report, 2)  # type: ignore[union-attr]
         self.chart.hide()

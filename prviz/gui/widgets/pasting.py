@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from prviz.files.tables.names import label_cell
-from prviz.reports.blocks import Block, Cell, Heading, Math, Piece, Sentence, Table
+from prviz.reports.blocks import Block, Cell, Formula, Heading, Math, Piece, Sentence, Table
 
 # A number and then a word, as in “-1 against 1”, is no formula.
 _STARTS_FORMULA = re.compile(r"\s*[=+@-](?![0-9.]+ [a-z])")
@@ -21,6 +21,8 @@ def for_pasting(blocks: Sequence[Block]) -> list[Block]:
                 result.append(Heading(inert(block.text)))
             case Sentence():
                 result.append(replace(block, content=_inert_cell(block.content)))
+            case Formula():
+                result.append(block)
             case Table():
                 header, *rows = ([_table_cell(cell) for cell in row] for row in (block.header, *block.rows))
                 result.append(Table(header, rows, block.marked))

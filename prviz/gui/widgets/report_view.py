@@ -3,7 +3,15 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QMimeData, QSize
-from PySide6.QtGui import QFontMetricsF, QGuiApplication, QPalette, QResizeEvent, QTextCursor, QTextDocument
+from PySide6.QtGui import (
+    QFontMetricsF,
+    QGuiApplication,
+    QPalette,
+    QResizeEvent,
+    QTextBlock,
+    QTextCursor,
+    QTextDocument,
+)
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from prviz.gui.appearance.theme import theme
@@ -29,23 +37,22 @@ class ReportView(QTextBrowser):
         self._render()
 
     def copy_text(self) -> None:
-        content, blocks = QMimeData(), for_pasting(self.blocks)
-        content.setText(as_text(blocks))
-        content.setHtml(as_html(blocks))
-        QGuiApplication.clipboard().setMimeData(content)
+        QGuiApplication.clipboard().setMimeData(self._everything())
 
     def copy_latex(self) -> None:
         QGuiApplication.clipboard().setText(as_latex(self.blocks))
 
     def createMimeDataFromSelection(self) -> QMimeData:
         """Ctrl+C copies from the screen, so its names too must be made whole and guarded."""
+        selected = self.textCursor()
+        if selected.selectionEnd() - selected.selectionStart() == self.document().characterCount() - 1:
+            return self._everything()
         selection = QTextDocument()
-        QTextCursor(selection).insertFragment(self.textCursor().selection())
+        QTextCursor(selection).insertFragment(selected.selection())
         for number in range(selection.blockCount()):
             paragraph = selection.findBlockByNumber(number)
-            shown = paragraph.text().replace("\xa0", " ")  # how Qt keeps a cell from wrapping
-            text = inert(self._with_whole_name(shown))
-            if text != shown:
+            text = self._whole_text(paragraph)
+            if text != paragraph.text().replace("\xa0", " "):
                 cursor = QTextCursor(paragraph)
                 cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock, QTextCursor.MoveMode.KeepAnchor)
                 cursor.insertText(text)
@@ -61,6 +68,22 @@ class ReportView(QTextBrowser):
         super().resizeEvent(event)
         self._render()
 
+    def _everything(self) -> QMimeData:
+        content, blocks = QMimeData(), for_pasting(self.blocks)
+        content.setText(as_text(blocks))
+        content.setHtml(as_html(blocks))
+        return content
+
+    def _whole_text(self, paragraph: QTextBlock) -> str:
+        shown = paragraph.text().replace("\xa0", " ")  # how Qt keeps a cell from wrapping
+        return inert(self._with_whole_name(shown))
+
+    def _for_screen(self) -> Sequence[Block]:
+        return self.blocks
+
+    def _as_html(self, blocks: Sequence[Block], rule: str, mark: str) -> str:
+        return as_html(blocks, rule, mark)
+
     def _with_whole_name(self, cell: str) -> str:
         for short in sorted(self._whole_names, key=len, reverse=True):
             if cell.endswith(short):
@@ -75,12 +98,12 @@ class ReportView(QTextBrowser):
         heading_font.setBold(True)
         metrics = QFontMetricsF(heading_font)
         blocks, self._whole_names = shortened(
-            self.blocks, room, lambda text: metrics.horizontalAdvance(text) / digit
+            self._for_screen(), room, lambda text: metrics.horizontalAdvance(text) / digit
         )
         rule, mark = (
             palette.color(role).name() for role in (QPalette.ColorRole.Mid, QPalette.ColorRole.AlternateBase)
         )
-        html = as_html(wrapped(blocks, room), rule, mark)
+        html = self._as_html(wrapped(blocks, room), rule, mark)
         if html != self._html:
             self._html, scrolled = html, self.verticalScrollBar().value()
             self.setHtml(html)

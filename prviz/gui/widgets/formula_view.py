@@ -1,0 +1,226 @@
+"""Shows a report with its formulas typeset, and four digits of each number.
+
+Text and tables appear at once. Formulas are typeset by a worker, only near the part that is in view, and only
+once the report has stopped changing. Until then the earlier picture stands in, faded.
+"""
+
+import time
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, QUrl, Signal
+from PySide6.QtGui import (
+    QFontInfo,
+    QGuiApplication,
+    QHideEvent,
+    QImage,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPalette,
+    QShowEvent,
+    QTextBlock,
+    QTextDocument,
+)
+
+from prviz.core.basics.progress import checkpoint
+from prviz.gui.state.worker import Worker
+from prviz.gui.widgets.report_view import ReportView
+from prviz.gui.widgets.typesetting import Setting, Typeset, typeset
+from prviz.reports.blocks import Block, Formula, Table, Topic
+from prviz.reports.notation import formula_lines
+from prviz.reports.rendering import as_html
+from prviz.reports.rounding import rounded_block
+
+_REST_SECONDS = 0.08
+_FADED = 0.3
+_PICTURE = "\N{OBJECT REPLACEMENT CHARACTER}"
+
+
+class FormulaView(ReportView):
+    pointed = Signal(object)
+    """The topics of the term or row under the pointer, or none."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.worker = Worker(self)
+        self.formulas: list[Formula] = []
+        self.pictures: dict[int, Typeset] = {}
+        """Those that are up to date, by the index of their formula."""
+        self._stand_ins: dict[int, QImage] = {}
+        self._paragraphs: list[QTextBlock] = []
+        self._tables: list[Table] = []
+        self._setting = self._current_setting()
+        self._topics: Sequence[Topic] = ()
+        self._lit = QRectF()
+        self.setMouseTracking(True)
+        self.verticalScrollBar().valueChanged.connect(self._typeset_in_view)
+
+    def place_of(self, index: int, term: int) -> QRectF:
+        """Where a term of a typeset formula is in the viewport."""
+        area = QRectF()
+        for each, place in self.pictures[index].places:
+            if each == term:
+                area |= place
+        return area.translated(self._area(index).topLeft())
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        self._point_at(*self._under(event.position()))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        super().leaveEvent(event)
+        self._point_at((), QRectF())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._lit.isEmpty():
+            painter = QPainter(self.viewport())
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QGuiApplication.palette().alternateBase())
+            painter.drawRoundedRect(self._lit.adjusted(-3, -2, 3, 2), 4, 4)
+            painter.end()
+        super().paintEvent(event)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._typeset_in_view()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self.worker.cancel()
+
+    def _for_screen(self) -> Sequence[Block]:
+        return [rounded_block(block) for block in self.blocks]
+
+    def _as_html(self, blocks: Sequence[Block], rule: str, mark: str) -> str:
+        self._tables = [block for block in blocks if isinstance(block, Table)]
+        indices = count()
+        picture = '<p style="margin: 3px 0"><img src="formula:{}"></p>'
+        return as_html(blocks, rule, mark, lambda _: picture.format(next(indices)))
+
+    def _render(self) -> None:
+        formulas = [block for block in self.blocks if isinstance(block, Formula)]
+        setting, kept = self._current_setting(), dict[int, Typeset]()
+        for index, picture in self.pictures.items():
+            if setting == self._setting and formulas[index : index + 1] == [self.formulas[index]]:
+                kept[index] = picture
+            else:
+                self._stand_ins[index] = _faded(picture.image)
+        self.formulas, self.pictures, self._setting, self._paragraphs = formulas, kept, setting, []
+        blank = QImage(1, round(2 * setting.size), QImage.Format.Format_ARGB32_Premultiplied)
+        blank.fill(Qt.GlobalColor.transparent)
+        for index in range(len(formulas)):
+            self._set_image(index, kept[index].image if index in kept else self._stand_ins.get(index, blank))
+        super()._render()
+        self._paragraphs = list(self._formula_paragraphs())
+        self.viewport().update()
+        self._typeset_in_view()
+
+    def _whole_text(self, paragraph: QTextBlock) -> str:
+        index = self._formula_index(paragraph)
+        if index is None:
+            return super()._whole_text(paragraph)
+        return "\N{LINE SEPARATOR}".join(formula_lines(self.formulas[index]))
+
+    def _formula_paragraphs(self) -> Iterator[QTextBlock]:
+        paragraph = self.document().begin()
+        while paragraph.isValid():
+            if self._formula_index(paragraph) is not None:
+                yield paragraph
+            paragraph = paragraph.next()
+
+    def _formula_index(self, paragraph: QTextBlock) -> int | None:
+        if paragraph.text() != _PICTURE:
+            return None
+        name = paragraph.begin().fragment().charFormat().toImageFormat().name()
+        return int(name.removeprefix("formula:")) if name else None
+
+    def _current_setting(self) -> Setting:
+        # Room is always left for the scroll bar, or its coming would set every formula again.
+        width = self.width() - self.verticalScrollBar().sizeHint().width() - 20
+        colour = QGuiApplication.palette().color(QPalette.ColorRole.Text).name()
+        size = 1.25 * QFontInfo(self.font()).pixelSize()
+        return Setting(max(width, 100), size, colour, self.devicePixelRatioF())
+
+    def _set_image(self, index: int, image: QImage) -> None:
+        self.document().addResource(QTextDocument.ResourceType.ImageResource, QUrl(f"formula:{index}"), image)
+
+    def _area(self, index: int) -> QRectF:
+        area = self.document().documentLayout().blockBoundingRect(self._paragraphs[index])
+        return area.translated(-self.horizontalScrollBar().value(), -self.verticalScrollBar().value())
+
+    def _near_view(self, pages: float) -> Iterator[int]:
+        """The formulas that are in view, or within this many pages of it."""
+        page = self.viewport().height()
+        for index in range(len(self._paragraphs)):
+            area = self._area(index)
+            if area.top() > (1 + pages) * page:
+                return
+            if area.bottom() > -pages * page:
+                yield index
+
+    def _typeset_in_view(self) -> None:
+        self._point_at((), QRectF())
+        wanted = [index for index in self._near_view(1) if index not in self.pictures]
+        if not wanted or not self.isVisible():
+            self.worker.cancel()
+            return
+        in_view = set(self._near_view(0))
+        wanted.sort(key=lambda index: index not in in_view)
+        formulas, setting = self.formulas, self._setting
+
+        def work() -> Iterator[tuple[int, Typeset]]:
+            # A newer report cancels this, so typesetting never competes with a moving pointer.
+            time.sleep(_REST_SECONDS)
+            for index in wanted:
+                checkpoint()
+                yield index, typeset(formulas[index], setting)
+
+        self.worker.stream(work, self._show_picture)
+
+    def _show_picture(self, result: tuple[int, Typeset]) -> None:
+        index, picture = result
+        self.pictures[index] = picture
+        self._set_image(index, picture.image)
+        self.document().markContentsDirty(self._paragraphs[index].position(), 1)
+        self.viewport().update()
+
+    def _under(self, position: QPointF) -> tuple[Sequence[Topic], QRectF]:
+        """The topics at a place in the viewport, and the area that they belong to."""
+        for index in self._near_view(0):
+            if index in self.pictures:
+                inside = position - self._area(index).topLeft()
+                for term, place in self.pictures[index].places:
+                    if place.adjusted(-3, -4, 3, 4).contains(inside):
+                        return self.formulas[index].terms[term].topics, self.place_of(index, term)
+        cursor = self.cursorForPosition(position.toPoint())
+        frames = self.document().rootFrame().childFrames()
+        if (table := cursor.currentTable()) and table in frames:
+            topics, row = self._tables[frames.index(table)].topics, table.cellAt(cursor).row() - 1
+            line = self.cursorRect(cursor)
+            if 0 <= row < len(topics) and abs(position.y() - line.center().y()) < line.height():
+                width = self.document().documentLayout().frameBoundingRect(table).width()
+                return (topics[row],), QRectF(
+                    self.document().documentMargin(), line.top(), width, line.height()
+                )
+        return (), QRectF()
+
+    def _point_at(self, topics: Sequence[Topic], area: QRectF) -> None:
+        lit = area if topics else QRectF()
+        if lit != self._lit:
+            self._lit = lit
+            self.viewport().update()
+        if topics != self._topics:
+            self._topics = topics
+            self.pointed.emit(topics)
+
+
+def _faded(image: QImage) -> QImage:
+    faded = image.copy()
+    faded.fill(Qt.GlobalColor.transparent)
+    painter = QPainter(faded)
+    painter.setOpacity(_FADED)
+    painter.drawImage(0, 0, image)
+    painter.end()
+    return faded
