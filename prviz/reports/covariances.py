@@ -52,7 +52,7 @@ def _eigen_report(covariance: Floats, subscript: str) -> list[Block]:
     spectrum, features = eigenvalues(covariance), len(covariance)
     directions = _eigenvectors(covariance, features if features <= MOST_ROWS else CORNER)
     return [
-        Sentence(("Eigenvalues ", listing(spectrum), ". Their unit eigenvectors, as columns:")),
+        Sentence(("Eigenvalues ", listing(spectrum), ", with eigenvectors as columns:")),
         formula(term(f"E{subscript} =", matrix(directions.T))),
         Sentence(("Condition number ", value(spectrum[0] / spectrum[-1]), ".")),
     ]

@@ -17,7 +17,7 @@ def rule_rows(model: Model, point: Floats) -> Rows:
         return rows
     posteriors = model.posteriors(point)[0]
     if not model.classifier.takes_rule:
-        return {"Posterior, with equal priors": values(posteriors)}
+        return {"Equal-prior posterior": values(posteriors)}
     logs = model.scorer.log_densities(point[None])
     if logs is not None:
         rows["Likelihood ", Math("p(x|ω_i)")] = [value_from_log(log) for log in logs[:, 0]]

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from prviz.core.basics.arrays import Floats
+from prviz.core.basics.progress import checkpoint
 from prviz.core.basics.wording import counted
 from prviz.core.models.model import Model
 from prviz.reports.blocks import Block, Cell, Heading, Math, Piece, Sentence, Table, value
@@ -26,6 +27,7 @@ def class_reports(model: Model, own_part: Callable[[int], list[Block]]) -> list[
     """One class below another. `own_part` gives what else the family has to say of a class."""
     blocks: list[Block] = []
     for index in model.described:
+        checkpoint()
         blocks.append(Heading(model.samples.classes[index]))
         facts: list[Piece] = []
         if model.samples.counts.any():

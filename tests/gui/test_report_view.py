@@ -38,11 +38,11 @@ def test_a_copied_name_is_never_a_formula(user, how):
 
 
 def test_copied_negative_numbers_stay_numbers(user):
-    show_report(user, "Model", ["-1", "1"])
+    show_report(user, "Explain", ["-1", "1"])
     text, cells = copy(user, "button")
     assert "'-" not in text
-    constants = text.split("  w_i0")[1].splitlines()[0].split()
-    assert [float(each) < 0 and each in cells for each in constants] == [True, True]
+    discriminants = text.split("  Discriminant g_i(x)")[1].splitlines()[0].split()
+    assert [float(each) < 0 and each in cells for each in discriminants] == [True, True]
 
 
 @pytest.mark.parametrize("tab", ["Evaluate", "Model"])

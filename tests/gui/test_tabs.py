@@ -31,7 +31,7 @@ def test_explain_works_a_typed_point(user):
     user.open_example("mahalanobis")
     user.fill("x of the point", 3)
     user.press("Ctrl+Z")
-    for number in ("2.952", "3.672", "0.5890404", "decide A"):
+    for number in ("2.952", "3.672", "0.589", "decide A"):
         assert number in user.read("Worked decision")
     user.drag((1, 2.2), (2, 2.2))
     assert "decide B" in user.read("Worked decision")

@@ -104,7 +104,8 @@ def test_the_equation_for_eight_typed_points(user):
     user.click("Divide by N − 1")
     user.click("Model")
     assert "A against B: parabola" in user.read("Model")
-    assert "y = 3.456451 − 1.125 x + 0.1875 x2" in user.read("Model")
+    user.click("Copy")
+    assert "y = 3.456451 - 1.125 x + 0.1875 x^2" in user.clipboard.text()
 
 
 def test_threshold_error_and_risk_of_two_typed_gaussians(user):
@@ -116,7 +117,8 @@ def test_threshold_error_and_risk_of_two_typed_gaussians(user):
     assert re.search(r"Bayes risk\s+0.161332\s+Error at that risk\s+0.264860", user.read("True errors"))
     assert "p(x|A) / p(x|B) > 2" in user.window.side.loss.figures.text()
     user.click("Model")
-    assert "x = 0.1534264" in user.read("Model")
+    user.click("Copy")
+    assert "x = 0.1534264" in user.clipboard.text()
 
 
 def test_choose_k_by_leave_one_out(user):

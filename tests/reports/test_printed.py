@@ -50,12 +50,14 @@ def test_precision_and_recall_stand_under_their_headings(report):
 
 def test_means_and_covariances_keep_their_signs_and_their_classes(report):
     text, gaussians = report(TWO), [TWO.gaussian(name) for name in TWO.classes]
-    assert numbers(text, "Mean") == pytest.approx(np.ravel([each.mean for each in gaussians]), rel=1e-5)
-    assert numbers(text, "Covariance") == pytest.approx(np.ravel([each.cov for each in gaussians]), rel=1e-5)
+    for name, gaussian in zip(TWO.classes, gaussians, strict=True):
+        mean, covariance = re.findall(r"\[(.*?)\]", text.split(f"\n{name}\n")[1])[:2]
+        assert list(map(float, re.split("[,;]", mean))) == pytest.approx(gaussian.mean, rel=1e-5)
+        assert list(map(float, re.split("[,;]", covariance))) == pytest.approx(gaussian.cov.ravel(), rel=1e-5)
 
 
 def test_the_boundarys_equation_is_the_log_odds_of_the_class_that_it_favours(report):
-    equation, favoured = re.search(r"(.+) = 0 +\(above 0 favours (\w+)\)", report(TWO)).groups()
+    equation, favoured = re.search(r"(.+) = 0\nAbove 0 favours (\w+)", report(TWO)).groups()
     x, y = TWO.points.T
     powers = {"x^2": x * x, "xy": x * y, "y^2": y * y, "x": x, "y": y, "": 1}
     terms = re.findall(r"(-?)([\d.]*)([xy][y^2]*|)", equation.replace(" ", ""))
@@ -91,7 +93,9 @@ def test_the_listed_neighbours_are_the_nearest_with_their_own_classes(report):
     text = report(THREE, "--classifier knn -k 7 --at 2 5.5").partition("At (2, 5.5)")[2]
     rows, distances = table(text, "Class ")[1:], cdist([(2, 5.5)], THREE.points)[0]
     nearest = np.argsort(distances)[:7]
-    assert [row[0] for row in rows] == THREE.names[nearest].tolist()
+    assert [row[0] for row in rows] == [
+        f"{rank}. {name}" for rank, name in enumerate(THREE.names[nearest], 1)
+    ]
     assert [float(row[2]) for row in rows] == pytest.approx(distances[nearest], rel=1e-5)
 
 

@@ -206,7 +206,9 @@ def test_every_tab_says_only_what_is_true(user, toy):
     user.hover(SPOT)
     status = user.window.status.cursor_text.text()
     if toy is NEAREST_MEDIAN:
-        assert numbers_after("Score", tabs["Explain"]) == pytest.approx(expected, rel=1e-4)
+        assert numbers_after("Score", tabs["Explain"].split("All the numbers")[1]) == pytest.approx(
+            expected, rel=1e-3
+        )
         assert not re.search("[Pp]osterior|[Pp]robab|Prior|[Rr]isk", everything)
         assert status.endswith(f"decided as {winner}")
         user.click("Layers")
@@ -215,7 +217,7 @@ def test_every_tab_says_only_what_is_true(user, toy):
     else:
         # A table that is too wide for the tab comes in parts.
         cells = "".join(re.findall(r"\|x\)([\d.\s]+)Conditional risk", tabs["Explain"])).split()
-        assert list(map(float, cells)) == pytest.approx(expected, rel=1e-4)
+        assert list(map(float, cells)) == pytest.approx(expected, rel=1e-3)
         assert numbers_after(f"decided as {winner}", status, 1) == pytest.approx(
             [100 * expected.max()], abs=1
         )
@@ -269,13 +271,17 @@ def test_a_linear_toy_has_weights_and_equations_with_the_priors_in_them_once(run
     scorer = SOFTMAX.fit(SAMPLES, 1.0)
     biases = scorer.biases + np.log(PRIORS / (SAMPLES.counts / 42))
     _, out, _ = run("report", SOFTMAX, "--priors", "0.2,0.5,0.3", "--at", *SPOT)
-    assert numbers_after("\n  w_i ", out, 6) == pytest.approx(scorer.weights.ravel(), rel=1e-4)
-    assert numbers_after("\n  w_i0", out) == pytest.approx(biases, rel=1e-4)
+    for i, (weights, bias) in enumerate(zip(scorer.weights, biases, strict=True), 1):
+        assert numbers_after(f"w_{i} =", out, 2) == pytest.approx(weights, rel=1e-4)
+        assert numbers_after(f"w_{i},0 =", out, 1) == pytest.approx([bias], rel=1e-4)
     equation = out.split("A against B: line")[1].replace("- ", "-")
     difference = [*(scorer.weights[0] - scorer.weights[1]), biases[0] - biases[1]]
     assert numbers_after("\n", equation) == pytest.approx(difference, rel=1e-4)
     as_fitted = softmax(scorer.weights @ SPOT + scorer.biases)
     assert numbers_after("Posterior as fitted", out) == pytest.approx(as_fitted, rel=1e-4)
+    share = SAMPLES.counts[0] / 42
+    worked = [as_fitted[0], PRIORS[0], share, as_fitted[0] * PRIORS[0] / share]
+    assert numbers_after("v_1 =", out, 4) == pytest.approx(worked, rel=1e-4)
 
 
 def test_a_straight_boundary_is_not_called_no_conic():

@@ -53,8 +53,9 @@ class FormulaView(ReportView):
         self._setting = self._current_setting()
         self._topics: Sequence[Topic] = ()
         self._lit = QRectF()
+        self._keeping_place = False
         self.setMouseTracking(True)
-        self.verticalScrollBar().valueChanged.connect(self._typeset_in_view)
+        self.verticalScrollBar().valueChanged.connect(self._scrolled)
 
     def place_of(self, index: int, term: int) -> QRectF:
         """Where a term of a typeset formula is in the viewport."""
@@ -107,6 +108,8 @@ class FormulaView(ReportView):
                 kept[index] = picture
             else:
                 self._stand_ins[index] = _faded(picture.image)
+        widest = setting.width * setting.ratio + 1
+        self._stand_ins = {index: each for index, each in self._stand_ins.items() if each.width() <= widest}
         self.formulas, self.pictures, self._setting, self._paragraphs = formulas, kept, setting, []
         blank = QImage(1, round(2 * setting.size), QImage.Format.Format_ARGB32_Premultiplied)
         blank.fill(Qt.GlobalColor.transparent)
@@ -160,6 +163,10 @@ class FormulaView(ReportView):
             if area.bottom() > -pages * page:
                 yield index
 
+    def _scrolled(self) -> None:
+        if not self._keeping_place:
+            self._typeset_in_view()
+
     def _typeset_in_view(self) -> None:
         self._point_at((), QRectF())
         wanted = [index for index in self._near_view(1) if index not in self.pictures]
@@ -181,9 +188,17 @@ class FormulaView(ReportView):
 
     def _show_picture(self, result: tuple[int, Typeset]) -> None:
         index, picture = result
-        self.pictures[index] = picture
+        bar, before = self.verticalScrollBar(), self._area(index)
+        scrolled, was_at_end = bar.value(), 0 < bar.value() == bar.maximum()
+        self.pictures[index], self._keeping_place = picture, True
         self._set_image(index, picture.image)
         self.document().markContentsDirty(self._paragraphs[index].position(), 1)
+        # A picture is seldom as tall as what stood in for it, and that must not move what is being read.
+        if was_at_end or before.bottom() < 0:
+            place = scrolled + round(self._area(index).height() - before.height())
+            bar.setMaximum(max(bar.maximum(), place))
+            bar.setValue(place)
+        self._keeping_place = False
         self.viewport().update()
 
     def _under(self, position: QPointF) -> tuple[Sequence[Topic], QRectF]:

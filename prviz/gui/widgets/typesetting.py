@@ -17,14 +17,14 @@ from prviz.reports.rounding import rounded_factor
 
 # Outlines are made at this size, and scaled. The lengths after it are in the same units.
 _EM = 20.0
-_SPACE, _QUAD, _INDENT, _LEADING, _MARGIN = 5.0, 26.0, 22.0, 7.0, 3.0
+_SPACE, _QUAD, _INDENT, _LEADING, _MARGIN = 6.5, 26.0, 22.0, 7.0, 3.0
 # A formula is set a little smaller if that keeps a term on one line.
 _LEAST_SQUEEZE = 0.85
 # Where ziamath's spacing differs from TeX's: after a first sign, before a negative number, between columns,
 # and between factors.
 _SPACING = (
-    (r"^([+-]|\\times) ", r"\1\\;"),
-    (r"\(-", "({-}"),
+    (r"^([+-]|\\times) ", r"\1\\,"),
+    (r"(\(|= |& )-([\d.]+|r)", r"\1{-\2}"),
     (" & ", r" & \\;\\,"),
     (r"\\det ", r"\\det\\,"),
     (r"\} (?=[A-Za-z])", r"}\\,"),
