@@ -1,7 +1,6 @@
 """A covariance matrix with its determinant, inverse and eigenvectors."""
 
 import numpy as np
-from scipy.linalg import eigh
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.data.moments import class_points, mean_and_scatter
@@ -64,6 +63,8 @@ def _eigenvectors(covariance: Floats, count: int) -> Floats:
     if features == 2:
         vectors = principal_axes(covariance)[1]
     else:
+        from scipy.linalg import eigh  # slow to import, and most drawings never need it
+
         vectors = eigh(covariance, subset_by_index=(features - count, features - 1))[1].T[::-1]
     signs = np.sign(vectors[np.arange(count), np.abs(vectors).argmax(axis=1)])
     return np.where(np.abs(vectors) < 1e-14, 0, vectors * signs[:, None])

@@ -15,6 +15,8 @@ from prviz.reports.blocks import Block, Fraction, Heading, Math, Piece, Sentence
 from prviz.reports.formulas import equation, formula, summed, term
 
 _MOST_WORKED = 3
+# Below this, the digits that are shown of two logs say nothing of their ratio.
+_LEAST_LOG = -1e9
 
 
 def worked_classes(model: Model, point: Floats, decision: int) -> list[int]:
@@ -45,8 +47,7 @@ def rule_steps(model: Model, point: Floats, classes: list[int]) -> list[Block]:
             return _reweighting_steps(model, point, classes, scores)
         if (logs := model.scorer.log_densities(point[None])) is not None:
             return _bayes_steps(model, point, classes, logs[:, 0])
-    posteriors = model.posteriors(point)[0]
-    return [Heading("Posterior"), *(_result(f"P(ω_{i + 1}|x)", posteriors[i], i) for i in classes)]
+    return _bare_posteriors(model, point, classes)
 
 
 def vote_steps(
@@ -104,6 +105,9 @@ def risk_steps(model: Model, point: Floats, classes: list[int]) -> list[Block]:
 
 def _bayes_steps(model: Model, point: Floats, classes: list[int], log_likelihoods: Floats) -> list[Block]:
     log_joints = log_likelihoods + model.rule.log_priors
+    if log_joints.max() < _LEAST_LOG:
+        remark = Sentence("So far from the data, the likelihoods are too small to divide by hand.")
+        return [*_bare_posteriors(model, point, classes), remark]
     densities = [Topic("density", index) for index in range(len(log_joints))]
     blocks: list[Block] = [Heading("Prior times likelihood")]
     for index in classes:
@@ -175,6 +179,11 @@ def _shares(
             )
         )
     return blocks
+
+
+def _bare_posteriors(model: Model, point: Floats, classes: list[int]) -> list[Block]:
+    posteriors = model.posteriors(point)[0]
+    return [Heading("Posterior"), *(_result(f"P(ω_{i + 1}|x)", posteriors[i], i) for i in classes)]
 
 
 def _result(symbol: str, amount: float, index: int) -> Block:
