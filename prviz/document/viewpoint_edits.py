@@ -75,6 +75,15 @@ def pin_probe(document: Document, place: Floats) -> Document:
     return document.but(probe=(across, 0.0 if len(drawn_features(document)) == 1 else up))
 
 
+def pin_point(document: Document, point: Floats) -> Document:
+    """At a value of each feature that is seen. The slice moves to hold it."""
+    used, through = list(used_features(document)), slice_point(document).copy()
+    if len(point) != len(used) or np.abs(point).max() > MAX_COORDINATE:
+        raise PrvizError(f"Type {len(used):,} numbers within ±{MAX_COORDINATE:g}, with commas between them.")
+    through[used] = point
+    return pin_probe(slice_through(document, through), space_of(document).places(point[None])[0])
+
+
 def why_no_new_samples(document: Document) -> str:
     count, drawn = len(document.samples.features), len(drawn_features(document))
     if drawn == count:

@@ -83,6 +83,17 @@ def test_a_click_or_a_slider_moves_the_slice(wide):
     assert "through the mean" in title(wide)
 
 
+def test_a_typed_point_has_every_feature(wide):
+    wide.open("explain")
+    wide.fill("Every feature of the point", "0.5, -1, 2, 0.25")
+    posteriors = fit(SAMPLES).posteriors([[0.5, -1, 2, 0.25]])[0]
+    assert f"class {posteriors.argmax()}: it has the largest posterior, {posteriors.max():.1%}" in wide.read(
+        "Worked decision"
+    )
+    wide.fill("Every feature of the point", "1, 2")
+    assert "Type 4 numbers" in wide.tab.problem.text()
+
+
 def test_edits_that_make_no_sense_are_disabled_and_say_why(wide):
     add = wide.window.commands.by_name["add"]
     assert not add.isEnabled()

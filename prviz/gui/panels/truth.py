@@ -79,9 +79,8 @@ class TruthPanel(Panel):
             "Add component",
             "Make the chosen column's class a mixture of one more Gaussian",
             self._split,
-            "plus",
         )
-        self.drop = button("Drop it", "Remove the chosen column from its mixture", self._drop)
+        self.drop = button("Drop component", "Remove the chosen column from its mixture", self._drop)
         self.count = NumberField(
             "Samples to draw",
             lambda n: self._set("Sample Count", count=_COUNT.check(n)),

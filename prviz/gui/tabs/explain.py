@@ -1,4 +1,4 @@
-"""The Explain tab: the worked decision at a point that is hovered, pinned or typed."""
+"""The Why tab: the worked decision at a point that is hovered, pinned or typed."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -6,19 +6,21 @@ from functools import partial
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
+from prviz.core.basics.wording import number
 from prviz.document.analysis import Analysis
 from prviz.document.document import Document
 from prviz.document.space import space_of
-from prviz.document.viewpoint_edits import pin_probe
+from prviz.document.viewpoint_edits import pin_point, pin_probe
 from prviz.figures.figure import Resolution
 from prviz.figures.marks import Mark
+from prviz.files.tables import parse_number
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.canvas.handles import Handle
 from prviz.gui.canvas.picking import snapped
 from prviz.gui.state.worker import Worker
 from prviz.gui.tabs.tab import Tab
 from prviz.gui.widgets.basics import STRETCH, button, describe, label, row
-from prviz.gui.widgets.fields import NumberField
+from prviz.gui.widgets.fields import NumberField, TextField
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.gui.widgets.formula_view import FormulaView
 from prviz.presenters.table import presenter_of
@@ -39,17 +41,24 @@ class ExplainTab(Tab):
             NumberField(f"{axis} of the point", partial(self._type, index), self.problem, digits=10)
             for index, axis in enumerate("xy")
         ]
+        self.whole = TextField(
+            "Every feature of the point",
+            self._type_whole,
+            self.problem,
+            "A number for each feature, with commas between",
+        )
         self.pin = button("Pin", "", self._toggle_pin)
         self.pin.setCheckable(True)
         self.report, self._hint = FormulaView("Worked decision"), label(role="hint", wrap=True)
-        controls = row("Point", self.fields[0], self.fields[1], self.pin, STRETCH)
+        controls = row("Point", self.fields[0], self.fields[1], self.whole, self.pin, STRETCH)
+        controls.setStretchFactor(self.whole, 20)
         self.arrange(controls, self.problem, self._hint, self.report, report=self.report)
         self.report.pointed.connect(self._point_at)
         canvas.hovered.connect(self._hover)
         canvas.view_changed.connect(self.update_analysis)
 
     def watched(self, document: Document) -> object:
-        return document.probe, space_of(document).is_slice
+        return document.probe, space_of(document).features
 
     def show_document(self, document: Document) -> None:
         pinned = document.probe is not None
@@ -61,8 +70,10 @@ class ExplainTab(Tab):
         )
         following = "It follows the cursor. Type it, or click with Move, to pin it."
         hint = "It is pinned. Drag it on the canvas, or type it." if pinned else following
-        if space_of(document).is_slice:
-            hint += " Its other features are those of the slice."
+        space = space_of(document)
+        self.whole.setVisible(space.is_slice)
+        self.fields[0].setHidden(space.is_slice)
+        self.fields[1].setVisible(space.features == 2)
         self._hint.setText(hint)
 
     def show_analysis(self, analysis: Analysis) -> None:
@@ -73,7 +84,9 @@ class ExplainTab(Tab):
             self._point = snapped(viewport.view.centre, viewport)
         place, space = self._point, analysis.space
         point = space.points(place[None])[0]
-        self.fields[1].setHidden(space.is_line)
+        self.whole.show_value(
+            ", ".join(number(value, 10 if document.probe else 4) for value in point.tolist())
+        )
         resolution = Resolution(viewport.view, viewport.rect.width(), viewport.rect.height())
         for field, value in zip(self.fields, place.tolist(), strict=True):
             field.show_number(value)
@@ -83,7 +96,7 @@ class ExplainTab(Tab):
 
         def show(result: tuple[list[Block], list[Mark]]) -> None:
             blocks, marks = result
-            handles = [Handle(place, "Move Point x", pin_probe)] if document.probe else []
+            handles = [Handle(place, "Move the Query Point", pin_probe)] if document.probe else []
 
             def show_topics(topics: Sequence[Topic]) -> None:
                 self._marker.cancel()
@@ -111,10 +124,17 @@ class ExplainTab(Tab):
 
     def _type(self, axis: int, value: float) -> None:
         point = np.where(np.arange(2) == axis, value, 0 if self._point is None else self._point)
-        self.session.apply("Move Point x", lambda document: pin_probe(document, point))
+        self.session.apply("Move the Query Point", lambda document: pin_probe(document, point))
         self.fields[axis].show_number(value)
+        self.canvas.reveal(np.array([self.session.document.probe]))
+
+    def _type_whole(self, text: str) -> None:
+        point = np.array([parse_number(part) for part in text.strip("() ").split(",")])
+        self.session.apply("Move the Query Point", lambda document: pin_point(document, point))
         self.canvas.reveal(np.array([self.session.document.probe]))
 
     def _toggle_pin(self) -> None:
         point = self.canvas.view.centre if self._point is None else self._point
-        self.session.apply("Pin Point x", lambda d: d.but(probe=None) if d.probe else pin_probe(d, point))
+        self.session.apply(
+            "Pin the Query Point", lambda d: d.but(probe=None) if d.probe else pin_probe(d, point)
+        )

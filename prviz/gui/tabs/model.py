@@ -17,7 +17,6 @@ class ModelTab(Tab):
         super().__init__(canvas)
         self.report, self.chart = FormulaView("Model"), Chart("Progress of the fit", self.export_wanted.emit)
         self.arrange(self.report, self.chart, report=self.report, chart=self.chart)
-        self.layout().setStretchFactor(self.report, 2)  # type: ignore[union-attr]
         self.chart.hide()
 
     def show_analysis(self, analysis: Analysis) -> None:

@@ -93,7 +93,7 @@ class ReportView(QTextBrowser):
     def _render(self) -> None:
         palette = QGuiApplication.palette()
         digit = self.fontMetrics().horizontalAdvance("0")
-        room = (self.width() - 36) / digit
+        room = (self.width() - 52) / digit
         heading_font = self.font()
         heading_font.setBold(True)
         metrics = QFontMetricsF(heading_font)
