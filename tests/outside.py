@@ -9,7 +9,7 @@ import numpy as np
 from PySide6.QtCore import QBuffer, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QGraphicsItem, QLabel
+from PySide6.QtWidgets import QGraphicsItem
 
 from prviz.cli.main import main
 from prviz.core.basics.progress import checkpoint
@@ -56,10 +56,6 @@ def drawing_of(project):
 def open_in_window(user, path):
     user.window.files.open([path])
     user.settle()
-
-
-def status_of(user):
-    return "  ".join(label.text() for label in user.window.statusBar().findChildren(QLabel))
 
 
 def screen_of(view):

@@ -4,9 +4,8 @@ import json
 from pathlib import Path
 
 import pytest
-from PySide6.QtWidgets import QAbstractButton
 
-from tests.outside import main, open_in_window, status_of
+from tests.outside import main, open_in_window
 
 SAVED = Path(__file__).parent / "saved"
 PRINTED = json.loads((SAVED / "version-1-printed.json").read_bytes())
@@ -48,18 +47,20 @@ def test_the_command_line_prints_what_the_release_printed(path, capsys):
 def test_the_window_opens_it_on_its_tab_with_the_same_error(path, user):
     tab, printed = json.loads(path.read_bytes())["tab"], PRINTED[path.name]
     open_in_window(user, path)
-    pressed = {each.text().lower() for each in user.window.findChildren(QAbstractButton) if each.isChecked()}
-    assert pressed & set(TABS) == ({tab} if tab else set())
+    assert user.window.pane.opened == tab
+    assert tab is None or user.tab.isVisible()
+    if tab == "truth":
+        assert user.find("True distributions")
     assert not user.window.isWindowModified()
     if "train" not in printed:
         # The command runs a clustering to its end, and the window stops at the saved step.
         finished = json.loads(path.read_bytes())["clustering"]["step"] is None
-        expected = f"squared error {printed['sse']:.6g}" if finished else "Iteration 2: assign"
+        expected = f"Squared error {printed['sse']:.4g}" if finished else "Iteration 2: assign"
     else:
-        train = printed["train"]
-        total = sum(map(sum, train["confusion"])) + train.get("rejected", 0)
-        expected = f"({train['errors']} of {total}"
-    assert expected in status_of(user)
+        counts = printed.get("cross_validation") or printed.get("test") or printed["train"]
+        total = sum(map(sum, counts["confusion"])) + counts.get("rejected", 0)
+        expected = f" {counts['errors']} of {total} samples"
+    assert expected in user.headline
 
 
 def test_every_printed_project_is_kept_and_every_tab_is_among_them():

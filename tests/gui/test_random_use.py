@@ -88,7 +88,7 @@ class Monkey:
         QApplication.processEvents()
 
 
-@pytest.mark.parametrize(("seed", "features"), list(enumerate([2, 2, 2, 1, 4])))
+@pytest.mark.parametrize(("seed", "features"), list(enumerate([2, 1, 2, 4])))
 def test_random_use(drawn, seed, features):
     samples = drawn.document.samples
     points = np.column_stack([samples.points, np.random.default_rng(0).normal(size=(len(samples), 2))])

@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 from scipy.stats import norm
 from sklearn.metrics import confusion_matrix, precision_recall_fscore_support
 
-from tests.outside import main, open_in_window, status_of, stored, write_project
+from tests.outside import main, open_in_window, stored, write_project
 from tests.trees import THREE, TWO, Trees
 
 
@@ -99,18 +99,17 @@ def test_the_listed_neighbours_are_the_nearest_with_their_own_classes(report):
     assert [float(row[2]) for row in rows] == pytest.approx(distances[nearest], rel=1e-5)
 
 
-def test_the_status_bar_tells_its_four_errors_apart(user):
+def test_the_headline_tells_its_errors_apart(user):
     test, unit = Trees("oak", "elm", seed=2), [[1, 0], [0, 1]]
     truth = [
         {"prior": 0.5, "components": [{"weight": 1, "mean": [x, 5], "covariance": unit}]} for x in (1, 3)
     ]
     fields = {"test": stored(*test.samples), "scheme": {"kind": "test-file"}, "truth": {"classes": truth}}
     open_in_window(user, write_project(user.folder, *TWO.samples, **fields))
-    status = status_of(user)
+    status = user.headline
     on_training, on_test = ((TWO.decide(each.points) != each.names).sum() for each in (TWO, test))
     assert on_training != on_test
-    assert f"training error {on_training / 32:.1%} ({on_training} of 32)" in status
-    assert f"test error {on_test / 32:.1%} ({on_test} of 32)" in status
+    assert f"Test error {on_test / 32:.1%} {on_test} of 32 samples" in status
     assert f"Bayes error {norm.sf(1):.2%}" in status
     noise = np.random.default_rng(0).normal(size=(50_000, 2))
     errors = [(TWO.decide(noise + np.array([x, 5])) != name).mean() for name, x in (("oak", 1), ("elm", 3))]
