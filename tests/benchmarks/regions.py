@@ -4,7 +4,9 @@ Run as `python -m tests.benchmarks.regions`. Every time includes the fit and is 
 two for the slowest peers. The peers are handed their pixel centres for free.
 """
 
+import tempfile
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 from sklearn.cluster import KMeans
@@ -20,6 +22,8 @@ from .common import SIZE, X_RANGE, Y_RANGE, best_time, milliseconds, overlapping
 
 HEAD = table_head("Work", "prviz", "Peer", "Ratio", "Target", "Wrong pixels")
 SCALING_HEAD = table_head("Samples", "Classes", "Gaussian", "5-NN")
+FEATURE_HEAD = table_head("Features", "Gaussian", "kNN", "Parzen")
+FEATURE_CLASSIFIERS = ("gaussian", "knn", "parzen")
 
 # scikit-learn has no classifier for `spherical` or `shared-diagonal`, so the next mode up stands in.
 GAUSSIAN_PEERS = {
@@ -71,6 +75,22 @@ def scaling_rows():
         yield table_row(f"{count:,}", classes, *(milliseconds(best_time(work, 0.5, 2)[0]) for work in works))
 
 
+def feature_rows():
+    """Three round Gaussians whose means differ a little in every feature."""
+    random, labels = np.random.default_rng(0), np.arange(2000) % 3
+    with tempfile.TemporaryDirectory() as folder:
+
+        def draw(samples, classifier):
+            prviz.export_figure(prviz.fit(samples, classifier), Path(folder) / "slice.png", SIZE)
+
+        for features in (64, 1000):
+            points = random.normal(size=(2000, features)) + 0.3 * random.normal(size=(3, features))[labels]
+            works = [
+                partial(draw, prviz.Samples.from_labels(points, labels), name) for name in FEATURE_CLASSIFIERS
+            ]
+            yield table_row(f"{features:,}", *(milliseconds(best_time(work, 1.5)[0]) for work in works))
+
+
 def _regions(samples, classifier, **options):
     return prviz.fit(samples, classifier, **options).regions(X_RANGE, Y_RANGE, SIZE)
 
@@ -98,7 +118,7 @@ def _result_row(title, ours, theirs, target, wrong):
 
 
 def main():
-    for head, table in ((HEAD, rows), (SCALING_HEAD, scaling_rows)):
+    for head, table in ((HEAD, rows), (SCALING_HEAD, scaling_rows), (FEATURE_HEAD, feature_rows)):
         print(head)
         for row in table():
             print(row, flush=True)
