@@ -116,8 +116,6 @@ def _export_model(model: Model, path: Path, size: tuple[int, int], title: str, t
     loss = None if model.rule.loss is None else tuple(map(tuple, model.rule.loss.tolist()))
     method = Method(model.classifier.name, loss=loss, reject=model.rule.reject)
     document = document_of(model.samples).but(method=method)
-    if not len(model.samples):
-        document = document.but(layers=document.layers - {"misclassified"})
     if not len(model.samples) and model.scorer.mixtures and len(model.samples.features) != 2:
         document = adopt_truth(document, model, View()).but(layers=document.layers - {"truth"})
     height = curve_height([model], with_histogram=False) if len(model.samples.features) == 1 else 1.0

@@ -36,12 +36,16 @@ _THRESHOLD_IGNORED = "Each fold fits thresholds of its own, so the one that was 
 
 @dataclass(frozen=True, eq=False)
 class Compared:
-    """judged: its counts under the document's scheme, where a caption needs them and the samples allow it."""
+    """evaluation: under the document's scheme, where a caption needs it and the samples allow it."""
 
     method: Method
     model: Model
-    judged: Confusion | None = None
+    evaluation: Evaluation | None = None
     judging_seconds: float = np.inf
+
+    @property
+    def judged(self) -> Confusion | None:
+        return self.evaluation.confusion if self.evaluation else None
 
 
 @dataclass(eq=False)
@@ -100,11 +104,11 @@ def analyse(document: Document, previous: Analysis | None = None, draft: bool = 
         if (
             previous
             and earlier
-            and earlier.judged
+            and earlier.evaluation
             and earlier.method == method
             and _same_test(previous.document, document)
         ):
-            own = replace(own, judged=earlier.judged, judging_seconds=earlier.judging_seconds)
+            own = replace(own, evaluation=earlier.evaluation, judging_seconds=earlier.judging_seconds)
         elif not draft or (earlier and earlier.judging_seconds < _QUICK_SECONDS):
             own = _judged(document, own)
         compared.append(own)
@@ -131,6 +135,14 @@ def evaluation_of(analysis: Analysis) -> Evaluation:
     if analysis.kept.evaluation is None:
         document = analysis.document
         analysis.kept.evaluation = evaluate_method(document, chosen_method(document), analysis.model)
+    return analysis.kept.evaluation
+
+
+def kept_evaluation(analysis: Analysis, model: Model) -> Evaluation | None:
+    """Of one of the analysis's models, if it has been made. This never makes one."""
+    for compared in analysis.compared:
+        if compared.model is model:
+            return compared.evaluation
     return analysis.kept.evaluation
 
 
@@ -167,8 +179,8 @@ def _judged(document: Document, compared: Compared) -> Compared:
     if side_by_side(document) and document.scheme.kind != "training":
         began = time.perf_counter()
         with suppress(PrvizError):  # too few samples for the scheme, as the Evaluate tab explains
-            counts = evaluate_method(document, compared.method, compared.model).confusion
-            return replace(compared, judged=counts, judging_seconds=time.perf_counter() - began)
+            evaluation = evaluate_method(document, compared.method, compared.model)
+            return replace(compared, evaluation=evaluation, judging_seconds=time.perf_counter() - began)
     return compared
 
 
@@ -193,6 +205,7 @@ def _analyse_clusters(document: Document, previous: Analysis | None, draft: bool
         clusters = find_clusters(space.seen.samples.points, document.clustering, earlier)
     except PrvizError as error:
         return Analysis(document, no_model, notes=(str(error),), draft=draft)
+    _ = clusters.styles  # The legend needs them, and the work stays off the GUI thread.
     height = 1.0
     if space.is_line:
         height = round_up(histogram(as_one_class(space.seen.samples), np.ones(1))[1].max())

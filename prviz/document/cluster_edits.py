@@ -45,4 +45,4 @@ def place_centre(document: Document, starts: Floats, index: int, point: Floats) 
 
 def clusters_to_classes(document: Document, clusters: Clusters) -> Document:
     names = [f"Cluster {number}" for number in range(1, clusters.settings.k + 1)]
-    return relabel_all(document, clusters.labels, names).but(mode="classify")
+    return relabel_all(document, clusters.labels, names).but(mode="classify", styles=clusters.styles)

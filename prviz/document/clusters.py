@@ -20,7 +20,9 @@ from prviz.core.densities.mixture import Mixture
 from prviz.core.models.scorer import Scorer
 from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import Plane
+from prviz.document.cluster_styles import partition_styles
 from prviz.document.settings import Clustering
+from prviz.document.styles import ClassStyle
 
 METHODS = {
     "kmeans": "k-means",
@@ -67,6 +69,12 @@ class Clusters:
         if isinstance(self.run, SoftClusters):
             return self.run.labels_at(self.step)
         return self.run.labels_at((self.step - 1) // 2) if self.step else np.full(len(self.points), -1)
+
+    @cached_property
+    def styles(self) -> tuple[ClassStyle, ...]:
+        """They follow from where the run ends, so they are the same at every step."""
+        final = self.labels if isinstance(self.run, Hierarchy) else self.run.labels
+        return partition_styles(self.points, final, self.settings.k)
 
     @cached_property
     def sizes(self) -> Ints:

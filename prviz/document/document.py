@@ -13,9 +13,25 @@ from prviz.document.settings import Camera, Clustering, Part, Point, Section, Tr
 from prviz.document.styles import ClassStyle, nth_style
 
 Layer = Literal[
-    "regions", "boundaries", "contours", "means", "shading", "histogram", "misclassified", "truth", "legend"
+    "samples",
+    "test",
+    "regions",
+    "names",
+    "boundaries",
+    "contours",
+    "percentages",
+    "means",
+    "axes",
+    "shading",
+    "histogram",
+    "misclassified",
+    "truth",
+    "legend",
 ]
 LAYERS: tuple[Layer, ...] = get_args(Layer)
+DEFAULT_LAYERS: frozenset[Layer] = frozenset(
+    {"samples", "test", "regions", "boundaries", "contours", "means", "truth", "legend"}
+)
 Mode = Literal["classify", "cluster"]
 
 
@@ -24,7 +40,7 @@ class Document(Part):
     samples: Samples
     styles: tuple[ClassStyle, ...]
     method: Method = field(default_factory=Method)
-    layers: frozenset[Layer] = frozenset(LAYERS) - {"shading", "histogram"}
+    layers: frozenset[Layer] = DEFAULT_LAYERS
     equal_axes: bool = True
     viewpoint: Viewpoint = field(default_factory=Viewpoint)
     columns: object | None = None

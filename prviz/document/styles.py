@@ -19,6 +19,8 @@ COLOURS = (
 class ClassStyle:
     colour: str  # "#rrggbb"
     shape: Shape
+    hidden: bool = False
+    """Its samples and its density are not drawn. It is fitted all the same."""
 
 
 def nth_style(index: int) -> ClassStyle:
@@ -27,9 +29,10 @@ def nth_style(index: int) -> ClassStyle:
 
 def unused_style(taken: Sequence[ClassStyle]) -> ClassStyle:
     colours = {style.colour for style in taken}
+    looks = {(style.colour, style.shape) for style in taken}
     fresh_colour_left = not colours.issuperset(COLOURS)
     return next(
         style
         for style in map(nth_style, count())
-        if style not in taken and not (fresh_colour_left and style.colour in colours)
+        if (style.colour, style.shape) not in looks and not (fresh_colour_left and style.colour in colours)
     )

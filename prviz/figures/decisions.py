@@ -17,8 +17,10 @@ from prviz.document.styles import ClassStyle
 from prviz.figures.figure import Resolution
 from prviz.figures.marks import MUTED, Areas, Fill, Mark, Picture, Stroke
 
-BOUNDARY = Stroke(width=1.5)
+BOUNDARY = Stroke(width=1.8)
 REJECT_FILL = Fill(MUTED, 0.75, hatched=True)
+# So many pixels beyond the view keep the corners and the ends of lines out of sight.
+_MARGIN = 2
 
 
 class Decider(Protocol):
@@ -27,9 +29,13 @@ class Decider(Protocol):
     def decide_grid(self, grid: Grid) -> Ints: ...
 
 
+def decision_picture(decider: Decider, resolution: Resolution) -> Ints:
+    """The part in view of what `outlines_of` traces."""
+    return decider.decide_grid(resolution.grid().padded(_MARGIN))[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN]
+
+
 def outlines_of(decider: Decider, resolution: Resolution) -> Outlines:
-    # The margin keeps the corners and the ends of lines out of sight.
-    grid = resolution.grid().padded(2)
+    grid = resolution.grid().padded(_MARGIN)
     coarseness = resolution.width * resolution.density / grid.width
     if resolution.draft:
         bisections = 3 if resolution.draft > 3 else 2

@@ -16,14 +16,14 @@ from prviz.figures.marks import DOTTED, GREY, Label, Lines, Mark, Marker, Scatte
 
 DISTANCES = (1, 2, 3)
 MASSES = tuple(map(mass_within, DISTANCES))
-MEAN_SIZE = 11.0
+MEAN_SIZE = 10.0
 COMPONENT = Stroke(GREY, 1.4, DOTTED)
 # Qt strokes a line of one pixel many times faster than a wider one.
 CONTOUR_WIDTH = 1.0
-MEAN_ENTRY = LegendEntry("mean", Marker(GREY, "cross", MEAN_SIZE - 2, "bold"))
+MEAN_ENTRY = LegendEntry("mean", Marker(GREY, "cross", MEAN_SIZE - 1, "bold"))
 CONTOUR_ENTRY = LegendEntry("39.3, 86.5, 98.9% of a density", Stroke(GREY, CONTOUR_WIDTH))
 
-_OPACITIES = (0.95, 0.68, 0.42)
+_OPACITIES = (0.65, 0.42, 0.24)
 # With more classes, one labelled set of contours speaks for all.
 _MOST_LABELLED_CLASSES = 3
 
@@ -39,7 +39,9 @@ def contour_marks(
     resolution: Resolution,
 ) -> tuple[list[Mark], list[Mark]]:
     """The lines of each class, and their labels, which keep clear of the samples."""
-    classes = list(contours)
+    classes = [index for index in contours if not styles[index].hidden]
+    if not classes:
+        return [], []
     room = LabelRoom(np.vstack([samples[:: len(samples) // 500 + 1], means[classes]]), resolution)
     middle = means[classes].mean(axis=0)
     lines: list[Mark] = []

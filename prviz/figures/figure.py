@@ -83,3 +83,5 @@ class Figure:
     """None arranges the plots to suit the page."""
     series: Sequence[Series] = ()
     """What a chart exports as CSV."""
+    keeps_legend_row: bool = False
+    """Room for a legend that is still empty, so that its first entry does not move the plot."""

@@ -87,6 +87,7 @@ class Label:
     """Plain text at the first of `places` where it fits and covers no earlier label; else it is left out.
 
     `anchor` is the point of the text's box that goes there, from (0, 0) at top left to (1, 1).
+    A `backed` label lies on a patch of paper.
     """
 
     text: str
@@ -94,6 +95,8 @@ class Label:
     colour: str = INK
     anchor: tuple[float, float] = (0.5, 0.5)
     small: bool = True
+    bold: bool = False
+    backed: bool = True
 
 
 Mark = Lines | Areas | Scatter | Picture | Facets | Label

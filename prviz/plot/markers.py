@@ -32,6 +32,13 @@ _PHASES = 3
 
 @lru_cache(maxsize=512)
 def marker_outline(shape: str, size: float) -> QPainterPath:
+    if shape == "crosshair":
+        path = QPainterPath()
+        path.addEllipse(QPointF(), 0.27 * size, 0.27 * size)
+        for arm in (QPointF(size, 0), QPointF(-size, 0), QPointF(0, size), QPointF(0, -size)):
+            path.moveTo(arm * 0.1)
+            path.lineTo(arm * 0.5)
+        return path
     if shape in ("plus", "cross"):
         path = QPainterPath()
         path.setFillRule(Qt.FillRule.WindingFill)

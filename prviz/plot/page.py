@@ -216,7 +216,7 @@ def _lay_out_legend(page: Page, figure: Figure, room: QRectF, centre: float) -> 
         for entry, width in row:
             page.legend.append((entry, QPointF(x, room.top() + (index + 0.5) * pitch)))
             x += width
-    return len(rows) * pitch
+    return max(len(rows), figure.keeps_legend_row) * pitch
 
 
 def _wrap(entries: list[tuple[LegendEntry, float]], room: float) -> list[list[tuple[LegendEntry, float]]]:

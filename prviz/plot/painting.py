@@ -15,7 +15,7 @@ from prviz.figures.marks import INK, PAPER, Areas, Facets, Fill, Label, Lines, M
 from prviz.figures.scatter import CROWD
 from prviz.plot.geometry import clipped, hatching
 from prviz.plot.markers import draw_dots, draw_outlines, draw_stamps
-from prviz.plot.style import NORMAL, SMALL, Style, printable
+from prviz.plot.style import LARGE, NORMAL, SMALL, Style, printable
 
 _MOST_OUTLINED_MARKERS = 20_000
 
@@ -57,7 +57,7 @@ class MarkPainter:
         self._density, self._stamps = density, stamps
         self._box = QRectF(0, 0, viewport.rect.width(), viewport.rect.height())
         self._taken: list[QRectF] = []
-        self._fonts: dict[int, tuple[QFont, QFontMetricsF]] = {}
+        self._fonts: dict[tuple[int, bool], tuple[QFont, QFontMetricsF]] = {}
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def paint(self, marks: Iterable[Mark]) -> None:
@@ -122,18 +122,20 @@ class MarkPainter:
             self._painter.drawPolygon(polygon(facet))
 
     def _label(self, mark: Label) -> None:
-        size, text = SMALL if mark.small else NORMAL, printable(mark.text)
-        if size not in self._fonts:
-            self._fonts[size] = self._style.font(size), self._style.metrics(size)
-        font, metrics = self._fonts[size]
+        size = SMALL if mark.small else LARGE if mark.bold else NORMAL
+        face, text = (size, mark.bold), printable(mark.text)
+        if face not in self._fonts:
+            self._fonts[face] = self._style.font(*face), self._style.metrics(*face)
+        font, metrics = self._fonts[face]
         width, height = metrics.horizontalAdvance(text) + 6, metrics.height() + 1
         for x, y in self._viewport.to_pixels(mark.places).tolist():
             box = QRectF(x - mark.anchor[0] * width, y - mark.anchor[1] * height, width, height)
             if self._box.adjusted(-1, -1, 1, 1).contains(box) and not any(map(box.intersects, self._taken)):
                 self._taken.append(box)
-                self._painter.setPen(Qt.PenStyle.NoPen)
-                self._painter.setBrush(self._style.colour(PAPER, 0.8))
-                self._painter.drawRoundedRect(box, 3, 3)
+                if mark.backed:
+                    self._painter.setPen(Qt.PenStyle.NoPen)
+                    self._painter.setBrush(self._style.colour(PAPER, 0.8))
+                    self._painter.drawRoundedRect(box, 3, 3)
                 self._painter.setFont(font)
                 colour = self._style.colour(mark.colour)
                 # The palette's lighter colours are too faint for small type.

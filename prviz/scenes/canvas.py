@@ -10,16 +10,17 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.basics.wording import number
 from prviz.core.evaluation.schemes import Scheme
 from prviz.core.models.line_curves import curve_places
-from prviz.core.models.model import Model
 from prviz.core.plane.view import View
 from prviz.document.analysis import Analysis, Compared, training_confusion
-from prviz.document.choices import compared_methods, drawn_methods, drawn_samples, side_by_side, split_samples
+from prviz.document.choices import compared_methods, drawn_methods, side_by_side
 from prviz.document.document import Document
 from prviz.document.space import space_of
+from prviz.figures.crowds import is_crowded, with_halos
 from prviz.figures.decisions import boundaries_of
 from prviz.figures.figure import Figure, LegendEntry, Plot, Resolution, SlowMarks, Ticks
 from prviz.figures.marks import GREY, INK, Label, Lines, Mark, Marker, Scatter
-from prviz.figures.scatter import CROWD, class_markers, count_in_view, marker_size
+from prviz.figures.piles import pile_marks
+from prviz.figures.scatter import CROWD, marker_size
 from prviz.presenters.table import presenter_of
 from prviz.reports.evaluation import error_rate_phrase
 from prviz.scenes.clusters import cluster_marks
@@ -27,9 +28,11 @@ from prviz.scenes.framing import framed
 from prviz.scenes.legend import OVERLAY_STROKES, canvas_legend
 from prviz.scenes.line import axis_line, line_marks, line_query_marks, pooled_histogram, true_curves
 from prviz.scenes.models import model_marks, truth_marks
+from prviz.scenes.samples import Group, count_in_sight, groups_in_sight, sample_markers
 from prviz.scenes.titles import slice_title
 
 _SHORT_SCHEME_NAMES = {"hold-out": "hold-out", "test-file": "test", "k-fold": "CV", "leave-one-out": "LOO"}
+QUERY_POINT = Marker(INK, "crosshair", 24, "hollow")
 _CAPTION = (190, 34)  # about its size in pixels
 
 
@@ -53,7 +56,8 @@ def canvas_figure(
     space = space_of(document)
     whole, document, view = document, space.drawn, framed(view, space)
     titles = [method.title for method in compared_methods(document)] if side_by_side(document) else [""]
-    in_view = sum(count_in_view(each.points, view) for each in drawn_samples(document))
+    groups = groups_in_sight(document)
+    in_view = count_in_sight(groups, view)
     size = marker_size(in_view) * (0.72 if len(titles) > 2 else 1)
 
     def slow_marks(index: int, resolution: Resolution) -> SlowMarks:
@@ -69,7 +73,7 @@ def canvas_figure(
         result.over += tab_marks.marks
         return result
 
-    marks, (x, y), ticks = _sample_marks(document, size), document.samples.features, None
+    marks, (x, y), ticks = _sample_marks(document, groups, size), document.samples.features, None
     if space.is_line:
         marks, y = [axis_line(view), *marks], _height_name(document)
         ticks = (
@@ -81,8 +85,11 @@ def canvas_figure(
         Plot(view, x, y, marks, partial(slow_marks, index), title, document.equal_axes, y_ticks=ticks)
         for index, title in enumerate(titles)
     ]
-    legend = [*canvas_legend(space, in_view), *tab_marks.legend] if "legend" in document.layers else ()
-    return Figure(plots, legend, slice_title(whole, space) if side_by_side(document) else "")
+    title = slice_title(whole, space) if side_by_side(document) else ""
+    if "legend" not in document.layers:
+        return Figure(plots, title=title)
+    legend = [*canvas_legend(space, groups, in_view, analysis), *tab_marks.legend]
+    return Figure(plots, legend, title, keeps_legend_row=True)
 
 
 def query_marks(analysis: Analysis, place: Floats, resolution: Resolution) -> list[Mark]:
@@ -94,7 +101,11 @@ def query_marks(analysis: Analysis, place: Floats, resolution: Resolution) -> li
     else:
         marks = presenter_of(analysis.model, space.plane).point_marks(space.drawn.styles, point, resolution)
     at = space.places(point[None])
-    return [*marks, Scatter(at, [Marker(INK, "circle", 8)]), Label("x", at, anchor=(-0.4, 1.2), small=False)]
+    # The name goes above and to the right, unless it would leave the plot there.
+    across, up = (resolution.view.corners[2] - at[0]) / resolution.view.span
+    fits_right, fits_above = across * resolution.width > 110, up * resolution.height > 35
+    anchor = (-0.12 if fits_right else 1.12, 1.4 if fits_above else -0.4)
+    return [*marks, Scatter(at, [QUERY_POINT]), Label("query point", at, anchor=anchor, small=False)]
 
 
 def _height_name(document: Document) -> str:
@@ -108,44 +119,47 @@ def _height_ticks(height: float) -> Ticks:
     return [(share, number(share * height, 3)) for share in (0, 0.25, 0.5, 0.75, 1)]
 
 
-def _sample_marks(document: Document, size: float) -> list[Mark]:
+def _sample_marks(document: Document, groups: Sequence[Group], size: float) -> list[Mark]:
     if document.mode == "cluster":
         # The layers draw them in colour; these dots show an edit before the clustering catches up.
-        return [Scatter(document.samples.points, [Marker(GREY, "circle", size * 0.45)])]
-    training, hollow, _ = split_samples(document)
-    marks: list[Mark] = [class_markers(training.points, training.labels, document.styles, size)]
-    if hollow is not None:
-        labels = np.where(hollow.labels < len(document.styles), hollow.labels, -1)
-        marks.insert(0, class_markers(hollow.points, labels, document.styles, size, "hollow"))
-    return marks
+        return [Scatter(group.points, [Marker(GREY, "circle", size * 0.45)]) for group in groups]
+    return [*sample_markers(groups, document.styles, size)]
 
 
 def _analysis_marks(analysis: Analysis, index: int, size: float, resolution: Resolution) -> SlowMarks:
     space = analysis.space
-
-    def marks_of(model: Model, labelled: bool) -> SlowMarks:
-        if space.is_line:
-            return line_marks(analysis, model, size, resolution)
-        return model_marks(analysis, model, size, labelled, resolution)
-
     if analysis.clusters:
         slow = cluster_marks(analysis.clusters, space, size, resolution)
         slow.under += pooled_histogram(analysis) if space.is_line else []
         return slow
+    if analysis.document.mode == "cluster":
+        return SlowMarks()
+    groups = groups_in_sight(space.drawn)
+    marks_of = line_marks if space.is_line else model_marks
     if not analysis.compared:
-        return marks_of(analysis.model, labelled=True)
-    if not side_by_side(analysis.document):
-        return _overlaid(analysis, resolution)
-    compared = analysis.compared[index]
-    slow = marks_of(compared.model, labelled=False)
-    slow.notes = [f"{compared.method.title}: {note}" for note in slow.notes]
+        slow = marks_of(analysis, analysis.model, groups, size, resolution)
+    elif side_by_side(analysis.document):
+        compared = analysis.compared[index]
+        slow = marks_of(analysis, compared.model, groups, size, resolution)
+        slow.notes = [f"{compared.method.title}: {note}" for note in slow.notes]
+        slow.over += _caption_marks(analysis, compared, resolution)
+    else:
+        slow = _overlaid(
+            analysis, is_crowded(count_in_sight(groups, resolution.view), resolution), resolution
+        )
+    slow.under += pile_marks(sample_markers(groups, space.drawn.styles, size), resolution)
+    return slow
+
+
+def _caption_marks(analysis: Analysis, compared: Compared, resolution: Resolution) -> list[Mark]:
     lines = caption(compared, analysis.document.scheme, quick=bool(resolution.draft))
-    view = resolution.view
+    space, view = analysis.space, resolution.view
     right, top = (True, True) if space.is_line else _emptiest_corner(space.drawn.samples.points, resolution)
     corner = np.array([[view.x1 if right else view.x0, view.y1 if top else view.y0]])
-    for row, line in enumerate(lines if top else reversed(lines)):
-        slow.over.append(Label(line, corner, anchor=(right, -1.02 * row if top else 1 + 1.02 * row)))
-    return slow
+    return [
+        Label(line, corner, anchor=(right, -1.02 * row if top else 1 + 1.02 * row))
+        for row, line in enumerate(lines if top else reversed(lines))
+    ]
 
 
 def _emptiest_corner(points: Floats, resolution: Resolution) -> tuple[bool, bool]:
@@ -176,7 +190,7 @@ def caption(compared: Compared, scheme: Scheme, quick: bool) -> list[str]:
     return [*lines, ", ".join(errors)] if model.rule.reject is None else [*lines, *errors]
 
 
-def _overlaid(analysis: Analysis, resolution: Resolution) -> SlowMarks:
+def _overlaid(analysis: Analysis, crowded: bool, resolution: Resolution) -> SlowMarks:
     slow, space, view = SlowMarks(), analysis.space, resolution.view
     if (bayes := analysis.bayes) and "truth" in analysis.document.layers:
         if space.is_line:
@@ -187,4 +201,6 @@ def _overlaid(analysis: Analysis, resolution: Resolution) -> SlowMarks:
             slow.under += truth_marks(analysis, resolution, space.sliced(bayes))
     for compared, stroke in zip(analysis.compared, OVERLAY_STROKES, strict=False):
         slow.over.append(Lines(boundaries_of(compared.model, space.plane, resolution), stroke))
+    if crowded:
+        slow.over = with_halos(slow.over)
     return slow

@@ -1,5 +1,7 @@
 """The layers of Cluster mode: cells, the paths of the centres, and the samples in their clusters' colours."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
@@ -9,23 +11,27 @@ from prviz.core.models.intervals import find_intervals
 from prviz.document.clusters import Clusters
 from prviz.document.space import Space
 from prviz.document.styles import ClassStyle
-from prviz.figures.clusters import PATH, cluster_styles
+from prviz.figures.crowds import is_crowded, with_halos
 from prviz.figures.decisions import BOUNDARY, channels, outlines_of, region_areas
 from prviz.figures.densities import MEAN_SIZE, mean_mark
 from prviz.figures.ellipses import ellipse
 from prviz.figures.figure import Resolution, SlowMarks
-from prviz.figures.marks import INK, Lines, Marker, Scatter, Stroke
-from prviz.figures.scatter import class_markers
+from prviz.figures.marks import INK, Lines, Mark, Marker, Scatter, Stroke
+from prviz.figures.piles import pile_marks
+from prviz.figures.scatter import class_markers, count_in_view
 from prviz.scenes.line import interval_marks
 
+PATH = Stroke(INK, 1.3)
 # Soft colours are rounded to this many steps between two clusters, which keeps the markers few.
 _BLENDS = 8
 _MOST_MARKERS = 250
 
 
 def cluster_marks(clusters: Clusters, space: Space, size: float, resolution: Resolution) -> SlowMarks:
-    slow, styles, shown = SlowMarks(), cluster_styles(clusters.settings.k), space.drawn.layers
+    slow, styles, shown = SlowMarks(), clusters.styles, space.drawn.layers
     regions, plane, places = clusters.regions, space.plane, space.drawn.samples.points
+    crowded = "samples" in shown and is_crowded(count_in_view(places, resolution.view), resolution)
+    boundaries: list[Mark] = []
     if regions and space.is_line:
         intervals = find_intervals(regions.scorer, regions.rule, clusters.points[:, 0])
         slow.under += interval_marks(intervals, styles, shown, resolution.view)
@@ -34,11 +40,18 @@ def cluster_marks(clusters: Clusters, space: Space, size: float, resolution: Res
         if "regions" in shown:
             slow.under += region_areas(outlines, styles)
         if "boundaries" in shown:
-            slow.under.append(Lines(outlines.boundaries, BOUNDARY._replace(width=1.0, opacity=0.7)))
-    if isinstance(clusters.run, SoftClusters):
-        slow.over.append(_soft_markers(places, clusters.run.responsibilities(clusters.step), styles, size))
-    else:
-        slow.over.append(class_markers(places, clusters.labels, styles, size))
+            boundaries.append(Lines(outlines.boundaries, BOUNDARY._replace(width=1.0, opacity=0.7)))
+    if not crowded:
+        slow.under += boundaries
+    if "samples" in shown:
+        if isinstance(clusters.run, SoftClusters):
+            markers = _soft_markers(places, clusters.run.responsibilities(clusters.step), styles, size)
+        else:
+            markers = class_markers(places, clusters.labels, styles, size)
+        slow.under += pile_marks([markers], resolution)
+        slow.over.append(markers)
+    if crowded:
+        slow.over += with_halos(boundaries)
     if clusters.mixture and "contours" in shown and not space.is_line:
         drawn = clusters.mixture.marginal(plane.weights, plane.origin) if plane else clusters.mixture
         for mean, covariance, style in zip(drawn.means, drawn.covariances, styles, strict=True):
@@ -52,12 +65,13 @@ def cluster_marks(clusters: Clusters, space: Space, size: float, resolution: Res
                 Scatter(paths_so_far[1:-1].reshape(-1, 2), [Marker(INK, "circle", 4.5)]),
                 Scatter(paths_so_far[0], [Marker(INK, "circle", 9, "hollow")]),
             ]
-        for centre, style in zip(space.places(clusters.centres), styles, strict=True):
-            slow.over.append(mean_mark(centre, style.colour, MEAN_SIZE + 3))
+        pairs = zip(space.places(clusters.centres), styles, strict=True)
+        centres = [mean_mark(centre, style.colour, MEAN_SIZE + 4) for centre, style in pairs]
+        slow.over += with_halos(centres) if crowded else centres
     return slow
 
 
-def _soft_markers(places: Floats, shares: Floats, styles: list[ClassStyle], size: float) -> Scatter:
+def _soft_markers(places: Floats, shares: Floats, styles: Sequence[ClassStyle], size: float) -> Scatter:
     """The likeliest cluster's shape, in a blend of the two likeliest colours."""
     rows, count = np.arange(len(shares)), len(styles)
     first = shares.argmax(axis=1)

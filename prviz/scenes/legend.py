@@ -1,20 +1,27 @@
-"""The legend of the canvas. It follows from the document, so that it is there before any fit."""
+"""The legend of the canvas: only what is drawn. It follows from the document, so no drag can shake it."""
+
+from collections.abc import Sequence
+
+import numpy as np
 
 from prviz.core.clustering.linkage import LINKAGES
+from prviz.document.analysis import Analysis
 from prviz.document.choices import classifier_of, drawn_methods
+from prviz.document.clusters import Clusters
 from prviz.document.document import Document
 from prviz.document.space import Space
-from prviz.figures.clusters import PATH, cluster_styles
 from prviz.figures.decisions import REJECT_FILL
 from prviz.figures.densities import CONTOUR_ENTRY, MEAN_ENTRY
 from prviz.figures.figure import LegendEntry
 from prviz.figures.marks import DASHED, DOTTED, GREY, INK, MUTED, Fill, Marker, Stroke
-from prviz.figures.scatter import CROWD
 from prviz.figures.thresholds import EXTRA, OPTIMUM, THRESHOLD
 from prviz.presenters.presenter import Presenter
 from prviz.presenters.table import presenter_for
+from prviz.scenes.clusters import PATH
 from prviz.scenes.line import HISTOGRAM, POSTERIOR, TERM
 from prviz.scenes.models import BAYES, DISAGREEMENT, GHOST, TRUE_ELLIPSE
+from prviz.scenes.rings import has_rings, ring_entry
+from prviz.scenes.samples import Group
 
 # Each differs from the others in colour and in dashes, and none takes the colours of the first two classes.
 OVERLAY_STROKES = tuple(
@@ -27,41 +34,48 @@ OVERLAY_STROKES = tuple(
 )
 
 _MARGINAL_ENTRY = CONTOUR_ENTRY._replace(text=CONTOUR_ENTRY.text.replace("density", "marginal density"))
+_SWATCH_OPACITY = 0.5
 
 
-def canvas_legend(space: Space, in_view: int) -> list[LegendEntry]:
+def canvas_legend(
+    space: Space, groups: Sequence[Group], in_view: int, analysis: Analysis | None
+) -> list[LegendEntry]:
     document = space.drawn
     if document.mode == "cluster":
-        return _cluster_legend(document)
+        clusters = analysis.clusters if analysis and len(document.samples) else None
+        return _cluster_legend(document, clusters) if clusters else []
     shown, methods = document.layers, drawn_methods(document)
-    legend = class_entries(document)
-    if document.scheme.kind == "hold-out" or (document.scheme.kind == "test-file" and document.test):
+    modelled = _modelled_classes(document, analysis)
+    legend = _classes_in_sight(document, groups, modelled)
+    if any(group.hollow for group in groups):
         legend.append(LegendEntry("test sample (hollow)", Marker(MUTED, "circle", 7, "hollow")))
+    if not modelled:
+        return legend
+    # One class has no boundary, and a hidden one has no mean and no curve.
+    has_rivals = len(modelled) > 1
+    any_in_sight = not all(document.styles[index].hidden for index in modelled)
     any_fitted = any(method.is_fitted for method in methods)
     overlaid = document.comparison.show == "overlay"
     against_truth = document.truth is not None and "truth" in shown and (any_fitted or overlaid)
-    if against_truth:
-        names = ("Bayes threshold", "true density") if space.is_line else ("Bayes boundary", "true ellipse")
-        legend += map(LegendEntry, names, (BAYES, TRUE_ELLIPSE))
+    if against_truth and has_rivals:
+        legend.append(LegendEntry("Bayes threshold" if space.is_line else "Bayes boundary", BAYES))
+    if against_truth and any_in_sight:
+        legend.append(LegendEntry("true density" if space.is_line else "true ellipse", TRUE_ELLIPSE))
     if overlaid:
-        return legend + [
-            LegendEntry(each.title, stroke) for each, stroke in zip(methods, OVERLAY_STROKES, strict=False)
-        ]
+        titles = [method.title for method in methods] if has_rivals else []
+        return [*legend, *map(LegendEntry, titles, OVERLAY_STROKES)]
     presenters = [presenter_for(classifier_of(document, method)) for method in methods]
     if space.is_line:
-        legend += _line_entries(document, presenters, against_truth)
+        legend += _line_entries(document, presenters, against_truth, has_rivals, any_in_sight)
     else:
-        if against_truth:
+        if against_truth and has_rivals:
             legend.append(LegendEntry("differs from Bayes", DISAGREEMENT))
-        for layer in ("means", "contours"):
-            if layer in shown:
-                legend += dict.fromkeys(entry for each in presenters for entry in each.legend.get(layer, ()))
-        if space.is_slice and CONTOUR_ENTRY in legend:
-            legend[legend.index(CONTOUR_ENTRY)] = _MARGINAL_ENTRY
-    if "misclassified" in shown and in_view <= CROWD and (len(document.samples) or any_fitted):
-        legend.append(
-            LegendEntry("misclassified (ring: decided class)", Marker(MUTED, "circle", 14, "hollow"))
-        )
+        if any_in_sight:
+            legend += _density_entries(space, presenters)
+    if not has_rivals:
+        return legend
+    if has_rings(document, groups, in_view):
+        legend.append(ring_entry(document.scheme))
     ruled = [method for method in methods if method.takes_rule]
     if "regions" in shown and any(method.reject is not None for method in ruled):
         legend.append(LegendEntry("rejected", REJECT_FILL))
@@ -71,34 +85,78 @@ def canvas_legend(space: Space, in_view: int) -> list[LegendEntry]:
 
 
 def class_entries(document: Document) -> list[LegendEntry]:
+    """For a figure of all the samples."""
     samples = document.samples
-    legend = [
-        LegendEntry(name, Marker(s.colour, s.shape))
-        for name, s in zip(samples.classes, document.styles, strict=True)
-    ]
-    if samples.counts.sum() < len(samples):
+    return _classes_in_sight(document, [Group(samples.points, samples.labels, hollow=False)], ())
+
+
+def _classes_in_sight(
+    document: Document, groups: Sequence[Group], modelled: Sequence[int]
+) -> list[LegendEntry]:
+    """A class's marker if its samples are in sight, or else its colour if anything else is drawn in that."""
+    counts = np.zeros(len(document.classes) + 1, dtype=np.intp)
+    for group in groups:
+        counts += np.bincount(group.labels + 1, minlength=len(counts))
+    tinted = document.layers & {"regions", "shading"}
+    outlined = document.layers & {"contours", "means", "axes", "histogram"}
+    legend = []
+    for index, (name, style) in enumerate(zip(document.classes, document.styles, strict=True)):
+        if counts[index + 1]:
+            legend.append(LegendEntry(name, Marker(style.colour, style.shape)))
+        elif index in modelled and (tinted or (outlined and not style.hidden)):
+            legend.append(LegendEntry(name, Fill(style.colour, _SWATCH_OPACITY)))
+    if counts[0]:
         legend.append(LegendEntry("unlabelled", Marker(GREY)))
     return legend
 
 
+def _modelled_classes(document: Document, analysis: Analysis | None) -> list[int]:
+    """Those with samples or a density."""
+    if document.truth is not None:
+        return list(range(len(document.classes)))
+    if analysis and not len(document.samples) and analysis.space.drawn.samples is document.samples:
+        return analysis.model.described  # a model that was given its parameters
+    return list(np.flatnonzero(document.samples.counts).tolist())
+
+
+def _density_entries(space: Space, presenters: list[type[Presenter]]) -> list[LegendEntry]:
+    shown, legend = space.drawn.layers, list[LegendEntry]()
+    for presenter in presenters:
+        # The lines that a presenter draws with its means are a layer of their own.
+        for entry in presenter.legend.get("means", ()):
+            if ("axes" if isinstance(entry.swatch, Stroke) else "means") in shown:
+                legend.append(entry)
+    for presenter in presenters if "contours" in shown else ():
+        for entry in presenter.legend.get("contours", ()):
+            legend.append(_MARGINAL_ENTRY if space.is_slice and entry == CONTOUR_ENTRY else entry)
+    return list(dict.fromkeys(legend))
+
+
 def _line_entries(
-    document: Document, presenters: list[type[Presenter]], against_truth: bool
+    document: Document,
+    presenters: list[type[Presenter]],
+    against_truth: bool,
+    has_rivals: bool,
+    any_in_sight: bool,
 ) -> list[LegendEntry]:
     shown, methods = document.layers, drawn_methods(document)
     densities = any("contours" in each.legend for each in presenters)
     measure = "risk" if any(method.takes_rule and method.loss is not None for method in methods) else "error"
     legend = []
-    if "means" in shown and any("means" in each.legend for each in presenters):
+    if "means" in shown and any_in_sight and any("means" in each.legend for each in presenters):
         legend.append(MEAN_ENTRY)
-    if "boundaries" in shown:
+    if "boundaries" in shown and has_rivals:
         legend.append(LegendEntry("threshold", THRESHOLD))
         if document.moved_threshold:
             legend.append(LegendEntry("before the move", OPTIMUM))
+    if not any_in_sight:
+        return legend
     if "contours" in shown and (densities or against_truth):
         legend += dict.fromkeys(LegendEntry(each.term_name, TERM) for each in presenters if each.term_name)
-        legend.append(LegendEntry(measure, Fill(GREY, 0.6)))
-        if document.moved_threshold or against_truth:
-            legend.append(LegendEntry(f"extra {measure}", EXTRA))
+        if has_rivals:
+            legend.append(LegendEntry(measure, Fill(GREY, 0.6)))
+            if document.moved_threshold or against_truth:
+                legend.append(LegendEntry(f"extra {measure}", EXTRA))
     if len(document.samples) and ("histogram" in shown or not densities):
         legend.append(LegendEntry("histogram", HISTOGRAM))
     if ("shading" in shown or not densities) and any(
@@ -108,14 +166,13 @@ def _line_entries(
     return legend
 
 
-def _cluster_legend(document: Document) -> list[LegendEntry]:
-    styles = cluster_styles(document.clustering.k)
+def _cluster_legend(document: Document, clusters: Clusters) -> list[LegendEntry]:
     legend = [
-        LegendEntry(f"Cluster {n}" if len(styles) < 7 else str(n), Marker(s.colour, s.shape))
-        for n, s in enumerate(styles, 1)
+        LegendEntry(f"Cluster {n}" if len(clusters.styles) < 7 else str(n), Marker(s.colour, s.shape))
+        for n, s in enumerate(clusters.styles, 1)
     ]
     if "means" in document.layers:
-        if document.clustering.method not in LINKAGES:
+        if clusters.settings.method not in LINKAGES:
             legend += [LegendEntry("start", Marker(INK, "circle", 9, "hollow")), LegendEntry("path", PATH)]
         legend.append(MEAN_ENTRY._replace(text="centre"))
     return legend

@@ -15,6 +15,7 @@ from prviz.core.plane.view import View
 from prviz.document.analysis import Analysis
 from prviz.document.document import Layer
 from prviz.document.styles import ClassStyle
+from prviz.figures.crowds import with_halos
 from prviz.figures.decisions import REJECT_FILL
 from prviz.figures.densities import mean_mark
 from prviz.figures.figure import Resolution, SlowMarks
@@ -32,11 +33,13 @@ from prviz.figures.marks import (
     Scatter,
     Stroke,
 )
-from prviz.figures.scatter import CROWD
+from prviz.figures.region_names import interval_names
 from prviz.figures.thresholds import OPTIMUM, THRESHOLD, uprights
 from prviz.presenters.table import presenter_of
 from prviz.scenes.line_errors import error_marks
-from prviz.scenes.models import BAYES, TRUE_ELLIPSE, misclassified_marks
+from prviz.scenes.models import BAYES, TRUE_ELLIPSE
+from prviz.scenes.rings import has_rings, ring_marks
+from prviz.scenes.samples import Group, count_in_sight
 
 TOP = 1.25
 KNOB = 1.03
@@ -47,9 +50,13 @@ HISTOGRAM = Fill(GREY, 0.2)
 MOST_NAMED_THRESHOLDS = 8
 _AXIS = Stroke(MUTED, 1.0)
 _MOST_TERMS = 200
+_NAME_HEIGHT = 1.1
+_SMALL_MARKER = 6
 
 
-def line_marks(analysis: Analysis, model: Model, size: float, resolution: Resolution) -> SlowMarks:
+def line_marks(
+    analysis: Analysis, model: Model, groups: Sequence[Group], size: float, resolution: Resolution
+) -> SlowMarks:
     document, view, slow = analysis.space.drawn, resolution.view, SlowMarks()
     shown, styles = document.layers, document.styles
     if not len(model.rule.live):
@@ -62,7 +69,7 @@ def line_marks(analysis: Analysis, model: Model, size: float, resolution: Resolu
     slow.under += interval_marks(model.intervals, styles, shown, view)
     if len(model.samples) and ("histogram" in shown or not model.has_densities):
         factors = model.rule.priors * savings(model.rule).diagonal() / analysis.height
-        slow.under += _bars(model.samples, factors, [style.colour for style in styles])
+        slow.under += _bars(model.samples, factors, styles)
     if "contours" in shown:
         areas, labels = error_marks(analysis, model, truth, x, view)
         slow.under += [*areas, *_terms(analysis, model, x), *_curves(analysis, model, x, Stroke(width=2))]
@@ -75,11 +82,15 @@ def line_marks(analysis: Analysis, model: Model, size: float, resolution: Resolu
         if model.moved:
             slow.under.append(uprights(model.rule_intervals.thresholds, view.y0, KNOB, OPTIMUM))
         slow.over += _threshold_labels(model.intervals.thresholds)
+    if "names" in shown:
+        slow.over += interval_names(model.intervals, document.classes, styles, _NAME_HEIGHT, resolution)
+    crowded = size < _SMALL_MARKER
     if "means" in shown and (means := model.scorer.means) is not None:
-        slow.over += [mean_mark(np.append(means[i], 0), styles[i].colour) for i in model.described]
-    if "misclassified" in shown and len(document.samples) <= CROWD:
-        ringed, covered = misclassified_marks(analysis, model, resolution, size, faint=size < 6)
-        slow.over += ringed + covered
+        classes = [index for index in model.described if not styles[index].hidden]
+        crosses = [mean_mark(np.append(means[index], 0), styles[index].colour) for index in classes]
+        slow.over += with_halos(crosses) if crowded else crosses
+    if has_rings(document, groups, count_in_sight(groups, view)):
+        slow.over += ring_marks(analysis, model, resolution, size, faint=crowded)
     return slow
 
 
@@ -113,7 +124,11 @@ def true_curves(analysis: Analysis, bayes: Model, x: Floats) -> list[Mark]:
 
 def pooled_histogram(analysis: Analysis) -> list[Mark]:
     """Of all the samples, whatever their classes."""
-    return _bars(as_one_class(analysis.space.seen.samples), np.array([1 / analysis.height]), [GREY])
+    return _bars(
+        as_one_class(analysis.space.seen.samples),
+        np.array([1 / analysis.height]),
+        [ClassStyle(GREY, "circle")],
+    )
 
 
 def line_query_marks(analysis: Analysis, point: Floats, view: View) -> list[Mark]:
@@ -125,10 +140,14 @@ def line_query_marks(analysis: Analysis, point: Floats, view: View) -> list[Mark
     if (ends := presenter_of(model).reach(point)) is not None:
         marks.append(Areas([View(ends[0], ends[1], view.y0, 0).corners], Fill(INK, 0.12)))
     if (curves := decision_curves(model, point)) is not None:
-        for index in model.rule.live.tolist():
+        for index in _in_sight(model, styles):
             place = np.array([[point[0], curves[index, 0] / analysis.height]])
             marks.append(Scatter(place, [Marker(styles[index].colour, "circle", 8, "bold")]))
     return marks
+
+
+def _in_sight(model: Model, styles: Sequence[ClassStyle]) -> list[int]:
+    return [index for index in model.rule.live.tolist() if not styles[index].hidden]
 
 
 def _curves(analysis: Analysis, model: Model, x: Floats, stroke: Stroke) -> list[Mark]:
@@ -137,20 +156,20 @@ def _curves(analysis: Analysis, model: Model, x: Floats, stroke: Stroke) -> list
     styles = analysis.document.styles
     return [
         Lines([_path(x, curves[index] / analysis.height)], stroke._replace(colour=styles[index].colour))
-        for index in model.rule.live.tolist()
+        for index in _in_sight(model, styles)
     ]
 
 
 def _terms(analysis: Analysis, model: Model, x: Floats) -> list[Mark]:
     """The kernels or components that add up to each curve."""
-    presenter, marks = presenter_of(model), list[Mark]()
+    presenter, styles, marks = presenter_of(model), analysis.document.styles, list[Mark]()
     factors = model.rule.priors * savings(model.rule).diagonal() / analysis.height
-    for index in model.rule.live.tolist():
+    for index in _in_sight(model, styles):
         terms = presenter.density_terms(index)
         if terms is not None and 1 < len(terms.weights) <= _MOST_TERMS:
             heights = factors[index] * np.exp(terms.log_terms(x[:, None]))
             paths = [_path(x[each > 1e-4], each[each > 1e-4]) for each in heights if (each > 1e-4).any()]
-            marks.append(Lines(paths, TERM._replace(colour=analysis.document.styles[index].colour)))
+            marks.append(Lines(paths, TERM._replace(colour=styles[index].colour)))
     return marks
 
 
@@ -159,7 +178,7 @@ def _posteriors(model: Model, styles: Sequence[ClassStyle], x: Floats) -> list[M
     posteriors = model.posteriors(x[:, None])
     marks: list[Mark] = [
         Lines([_path(x, posteriors[:, index])], POSTERIOR._replace(colour=styles[index].colour))
-        for index in model.rule.live.tolist()
+        for index in _in_sight(model, styles)
     ]
     for level in (0.5, 1.0):
         marks.append(Label(f"posterior {level:g}", np.array([[x[-1], level]]), MUTED, (1, 1.05)))
@@ -167,14 +186,16 @@ def _posteriors(model: Model, styles: Sequence[ClassStyle], x: Floats) -> list[M
     return marks
 
 
-def _bars(samples: Samples, factors: Floats, colours: Sequence[str]) -> list[Mark]:
+def _bars(samples: Samples, factors: Floats, styles: Sequence[ClassStyle]) -> list[Mark]:
     edges, heights = histogram(samples, factors)
     marks: list[Mark] = []
-    for row, colour in zip(heights, colours, strict=True):
+    for row, style in zip(heights, styles, strict=True):
+        if style.hidden:
+            continue
         outline = _path(np.repeat(edges, 2), np.concatenate([[0], np.repeat(row, 2), [0]]))
         marks += [
-            Areas([outline], HISTOGRAM._replace(colour=colour)),
-            Lines([outline], TERM._replace(colour=colour)),
+            Areas([outline], HISTOGRAM._replace(colour=style.colour)),
+            Lines([outline], TERM._replace(colour=style.colour)),
         ]
     return marks
 

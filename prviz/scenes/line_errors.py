@@ -30,6 +30,8 @@ def error_marks(
     least, table = _tables(analysis, model, source)
     areas, labels = list[Mark](), _headline(source, least, table, view)
     for index in rule.live.tolist():
+        if styles[index].hidden:
+            continue
         rings: list[Floats] = []
         for decision in np.unique(decided[decided != REJECTED]).tolist():
             if cost := rule.costs[index, decision]:

@@ -1,5 +1,6 @@
 """The layers that one model puts on the canvas."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,10 +9,12 @@ from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.models.model import Model
 from prviz.core.plane.grid import Grid
 from prviz.document.analysis import Analysis
-from prviz.document.choices import drawn_samples
+from prviz.document.document import Document
+from prviz.figures.crowds import in_ink, is_crowded, with_halos
 from prviz.figures.decisions import (
     BOUNDARY,
     Decider,
+    decision_picture,
     outlines_of,
     posterior_shading,
     region_areas,
@@ -19,16 +22,20 @@ from prviz.figures.decisions import (
 )
 from prviz.figures.densities import component_ellipses
 from prviz.figures.figure import Resolution, SlowMarks
-from prviz.figures.marks import DASHED, DOTTED, INK, MUTED, Areas, Fill, Lines, Mark, Stroke
-from prviz.figures.scatter import CROWD, class_markers, count_in_view, rings
+from prviz.figures.marks import DASHED, DOTTED, INK, MUTED, Areas, Fill, Lines, Mark, Scatter, Stroke
+from prviz.figures.region_names import region_names
+from prviz.figures.scatter import CROWD
+from prviz.presenters.presenter import Presenter
 from prviz.presenters.table import presenter_of
 from prviz.reports.regions import regionless_notes
+from prviz.scenes.hidden import masked, visible
+from prviz.scenes.rings import has_rings, ring_marks
+from prviz.scenes.samples import Group, count_in_sight
 
 GHOST = Stroke(MUTED, 1.3, (2.5, 2.5))
 BAYES = Stroke(INK, 1.4, DASHED, opacity=0.85)
 DISAGREEMENT = Fill(INK, 0.15)
 TRUE_ELLIPSE = Stroke(MUTED, 1.6, DOTTED)
-_PIXELS_FOR_A_SAMPLE = 400
 
 
 class Remembered:
@@ -57,14 +64,15 @@ class _Disagreement:
 
 
 def model_marks(
-    analysis: Analysis, model: Model, size: float, labelled: bool, resolution: Resolution
+    analysis: Analysis, model: Model, groups: Sequence[Group], size: float, resolution: Resolution
 ) -> SlowMarks:
     space, slow = analysis.space, SlowMarks()
     document, presenter = space.drawn, presenter_of(model, space.plane)
     shown, styles = document.layers, document.styles
     if not len(model.rule.live):
         return slow
-    in_view = sum(count_in_view(each.points, resolution.view) for each in drawn_samples(document))
+    in_view = count_in_sight(groups, resolution.view)
+    crowded = is_crowded(in_view, resolution)
     flat = space.sliced(model)
     decider = Remembered(flat)
     outlines = outlines_of(decider, resolution) if shown & {"regions", "boundaries"} else None
@@ -79,11 +87,9 @@ def model_marks(
     if outlines:
         slow.notes += regionless_notes(flat, resolution.view, outlines.rings.keys(), space.is_slice)
 
-    axes, means = presenter.means(styles, resolution) if "means" in shown else ([], [])
-    contours, labels = presenter.contours(styles, resolution) if "contours" in shown else ([], [])
-    lines = _visible_on(in_view, axes + contours)
-    if labelled:
-        lines += labels
+    lines, means = _class_marks(presenter, document, not analysis.compared, resolution)
+    if in_view > CROWD:
+        lines = in_ink(lines)
     if analysis.bayes and "truth" in shown and model.fitted:
         bayes = Remembered(space.sliced(analysis.bayes))
         differing = outlines_of(_Disagreement(decider, bayes), resolution).rings.get(1, [])
@@ -94,20 +100,39 @@ def model_marks(
             least_error = replace(flat, rule=replace(model.rule, loss=None, reject=None))
             lines.append(Lines(outlines_of(least_error, resolution).boundaries, GHOST))
         intricate = model.scorer.ragged and in_view >= 1500
-        lines.append(Lines(outlines.boundaries, BOUNDARY._replace(width=1.0) if intricate else BOUNDARY))
+        boundary = Lines(outlines.boundaries, BOUNDARY._replace(width=1.0) if intricate else BOUNDARY)
+        # Halos along an intricate boundary would hide the samples.
+        lines += with_halos([boundary]) if crowded and not intricate else [boundary]
+    if "names" in shown:
+        markers = [group.points for group in groups] + [m.points for m in means if isinstance(m, Scatter)]
+        paths = [path for mark in lines if isinstance(mark, Lines) for path in mark.paths]
+        picture, taken = decision_picture(decider, resolution), np.vstack([np.empty((0, 2)), *markers])
+        lines += region_names(picture, document.classes, styles, taken, paths, resolution)
 
+    ringed = []
+    if has_rings(document, groups, in_view):
+        ringed = ring_marks(analysis, model, resolution, size, faint=crowded)
     # A crowd of samples would bury the lines, and its rings would paint the wrong samples over.
-    crowded = in_view > resolution.width * resolution.height / _PIXELS_FOR_A_SAMPLE or in_view > CROWD / 4
-    ringed, covered = list[Mark](), list[Mark]()
-    if "misclassified" in shown and in_view <= CROWD:
-        ringed, covered = misclassified_marks(analysis, model, resolution, size, faint=crowded)
     if crowded:
         slow.under += ringed
-        slow.over += covered + lines + means
+        slow.over += lines + with_halos(means)
     else:
         slow.under += lines
-        slow.over += ringed + covered + means
+        slow.over += ringed + means
     return slow
+
+
+def _class_marks(
+    presenter: Presenter, document: Document, labelled: bool, resolution: Resolution
+) -> tuple[list[Mark], list[Mark]]:
+    """The lines that describe the classes, and their means."""
+    shown, styles = document.layers, masked(document.styles)
+    axes, means = presenter.means(styles, resolution) if shown & {"means", "axes"} else ([], [])
+    contours, labels = presenter.contours(styles, resolution) if "contours" in shown else ([], [])
+    lines = axes + contours if "axes" in shown else contours
+    if labelled and "percentages" in shown:
+        lines = lines + labels
+    return visible(lines), visible(means) if "means" in shown else []
 
 
 def truth_marks(analysis: Analysis, resolution: Resolution, bayes: Decider) -> list[Mark]:
@@ -118,33 +143,6 @@ def truth_marks(analysis: Analysis, resolution: Resolution, bayes: Decider) -> l
     marks: list[Mark] = [
         component_ellipses(mixture, TRUE_ELLIPSE._replace(colour=style.colour), resolution.view)
         for mixture, style in pairs
+        if not style.hidden
     ]
     return [*marks, Lines(outlines_of(bayes, resolution).boundaries, BAYES)]
-
-
-def _visible_on(count: int, marks: list[Mark]) -> list[Mark]:
-    """On a crowd of dots, a line in their own colour would vanish."""
-    return [
-        replace(mark, stroke=mark.stroke._replace(colour=INK))
-        if count > CROWD and isinstance(mark, Lines)
-        else mark
-        for mark in marks
-    ]
-
-
-def misclassified_marks(
-    analysis: Analysis, model: Model, resolution: Resolution, size: float, faint: bool
-) -> tuple[list[Mark], list[Mark]]:
-    """The rings, and the wrong samples that a right one in the same place might cover."""
-    document, marks, covered = analysis.space.drawn, list[Mark](), list[Mark]()
-    for samples, seen in zip(drawn_samples(document), drawn_samples(analysis.space.seen), strict=True):
-        rows = np.flatnonzero(resolution.view.contains(samples.points) & (samples.labels >= 0))
-        points, labels = samples.points[rows], samples.labels[rows]
-        decisions = model.decide(seen.points[rows])
-        wrong = (decisions != labels) & (decisions >= 0)
-        marks.append(rings(points[wrong], decisions[wrong], document.styles, size, faint))
-        if samples is document.samples and document.scheme.kind != "hold-out":
-            places = points @ (1, 1j)
-            hidden = np.flatnonzero(wrong)[np.isin(places[wrong], places[~wrong])]
-            covered.append(class_markers(points[hidden], labels[hidden], document.styles, size))
-    return marks, covered

@@ -13,7 +13,6 @@ from prviz.document.clusters import METHODS, Clusters
 from prviz.document.styles import COLOURS
 from prviz.figures.charts.curves import curve_plot, legend_of
 from prviz.figures.charts.errors import CURRENT
-from prviz.figures.clusters import cluster_styles
 from prviz.figures.figure import Figure, LegendEntry, Plot, Series
 from prviz.figures.marks import DASHED, INK, MUTED, Lines, Mark, Marker, Scatter, Stroke
 from prviz.figures.scatter import class_markers
@@ -57,7 +56,7 @@ def dendrogram_figure(clusterings: Sequence[Clusters]) -> Figure:
 def _dendrogram_plot(clusters: Clusters) -> Plot:
     tree, k, layout = clusters.run, clusters.settings.k, dendrogram_of(clusters)
     assert isinstance(tree, Hierarchy)
-    styles, count = cluster_styles(k), len(layout.leaves)
+    styles, count = clusters.styles, len(layout.leaves)
     links, owners = np.stack([layout.xs, layout.ys], axis=-1), tree.clusters_of(layout.nodes, k)
     cut = tree.height_for(k)
     top = 1.1 * max(layout.ys.max(initial=0), cut) or 1.0

@@ -99,7 +99,7 @@ def _samples(samples: stored.Samples, d: int, path: str) -> Samples:
 def _styles(file: stored.File) -> tuple[ClassStyle, ...]:
     if len(file.styles) != len(file.samples.classes):
         raise _error(f"it needs a style for each of the {len(file.samples.classes)} classes", "styles")
-    return tuple(ClassStyle(style.colour, style.shape) for style in file.styles)
+    return tuple(ClassStyle(style.colour, style.shape, style.hidden) for style in file.styles)
 
 
 def _chosen(file: stored.File) -> Method:

@@ -118,10 +118,21 @@ class File(Struct, kw_only=True, forbid_unknown_fields=True):
     test: Samples | None = None
 
 
+# Version 1 always drew the second with the first.
+_PARTS_OF_LAYERS = {"means": "axes", "contours": "percentages"}
+
+
 def to_version_2(file: dict[str, Any]) -> dict[str, Any]:
     file["version"] = 2
     file["viewpoint"] = {"drawn": [0, 1], "sees": "all", "through": None, "projection": None}
     file["moved_threshold"] = None
+    # Whatever is not of the right shape is left for version 2 to refuse.
+    if isinstance(layers := file["layers"], list):
+        layers += ["samples", "test"]
+        layers += [part for whole, part in _PARTS_OF_LAYERS.items() if whole in layers]
+    for style in file["styles"] if isinstance(file["styles"], list) else ():
+        if isinstance(style, dict):
+            style["hidden"] = False
     for samples in (file["samples"], file["test"]):
         if samples is not None:
             samples["values"] = [samples.pop("x"), samples.pop("y")]

@@ -12,7 +12,20 @@ Point = tuple[Annotated[float, Meta(ge=-1e50, le=1e50)], ...]
 """A coordinate for each of the d features, or for each axis of the picture."""
 Matrix = tuple[tuple[float, ...], ...]
 Layer = Literal[
-    "regions", "boundaries", "contours", "means", "shading", "histogram", "misclassified", "truth", "legend"
+    "samples",
+    "test",
+    "regions",
+    "names",
+    "boundaries",
+    "contours",
+    "percentages",
+    "means",
+    "axes",
+    "shading",
+    "histogram",
+    "misclassified",
+    "truth",
+    "legend",
 ]
 
 
@@ -23,6 +36,7 @@ class _Stored(Struct, forbid_unknown_fields=True):
 class Style(_Stored):
     colour: Annotated[str, Meta(pattern=r"\A#[0-9a-fA-F]{6}\Z")]
     shape: Literal["circle", "triangle", "square", "diamond", "wedge", "plus", "star", "pentagon"]
+    hidden: bool
 
 
 class Method(_Stored):

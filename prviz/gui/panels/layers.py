@@ -1,31 +1,43 @@
 """What the canvas shows, and the names and scales of its axes."""
 
+import math
+from dataclasses import replace
 from functools import partial
 
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QGridLayout
+
 from prviz.document.choices import classifier_of, drawn_methods
+from prviz.document.class_edits import restyle_class
 from prviz.document.document import Document, Layer
 from prviz.document.sample_edits import name_feature
 from prviz.document.space import drawn_features
 from prviz.gui.panels.panel import Panel
 from prviz.gui.state.session import Session
-from prviz.gui.widgets.basics import column, describe, group, row
+from prviz.gui.widgets.basics import column, describe, group, row, rule
 from prviz.gui.widgets.fields import Caption, TextField, check_box
 from prviz.presenters.table import presenter_for
 
 LAYER_TEXTS: dict[Layer, Caption] = {
+    "samples": Caption("Samples", "Draw the samples that the classifier is fitted to"),
+    "test": Caption("Test samples", "Draw the held-out samples, or those of the test file, hollow"),
     "regions": Caption("Decision regions", "Tint the plane by the class decided there"),
+    "names": Caption("Names of regions", "Write each class's name in its region, clear of the samples"),
     "boundaries": Caption("Boundaries", "Draw a line wherever the decision changes"),
     "contours": Caption("Density contours", "The lines that hold 39.3%, 86.5% and 98.9% of each class"),
-    "means": Caption(
-        "Means and principal axes",
-        "Mark each mean, with axes one standard deviation long. Tilted axes need equal scales.",
+    "percentages": Caption("Percentages on contours", "Write on each contour how much of its class it holds"),
+    "means": Caption("Means", "Mark each mean"),
+    "axes": Caption(
+        "Principal axes",
+        "Draw axes one standard deviation long; tilted ones need equal scales. "
+        "A mixture shows its components instead, and the dot product its vectors.",
     ),
     "shading": Caption(
         "Posterior shading", "Deepen the colour by how far the likeliest class leads the next"
     ),
     "histogram": Caption("Histogram", "Count the samples of each class in bins, on the scale of the curves"),
     "misclassified": Caption(
-        "Misclassified samples", "Ring each in the colour of the class that it is given"
+        "Misclassified samples", "Ring those that count as errors, in the colour of the class decided"
     ),
     "truth": Caption(
         "Truth and Bayes boundary",
@@ -40,6 +52,11 @@ _LINE_TEXTS: dict[Layer, Caption] = LAYER_TEXTS | {
     "shading": Caption("Posteriors", "Draw the probability of each class, from 0 to 1"),
     "truth": Caption("Truth and Bayes threshold", "Draw the true densities, and shade the error under them"),
 }
+_NOT_FOR_CLUSTERS = ("test", "names", "percentages", "axes", "shading", "histogram", "misclassified", "truth")
+# A presenter draws each of these as a part of another layer.
+_PART_OF = {"percentages": "contours", "axes": "means"}
+_NAME_PIXELS = 90
+_CLASSES_IN_A_COLUMN = 16
 
 
 def _texts(document: Document) -> dict[Layer, Caption]:
@@ -48,11 +65,9 @@ def _texts(document: Document) -> dict[Layer, Caption]:
 
 def _why_unavailable(layer: Layer, document: Document) -> str:
     if document.mode == "cluster":
-        return (
-            "Clusters have no such layer"
-            if layer in ("shading", "histogram", "misclassified", "truth")
-            else ""
-        )
+        return "Clusters have no such layer" if layer in _NOT_FOR_CLUSTERS else ""
+    if layer == "test" and document.scheme.kind not in ("hold-out", "test-file"):
+        return "Hold samples out, or open a test file, first"
     if layer == "truth" and document.truth is None:
         return "Define true distributions in the Truth tab first"
     kinds = [classifier_of(document, method) for method in drawn_methods(document)]
@@ -60,8 +75,11 @@ def _why_unavailable(layer: Layer, document: Document) -> str:
         return f"{kinds[0].title} has no posteriors"
     if layer == "contours" and document.truth and len(drawn_features(document)) == 1:
         return ""
-    if layer in ("contours", "means") and not any(layer in presenter_for(kind).legend for kind in kinds):
+    whole = _PART_OF.get(layer, layer)
+    if whole in ("contours", "means") and not any(whole in presenter_for(kind).legend for kind in kinds):
         return f"{kinds[0].title} draws none"
+    if layer == "percentages" and "contours" not in document.layers:
+        return "Show the contours first"
     return ""
 
 
@@ -71,10 +89,15 @@ class LayersPanel(Panel):
         self.boxes = {
             layer: check_box(*texts, partial(self._toggle, layer)) for layer, texts in LAYER_TEXTS.items()
         }
-        column(*self.boxes.values(), into=self).setSpacing(3)
+        self.class_boxes: list[QCheckBox] = []
+        self._class_grid = QGridLayout()
+        self._class_grid.setVerticalSpacing(3)
+        self._classes = group(rule(), self._class_grid)
+        column(*self.boxes.values(), self._classes, into=self).setSpacing(3)
 
     def watched(self, document: Document) -> object:
-        return document.layers, _texts(document), [_why_unavailable(layer, document) for layer in self.boxes]
+        reasons = [_why_unavailable(layer, document) for layer in self.boxes]
+        return document.layers, _texts(document), reasons, document.classes, document.styles
 
     def show_document(self, document: Document) -> None:
         for layer, box in self.boxes.items():
@@ -84,7 +107,35 @@ class LayersPanel(Panel):
             text, tip = _texts(document)[layer]
             box.setText(text)
             describe(box, text, reason or tip)
-        self.boxes["histogram"].setVisible(len(drawn_features(document)) == 1)
+        is_line = len(drawn_features(document)) == 1
+        self.boxes["histogram"].setVisible(is_line)
+        self.boxes["percentages"].setHidden(is_line)
+        self.boxes["axes"].setHidden(is_line)
+        self._show_classes(document)
+
+    def _show_classes(self, document: Document) -> None:
+        count = len(document.classes)
+        while len(self.class_boxes) < count:
+            self.class_boxes.append(check_box("", "", partial(self._toggle_class, len(self.class_boxes))))
+        columns = max(2, math.ceil(count / _CLASSES_IN_A_COLUMN))
+        for index, box in enumerate(self.class_boxes):
+            self._class_grid.removeWidget(box)
+            self._class_grid.addWidget(box, *divmod(index, columns))
+            box.setVisible(index < count)
+        for box, name, style in zip(self.class_boxes, document.classes, document.styles, strict=False):
+            short = box.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _NAME_PIXELS)
+            box.setText(short.replace("&", "&&"))
+            box.setChecked(not style.hidden)
+            describe(box, f"Show {name}", f"Draw the samples and density of {name}. The fit stays the same.")
+        self._classes.setVisible(document.mode == "classify")
+
+    def _toggle_class(self, index: int, on: bool) -> None:
+        document = self.session.document
+        style = replace(document.styles[index], hidden=not on)
+        self.session.apply(
+            f"{'Show' if on else 'Hide'} {document.classes[index]}",
+            lambda document: restyle_class(document, index, style),
+        )
 
     def _toggle(self, layer: Layer, on: bool) -> None:
         name = _texts(self.session.document)[layer].text

@@ -1,0 +1,61 @@
+"""Rings around the samples that the document's scheme counts as errors."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from prviz.core.evaluation.schemes import Scheme
+from prviz.core.models.model import Model
+from prviz.document.analysis import Analysis, kept_evaluation
+from prviz.document.choices import split_samples
+from prviz.document.document import Document
+from prviz.figures.figure import LegendEntry, Resolution
+from prviz.figures.marks import MUTED, Mark, Marker
+from prviz.figures.scatter import CROWD, rings
+from prviz.scenes.samples import Group, not_hidden
+
+_COUNTED_ON = {
+    "training": "in training",
+    "hold-out": "when held out",
+    "test-file": "in the test file",
+    "k-fold": "in {folds}-fold cross-validation",
+    "leave-one-out": "when left out",
+}
+_TESTS_APART = ("hold-out", "test-file")
+
+
+def has_rings(document: Document, groups: Sequence[Group], in_view: int) -> bool:
+    """Whether rings are wanted, and the samples that the scheme judges are in sight."""
+    hollow = document.scheme.kind in _TESTS_APART
+    judged_in_sight = any(group.hollow == hollow for group in groups)
+    return "misclassified" in document.layers and judged_in_sight and in_view <= CROWD
+
+
+def ring_entry(scheme: Scheme) -> LegendEntry:
+    counted_on = _COUNTED_ON[scheme.kind].format(folds=scheme.folds)
+    marker = Marker(MUTED, "circle", 14, "hollow")
+    return LegendEntry(f"misclassified {counted_on} (ring: decided class)", marker)
+
+
+def ring_marks(
+    analysis: Analysis, model: Model, resolution: Resolution, size: float, faint: bool
+) -> list[Mark]:
+    """Painting starts no cross-validation, so its rings wait until the analysis has kept one."""
+    drawn, seen = analysis.space.drawn, analysis.space.seen
+    kind, samples, points = drawn.scheme.kind, drawn.samples, seen.samples.points
+    if kind in _TESTS_APART:
+        test, seen_test = split_samples(drawn)[1], split_samples(seen)[1]
+        if test is None or seen_test is None:
+            return []
+        samples, points = test, seen_test.points
+    in_sight = resolution.view.contains(samples.points) & not_hidden(samples.labels, drawn.styles)
+    if kind == "training" or kind in _TESTS_APART:
+        rows = np.flatnonzero(in_sight & (samples.labels >= 0))
+        decisions = model.decide(points[rows])
+    elif evaluation := kept_evaluation(analysis, model):
+        wanted = in_sight[evaluation.rows]
+        rows, decisions = evaluation.rows[wanted], evaluation.decisions[wanted]
+    else:
+        return []
+    wrong = (decisions != samples.labels[rows]) & (decisions >= 0)
+    return [rings(samples.points[rows[wrong]], decisions[wrong], drawn.styles, size, faint)]
