@@ -1,5 +1,7 @@
 """What can be dragged, the headline error, and the window's room."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -8,6 +10,7 @@ from PySide6.QtTest import QTest
 from prviz import Samples, fit
 from prviz.core.data.samples import subset
 from prviz.document.choices import chosen_method
+from prviz.document.class_edits import restyle_class
 from prviz.gui.tabs.pane import PAGES
 
 PAIRS = Samples.from_labels([(-3, -1), (-2, 1), (-1, -1), (1, 1), (2, -1), (3, 1)], "AAABBB")
@@ -50,6 +53,17 @@ def test_a_click_on_a_fitted_mean_still_adds_a_sample(user):
     user.start_with(PAIRS)
     user.tap((2, 1 / 3))
     assert len(user.document.samples) == 7
+
+
+def test_hidden_samples_cannot_be_erased_or_selected(user):
+    user.start_with(PAIRS)
+    user.session.apply("Hide", lambda d: restyle_class(d, 0, replace(d.styles[0], hidden=True)))
+    user.press("V")
+    user.drag((-3.3, -1.1), (3.3, 1.1))
+    assert user.session.selection.tolist() == [3, 4, 5]
+    user.press("E")
+    user.drag((-3, -1), (2, -1))
+    assert user.document.samples.counts.tolist() == [3, 2]
 
 
 def test_the_headline_says_what_it_was_counted_on_and_changes_that(drawn):

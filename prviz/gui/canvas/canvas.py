@@ -17,7 +17,7 @@ from prviz.figures.scatter import CROWD, count_in_view, marker_size
 from prviz.gui.canvas.document_view import DocumentView
 from prviz.gui.canvas.gestures import Gesture, Pan, gesture_for, handle_under
 from prviz.gui.canvas.handles import Handle, centre_handles, mean_handles, threshold_handles, truth_handles
-from prviz.gui.canvas.picking import nearest, snapped
+from prviz.gui.canvas.picking import nearest, pickable, snapped
 from prviz.gui.state.session import Session
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.scenes.canvas import TabMarks
@@ -210,7 +210,7 @@ class Canvas(DocumentView):
             movable = not why_no_moving(self.session.document)
             if handle := handle_under(self.handles, pointer):
                 shape = shapes.SplitHCursor if handle.upright else shapes.SizeAllCursor
-            elif movable and nearest(self.places, pointer) is not None:
+            elif movable and nearest(pickable(self.session.document), pointer) is not None:
                 shape = shapes.SizeAllCursor
         self.viewport().setCursor(shape if pointer else shapes.ArrowCursor)
         if self.tool in ("spray", "erase") or pointer is None:

@@ -20,7 +20,7 @@ from prviz.document.space import space_of
 from prviz.document.viewpoint_edits import pin_probe, slice_through, why_no_moving
 from prviz.figures.marks import INK, Areas, Fill, Lines, Mark, Stroke
 from prviz.gui.canvas.handles import Handle
-from prviz.gui.canvas.picking import REACH, inside_polygon, near_stroke, nearest, snapped
+from prviz.gui.canvas.picking import REACH, inside_polygon, near_stroke, nearest, pickable, snapped
 from prviz.gui.state.session import NO_ROWS, Session
 from prviz.gui.widgets.figure_view import Pointer
 
@@ -54,7 +54,7 @@ class Gesture:
         self.canvas, self.session, self.start, self.pointer = canvas, canvas.session, start, start
         self.before = self.session.document
         self.space = space_of(self.before)
-        self.places = self.space.drawn.samples.points
+        self.places = pickable(self.before)
         self.moved = False
         self.marks: list[Mark] = []
 
@@ -100,7 +100,7 @@ class Move(Gesture):
         if reason := why_no_moving(self.before):
             raise PrvizError(reason)
         offset = snapped(self.pointer.point - self.start.point, self.pointer.viewport)
-        points = self.places[self._rows] + offset
+        points = self.space.drawn.samples.points[self._rows] + offset
         # One sample takes round coordinates; several keep their exact places relative to each other.
         points = snapped(points, self.pointer.viewport) if len(points) == 1 else points
         self.session.preview(move_drawn_samples(self.before, self._rows, points))
@@ -140,7 +140,7 @@ class Erase(Gesture):
 
     def drag(self, previous: Pointer) -> None:
         document = self.session.document
-        pixels = self.pointer.viewport.to_pixels(space_of(document).drawn.samples.points)
+        pixels = self.pointer.viewport.to_pixels(pickable(document))
         if len(rows := near_stroke(pixels, previous.pixel, self.pointer.pixel, self.canvas.brush)):
             self.session.preview(remove_samples(document, rows))
 

@@ -68,6 +68,7 @@ def mean_handles(document: Document, analysis: Analysis) -> list[Handle]:
     return [
         Handle(places[index], "Move Class", partial(_move_class, index, places[index]), knob=False)
         for index in model.described
+        if not document.styles[index].hidden
     ]
 
 

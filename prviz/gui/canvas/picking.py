@@ -3,11 +3,22 @@
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
+from prviz.document.document import Document
+from prviz.document.space import space_of
 from prviz.figures.notation import decimals_for
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.plot.painting import Viewport
 
 REACH = 7
+
+
+def pickable(document: Document) -> Floats:
+    """Where each sample is drawn, or NaN if it is hidden, which is near nothing."""
+    drawn = space_of(document).drawn.samples
+    hidden = np.array([*(style.hidden and document.mode == "classify" for style in document.styles), False])
+    if "samples" not in document.layers:
+        hidden[:] = True
+    return np.where(hidden[drawn.labels, None], np.nan, drawn.points) if hidden.any() else drawn.points
 
 
 def nearest(points: Floats, pointer: Pointer, reach: float = REACH) -> int | None:
