@@ -13,7 +13,7 @@ from prviz.cli.inputs import model_flags, read_project, recipe_of, tell, with_mo
 from prviz.cli.report import report
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_CLASSES
-from prviz.document.analysis import Analysis, analyse, evaluation_of
+from prviz.document.analysis import Analysis, analyse, evaluate_for_rings
 from prviz.document.document import blank_document
 from prviz.figures.formats import check_format
 from prviz.files.examples import list_examples
@@ -75,21 +75,9 @@ def _plot(flags: Namespace) -> None:
     check_format(flags.output)
     project, _ = read_project(flags)
     analysis = analyse(with_model_flags(project.document, flags))
-    of_the_rings = _evaluate_for_rings(analysis)
+    of_the_rings = evaluate_for_rings(analysis)
     of_the_picture = _save(analysis, project, flags)
     tell([*analysis.document.samples.notes, *analysis.notes, *of_the_rings, *of_the_picture])
-
-
-def _evaluate_for_rings(analysis: Analysis) -> list[str]:
-    """Returns a note if the samples are too few. Compared methods have been evaluated already."""
-    document = analysis.document
-    wanted = "misclassified" in document.layers and document.mode == "classify" and not analysis.compared
-    if wanted and document.scheme.kind in ("k-fold", "leave-one-out"):
-        try:
-            evaluation_of(analysis)
-        except PrvizError as error:
-            return [f"No samples are ringed. {error}"]
-    return []
 
 
 def _cluster(flags: Namespace) -> None:

@@ -146,6 +146,18 @@ def kept_evaluation(analysis: Analysis, model: Model) -> Evaluation | None:
     return analysis.kept.evaluation
 
 
+def evaluate_for_rings(analysis: Analysis) -> list[str]:
+    """Returns a note if the samples are too few. Compared methods have been evaluated already."""
+    document = analysis.document
+    wanted = "misclassified" in document.layers and document.mode == "classify" and not analysis.compared
+    if wanted and document.scheme.kind in ("k-fold", "leave-one-out"):
+        try:
+            evaluation_of(analysis)
+        except PrvizError as error:
+            return [f"No samples are ringed. {error}"]
+    return []
+
+
 def judging_inputs(document: Document, method: Method) -> tuple[Document, dict[str, Any]]:
     """The samples and the options to judge a method by. Each fold learns a projection of its own."""
     if sees_projection(document) and document.scheme.kind in ("k-fold", "leave-one-out"):

@@ -49,6 +49,12 @@ def test_a_fitted_mean_carries_its_class_and_leaves_a_ghost_of_the_boundary(user
     assert ink[1] == 255
 
 
+def test_the_first_samples_do_not_move_the_plot(user):
+    before = user.canvas.viewports[0], user.canvas.geometry()
+    user.tap((0, 0), (1, 1))
+    assert (user.canvas.viewports[0], user.canvas.geometry()) == before
+
+
 def test_a_click_on_a_fitted_mean_still_adds_a_sample(user):
     user.start_with(PAIRS)
     user.tap((2, 1 / 3))

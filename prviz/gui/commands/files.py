@@ -8,9 +8,9 @@ from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import counted, name_list
 from prviz.core.data.samples import match_classes
 from prviz.core.evaluation.schemes import Scheme
-from prviz.document.analysis import Analysis, analyse
+from prviz.document.analysis import Analysis, analyse, evaluate_for_rings
 from prviz.document.class_edits import replace_samples
-from prviz.document.document import blank_document
+from prviz.document.document import Document, blank_document
 from prviz.document.sample_edits import append_samples, matching_features
 from prviz.figures.figure import Figure
 from prviz.files.atomic import write_atomically
@@ -227,7 +227,7 @@ class FileCommands:
     def _analysis(self) -> Analysis:
         """The session's own if it is ready. A file must never show a draft, or an earlier document."""
         session = self._session
-        return wait_for(self._workspace, "Fitting…", partial(analyse, session.document, session.analysis))
+        return wait_for(self._workspace, "Fitting…", partial(_for_export, session.document, session.analysis))
 
     def _ask_to_overwrite(self, path: Path) -> Answer:
         text = (
@@ -241,6 +241,12 @@ class FileCommands:
         dialog.exec()
         dialog.deleteLater()
         self._session.message.emit(dialog.outcome)
+
+
+def _for_export(document: Document, previous: Analysis | None) -> Analysis:
+    analysis = analyse(document, previous)
+    evaluate_for_rings(analysis)
+    return analysis
 
 
 def _read_project(path: Path) -> tuple[Project, FileVersion]:

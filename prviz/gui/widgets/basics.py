@@ -3,7 +3,8 @@
 import html
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -23,6 +24,25 @@ STRETCH = None
 Item = QWidget | QLayout | str | None
 
 
+class _Hint(QLabel):
+    """A splitter does not ask how high wrapped text is, and would let it run over its neighbour."""
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self._claim_height()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._claim_height()
+
+    def _claim_height(self) -> None:
+        if self.isVisible():
+            room = QRect(0, 0, self.contentsRect().width(), 0)
+            self.setMinimumHeight(
+                self.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, self.text()).height()
+            )
+
+
 def describe(widget: QWidget, name: str, tip: str = "") -> None:
     """Its name for screen readers and its tooltip, where a user's text must not turn into markup."""
     widget.setAccessibleName(name)
@@ -31,7 +51,7 @@ def describe(widget: QWidget, name: str, tip: str = "") -> None:
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     """`role` names its look in the theme."""
-    result = QLabel(text)
+    result = _Hint(text) if wrap and role == "hint" else QLabel(text)
     result.setTextFormat(Qt.TextFormat.PlainText)
     result.setObjectName(role)
     result.setWordWrap(wrap)
