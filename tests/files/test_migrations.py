@@ -55,11 +55,13 @@ def built_by_hand(path):
     """The file's settings, handed straight to the document's constructors."""
     file = as_tuples(json.loads(path.read_bytes()))
     pinned = tuple(Method(**each) for each in file["comparison"]["pinned"])
+    parts = {"means": "axes", "contours": "percentages"}
+    always_drawn = {parts[layer] for layer in file["layers"] if layer in parts}
     document = Document(
         samples=samples_of(**file["samples"]),
         styles=tuple(ClassStyle(**each) for each in file["styles"]),
         method=Method(**file["method"]),
-        layers=frozenset(file["layers"]),
+        layers=frozenset(file["layers"]) | {"samples", "test"} | always_drawn,
         columns=file["columns"] and layout_of(**file["columns"]),
         test=file["test"] and samples_of(**file["test"]),
         scheme=Scheme(**file["scheme"]),

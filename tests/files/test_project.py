@@ -57,9 +57,7 @@ VERSION_1 = Project(
                 loss=((0, 1), (5, 0)),
                 reject=0.2,
             ),
-            layers=frozenset(
-                ["regions", "boundaries", "contours", "means", "shading", "misclassified", "truth", "legend"]
-            ),
+            layers=frozenset(LAYERS) - {"names", "histogram"},
             equal_axes=False,
             test=Samples(np.array([[7.0, 8.0]]), np.array([1]), ("好瓜", "new"), ("u", "v")),
             scheme=Scheme("k-fold", share=0.4, folds=2, seed=11),
@@ -162,7 +160,7 @@ def documents(draw):
     true_class = st.builds(TrueClass, shares, st.tuples(component) | several(component, 2))
     colours = st.integers(0, 2**24 - 1).map("#{:06x}".format)
     fields = {
-        "styles": several(st.builds(ClassStyle, colours, st.sampled_from(SHAPES)), count),
+        "styles": several(st.builds(ClassStyle, colours, st.sampled_from(SHAPES), st.booleans()), count),
         "method": methods,
         "layers": st.frozensets(st.sampled_from(LAYERS)),
         "equal_axes": st.booleans(),

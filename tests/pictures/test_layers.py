@@ -116,12 +116,12 @@ def test_rings_mark_the_wrong_samples_in_the_colour_of_the_decided_class(draw, r
         assert_same_points(rings(plot, name), THREE.points[wrong & (decisions == name)])
 
 
-def test_test_samples_are_hollow_and_get_rings_too(draw):
+def test_test_samples_are_hollow_and_only_they_get_rings(draw):
     test = Trees("oak", "elm", seed=1)
     fields = {"test": stored(*test.samples), "scheme": {"kind": "test-file"}}
     drawing = draw(*TWO.samples, ["misclassified"], **fields)
     assert drawing.legend["test sample (hollow)"].hollow
-    points, names = np.vstack([TWO.points, test.points]), np.append(TWO.names, test.names)
+    points, names = test.points, test.names
     for name in TWO.classes:
         assert_same_points(drawing.plot.markers(LOOKS[name]), TWO.of(name))
         assert_same_points(drawing.plot.markers(LOOKS[name]._replace(hollow=True)), test.of(name))

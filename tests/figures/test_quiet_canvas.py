@@ -1,0 +1,69 @@
+"""What the canvas leaves out, and what it adds on request, read from its marks."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from prviz.core.data.generators import generate
+from prviz.core.data.samples import Samples
+from prviz.core.evaluation.schemes import Scheme
+from prviz.document.analysis import analyse, evaluation_of
+from prviz.document.clusters import METHODS, find_clusters
+from prviz.document.document import blank_document, document_of
+from prviz.document.settings import Clustering
+from prviz.figures.figure import Resolution
+from prviz.figures.marks import Label, Lines, Scatter
+from prviz.scenes.canvas import canvas_figure
+from prviz.scenes.framing import home_view
+
+DOCUMENT = document_of(generate("blobs", 90, 2.0, seed=0))
+
+
+def drawn(analysis, kind):
+    view = home_view(analysis.document)
+    (plot,) = canvas_figure(analysis.document, view, analysis).plots
+    slow = plot.slow_marks(Resolution(view, 600, 400))
+    return [mark for mark in (*slow.under, *plot.marks, *slow.over) if isinstance(mark, kind)]
+
+
+def test_an_empty_canvas_has_no_legend():
+    document = blank_document()
+    assert not canvas_figure(document, home_view(document), analyse(document)).legend
+
+
+def test_names_are_on_request_and_lie_in_their_regions():
+    assert not drawn(analyse(DOCUMENT), Label)
+    analysis = analyse(DOCUMENT.but(layers=DOCUMENT.layers | {"names"}))
+    decided = {label.text: analysis.model.decide(label.places)[0] for label in drawn(analysis, Label)}
+    assert decided == {name: index for index, name in enumerate(DOCUMENT.classes)}
+
+
+def test_a_hidden_class_is_fitted_but_not_drawn():
+    first, *others = DOCUMENT.styles
+    analysis = analyse(DOCUMENT.but(styles=(replace(first, hidden=True), *others)))
+    assert len(analysis.model.samples) == 90
+    assert {mark.stroke.colour for mark in drawn(analysis, Lines)} == {"ink", *(s.colour for s in others)}
+    assert sum(len(mark.points) for mark in drawn(analysis, Scatter)) == 60 + 2
+
+
+def test_cross_validated_rings_wait_for_the_evaluation():
+    analysis = analyse(DOCUMENT.but(layers=frozenset({"samples", "misclassified"}), scheme=Scheme("k-fold")))
+    assert len(drawn(analysis, Scatter)) == 1
+    assert analysis.kept.evaluation is None
+    evaluation = evaluation_of(analysis)
+    wrong = evaluation.samples.points[evaluation.decisions != evaluation.samples.labels]
+    assert len(wrong)
+    np.testing.assert_array_equal(drawn(analysis, Scatter)[-1].points, wrong)
+
+
+def test_coincident_samples_are_counted():
+    points = np.array([[0, 0], [0, 0], [0, 0], [-2, 1], [2, 2.0]])
+    analysis = analyse(document_of(Samples(points, np.array([0, 0, 1, 0, 1]), ("A", "B"))))
+    assert [label.text for label in drawn(analysis, Label)] == ["×3"]
+
+
+def test_the_same_groups_have_the_same_colours_by_every_method():
+    points = generate("blobs", 60, 0.1, seed=0).points
+    runs = [find_clusters(points, Clustering(method, seed=seed)) for seed, method in enumerate(METHODS)]
+    assert len({tuple(run.labels) for run in runs}) > 1
+    assert len({tuple(run.styles[label] for label in run.labels) for run in runs}) == 1
