@@ -15,8 +15,11 @@ _MOST_SAMPLES = 100_000
 _STEP = 0.3  # of a marker's size
 
 
-def pile_marks(scatters: Sequence[Scatter], resolution: Resolution) -> list[Mark]:
-    """To go under `scatters`: covered samples peep out like cards in a pile. A few piles are counted too."""
+def pile_marks(scatters: Sequence[Scatter], resolution: Resolution, upright: bool) -> list[Mark]:
+    """To go under `scatters`: covered samples peep out like cards in a pile. A few piles are counted too.
+
+    An `upright` pile does not lean, so that with one feature it stays at its value.
+    """
     view = resolution.view
     in_view = sum(count_in_view(each.points, view) for each in scatters)
     if not 1 < in_view <= (CROWD if resolution.draft else _MOST_SAMPLES):
@@ -35,10 +38,11 @@ def pile_marks(scatters: Sequence[Scatter], resolution: Resolution) -> list[Mark
     order = np.lexsort([kinds == kinds[tops[piles]], ~is_top, piles])
     depths = np.arange(len(order)) - (np.cumsum(counts) - counts)[piles[order]]
     step = max(_STEP * markers[0].size, 2) * view.span / (resolution.width, resolution.height)
+    lift = step * (0, 1) if upright else step
     marks: list[Mark] = []
     for depth in range(_MOST_BEHIND, 0, -1):
         behind = order[depths == depth]
-        marks.append(Scatter(points[behind] + depth * step, markers, kinds[behind]))
+        marks.append(Scatter(points[behind] + depth * lift, markers, kinds[behind]))
     several = np.flatnonzero(counts > 1)
     if len(several) <= _MOST_COUNTED_PILES:
         for pile in several.tolist():

@@ -147,7 +147,7 @@ def _analysis_marks(analysis: Analysis, index: int, size: float, resolution: Res
         slow = _overlaid(
             analysis, is_crowded(count_in_sight(groups, resolution.view), resolution), resolution
         )
-    slow.under += pile_marks(sample_markers(groups, space.drawn.styles, size), resolution)
+    slow.under += pile_marks(sample_markers(groups, space.drawn.styles, size), resolution, space.is_line)
     return slow
 
 

@@ -48,7 +48,7 @@ def cluster_marks(clusters: Clusters, space: Space, size: float, resolution: Res
             markers = _soft_markers(places, clusters.run.responsibilities(clusters.step), styles, size)
         else:
             markers = class_markers(places, clusters.labels, styles, size)
-        slow.under += pile_marks([markers], resolution)
+        slow.under += pile_marks([markers], resolution, space.is_line)
         slow.over.append(markers)
     if crowded:
         slow.over += with_halos(boundaries)

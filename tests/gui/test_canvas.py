@@ -146,7 +146,11 @@ def test_the_settled_picture_has_no_wrong_pixel_and_no_gap(user, classifier, sca
         "Decision regions",
         "Boundaries",
         "Density contours",
-        "Means and principal axes",
+        "Means",
+        "Principal axes",
+        "Percentages on contours",
+        "Names of regions",
+        "Show A",
         "Posterior shading",
         "Misclassified samples",
     ],
@@ -161,7 +165,7 @@ def test_each_layer_toggles(drawn, layer):
 
 
 def test_a_crowd_is_drawn_in_its_classes_colours(user):
-    user.start_with(generate("blobs", 30_000, 0.4, 0), layers=frozenset())
+    user.start_with(generate("blobs", 30_000, 0.4, 0), layers=frozenset({"samples"}))
     for index, style in enumerate(user.document.styles):
         centre = user.document.samples.points[index::3].mean(axis=0)
         colour = user.canvas.grab().toImage().pixelColor(user.place(centre))
@@ -172,7 +176,7 @@ def test_the_screen_shows_the_rings_of_many_classes(user):
     centres = np.indices((5, 4)).reshape(2, -1).T * 3.0
     points = centres.repeat(12, axis=0) + np.random.default_rng(0).normal(size=(240, 2))
     samples = prviz.Samples.from_labels(points, np.arange(20).repeat(12))
-    user.start_with(samples, method=Method("nearest-mean"), layers=frozenset({"misclassified"}))
+    user.start_with(samples, method=Method("nearest-mean"), layers=frozenset({"samples", "misclassified"}))
     user.canvas.notices.banner.hide()
     decisions, picture = prviz.fit(samples, "nearest-mean").predict(points), user.picture()[::-1].astype(int)
     wrong = np.flatnonzero(decisions != samples.labels)

@@ -104,6 +104,8 @@ def test_a_loss_matrix_of_three_classes_needs_no_scrolling(drawn):
 
 
 def test_the_legend_names_the_ellipses_of_a_mixture(drawn):
+    drawn.click("Layers")
+    drawn.click("Principal axes")
     before = {key.text for key in drawn.canvas.figure.legend}
     drawn.choose("Classifier", "Gaussian mixture")
     assert {key.text for key in drawn.canvas.figure.legend} - before == {"component"}

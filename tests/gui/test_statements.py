@@ -22,9 +22,10 @@ def pixels_near(user, point):
     return [image.pixel(place.x() + across, place.y() + down) for across in steps for down in steps]
 
 
-def changed_by_the_means_layer(user, *points):
+def changed_by_layers(user, layers, *points):
     before = [pixels_near(user, point) for point in points]
-    user.click("Means and principal axes")
+    for layer in layers:
+        user.click(layer)
     return [pixels_near(user, point) != earlier for point, earlier in zip(points, before, strict=True)]
 
 
@@ -40,7 +41,7 @@ def test_a_linkage_draws_its_centroids(user):
     samples = Samples.from_labels([*(square - 3), *(square + 3)])
     user.start_with(samples, mode="cluster", clustering=Clustering("single", 2), layers=frozenset())
     user.click("Layers")
-    assert changed_by_the_means_layer(user, (-3, -3), (3, 3), (0, 0)) == [True, True, False]
+    assert changed_by_layers(user, ["Means"], (-3, -3), (3, 3), (0, 0)) == [True, True, False]
 
 
 @pytest.mark.parametrize("equal_axes", [True, False])
@@ -49,7 +50,7 @@ def test_tilted_principal_axes_are_drawn_only_with_equal_scales(user, equal_axes
     user.start_with(Samples.from_labels(points, "AAAA"), layers=frozenset(), equal_axes=equal_axes)
     user.click("Layers")
     mean, on_the_long_axis = (0, 0), (4, 1)
-    assert changed_by_the_means_layer(user, mean, on_the_long_axis) == [True, equal_axes]
+    assert changed_by_layers(user, ["Means", "Principal axes"], mean, on_the_long_axis) == [True, equal_axes]
 
 
 def test_pinning_the_bayes_rule_pins_that_rule_until_the_truth_goes(user):
