@@ -17,7 +17,6 @@ from prviz.plot.painting import Viewport, fill_rings
 from prviz.plot.style import LARGE, NORMAL, SMALL, Style, printable
 
 TICK_SIZE = SMALL + 1
-_LEGEND_ROW = 20
 
 
 class _Text(NamedTuple):
@@ -96,7 +95,7 @@ class Page:
 
 
 def lay_out(figure: Figure, width: int, height: int, style: Style, steady: bool = False) -> Page:
-    """With `steady`, the margins have room to spare, so that panning or a first sample seldom moves the plot."""
+    """With `steady`, the left margin has room to spare, so that panning seldom moves the plot."""
     page, unit = Page(style), style.scale
     box = QRectF(0, 0, width, height).adjusted(6 * unit, 6 * unit, -14 * unit, -4 * unit)
     plots = figure.plots
@@ -109,8 +108,7 @@ def lay_out(figure: Figure, width: int, height: int, style: Style, steady: bool 
         centre = QPointF(heading.center().x(), box.top() + 13 * unit)
         page.texts.append(_Text(figure.title, centre, heading.width(), LARGE, bold=True))
         box.setTop(box.top() + 27 * unit)
-    legend = _lay_out_legend(page, figure, box, heading.center().x())
-    box.setTop(box.top() + max(legend, _LEGEND_ROW * unit if steady else 0) + 3 * unit)
+    box.setTop(box.top() + _lay_out_legend(page, figure, box, heading.center().x()) + 3 * unit)
 
     columns = figure.columns or _best_columns(len(plots), box)
     rows = math.ceil(len(plots) / columns)
@@ -198,7 +196,7 @@ def _swatch_width(entry: LegendEntry) -> float:
 def _lay_out_legend(page: Page, figure: Figure, room: QRectF, centre: float) -> float:
     """Centred rows above the plots, where they hide no sample. Returns their height."""
     unit, metrics = page.style.scale, page.style.metrics()
-    gap, pitch = 16 * unit, _LEGEND_ROW * unit
+    gap, pitch = 16 * unit, 20 * unit
     entries = []
     for entry in figure.legend:
         text = metrics.elidedText(

@@ -8,6 +8,7 @@ from prviz.document.space import space_of
 from prviz.figures.notation import decimals_for
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.plot.painting import Viewport
+from prviz.scenes.samples import not_hidden
 
 REACH = 7
 
@@ -15,10 +16,9 @@ REACH = 7
 def pickable(document: Document) -> Floats:
     """Where each sample is drawn, or NaN if it is hidden, which is near nothing."""
     drawn = space_of(document).drawn.samples
-    hidden = np.array([*(style.hidden and document.mode == "classify" for style in document.styles), False])
-    if "samples" not in document.layers:
-        hidden[:] = True
-    return np.where(hidden[drawn.labels, None], np.nan, drawn.points) if hidden.any() else drawn.points
+    shown = not_hidden(drawn.labels, document.styles if document.mode == "classify" else ())
+    shown &= "samples" in document.layers
+    return drawn.points if shown.all() else np.where(shown[:, None], drawn.points, np.nan)
 
 
 def nearest(points: Floats, pointer: Pointer, reach: float = REACH) -> int | None:

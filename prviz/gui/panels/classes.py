@@ -1,5 +1,7 @@
 """The classes: choose, add, rename, recolour and delete them."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QWidget
@@ -8,7 +10,7 @@ from prviz.core.basics.limits import MAX_CLASSES
 from prviz.core.basics.wording import counted
 from prviz.document.class_edits import add_class, delete_class, rename_class, restyle_class
 from prviz.document.document import Document
-from prviz.document.styles import COLOURS, ClassStyle
+from prviz.document.styles import COLOURS
 from prviz.gui.appearance.icons import marker_icon
 from prviz.gui.appearance.theme import theme
 from prviz.gui.panels.panel import Panel
@@ -59,7 +61,7 @@ class ClassRow(QWidget):
             QColorDialog.setCustomColor(slot, QColor(colour))
         chosen = QColorDialog.getColor(QColor(style.colour), self, "Class colour")
         if chosen.isValid():
-            style = ClassStyle(chosen.name(), style.shape)
+            style = replace(style, colour=chosen.name())
             self._session.apply(
                 "Recolour Class", lambda document: restyle_class(document, self._index, style)
             )
