@@ -14,7 +14,7 @@ from prviz.gui.window.main_window import MainWindow
 
 # For each picture: an example, the open tab, and changes to the document.
 SCENES = {
-    "window": ("penguins", "evaluate", {"notes": ""}),
+    "window": ("penguins", "explain", {"notes": "", "probe": (44.0, 4100.0)}),
     "compare": ("covariance-modes", None, {}),
     "section": ("least-error", "section", {}),
     "clusters": ("local-minimum", "clusters", {}),

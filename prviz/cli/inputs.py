@@ -43,16 +43,18 @@ def read_project(flags: Namespace) -> tuple[Project, int]:
         raise PrvizError("Name either a FILE or an --example.")
     paths = [find_example(flags.example).path] if flags.example else flags.files
     if not any(map(is_project, paths)):
-        return _read_tables(paths, recipe_of(flags))
+        # Test samples in a project may have been projected already, and then only such samples match them.
+        keeps_features = not any(map(is_project, getattr(flags, "test", None) or ()))
+        return _read_tables(paths, recipe_of(flags), keeps_features)
     if len(paths) > 1 or recipe_of(flags) != Recipe():
         raise PrvizError("A project is complete in itself: name it alone, with no options for columns.")
     return open_project(paths[0]), 0
 
 
-def _read_tables(paths: Sequence[Path], recipe: Recipe) -> tuple[Project, int]:
+def _read_tables(paths: Sequence[Path], recipe: Recipe, keeps_features: bool) -> tuple[Project, int]:
     reading = read_tables(paths, recipe)
     document = with_layout(document_of(reading.samples), reading.layout)
-    if recipe.project and len(reading.layout.features) <= MAX_FEATURES:
+    if recipe.project and keeps_features and len(reading.layout.features) <= MAX_FEATURES:
         # Cross-validation needs the features themselves, to learn the projection again in each fold.
         whole = read_tables(
             paths, replace(recipe, project=None, x=None, y=None, features=recipe.features or "all")
@@ -90,7 +92,8 @@ def with_model_flags(document: Document, flags: Namespace) -> Document:
     method = method.with_options(**method.kind.check_options(method.values | given)).but(**rule)
     method.check(len(document.classes))
     # What the flags ask for must be what is drawn and reported.
-    return document.but(method=method, mode="classify", comparison=document.comparison.but(show="off"))
+    comparison = document.comparison.but(show="off")
+    return document.but(method=method, mode="classify", comparison=comparison, moved_threshold=None)
 
 
 def _with_true_priors(document: Document, priors: Any) -> Document:

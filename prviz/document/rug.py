@@ -24,8 +24,11 @@ def rug_depth(document: Document) -> float:
 def _row_count(document: Document) -> int:
     if document.mode == "cluster":
         return 1
-    unlabelled = document.samples.counts.sum() < len(document.samples)
-    return max(len(document.classes) + int(unlabelled), 1)
+    strangers = document.samples.counts.sum() < len(document.samples)
+    if (test := document.test) is not None:
+        strangers |= test.counts.sum() < len(test) or not set(test.classes) <= set(document.classes)
+    # Samples of no class, or of one that only the test file has, share the last row.
+    return max(len(document.classes) + int(strangers), 1)
 
 
 def _in_rows(samples: Samples, document: Document) -> Samples:

@@ -91,6 +91,14 @@ def drawn_features(document: Document) -> tuple[int, ...]:
     return () if document.viewpoint.projection else document.viewpoint.drawn
 
 
+def axes_key(document: Document) -> object:
+    """When this changes, a place in the old picture means nothing in the new one."""
+    if document.viewpoint.projection is None:
+        return drawn_features(document)
+    has_failed = bool(space_of(document).notes)
+    return document.viewpoint.projection, used_features(document), has_failed
+
+
 def sees_projection(document: Document) -> bool:
     return document.viewpoint.projection is not None and document.viewpoint.sees == "drawn"
 
@@ -174,18 +182,18 @@ def _unprojected(document: Document) -> Document:
     return document.but(viewpoint=document.viewpoint.but(projection=None))
 
 
-def _projected(document: Document, used: Document, method: str) -> _Coordinates:
+def _projected(document: Document, whole: Document, method: str) -> _Coordinates:
     """It is learned without the held-out samples."""
-    training = used.samples if document.mode == "cluster" else split_samples(used)[0]
+    training = whole.samples if document.mode == "cluster" else split_samples(whole)[0]
     projection = learn_projection(method, training)
-    projected = used.but(
-        samples=projection.of(used.samples), test=None if used.test is None else projection.of(used.test)
+    projected = whole.but(
+        samples=projection.of(whole.samples), test=None if whole.test is None else projection.of(whole.test)
     )
     drawn = projected
     if method == "fisher":
         drawn = projected.but(samples=_with_shares(projected.samples, projection.of(training), training))
     plane = plane_along(np.array(projection.axes), np.array(projection.centre), training.points)
-    seen = projected if sees_projection(document) else used
+    seen = projected if sees_projection(document) else whole
     return _Coordinates(document, used_features(document), seen, drawn, plane)
 
 

@@ -55,7 +55,7 @@ def adopt_truth(document: Document, model: Model, view: View) -> Document:
             f"True distributions can have up to {MOST_TRUE_FEATURES} features, not {features:,}."
         )
     if model.samples.features != document.samples.features:
-        model = fit(document.samples)
+        model = replace(fit(document.samples), rule=model.rule)
     fitted = (model.samples.counts > 0) | (not model.fitted)
     mixtures = model.scorer.mixtures or fit(model.samples).scorer.mixtures
     priors = model.rule.priors if fitted.all() and len(model.rule.live) else np.full(count, 1 / count)

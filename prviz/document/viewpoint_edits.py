@@ -10,14 +10,15 @@ from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_COORDINATE
 from prviz.document.document import Document, suits_equal_scales
 from prviz.document.settings import Section, Viewpoint
-from prviz.document.space import drawn_features, slice_point, space_of, used_features
+from prviz.document.space import axes_key, drawn_features, slice_point, space_of, used_features
 
 
 def draw_features(document: Document, across: int, up: int) -> Document:
     """A feature outside the chosen set takes the place of the one that was drawn."""
     old, sees = document.viewpoint.drawn, document.viewpoint.sees
     if isinstance(sees, tuple) and not {across, up} <= set(sees):
-        sees = "drawn" if len(sees) < 3 else tuple(sorted(set(sees) - set(old) | {across, up}))
+        hidden = set(sees) - set(old)
+        sees = tuple(sorted(hidden | {across, up})) if len(sees) > 2 else "drawn"
     return _with_viewpoint(document, document.viewpoint.but(drawn=(across, up), sees=sees, projection=None))
 
 
@@ -39,10 +40,15 @@ def let_classifier_see(document: Document, sees: Literal["drawn", "all"] | Colle
     if not sees:
         raise PrvizError("Choose at least one feature.")
     chosen = tuple(sorted(sees))
-    kept = [feature for feature in viewpoint.drawn if feature in chosen]
-    across, up, *_ = dict.fromkeys([*kept, *chosen]) if len(chosen) > 1 else viewpoint.drawn
+    drawn = viewpoint.drawn
+    if len(chosen) > 1:
+        # Drawn features that are chosen stay, and the first of the others fill up.
+        candidates = [each for each in drawn if each in chosen] + [
+            each for each in chosen if each not in drawn
+        ]
+        drawn = candidates[0], candidates[1]
     projection = viewpoint.projection if len(chosen) > 2 else None
-    return _with_viewpoint(document, viewpoint.but(drawn=(across, up), sees=chosen, projection=projection))
+    return _with_viewpoint(document, viewpoint.but(drawn=drawn, sees=chosen, projection=projection))
 
 
 def project(document: Document, method: str | None) -> Document:
@@ -84,6 +90,16 @@ def pin_point(document: Document, point: Floats) -> Document:
     return pin_probe(slice_through(document, through), space_of(document).places(point[None])[0])
 
 
+def without_stale_threshold(before: Document, after: Document) -> Document:
+    """A moved threshold is one of a particular model's. Under another, its number would mean another."""
+    if after.moved_threshold is None or after.moved_threshold != before.moved_threshold:
+        return after
+    holds_out = "hold-out" in (before.scheme.kind, after.scheme.kind)
+    same_data = (before.samples, before.truth) == (after.samples, after.truth)
+    same_fit = before.method == after.method and (before.scheme == after.scheme or not holds_out)
+    return after if same_data and same_fit else after.but(moved_threshold=None)
+
+
 def why_no_new_samples(document: Document) -> str:
     count, drawn = len(document.samples.features), len(drawn_features(document))
     if drawn == count:
@@ -101,10 +117,7 @@ def _with_viewpoint(document: Document, viewpoint: Viewpoint) -> Document:
     """What was placed in the old picture, or among the old features, is dropped."""
     result = document.but(viewpoint=viewpoint)
     before, after = space_of(document), space_of(result)
-    if (drawn_features(document), document.viewpoint.projection) != (
-        drawn_features(result),
-        viewpoint.projection,
-    ):
+    if axes_key(document) != axes_key(result):
         equal = viewpoint.projection is not None and suits_equal_scales(after.drawn.samples.points)
         result = result.but(probe=None, section=Section(), moved_threshold=None, equal_axes=equal)
     if before.seen.samples.features != after.seen.samples.features and document.clustering.start == "placed":

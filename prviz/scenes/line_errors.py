@@ -46,7 +46,7 @@ def error_marks(
                 _area_label(f"{model.samples.classes[index]}: {text}", rings, styles[index].colour, view)
             )
     extra = _extra(analysis, source, x, best, decided)
-    if extra and not table[:, -1].any():
+    if extra and not _rejected(table) and not _rejected(least):
         middle = max(extra, key=lambda ring: np.ptp(ring[:, 1])).mean(axis=0)
         labels.append(Label(f"extra: {_amount(rule, table - least)}", middle + np.array([[0, 0], [0, 0.1]])))
     return [*areas, Areas(extra, EXTRA)], labels
@@ -58,8 +58,8 @@ def _tables(analysis: Analysis, model: Model, source: Model) -> tuple[Floats, Fl
         errors = interval_errors(source, source.rule_intervals, model.intervals)
         assert errors is not None
         return errors.best, errors.decided
-    best, decided = (true_confusion(analysis.truth, each) for each in (replace(source, moved=None), model))
-    return np.column_stack([best.matrix, best.rejected]), np.column_stack([decided.matrix, decided.rejected])
+    least, own = (true_confusion(analysis.truth, each) for each in (replace(source, moved=None), model))
+    return np.column_stack([least.matrix, least.rejected]), np.column_stack([own.matrix, own.rejected])
 
 
 def _headline(source: Model, least: Floats, table: Floats, view: View) -> list[Mark]:
@@ -67,14 +67,18 @@ def _headline(source: Model, least: Floats, table: Floats, view: View) -> list[M
     whose = "by the fitted densities" if source.fitted else "by the true densities"
     name = "Error" if rule.loss is None else "Risk"
     text = f"{name} {whose}: {_amount(rule, table)}"
-    if rejected := table[:, -1].sum():
+    if rejected := _rejected(table):
         text += f", without the {percent(rejected, 2)} that are rejected"
-    elif _amount(rule, table) != _amount(rule, least):
+    elif not _rejected(least) and _amount(rule, table) != _amount(rule, least):
         text += f". The least possible is {_amount(rule, least)}."
     corner = np.array([[view.x0, view.y1]])
     short = f"{name} {_amount(rule, table)}"
     # The short one finds room only if the long one did not.
     return [Label(each, corner, anchor=(0, -0.15), small=False) for each in (text, short)]
+
+
+def _rejected(table: Floats) -> float:
+    return float(table[:, -1].sum())
 
 
 def _amount(rule: Rule, table: Floats) -> str:

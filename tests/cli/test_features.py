@@ -6,7 +6,10 @@ import numpy as np
 import pytest
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
-from prviz import Truth, export_figure
+from prviz import Truth, export_figure, read_samples
+from prviz.document.document import document_of
+from prviz.files.project.disk import save_project
+from prviz.files.project.project import Project
 
 LABELS = np.arange(60) % 3
 NOISE = np.random.default_rng(0).normal(size=(60, 30)).round(3)
@@ -23,6 +26,12 @@ def test_a_projection_of_noise_is_no_better_than_chance(prviz):
     assert result["train"]["errors"] < 20
     assert result["cross_validation"]["errors"] > 33
     assert result["features"] == ["Fisher discriminant 1", "Fisher discriminant 2"]
+
+
+def test_projected_samples_in_a_project_still_serve_as_a_test_file(prviz, folder):
+    save_project(folder / "flat.prviz", Project(document_of(read_samples("noise.csv", project="pca"))))
+    result = json.loads(prviz("report noise.csv --project pca --test flat.prviz --json").out)
+    assert result["test"] == result["train"]
 
 
 def test_a_point_has_every_feature(prviz):

@@ -21,7 +21,9 @@ def test_the_first_click_draws_and_a_number_key_changes_the_class(user):
 
 
 def test_the_boundary_moves_during_a_drag_which_is_one_step(user):
-    user.start_with(prviz.Samples.from_labels([(-2, 0), (2, 0)], "AB"), layers=frozenset({"regions"}))
+    user.start_with(
+        prviz.Samples.from_labels([(-2, 0), (2, 0)], "AB"), layers=frozenset({"regions", "samples"})
+    )
     before, seen = user.document, []
     user.drag((2, 0), (1, 0), (-1, 0), during=lambda: seen.append(user.class_shown_at((-0.8, 1))))
     assert seen == [1]

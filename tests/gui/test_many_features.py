@@ -9,11 +9,15 @@ from PySide6.QtWidgets import QListWidget
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from prviz import Samples, fit
-from prviz.core.data.samples import subset
+from prviz.core.data.samples import subset, with_features
 from prviz.core.evaluation.schemes import Scheme
+from prviz.document.document import document_of
 from prviz.document.method import Method
 from prviz.document.settings import Viewpoint
+from prviz.document.viewpoint_edits import let_classifier_see
 from prviz.files.project import open_project, save_project
+from prviz.files.project.project import Project
+from prviz.files.project.test_samples import read_test_samples
 from prviz.files.tables import samples_as_csv
 from tests.user import tint
 
@@ -92,6 +96,30 @@ def test_a_typed_point_has_every_feature(wide):
     )
     wide.fill("Every feature of the point", "1, 2")
     assert "Type 4 numbers" in wide.tab.problem.text()
+
+
+def test_pasted_and_test_columns_are_matched_by_name(wide):
+    wide.clipboard.setText("d\tc\tb\ta\tclass\n4.5\t3.5\t2.5\t1.5\tclass 0\n8.5\t7.5\t6.5\t5.5\tclass 1")
+    wide.press("Ctrl+V")
+    assert wide.document.samples.points[-2].tolist() == [1.5, 2.5, 3.5, 4.5]
+    save_project(wide.folder / "test.prviz", Project(document_of(with_features(SAMPLES, [3, 2, 1, 0]))))
+    assert read_test_samples([wide.folder / "test.prviz"], wide.document) == SAMPLES
+
+
+def test_a_truth_keeps_the_priors_when_only_two_features_are_seen(user):
+    user.start_with(SAMPLES, viewpoint=Viewpoint(sees="drawn"), method=Method(priors=(0.8, 0.1, 0.1)))
+    user.click("Densities")
+    user.click("Adopt fitted Gaussians")
+    assert [each.prior for each in user.document.truth.classes] == pytest.approx([0.8, 0.1, 0.1])
+
+
+def test_the_view_follows_a_projection_of_other_features(user):
+    user.start_with(
+        replace(SAMPLES, points=SAMPLES.points * [100, 1, 1, 1]), viewpoint=Viewpoint(projection="pca")
+    )
+    user.session.apply("Choose", lambda document: let_classifier_see(document, [1, 2, 3]))
+    user.settle()
+    assert user.canvas.view.span.max() < 20
 
 
 def test_edits_that_make_no_sense_are_disabled_and_say_why(wide):

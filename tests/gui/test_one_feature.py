@@ -5,7 +5,7 @@ import pytest
 from PySide6.QtGui import QColor
 from scipy.stats import norm
 
-from prviz import Samples
+from prviz import Samples, fit
 from prviz.core.classifiers.catalogue import CLASSIFIERS
 from prviz.document.document import blank_document
 from prviz.document.method import Method
@@ -89,6 +89,22 @@ def test_a_moved_threshold_changes_the_training_error_and_is_saved(user):
     assert "3 of 8 samples" in user.headline
     save_project(user.folder / "line.prviz", user.window.project())
     assert open_project(user.folder / "line.prviz").document == user.document
+
+
+def test_a_moved_threshold_goes_with_the_model_that_it_belonged_to(user):
+    user.start_with(SAMPLES, method=Method(options={"gaussian": {"covariance": "shared"}}))
+    user.drag((user.session.analysis.model.thresholds()[0], 0.9), (1.8, 0.9))
+    user.click("full covariance")
+    assert user.session.analysis.model.thresholds().tolist() == fit(SAMPLES).thresholds().tolist()
+    user.press("Ctrl+Z")
+    user.click("Put the threshold back")
+    assert user.document.moved_threshold is None
+
+
+def test_no_least_error_is_named_that_only_rejecting_reaches(user):
+    user.start_with(SAMPLES, truth=TRUTH, method=Method("nearest-mean", reject=0.2))
+    assert "true densities" in texts(user)
+    assert "least possible" not in texts(user)
 
 
 def test_with_a_loss_the_curves_cross_at_the_threshold_and_the_areas_are_the_risk(bells):

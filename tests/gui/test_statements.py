@@ -77,7 +77,7 @@ def test_pinning_the_bayes_rule_pins_that_rule_until_the_truth_goes(user):
     assert int(re.search(decided_as_first, pinned)[1]) == 0
 
     user.click("Densities")
-    user.click("Remove")
+    user.click("Remove densities")
     assert user.document.comparison.pinned == ()
     assert len(user.canvas.viewports) == 1
 

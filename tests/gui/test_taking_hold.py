@@ -72,6 +72,13 @@ def test_hidden_samples_cannot_be_erased_or_selected(user):
     assert user.document.samples.counts.tolist() == [3, 2]
 
 
+def test_a_pinned_point_goes_to_a_sample_that_is_clicked(user):
+    user.start_with(PAIRS)
+    user.press("V")
+    user.tap((0, 0.5), (3, 1))
+    assert "At (3, 1), decide B" in user.read("Worked decision")
+
+
 def test_the_headline_says_what_it_was_counted_on_and_changes_that(drawn):
     samples, headline = drawn.document.samples, drawn.window.headline
     assert drawn.headline.startswith("Training error")
@@ -114,6 +121,13 @@ def test_a_chart_or_a_table_fills_the_window_and_goes_back(drawn, name):
     drawn.press("Esc")
     assert drawn.canvas.isVisible()
     assert drawn.canvas.size() == size
+
+
+def test_a_long_hint_stays_clear_of_its_chart(user):
+    user.window.resize(1366, 700)
+    user.open_example("penguins")
+    assert "biases" in user.tab.hint.text()
+    assert user.tab.hint.geometry().top() > user.tab.chart.geometry().bottom()
 
 
 def test_the_window_fits_960_by_540_and_the_canvas_keeps_half_of_it(drawn):

@@ -6,9 +6,11 @@ from typing import Literal
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import counted
+from prviz.core.data.named_axes import default_features
 from prviz.core.data.samples import Samples
 from prviz.core.evaluation.class_pairing import pair_classes
 from prviz.document.document import Document
+from prviz.document.sample_edits import matching_features
 from prviz.files.project.columns import layout_of
 from prviz.files.project.disk import is_project, open_project
 from prviz.files.tables import Recipe, extract, extract_like, load_test_files
@@ -27,7 +29,11 @@ def read_test_samples(paths: Sequence[Path], document: Document, encoding: str |
 
 def _read(paths: Sequence[Path], document: Document, encoding: str | None) -> Samples:
     if len(paths) == 1 and is_project(paths[0]):
-        return pair_classes(open_project(paths[0]).document.samples, document.samples, by_order=False)
+        test = open_project(paths[0]).document.samples
+        # The names x and y say nothing of what a feature measures.
+        if document.samples.features != default_features(len(test.features)):
+            test = matching_features(test, document)
+        return pair_classes(test, document.samples, by_order=False)
     source, layout = load_test_files(paths, encoding), layout_of(document)
     features: Literal["all"] | None = None if len(document.samples.features) == 2 else "all"
     reading = extract(source, Recipe(features=features)) if layout is None else extract_like(source, layout)

@@ -63,6 +63,7 @@ QLineEdit#name:hover { border-color: palette(mid) }
 QLineEdit#name:focus { border-color: palette(highlight); background: palette(base) }
 QLineEdit[refused="true"], QLineEdit#name[refused="true"] { border: 2px solid PROBLEM; border-radius: 3px }
 *[small="true"], QTextBrowser { font-size: SMALL }
+QTextBrowser[enlarged="true"] { font-size: HUGE }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0 }
 QLabel#hint { color: palette(placeholder-text) }
 QLabel#problem { color: PROBLEM }
@@ -126,6 +127,7 @@ class Theme(QObject):
         )
         sheet = sheet.replace("SMALL", f"{max(small, 0.85 * font.pointSizeF()):.2f}pt")
         sheet = sheet.replace("LARGE", f"{1.4 * font.pointSizeF():.2f}pt")
+        sheet = sheet.replace("HUGE", f"{1.7 * font.pointSizeF():.2f}pt")
         self._application.setStyleSheet(sheet.replace("NOTE", themed(_NOTE)))
         self.changed.emit()
 

@@ -6,10 +6,11 @@ import numpy as np
 from PySide6.QtCore import QRect, QTimer, Signal
 
 from prviz.core.basics.arrays import Floats, Ints
+from prviz.core.basics.wording import name_list
 from prviz.core.plane.view import View, view_of
 from prviz.document.analysis import Analysis
 from prviz.document.document import Document
-from prviz.document.space import Space, drawn_features, space_of
+from prviz.document.space import Space, axes_key, space_of
 from prviz.document.viewpoint_edits import why_no_new_samples
 from prviz.figures.figure import Figure
 from prviz.gui.canvas.ghost import Ghost
@@ -29,9 +30,11 @@ _SLOW_PICTURE = 0.15
 _LONGEST_FRAME_MS = 25
 
 
-def _axes_of(document: Document) -> object:
-    """When this changes, the old view and the old picture mean nothing."""
-    return drawn_features(document), document.viewpoint.projection
+def _hidden_notes(document: Document) -> list[str]:
+    hidden = [name for name, style in zip(document.classes, document.styles, strict=True) if style.hidden]
+    return (
+        [f"Hidden, but still counted: {name_list(hidden)}."] if hidden and document.mode == "classify" else []
+    )
 
 
 class DocumentView(FigureView):
@@ -43,7 +46,7 @@ class DocumentView(FigureView):
         self.notices = Notices(self)
         self.tab_marks = TabMarks()
         self._ghost: Ghost | None = None
-        self._drawn_axes = _axes_of(session.document)
+        self._drawn_axes = axes_key(session.document)
         self._slow_marks_are_due = False
         self._coarseness, self._slow = _FINEST_DRAFT, False
         self._settle = QTimer(self, singleShot=True)
@@ -89,7 +92,8 @@ class DocumentView(FigureView):
         self.reveal(self.places[rows])
 
     def zoom(self, factor: float) -> None:
-        self.look_at(self.view.zoomed(self.view.centre, factor), moving=True)
+        if self.isVisible():  # a chart may be filling the window
+            self.look_at(self.view.zoomed(self.view.centre, factor), moving=True)
 
     def export_figure(self, analysis: Analysis, legend: bool = False) -> Figure:
         """What the canvas shows, with a legend even if that layer is off."""
@@ -150,7 +154,7 @@ class DocumentView(FigureView):
         self.notices.banner.hide()
         self._settle.stop()
         self.worker.interrupt()
-        if (axes := _axes_of(self.session.document)) != self._drawn_axes:
+        if (axes := axes_key(self.session.document)) != self._drawn_axes:
             self._drawn_axes, self.view = axes, home_view(self.session.document)
             self._forget()
         self.view = framed(self.view, self.space)
@@ -172,7 +176,7 @@ class DocumentView(FigureView):
 
     def _forget(self) -> None:
         self.worker.cancel()
-        self.backdrops, self._drawn_axes = (), _axes_of(self.session.document)
+        self.backdrops, self._drawn_axes = (), axes_key(self.session.document)
 
     def _figure(self) -> Figure:
         tab_marks = self.tab_marks._replace(marks=())
@@ -220,6 +224,5 @@ class DocumentView(FigureView):
         if analysis is None:
             self.notices.show_notes([self.session.problem] if self.session.problem else [])
         else:
-            self.notices.show_notes(
-                [*analysis.notes, *of_the_picture] if len(analysis.document.samples) else []
-            )
+            notes = [*analysis.notes, *of_the_picture, *_hidden_notes(analysis.document)]
+            self.notices.show_notes(notes if len(analysis.document.samples) else [])

@@ -179,8 +179,8 @@ class Enclose(Gesture):
         if self.moved:
             session.select(np.union1d(kept, inside_polygon(to_pixels(self.places), to_pixels(self._outline))))
         elif (row := nearest(self.places, self.start)) is not None:
-            if self.space.is_slice and not _extends(self.start):
-                session.apply("Move Slice", lambda document: _through_sample(document, row))
+            if not _extends(self.start) and (self.space.is_slice or self.before.probe):
+                session.apply("Go to a Sample", lambda document: _at_sample(document, row))
             session.select(np.setxor1d(kept, [row]))
         elif len(session.selection):
             session.select(kept)
@@ -257,10 +257,12 @@ def gesture_for(canvas: GestureTarget, tool: str, pointer: Pointer, button: Qt.M
     return plain if dense and tool != "add" else Move(canvas, pointer, np.array([row]), plain)
 
 
-def _through_sample(document: Document, row: int) -> Document:
-    """A pinned point goes there too, since only on that slice is the sample's own decision explained."""
-    sliced = slice_through(document, document.samples.points[row])
-    return pin_probe(sliced, space_of(document).drawn.samples.points[row]) if document.probe else sliced
+def _at_sample(document: Document, row: int) -> Document:
+    """The slice and a pinned point go there, so that it is the sample's own decision that is explained."""
+    space = space_of(document)
+    if space.is_slice:
+        document = slice_through(document, document.samples.points[row])
+    return pin_probe(document, space.drawn.samples.points[row]) if document.probe else document
 
 
 def _extends(pointer: Pointer) -> bool:

@@ -8,7 +8,13 @@ from PySide6.QtGui import QGuiApplication
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import counted
 from prviz.core.data.samples import UNLABELLED, subset
-from prviz.document.sample_edits import add_samples, append_samples, relabel_samples, remove_samples
+from prviz.document.sample_edits import (
+    add_samples,
+    append_samples,
+    matching_features,
+    relabel_samples,
+    remove_samples,
+)
 from prviz.files.tables import Recipe, extract, load_text, samples_as_text
 from prviz.gui.commands.files import FileCommands
 from prviz.gui.dialogs.waiting import wait_for
@@ -72,7 +78,7 @@ class EditCommands:
         if reading is None or not fits or not (clear or bare) or (not before and not bare):
             self._files.import_source(source, None, None, always_ask=not clear or (before > 0 and not fits))
             return
-        samples = reading.samples
+        samples = matching_features(reading.samples, session.document)
         if only_points:
             session.apply(
                 "Paste", lambda document: add_samples(document, samples.points, session.current_class)

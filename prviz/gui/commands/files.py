@@ -133,6 +133,8 @@ class FileCommands:
                 session.apply("Open Samples", lambda _: document.but(notes="") if about_others else document)
                 session.rename(path.stem if path else session.name)
         self._workspace.canvas.fit_view()
+        self._workspace.side.data.show_kind("samples")
+        self._workspace.notes.setVisible(bool(session.document.notes))
         summary = f"{counted(len(samples), 'sample')} in {counted(len(samples.classes), 'class', 'classes')}."
         if not samples.classes:
             unlabelled = counted(len(samples), "unlabelled sample")

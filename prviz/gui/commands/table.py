@@ -37,7 +37,8 @@ TOOLS = {
     "move": Tool(
         "Move",
         "V",
-        "Drag anything, or drag round samples to select them. Click a place to see why it is decided so",
+        "Drag a sample, or a mean with its class, or round samples to select them. "
+        "Click to see why a place is decided as it is. A right click removes a sample",
     ),
     "add": Tool("Add", "A", "Click to add a sample, drag one to move it, right-click to remove it"),
     "spray": Tool("Spray", "S", "Hold the button down to scatter samples"),

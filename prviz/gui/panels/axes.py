@@ -69,9 +69,12 @@ class AxesPanel(Panel):
         view = View(*limits)
         if not np.allclose(centred_view(view.centre, view.span).span, view.span, rtol=0.01, atol=0):
             raise PrvizError("An axis must run from a smaller number to a larger one.")
+        was_equal = self._canvas.space.drawn.equal_axes
         # Equal scales would widen one of the two ranges.
         self.session.apply("Axis Scales", lambda document: document.but(equal_axes=False))
         self._canvas.look_at(view)
+        if was_equal:
+            self.session.message.emit("Equal scales are now off, so that the limits are exact.")
 
     def _rename(self, axis: int, name: str) -> None:
         feature = drawn_features(self.session.document)[axis]

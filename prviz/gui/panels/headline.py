@@ -95,6 +95,8 @@ def _words(errors: Errors) -> _Words:
         # With too few samples to hold any out, the canvas says so.
         kind, counts = (kind, errors.test) if errors.test else ("training", errors.training)
     name = _NAMES[kind].format(folds=scheme.folds)
+    if kind == "training" and not analysis.model.fitted:
+        name = "Error on this draw"
     if not isinstance(counts, Confusion):
         return _Words(f"{name} {'…' if counts is None else '–'}", [counts] if counts else small)
     wrong = f"{counts.errors:,} of {counted(counts.total, 'sample')}"

@@ -69,7 +69,7 @@ class TruthPanel(Panel):
         self.canvas = canvas
         self.adopt = button("Define true Gaussians", "", self._adopt)
         self.remove = button(
-            "Remove",
+            "Remove densities",
             "Forget the true distributions",
             lambda: self._apply("Remove Truth", without_truth),
         )
@@ -110,7 +110,7 @@ class TruthPanel(Panel):
             row("Samples", self.count, "Seed", self.seed, STRETCH),
             row(self.draw, self.again, STRETCH),
         )
-        column(self._hint, self._editor, row(self.adopt, self.remove, STRETCH), into=self)
+        column(self._hint, self._editor, row(self.adopt, STRETCH), row(self.remove, STRETCH), into=self)
 
     def watched(self, document: Document) -> object:
         labelled = bool(document.samples.counts.any())

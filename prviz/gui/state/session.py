@@ -15,6 +15,7 @@ from prviz.core.basics.arrays import Ints
 from prviz.document.analysis import Analysis, analyse
 from prviz.document.document import Document, blank_document
 from prviz.document.history import History
+from prviz.document.viewpoint_edits import without_stale_threshold
 from prviz.gui.state.worker import Worker
 
 Edit = Callable[[Document], Document]
@@ -179,7 +180,8 @@ class Session(QObject):
         self._announce(before)
 
     def _show(self, document: Document, label: str | None = None) -> None:
-        before, self.history.document = self.document, document
+        before = self.document
+        self.history.document = without_stale_threshold(self.history.committed, document)
         if label is not None:
             self.history.commit(label)
         self._announce(before)

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QTimer
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, Qt, QTimer
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QCompleter,
@@ -87,7 +87,7 @@ class SamplesTab(Tab):
         # Qt would otherwise ask about every selected cell to decide whether a header is bold.
         self.table.horizontalHeader().setHighlightSections(False)
         self.table.horizontalHeader().setSelectionModel(QItemSelectionModel(self.model, self))
-        self.table.horizontalHeader().setDefaultSectionSize(self.fontMetrics().horizontalAdvance("0" * 9))
+        self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.table.horizontalHeader().setStretchLastSection(True)
         self.table.setCornerButtonEnabled(False)
         self.table.clicked.connect(self._edit_if_new)
@@ -120,7 +120,9 @@ class SamplesTab(Tab):
         self._syncing = True
         self.model.show_document(document)
         self._syncing = False
-        modes = QHeaderView.ResizeMode
+        modes, advance = QHeaderView.ResizeMode, self.fontMetrics().horizontalAdvance
+        widest = max(map(advance, ["0" * 7, *document.samples.features[:20]]))
+        self.table.horizontalHeader().setDefaultSectionSize(min(widest, advance("0" * 20)) + 14)
         self.table.horizontalHeader().setSectionResizeMode(
             modes.Stretch if self.model.class_column <= 3 else modes.Interactive
         )

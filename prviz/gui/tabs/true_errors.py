@@ -25,7 +25,9 @@ class TrueErrorsTab(Tab):
         if errors is None:
             self.refuse("Computing…")
         elif errors.truth is None:
-            self.refuse("A true error needs true densities. Define them on the left, under Data › Densities.")
+            self.refuse(
+                "A true error needs true densities. Define them in the side panel (F9), under Densities."
+            )
         else:
             features = counted(errors.analysis.space.features, "feature")
             method = Sentence(

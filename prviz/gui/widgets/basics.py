@@ -36,7 +36,7 @@ class _Hint(QLabel):
         self._claim_height()
 
     def _claim_height(self) -> None:
-        if self.isVisible():
+        if self.testAttribute(Qt.WidgetAttribute.WA_Resized):
             room = QRect(0, 0, self.contentsRect().width(), 0)
             self.setMinimumHeight(
                 self.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, self.text()).height()

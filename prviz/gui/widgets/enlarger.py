@@ -62,5 +62,7 @@ class Enlarger(QObject):
 
     def _show_state(self) -> None:
         name = self._target.accessibleName()
+        self._target.setProperty("enlarged", bool(self._hidden))  # the theme sets such a report in large type
+        self._target.style().polish(self._target)
         set_icon(self.button, "shrink" if self._hidden else "enlarge")
         describe(self.button, f"Enlarge: {name}", "Go back (Esc)" if self._hidden else "Fill the window")
