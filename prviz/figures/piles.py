@@ -11,6 +11,8 @@ from prviz.figures.scatter import CROWD, count_in_view
 
 _MOST_BEHIND = 2
 _MOST_COUNTED_PILES = 8
+# Among more samples than this, a count would be buried.
+_SPARSE = 60
 _MOST_SAMPLES = 100_000
 _STEP = 0.3  # of a marker's size
 
@@ -44,7 +46,7 @@ def pile_marks(scatters: Sequence[Scatter], resolution: Resolution, upright: boo
         behind = order[depths == depth]
         marks.append(Scatter(points[behind] + depth * lift, markers, kinds[behind]))
     several = np.flatnonzero(counts > 1)
-    if len(several) <= _MOST_COUNTED_PILES:
+    if len(several) <= _MOST_COUNTED_PILES and len(tops) <= _SPARSE:
         for pile in several.tolist():
             beside = points[tops[pile]] + (min(counts[pile] - 1, _MOST_BEHIND) + 1.6) * step * (1, 0.6)
             marks.append(Label(f"×{counts[pile]:,}", beside[None], MUTED, (0, 0.5), backed=False))

@@ -60,6 +60,7 @@ def test_pinning_the_bayes_rule_pins_that_rule_until_the_truth_goes(user):
     # With no prior, the truth never decides the first class, which the fit does.
     user.cell("True distributions", 0, 0, "0\n")
     user.choose("Classifier", BAYES)
+    user.window.side.ensureWidgetVisible(user.window.side.folds["compare"])
     user.click(user.window.side.folds["compare"].header)
     user.click("Pin this classifier")
     user.choose("Classifier", Method().kind.title)
