@@ -8,8 +8,10 @@ from pathlib import Path
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 
+from prviz.document.document import blank_document
+from prviz.document.settings import Component, TrueClass, TrueDistributions
 from prviz.files.examples import find_example
-from prviz.files.project import open_project
+from prviz.files.project import Project, open_project
 from prviz.gui.window.main_window import MainWindow
 
 # For each picture: an example, the open tab, and changes to the document.
@@ -21,6 +23,17 @@ SCENES = {
 }
 
 
+def projects():
+    for name, (example, tab, changes) in SCENES.items():
+        project = open_project(find_example(example).path)
+        yield name, project._replace(document=project.document.but(**changes), tab=tab)
+    bells = [TrueClass(0.5, (Component(1.0, (mean,), ((1.0,),)),)) for mean in (-1.0, 1.5)]
+    yield (
+        "line",
+        Project(blank_document(1).but(truth=TrueDistributions(tuple(bells)), moved_threshold=(0, 1.0))),
+    )
+
+
 def main():
     application = QApplication(sys.argv)
     with tempfile.TemporaryDirectory() as settings:
@@ -28,10 +41,9 @@ def main():
         window = MainWindow()
         window.resize(1366, 740)
         window.show()
-        for name, (example, tab, changes) in SCENES.items():
-            project = open_project(find_example(example).path)
-            window.show_project(project._replace(document=project.document.but(**changes), tab=tab), example)
-            earliest = time.monotonic() + 0.5
+        for name, project in projects():
+            window.show_project(project)
+            earliest = time.monotonic() + 2
             while time.monotonic() < earliest or not window.idle:
                 application.processEvents()
                 time.sleep(0.01)
