@@ -34,6 +34,8 @@ from prviz.scenes.titles import slice_title
 _SHORT_SCHEME_NAMES = {"hold-out": "hold-out", "test-file": "test", "k-fold": "CV", "leave-one-out": "LOO"}
 QUERY_POINT = Marker(INK, "crosshair", 24, "hollow")
 _CAPTION = (190, 34)  # about its size in pixels
+# In a plot with fewer pixels of height, a line for the model's size would cover samples.
+_LOWEST_FOR_SIZE = 140
 
 
 class TabMarks(NamedTuple):
@@ -153,6 +155,8 @@ def _analysis_marks(analysis: Analysis, index: int, size: float, resolution: Res
 
 def _caption_marks(analysis: Analysis, compared: Compared, resolution: Resolution) -> list[Mark]:
     lines = caption(compared, analysis.document.scheme, quick=bool(resolution.draft))
+    if resolution.height < _LOWEST_FOR_SIZE:
+        lines = [line for line in lines if line != presenter_of(compared.model).size()]
     space, view = analysis.space, resolution.view
     right, top = (True, True) if space.is_line else _emptiest_corner(space.drawn.samples.points, resolution)
     corner = np.array([[view.x1 if right else view.x0, view.y1 if top else view.y0]])

@@ -45,11 +45,7 @@ def error_marks(
             labels.append(
                 _area_label(f"{model.samples.classes[index]}: {text}", rings, styles[index].colour, view)
             )
-    extra = _extra(analysis, source, x, best, decided)
-    if extra and not _rejected(table) and not _rejected(least):
-        middle = max(extra, key=lambda ring: np.ptp(ring[:, 1])).mean(axis=0)
-        labels.append(Label(f"extra: {_amount(rule, table - least)}", middle + np.array([[0, 0], [0, 0.1]])))
-    return [*areas, Areas(extra, EXTRA)], labels
+    return [*areas, Areas(_extra(analysis, source, x, best, decided), EXTRA)], labels
 
 
 def _tables(analysis: Analysis, model: Model, source: Model) -> tuple[Floats, Floats]:
@@ -66,24 +62,26 @@ def _headline(source: Model, least: Floats, table: Floats, view: View) -> list[M
     rule = source.rule
     whose = "by the fitted densities" if source.fitted else "by the true densities"
     name = "Error" if rule.loss is None else "Risk"
-    text = f"{name} {whose}: {_amount(rule, table)}"
+    amount = _amount(rule, table)
+    versions = [f"{name} {amount}", f"{name} {whose}: {amount}"]
     if rejected := _rejected(table):
-        text += f", without the {percent(rejected, 2)} that are rejected"
-    elif not _rejected(least) and _amount(rule, table) != _amount(rule, least):
-        text += f". The least possible is {_amount(rule, least)}."
+        versions = [f"{each}, with {percent(rejected, 2)} rejected" for each in versions]
+    elif not _rejected(least) and amount != _amount(rule, least):
+        extra = _amount(rule, table - least, more_digits=1)
+        versions.append(f"{versions[-1]}. The least possible is {_amount(rule, least)}")
+        versions.append(f"{versions[-1]}, and the red area adds {extra}")
     corner = np.array([[view.x0, view.y1]])
-    short = f"{name} {_amount(rule, table)}"
-    # The short one finds room only if the long one did not.
-    return [Label(each, corner, anchor=(0, -0.15), small=False) for each in (text, short)]
+    # Each finds room only if the longer ones did not.
+    return [Label(each, corner, anchor=(0, -0.15), small=False) for each in reversed(versions)]
 
 
 def _rejected(table: Floats) -> float:
     return float(table[:, -1].sum())
 
 
-def _amount(rule: Rule, table: Floats) -> str:
+def _amount(rule: Rule, table: Floats, more_digits: int = 0) -> str:
     total = float((table[:, :-1] * rule.costs).sum())
-    return percent(total, 2) if rule.loss is None else number(total, 4)
+    return percent(total, 2 + more_digits) if rule.loss is None else number(total, 4)
 
 
 def _area_label(text: str, rings: list[Floats], colour: str, view: View) -> Label:

@@ -231,7 +231,7 @@ def test_a_caption_gives_a_size_only_where_the_toy_declares_one(user):
     figure = user.canvas.figure
     assert [plot.title for plot in figure.plots] == [toy.title for toy in TOYS]
     for toy, plot, size in zip(TOYS, figure.plots, (["14 parameters"], ["9 parameters"], []), strict=True):
-        marks = plot.slow_marks(Resolution(plot.view, 60, 60)).over
+        marks = plot.slow_marks(Resolution(plot.view, 60, 150)).over
         error = (by_hand(toy, toy.swept_option.default, POINTS).argmax(axis=1) != LABELS).mean()
         assert {mark.text for mark in marks if isinstance(mark, Label)} == {
             *size,

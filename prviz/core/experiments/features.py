@@ -65,7 +65,7 @@ def errors_by_features(
         notes = ("A line of condition numbers ends where a covariance turns singular and is widened.",)
         yield FeatureCurves(
             Curves(
-                label, "Error on other samples", x, summarise(list(MODES), errors), (), len(errors), notes
+                label, "Test error", x, summarise(list(MODES), errors), (), len(errors), notes
             ),
             Curves(label, "Condition number", x, summarise(list(MODES), conditions), (), len(errors)),
         )

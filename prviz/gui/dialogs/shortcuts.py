@@ -12,7 +12,7 @@ from prviz.reports.blocks import Table
 
 _ON_THE_CANVAS = (
     ("Choose a class", "1 to 9"),
-    ("Move a sample", "Drag it"),
+    ("Move a sample, or a class", "Drag it, or the mean"),
     ("Remove a sample", "Right click"),
     ("Add to the selection", "Shift and drag"),
     ("Nudge the selection, or pan", "Arrow keys"),

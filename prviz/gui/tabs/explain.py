@@ -11,8 +11,8 @@ from prviz.document.analysis import Analysis
 from prviz.document.document import Document
 from prviz.document.space import space_of
 from prviz.document.viewpoint_edits import pin_point, pin_probe
-from prviz.figures.figure import Resolution
-from prviz.figures.marks import Mark
+from prviz.figures.figure import LegendEntry, Resolution
+from prviz.figures.marks import DASHED, GREY, Lines, Mark, Stroke
 from prviz.files.tables import parse_number
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.canvas.handles import Handle
@@ -27,6 +27,8 @@ from prviz.presenters.table import presenter_of
 from prviz.presenters.topics import topic_marks
 from prviz.reports.blocks import Block, Topic
 from prviz.scenes.canvas import TabMarks, query_marks
+
+_CONTOUR_ENTRY = LegendEntry("through the query point", Stroke(GREY, 1.8, DASHED))
 
 
 class ExplainTab(Tab):
@@ -98,13 +100,16 @@ class ExplainTab(Tab):
             blocks, marks = result
             handles = [Handle(place, "Move the Query Point", pin_probe)] if document.probe else []
 
+            dashed = any(isinstance(mark, Lines) and mark.stroke.dashes for mark in marks)
+            legend = [_CONTOUR_ENTRY] if dashed and space.features == 2 else []
+
             def show_topics(topics: Sequence[Topic]) -> None:
                 self._marker.cancel()
-                self.decorate(TabMarks(marks), handles)
+                self.decorate(TabMarks(marks, legend), handles)
                 if topics:
                     self._marker.submit(
                         lambda: topic_marks(analysis, topics, point, resolution),
-                        lambda glow: self.decorate(TabMarks([*glow, *marks]), handles),
+                        lambda glow: self.decorate(TabMarks([*glow, *marks], legend), handles),
                     )
 
             self._show_topics = show_topics
