@@ -34,7 +34,7 @@ class Method(Part):
 
     @property
     def kind(self) -> Classifier:
-        return find_classifier(self.classifier)
+        return find_classifier(self.classifier).under(self.options.get(self.classifier, {}))
 
     @property
     def takes_rule(self) -> bool:

@@ -64,12 +64,12 @@ class TrueClass(Part):
 class TrueDistributions(Part):
     """decides: the Bayes rule stands in for the fitted classifier. count, seed: of the last draw.
 
-    edited: they were changed after the samples were made.
+    A count for each class draws exactly so many. edited: they were changed after the samples were made.
     """
 
     classes: tuple[TrueClass, ...]
     decides: bool = False
-    count: int = 200
+    count: int | tuple[int, ...] = 200
     seed: int = 0
     edited: bool = False
 

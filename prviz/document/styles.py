@@ -21,6 +21,8 @@ class ClassStyle:
     shape: Shape
     hidden: bool = False
     """Its samples and its density are not drawn. It is fitted all the same."""
+    left_out: bool = False
+    """It is kept, but the fit, the errors and the picture are those of the other classes alone."""
 
 
 def nth_style(index: int) -> ClassStyle:

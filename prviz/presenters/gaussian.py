@@ -96,6 +96,11 @@ class GaussianPresenter(_EllipsePresenter):
 
 
 class MahalanobisPresenter(GaussianPresenter):
+    def discriminants(self) -> list[Block]:
+        if self.shares_covariance:
+            return super().discriminants()
+        return discriminant_report(self.model, 0, "-(x - m_i)ᵀS_i⁻¹(x - m_i) / 2")
+
     def reason(self, point: Floats, decision: int) -> str:
         return "its mean is nearest by Mahalanobis distance"
 

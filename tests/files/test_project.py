@@ -98,7 +98,8 @@ VERSION_2 = VERSION_1._replace(
             "overlay",
             (Method("knn").with_options(k=1), Method(priors="equal"), Method(BAYES_RULE, reject=0.1)),
         ),
-        truth=VERSION_1.document.truth.but(edited=True),
+        truth=VERSION_1.document.truth.but(edited=True, count=(200, 300)),
+        styles=(ClassStyle("#123456", "star"), ClassStyle("#ABCDEF", "wedge", left_out=True)),
         viewpoint=Viewpoint((1, 0), (0, 1), (0.5, -1.0), "pca"),
         moved_threshold=(1, 0.25),
     )

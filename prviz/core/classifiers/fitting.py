@@ -66,7 +66,7 @@ def refit(
     previous: Model | None, samples: Samples, classifier: str, options: Mapping[str, Any], draft: bool = False
 ) -> Model:
     """Like `fit`, but keeps the previous scorer if only the rule changed. A draft may start from it."""
-    kind = find_classifier(classifier)
+    kind = find_classifier(classifier).under(options)
     own = {name: value for name, value in options.items() if not (kind.takes_rule and name in RULE_OPTIONS)}
     values = kind.check_options(own)
     rule, rule_notes = kind.rule(samples.classes, samples.counts, options)

@@ -19,7 +19,7 @@ from prviz.core.densities.flat import span_for
 from prviz.core.densities.gaussians import Gaussians
 from prviz.core.densities.mixture import Mixture
 from prviz.core.models.classifier import Classifier
-from prviz.core.models.options import CovarianceChoice, Flag, Number, even_steps
+from prviz.core.models.options import Choice, CovarianceChoice, Flag, Number, even_steps
 from prviz.core.models.scorer import Scorer
 from prviz.core.plane.slicing import Plane
 from prviz.core.shortcuts.gaussian import left_out_gaussians
@@ -83,10 +83,12 @@ class GaussianFit(GaussianScorer):
         self._samples, self._estimator = samples, estimator
         self._healthy = span is None and not moments.widened
 
-    def leave_one_out(self, rules: Mapping[int, Rule]) -> Iterator[Verdict]:
+    def leave_one_out(self, rules: Mapping[int, Rule], distances_only: bool = False) -> Iterator[Verdict]:
         if self._healthy:  # how far a class is widened depends on every sample
             for index, rule in rules.items():
-                yield from left_out_gaussians(self._samples, self.gaussians, self._estimator, index, rule)
+                yield from left_out_gaussians(
+                    self._samples, self.gaussians, self._estimator, index, rule, distances_only
+                )
 
 
 class _NearestMeans(Gaussians):
@@ -104,6 +106,25 @@ class NearestMeanFit(GaussianFit):
         self.discriminants = _NearestMeans(self.means, self.gaussians.covariances)
 
 
+class OwnMahalanobisFit(Scorer):
+    """g_i(x) = -1/2 (x - m_i)' S_i⁻¹ (x - m_i), with each class's own covariance.
+
+    It lacks the -1/2 ln|S_i| of a Gaussian, so it is no log density, and no posterior follows from it.
+    """
+
+    def __init__(self, samples: Samples, estimator: Estimator) -> None:
+        self._fit = fit = GaussianFit(samples, estimator)
+        self.means, self.mixtures, self.notes = fit.means, fit.mixtures, fit.notes
+        self.parameters = fit.parameters
+        self.gaussians = self.discriminants = fit.gaussians.with_equal_peaks()
+
+    def scores(self, points: Floats) -> Floats:
+        return -self.gaussians.squared_distances(points) / 2
+
+    def leave_one_out(self, rules: Mapping[int, Rule]) -> Iterator[Verdict]:
+        return self._fit.leave_one_out(rules, distances_only=True)
+
+
 def gaussian_parameters(mode: str, class_count: int, features: int) -> dict[str, int]:
     return {"means": features * class_count, "covariances": MODES[mode].parameters(class_count, features)}
 
@@ -112,8 +133,11 @@ def _fit_bayes(samples: Samples, covariance: str, unbiased: bool, shrinkage: flo
     return GaussianFit(samples, Estimator(covariance, unbiased, shrinkage))
 
 
-def _fit_mahalanobis(samples: Samples, unbiased: bool, shrinkage: float) -> Scorer:
-    return GaussianFit(samples, Estimator("shared", unbiased, shrinkage))
+def _fit_mahalanobis(samples: Samples, covariance: str, unbiased: bool, shrinkage: float) -> Scorer:
+    estimator = Estimator(covariance, unbiased, shrinkage)
+    return (
+        GaussianFit(samples, estimator) if covariance == "shared" else OwnMahalanobisFit(samples, estimator)
+    )
 
 
 COVARIANCE = CovarianceChoice(
@@ -122,6 +146,13 @@ COVARIANCE = CovarianceChoice(
     "Which covariance matrices the classes may have",
     "full",
     {name: name.capitalize() for name in MODES},
+)
+MAHALANOBIS_COVARIANCE = Choice(
+    "covariance",
+    "Covariance",
+    "Measure with one covariance for all classes, or with each class's own",
+    "shared",
+    {"shared": "Shared", "full": "Each class’s own"},
 )
 UNBIASED = Flag("unbiased", "Divide by N − 1", "Divide the scatter by N − 1 instead of N (shared: by N − M)")
 SHRINKAGE = Number(
@@ -147,11 +178,12 @@ GAUSSIAN = Classifier(
 MAHALANOBIS = Classifier(
     "mahalanobis",
     "Minimum Mahalanobis distance",
-    "Takes the nearest mean, measured with the shared covariance",
+    "Takes the nearest mean, measured with a shared covariance or each class's own",
     _fit_mahalanobis,
     Score.LIKELIHOOD,
-    (UNBIASED, SHRINKAGE),
+    (MAHALANOBIS_COVARIANCE, UNBIASED, SHRINKAGE),
     equal_priors=True,
+    margins_with=("covariance", "full"),
 )
 NEAREST_MEAN = Classifier(
     "nearest-mean",

@@ -55,6 +55,10 @@ class Gaussians(Discriminants):
             z = (self.whitening @ z.swapaxes(0, 1)).swapaxes(0, 1)
         return np.asarray(z.clip(-_FARTHEST, _FARTHEST, out=z))
 
+    def with_equal_peaks(self) -> "Gaussians":
+        """Each scaled to a height of 1, which leaves only the distance in its logarithm."""
+        return Gaussians(self.means, self.covariances, self.log_scales - self.log_peaks)
+
     def sliced(self, plane: Plane) -> "Gaussians":
         """On a plane, each is a Gaussian of two coordinates, scaled down by its distance from the plane."""
         means, covariances, log_heights = slice_gaussians(plane, self.means[:, None], self.whitening)

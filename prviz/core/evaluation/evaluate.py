@@ -71,7 +71,10 @@ def evaluate(
 
     decisions, evidence = _gather(verdicts(), plan.judged, progress)
     notes = plan.notes + tuple(f"With samples held out: {note}" for note in fold_notes)[:_MOST_FOLD_NOTES]
-    score, pooled = find_classifier(classifier).score, scheme.kind in ("k-fold", "leave-one-out")
+    score, pooled = (
+        find_classifier(classifier).under(options).score,
+        scheme.kind in ("k-fold", "leave-one-out"),
+    )
     return Evaluation(scheme, plan.judged, plan.rows, decisions, evidence, score, pooled, notes)
 
 

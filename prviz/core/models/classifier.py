@@ -1,7 +1,8 @@
 """What a classifier declares about itself."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from prviz.core.basics.arrays import Ints
@@ -27,6 +28,18 @@ class Classifier:
     """The option whose value stands for the classifier in a short title, as k does in 5-NN."""
     equal_priors: bool = False
     """Whether it is by definition the rule with equal priors, and so takes no other."""
+    margins_with: tuple[str, Value] | None = None
+    """An option, and the value of it under which the scores are only margins."""
+
+    def under(self, options: Mapping[str, object]) -> "Classifier":
+        """Itself, with the kind of score that it gives under these options."""
+        if self.margins_with and options.get(self.margins_with[0]) == self.margins_with[1]:
+            return self._with_margins
+        return self
+
+    @cached_property
+    def _with_margins(self) -> "Classifier":
+        return replace(self, score=Score.MARGIN, margins_with=None)
 
     @property
     def takes_rule(self) -> bool:

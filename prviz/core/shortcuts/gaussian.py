@@ -15,7 +15,7 @@ from prviz.core.shortcuts.downdates import clearly_healthy, scatters_without
 
 
 def left_out_gaussians(
-    samples: Samples, gaussians: Gaussians, estimator: Estimator, index: int, rule: Rule
+    samples: Samples, gaussians: Gaussians, estimator: Estimator, index: int, rule: Rule, distances_only: bool
 ) -> Iterator[Verdict]:
     """The samples of one class. `gaussians` were fitted to all of them, and none was widened."""
     counts, means, mode = samples.counts, gaussians.means, MODES[estimator.mode]
@@ -39,8 +39,11 @@ def left_out_gaussians(
         gaps = points - means[:, None]
         gaps[index] *= counts[index] / (counts[index] - 1)  # its own mean moves away from it
         distances = (np.einsum("nij,mnj->mni", matrices, gaps[group]) ** 2).sum(axis=2)
-        scores = gaussians.log_densities(points)
-        scores[group] = (
-            np.log(matrices.diagonal(axis1=1, axis2=2) / np.sqrt(2 * np.pi)).sum(axis=1) - distances / 2
-        )
+        if distances_only:
+            scores = -gaussians.squared_distances(points) / 2
+            scores[group] = -distances / 2
+        else:
+            scores = gaussians.log_densities(points)
+            log_peaks = np.log(matrices.diagonal(axis1=1, axis2=2) / np.sqrt(2 * np.pi)).sum(axis=1)
+            scores[group] = log_peaks - distances / 2
         yield clear_verdict(members[part][safe], scores, rule)

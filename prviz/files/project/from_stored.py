@@ -99,7 +99,7 @@ def _samples(samples: stored.Samples, d: int, path: str) -> Samples:
 def _styles(file: stored.File) -> tuple[ClassStyle, ...]:
     if len(file.styles) != len(file.samples.classes):
         raise _error(f"it needs a style for each of the {len(file.samples.classes)} classes", "styles")
-    return tuple(ClassStyle(style.colour, style.shape, style.hidden) for style in file.styles)
+    return tuple(ClassStyle(style.colour, style.shape, style.hidden, style.left_out) for style in file.styles)
 
 
 def _chosen(file: stored.File) -> Method:
@@ -154,6 +154,8 @@ def _section(section: stored.Section, d: int) -> Section:
 def _truth(truth: stored.Truth, class_count: int, d: int) -> TrueDistributions:
     if len(truth.classes) != class_count:
         raise _error(f"it needs a distribution for each of the {class_count} classes", "truth.classes")
+    if isinstance(truth.count, tuple) and len(truth.count) != class_count:
+        raise _error(f"it needs a count for each of the {class_count} classes", "truth.count")
     classes = []
     for index, each in enumerate(truth.classes):
         path = f"truth.classes[{index}].components"

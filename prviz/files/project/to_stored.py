@@ -31,7 +31,7 @@ def to_stored(project: Project) -> stored.File:
         mode=document.mode,
         equal_axes=document.equal_axes,
         layers=tuple(layer for layer in LAYERS if layer in document.layers),
-        styles=tuple(stored.Style(style.colour, style.shape, style.hidden) for style in document.styles),
+        styles=tuple(stored.Style(s.colour, s.shape, s.hidden, s.left_out) for s in document.styles),
         method=_chosen(document.method, comparison.show),
         comparison=stored.Comparison(comparison.show, tuple(map(_pinned, comparison.pinned))),
         scheme=stored.Scheme(scheme.kind, scheme.share, scheme.folds, scheme.seed),

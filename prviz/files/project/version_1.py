@@ -10,7 +10,8 @@ from msgspec import Struct, field
 
 _OPTION_DEFAULTS: dict[str, dict[str, Any]] = {
     "gaussian": {"covariance": "full", "unbiased": False, "shrinkage": 0.0},
-    "mahalanobis": {"unbiased": False, "shrinkage": 0.0},
+    # There was no option for its covariance, which was always shared.
+    "mahalanobis": {"covariance": "shared", "unbiased": False, "shrinkage": 0.0},
     "nearest-mean": {},
     "dot-product": {},
     # There was no option for ties: every tied neighbour voted.
@@ -132,7 +133,7 @@ def to_version_2(file: dict[str, Any]) -> dict[str, Any]:
         layers += [part for whole, part in _PARTS_OF_LAYERS.items() if whole in layers]
     for style in file["styles"] if isinstance(file["styles"], list) else ():
         if isinstance(style, dict):
-            style["hidden"] = False
+            style |= {"hidden": False, "left_out": False}
     for samples in (file["samples"], file["test"]):
         if samples is not None:
             samples["values"] = [samples.pop("x"), samples.pop("y")]

@@ -37,6 +37,7 @@ class Style(_Stored):
     colour: Annotated[str, Meta(pattern=r"\A#[0-9a-fA-F]{6}\Z")]
     shape: Literal["circle", "triangle", "square", "diamond", "wedge", "plus", "star", "pentagon"]
     hidden: bool
+    left_out: bool
 
 
 class Method(_Stored):
@@ -90,18 +91,20 @@ class TrueClass(_Stored):
 
 
 class Truth(_Stored):
+    """count: the samples to draw in all, or exactly so many of each class."""
+
     classes: tuple[TrueClass, ...]
     decides: bool
-    count: Count
+    count: Count | tuple[Count, ...]
     seed: Count
     edited: bool
 
 
 class Clustering(_Stored):
     method: Literal["kmeans", "em", "single", "complete", "average", "centroid", "ward"]
-    k: Annotated[int, Meta(ge=1, le=64)]
+    k: Annotated[int, Meta(ge=1, le=256)]
     start: Literal["k-means++", "random", "placed"]
-    centres: Annotated[tuple[Point, ...], Meta(max_length=64)]
+    centres: Annotated[tuple[Point, ...], Meta(max_length=256)]
     seed: Count
     step: Count | None
     standardise: bool

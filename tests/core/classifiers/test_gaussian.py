@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 from scipy.special import softmax
 from scipy.stats import multivariate_normal
 from sklearn.covariance import shrunk_covariance
@@ -8,7 +9,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticD
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import NearestCentroid
 
-from prviz import Samples, Truth, fit
+from prviz import PrvizError, Samples, Truth, fit
 from prviz.core.densities.covariance import MODES, principal_axes
 
 RANDOM = np.random.default_rng(2)
@@ -117,3 +118,23 @@ def test_typed_decimals_give_exact_zeros():
     line = fit(Samples.from_labels(cross, "AAAABBBB")).boundary(0, 1)
     assert (line.kind, line.coefficients[:3]) == ("line", (0, 0, 0))
     assert fit(Samples.from_labels([(0.1, 1), (0.2, 2), (-0.3, 4)], "AAA")).scorer.means[0, 0] == 0
+
+
+def test_mahalanobis_with_own_covariances_leaves_out_the_determinants():
+    model = fit(SAMPLES, "mahalanobis", covariance="full")
+    inverses = [np.linalg.inv(np.cov(members.T, bias=True)) for members in MEMBERS]
+    distances = np.hstack(
+        [
+            cdist(PROBES, [m.mean(axis=0)], "mahalanobis", VI=vi)
+            for m, vi in zip(MEMBERS, inverses, strict=True)
+        ]
+    )
+    np.testing.assert_array_equal(model.predict(PROBES), distances.argmin(axis=1))
+    assert (model.predict(PROBES) != fit(SAMPLES, priors="equal").predict(PROBES)).any()
+    with pytest.raises(PrvizError, match="no posteriors"):
+        model.posteriors(PROBES)
+
+
+def test_own_mahalanobis_distances_of_one_feature_are_equal_at_two_thresholds():
+    samples = Samples.from_labels([[-1], [1], [1], [7]], [0, 0, 1, 1])  # |x| = |x - 4| / 3
+    np.testing.assert_allclose(fit(samples, "mahalanobis", covariance="full").thresholds(), [-2, 1])

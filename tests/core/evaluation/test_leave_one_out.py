@@ -35,7 +35,8 @@ def check_against_refits(samples, classifier, options):
     for row, point in enumerate(samples.points):
         model = fit(subset(samples, np.arange(len(samples)) != row), classifier, **options)
         assert result.decisions[row] == model.predict(point)[0]
-        assert np.abs(softmax(result.evidence[row]) - model.posteriors(point)[0]).max() < 1e-5
+        posteriors = model.rule.posteriors(model.scorer.scores(point[None]))[:, 0]
+        assert np.abs(softmax(result.evidence[row]) - posteriors).max() < 1e-5
 
 
 @pytest.mark.parametrize("kind", ["smooth", "ties", "duplicates", "outlier", "line", "offset"])
@@ -68,9 +69,12 @@ def test_parzen_windows(kind, bandwidth):
     check_against_refits(awkward(kind), "parzen", {"bandwidth": bandwidth, **RULES[1]})
 
 
-@pytest.mark.parametrize("classifier", ["mahalanobis", "nearest-mean"])
-def test_distance_classifiers(classifier):
-    check_against_refits(awkward("ties"), classifier, {})
+@pytest.mark.parametrize(
+    ("classifier", "options"),
+    [("mahalanobis", {}), ("mahalanobis", {"covariance": "full"}), ("nearest-mean", {})],
+)
+def test_distance_classifiers(classifier, options):
+    check_against_refits(awkward("ties"), classifier, options)
 
 
 @pytest.mark.parametrize(
