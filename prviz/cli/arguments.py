@@ -112,14 +112,11 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--classifier", metavar="NAME", help=", ".join(CLASSIFIERS))
     for name, option in sorted(OPTIONS.items()):
         flags = [f"-{name}", f"--{name}"] if len(name) == 1 else [f"--{name}"]
-        users = [
-            kind.name for kind in CLASSIFIERS.values() if any(each.name == name for each in kind.options)
-        ]
-        about = f"{', '.join(users)}: {option.help}"
+        about = _about(name)
         if isinstance(option, Flag):
             group.add_argument(*flags, action=argparse.BooleanOptionalAction, help=about)
         elif isinstance(option, Choice):
-            group.add_argument(*flags, metavar="NAME", help=f"{about} ({', '.join(option.choices)})")
+            group.add_argument(*flags, metavar="NAME", help=about)
         else:
             group.add_argument(*flags, type=_number, metavar="N", help=about)
     group.add_argument("--priors", type=_priors, help="counts, equal, or numbers such as 0.3,0.7")
@@ -127,6 +124,20 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--reject", type=_cost, metavar="COST", help="reject where the least risk is above this, or none"
     )
+
+
+def _about(name: str) -> str:
+    """Classifiers may share a flag, and each has its own meaning, range and default for it."""
+    users: dict[str, list[str]] = {}
+    for kind in CLASSIFIERS.values():
+        for option in kind.options:
+            if option.name == name:
+                details = [", ".join(option.choices)] if isinstance(option, Choice) else []
+                if not isinstance(option, Flag) and option.default is not None:
+                    details.append(f"default: {option.default}")
+                text = f"{option.help} ({'; '.join(details)})" if details else option.help
+                users.setdefault(text, []).append(kind.name)
+    return ". ".join(f"{', '.join(names)}: {text}" for text, names in users.items()).replace("%", "%%")
 
 
 def _number(text: str) -> float:

@@ -14,6 +14,7 @@ from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_FEATURES
 from prviz.core.decision.rule import check_priors
 from prviz.core.models.classifier import RULE_OPTIONS
+from prviz.document.adjustments import unadjusted
 from prviz.document.document import Document, document_of
 from prviz.files.examples import find_example
 from prviz.files.project import Project, is_project, open_project, with_layout
@@ -93,7 +94,7 @@ def with_model_flags(document: Document, flags: Namespace) -> Document:
     method.check(len(document.classes))
     # What the flags ask for must be what is drawn and reported.
     comparison = document.comparison.but(show="off")
-    return document.but(method=method, mode="classify", comparison=comparison, moved_threshold=None)
+    return unadjusted(document).but(method=method, mode="classify", comparison=comparison)
 
 
 def _with_true_priors(document: Document, priors: Any) -> Document:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from prviz.core.basics.errors import PrvizError
-from prviz.core.classifiers.fitting import PROJECTION, fit, refit
+from prviz.core.classifiers.fitting import DIRECTION, PROJECTION, STEP, fit, refit
 from prviz.core.data.samples import as_one_class, subset
 from prviz.core.evaluation.confusion import Confusion, confusion
 from prviz.core.evaluation.evaluate import Evaluation, evaluate, evaluate_given
@@ -18,6 +18,7 @@ from prviz.core.models.line_curves import curve_height, histogram, round_up
 from prviz.core.models.model import Model
 from prviz.core.truth.bayes import bayes_model
 from prviz.core.truth.truth import Truth
+from prviz.document.adjustments import adjusted
 from prviz.document.choices import chosen_method, compared_methods, side_by_side, split_samples
 from prviz.document.clusters import Clusters, find_clusters
 from prviz.document.document import Document
@@ -90,13 +91,17 @@ def analyse(document: Document, previous: Analysis | None = None, draft: bool = 
 
     def model_of(method: Method, earlier: Model | None) -> Model:
         if method.is_fitted:
-            return refit(earlier, training, method.classifier, method.arguments, draft)
+            return refit(
+                earlier and (earlier.original or earlier),
+                training,
+                method.classifier,
+                method.arguments,
+                draft,
+            )
         assert truth is not None
         return replace(bayes_model(truth, method.loss, method.reject), samples=training)
 
-    model = model_of(chosen_method(document), previous.model if previous else None)
-    if space.is_line and document.moved_threshold and not compared_methods(document):
-        model = _with_moved_threshold(model, *document.moved_threshold)
+    model = adjusted(model_of(chosen_method(document), previous.model if previous else None), document)
     compared = []
     for index, method in enumerate(compared_methods(document)):
         earlier = previous.compared[index] if previous and index < len(previous.compared) else None
@@ -169,22 +174,18 @@ def evaluate_method(document: Document, method: Method, model: Model) -> Evaluat
     """Under the document's scheme. `model` is the method's own, from the analysis."""
     scheme = document.scheme
     refits = scheme.kind in ("k-fold", "leave-one-out")
-    if not method.is_fitted or (model.moved and not refits):
+    if not method.is_fitted or ((model.moved or model.original) and not refits):
         seen = space_of(document).seen
         return evaluate_given(model, seen.samples, scheme, seen.test)
     source, options = judging_inputs(document, method)
+    if model.original:
+        options = options | {STEP: model.step, DIRECTION: document.direction}
     result = evaluate(source.samples, method.classifier, options, scheme, source.test)
     return replace(result, notes=(*result.notes, _THRESHOLD_IGNORED)) if model.moved else result
 
 
 def training_confusion(model: Model) -> Confusion:
     return confusion(model.samples.labels, model.training_decisions, len(model.samples.classes))
-
-
-def _with_moved_threshold(model: Model, index: int, place: float) -> Model:
-    if index >= len(model.intervals.thresholds):
-        return model
-    return replace(model, moved=model.intervals.moved(index, place))
 
 
 def _judged(document: Document, compared: Compared) -> Compared:
@@ -205,6 +206,10 @@ def _same_test(before: Document, now: Document) -> bool:
 def _same_evaluation(previous: Analysis, document: Document, model: Model) -> bool:
     before = previous.document
     if before.mode != document.mode or previous.model.moved or model.moved:
+        return False
+    if (previous.model.step, before.direction) != (model.step, document.direction):
+        return False
+    if bool(previous.model.original) != bool(model.original):
         return False
     return _same_test(before, document) and chosen_method(before) == chosen_method(document)
 

@@ -51,6 +51,10 @@ class Document(Part):
     """Like the ends of the section, it is a place in the picture."""
     moved_threshold: tuple[int, float] | None = None
     """With one feature: which threshold was dragged, and where to."""
+    step: int | None = None
+    """Where the training of the chosen classifier is stopped. None is its end."""
+    direction: Point | None = None
+    """In place of the direction that the classifier projects onto, in the features seen."""
     section: Section = field(default_factory=Section)
     camera: Camera = field(default_factory=Camera)
     comparison: Comparison = field(default_factory=Comparison)

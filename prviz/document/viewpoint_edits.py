@@ -90,16 +90,6 @@ def pin_point(document: Document, point: Floats) -> Document:
     return pin_probe(slice_through(document, through), space_of(document).places(point[None])[0])
 
 
-def without_stale_threshold(before: Document, after: Document) -> Document:
-    """A moved threshold is one of a particular model's. Under another, its number would mean another."""
-    if after.moved_threshold is None or after.moved_threshold != before.moved_threshold:
-        return after
-    holds_out = "hold-out" in (before.scheme.kind, after.scheme.kind)
-    same_data = (before.samples, before.truth) == (after.samples, after.truth)
-    same_fit = before.method == after.method and (before.scheme == after.scheme or not holds_out)
-    return after if same_data and same_fit else after.but(moved_threshold=None)
-
-
 def why_no_new_samples(document: Document) -> str:
     count, drawn = len(document.samples.features), len(drawn_features(document))
     if drawn == count:

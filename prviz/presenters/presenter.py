@@ -13,8 +13,9 @@ from prviz.core.models.model import Model
 from prviz.core.plane.slicing import Plane
 from prviz.core.plane.view import View, view_of
 from prviz.document.styles import ClassStyle
-from prviz.figures.figure import Figure, LegendEntry, Resolution
+from prviz.figures.figure import Figure, LegendEntry, Resolution, SlowMarks
 from prviz.figures.marks import Mark
+from prviz.presenters.handle import Handle
 from prviz.reports.blocks import Block, Heading, Sentence, values, vector
 from prviz.reports.boundaries import boundary_report, ratio_test_report, thresholds_report
 from prviz.reports.derivation import class_key, risk_steps, rule_steps, worked_classes
@@ -33,7 +34,9 @@ class Presenter:
     """
 
     legend: ClassVar[Mapping[str, Sequence[LegendEntry]]] = {}
-    """The layers, of "contours" and "means", that this family draws, with their entries in the legend."""
+    """What this family draws, of "contours", "means", "marks" and "line_marks", with the legend's entries."""
+    marks_name: ClassVar[str] = ""
+    """What Layers calls the `marks` and `line_marks`. They take the place of the density contours there."""
     term_name: ClassVar[str] = ""
     """What each of the `density_terms` is called, where there are several."""
 
@@ -53,6 +56,14 @@ class Presenter:
         """Lines to go under the samples, and markers to go over them."""
         return [], []
 
+    def marks(self, styles: Styles, resolution: Resolution) -> SlowMarks:
+        """What else shows how the family learns, to go under and over the samples."""
+        return SlowMarks()
+
+    def handles(self, view: View, pitch: Floats) -> list[Handle]:
+        """What can be dragged. `pitch` is a pixel's size. The window's thread asks, so it must be quick."""
+        return []
+
     def point_marks(self, styles: Styles, point: Floats, resolution: Resolution) -> list[Mark]:
         """What shows why one point is decided as it is."""
         return []
@@ -62,6 +73,10 @@ class Presenter:
         return view_of(self.drawn(self.model.samples.points), margin=0.25)
 
     # On the canvas of one feature
+
+    def line_marks(self, styles: Styles, resolution: Resolution) -> SlowMarks:
+        """Like `marks`. The axis is at height 0, and the tallest curve reaches 1."""
+        return SlowMarks()
 
     def density_terms(self, index: int) -> Mixture | None:
         """The Gaussians that a class's density is the sum of."""
@@ -145,8 +160,15 @@ class Presenter:
         return counted(sum(parameters.values()), "parameter") if parameters else ""
 
     def chart(self, styles: Styles) -> Figure | None:
-        """How the fit went, if it was made in steps."""
+        """For the Model tab, such as how the training went."""
         return None
+
+    def chart_hover(self, styles: Styles, place: Floats, view: View) -> tuple[list[Mark], list[Mark]]:
+        """With the mouse at a place in the chart: marks for the chart, and for the canvas's `view`.
+
+        The window's thread asks, so it must be quick.
+        """
+        return [], []
 
     def _verdict(self, point: Floats, decision: int) -> str:
         model, names = self.model, self.model.samples.classes

@@ -74,6 +74,9 @@ def canvas_legend(
             legend += _density_entries(space, presenters)
     if not has_rivals:
         return legend
+    if "contours" in shown:
+        own = "line_marks" if space.is_line else "marks"
+        legend += dict.fromkeys(entry for each in presenters for entry in each.legend.get(own, ()))
     if has_rings(document, groups, in_view):
         legend.append(ring_entry(document.scheme))
     ruled = [method for method in methods if method.takes_rule]

@@ -37,7 +37,7 @@ from prviz.figures.region_names import interval_names
 from prviz.figures.thresholds import OPTIMUM, THRESHOLD, uprights
 from prviz.presenters.table import presenter_of
 from prviz.scenes.line_errors import error_marks
-from prviz.scenes.models import BAYES, TRUE_ELLIPSE
+from prviz.scenes.models import BAYES, TRUE_ELLIPSE, own_marks
 from prviz.scenes.rings import has_rings, ring_marks
 from prviz.scenes.samples import Group, count_in_sight
 
@@ -78,6 +78,9 @@ def line_marks(
         slow.under += true_curves(analysis, truth, x)
     if model.classifier.has_posteriors and ("shading" in shown or not model.has_densities):
         slow.under += _posteriors(model, styles, x)
+    own = own_marks(presenter_of(model).line_marks, document, resolution)
+    slow.under += own.under
+    slow.over += own.over
     if "boundaries" in shown:
         if model.moved:
             slow.under.append(uprights(model.rule_intervals.thresholds, view.y0, KNOB, OPTIMUM))

@@ -1,6 +1,6 @@
 """The layers that one model puts on the canvas."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -25,7 +25,7 @@ from prviz.figures.figure import Resolution, SlowMarks
 from prviz.figures.marks import DASHED, DOTTED, INK, MUTED, Areas, Fill, Lines, Mark, Scatter, Stroke
 from prviz.figures.region_names import region_names
 from prviz.figures.scatter import CROWD
-from prviz.presenters.presenter import Presenter
+from prviz.presenters.presenter import Presenter, Styles
 from prviz.presenters.table import presenter_of
 from prviz.reports.regions import regionless_notes
 from prviz.scenes.hidden import masked, visible
@@ -90,6 +90,10 @@ def model_marks(
     lines, means = _class_marks(presenter, document, not analysis.compared, resolution)
     if in_view > CROWD:
         lines = in_ink(lines)
+    own = own_marks(presenter.marks, document, resolution)
+    lines += own.under
+    means += own.over
+    slow.notes += own.notes
     if analysis.bayes and "truth" in shown and model.fitted:
         bayes = Remembered(space.sliced(analysis.bayes))
         differing = outlines_of(_Disagreement(decider, bayes), resolution).rings.get(1, [])
@@ -120,6 +124,16 @@ def model_marks(
         slow.under += lines
         slow.over += ringed + means
     return slow
+
+
+def own_marks(
+    draw: Callable[[Styles, Resolution], SlowMarks], document: Document, resolution: Resolution
+) -> SlowMarks:
+    """What a presenter draws, without the hidden classes."""
+    if "contours" not in document.layers:
+        return SlowMarks()
+    own = draw(masked(document.styles), resolution)
+    return SlowMarks(visible(own.under), visible(own.over), own.notes)
 
 
 def _class_marks(

@@ -102,6 +102,8 @@ VERSION_2 = VERSION_1._replace(
         styles=(ClassStyle("#123456", "star"), ClassStyle("#ABCDEF", "wedge", left_out=True)),
         viewpoint=Viewpoint((1, 0), (0, 1), (0.5, -1.0), "pca"),
         moved_threshold=(1, 0.25),
+        step=3,
+        direction=(0.6, -0.8),
     )
 )
 

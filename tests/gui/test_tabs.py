@@ -156,7 +156,7 @@ def test_k_means_steps_plays_and_becomes_classes(user):
     stuck = user.session.analysis.clusters.squared_error
     user.click("Back to the start")
     user.click("Step forward")
-    assert "assign" in user.window.side.clustering.step_text.text()
+    assert "assign" in user.window.side.clustering.player.caption.text()
     user.click("Run to the end")
     user.click("Step back")
     user.click("Play", settle=False)

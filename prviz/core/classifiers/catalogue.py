@@ -1,4 +1,4 @@
-"""Every classifier, in the order that menus list them."""
+"""Every classifier, in the groups and the order that menus list them."""
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.classifiers.dot_product import DOT_PRODUCT
@@ -8,18 +8,13 @@ from prviz.core.classifiers.mixture import MIXTURE
 from prviz.core.classifiers.parzen import PARZEN
 from prviz.core.models.classifier import Classifier
 
-CLASSIFIERS = {
-    classifier.name: classifier
-    for classifier in (
-        GAUSSIAN,
-        MAHALANOBIS,
-        NEAREST_MEAN,
-        DOT_PRODUCT,
-        KNN,
-        MIXTURE,
-        PARZEN,
-    )
+GROUPS: dict[str, tuple[Classifier, ...]] = {
+    "Densities": (GAUSSIAN, MIXTURE, PARZEN),
+    "Distances": (KNN, MAHALANOBIS, NEAREST_MEAN, DOT_PRODUCT),
+    "Linear discriminants": (),
+    "Other boundaries": (),
 }
+CLASSIFIERS = {classifier.name: classifier for group in GROUPS.values() for classifier in group}
 
 
 def find_classifier(name: object) -> Classifier:

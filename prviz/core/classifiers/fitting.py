@@ -18,7 +18,7 @@ from prviz.core.models.classifier import RULE_OPTIONS
 from prviz.core.models.model import Model
 from prviz.core.models.scorer import Scorer
 
-PROJECTION = "projection"
+PROJECTION, STEP, DIRECTION = "projection", "step", "direction"
 
 
 class _Projected(Scorer):
@@ -53,12 +53,16 @@ def fit(samples: Samples, classifier: str = "gaussian", **options: Any) -> Model
 
 
 def fit_projected(samples: Samples, classifier: str, options: Mapping[str, Any]) -> Model:
-    """Like `fit`, but `options` may name a PROJECTION, which is then learned from these samples alone."""
-    own = {name: value for name, value in options.items() if name != PROJECTION}
-    if options.get(PROJECTION) is None:
-        return refit(None, samples, classifier, own)
-    projection = learn_projection(options[PROJECTION], samples)
-    model = refit(None, projection.of(samples), classifier, own)
+    """Like `fit`, but `options` may name a PROJECTION, which is then learned from these samples alone.
+
+    They may also have a STEP to stop the training at, and a DIRECTION to turn the fit to.
+    """
+    own = {name: value for name, value in options.items() if name not in (PROJECTION, STEP, DIRECTION)}
+    projection = learn_projection(options[PROJECTION], samples) if options.get(PROJECTION) else None
+    model = refit(None, projection.of(samples) if projection else samples, classifier, own)
+    model = model.at_step(options.get(STEP)).turned(options.get(DIRECTION))
+    if projection is None:
+        return model
     return replace(model, samples=samples, scorer=_Projected(model.scorer, projection))
 
 

@@ -18,6 +18,7 @@ from prviz.core.models.classifier import Classifier
 from prviz.core.models.intervals import Intervals, find_intervals
 from prviz.core.models.options import Value
 from prviz.core.models.scorer import Scorer
+from prviz.core.models.training import Training
 from prviz.core.plane.conics import Conic, no_boundary
 from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import Plane, axis_plane, drawn_on
@@ -47,6 +48,10 @@ class Model:
     """False for the Bayes rule of a truth, which is given."""
     moved: Intervals | None = None
     """With one feature: thresholds that were moved by hand, and now decide instead of the rule."""
+    original: "Model | None" = None
+    """The fit itself, if this is an earlier step of it or was turned by hand."""
+    step: int | None = None
+    """How far the training has come. None is its end."""
 
     def __repr__(self) -> str:
         return f"<Model: {self.classifier.name} {dict(self.options)}, classes {list(self.samples.classes)}>"
@@ -135,6 +140,23 @@ class Model:
             float(factors[second] * (costs[second, first] - costs[second, second])),
         )
 
+    @property
+    def training(self) -> Training[Scorer] | None:
+        return (self.original or self).scorer.training
+
+    def at_step(self, step: int | None) -> "Model":
+        """As it was during its training."""
+        if step is None or self.training is None or step >= self.training.last:
+            return self
+        return replace(self._with_scorer(self.training.scorer_at(step)), step=step)
+
+    def turned(self, direction: Sequence[float] | None) -> "Model":
+        """Projecting onto another direction, if it projects onto one."""
+        if direction is None or len(direction) != len(self.samples.features):
+            return self
+        scorer = self.scorer.turned(np.array(direction))
+        return self._with_scorer(scorer) if scorer else self
+
     def sliced(self, plane: Plane) -> "Model":
         """The model of two features that this one is on a plane. Its samples are those that are drawn."""
         return replace(self, samples=drawn_on(plane, self.samples), scorer=self.scorer.sliced(plane))
@@ -188,6 +210,10 @@ class Model:
     @cached_property
     def training_decisions(self) -> Ints:
         return self.decide(self.samples.points)
+
+    def _with_scorer(self, scorer: Scorer) -> "Model":
+        notes = (*(note for note in self.notes if note not in self.scorer.notes), *scorer.notes)
+        return replace(self, scorer=scorer, notes=notes, original=self.original or self)
 
     def _checked(self, points: ArrayLike) -> Floats:
         """A caller's points, with their columns in the order of the features, and within the horizon."""

@@ -14,6 +14,7 @@ from prviz.core.decision.discriminants import Discriminants
 from prviz.core.decision.rule import Rule, Verdict
 from prviz.core.densities.mixture import Mixture
 from prviz.core.models.options import Number
+from prviz.core.models.training import Training
 from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import Plane
 from prviz.core.tracers.quadratic import quadratic_regions
@@ -46,6 +47,8 @@ class Scorer(ABC):
     """If the scores are linear or quadratic in x. They give equations, fast regions and exact true errors."""
     ragged: bool = False
     """Whether the boundary grows longer and finer with every sample."""
+    training: "Training[Scorer] | None" = None
+    """If it was fitted in steps that are worth watching."""
 
     @abstractmethod
     def scores(self, points: Floats) -> Floats:
@@ -75,6 +78,10 @@ class Scorer(ABC):
     def evidence(self, scores: Floats, rule: Rule) -> Floats:
         """Log posteriors up to a constant, or margins, in a form that can be compared between fits."""
         return scores + rule.log_factors[:, None]
+
+    def turned(self, direction: Floats) -> "Scorer | None":
+        """If it projects onto a direction: the same classifier with this one instead."""
+        return None
 
     def warm_start(self, samples: Samples) -> "Scorer | None":
         """A quick fit to slightly changed samples that starts from this one, for the frames of a drag."""

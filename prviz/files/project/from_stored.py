@@ -46,6 +46,8 @@ def from_stored(file: stored.File) -> Project:
         viewpoint=_viewpoint(file.viewpoint, d),
         probe=None if file.probe is None else _for_each_feature(file.probe, 2, "probe"),
         moved_threshold=file.moved_threshold,
+        step=file.step,
+        direction=file.direction,
         section=_section(file.section, 2),
         camera=Camera(file.camera.azimuth, file.camera.elevation),
         comparison=_comparison(file),

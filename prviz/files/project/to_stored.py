@@ -38,6 +38,8 @@ def to_stored(project: Project) -> stored.File:
         viewpoint=stored.Viewpoint(viewpoint.drawn, viewpoint.sees, viewpoint.through, viewpoint.projection),
         probe=document.probe,
         moved_threshold=document.moved_threshold,
+        step=document.step,
+        direction=document.direction,
         section=stored.Section(document.section.ends, document.section.moved),
         camera=stored.Camera(document.camera.azimuth, document.camera.elevation),
         truth=None if document.truth is None else _truth(document.truth),

@@ -126,7 +126,7 @@ _PARTS_OF_LAYERS = {"means": "axes", "contours": "percentages"}
 def to_version_2(file: dict[str, Any]) -> dict[str, Any]:
     file["version"] = 2
     file["viewpoint"] = {"drawn": [0, 1], "sees": "all", "through": None, "projection": None}
-    file["moved_threshold"] = None
+    file["moved_threshold"] = file["step"] = file["direction"] = None
     # Whatever is not of the right shape is left for version 2 to refuse.
     if isinstance(layers := file["layers"], list):
         layers += ["samples", "test"]

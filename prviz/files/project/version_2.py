@@ -159,6 +159,8 @@ class File(_Stored):
     viewpoint: Viewpoint
     probe: Point | None
     moved_threshold: tuple[Count, Annotated[float, Meta(ge=-1e50, le=1e50)]] | None
+    step: Count | None
+    direction: Point | None
     section: Section
     camera: Camera
     truth: Truth | None

@@ -16,10 +16,17 @@ from prviz.figures.marks import INK, MUTED, PAPER, Lines, Mark, Marker, Scatter,
 from prviz.figures.scatter import CROWD, count_in_view, marker_size
 from prviz.gui.canvas.document_view import DocumentView
 from prviz.gui.canvas.gestures import Gesture, Pan, gesture_for, handle_under
-from prviz.gui.canvas.handles import Handle, centre_handles, mean_handles, threshold_handles, truth_handles
+from prviz.gui.canvas.handles import (
+    centre_handles,
+    mean_handles,
+    presenter_handles,
+    threshold_handles,
+    truth_handles,
+)
 from prviz.gui.canvas.picking import nearest, pickable, snapped
 from prviz.gui.state.session import Session
 from prviz.gui.widgets.figure_view import Pointer
+from prviz.presenters.handle import Handle
 from prviz.scenes.canvas import TabMarks
 
 SMALLEST_BRUSH, LARGEST_BRUSH = 6, 100
@@ -80,6 +87,7 @@ class Canvas(DocumentView):
             handles += truth_handles(document, analysis, pitch)
         if self.space.is_line:
             handles += threshold_handles(analysis, pitch)
+        handles += presenter_handles(analysis, self.visible_view, pitch)
         return handles + mean_handles(document, analysis)
 
     def choose_tool(self, tool: str) -> None:

@@ -19,10 +19,10 @@ from prviz.document.sample_edits import (
 from prviz.document.space import space_of
 from prviz.document.viewpoint_edits import pin_probe, slice_through, why_no_moving
 from prviz.figures.marks import INK, Areas, Fill, Lines, Mark, Stroke
-from prviz.gui.canvas.handles import Handle
 from prviz.gui.canvas.picking import REACH, inside_polygon, near_stroke, nearest, pickable, snapped
 from prviz.gui.state.session import NO_ROWS, Session
 from prviz.gui.widgets.figure_view import Pointer
+from prviz.presenters.handle import Handle
 
 # A click that slips by fewer pixels is still a click.
 _SLIP = 4

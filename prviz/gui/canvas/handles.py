@@ -1,8 +1,6 @@
 """What can be dragged on the canvas, other than samples."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +9,7 @@ from prviz.core.basics.errors import PrvizError
 from prviz.core.clustering.linkage import LINKAGES
 from prviz.core.densities.covariance import principal_axes
 from prviz.core.models.line_curves import savings
+from prviz.core.plane.view import View
 from prviz.document.analysis import Analysis
 from prviz.document.cluster_edits import place_centre
 from prviz.document.document import Document
@@ -23,25 +22,13 @@ from prviz.document.truth_marginals import component
 from prviz.document.viewpoint_edits import why_no_moving
 from prviz.figures.ellipses import half_axes
 from prviz.figures.marks import INK
+from prviz.presenters.handle import Handle
+from prviz.presenters.table import presenter_of
 from prviz.scenes.line import KNOB, MOST_NAMED_THRESHOLDS
 
 _MOST_RESHAPED_COMPONENTS = 24
 # A threshold that is dropped within so many pixels of where it was goes back there.
 _SNAP = 3
-
-
-class Handle(NamedTuple):
-    """An `upright` one is a vertical line, which can be taken anywhere above the axis.
-
-    One with no `knob` is drawn by the picture itself.
-    """
-
-    point: Floats
-    label: str
-    move: Callable[[Document, Floats], Document]
-    colour: str = INK
-    upright: bool = False
-    knob: bool = True
 
 
 def centre_handles(document: Document, analysis: Analysis) -> list[Handle]:
@@ -70,6 +57,13 @@ def mean_handles(document: Document, analysis: Analysis) -> list[Handle]:
         for index in model.described
         if not document.styles[index].hidden
     ]
+
+
+def presenter_handles(analysis: Analysis, view: View, pitch: Floats) -> list[Handle]:
+    """They belong to the family's own marks."""
+    if analysis.compared or analysis.space.is_line or "contours" not in analysis.document.layers:
+        return []
+    return presenter_of(analysis.model, analysis.space.plane).handles(view, pitch)
 
 
 def threshold_handles(analysis: Analysis, pitch: Floats) -> list[Handle]:

@@ -1,25 +1,36 @@
 """The choice of classifier, and only that classifier's options."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from prviz.core.classifiers.catalogue import CLASSIFIERS
+from prviz.core.classifiers.catalogue import CLASSIFIERS, GROUPS
 from prviz.document.choices import chosen_method, truth_decides
 from prviz.document.document import Document
 from prviz.document.method import BAYES_RULE
 from prviz.document.space import space_of
 from prviz.gui.panels.options import OptionControl, control_for
 from prviz.gui.panels.panel import Panel, method_edit
+from prviz.gui.panels.training import TrainingPlayer
 from prviz.gui.state.session import Session
 from prviz.gui.widgets.basics import button, column, group, label, show_text
 from prviz.gui.widgets.containers import Fold
-from prviz.gui.widgets.fields import Menu
+from prviz.gui.widgets.fields import Caption, GroupedMenu
+
+
+def _offered(document: Document) -> dict[str, dict[str, Caption]]:
+    """What a script has added to the catalogue comes last."""
+    left = {name: Caption(kind.title, kind.help) for name, kind in CLASSIFIERS.items()}
+    groups = {
+        heading: {kind.name: left.pop(kind.name) for kind in kinds} for heading, kinds in GROUPS.items()
+    }
+    if document.truth:
+        groups["Densities"][BAYES_RULE] = Caption("Optimal Bayes", "The true densities and priors decide")
+    return groups | {"Your own": left}
 
 
 class ClassifierPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.menu = Menu("Classifier", {}, self._choose, "The rule that is fitted to the samples")
+        self.menu = GroupedMenu("Classifier", {}, self._choose, "The rule that is fitted to the samples")
         self.controls: dict[str, dict[str, OptionControl]] = {}
         self._pages: dict[str, QWidget] = {}
         self._rare: dict[str, Fold] = {}
@@ -29,7 +40,15 @@ class ClassifierPanel(Panel):
             "Let the rule decide again",
             lambda: session.apply("Move Threshold", lambda document: document.but(moved_threshold=None)),
         )
-        self._layout = column(self.menu, self._hint, self.put_back, self.problem, into=self)
+        self.turn_back = button(
+            "Turn the direction back",
+            "Use the fitted direction again",
+            lambda: session.apply("Turn Direction", lambda document: document.but(direction=None)),
+        )
+        self.player = TrainingPlayer(session)
+        self._layout = column(
+            self.menu, self.player, self._hint, self.put_back, self.turn_back, self.problem, into=self
+        )
 
     def watched(self, document: Document) -> object:
         sizes = len(document.samples), (document.samples.counts > 0).tolist()
@@ -39,17 +58,13 @@ class ClassifierPanel(Panel):
             truth_decides(document),
             document.truth is None,
             document.moved_threshold is None,
+            document.direction is None,
             space_of(document).seen.samples.features,
         )
 
     def show_document(self, document: Document) -> None:
         method, by_truth = document.method, truth_decides(document)
-        titles = {name: kind.title for name, kind in CLASSIFIERS.items()}
-        if document.truth:
-            titles[BAYES_RULE] = "Optimal Bayes"
-        self.menu.offer(titles)
-        for index, kind in enumerate(CLASSIFIERS.values()):
-            self.menu.setItemData(index, kind.help, Qt.ItemDataRole.ToolTipRole)
+        self.menu.offer_groups(_offered(document))
         self.menu.show_value(chosen_method(document).classifier)
         if method.classifier not in self._pages:
             controls = {option.name: control_for(self, option) for option in method.kind.options}
@@ -69,8 +84,9 @@ class ClassifierPanel(Panel):
                 hint += " Other classifiers need samples."
             else:
                 hint += " Choose another classifier to fit the samples."
-        moved = document.moved_threshold is not None
+        moved, turned = document.moved_threshold is not None, document.direction is not None
         self.put_back.setVisible(moved)
+        self.turn_back.setVisible(turned)
         show_text(self._hint, "A threshold was moved by hand, and decides instead." if moved else hint)
 
     def _page(self, classifier: str) -> QWidget:

@@ -1,11 +1,9 @@
 """Cluster mode's controls: the method, its start, and stepping through the run."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QTimer
 
 from prviz.core.basics.limits import MAX_CLASSES
 from prviz.core.clustering.hierarchy import Hierarchy
@@ -20,8 +18,8 @@ from prviz.document.cluster_edits import (
 from prviz.document.clusters import METHODS, Clusters
 from prviz.document.document import Document
 from prviz.document.space import space_of
-from prviz.gui.appearance.icons import set_icon
 from prviz.gui.panels.panel import EditSlider, Panel
+from prviz.gui.panels.player import Player
 from prviz.gui.state.session import Edit, Session, State
 from prviz.gui.widgets.basics import STRETCH, button, column, describe, group, label, row
 from prviz.gui.widgets.fields import Caption, Menu, NumberField, Segments, check_box
@@ -35,7 +33,6 @@ _STARTS = {
     "random": Caption("Random", "Samples chosen at random"),
     "placed": Caption("Placed", "Type the starting centres, or drag them on the canvas"),
 }
-_PLAY_SECONDS = 12
 
 
 class ClusteringPanel(Panel):
@@ -66,18 +63,8 @@ class ClusteringPanel(Panel):
         self._seeding = group(row("Seed", self.seed, STRETCH, self.restart))
         self._starting = group(label("Start", "hint"), self.start, self._seeding, self.centres)
 
-        self.first = button("", "Back to the start", lambda: self._go(lambda _: 0), "first")
-        self.back = button("", "Step back", lambda: self._go(lambda step: step - 1), "back")
-        self.play = button("", "Play", self._toggle_play, "play")
-        self.forward = button("", "Step forward", lambda: self._go(lambda step: step + 1), "forward")
-        self.last = button("", "Run to the end", lambda: self._go(lambda _: 10**9), "last")
-        self.step_text = label(wrap=True)
-        self._player = group(
-            row(STRETCH, self.first, self.back, self.play, self.forward, self.last, STRETCH), self.step_text
-        )
+        self.player = Player(session, self._position, self._step_edit)
         self.adopt = button("Turn the clusters into classes", "", self._adopt)
-        self._timer = QTimer(self)
-        self._timer.timeout.connect(self._advance)
         column(
             self.method,
             row("Clusters k", self.k_slider, self.k),
@@ -85,12 +72,11 @@ class ClusteringPanel(Panel):
             self._starting,
             self.problem,
             label("Steps", "hint"),
-            self._player,
+            self.player,
             self.adopt,
             into=self,
         )
         session.analysed.connect(self._show_run)
-        session.interrupted.connect(self._pause)  # which keeps the step that was reached
 
     @property
     def _clusters(self) -> Clusters | None:
@@ -116,9 +102,9 @@ class ClusteringPanel(Panel):
 
     def _show_run(self) -> None:
         clusters = self._clusters
-        self.step_text.setText(step_name(clusters) if clusters else "")
-        self._player.setEnabled(clusters is not None)
-        describe(self._player, "Steps", "Step through the run" if clusters else "There is no run yet")
+        self.player.caption.setText(step_name(clusters) if clusters else "")
+        self.player.setEnabled(clusters is not None)
+        describe(self.player, "Steps", "Step through the run" if clusters else "There is no run yet")
         ready = clusters is not None and bool(clusters.sizes.any())
         self.adopt.setEnabled(ready)
         tip = (
@@ -153,41 +139,13 @@ class ClusteringPanel(Panel):
         step = last if settings.step is None else min(settings.step, last)
         return step, last
 
-    def _step_edit(self, step: int) -> Edit:
-        _, last = self._position()
-        step = min(max(step, 0), last)
+    def _step_edit(self, step: int, last: int) -> Edit:
         if self.session.document.clustering.method in LINKAGES:
             return partial(change_clustering, k=last + 1 - step)
         return partial(change_clustering, step=None if step == last else step)
 
-    def _go(self, target: Callable[[int], int]) -> None:
-        self._pause()
-        step, _ = self._position()
-        self.session.apply("Step", self._step_edit(target(step)))
-
-    def _toggle_play(self) -> None:
-        if self._timer.isActive():
-            self._pause()
-            return
-        step, last = self._position()
-        self.session.preview(self._step_edit(0 if step == last else step)(self.session.document))
-        self._timer.start(min(max(1000 * _PLAY_SECONDS // max(last, 1), 40), 600))
-        set_icon(self.play, "pause")
-
-    def _advance(self) -> None:
-        step, last = self._position()
-        self.session.preview(self._step_edit(step + 1)(self.session.document))
-        if step + 1 >= last:
-            self._pause()
-
-    def _pause(self) -> None:
-        if self._timer.isActive():
-            self._timer.stop()
-            set_icon(self.play, "play")
-            self.session.commit("Play")
-
     def _adopt(self) -> None:
-        self._pause()
+        self.player.pause()
         clusters, document = self._clusters, self.session.document
         if clusters and self.session.state is State.READY and clusters.settings == document.clustering:
             self.session.apply(

@@ -59,7 +59,20 @@ _CLASSES_IN_A_COLUMN = 16
 
 
 def _texts(document: Document) -> dict[Layer, Caption]:
-    return _LINE_TEXTS if len(drawn_features(document)) == 1 else LAYER_TEXTS
+    texts = _LINE_TEXTS if len(drawn_features(document)) == 1 else LAYER_TEXTS
+    if name := _marks_name(document):
+        return texts | {"contours": Caption(name, "Draw what shows how this classifier learns")}
+    return texts
+
+
+def _marks_name(document: Document) -> str:
+    """Of what the drawn classifiers have in place of density contours, if any has something."""
+    presenters = [presenter_for(classifier_of(document, method)) for method in drawn_methods(document)]
+    own = "line_marks" if len(drawn_features(document)) == 1 else "marks"
+    if document.mode == "cluster" or not any(own in each.legend for each in presenters):
+        return ""
+    names = {each.marks_name for each in presenters}
+    return names.pop() if len(names) == 1 else "Each classifier's own lines"
 
 
 def _why_unavailable(layer: Layer, document: Document) -> str:
@@ -73,6 +86,8 @@ def _why_unavailable(layer: Layer, document: Document) -> str:
     if layer == "shading" and not any(kind.has_posteriors for kind in kinds):
         return f"{kinds[0].title} has no posteriors"
     if layer == "contours" and document.truth and len(drawn_features(document)) == 1:
+        return ""
+    if layer == "contours" and _marks_name(document):
         return ""
     whole = _PART_OF.get(layer, layer)
     if whole in ("contours", "means") and not any(whole in presenter_for(kind).legend for kind in kinds):

@@ -12,10 +12,10 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from prviz.core.basics.arrays import Ints
+from prviz.document.adjustments import without_stale_adjustments
 from prviz.document.analysis import Analysis, analyse
 from prviz.document.document import Document, blank_document
 from prviz.document.history import History
-from prviz.document.viewpoint_edits import without_stale_threshold
 from prviz.gui.state.worker import Worker
 
 Edit = Callable[[Document], Document]
@@ -181,7 +181,7 @@ class Session(QObject):
 
     def _show(self, document: Document, label: str | None = None) -> None:
         before = self.document
-        self.history.document = without_stale_threshold(self.history.committed, document)
+        self.history.document = without_stale_adjustments(self.history.committed, document)
         if label is not None:
             self.history.commit(label)
         self._announce(before)

@@ -15,7 +15,6 @@ from prviz.figures.figure import LegendEntry, Resolution
 from prviz.figures.marks import DASHED, GREY, Lines, Mark, Stroke
 from prviz.files.tables import parse_number
 from prviz.gui.canvas.canvas import Canvas
-from prviz.gui.canvas.handles import Handle
 from prviz.gui.canvas.picking import snapped
 from prviz.gui.state.worker import Worker
 from prviz.gui.tabs.tab import Tab
@@ -23,6 +22,7 @@ from prviz.gui.widgets.basics import STRETCH, button, describe, label, row
 from prviz.gui.widgets.fields import NumberField, TextField
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.gui.widgets.formula_view import FormulaView
+from prviz.presenters.handle import Handle
 from prviz.presenters.table import presenter_of
 from prviz.presenters.topics import topic_marks
 from prviz.reports.blocks import Block, Topic

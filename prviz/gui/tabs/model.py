@@ -1,13 +1,18 @@
 """The Model tab: what was fitted, and the equations that follow."""
 
+from functools import partial
+
 from prviz.document.analysis import Analysis
 from prviz.figures.figure import Figure
+from prviz.figures.marks import Mark
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.tabs.tab import Tab
 from prviz.gui.widgets.chart import Chart
+from prviz.gui.widgets.figure_view import Pointer
 from prviz.gui.widgets.formula_view import FormulaView
 from prviz.presenters.table import presenter_of
 from prviz.reports.blocks import Block, Sentence
+from prviz.scenes.canvas import TabMarks
 
 
 class ModelTab(Tab):
@@ -18,6 +23,8 @@ class ModelTab(Tab):
         self.report, self.chart = FormulaView("Model"), Chart("Progress of the fit", self.export_wanted.emit)
         self.arrange(self.report, self.chart, report=self.report, chart=self.chart)
         self.chart.hide()
+        self._charted: Analysis | None = None
+        self.chart.view.hovered.connect(self._hover)
 
     def show_analysis(self, analysis: Analysis) -> None:
         presenter = presenter_of(analysis.model, analysis.space.plane)
@@ -26,12 +33,26 @@ class ModelTab(Tab):
             blocks = [*map(Sentence, analysis.notes), *presenter.summary()]
             return blocks, presenter.chart(analysis.document.styles)
 
-        self.compute(work, self._show)
+        self.compute(work, partial(self._show, analysis))
 
-    def _show(self, result: tuple[list[Block], Figure | None]) -> None:
+    def _show(self, analysis: Analysis, result: tuple[list[Block], Figure | None]) -> None:
         blocks, figure = result
+        self._charted = analysis if figure else None
+        self._hover(None)
         self.report.show_blocks(blocks)
         for widget in (self.chart, self.chart.export):
             widget.setVisible(figure is not None)
         if figure:
             self.chart.show_figure(figure)
+
+    def _hover(self, pointer: Pointer | None) -> None:
+        on_chart: list[Mark] = []
+        on_canvas: list[Mark] = []
+        if pointer and (analysis := self._charted):
+            presenter = presenter_of(analysis.model, analysis.space.plane)
+            on_chart, on_canvas = presenter.chart_hover(
+                analysis.document.styles, pointer.point, self.canvas.visible_view
+            )
+        self.chart.view.show_overlay(on_chart)
+        if on_canvas or self.canvas.tab_marks.marks:
+            self.decorate(TabMarks(on_canvas))

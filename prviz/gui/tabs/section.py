@@ -17,12 +17,12 @@ from prviz.figures.charts.section import Ruler, ruler_for, section_figure, secti
 from prviz.figures.figure import Figure
 from prviz.figures.marks import GREY
 from prviz.gui.canvas.canvas import Canvas
-from prviz.gui.canvas.handles import Handle
 from prviz.gui.tabs.tab import Tab
 from prviz.gui.widgets.basics import STRETCH, button, label, row
 from prviz.gui.widgets.chart import Chart
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.gui.widgets.report_view import ReportView
+from prviz.presenters.handle import Handle
 from prviz.reports.blocks import Block
 from prviz.reports.section import section_report
 from prviz.scenes.canvas import TabMarks

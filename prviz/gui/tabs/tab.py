@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QBoxLayout, QSplitter, QToolButton
 from prviz.document.analysis import Analysis
 from prviz.document.document import Document, Mode
 from prviz.gui.canvas.canvas import Canvas
-from prviz.gui.canvas.handles import Handle
 from prviz.gui.panels.panel import Panel
 from prviz.gui.state.worker import Worker
 from prviz.gui.widgets.basics import DIVIDER, STRETCH, Item, button, column, group, row
@@ -18,6 +17,7 @@ from prviz.gui.widgets.chart import Chart
 from prviz.gui.widgets.enlarger import Enlarger
 from prviz.gui.widgets.progress import WorkBar
 from prviz.gui.widgets.report_view import ReportView
+from prviz.presenters.handle import Handle
 from prviz.reports.blocks import Sentence
 from prviz.scenes.canvas import TabMarks
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QIcon, QKeyEvent, QWheelEvent
+from PySide6.QtGui import QIcon, QKeyEvent, QStandardItemModel, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLineEdit, QSizePolicy, QWidget
 
 from prviz.core.basics.errors import PrvizError
@@ -146,6 +146,26 @@ class Menu(QComboBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+
+class GroupedMenu(Menu):
+    """Its choices stand under headings, which cannot be chosen."""
+
+    def offer_groups(self, groups: Mapping[str, Mapping[str, "Caption"]]) -> None:
+        rows: dict[str, Caption | None] = {}
+        for heading, choices in groups.items():
+            rows |= {heading: None, **choices} if choices else {}
+        self.offer({value: caption.text if caption else value for value, caption in rows.items()})
+        heading_font = self.font()
+        heading_font.setBold(True)
+        for index, caption in enumerate(rows.values()):
+            item = cast(QStandardItemModel, self.model()).item(index)
+            if caption:
+                item.setToolTip(caption.tip)
+            else:
+                item.setFlags(Qt.ItemFlag.NoItemFlags)
+                item.setFont(heading_font)
+        self.setMaxVisibleItems(len(rows))
 
 
 class Caption(NamedTuple):
