@@ -157,4 +157,7 @@ def _rearranged_truth(truth: TrueDistributions, origins: Origins) -> TrueDistrib
         TrueClass(prior, newcomer if old is None else truth.classes[old].components)
         for prior, old in zip(priors, origins, strict=True)
     )
-    return truth.but(classes=tuple(classes))
+    count = truth.count
+    if isinstance(count, tuple):
+        count = tuple(truth.total // len(count) if old is None else count[old] for old in origins)
+    return truth.but(classes=tuple(classes), count=count)

@@ -73,6 +73,10 @@ class TrueDistributions(Part):
     seed: int = 0
     edited: bool = False
 
+    @property
+    def total(self) -> int:
+        return sum(self.count) if isinstance(self.count, tuple) else self.count
+
 
 @dataclass(frozen=True)
 class Clustering(Part):

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.limits import MAX_SAMPLES, check_whole
 from prviz.core.classifiers.fitting import fit
 from prviz.core.data.moments import axis_spreads
 from prviz.core.models.model import Model
@@ -114,7 +115,32 @@ def set_true_prior(document: Document, index: int, prior: float) -> Document:
     return _with_classes(document, [each.but(prior=p) for each, p in zip(classes, priors, strict=True)])
 
 
-def draw_samples(document: Document, count: int, seed: int) -> Document:
+def set_draw_total(document: Document, total: float, exact: bool) -> Document:
+    """Exact counts share out the total as they did before, or at first by the priors."""
+    truth = document.truth
+    assert truth is not None
+    total = check_whole(total, "number of samples", 1, MAX_SAMPLES)
+    if not exact:
+        return document.but(truth=truth.but(count=total))
+    has_counts = isinstance(truth.count, tuple) and truth.total
+    weights = np.array(truth.count if has_counts else [each.prior for each in truth.classes])
+    shares = total * weights / weights.sum()
+    counts = np.floor(shares).astype(int)
+    counts[np.argsort(counts - shares, kind="stable")[: total - counts.sum()]] += 1  # the largest remainders
+    return document.but(truth=truth.but(count=tuple(counts.tolist())))
+
+
+def set_draw_count(document: Document, index: int, count: float) -> Document:
+    truth = document.truth
+    assert truth is not None
+    assert isinstance(truth.count, tuple)
+    counts = list(truth.count)
+    counts[index] = check_whole(count, "number of samples", 0, MAX_SAMPLES)
+    check_whole(sum(counts), "number of samples in all", 1, MAX_SAMPLES)
+    return document.but(truth=truth.but(count=tuple(counts)))
+
+
+def draw_samples(document: Document, count: int | tuple[int, ...], seed: int) -> Document:
     """They replace the samples."""
     document = keeping_classifier(document)
     truth = truth_of(document)

@@ -1,6 +1,7 @@
 """Upper bounds on the Bayes error and on the nearest-neighbour limits, and the rules of thumb."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +17,8 @@ class GaussianBounds(NamedTuple):
     chernoff: float
     bhattacharyya: float
     exponent: float
+    at: Callable[[Floats], Floats]
+    """The bound for any exponents from 0 to 1."""
 
 
 def gaussian_bounds(truth: Distribution) -> GaussianBounds | None:
@@ -40,7 +43,7 @@ def gaussian_bounds(truth: Distribution) -> GaussianBounds | None:
         trials = np.clip(best + step * np.arange(-32, 33), 0, 1)
         best = float(trials[log_bounds(trials).argmin()])
     chernoff, bhattacharyya = np.exp(log_bounds(np.array([best, 0.5]))).tolist()
-    return GaussianBounds(chernoff, bhattacharyya, best)
+    return GaussianBounds(chernoff, bhattacharyya, best, lambda s: np.exp(log_bounds(s)))
 
 
 def cover_hart_bound(bayes_error: float, class_count: int) -> float:

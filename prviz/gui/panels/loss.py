@@ -93,7 +93,12 @@ def _risk_lines(errors: Errors) -> list[str]:
             line = f"Average {name} risk: {number(counts.risk(model.rule), 4)}"
             lines.append(f"{line}, {percent(counts.reject_rate)} rejected" if counts.reject_rate else line)
     if (truth := errors.truth) and truth.least_risk:
-        for name, each in (("Bayes risk", truth.least_risk), (f"True risk of {truth.in_use}", truth.fitted)):
+        risks = {
+            "Bayes risk": truth.least_risk,
+            "Risk of the least-error rule": truth.least_error,
+            f"True risk of {truth.in_use}": truth.fitted,
+        }
+        for name, each in risks.items():
             if each:
                 lines.append(f"{name}: {each.risk(truth.rule):.{each.decimals}f}")
     tests = [

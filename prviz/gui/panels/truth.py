@@ -3,7 +3,6 @@
 import numpy as np
 
 from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_SAMPLES
 from prviz.core.models.options import Number
 from prviz.document.class_edits import without_truth
 from prviz.document.document import Document
@@ -15,6 +14,8 @@ from prviz.document.truth_edits import (
     draw_samples,
     listed_components,
     remove_component,
+    set_draw_count,
+    set_draw_total,
     set_true_prior,
     split_component,
 )
@@ -25,11 +26,10 @@ from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.panels.panel import Panel
 from prviz.gui.state.session import Edit, Session, State
 from prviz.gui.widgets.basics import STRETCH, button, column, describe, group, label, row, show_text
-from prviz.gui.widgets.fields import NumberField
+from prviz.gui.widgets.fields import NumberField, check_box
 from prviz.gui.widgets.number_table import NumberTable
 
 _PRIOR_ROW, _WEIGHT_ROW = 0, 1
-_COUNT = Number("count", "Samples", "How many samples to draw", 200, 1, MAX_SAMPLES)
 _SEED = Number("seed", "Seed", "The same seed draws the same samples", 0, 0, 2**31 - 1)
 
 
@@ -83,12 +83,18 @@ class TruthPanel(Panel):
         self.drop = button("Drop component", "Remove the chosen column from its mixture", self._drop)
         self.count = NumberField(
             "Samples to draw",
-            lambda n: self._set("Sample Count", count=_COUNT.check(n)),
+            self._set_total,
             self.problem,
-            _COUNT.help,
+            "How many samples to draw in all",
             whole=True,
             digits=5,
         )
+        self.exact = check_box(
+            "Exact count for each class",
+            "Otherwise each sample's class is drawn by the priors, so the sizes of the classes vary",
+            self._set_exact,
+        )
+        self.counts = NumberTable("Samples of each class", self._set_count, self.problem, most_rows=1)
         self.seed = NumberField(
             "Seed",
             lambda n: self._set("Seed", seed=_SEED.check(n)),
@@ -108,6 +114,8 @@ class TruthPanel(Panel):
             self.problem,
             row(self.split, self.drop, STRETCH),
             row("Samples", self.count, "Seed", self.seed, STRETCH),
+            self.exact,
+            self.counts,
             row(self.draw, self.again, STRETCH),
         )
         column(self._hint, self._editor, row(self.adopt, STRETCH), row(self.remove, STRETCH), into=self)
@@ -154,7 +162,12 @@ class TruthPanel(Panel):
         self.table.show_numbers(list(zip(*columns, strict=True)), ("prior", "weight", *entries), names, icons)
         self.table.setRowHidden(_WEIGHT_ROW, len(parts) == len(truth.classes))
         self.drop.setVisible(len(parts) > len(truth.classes))
-        self.count.show_number(truth.count)
+        self.count.show_number(truth.total)
+        self.exact.setChecked(isinstance(truth.count, tuple))
+        self.counts.setVisible(isinstance(truth.count, tuple))
+        if isinstance(truth.count, tuple):
+            icons = [marker_icon(style, theme().figure_style.dark) for style in document.styles]
+            self.counts.show_numbers([truth.count], ["samples"], document.classes, icons)
         self.seed.show_number(truth.seed)
 
     def _apply(self, step: str, edit: Edit) -> None:
@@ -168,6 +181,18 @@ class TruthPanel(Panel):
             return document.but(truth=document.truth.but(**changes)) if document.truth else document
 
         self.session.apply(step, edit)
+
+    def _set_total(self, total: float) -> None:
+        exact = self.exact.isChecked()
+        self.session.apply("Sample Count", lambda document: set_draw_total(document, total, exact))
+
+    def _set_exact(self, exact: bool) -> None:
+        truth = self.session.document.truth
+        assert truth is not None
+        self._apply("Sample Count", lambda document: set_draw_total(document, max(truth.total, 1), exact))
+
+    def _set_count(self, _: int, index: int, count: float) -> None:
+        self.session.apply("Sample Count", lambda document: set_draw_count(document, index, count))
 
     def _adopt(self) -> None:
         analysis = self.session.analysis

@@ -96,7 +96,7 @@ def _subject(samples: Samples) -> object:
 
 
 def _draw_size(document: Document) -> int:
-    return int(document.samples.counts.sum()) or (document.truth.count if document.truth else 0)
+    return int(document.samples.counts.sum()) or (document.truth.total if document.truth else 0)
 
 
 def _gaussian_options(document: Document) -> dict[str, object]:

@@ -1,36 +1,80 @@
-"""The errors that the true densities imply."""
+"""What the true densities imply: errors, their bounds, and how near the estimates come."""
+
+from functools import partial
+
+import numpy as np
 
 from prviz.core.basics.wording import counted
 from prviz.document.analysis import Analysis
+from prviz.document.choices import chosen_method
+from prviz.document.true_errors import TrueErrors
+from prviz.figures.charts.bounds import chernoff_figure
+from prviz.figures.figure import Figure
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.state.live_errors import LiveErrors
 from prviz.gui.tabs.tab import Tab
+from prviz.gui.widgets.chart import Chart
 from prviz.gui.widgets.report_view import ReportView
-from prviz.reports.blocks import Sentence
+from prviz.reports.blocks import Block, Sentence
+from prviz.reports.estimates import estimates_report
 from prviz.reports.evaluation import truth_report
+
+_OLD_SAMPLES = "These samples were made before the densities were changed."
+
+
+def _report(analysis: Analysis, errors: TrueErrors) -> tuple[list[Block], Figure | None]:
+    document, truth = analysis.document, analysis.truth
+    assert truth is not None
+    features = counted(analysis.space.features, "feature")
+    estimates = estimates_report(truth, analysis.model, chosen_method(document).title)
+    if estimates and document.truth and document.truth.edited:
+        estimates.insert(1, Sentence(_OLD_SAMPLES, strong=True))
+    blocks = [
+        *truth_report(errors),
+        Sentence(f"These are integrals over all values of the {features} that the classifier sees."),
+        *estimates,
+    ]
+    if errors.bounds is None:
+        return blocks, None
+    first = truth.classes[np.flatnonzero(truth.priors)[0]]
+    return blocks, chernoff_figure(errors.bounds, errors.least_error.error, first)
 
 
 class TrueErrorsTab(Tab):
-    title, tip = "True", "The Bayes error, the true error and their bounds"
+    title, tip = (
+        "True",
+        "The Bayes error and its bounds, the true error, and true against estimated parameters",
+    )
 
     def __init__(self, canvas: Canvas, live_errors: LiveErrors) -> None:
         super().__init__(canvas)
         self._live_errors = live_errors
-        self.report = ReportView("True errors")
-        self.arrange(self.report, report=self.report)
+        self.report, self.chart = ReportView("True errors"), Chart("Chernoff bound", self.export_wanted.emit)
+        self.arrange(self.report, self.chart, report=self.report, chart=self.chart)
+        self._show_chart(None)
         live_errors.changed.connect(self.update_analysis)
 
     def show_analysis(self, analysis: Analysis) -> None:
         errors = self._live_errors.latest
+        if errors and errors.truth:
+            self.compute(partial(_report, errors.analysis, errors.truth), self._show, let_finish=True)
+            return
+        self.worker.cancel()
         if errors is None:
             self.refuse("Computing…")
-        elif errors.truth is None:
+        else:
             self.refuse(
                 "A true error needs true densities. Define them in the side panel (F9), under Densities."
             )
-        else:
-            features = counted(errors.analysis.space.features, "feature")
-            method = Sentence(
-                f"These are integrals over all values of the {features} that the classifier sees."
-            )
-            self.report.show_blocks([*truth_report(errors.truth), method])
+            self._show_chart(None)
+
+    def _show(self, result: tuple[list[Block], Figure | None]) -> None:
+        blocks, figure = result
+        self.report.show_blocks(blocks)
+        self._show_chart(figure)
+
+    def _show_chart(self, figure: Figure | None) -> None:
+        for widget in (self.chart, self.chart.export):
+            widget.setVisible(figure is not None)
+        if figure:
+            self.chart.show_figure(figure)
