@@ -12,7 +12,8 @@ from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import counted, name_list
 from prviz.core.data.moments import mean_and_scatter
 from prviz.core.evaluation.confusion import Confusion, confusion
-from prviz.core.evaluation.schemes import Scheme, split
+from prviz.core.evaluation.schemes import Scheme
+from prviz.core.evaluation.splits import split
 from prviz.core.models.model import Model
 from prviz.core.plane.grid import Grid
 from prviz.core.plane.view import View

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from prviz.core.models.model import Model
-from prviz.document.choices import compared_methods
+from prviz.document.choices import compared_methods, split_samples
 from prviz.document.document import Document
 from prviz.document.space import sees_projection, used_features
 
@@ -39,10 +39,13 @@ def without_stale_adjustments(before: Document, after: Document) -> Document:
 
 
 def _same_fit(before: Document, after: Document) -> bool:
-    holds_out = "hold-out" in (before.scheme.kind, after.scheme.kind)
+    other_split = before.scheme != after.scheme and (_holds_out(before) or _holds_out(after))
     same_data = (before.samples, before.truth) == (after.samples, after.truth)
-    same_split = before.scheme == after.scheme or not holds_out
-    return same_data and same_split and before.method == after.method and _seen(before) == _seen(after)
+    return same_data and not other_split and before.method == after.method and _seen(before) == _seen(after)
+
+
+def _holds_out(document: Document) -> bool:
+    return split_samples(document).training is not document.samples
 
 
 def _seen(document: Document) -> object:

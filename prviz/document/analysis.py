@@ -73,6 +73,8 @@ class Analysis:
     draft: bool = False
     height: float = 1.0
     kept: Kept = field(default_factory=Kept)
+    on_all: Model | None = None
+    """Where `model` is fitted to a share of the samples: the same method fitted to all of them."""
 
     @cached_property
     def space(self) -> Space:
@@ -86,7 +88,7 @@ def analyse(document: Document, previous: Analysis | None = None, draft: bool = 
     if document.mode == "cluster":
         return _analyse_clusters(document, previous, draft)
     space = space_of(document)
-    training, _, notes = split_samples(space.seen)
+    training, _, _, notes = split_samples(space.seen)
     truth = truth_of(space.seen)
 
     def model_of(method: Method, earlier: Model | None) -> Model:
@@ -129,7 +131,11 @@ def analyse(document: Document, previous: Analysis | None = None, draft: bool = 
         # The scale holds still under a drag.
         height = previous.height if draft and previous and height < 3 * previous.height else height
     kept = previous.kept if previous and _same_evaluation(previous, document, model) else Kept()
-    return Analysis(document, model, compared, truth, bayes, None, notes, draft, height, kept)
+    on_all = None
+    if document.scheme.kind == "share" and model.fitted:
+        method, earlier_on_all = document.method, previous.on_all if previous else None
+        on_all = refit(earlier_on_all, space.seen.samples, method.classifier, method.arguments, draft)
+    return Analysis(document, model, compared, truth, bayes, None, notes, draft, height, kept, on_all)
 
 
 def evaluation_of(analysis: Analysis) -> Evaluation:
@@ -155,7 +161,7 @@ def evaluate_for_rings(analysis: Analysis) -> list[str]:
     """Returns a note if the samples are too few. Compared methods have been evaluated already."""
     document = analysis.document
     wanted = "misclassified" in document.layers and document.mode == "classify" and not analysis.compared
-    if wanted and document.scheme.kind in ("k-fold", "leave-one-out"):
+    if wanted and document.scheme.cross_validates:
         try:
             evaluation_of(analysis)
         except PrvizError as error:
@@ -165,7 +171,7 @@ def evaluate_for_rings(analysis: Analysis) -> list[str]:
 
 def judging_inputs(document: Document, method: Method) -> tuple[Document, dict[str, Any]]:
     """The samples and the options to judge a method by. Each fold learns a projection of its own."""
-    if sees_projection(document) and document.scheme.kind in ("k-fold", "leave-one-out"):
+    if sees_projection(document) and document.scheme.cross_validates:
         return with_used_features(document), method.arguments | {PROJECTION: document.viewpoint.projection}
     return space_of(document).seen, method.arguments
 
@@ -173,8 +179,7 @@ def judging_inputs(document: Document, method: Method) -> tuple[Document, dict[s
 def evaluate_method(document: Document, method: Method, model: Model) -> Evaluation:
     """Under the document's scheme. `model` is the method's own, from the analysis."""
     scheme = document.scheme
-    refits = scheme.kind in ("k-fold", "leave-one-out")
-    if not method.is_fitted or ((model.moved or model.original) and not refits):
+    if not method.is_fitted or ((model.moved or model.original) and not scheme.cross_validates):
         seen = space_of(document).seen
         return evaluate_given(model, seen.samples, scheme, seen.test)
     source, options = judging_inputs(document, method)

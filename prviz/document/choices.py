@@ -1,15 +1,14 @@
 """What follows from a Document at once, with no fit: which methods decide, and on which samples."""
 
 from collections.abc import Sequence
-
-import numpy as np
+from typing import NamedTuple
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.classifiers.gaussian import GAUSSIAN
 from prviz.core.classifiers.mixture import MIXTURE
 from prviz.core.data.samples import Samples, match_classes, subset
 from prviz.core.densities.covariance import MODES
-from prviz.core.evaluation.schemes import held_out_rows
+from prviz.core.evaluation.splits import held_out
 from prviz.core.models.classifier import Classifier
 from prviz.document.document import Document
 from prviz.document.method import BAYES_RULE, MOST_PINS, Method
@@ -26,23 +25,30 @@ def keeping_classifier(document: Document) -> Document:
     return document
 
 
-def split_samples(document: Document) -> tuple[Samples, Samples | None, tuple[str, ...]]:
-    """The samples to fit, those to draw hollow, and a note if the hold-out cannot be made."""
-    samples = document.samples
+class Parts(NamedTuple):
+    """`test` is drawn hollow, and `validation` faint. There is a note if the split cannot be made."""
+
+    training: Samples
+    validation: Samples | None = None
+    test: Samples | None = None
+    notes: tuple[str, ...] = ()
+
+
+def split_samples(document: Document) -> Parts:
+    samples, test = document.samples, None
     if document.scheme.kind == "test-file" and document.test is not None:
-        return samples, match_classes(document.test, samples.classes), ()
+        test = match_classes(document.test, samples.classes)
     try:
-        rows = held_out_rows(samples, document.scheme)
+        apart = held_out(samples, document.scheme)
     except PrvizError as error:
-        return samples, None, (str(error),)
-    if not len(rows):
-        return samples, None, ()
-    return subset(samples, np.delete(np.arange(len(samples)), rows)), subset(samples, rows), ()
+        return Parts(samples, test=test, notes=(str(error),))
+    validation = subset(samples, apart.validation) if len(apart.validation) else None
+    return Parts(apart.rest(samples), validation, subset(samples, apart.test) if len(apart.test) else test)
 
 
 def drawn_samples(document: Document) -> list[Samples]:
     """The document's own, and those of a test file that is in use."""
-    hollow = split_samples(document)[1] if document.scheme.kind == "test-file" else None
+    hollow = split_samples(document).test if document.scheme.kind == "test-file" else None
     return [document.samples] if hollow is None else [document.samples, hollow]
 
 

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
+from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import number
 from prviz.core.classifiers.catalogue import find_classifier
 from prviz.core.decision.rule import check_loss, check_priors, check_reject
 from prviz.core.models.classifier import Classifier
-from prviz.core.models.options import Value
+from prviz.core.models.options import Number, Value
 from prviz.document.settings import Part
 
 MOST_PINS = 9
@@ -93,10 +94,34 @@ class Method(Part):
 
 
 @dataclass(frozen=True)
+class Sweep(Part):
+    """Values of one option of a classifier. Everything else is as the side panel has it."""
+
+    classifier: str
+    option: str
+    values: tuple[float, ...]
+
+    @property
+    def varied(self) -> Number:
+        for option in find_classifier(self.classifier).options:
+            if option.name == self.option and isinstance(option, Number):
+                return option
+        raise PrvizError(f"The {self.classifier} classifier has no number called “{self.option}” to vary.")
+
+    def methods(self, chosen: Method) -> list[Method]:
+        base = chosen.but(classifier=self.classifier)
+        return [base.with_options(**{self.option: value}).pin for value in self.values]
+
+
+@dataclass(frozen=True)
 class Comparison(Part):
-    show: Literal["off", "modes", "pinned", "overlay"] = "off"
+    show: Literal["off", "modes", "pinned", "overlay", "sweep"] = "off"
     pinned: tuple[Method, ...] = ()
+    sweep: Sweep | None = None
 
     def keeping(self, pinned: tuple[Method, ...]) -> Self:
         """With these pins. Once the last is gone there is nothing left to compare."""
-        return self.but(pinned=pinned, show=self.show if pinned or self.show == "modes" else "off")
+        return self.but(pinned=pinned, show=self.show if pinned or self.show in ("modes", "sweep") else "off")
+
+    def sweeping(self, sweep: Sweep | None) -> Self:
+        return self.but(sweep=sweep, show="off" if sweep is None and self.show == "sweep" else self.show)

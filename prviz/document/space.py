@@ -184,7 +184,7 @@ def _unprojected(document: Document) -> Document:
 
 def _projected(document: Document, whole: Document, method: str) -> _Coordinates:
     """It is learned without the held-out samples."""
-    training = whole.samples if document.mode == "cluster" else split_samples(whole)[0]
+    training = whole.samples if document.mode == "cluster" else split_samples(whole).training
     projection = learn_projection(method, training)
     projected = whole.but(
         samples=projection.of(whole.samples), test=None if whole.test is None else projection.of(whole.test)

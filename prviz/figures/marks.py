@@ -34,13 +34,16 @@ class Fill(NamedTuple):
     hatched: bool = False
 
 
+MarkerKind = Literal["solid", "hollow", "pale", "faint", "bold"]
+
+
 class Marker(NamedTuple):
-    """A solid marker has a thin rim of paper, and a bold one a rim of ink."""
+    """A solid marker has a thin rim of paper, and a bold one a rim of ink. A pale one is half filled in."""
 
     colour: str
     shape: str = "circle"
     size: float = 9.0
-    kind: Literal["solid", "hollow", "faint", "bold"] = "solid"
+    kind: MarkerKind = "solid"
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,14 +1,13 @@
 """Samples as markers."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.plane.view import View
 from prviz.document.styles import ClassStyle
-from prviz.figures.marks import GREY, Marker, Scatter
+from prviz.figures.marks import GREY, Marker, MarkerKind, Scatter
 
 # With more samples than this in view, shapes and rings would hide each other, so samples are dots.
 CROWD = 8_000
@@ -31,7 +30,7 @@ def class_markers(
     labels: Ints,
     styles: Sequence[ClassStyle],
     size: float,
-    kind: Literal["solid", "hollow", "bold"] = "solid",
+    kind: MarkerKind = "solid",
 ) -> Scatter:
     """A label of -1 takes the last marker, which is grey."""
     markers = [Marker(style.colour, style.shape, size, kind) for style in styles]

@@ -67,7 +67,11 @@ def draw_outlines(
             "bold": Stroke(INK, 1.2),
         }.get(marker.kind)
         pen = style.pen(rim or Stroke(marker.colour, min(1.5, marker.size / 6)))
-        brush = Qt.BrushStyle.NoBrush if hollow else style.colour(marker.colour)
+        brush = (
+            Qt.BrushStyle.NoBrush
+            if hollow
+            else style.colour(marker.colour, 0.35 if marker.kind == "pale" else 1)
+        )
         size = marker.size - 1 if hollow else marker.size
         tools.append((marker_outline(marker.shape, size * style.scale), pen, brush))
     current = None

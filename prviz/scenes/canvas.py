@@ -31,7 +31,6 @@ from prviz.scenes.models import model_marks, truth_marks
 from prviz.scenes.samples import Group, count_in_sight, groups_in_sight, sample_markers
 from prviz.scenes.titles import slice_title
 
-_SHORT_SCHEME_NAMES = {"hold-out": "hold-out", "test-file": "test", "k-fold": "CV", "leave-one-out": "LOO"}
 QUERY_POINT = Marker(INK, "crosshair", 24, "hollow")
 _CAPTION = (190, 34)  # about its size in pixels
 # In a plot with fewer pixels of height, a line for the model's size would cover samples.
@@ -189,7 +188,7 @@ def caption(compared: Compared, scheme: Scheme, quick: bool) -> list[str]:
         return lines
     errors = [f"training error {error_rate_phrase(training_confusion(model))}"]
     if compared.judged:
-        errors.append(f"{_SHORT_SCHEME_NAMES[scheme.kind]} {error_rate_phrase(compared.judged)}")
+        errors.append(f"{scheme.short_name} {error_rate_phrase(compared.judged)}")
     # With their reject rates, two errors would not fit on one line.
     return [*lines, ", ".join(errors)] if model.rule.reject is None else [*lines, *errors]
 

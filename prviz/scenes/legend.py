@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from prviz.core.clustering.linkage import LINKAGES
+from prviz.core.evaluation.schemes import Use
 from prviz.document.analysis import Analysis
 from prviz.document.choices import classifier_of, drawn_methods
 from prviz.document.clusters import Clusters
@@ -19,9 +20,9 @@ from prviz.presenters.presenter import Presenter
 from prviz.presenters.table import presenter_for
 from prviz.scenes.clusters import PATH
 from prviz.scenes.line import HISTOGRAM, POSTERIOR, TERM
-from prviz.scenes.models import BAYES, DISAGREEMENT, GHOST, TRUE_ELLIPSE
+from prviz.scenes.models import BAYES, DISAGREEMENT, GHOST, ON_ALL, TRUE_ELLIPSE
 from prviz.scenes.rings import has_rings, ring_entry
-from prviz.scenes.samples import Group
+from prviz.scenes.samples import MARKER_KINDS, Group
 
 # Each differs from the others in colour and in dashes, and none takes the colours of the first two classes.
 OVERLAY_STROKES = tuple(
@@ -47,8 +48,7 @@ def canvas_legend(
     shown, methods = document.layers, drawn_methods(document)
     modelled = _modelled_classes(document, analysis)
     legend = _classes_in_sight(document, groups, modelled)
-    if any(group.hollow for group in groups):
-        legend.append(LegendEntry("test sample (hollow)", Marker(MUTED, "circle", 7, "hollow")))
+    legend += _held_out_entries(document, groups)
     if not modelled:
         return legend
     # One class has no boundary, and a hidden one has no mean and no curve.
@@ -84,13 +84,27 @@ def canvas_legend(
         legend.append(LegendEntry("rejected", REJECT_FILL))
     if "boundaries" in shown and not space.is_line and any(method.loss is not None for method in ruled):
         legend.append(LegendEntry("minimum-error boundary", GHOST))
+    if "boundaries" in shown and document.scheme.kind == "share" and any_fitted and len(methods) == 1:
+        legend.append(LegendEntry("fitted on all", ON_ALL))
     return legend
+
+
+def _held_out_entries(document: Document, groups: Sequence[Group]) -> list[LegendEntry]:
+    names = {
+        Use.VALIDATION: "validation sample (pale)",
+        Use.TEST: "not fitted (hollow)" if document.scheme.kind == "share" else "test sample (hollow)",
+    }
+    return [
+        LegendEntry(name, Marker(MUTED, "circle", 7, MARKER_KINDS[use]))
+        for use, name in names.items()
+        if any(group.use is use for group in groups)
+    ]
 
 
 def class_entries(document: Document) -> list[LegendEntry]:
     """For a figure of all the samples."""
     samples = document.samples
-    return _classes_in_sight(document, [Group(samples.points, samples.labels, hollow=False)], ())
+    return _classes_in_sight(document, [Group(samples.points, samples.labels)], ())
 
 
 def _classes_in_sight(

@@ -37,7 +37,7 @@ from prviz.figures.region_names import interval_names
 from prviz.figures.thresholds import OPTIMUM, THRESHOLD, uprights
 from prviz.presenters.table import presenter_of
 from prviz.scenes.line_errors import error_marks
-from prviz.scenes.models import BAYES, TRUE_ELLIPSE, own_marks
+from prviz.scenes.models import BAYES, ON_ALL, TRUE_ELLIPSE, own_marks
 from prviz.scenes.rings import has_rings, ring_marks
 from prviz.scenes.samples import Group, count_in_sight
 
@@ -84,6 +84,8 @@ def line_marks(
     if "boundaries" in shown:
         if model.moved:
             slow.under.append(uprights(model.rule_intervals.thresholds, view.y0, KNOB, OPTIMUM))
+        if analysis.on_all and not analysis.compared:
+            slow.under.append(uprights(analysis.on_all.intervals.thresholds, view.y0, KNOB, ON_ALL))
         slow.over += _threshold_labels(model.intervals.thresholds)
     if "names" in shown:
         slow.over += interval_names(model.intervals, document.classes, styles, _NAME_HEIGHT, resolution)

@@ -14,6 +14,7 @@ from prviz.figures.crowds import in_ink, is_crowded, with_halos
 from prviz.figures.decisions import (
     BOUNDARY,
     Decider,
+    boundaries_of,
     decision_picture,
     outlines_of,
     posterior_shading,
@@ -33,6 +34,7 @@ from prviz.scenes.rings import has_rings, ring_marks
 from prviz.scenes.samples import Group, count_in_sight
 
 GHOST = Stroke(MUTED, 1.3, (2.5, 2.5))
+ON_ALL = Stroke(MUTED, 1.8, (6.0, 1.5, 1.0, 1.5))
 BAYES = Stroke(INK, 1.4, DASHED, opacity=0.85)
 DISAGREEMENT = Fill(INK, 0.15)
 TRUE_ELLIPSE = Stroke(MUTED, 1.6, DOTTED)
@@ -103,6 +105,8 @@ def model_marks(
         if model.rule.loss is not None:
             least_error = replace(flat, rule=replace(model.rule, loss=None, reject=None))
             lines.append(Lines(outlines_of(least_error, resolution).boundaries, GHOST))
+        if analysis.on_all and not analysis.compared:
+            lines.append(Lines(boundaries_of(analysis.on_all, space.plane, resolution), ON_ALL))
         intricate = model.scorer.ragged and in_view >= 1500
         boundary = Lines(outlines.boundaries, BOUNDARY._replace(width=1.0) if intricate else BOUNDARY)
         # Halos along an intricate boundary would hide the samples.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from prviz.core.evaluation.schemes import Scheme
+from prviz.core.evaluation.schemes import Scheme, Use
 from prviz.core.models.model import Model
 from prviz.document.analysis import Analysis, kept_evaluation
 from prviz.document.choices import split_samples
@@ -14,27 +14,17 @@ from prviz.figures.marks import MUTED, Mark, Marker
 from prviz.figures.scatter import CROWD, rings
 from prviz.scenes.samples import Group, not_hidden
 
-_COUNTED_ON = {
-    "training": "in training",
-    "hold-out": "when held out",
-    "test-file": "in the test file",
-    "k-fold": "in {folds}-fold cross-validation",
-    "leave-one-out": "when left out",
-}
-_TESTS_APART = ("hold-out", "test-file")
-
 
 def has_rings(document: Document, groups: Sequence[Group], in_view: int) -> bool:
     """Whether rings are wanted, and the samples that the scheme judges are in sight."""
-    hollow = document.scheme.kind in _TESTS_APART
-    judged_in_sight = any(group.hollow == hollow for group in groups)
+    judged = Use.TEST if document.scheme.tests_apart else Use.TRAINING
+    judged_in_sight = any(group.use is judged for group in groups)
     return "misclassified" in document.layers and judged_in_sight and in_view <= CROWD
 
 
 def ring_entry(scheme: Scheme) -> LegendEntry:
-    counted_on = _COUNTED_ON[scheme.kind].format(folds=scheme.folds)
     marker = Marker(MUTED, "circle", 14, "hollow")
-    return LegendEntry(f"misclassified {counted_on} (ring: decided class)", marker)
+    return LegendEntry(f"misclassified {scheme.where} (ring: decided class)", marker)
 
 
 def ring_marks(
@@ -42,14 +32,14 @@ def ring_marks(
 ) -> list[Mark]:
     """Painting starts no cross-validation, so its rings wait until the analysis has kept one."""
     drawn, seen = analysis.space.drawn, analysis.space.seen
-    kind, samples, points = drawn.scheme.kind, drawn.samples, seen.samples.points
-    if kind in _TESTS_APART:
-        test, seen_test = split_samples(drawn)[1], split_samples(seen)[1]
+    scheme, samples, points = drawn.scheme, drawn.samples, seen.samples.points
+    if scheme.tests_apart:
+        test, seen_test = split_samples(drawn).test, split_samples(seen).test
         if test is None or seen_test is None:
             return []
         samples, points = test, seen_test.points
     in_sight = resolution.view.contains(samples.points) & not_hidden(samples.labels, drawn.styles)
-    if kind == "training" or kind in _TESTS_APART:
+    if not scheme.cross_validates:
         rows = np.flatnonzero(in_sight & (samples.labels >= 0))
         decisions = model.decide(points[rows])
     elif evaluation := kept_evaluation(analysis, model):

@@ -20,7 +20,7 @@ POINTS = DOCUMENT.samples.points
 
 def test_a_held_out_sample_is_not_fitted():
     document = DOCUMENT.but(scheme=Scheme("hold-out"))
-    fitted, held = analyse(document).model.samples, split_samples(document)[1]
+    fitted, held = analyse(document).model.samples, split_samples(document).test
     assert (fitted.counts.tolist(), held.counts.tolist()) == ([15] * 3, [5] * 3)
     assert len(np.unique(np.vstack([fitted.points, held.points]), axis=0)) == 60
 

@@ -64,7 +64,7 @@ def built_by_hand(path):
         layers=frozenset(file["layers"]) | {"samples", "test"} | always_drawn,
         columns=file["columns"] and layout_of(**file["columns"]),
         test=file["test"] and samples_of(**file["test"]),
-        scheme=Scheme(**file["scheme"]),
+        scheme=Scheme(**file["scheme"], rounds_down=file["scheme"]["kind"] != "hold-out"),
         section=Section(**file["section"]),
         camera=Camera(**file["camera"]),
         comparison=Comparison(file["comparison"]["show"], pinned),

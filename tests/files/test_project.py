@@ -16,7 +16,7 @@ from prviz.core.models.options import Choice, Flag
 from prviz.core.plane.view import View
 from prviz.document.clusters import METHODS
 from prviz.document.document import LAYERS, Document, blank_document, document_of
-from prviz.document.method import BAYES_RULE, Comparison, Method
+from prviz.document.method import BAYES_RULE, Comparison, Method, Sweep
 from prviz.document.settings import (
     Camera,
     Clustering,
@@ -97,7 +97,9 @@ VERSION_2 = VERSION_1._replace(
         comparison=Comparison(
             "overlay",
             (Method("knn").with_options(k=1), Method(priors="equal"), Method(BAYES_RULE, reject=0.1)),
+            Sweep("knn", "k", (1, 3)),
         ),
+        scheme=Scheme("k-fold", 0.4, 2, 11, 0.2, 0.5, True, bytes([0, 2, 1]), rounds_down=False),
         truth=VERSION_1.document.truth.but(edited=True, count=(200, 300)),
         styles=(ClassStyle("#123456", "star"), ClassStyle("#ABCDEF", "wedge", left_out=True)),
         viewpoint=Viewpoint((1, 0), (0, 1), (0.5, -1.0), "pca"),

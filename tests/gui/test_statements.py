@@ -124,7 +124,7 @@ def test_the_status_bar_and_explain_give_the_same_posterior(user, classifier):
 
 def test_only_the_leave_one_out_roc_is_said_to_be_biased(drawn):
     drawn.open("evaluate")
-    schemes = drawn.tab.scheme
+    schemes = drawn.tab.scheme.kind
     warned = {}
     for kind in ("leave-one-out", "hold-out", "k-fold", "training"):
         drawn.choose("Judge on", schemes.itemText(schemes.findData(kind)))

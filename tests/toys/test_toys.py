@@ -19,7 +19,8 @@ from prviz.cli.arguments import OPTIONS
 from prviz.cli.main import main
 from prviz.core.classifiers.catalogue import CLASSIFIERS
 from prviz.core.decision.rule import Score
-from prviz.core.evaluation.schemes import Scheme, split
+from prviz.core.evaluation.schemes import Scheme
+from prviz.core.evaluation.splits import split
 from prviz.core.models.section import cut_along
 from prviz.core.plane.grid import Grid
 from prviz.document.method import Method

@@ -12,9 +12,10 @@ from prviz.core.basics.progress import checkpoint
 from prviz.core.classifiers.catalogue import find_classifier
 from prviz.core.classifiers.fitting import fit_projected
 from prviz.core.data.samples import Samples
-from prviz.core.decision.rule import Rule, Score, Verdict
+from prviz.core.decision.rule import REJECTED, Rule, Score, Verdict
 from prviz.core.evaluation.confusion import Confusion, confusion
-from prviz.core.evaluation.schemes import Scheme, split
+from prviz.core.evaluation.schemes import Scheme
+from prviz.core.evaluation.splits import Split, split
 from prviz.core.models.model import Model
 
 # Every fold may word its note a little differently.
@@ -26,7 +27,8 @@ class Evaluation:
     """`samples` are the `rows` of the original or of the test file, whose unknown classes come last.
 
     decisions: (n,). evidence: (n, M) log posteriors up to a constant for each sample, or else margins.
-    pooled: whether the samples were judged by several fits.
+    pooled: whether the samples were judged by several fits. validation: the counts on validation samples.
+    spread: the standard deviation of the error rates of k folds, with k - 1 below the line.
     """
 
     scheme: Scheme
@@ -37,6 +39,8 @@ class Evaluation:
     score: Score
     pooled: bool
     notes: tuple[str, ...]
+    validation: Confusion | None = None
+    spread: float | None = None
 
     @cached_property
     def confusion(self) -> Confusion:
@@ -53,6 +57,8 @@ def evaluate(
 ) -> Evaluation:
     """Each fold is judged by a model that saw nothing of it. `progress` is this work's span of its task."""
     plan = split(samples, scheme, test)
+    if not scheme.cross_validates:
+        return _judge(fit_projected(plan.fitted, classifier, options), plan, scheme, progress)
     settled = np.zeros(len(plan.judged), dtype=bool)
     fold_notes: dict[str, None] = {}
 
@@ -65,26 +71,33 @@ def evaluate(
         for fold in plan.folds:
             if not settled[fold[0]]:
                 model = fit_projected(plan.training(fold), classifier, options)
-                if plan.holds_out:
-                    fold_notes.update(dict.fromkeys(model.scorer.notes))
+                fold_notes.update(dict.fromkeys(model.scorer.notes))
                 yield model, _verdict(model, plan.judged, fold)
 
     decisions, evidence = _gather(verdicts(), plan.judged, progress)
     notes = plan.notes + tuple(f"With samples held out: {note}" for note in fold_notes)[:_MOST_FOLD_NOTES]
-    score, pooled = (
-        find_classifier(classifier).under(options).score,
-        scheme.kind in ("k-fold", "leave-one-out"),
-    )
-    return Evaluation(scheme, plan.judged, plan.rows, decisions, evidence, score, pooled, notes)
+    score, spread = find_classifier(classifier).under(options).score, None
+    if scheme.kind == "k-fold":
+        wrong = (decisions != plan.judged.labels) & (decisions != REJECTED)
+        spread = float(np.std([wrong[fold].mean() for fold in plan.folds], ddof=1))
+    return Evaluation(scheme, plan.judged, plan.rows, decisions, evidence, score, True, notes, spread=spread)
 
 
 def evaluate_given(model: Model, samples: Samples, scheme: Scheme, test: Samples | None = None) -> Evaluation:
-    """For a model that was fitted to no samples, such as the Bayes rule of a truth."""
-    plan = split(samples, scheme, test)
+    """With no new fit, as for the Bayes rule of a truth."""
+    return _judge(model, split(samples, scheme, test), scheme, (0.0, 1.0))
+
+
+def count_errors(model: Model, samples: Samples) -> Confusion:
+    return confusion(samples.labels, model.decide(samples.points), len(samples.classes))
+
+
+def _judge(model: Model, plan: Split, scheme: Scheme, progress: tuple[float, float]) -> Evaluation:
     verdict = _verdict(model, plan.judged, np.arange(len(plan.judged)))
-    decisions, evidence = _gather([(model, verdict)], plan.judged, (0.0, 1.0))
+    decisions, evidence = _gather([(model, verdict)], plan.judged, progress)
+    validation = None if plan.validation is None else count_errors(model, plan.validation)
     return Evaluation(
-        scheme, plan.judged, plan.rows, decisions, evidence, model.rule.score, False, plan.notes
+        scheme, plan.judged, plan.rows, decisions, evidence, model.rule.score, False, plan.notes, validation
     )
 
 

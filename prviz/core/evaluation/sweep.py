@@ -11,11 +11,12 @@ from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import checkpoint
 from prviz.core.classifiers.catalogue import find_classifier
 from prviz.core.classifiers.fitting import fit_projected
-from prviz.core.data.samples import Samples, labelled, subset
+from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Verdict
 from prviz.core.evaluation.confusion import Confusion, confusion
 from prviz.core.evaluation.evaluate import evaluate, left_out_rules
-from prviz.core.evaluation.schemes import Scheme, Split, held_out_rows, split
+from prviz.core.evaluation.schemes import Scheme
+from prviz.core.evaluation.splits import Split, split
 from prviz.core.models.model import Model
 from prviz.core.models.options import Number, steps_for
 from prviz.core.models.scorer import QuickSweep
@@ -55,7 +56,7 @@ def sweep(
     if option is None:
         raise PrvizError(f"The {classifier} classifier has no option to vary: choose another classifier.")
     plan = split(samples, scheme, test)
-    training = labelled(subset(samples, np.delete(np.arange(len(samples)), held_out_rows(samples, scheme))))
+    training = plan.fitted
     if values is None:
         values = steps_for(option.sweep, plan.training(next(iter(plan.folds))))  # the smallest fit
     tried = tuple(option.check(value) or 0 for value in values)

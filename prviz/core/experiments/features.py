@@ -12,7 +12,7 @@ from prviz.core.classifiers.fitting import fit
 from prviz.core.classifiers.gaussian import GAUSSIAN
 from prviz.core.data.samples import Samples, labelled, subset, with_features
 from prviz.core.densities.covariance import MODES, Estimator, class_moments
-from prviz.core.evaluation.schemes import require_enough, stratified_rows
+from prviz.core.evaluation.splits import require_enough, stratified_rows
 from prviz.core.experiments.curves import Curves, summarise
 from prviz.core.experiments.trials import check_counts, live_class_count, repeat_seeds
 from prviz.core.truth.truth import Truth
@@ -64,9 +64,7 @@ def errors_by_features(
         label = f"Features d, with {len(training):,} training samples"
         notes = ("A line of condition numbers ends where a covariance turns singular and is widened.",)
         yield FeatureCurves(
-            Curves(
-                label, "Test error", x, summarise(list(MODES), errors), (), len(errors), notes
-            ),
+            Curves(label, "Test error", x, summarise(list(MODES), errors), (), len(errors), notes),
             Curves(label, "Condition number", x, summarise(list(MODES), conditions), (), len(errors)),
         )
 

@@ -12,7 +12,7 @@ from prviz.core.classifiers.fitting import fit_projected
 from prviz.core.classifiers.gaussian import GAUSSIAN
 from prviz.core.data.samples import Samples, labelled, subset
 from prviz.core.densities.covariance import MODES
-from prviz.core.evaluation.schemes import require_enough, stratified_rows
+from prviz.core.evaluation.splits import require_enough, stratified_rows
 from prviz.core.experiments.curves import Curves, Reference, summarise
 from prviz.core.experiments.trials import LatticeErrors, check_counts, live_class_count, repeat_seeds
 from prviz.core.models.model import Model

@@ -13,7 +13,7 @@ from prviz.core.data.samples import Samples
 from prviz.core.evaluation.schemes import Scheme
 from prviz.core.plane.view import View, centred_view
 from prviz.document.document import Document
-from prviz.document.method import BAYES_RULE, Comparison, Method
+from prviz.document.method import BAYES_RULE, Comparison, Method, Sweep
 from prviz.document.settings import (
     Camera,
     Clustering,
@@ -118,7 +118,15 @@ def _comparison(file: stored.File) -> Comparison:
             if method.classifier == BAYES_RULE and file.truth is None:
                 raise PrvizError("the Bayes rule is pinned, but there are no true distributions")
             pinned.append(_method(method, len(file.samples.classes)))
-    return Comparison(file.comparison.show, tuple(pinned))
+    return Comparison(file.comparison.show, tuple(pinned)).sweeping(_sweep(file.comparison.sweep))
+
+
+def _sweep(sweep: stored.Sweep | None) -> Sweep | None:
+    if sweep is None:
+        return None
+    with _at("comparison.sweep"):
+        result = Sweep(sweep.classifier, sweep.option, sweep.values)
+        return result.but(values=tuple(map(result.varied.check, sweep.values)))
 
 
 def _method(method: stored.Method, class_count: int, show: str = "off") -> Method:
@@ -130,7 +138,17 @@ def _method(method: stored.Method, class_count: int, show: str = "off") -> Metho
 
 def _scheme(scheme: stored.Scheme) -> Scheme:
     with _at("scheme"):
-        return Scheme(scheme.kind, scheme.share, scheme.folds, scheme.seed)
+        return Scheme(
+            kind=scheme.kind,
+            share=scheme.share,
+            folds=scheme.folds,
+            seed=scheme.seed,
+            validation=scheme.validation,
+            fitted=scheme.fitted,
+            in_order=scheme.in_order,
+            marks=bytes(map(int, scheme.marks)),
+            rounds_down=scheme.rounds_down,
+        )
 
 
 def _viewpoint(viewpoint: stored.Viewpoint, d: int) -> Viewpoint:

@@ -9,8 +9,9 @@ from prviz.core.basics.progress import batches
 from prviz.core.classifiers.catalogue import CLASSIFIERS
 from prviz.core.data.projection import Projection
 from prviz.core.data.samples import Samples
+from prviz.core.evaluation.schemes import Scheme
 from prviz.document.document import LAYERS
-from prviz.document.method import Method
+from prviz.document.method import Comparison, Method
 from prviz.document.settings import Clustering, TrueDistributions
 from prviz.files.project import version_2 as stored
 from prviz.files.project.columns import layout_of
@@ -33,8 +34,8 @@ def to_stored(project: Project) -> stored.File:
         layers=tuple(layer for layer in LAYERS if layer in document.layers),
         styles=tuple(stored.Style(s.colour, s.shape, s.hidden, s.left_out) for s in document.styles),
         method=_chosen(document.method, comparison.show),
-        comparison=stored.Comparison(comparison.show, tuple(map(_pinned, comparison.pinned))),
-        scheme=stored.Scheme(scheme.kind, scheme.share, scheme.folds, scheme.seed),
+        comparison=_comparison(comparison),
+        scheme=_scheme(scheme),
         viewpoint=stored.Viewpoint(viewpoint.drawn, viewpoint.sees, viewpoint.through, viewpoint.projection),
         probe=document.probe,
         moved_threshold=document.moved_threshold,
@@ -60,6 +61,26 @@ def _pinned(method: Method) -> stored.Method:
     in_use = classifiers_in_use(method.classifier)
     options = every_option(method, in_use, in_use)
     return stored.Method(method.classifier, options, method.priors, method.loss, method.reject)
+
+
+def _comparison(comparison: Comparison) -> stored.Comparison:
+    sweep = comparison.sweep
+    swept = None if sweep is None else stored.Sweep(sweep.classifier, sweep.option, sweep.values)
+    return stored.Comparison(comparison.show, tuple(map(_pinned, comparison.pinned)), swept)
+
+
+def _scheme(scheme: Scheme) -> stored.Scheme:
+    return stored.Scheme(
+        kind=scheme.kind,
+        share=scheme.share,
+        folds=scheme.folds,
+        seed=scheme.seed,
+        validation=scheme.validation,
+        fitted=scheme.fitted,
+        in_order=scheme.in_order,
+        marks="".join(map(str, scheme.marks)),
+        rounds_down=scheme.rounds_down,
+    )
 
 
 def _truth(truth: TrueDistributions) -> stored.Truth:

@@ -50,16 +50,30 @@ class Method(_Stored):
     reject: float | None
 
 
+class Sweep(_Stored):
+    classifier: str
+    option: str
+    values: Annotated[tuple[float, ...], Meta(min_length=1, max_length=200)]
+
+
 class Comparison(_Stored):
-    show: Literal["off", "modes", "pinned", "overlay"]
+    show: Literal["off", "modes", "pinned", "overlay", "sweep"]
     pinned: Annotated[tuple[Method, ...], Meta(max_length=9)]
+    sweep: Sweep | None
 
 
 class Scheme(_Stored):
+    """marks: a digit for each of the first samples: 0 for training, 1 for validation and 2 for test."""
+
     kind: str
     share: float
     folds: int
     seed: int
+    validation: float
+    fitted: float
+    in_order: bool
+    marks: Annotated[str, Meta(pattern=r"^[012]*\Z")]
+    rounds_down: bool
 
 
 class Viewpoint(_Stored):

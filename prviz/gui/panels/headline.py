@@ -1,9 +1,8 @@
 """The one error that stands above the canvas, with what it was counted on."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
 
@@ -11,24 +10,12 @@ from prviz.core.basics.wording import counted, number, percent
 from prviz.core.evaluation.confusion import Confusion
 from prviz.core.evaluation.schemes import KINDS
 from prviz.document.choices import chosen_method
+from prviz.gui.panels.scheme import choose_scheme
 from prviz.gui.state.live_errors import Errors, LiveErrors
 from prviz.gui.state.session import Session
 from prviz.gui.widgets.basics import STRETCH, button, column, describe, label, row
 from prviz.reports.clusters import step_name
-from prviz.reports.evaluation import true_error_phrase
-
-_NAMES = {
-    "training": "Training error",
-    "hold-out": "Hold-out error",
-    "test-file": "Test error",
-    "k-fold": "{folds}-fold error",
-    "leave-one-out": "Leave-one-out error",
-}
-
-
-def change_scheme(session: Session, **changes: Any) -> None:
-    scheme = replace(session.document.scheme, **changes)
-    session.apply("Change Evaluation", lambda document: document.but(scheme=scheme))
+from prviz.reports.evaluation import error_rate_phrase, true_error_phrase
 
 
 class _Words(NamedTuple):
@@ -74,10 +61,7 @@ class Headline(QWidget):
             action.setChecked(kind == self._session.document.scheme.kind)
 
     def _choose(self, kind: str) -> None:
-        if kind == "test-file" and self._session.document.test is None:
-            self._open_test_file()
-        else:
-            change_scheme(self._session, kind=kind)
+        choose_scheme(self._session, kind, self._open_test_file)
 
 
 def _words(errors: Errors) -> _Words:
@@ -90,13 +74,18 @@ def _words(errors: Errors) -> _Words:
         return _Words(small[0][0].upper() + small[0][1:], small[1:]) if small else _Words("", [])
     if analysis.compared:
         small.append(chosen_method(analysis.document).title)
-    kind, counts = scheme.kind, errors.folds
-    if kind not in ("k-fold", "leave-one-out"):
+    name, counts = scheme.name, errors.folds if scheme.cross_validates else errors.test
+    if errors.on_all:
+        counts, fitted_on_all = errors.on_all
+        small[:0] = [
+            f"fitted on {errors.training.total:,}",
+            f"{error_rate_phrase(fitted_on_all)} when fitted on all",
+        ]
+    if counts is None and not scheme.cross_validates:
         # With too few samples to hold any out, the canvas says so.
-        kind, counts = (kind, errors.test) if errors.test else ("training", errors.training)
-    name = _NAMES[kind].format(folds=scheme.folds)
-    if kind == "training" and not analysis.model.fitted:
-        name = "Error on this draw"
+        name, counts = "Training error" if analysis.model.fitted else "Error on this draw", errors.training
+    if errors.validation:
+        small.insert(0, f"validation error {error_rate_phrase(errors.validation)}")
     if not isinstance(counts, Confusion):
         return _Words(f"{name} {'…' if counts is None else '–'}", [counts] if counts else small)
     wrong = f"{counts.errors:,} of {counted(counts.total, 'sample')}"

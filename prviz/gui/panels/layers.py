@@ -78,7 +78,7 @@ def _marks_name(document: Document) -> str:
 def _why_unavailable(layer: Layer, document: Document) -> str:
     if document.mode == "cluster":
         return "Clusters have no such layer" if layer in _NOT_FOR_CLUSTERS else ""
-    if layer == "test" and document.scheme.kind not in ("hold-out", "test-file"):
+    if layer == "test" and (document.scheme.kind == "training" or document.scheme.cross_validates):
         return "Hold samples out, or open a test file, first"
     if layer == "truth" and document.truth is None:
         return "Define true densities first"

@@ -21,7 +21,7 @@ _STEP = "Change Priors"
 def priors_of(document: Document) -> tuple[float, ...]:
     priors = document.method.priors
     if isinstance(priors, str):
-        training, _, _ = split_samples(document)
+        training = split_samples(document).training
         if not training.counts.any():
             weights = np.ones(len(training.counts))
         elif priors == "counts":

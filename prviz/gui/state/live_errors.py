@@ -7,7 +7,8 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from prviz.core.basics.errors import PrvizError
-from prviz.core.evaluation.confusion import Confusion, confusion
+from prviz.core.evaluation.confusion import Confusion
+from prviz.core.evaluation.evaluate import count_errors
 from prviz.document.analysis import Analysis, evaluation_of, training_confusion
 from prviz.document.choices import split_samples
 from prviz.document.true_errors import TrueErrors, true_errors
@@ -24,6 +25,9 @@ class Errors(NamedTuple):
     truth: TrueErrors | None
     folds: Confusion | str | None = None
     """Cross-validated, or why that cannot be done. None until it is, and under other schemes."""
+    validation: Confusion | None = None
+    on_all: tuple[Confusion, Confusion] | None = None
+    """On all the samples: of the fit to a share of them, and of the fit to all."""
 
 
 class LiveErrors(QObject):
@@ -79,7 +83,7 @@ class LiveErrors(QObject):
 def _count_in_turn(analysis: Analysis, skip_folds: bool) -> Iterator[Errors]:
     """Cross-validation may be slow, so the rest comes first."""
     errors = _count(analysis)
-    if not (analysis.document.scheme.kind in ("k-fold", "leave-one-out") and errors.training) or skip_folds:
+    if not (analysis.document.scheme.cross_validates and errors.training) or skip_folds:
         yield errors
         return
     if not analysis.draft:
@@ -94,9 +98,15 @@ def _count(analysis: Analysis) -> Errors:
     model = analysis.model
     if not len(model.rule.live):
         return Errors(analysis, None, None, true_errors(analysis))
-    _, hollow, _ = split_samples(analysis.space.seen)
-    test = None
-    if hollow is not None and hollow.counts.any():
-        test = confusion(hollow.labels, model.decide(hollow.points), len(hollow.classes))
+    seen = analysis.space.seen
+    parts = split_samples(seen)
     training = training_confusion(model) if model.samples.counts.any() else None
-    return Errors(analysis, training, test, true_errors(analysis))
+    errors = Errors(analysis, training, None, true_errors(analysis))
+    if parts.test and parts.test.counts.any() and seen.scheme.tests_apart:
+        errors = errors._replace(test=count_errors(model, parts.test))
+    if parts.validation:
+        errors = errors._replace(validation=count_errors(model, parts.validation))
+    if analysis.on_all and not parts.notes:
+        on_all = count_errors(model, seen.samples), training_confusion(analysis.on_all)
+        errors = errors._replace(on_all=on_all)
+    return errors

@@ -9,15 +9,13 @@ import numpy as np
 from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QHideEvent
 
-from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import counted, number
 from prviz.core.evaluation.confusion import Confusion
 from prviz.core.evaluation.evaluate import Evaluation
 from prviz.core.evaluation.roc import Roc, roc
-from prviz.core.evaluation.schemes import FOLDS, KIND, KINDS, SEED, SHARE
 from prviz.core.evaluation.sweep import Sweep, sweep
 from prviz.core.models.model import Model
-from prviz.document.analysis import Analysis, evaluate_method, judging_inputs
+from prviz.document.analysis import Analysis, evaluate_method, judging_inputs, training_confusion
 from prviz.document.choices import chosen_method, drawn_samples, truth_decides
 from prviz.document.document import Document
 from prviz.document.method import Method
@@ -25,13 +23,13 @@ from prviz.document.space import Space
 from prviz.figures.charts.errors import roc_figure, sweep_figure, sweep_scale
 from prviz.files.project.columns import leak_notes
 from prviz.gui.canvas.canvas import Canvas
-from prviz.gui.panels.headline import change_scheme
 from prviz.gui.panels.panel import method_edit
+from prviz.gui.panels.scheme import SchemePanel
 from prviz.gui.state.worker import Worker
 from prviz.gui.tabs.tab import Tab
-from prviz.gui.widgets.basics import STRETCH, button, describe, group, label, row, show_text
+from prviz.gui.widgets.basics import STRETCH, describe, group, label, row, show_text
 from prviz.gui.widgets.chart import Chart
-from prviz.gui.widgets.fields import Caption, Menu, NumberField, Segments
+from prviz.gui.widgets.fields import Caption, Menu, Segments
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.gui.widgets.progress import WorkBar
 from prviz.gui.widgets.report_view import ReportView
@@ -63,15 +61,28 @@ def _evaluate(analysis: Analysis) -> _Result:
         *report(method, analysis.model, evaluation.confusion),
         *map(Sentence, [*evaluation.notes, *leak_notes(document)]),
     ]
+    if evaluation.validation:
+        title = f"{method.title}. Validation error"
+        blocks += _unlinked(
+            confusion_report(title, evaluation.validation, document.classes, analysis.model.rule)
+        )
+    if on_all := analysis.on_all:
+        title = f"{method.title}. {document.scheme.name} (fitted on all)"
+        blocks += _unlinked(
+            confusion_report(title, training_confusion(on_all), document.classes, on_all.rule)
+        )
     others = [each for each in analysis.compared if each.method.pin != method.pin]
     if others:
         blocks.append(Heading("Compared"))
     for each in others:
         counts = each.judged or evaluate_method(document, each.method, each.model).confusion
-        for block in report(each.method, each.model, counts):
-            # Only the chosen classifier's samples can be marked.
-            blocks.append(replace(block, links={}) if isinstance(block, Table) else block)
+        blocks += _unlinked(report(each.method, each.model, counts))
     return _Result(blocks, evaluation, analysis.space)
+
+
+def _unlinked(blocks: list[Block]) -> list[Block]:
+    """Only the samples of the first matrix can be marked."""
+    return [replace(block, links={}) if isinstance(block, Table) else block for block in blocks]
 
 
 class EvaluateTab(Tab):
@@ -79,26 +90,10 @@ class EvaluateTab(Tab):
 
     def __init__(self, canvas: Canvas, open_test_file: Callable[[], object]) -> None:
         super().__init__(canvas)
-        self._open_test_file = open_test_file
         self._result: _Result | None = None
         self._sweep: Sweep | None = None
         self._swept: object = None
-        self.scheme = Menu(KIND.label, KINDS, self._choose_scheme, KIND.help)
-        self.fields = {
-            option.name: NumberField(
-                option.label,
-                partial(self._set, option.name),
-                self.problem,
-                option.help,
-                whole=option.whole,
-                digits=4,
-            )
-            for option in (SHARE, FOLDS, SEED)
-        }
-        self._settings = {
-            option.name: group(row(option.label, self.fields[option.name])) for option in (SHARE, FOLDS, SEED)
-        }
-        self.test_file = button("Open…", "Choose the file of test samples", open_test_file, "open")
+        self.scheme = SchemePanel(self.session, open_test_file)
         self.report = ReportView("Confusion matrix")
         self.charts = Segments(
             {"roc": Caption("ROC", "One class against the rest"), "sweep": Caption("Error against k", "")},
@@ -112,8 +107,7 @@ class EvaluateTab(Tab):
         self.hint = label(role="hint", wrap=True)
         self.sweeper = Worker(self)
         self.arrange(
-            row(KIND.label, self.scheme, *self._settings.values(), self.test_file),
-            self.problem,
+            self.scheme,
             self.report,
             row(self.charts, STRETCH, self._positive),
             self.chart,
@@ -129,13 +123,7 @@ class EvaluateTab(Tab):
         return document.scheme, document.classes, document.method.classifier
 
     def show_document(self, document: Document) -> None:
-        scheme, option = document.scheme, document.method.kind.swept_option
-        self.scheme.show_value(scheme.kind)
-        used = {"hold-out": ("share", "seed"), "k-fold": ("folds", "seed")}.get(scheme.kind, ())
-        for name, field in self.fields.items():
-            field.show_number(getattr(scheme, name))
-            self._settings[name].setVisible(name in used)
-        self.test_file.setVisible(scheme.kind == "test-file")
+        option = document.method.kind.swept_option
         self.positive.offer({str(index): name for index, name in enumerate(document.classes)})
         sweeps = self.charts.buttons["sweep"]
         sweeps.setText(f"Error against {option.name if option else 'an option'}")
@@ -227,18 +215,6 @@ class EvaluateTab(Tab):
             self.session.apply(
                 f"Change {result.option.label}", method_edit(lambda method: method.with_options(**value))
             )
-
-    def _choose_scheme(self, kind: str) -> None:
-        if kind == "test-file" and self.session.document.test is None:
-            self.scheme.show_value(self.session.document.scheme.kind)
-            self._open_test_file()
-        else:
-            self._set("kind", kind)
-
-    def _set(self, name: str, value: Any) -> None:
-        if name == "share" and not 0 < value < 1:
-            raise PrvizError("The share held out must be between 0 and 1, such as 0.25 or 1/4.")
-        change_scheme(self.session, **{name: value})
 
     def _highlight(self, link: QUrl) -> None:
         if self._result:

@@ -15,7 +15,8 @@ from prviz.core.decision.rule import Rule, Score
 from prviz.core.evaluation.confusion import confusion
 from prviz.core.evaluation.evaluate import evaluate
 from prviz.core.evaluation.roc import roc
-from prviz.core.evaluation.schemes import Scheme, held_out_rows, split
+from prviz.core.evaluation.schemes import Scheme
+from prviz.core.evaluation.splits import held_out, split
 from prviz.core.evaluation.sweep import sweep
 
 TRAINING = Scheme("training")
@@ -81,10 +82,10 @@ def test_folds_are_stratified_and_cover_every_sample_once():
 def test_a_hold_out_is_seeded_stratified_and_unseen():
     full, scheme = blobs(41, 21), Scheme("hold-out", seed=3)
     samples = Samples(full.points, np.append([-1, -1], full.labels[2:]), full.classes)
-    rows, result = held_out_rows(samples, scheme), evaluate(samples, "gaussian", {}, scheme)
+    rows, result = held_out(samples, scheme).test, evaluate(samples, "gaussian", {}, scheme)
     model = fit(subset(samples, np.delete(np.arange(62), rows)))
-    assert rows.tolist() == result.rows.tolist() != held_out_rows(samples, Scheme("hold-out")).tolist()
-    assert result.samples.counts.tolist() == [10, 5]
+    assert rows.tolist() == result.rows.tolist() != held_out(samples, Scheme("hold-out")).test.tolist()
+    assert result.samples.counts.tolist() == [10, 6]
     np.testing.assert_allclose(softmax(result.evidence, axis=1), model.posteriors(samples.points[rows]))
 
 
@@ -130,7 +131,7 @@ def test_roc_needs_both_sides():
 def test_a_sweep_grows_by_one_value_at_a_time(classifier):
     samples, scheme = blobs(8, 5), Scheme("hold-out")
     results = list(sweep(samples, classifier, {}, scheme))
-    last, rest = results[-1], subset(samples, np.delete(np.arange(13), held_out_rows(samples, scheme)))
+    last, rest = results[-1], subset(samples, np.delete(np.arange(13), held_out(samples, scheme).test))
     options = {last.option.name: last.values[2]}
     assert [len(result.errors) for result in results] == list(range(1, len(last.values) + 1))
     assert last.errors[2] == evaluate(samples, classifier, options, scheme).confusion.error_rate
