@@ -12,7 +12,7 @@ from prviz.cli.arguments import COMMANDS, parse
 from prviz.cli.inputs import model_flags, read_project, recipe_of, tell, with_model_flags
 from prviz.cli.report import report
 from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_CLASSES
+from prviz.core.basics.limits import MAX_CLUSTERS
 from prviz.document.analysis import Analysis, analyse, evaluate_for_rings
 from prviz.document.document import blank_document
 from prviz.figures.formats import check_format
@@ -83,8 +83,8 @@ def _plot(flags: Namespace) -> None:
 def _cluster(flags: Namespace) -> None:
     if flags.output:
         check_format(flags.output)
-    if flags.k is not None and not 1 <= flags.k <= MAX_CLASSES:
-        raise PrvizError(f"k must be from 1 to the limit of {MAX_CLASSES} clusters, not {flags.k}.")
+    if flags.k is not None and not 1 <= flags.k <= MAX_CLUSTERS:
+        raise PrvizError(f"k must be from 1 to the limit of {MAX_CLUSTERS} clusters, not {flags.k}.")
     project, _ = read_project(flags)
     given = {name: getattr(flags, name) for name in ("method", "k", "seed", "standardise")}
     settings = project.document.clustering.but(step=None, **{n: v for n, v in given.items() if v is not None})

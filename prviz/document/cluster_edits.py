@@ -6,7 +6,7 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_CLASSES, MAX_COORDINATE
+from prviz.core.basics.limits import MAX_CLUSTERS, MAX_COORDINATE
 from prviz.core.clustering.kmeans import start_centres
 from prviz.core.models.options import Number
 from prviz.document.class_edits import relabel_all
@@ -14,7 +14,7 @@ from prviz.document.clusters import Clusters
 from prviz.document.document import Document
 from prviz.document.space import space_of
 
-CLUSTER_COUNT = Number("k", "Clusters k", "How many clusters to make", 3, 1, MAX_CLASSES)
+CLUSTER_COUNT = Number("k", "Clusters k", "How many clusters to make", 3, 1, MAX_CLUSTERS)
 CLUSTER_SEED = Number("seed", "Seed", "The same seed gives the same start", 0, 0, 2**31 - 1)
 
 

@@ -3,8 +3,10 @@
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.document.styles import ClassStyle, nth_style
+from prviz.document.styles import COLOURS, SHAPES, ClassStyle, nth_style
 
+# A legend of more would crowd out the plot.
+MOST_NAMED_CLUSTERS = 30
 _MOST_NUMBERS = 20_000
 
 
@@ -23,6 +25,19 @@ def partition_styles(points: Floats, labels: Ints, count: int) -> tuple[ClassSty
         if cluster not in numbers:
             numbers[cluster] = next(left)
     return tuple(nth_style(numbers[cluster]) for cluster in range(count))
+
+
+def map_styles(centres: Floats) -> tuple[ClassStyle, ...]:
+    """Colours must repeat, so as on a map each cluster takes the one that is used farthest from it."""
+    gaps = np.full((len(COLOURS), len(centres)), np.inf)  # from each colour's nearest use
+    uses = np.zeros(len(COLOURS), dtype=np.intp)
+    styles = []
+    for index, centre in enumerate(centres):
+        colour = int(gaps[:, index].argmax())
+        styles.append(ClassStyle(COLOURS[colour], SHAPES[(colour + uses[colour]) % len(SHAPES)]))
+        gaps[colour] = np.minimum(gaps[colour], np.linalg.norm(centres - centre, axis=1))
+        uses[colour] += 1
+    return tuple(styles)
 
 
 def _landmarks(points: Floats, count: int) -> list[int]:

@@ -7,7 +7,9 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.limits import MAX_CLASSES, MAX_CLUSTERS
 from prviz.core.classifiers.gaussian import GaussianScorer
+from prviz.core.clustering.cells import cells_of
 from prviz.core.clustering.em import SoftClusters, em_clusters
 from prviz.core.clustering.hierarchy import Hierarchy, hierarchy
 from prviz.core.clustering.kmeans import KMeans, kmeans
@@ -20,7 +22,7 @@ from prviz.core.densities.mixture import Mixture
 from prviz.core.models.scorer import Scorer
 from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import Plane
-from prviz.document.cluster_styles import partition_styles
+from prviz.document.cluster_styles import MOST_NAMED_CLUSTERS, map_styles, partition_styles
 from prviz.document.settings import Clustering
 from prviz.document.styles import ClassStyle
 
@@ -73,6 +75,8 @@ class Clusters:
     @cached_property
     def styles(self) -> tuple[ClassStyle, ...]:
         """They follow from where the run ends, so they are the same at every step."""
+        if self.settings.k > MOST_NAMED_CLUSTERS and isinstance(self.run, KMeans):
+            return map_styles(self.run.centres)
         final = self.labels if isinstance(self.run, Hierarchy) else self.run.labels
         return partition_styles(self.points, final, self.settings.k)
 
@@ -116,6 +120,9 @@ class Clusters:
             return ClusterRegions(GaussianScorer(self.mixture.components), Rule(self.mixture.weights))
         if isinstance(self.run, Hierarchy) or not self.step:
             return None
+        if self.settings.k > MAX_CLASSES:
+            cells = cells_of(self.paths[(self.step - 1) // 2], self.unit)
+            return ClusterRegions(cells, Rule(np.ones(self.settings.k)))
         count, scale = self.settings.k, (axis_spreads(self.points) / self.unit).max()
         circles = np.tile(np.diag((scale * self.unit) ** 2), (count, 1, 1))
         return ClusterRegions(
@@ -138,10 +145,19 @@ class ClusterRegions:
         return ClusterRegions(self.scorer.sliced(plane), self.rule)
 
 
+def check_cluster_count(settings: Clustering) -> None:
+    if settings.k > MAX_CLASSES and settings.method != "kmeans":
+        raise PrvizError(
+            f"{METHODS[settings.method]} has a limit of {MAX_CLASSES} clusters: lower k, "
+            f"or choose k-means, which takes {MAX_CLUSTERS}."
+        )
+
+
 def find_clusters(points: Floats, settings: Clustering, previous: Clusters | None = None) -> Clusters:
     """Stepping, and moving a hierarchy's cut, reuse the previous run."""
     if not len(points):
         raise PrvizError("There are no samples to cluster yet.")
+    check_cluster_count(settings)
     features = points.shape[1]
     origin, unit = np.zeros(features), np.ones(features)
     if settings.standardise:

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from prviz.core.basics.arrays import Floats
+from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.clustering.em import SoftClusters
 from prviz.core.clustering.linkage import LINKAGES
 from prviz.core.models.intervals import find_intervals
+from prviz.document.cluster_styles import MOST_NAMED_CLUSTERS
 from prviz.document.clusters import Clusters
 from prviz.document.space import Space
 from prviz.document.styles import ClassStyle
@@ -22,6 +23,7 @@ from prviz.figures.scatter import class_markers, count_in_view
 from prviz.scenes.line import interval_marks
 
 PATH = Stroke(INK, 1.3)
+SMALL_CENTRE = Marker(INK, "cross", 6.5)
 # Soft colours are rounded to this many steps between two clusters, which keeps the markers few.
 _BLENDS = 8
 _MOST_MARKERS = 250
@@ -47,7 +49,7 @@ def cluster_marks(clusters: Clusters, space: Space, size: float, resolution: Res
         if isinstance(clusters.run, SoftClusters):
             markers = _soft_markers(places, clusters.run.responsibilities(clusters.step), styles, size)
         else:
-            markers = class_markers(places, clusters.labels, styles, size)
+            markers = _hard_markers(places, clusters.labels, styles, size)
         slow.under += pile_marks([markers], resolution, space.is_line)
         slow.over.append(markers)
     if crowded:
@@ -58,17 +60,35 @@ def cluster_marks(clusters: Clusters, space: Space, size: float, resolution: Res
             paths = [ellipse(mean, covariance, distance, resolution.view) for distance in (1, 2)]
             slow.over.append(Lines(paths, Stroke(style.colour, 1.5)))
     if "means" in shown:
-        if clusters.settings.method not in LINKAGES:
+        if shows_paths(clusters):
             paths_so_far = np.array([space.places(centres) for centres in clusters.paths])
             slow.over += [
                 Lines(list(paths_so_far.transpose(1, 0, 2)), PATH),
                 Scatter(paths_so_far[1:-1].reshape(-1, 2), [Marker(INK, "circle", 4.5)]),
                 Scatter(paths_so_far[0], [Marker(INK, "circle", 9, "hollow")]),
             ]
-        pairs = zip(space.places(clusters.centres), styles, strict=True)
-        centres = [mean_mark(centre, style.colour, MEAN_SIZE + 4) for centre, style in pairs]
-        slow.over += with_halos(centres) if crowded else centres
+        if len(styles) > MOST_NAMED_CLUSTERS:
+            slow.over.append(Scatter(space.places(clusters.centres), [SMALL_CENTRE]))
+        else:
+            pairs = zip(space.places(clusters.centres), styles, strict=True)
+            centres = [mean_mark(centre, style.colour, MEAN_SIZE + 4) for centre, style in pairs]
+            slow.over += with_halos(centres) if crowded else centres
     return slow
+
+
+def shows_paths(clusters: Clusters) -> bool:
+    """A hierarchy has none. Those of many centres would cover the samples, unless the user placed them."""
+    settings = clusters.settings
+    return settings.method not in LINKAGES and (
+        settings.k <= MOST_NAMED_CLUSTERS or settings.start == "placed"
+    )
+
+
+def _hard_markers(places: Floats, labels: Ints, styles: Sequence[ClassStyle], size: float) -> Scatter:
+    """Clusters that look alike share a marker, since a picture of dots has only so many."""
+    looks = list(dict.fromkeys(styles))
+    kinds = np.array([*map(looks.index, styles), -1])
+    return class_markers(places, kinds[labels], looks, size)
 
 
 def _soft_markers(places: Floats, shares: Floats, styles: Sequence[ClassStyle], size: float) -> Scatter:

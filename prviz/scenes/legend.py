@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from prviz.core.clustering.linkage import LINKAGES
 from prviz.core.evaluation.schemes import Use
 from prviz.document.analysis import Analysis
 from prviz.document.choices import classifier_of, drawn_methods
+from prviz.document.cluster_styles import MOST_NAMED_CLUSTERS
 from prviz.document.clusters import Clusters
 from prviz.document.document import Document
 from prviz.document.space import Space
@@ -18,7 +18,7 @@ from prviz.figures.marks import DASHED, DOTTED, GREY, INK, MUTED, Fill, Marker, 
 from prviz.figures.thresholds import EXTRA, OPTIMUM, THRESHOLD
 from prviz.presenters.presenter import Presenter
 from prviz.presenters.table import presenter_for
-from prviz.scenes.clusters import PATH
+from prviz.scenes.clusters import PATH, SMALL_CENTRE, shows_paths
 from prviz.scenes.line import HISTOGRAM, POSTERIOR, TERM
 from prviz.scenes.models import BAYES, DISAGREEMENT, GHOST, ON_ALL, TRUE_ELLIPSE
 from prviz.scenes.rings import has_rings, ring_entry
@@ -188,8 +188,12 @@ def _cluster_legend(document: Document, clusters: Clusters) -> list[LegendEntry]
         LegendEntry(f"Cluster {n}" if len(clusters.styles) < 7 else str(n), Marker(s.colour, s.shape))
         for n, s in enumerate(clusters.styles, 1)
     ]
+    centre = MEAN_ENTRY.swatch
+    if len(legend) > MOST_NAMED_CLUSTERS:
+        centre = SMALL_CENTRE
+        legend = [LegendEntry(f"{len(legend)} clusters, whose colours repeat", Marker(MUTED))]
     if "means" in document.layers:
-        if clusters.settings.method not in LINKAGES:
+        if shows_paths(clusters):
             legend += [LegendEntry("start", Marker(INK, "circle", 9, "hollow")), LegendEntry("path", PATH)]
-        legend.append(MEAN_ENTRY._replace(text="centre"))
+        legend.append(LegendEntry("centre", centre))
     return legend

@@ -186,8 +186,8 @@ def test_placed_centres_keep_in_step_with_k():
     assert change_clustering(document, k=2).clustering.centres == document.clustering.centres[:2]
     assert len(set(change_clustering(document, k=6).clustering.centres)) == 6
     assert change_clustering(document, start="random").clustering.centres == ()
-    with pytest.raises(PrvizError, match="from 1 to 64"):
-        change_clustering(document, k=65)
+    with pytest.raises(PrvizError, match="from 1 to 256"):
+        change_clustering(document, k=257)
 
 
 def test_clusters_become_classes():

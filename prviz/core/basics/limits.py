@@ -7,6 +7,8 @@ from prviz.core.basics.errors import PrvizError
 
 MAX_SAMPLES = 1_000_000
 MAX_CLASSES = 64
+# Of k-means. The other methods stop at MAX_CLASSES.
+MAX_CLUSTERS = 256
 MAX_FEATURES = 2_000
 # Samples times features, where they are drawn and not read from a file.
 MAX_VALUES = 20_000_000

@@ -47,7 +47,7 @@ def trace_outlines(
     grid: Grid, decisions: Ints, decide: Callable[[Floats], Ints], bisections: int
 ) -> Outlines:
     """Outlines whose corners are within 2^-(bisections + 1) pixels of the true boundary."""
-    padded = np.full((grid.height + 2, grid.width + 2), _OUTSIDE, dtype=np.int8)
+    padded = np.full((grid.height + 2, grid.width + 2), _OUTSIDE, dtype=decisions.dtype)
     padded[1:-1, 1:-1] = decisions
     crossings = _find_crossings(padded)
     left = np.minimum(crossings.near_decision, crossings.far_decision)

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from prviz.core.basics.arrays import Floats
 from prviz.core.basics.wording import counted
 from prviz.core.clustering.hierarchy import Dendrogram, Hierarchy
 from prviz.core.clustering.kmeans import KMeans
 from prviz.core.plane.view import View
-from prviz.document.cluster_studies import Trial
+from prviz.document.cluster_studies import STARTS, Trial, deviation
 from prviz.document.clusters import METHODS, Clusters
+from prviz.document.settings import Clustering
 from prviz.document.styles import COLOURS
-from prviz.figures.charts.curves import curve_plot, legend_of
+from prviz.figures.charts.curves import Scale, curve_plot, padded_range
 from prviz.figures.charts.errors import CURRENT
 from prviz.figures.figure import Figure, LegendEntry, Plot, Series
 from prviz.figures.marks import DASHED, INK, MUTED, Lines, Mark, Marker, Scatter, Stroke
@@ -19,6 +21,7 @@ from prviz.figures.scatter import class_markers
 
 _LEAVES = 40
 _MOST_NUMBERED_LEAVES = 20
+_START_MARKERS = (Marker(COLOURS[1], "triangle", 10), Marker(COLOURS[0], "circle", 6.5))
 CUT = Stroke(INK, 1.4, DASHED)
 
 
@@ -91,8 +94,14 @@ def _dendrogram_plot(clusters: Clusters) -> Plot:
     )
 
 
+def k_places(trials: Sequence[Trial]) -> Floats:
+    """Where each trial lies along the axis of `by_k_figure`."""
+    ks = _counts(trials)
+    return np.log10(ks) if _k_scale(ks) == "log" else ks
+
+
 def by_k_figure(trials: Sequence[Trial], k: int) -> Figure:
-    ks = np.array([trial.settings.k for trial in trials], dtype=np.float64)
+    ks = _counts(trials)
     series = [
         Series("Squared error", ks, np.array([trial.error for trial in trials]), Stroke(COLOURS[0], 2)),
         Series(
@@ -101,16 +110,40 @@ def by_k_figure(trials: Sequence[Trial], k: int) -> Figure:
     ]
     plots = []
     for each in series:
-        here = Scatter(np.column_stack([ks, each.y])[(ks == k) & np.isfinite(each.y)], [CURRENT])
-        plots.append(curve_plot([each], "Clusters k", each.name, "whole", extras=[here]))
+        here = Scatter(
+            np.column_stack([k_places(trials), each.y])[(ks == k) & np.isfinite(each.y)], [CURRENT]
+        )
+        plots.append(curve_plot([each], "Clusters k", each.name, _k_scale(ks), extras=[here]))
     return Figure(plots, columns=1, series=series)
 
 
-def restarts_figure(trials: Sequence[Trial], seed: int) -> Figure:
-    seeds = np.array([trial.settings.seed for trial in trials], dtype=np.float64)
-    series = Series(
-        "Final squared error", seeds, np.array([t.error for t in trials]), Stroke(COLOURS[0], 0.6)
-    )
-    here = Scatter(np.column_stack([seeds, series.y])[seeds == seed], [CURRENT])
-    plot = curve_plot([series], "Seed of the start", "Squared error", "whole", extras=[here])
-    return Figure([plot], [*legend_of([series]), LegendEntry("in use", CURRENT)], series=[series])
+def restarts_figure(trials: Sequence[Trial], in_use: Clustering) -> Figure:
+    """The runs are independent, so they are points and no curve."""
+    runs, means, legend = [], [], []
+    marks: list[Mark] = []
+    for (start, name), marker in zip(STARTS.items(), _START_MARKERS, strict=True):
+        points = np.array(
+            [(each.settings.seed, each.error) for each in trials if each.settings.start == start]
+        )
+        seeds, errors = points.T
+        stroke, level = Stroke(marker.colour, 1.4, DASHED), np.ones(len(seeds))
+        runs.append(Series(name, seeds, errors, stroke))
+        means.append(Series(f"{name}, mean", seeds, errors.mean() * level, stroke, deviation(errors) * level))
+        marks.append(Scatter(points, [marker]))
+        if in_use.start == start:
+            marks.append(Scatter(points[seeds == in_use.seed], [CURRENT._replace(size=17)]))
+        legend.append(LegendEntry(name, marker))
+    heights = [np.append(run.y, run.y.mean() + np.array([-1, 1]) * deviation(run.y)) for run in runs]
+    span = padded_range(np.concatenate(heights), 0.07)
+    plot = curve_plot(means, "Seed of the start", "Final squared error", "whole", span, marks)
+    legend += [LegendEntry("mean ± deviation", Stroke(MUTED, 1.4, DASHED)), LegendEntry("in use", CURRENT)]
+    return Figure([plot], legend, series=[*runs, *means])
+
+
+def _counts(trials: Sequence[Trial]) -> Floats:
+    return np.array([trial.settings.k for trial in trials], dtype=np.float64)
+
+
+def _k_scale(ks: Floats) -> Scale:
+    """Values that go on by a ratio would crowd at the left of a plain axis."""
+    return "log" if len(ks) > 3 and ks[-1] - ks[-2] >= 4 * (ks[1] - ks[0]) else "whole"

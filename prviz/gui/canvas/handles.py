@@ -6,7 +6,6 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.errors import PrvizError
-from prviz.core.clustering.linkage import LINKAGES
 from prviz.core.densities.covariance import principal_axes
 from prviz.core.models.line_curves import savings
 from prviz.core.plane.view import View
@@ -24,6 +23,7 @@ from prviz.figures.ellipses import half_axes
 from prviz.figures.marks import INK
 from prviz.presenters.handle import Handle
 from prviz.presenters.table import presenter_of
+from prviz.scenes.clusters import shows_paths
 from prviz.scenes.line import KNOB, MOST_NAMED_THRESHOLDS
 
 _MOST_RESHAPED_COMPONENTS = 24
@@ -34,7 +34,7 @@ _SNAP = 3
 def centre_handles(document: Document, analysis: Analysis) -> list[Handle]:
     """The starts of a clustering."""
     settings, space, clusters = document.clustering, space_of(document), analysis.clusters
-    if not clusters or settings.method in LINKAGES or clusters.points.shape[1] != space.features:
+    if not clusters or not shows_paths(clusters) or clusters.points.shape[1] != space.features:
         return []
     starts = np.array(settings.centres) if settings.start == "placed" else clusters.paths[0]
     return [

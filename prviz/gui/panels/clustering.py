@@ -106,13 +106,14 @@ class ClusteringPanel(Panel):
         self.player.setEnabled(clusters is not None)
         describe(self.player, "Steps", "Step through the run" if clusters else "There is no run yet")
         ready = clusters is not None and bool(clusters.sizes.any())
-        self.adopt.setEnabled(ready)
+        too_many = clusters is not None and clusters.settings.k > MAX_CLASSES
+        self.adopt.setEnabled(ready and not too_many)
         tip = (
             "Replace the labels by the clusters, and go to Classify"
             if ready
             else "No sample is in a cluster yet"
         )
-        describe(self.adopt, self.adopt.text(), tip)
+        describe(self.adopt, self.adopt.text(), f"{MAX_CLASSES} classes are the limit" if too_many else tip)
 
     def _change(self, **changes: Any) -> None:
         self.session.apply("Change Clustering", partial(change_clustering, **changes))

@@ -1,25 +1,32 @@
-"""Studies of a clustering: error and silhouette against k, restarts, and linkages side by side."""
+"""Studies of a clustering: the number of clusters, the two kinds of start, and the linkages."""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QHideEvent
 
+from prviz.core.basics.arrays import Floats
 from prviz.core.basics.errors import PrvizError
 from prviz.core.clustering.linkage import LINKAGES
+from prviz.core.models.typed_values import typed_values
 from prviz.document.analysis import Analysis
+from prviz.document.cluster_edits import CLUSTER_COUNT
 from prviz.document.cluster_studies import Trial, all_linkages, restarts, trials_by_k
-from prviz.document.clusters import Clusters
-from prviz.document.document import Document
-from prviz.figures.charts.clustering import by_k_figure, dendrogram_figure, restarts_figure
+from prviz.document.settings import Clustering
+from prviz.document.space import Space
+from prviz.figures.charts.clustering import by_k_figure, dendrogram_figure, k_places, restarts_figure
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.tabs.tab import Tab
 from prviz.gui.widgets.basics import STRETCH, group, label, row
 from prviz.gui.widgets.chart import Chart
-from prviz.gui.widgets.fields import Caption, Segments, check_box
+from prviz.gui.widgets.fields import Caption, Segments, TextField, check_box
 from prviz.gui.widgets.figure_view import Pointer
+from prviz.gui.widgets.report_view import ReportView
+from prviz.reports.cluster_studies import by_k_report, linkages_report, restarts_report
+from prviz.scenes.cluster_grid import cluster_grid
 
 _STUDIES = {
     "k": Caption(
@@ -27,31 +34,46 @@ _STUDIES = {
         "Click the elbow or the highest silhouette. For k-means, each is the best of several starts.",
     ),
     "restarts": Caption("Restarts", "Each start ends in a local minimum. Click one to see it."),
-    "linkages": Caption("Dendrograms", "The same samples under each linkage, cut into k clusters."),
+    "linkages": Caption("Linkages", "The same samples under each linkage, cut into k clusters. Click one."),
 }
-_Outcome = list[Trial] | list[Clusters]
 
 
-def _study(name: str, document: Document, linkages: tuple[str, ...]) -> Iterator[_Outcome]:
-    points, settings = document.samples.points, document.clustering
-    if name == "linkages" and not linkages:
+class _Study(NamedTuple):
+    """All that a result depends on, but for the samples. `counts` are the typed values of k."""
+
+    name: str
+    settings: Clustering
+    counts: tuple[int, ...] = ()
+    linkages: tuple[str, ...] = ()
+
+
+def _run(study: _Study, points: Floats) -> Iterator[list[Trial]]:
+    if study.name == "linkages" and not study.linkages:
         raise PrvizError("Tick at least one linkage.")
-    if name == "restarts" and settings.method in LINKAGES:
+    if study.name == "restarts" and study.settings.method in LINKAGES:
         raise PrvizError("A hierarchy has no start. Choose k-means or EM to see restarts.")
-    if name == "linkages":
-        return all_linkages(points, settings, linkages)
-    return trials_by_k(points, settings) if name == "k" else restarts(points, settings)
+    if study.name == "linkages":
+        return all_linkages(points, study.settings, study.linkages)
+    if study.name == "restarts":
+        return restarts(points, study.settings)
+    return trials_by_k(points, study.settings, study.counts)
 
 
 class ClusterStudyTab(Tab):
-    title, tip = "Study", "The choice of k, local minima, and linkages side by side"
+    title, tip = "Study", "The choice of k, random against k-means++ starts, and linkages side by side"
     modes = ("cluster",)
 
     def __init__(self, canvas: Canvas) -> None:
         super().__init__(canvas)
         self._inputs: object = None
         self._trials: Sequence[Trial] = ()
+        self._counts: tuple[int, ...] = ()
         self.studies = Segments(_STUDIES, lambda _: self.update_analysis())
+        self.values = TextField(
+            "Values of k", self._type_counts, self.problem, "Such as 2..10, or 1,3..25, or 2,4,8..256"
+        )
+        self.values.setPlaceholderText("such as 2,4,8..64")
+        self._values = group(row("Values of k", self.values))
         self.linkages = {
             name: check_box(name.capitalize(), f"Show {name} linkage", lambda _: self.update_analysis())
             for name in LINKAGES
@@ -59,62 +81,117 @@ class ClusterStudyTab(Tab):
         for name, box in self.linkages.items():
             box.setChecked(name != "ward")
         self._choices = group(row(*self.linkages.values(), STRETCH))
+        self.side_by_side = check_box(
+            "Side by side",
+            "Draw the clusters of each in place of the chart",
+            lambda _: self.update_analysis(),
+        )
         self._hint = label(role="hint", wrap=True)
-        self.chart = Chart("Clustering study", self.export_wanted.emit)
-        self.arrange(self.studies, self._choices, self._hint, self.chart, chart=self.chart)
-        self.chart.view.pressed.connect(self._take)
+        self.chart, self.report = Chart("Clustering study", self.export_wanted.emit), ReportView("Study")
+        self.chart.setMinimumHeight(310)
+        self.arrange(
+            self.studies,
+            self._choices,
+            row(self._values, self.side_by_side),
+            self.problem,
+            self._hint,
+            self.chart,
+            self.report,
+            report=self.report,
+            chart=self.chart,
+        )
+        self.chart.view.pressed.connect(self._take_clicked)
+        self.report.anchorClicked.connect(self._take_linked)
 
     def show_analysis(self, analysis: Analysis) -> None:
-        name, document = self.studies.value, analysis.space.seen
-        self._choices.setVisible(name == "linkages")
-        self._hint.setText(_STUDIES[name].tip)
-        linkages = tuple(each for each, box in self.linkages.items() if box.isChecked())
-        settings = document.clustering
-        needs = {
-            "k": (settings.method,),
-            "restarts": (settings.method, settings.k, settings.start == "k-means++"),
-        }
-        inputs = (name, document.samples, settings.standardise, needs.get(name, (linkages, settings.k)))
-        if inputs != self._inputs:
-            self._inputs, self._trials = inputs, ()
-            quick = analysis.draft and self.worker.seconds < 0.5 and self.work.isHidden()
-            work = partial(_study, name, document, linkages)
-            # A drag shows only whole results, since a chart that keeps starting over would flicker.
-            self.worker.stream(
-                (lambda: list(work())[-1:]) if quick else work, partial(self._show, name), self.refuse, quick
-            )
-        elif self._trials:
-            self._show(name, list(self._trials))
+        study, space = self._study(analysis.document.clustering), analysis.space
+        self._choices.setVisible(study.name == "linkages")
+        self._values.setVisible(study.name == "k")
+        self.side_by_side.setVisible(study.name != "restarts")
+        inputs = (study, space.seen.samples)
+        if inputs == self._inputs:
+            if self._trials:
+                self._show(study, space, self._trials)
+            return
+        self._inputs, self._trials = inputs, ()
+        self._hint.setText(_STUDIES[study.name].tip)
+        quick = analysis.draft and self.worker.seconds < 0.5 and self.work.isHidden()
+        if not analysis.draft:
+            self.chart.show_message("Computing…")
+        work = partial(_run, study, space.seen.samples.points)
+        # A drag shows only whole results, since a chart that keeps starting over would flicker.
+        self.worker.stream(
+            (lambda: list(work())[-1:]) if quick else work,
+            partial(self._show, study, space),
+            self.refuse,
+            quick,
+        )
 
     def refuse(self, message: str) -> None:
-        self._inputs = None
+        self._inputs, self._trials = None, ()
         super().refuse(message)
 
     def cancelled(self) -> None:
-        self._hint.setText("Cancelled. What was finished is shown.")
+        if not self._trials:
+            super().cancelled()
+        else:
+            self._hint.setText("Cancelled. What was finished is shown.")
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
         if not event.spontaneous():
             self._inputs = None
 
-    def _show(self, name: str, outcome: _Outcome) -> None:
-        settings = self.session.document.clustering
-        self._trials = [each for each in outcome if isinstance(each, Trial)]
+    def _study(self, clustering: Clustering) -> _Study:
+        name, plain = self.studies.value, Clustering(standardise=clustering.standardise)
         if name == "k":
-            figure = by_k_figure(self._trials, settings.k)
-        elif name == "restarts":
-            figure = restarts_figure(self._trials, -1 if settings.start == "placed" else settings.seed)
-        else:
-            figure = dendrogram_figure([each for each in outcome if isinstance(each, Clusters)])
-        self.chart.show_figure(figure)
+            return _Study(name, plain.but(method=clustering.method), self._counts)
+        if name == "restarts":
+            return _Study(name, plain.but(method=clustering.method, k=clustering.k))
+        linkages = tuple(each for each, box in self.linkages.items() if box.isChecked())
+        return _Study(name, plain.but(k=clustering.k), (), linkages)
 
-    def _take(self, pointer: Pointer, _: Qt.MouseButton) -> None:
-        if self._trials:
-            places = [
-                each.settings.k if self.studies.value == "k" else each.settings.seed for each in self._trials
-            ]
-            settings = self._trials[np.abs(np.array(places) - pointer.point[0]).argmin()].settings
-            self.session.apply(
-                "Change Clustering", lambda document: document.but(clustering=settings.but(centres=()))
+    def _type_counts(self, text: str) -> None:
+        self._counts = tuple(map(int, typed_values(text, CLUSTER_COUNT))) if text.strip() else ()
+        self.values.show_value(text.strip())
+        self.update_analysis()
+
+    def _show(self, study: _Study, space: Space, trials: Sequence[Trial]) -> None:
+        self._trials, in_use = trials, self.session.document.clustering
+        kept, hint = [each.clusters for each in trials if each.clusters], _STUDIES[study.name].tip
+        if study.name == "restarts":
+            figure, blocks = restarts_figure(trials, in_use), restarts_report(trials)
+        elif study.name == "k":
+            figure, blocks = by_k_figure(trials, in_use.k), by_k_report(trials)
+        else:
+            figure, blocks = dendrogram_figure(kept), linkages_report(kept)
+        if kept and self.side_by_side.isChecked():
+            figure = cluster_grid(kept, space, by_method=study.name == "linkages")
+            hint = "Click one to take it. The button in the corner enlarges them."
+            if len(kept) < len(trials):
+                hint += f" These are the first {len(kept)} values."
+        self._hint.setText(hint)
+        self.chart.show_figure(figure)
+        self.report.show_blocks(blocks)
+
+    def _take_clicked(self, pointer: Pointer, _: Qt.MouseButton) -> None:
+        trials, name = self._trials, self.studies.value
+        if not trials:
+            return
+        if name == "restarts":
+            pixels = pointer.viewport.to_pixels(
+                np.array([(each.settings.seed, each.error) for each in trials])
             )
+            index = int(np.linalg.norm(pixels - pointer.pixel, axis=1).argmin())
+        elif name == "linkages" or self.side_by_side.isChecked():
+            index = [viewport.rect for viewport in self.chart.view.viewports].index(pointer.viewport.rect)
+        else:
+            index = int(np.abs(k_places(trials) - pointer.point[0]).argmin())
+        self._take(trials[index].settings)
+
+    def _take_linked(self, link: QUrl) -> None:
+        if self._trials:
+            self._take(self._trials[int(link.toString())].settings)
+
+    def _take(self, settings: Clustering) -> None:
+        self.session.apply("Change Clustering", lambda document: document.but(clustering=settings))
