@@ -39,6 +39,8 @@ class Presenter:
     """What Layers calls the `marks` and `line_marks`. They take the place of the density contours there."""
     term_name: ClassVar[str] = ""
     """What each of the `density_terms` is called, where there are several."""
+    least_classes: ClassVar[int] = 1
+    """With samples of fewer classes, the family has fitted nothing."""
 
     def __init__(self, model: Model, plane: Plane | None = None) -> None:
         self.model, self.plane = model, plane
@@ -68,6 +70,10 @@ class Presenter:
         """What shows why one point is decided as it is."""
         return []
 
+    def part_marks(self, styles: Styles, index: int, view: View) -> list[Mark]:
+        """What marks a "part" that a report is about, such as a node or a unit. It must be quick."""
+        return []
+
     def extent(self) -> View:
         """Where the model has something to show."""
         return view_of(self.drawn(self.model.samples.points), margin=0.25)
@@ -95,7 +101,7 @@ class Presenter:
         decision = int(model.decide(point[None])[0])
         classes = worked_classes(model, point, decision)
         return [
-            Sentence(("At ", vector(point), ", ", self._verdict(point, decision)), strong=True),
+            Sentence(("At ", vector(point), ", ", self.verdict(point, decision)), strong=True),
             *map(Sentence, self.point_notes(point)),
             class_key(model, classes),
             *self.derivation(point, classes),
@@ -131,7 +137,7 @@ class Presenter:
         if not model.described:
             return []
         decisions = thresholds_report(model) if len(model.samples.features) == 1 else []
-        if model.scorer.discriminants:
+        if model.has_equations:
             decisions += boundary_report(model, self.plane)
         decisions += ratio_test_report(model)
         fitted = [*class_reports(model, self.class_details), *self.details(), *parameter_count(model)]
@@ -170,7 +176,7 @@ class Presenter:
         """
         return [], []
 
-    def _verdict(self, point: Floats, decision: int) -> str:
+    def verdict(self, point: Floats, decision: int) -> str:
         model, names = self.model, self.model.samples.classes
         if model.moved and (by_rule := int(model.scorer.decide(point[None], model.rule)[0])) != decision:
             chosen, instead = (

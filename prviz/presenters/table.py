@@ -1,19 +1,27 @@
 """The one table from a classifier to its presenter."""
 
 from prviz.core.classifiers.dot_product import DOT_PRODUCT
+from prviz.core.classifiers.estimator import OWN
 from prviz.core.classifiers.gaussian import GAUSSIAN, MAHALANOBIS, NEAREST_MEAN
 from prviz.core.classifiers.knn import KNN
 from prviz.core.classifiers.mixture import MIXTURE
+from prviz.core.classifiers.network import NETWORK
 from prviz.core.classifiers.parzen import PARZEN
+from prviz.core.classifiers.svm import SVM
+from prviz.core.classifiers.tree import TREE
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.model import Model
 from prviz.core.plane.slicing import Plane
 from prviz.presenters.dot_product import DotProductPresenter
+from prviz.presenters.estimator import EstimatorPresenter
 from prviz.presenters.gaussian import GaussianPresenter, MahalanobisPresenter, NearestMeanPresenter
 from prviz.presenters.knn import NeighbourPresenter
 from prviz.presenters.mixture import MixturePresenter
+from prviz.presenters.network import NetworkPresenter
 from prviz.presenters.parzen import ParzenPresenter
 from prviz.presenters.presenter import Presenter
+from prviz.presenters.svm import SvmPresenter
+from prviz.presenters.tree import TreePresenter
 
 PRESENTERS: dict[str, type[Presenter]] = {
     GAUSSIAN.name: GaussianPresenter,
@@ -23,15 +31,21 @@ PRESENTERS: dict[str, type[Presenter]] = {
     KNN.name: NeighbourPresenter,
     MIXTURE.name: MixturePresenter,
     PARZEN.name: ParzenPresenter,
+    SVM.name: SvmPresenter,
+    TREE.name: TreePresenter,
+    NETWORK.name: NetworkPresenter,
 }
 
 
 def presenter_for(classifier: Classifier) -> type[Presenter]:
+    if classifier.name.startswith(OWN):
+        return EstimatorPresenter
     return PRESENTERS.get(classifier.name, Presenter)
 
 
 def presenter_of(model: Model, plane: Plane | None = None) -> Presenter:
     """A model with nothing to fit belongs to no family yet."""
-    if model.fitted and not model.samples.counts.any():
+    presenter = presenter_for(model.classifier)
+    if model.fitted and (model.samples.counts > 0).sum() < presenter.least_classes:
         return Presenter(model, plane)
-    return presenter_for(model.classifier)(model, plane)
+    return presenter(model, plane)

@@ -25,6 +25,10 @@ def topic_marks(
     space, samples = analysis.space, analysis.model.samples
     marks: list[Mark] = []
     for topic in topics:
+        if topic.kind == "part":
+            presenter = presenter_of(analysis.model, space.plane)
+            marks += presenter.part_marks(analysis.document.styles, topic.label, resolution.view)
+            continue
         colour = analysis.document.styles[topic.label].colour
         glow, ring = Stroke(colour, 7, opacity=0.45), Marker(colour, "circle", 18, "hollow")
         density = presenter_of(analysis.model).density_terms(topic.label)

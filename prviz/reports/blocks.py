@@ -47,9 +47,10 @@ class Topic:
     """What part of a report is about, so that the canvas can mark it.
 
     It is the density or the samples of the class `label`, or the way from x to each of (n, d) `ends`.
+    For a "part" of the model, `label` is a number that the presenter knows it by.
     """
 
-    kind: Literal["density", "samples", "spokes"]
+    kind: Literal["density", "samples", "spokes", "part"]
     label: int
     ends: Floats | None = None
 

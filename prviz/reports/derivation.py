@@ -56,7 +56,7 @@ def vote_steps(
     """votes: (M,), the k_i. `voters` has a topic for each class."""
     rule, counts = model.rule, model.samples.counts
     blocks: list[Block] = [Heading("Vote")]
-    if rule.shares is not None and np.allclose(rule.priors, rule.shares, rtol=1e-9, atol=0):
+    if rule.priors_are_shares:
         with np.errstate(divide="ignore"):
             return blocks + _shares(model, point, classes, np.log(votes), voters, ("k_i", "k"))
     weights = rule.priors * votes / np.maximum(counts, 1)

@@ -9,7 +9,7 @@ from prviz.reports.blocks import Factor, Formula, Fraction, Math, Matrix
 _EXPONENT = re.compile(r"(?<=\d)e\+?(-?)0*(\d+)")
 _SUBSCRIPT = re.compile(r"_([a-z0-9]+(?:,0)?)")
 _POWER = re.compile(r"\^\{([^}]*)\}")
-_FUNCTIONS = "ln|exp|det"
+_FUNCTIONS = "ln|log|exp|det|tanh"
 _MOST_INLINE_ROWS = 2
 _PLAIN = str.maketrans(
     {"²": "^2", "ᵀ": "'", "⁻": "^-", "¹": "1", "√": "sqrt", "{": "(", "}": ")", "×": "*", "∞": "inf"}

@@ -10,13 +10,14 @@ from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import counted, name_list
 from prviz.core.classifiers.catalogue import find_classifier
+from prviz.core.classifiers.estimator import Estimator, own_classifier
 from prviz.core.data.projection import Projection, learn_projection
 from prviz.core.data.resolution import check_widest_range
 from prviz.core.data.samples import Samples, labelled
 from prviz.core.decision.rule import Rule, Score
-from prviz.core.models.classifier import RULE_OPTIONS
+from prviz.core.models.classifier import RULE_OPTIONS, Classifier
 from prviz.core.models.model import Model
-from prviz.core.models.scorer import Scorer
+from prviz.core.models.scorer import NoEvidence, Scorer
 
 PROJECTION, STEP, DIRECTION = "projection", "step", "direction"
 
@@ -37,19 +38,15 @@ class _Projected(Scorer):
         return self._inner.evidence(scores, rule)
 
 
-class _NoEvidence(Scorer):
-    def __init__(self, class_count: int) -> None:
-        self._class_count = class_count
+def fit(samples: Samples, classifier: str | Estimator = "gaussian", **options: Any) -> Model:
+    """Fit to the labelled samples. Awkward data within the limits gives `notes`, not an error.
 
-    def scores(self, points: Floats) -> Floats:
-        return np.zeros((self._class_count, len(points)))
-
-
-def fit(samples: Samples, classifier: str = "gaussian", **options: Any) -> Model:
-    """Fit to the labelled samples. Awkward data within the limits gives `notes`, not an error."""
+    classifier: a name, or any object with `fit` and `predict`, which is copied and never changed.
+    """
     if not isinstance(samples, Samples):
         raise PrvizError("fit needs Samples: make them with Samples.from_labels or read_samples.")
-    return refit(None, samples, classifier, options)
+    kind = classifier if isinstance(classifier, str) else own_classifier(classifier)
+    return refit(None, samples, kind, options)
 
 
 def fit_projected(samples: Samples, classifier: str, options: Mapping[str, Any]) -> Model:
@@ -67,10 +64,14 @@ def fit_projected(samples: Samples, classifier: str, options: Mapping[str, Any])
 
 
 def refit(
-    previous: Model | None, samples: Samples, classifier: str, options: Mapping[str, Any], draft: bool = False
+    previous: Model | None,
+    samples: Samples,
+    classifier: str | Classifier,
+    options: Mapping[str, Any],
+    draft: bool = False,
 ) -> Model:
     """Like `fit`, but keeps the previous scorer if only the rule changed. A draft may start from it."""
-    kind = find_classifier(classifier).under(options)
+    kind = (find_classifier(classifier) if isinstance(classifier, str) else classifier).under(options)
     own = {name: value for name, value in options.items() if not (kind.takes_rule and name in RULE_OPTIONS)}
     values = kind.check_options(own)
     rule, rule_notes = kind.rule(samples.classes, samples.counts, options)
@@ -81,7 +82,7 @@ def refit(
     if previous and previous.samples is samples and (draft or not previous.provisional):
         scorer, provisional = previous.scorer, previous.provisional
     elif not len(training):
-        scorer = _NoEvidence(len(samples.classes))
+        scorer = NoEvidence(len(samples.classes))
     elif draft and previous and (started := previous.scorer.warm_start(training)):
         scorer, provisional = started, True
     else:

@@ -64,6 +64,11 @@ class Rule:
         return np.flatnonzero(self.priors > 0)
 
     @cached_property
+    def priors_are_shares(self) -> bool:
+        """Whether the priors are those of the training samples, which a fitted posterior already holds."""
+        return self.shares is not None and np.allclose(self.priors, self.shares, rtol=1e-9, atol=0)
+
+    @cached_property
     def log_priors(self) -> Floats:
         with np.errstate(divide="ignore"):
             return np.log(self.priors)

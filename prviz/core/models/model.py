@@ -117,7 +117,7 @@ class Model:
             raise PrvizError(f"A boundary is a conic only with two features: use {remedy}.")
         if first not in self.rule.live or second not in self.rule.live:
             return no_boundary(int(first in self.rule.live) - int(second in self.rule.live))
-        discriminants, offsets = self.scorer.discriminants, self.rule.offsets
+        discriminants, offsets = self.scorer.pair_discriminants(first, second), self.rule.offsets
         if discriminants is None:
             raise PrvizError(
                 f"The {self.classifier.name} classifier gives no conic: use regions to trace it."
@@ -184,6 +184,12 @@ class Model:
         if not len(self.rule.live):
             return np.full((grid.height, grid.width), REJECTED, dtype=np.int8)
         return self.scorer.regions(grid, self.rule)
+
+    @property
+    def has_equations(self) -> bool:
+        """Whether its boundaries are lines or conics."""
+        live = self.rule.live.tolist()
+        return bool(self.scorer.pair_discriminants(*live[:2]) if len(live) > 1 else self.scorer.discriminants)
 
     @property
     def has_densities(self) -> bool:

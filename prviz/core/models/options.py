@@ -78,6 +78,8 @@ class Number:
     sweep: Steps = ()
     logarithmic: bool = False
     wording: str = ""
+    only_with: tuple[str, tuple[Value, ...]] | None = None
+    """Another option, and those of its values under which this one has any effect."""
 
     @property
     def whole(self) -> bool:
@@ -101,6 +103,11 @@ class Number:
 
 
 Option = Flag | Choice | Number
+
+
+def has_effect(option: Option, values: Mapping[str, Value]) -> bool:
+    needs = option.only_with if isinstance(option, Number) else None
+    return needs is None or values[needs[0]] in needs[1]
 
 
 def steps_for(steps: Steps, samples: Samples) -> Sequence[float]:

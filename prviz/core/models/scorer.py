@@ -65,6 +65,10 @@ class Scorer(ABC):
         """The same scores as a function of the two coordinates of a plane."""
         return _Slice(self, plane)
 
+    def pair_discriminants(self, first: int, second: int) -> Discriminants | None:
+        """What gives the equation between two classes. A model of pairs may have none for all at once."""
+        return self.discriminants
+
     def turning_points(self) -> Floats:
         """With one feature: places where the decision may change, if an even scan could miss some."""
         return np.empty(0)
@@ -96,6 +100,16 @@ class Scorer(ABC):
 
     def quick_sweep(self, option: Number, values: Sequence[float]) -> QuickSweep | None:
         return None
+
+
+class NoEvidence(Scorer):
+    """Where there is nothing to learn, the rule alone decides."""
+
+    def __init__(self, class_count: int) -> None:
+        self._class_count = class_count
+
+    def scores(self, points: Floats) -> Floats:
+        return np.zeros((self._class_count, len(points)))
 
 
 class _Slice(Scorer):

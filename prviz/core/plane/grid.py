@@ -31,6 +31,13 @@ class Grid:
         largest = np.array([max(abs(self.x0), abs(self.x1)), max(abs(self.y0), abs(self.y1))])
         return np.asarray(4 * EPSILON * (largest + 64 * np.abs(self.pitch)))
 
+    @property
+    def axes(self) -> tuple[Floats, Floats]:
+        """The x of each column, and the y of each row."""
+        steps = np.arange(max(self.width, self.height))
+        xs, ys = self.points(steps, steps).T
+        return xs[: self.width], ys[: self.height]
+
     def points(self, columns: NDArray[Any], rows: NDArray[Any]) -> Floats:
         """(n, 2) pixel centres; fractional indices lie between them."""
         # Each coordinate is contiguous, which halves the cost of the arithmetic that follows.

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from prviz.core.classifiers.catalogue import CLASSIFIERS, GROUPS
+from prviz.core.models.options import has_effect
 from prviz.document.choices import chosen_method, truth_decides
 from prviz.document.document import Document
 from prviz.document.method import BAYES_RULE
@@ -77,6 +78,8 @@ class ClassifierPanel(Panel):
             self._rare[method.classifier].unfold()
         for name, value in method.values.items():
             self.controls[method.classifier][name].show_value(value, space_of(document).seen)
+        for option in method.kind.options:
+            self.controls[method.classifier][option.name].setVisible(has_effect(option, method.values))
         hint = "" if method.values else f"{method.kind.help}."
         if by_truth:
             hint = "Nothing is fitted: the true densities and priors decide."

@@ -1,5 +1,6 @@
 """The Model tab: what was fitted, and the equations that follow."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from prviz.document.analysis import Analysis
@@ -11,7 +12,7 @@ from prviz.gui.widgets.chart import Chart
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.gui.widgets.formula_view import FormulaView
 from prviz.presenters.table import presenter_of
-from prviz.reports.blocks import Block, Sentence
+from prviz.reports.blocks import Block, Sentence, Topic
 from prviz.scenes.canvas import TabMarks
 
 
@@ -20,10 +21,11 @@ class ModelTab(Tab):
 
     def __init__(self, canvas: Canvas) -> None:
         super().__init__(canvas)
-        self.report, self.chart = FormulaView("Model"), Chart("Progress of the fit", self.export_wanted.emit)
+        self.report, self.chart = FormulaView("Model"), Chart("Chart of the model", self.export_wanted.emit)
         self.arrange(self.report, self.chart, report=self.report, chart=self.chart)
         self.chart.hide()
-        self._charted: Analysis | None = None
+        self._shown: Analysis | None = None
+        self.report.pointed.connect(self._point_at)
         self.chart.view.hovered.connect(self._hover)
 
     def show_analysis(self, analysis: Analysis) -> None:
@@ -37,7 +39,7 @@ class ModelTab(Tab):
 
     def _show(self, analysis: Analysis, result: tuple[list[Block], Figure | None]) -> None:
         blocks, figure = result
-        self._charted = analysis if figure else None
+        self._shown = analysis
         self._hover(None)
         self.report.show_blocks(blocks)
         for widget in (self.chart, self.chart.export):
@@ -48,7 +50,7 @@ class ModelTab(Tab):
     def _hover(self, pointer: Pointer | None) -> None:
         on_chart: list[Mark] = []
         on_canvas: list[Mark] = []
-        if pointer and (analysis := self._charted):
+        if pointer and (analysis := self._shown):
             presenter = presenter_of(analysis.model, analysis.space.plane)
             on_chart, on_canvas = presenter.chart_hover(
                 analysis.document.styles, pointer.point, self.canvas.visible_view
@@ -56,3 +58,10 @@ class ModelTab(Tab):
         self.chart.view.show_overlay(on_chart)
         if on_canvas or self.canvas.tab_marks.marks:
             self.decorate(TabMarks(on_canvas))
+
+    def _point_at(self, topics: Sequence[Topic]) -> None:
+        if analysis := self._shown:
+            presenter, styles = presenter_of(analysis.model, analysis.space.plane), analysis.document.styles
+            parts = [topic.label for topic in topics if topic.kind == "part"]
+            marks = [presenter.part_marks(styles, part, self.canvas.visible_view) for part in parts]
+            self.decorate(TabMarks([mark for each in marks for mark in each]))

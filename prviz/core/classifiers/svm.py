@@ -1,0 +1,160 @@
+"""Support vector machines with a soft margin: one `Machine` for each pair of classes, and they vote."""
+
+from collections.abc import Mapping
+from functools import partial
+from itertools import combinations
+
+import numpy as np
+
+from prviz.core.basics.arrays import Floats, Ints
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.progress import checkpoint
+from prviz.core.data.samples import Samples
+from prviz.core.decision.discriminants import Discriminants
+from prviz.core.decision.rule import TIE, Rule, Score
+from prviz.core.machines.equations import MachineDiscriminants
+from prviz.core.machines.machine import Kernel, Machine, fit_machine
+from prviz.core.machines.sums import KernelSum, PowerSum
+from prviz.core.models.classifier import Classifier
+from prviz.core.models.options import Choice, Number, ratio_steps
+from prviz.core.models.scorer import Scorer
+from prviz.core.plane.grid import Grid
+from prviz.core.plane.slicing import Plane, drawn_on
+from prviz.core.tracers.machines import machine_regions
+
+MOST_SAMPLES = 20_000
+Pair = tuple[int, int]
+
+
+class MachineScorer(Scorer):
+    """With two classes the scores are f / 2 and -f / 2, and with more they are the votes."""
+
+    def __init__(self, functions: Mapping[Pair, KernelSum], samples: Samples) -> None:
+        self.functions, self.samples = functions, samples
+        if len(functions) == 1:
+            self.discriminants = self.pair_discriminants(*next(iter(functions)))
+
+    def scores(self, points: Floats) -> Floats:
+        scores = np.zeros((len(self.samples.classes), len(points)))
+        for (first, second), function in self.functions.items():
+            values = function.values(points)
+            if len(self.functions) == 1:
+                scores[first], scores[second] = values / 2, -values / 2
+            else:
+                scores[first] += values >= -TIE
+                scores[second] += values < -TIE
+        return scores
+
+    def pair_discriminants(self, first: int, second: int) -> Discriminants | None:
+        pair = (min(first, second), max(first, second))
+        function = self.functions[pair]
+        if isinstance(function, PowerSum) and function.degree <= 2:
+            return MachineDiscriminants(function, pair, self.samples)
+        return None
+
+    def sliced(self, plane: Plane) -> Scorer:
+        functions = {pair: function.sliced(plane) for pair, function in self.functions.items()}
+        return MachineScorer(functions, drawn_on(plane, self.samples))
+
+    def regions(self, grid: Grid, rule: Rule) -> Ints:
+        if not self.functions:
+            return np.full((grid.height, grid.width), rule.live[0], dtype=np.int8)
+        tie = rule.tie if len(self.functions) == 1 else TIE
+        return machine_regions(grid, self.functions, tie, partial(self.decide, rule=rule))
+
+
+class SvmScorer(MachineScorer):
+    """`kept` are machines that are known to be right for these samples."""
+
+    def __init__(self, samples: Samples, kernel: Kernel, cost: float, kept: Mapping[Pair, Machine]) -> None:
+        if len(samples) > MOST_SAMPLES:
+            raise PrvizError(
+                f"{len(samples):,} samples are past the limit of {MOST_SAMPLES:,} for a support vector "
+                "machine: use fewer, or choose another classifier."
+            )
+        self.kernel, self.cost, self.machines = kernel, cost, dict[Pair, Machine]()
+        for pair in combinations(np.flatnonzero(samples.counts).tolist(), 2):
+            checkpoint()
+            self.machines[pair] = kept.get(pair) or fit_machine(samples, *pair, kernel, cost)
+        super().__init__({pair: machine.function for pair, machine in self.machines.items()}, samples)
+        self.support = np.unique(np.concatenate([np.arange(0), *(m.rows for m in self.machines.values())]))
+        if not all(machine.converged for machine in self.machines.values()):
+            self.notes = (
+                "The solver stopped short of the widest margin. Lower the cost, or give the features "
+                "similar scales.",
+            )
+
+    def warm_start(self, samples: Samples) -> "SvmScorer | None":
+        """A drag changes one class, and leaves the machines of the others as they are."""
+        if not np.array_equal(samples.labels, self.samples.labels):
+            return None
+        moved = set(samples.labels[(samples.points != self.samples.points).any(axis=1)].tolist())
+        kept = {pair: machine for pair, machine in self.machines.items() if moved.isdisjoint(pair)}
+        return SvmScorer(samples, self.kernel, self.cost, kept) if kept else None
+
+
+def _fit(samples: Samples, kernel: str, cost: float, gamma: float | None, degree: int) -> Scorer:
+    gamma = gamma or usual_gamma(samples.points, about_origin=kernel == "polynomial")
+    return SvmScorer(samples, Kernel(kernel, gamma, degree), cost, {})
+
+
+def usual_gamma(points: Floats, about_origin: bool = False) -> float:
+    """1 over the mean squared distance of the samples from their mean, or from the origin."""
+    spread = np.square(points).mean(axis=0) if about_origin else (points - points[0]).var(axis=0)
+    return 1 / (float(spread.sum()) or 1.0)
+
+
+def _slider_gammas(samples: Samples) -> list[float]:
+    usual = usual_gamma(samples.points[:: len(samples) // 2000 + 1]) if len(samples) else 1.0
+    low, high = np.clip([usual / 300, usual * 300], GAMMA.low, GAMMA.high)
+    return ratio_steps(low, high, 101)
+
+
+KERNEL = Choice(
+    "kernel",
+    "Kernel",
+    "Gaussian: exp(−γ |x − z|²). Linear: x·z. Polynomial: (γ x·z + 1) to the power of the degree",
+    "rbf",
+    {"rbf": "Gaussian", "linear": "Linear", "polynomial": "Polynomial"},
+)
+COST = Number(
+    "cost",
+    "Cost C",
+    "What a sample inside its margin costs. A very large cost gives a hard margin",
+    default=1.0,
+    low=1e-12,
+    high=1e12,
+    slider=ratio_steps(0.01, 1000, 101),
+    sweep=ratio_steps(0.01, 1000, 11),
+    logarithmic=True,
+    wording="C = {}",
+)
+GAMMA: Number = Number(
+    "gamma",
+    "Gamma",
+    "The larger, the narrower the Gaussian kernel. By default it suits the spread of the samples",
+    default=None,
+    low=1e-100,
+    high=1e100,
+    slider=_slider_gammas,
+    only_with=("kernel", ("rbf", "polynomial")),
+)
+DEGREE = Number(
+    "degree",
+    "Degree",
+    "Of the polynomial kernel",
+    2,
+    1,
+    10,
+    slider=range(1, 11),
+    only_with=("kernel", ("polynomial",)),
+)
+
+SVM = Classifier(
+    "svm",
+    "Support vector machine",
+    "Leaves the widest margin between the classes",
+    _fit,
+    Score.MARGIN,
+    (KERNEL, COST, GAMMA, DEGREE),
+)

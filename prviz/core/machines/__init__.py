@@ -1,0 +1,1 @@
+"""The support vector machine of two classes: its kernels, and the solving of its dual problem."""

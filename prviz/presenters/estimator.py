@@ -1,0 +1,56 @@
+"""A classifier of the user's own, of which only its answers are known."""
+
+from typing import cast
+
+from prviz.core.basics.arrays import Floats
+from prviz.core.classifiers.estimator import EstimatorScorer
+from prviz.presenters.presenter import Presenter
+from prviz.reports.blocks import Block, Heading, Sentence
+from prviz.reports.model import Rows
+
+_SOURCES = {
+    "predict_proba": "The posteriors are those of its predict_proba.",
+    "decision_function": "The scores are those of its decision_function, and are no probabilities.",
+    "predict": "It gives a decision and no scores, so it takes no priors, loss or reject.",
+}
+
+
+class EstimatorPresenter(Presenter):
+    least_classes = 2
+
+    @property
+    def scorer(self) -> EstimatorScorer:
+        return cast(EstimatorScorer, self.model.scorer)
+
+    def derivation(self, point: Floats, classes: list[int]) -> list[Block]:
+        source = Sentence(_SOURCES[self.scorer.source])
+        if self.scorer.source == "predict":
+            return [source]
+        if self.model.classifier.has_posteriors and self.model.rule.priors_are_shares:
+            return [source]
+        return [source, *super().derivation(point, classes)]
+
+    def evidence(self, point: Floats) -> Rows:
+        if self.scorer.source != "predict":
+            return super().evidence(point)
+        said = self.scorer.predicted(point[None])[0]
+        return {
+            "Predicted": ["yes" if index == said else "no" for index in range(len(self.model.rule.priors))]
+        }
+
+    def verdict(self, point: Floats, decision: int) -> str:
+        if self.model.moved or not self.scorer.predict_decides(self.model.rule):
+            return super().verdict(point, decision)
+        names, best = self.model.samples.classes, self.model.rule.best(self.scorer.scores(point[None]))[:, 0]
+        said = f"decide {names[decision]}: that is what {self.scorer.title} predicts"
+        return (
+            f"{said}." if best[decision] else f"{said}, though its own numbers favour {names[best.argmax()]}."
+        )
+
+    def details(self) -> list[Block]:
+        return [
+            Heading(self.scorer.title),
+            Sentence(self.model.classifier.help + "."),
+            Sentence(_SOURCES[self.scorer.source]),
+            Sentence("A saved project keeps its name, and none of its code."),
+        ]
