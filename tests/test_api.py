@@ -164,7 +164,7 @@ def test_show_opens_the_samples(qapp, monkeypatch):
         (lambda: prviz.Samples.from_labels(POINTS, POINTS), "one label for each"),
         (lambda: prviz.Samples.from_labels(np.ones((65, 2)), range(65)), "limit of 64"),
         (lambda: prviz.fit(POINTS), "needs Samples"),
-        (lambda: prviz.fit(SAMPLES, "svm"), "use one of gaussian"),
+        (lambda: prviz.fit(SAMPLES, "forest"), "use one of gaussian"),
         (lambda: prviz.fit(SAMPLES, "mahalanobis", priors="equal"), "no option “priors”"),
         (lambda: prviz.fit(SAMPLES, "dot-product").posteriors(POINTS), "no posteriors"),
         (lambda: MODEL.predict([1, 2, 3]), r"\(n, 2\)"),

@@ -8,8 +8,8 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.basics.wording import counted, number
 from prviz.core.classifiers.network import Epochs, Layers, TrainedNetwork
 from prviz.core.plane.view import View
-from prviz.figures.charts.curves import curve_plot
-from prviz.figures.figure import Figure, LegendEntry, Resolution, Series, SlowMarks
+from prviz.figures.charts.training import training_figure
+from prviz.figures.figure import Figure, LegendEntry, Resolution, SlowMarks
 from prviz.figures.half_planes import closed, cut, surroundings
 from prviz.figures.marks import INK, MUTED, Areas, Fill, Label, Lines, Mark, Stroke
 from prviz.presenters.presenter import Presenter, Styles
@@ -173,6 +173,4 @@ class NetworkPresenter(Presenter):
         ]
 
     def chart(self, styles: Styles) -> Figure:
-        losses = self.epochs.losses
-        series = [Series("Mean log loss", np.arange(len(losses), dtype=float), losses, Stroke())]
-        return Figure([curve_plot(series, "Epoch", "Mean log loss", "whole")], series=series)
+        return training_figure(self.epochs.losses, self.model.step, "Epoch", "Mean log loss")

@@ -132,7 +132,7 @@ class SvmPresenter(Presenter):
         closest: Pair = min((pair for pair in pairs if decision in pair), key=lambda pair: abs(found[pair]))
         return [
             Heading("One against one"),
-            Sentence(("Each pair has a machine, which votes for the first where ", Math("f(x)"), " ≥ 0.")),
+            Sentence(("Each pair has a machine, which votes for the first where ", Math("f(x) ≥ 0"), ".")),
             Table(["Pair", Math("f(x)"), "Vote"], rows),
             Sentence(f"The closest contest of {names[decision]} among these is worked out below."),
             *decision_steps(scorer, closest, point),

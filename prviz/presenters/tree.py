@@ -111,12 +111,15 @@ class TreePresenter(Presenter):
             blocks.append(Sentence("The tree asks nothing: the root is its only leaf."))
 
         counts, as_fitted = tree.counts[leaf], self.model.rule.priors_are_shares
-        blocks.append(Heading(f"Shares of the leaf’s {counted(counts.sum(), 'sample')}"))
+        blocks.append(Heading(f"Shares of the leaf's {counted(counts.sum(), 'sample')}"))
+        samples = self.model.samples
+        in_leaf = tree.leaves(samples.points) == leaf
         for index in classes:
             symbol = f"P(ω_{index + 1}|x)" if as_fitted else f"q_{index + 1}"
             share = Fraction(value(float(counts[index])), value(float(counts.sum())))
             result = f"= {value(counts[index] / counts.sum()).source}"
-            blocks.append(formula(term(f"{symbol} =", share, result, about=[Topic("part", leaf)])))
+            about = [Topic("spokes", index, samples.points[in_leaf & (samples.labels == index)])]
+            blocks.append(formula(term(f"{symbol} =", share, result, about=about)))
         if not counts[self.model.rule.live].any():
             return [*blocks, Sentence("No class that can be decided is in the leaf, so they are level.")]
         return blocks if as_fitted else blocks + super().derivation(point, classes)
@@ -160,7 +163,7 @@ class TreePresenter(Presenter):
             *blocks,
             equation(definition),
             Sentence(
-                "The gain is a node’s impurity less the mean of its two children’s, weighted by their "
+                "The gain is a node's impurity less the mean of its two children's, weighted by their "
                 "samples. Each split has the largest gain, though another may have as much."
             ),
         ]
@@ -218,7 +221,7 @@ class TreePresenter(Presenter):
     def _question(self, node: int, exact: bool = False) -> Cell:
         threshold = self.tree.thresholds[node]
         shown = Math(number(threshold, 15), exact=True) if exact else coordinate(threshold)
-        return f"{self._names[self.tree.features[node]]} ≤ ", shown
+        return f"{self._names[self.tree.features[node]]} ", Math(f"≤ {shown.source}", shown.exact)
 
     def _outcome(self, node: int) -> Cell:
         if not self.tree.is_leaf(node):

@@ -61,11 +61,19 @@ def machine_report(scorer: SvmScorer, pair: Pair) -> list[Block]:
 def decision_steps(scorer: SvmScorer, pair: Pair, point: Floats) -> list[Block]:
     machine = scorer.machines[pair]
     first, second = (scorer.samples.classes[index] for index in pair)
-    result = term(f"= {value(machine.function.values(point[None])[0]).source}")
+    vectors = scorer.samples.points[machine.rows]
+    about = [
+        Topic("spokes", index, vectors[machine.signs == sign])
+        for index, sign in zip(pair, (1, -1), strict=True)
+    ]
+    result = term(f"= {value(machine.function.values(point[None])[0]).source}", about=about)
     bias = term(f"+ {bracketed(machine.bias)}")
     if (w := machine.normal) is None:
-        steps, total = _terms(scorer, machine, point)
-        steps.append(formula(term("f(x)"), term(f"= {value(total).source}"), bias, result))
+        table, total = _terms(scorer, machine, point)
+        worked = formula(
+            term("f(x)", about=about), term(f"= {value(total).source}", about=about), bias, result
+        )
+        steps = [equation(_FUNCTION), _kernel(scorer), worked, table]
     else:
         product = term("=", row_matrix(w), column_matrix(point))
         steps = [equation("f(x) = wᵀx + b"), formula(term("f(x)"), product, bias, result)]
@@ -73,7 +81,7 @@ def decision_steps(scorer: SvmScorer, pair: Pair, point: Floats) -> list[Block]:
     return [Heading(f"{first} against {second}"), *steps, Sentence(verdict)]
 
 
-def _terms(scorer: SvmScorer, machine: Machine, point: Floats) -> tuple[list[Block], float]:
+def _terms(scorer: SvmScorer, machine: Machine, point: Floats) -> tuple[Table, float]:
     """The largest terms of the sum as a table, and the sum of all."""
     samples, weights = scorer.samples, machine.signs * machine.multipliers
     kernels = machine.function.kernels(point[None])[0]
@@ -91,7 +99,7 @@ def _terms(scorer: SvmScorer, machine: Machine, point: Floats) -> tuple[list[Blo
         rows.append([f"{len(rest):,} more", "", "", value(products[rest].sum())])
         topics.append(Topic("spokes", topics[0].label, np.empty((0, len(point)))))
     header: list[Cell] = [Math("x_s"), Math("α_s t_s"), Math("K"), "Product"]
-    return [equation(_FUNCTION), _kernel(scorer), Table(header, rows, topics=topics)], float(products.sum())
+    return Table(header, rows, topics=topics), float(products.sum())
 
 
 def _vector_name(scorer: SvmScorer, row: int) -> Cell:

@@ -114,7 +114,7 @@ def test_version_and_help(prviz):
         ("report train.csv --cov shared", "unrecognized"),
         ("report train.csv --x height", "height"),
         ("report train.csv --encoding klingon", "not an encoding"),
-        ("report train.csv --classifier svm", "Unknown classifier"),
+        ("report train.csv --classifier forest", "Unknown classifier"),
         ("report train.csv --covariance round", "Unknown covariance"),
         ("report train.csv -k 3", "gaussian classifier has no option “k”"),
         ("report train.csv --classifier knn -k 2.5", "whole number"),

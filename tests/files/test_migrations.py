@@ -91,10 +91,13 @@ def change_every_default(monkeypatch):
         monkeypatch.setitem(CLASSIFIERS, name, replace(kind, options=options))
 
 
+RELEASED = ("gaussian", "mahalanobis", "nearest-mean", "dot-product", "knn", "mixture", "parzen")
+
+
 def options_in(path):
-    """What each classifier would be fitted with if it were chosen, and what each pin is."""
+    """What each classifier of version 1 would be fitted with if it were chosen, and what each pin is."""
     document = open_project(path).document
-    choices = [document.method.but(classifier=name) for name in CLASSIFIERS]
+    choices = [document.method.but(classifier=name) for name in RELEASED]
     return [method.arguments for method in (*choices, *document.comparison.pinned)]
 
 

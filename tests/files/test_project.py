@@ -270,10 +270,14 @@ def test_a_file_cut_short_anywhere_says_so(path):
         ("samples.classes", ["A", "A"], "Two classes"),
         ("styles", [], "each of the 2 classes"),
         ("styles.0.colour", "red", r"styles\[0\]\.colour"),
-        ("method.classifier", "svm", r"Unknown classifier 'svm'.*\$\.method"),
+        ("method.classifier", "forest", r"Unknown classifier 'forest'.*\$\.method"),
         ("method.classifier", "bayes-rule", "no classifier to choose"),
         ("method.options.knn.depth", 3, "no option “depth”"),
-        ("comparison.pinned.1.classifier", "svm", r"Unknown classifier 'svm'.*\$\.comparison\.pinned\[1\]"),
+        (
+            "comparison.pinned.1.classifier",
+            "forest",
+            r"Unknown classifier 'forest'.*\$\.comparison\.pinned\[1\]",
+        ),
         ("probe", [1, 2, 3], r"2 features, not 3 .*\$\.probe"),
         ("section.ends.1", [1], r"\$\.section\.ends\[1\]"),
         ("clustering.centres.1", [1], r"\$\.clustering\.centres\[1\]"),
@@ -326,14 +330,14 @@ def test_a_hand_edit_of_one_version_names_its_own_place(path, saved, edits, mess
 @pytest.mark.parametrize("saved", [SAVED, SAVED_2], ids=["version 1", "version 2"])
 def test_what_is_unknown_and_unused_opens_and_is_saved_again(path, saved):
     edits = {
-        "method.options.svm": {"kernel": {"degree": 3}},
+        "method.options.forest": {"kernel": {"degree": 3}},
         "method.options.stump": {},
         "method.options.mixture.restarts": 4,
         "method.options.gaussian.unbiased": 0,
     }
     save_project(path, open_edited(path, saved, edits))
     options = json.loads(path.read_bytes())["method"]["options"]
-    assert (options["svm"], options["stump"]) == ({"kernel": {"degree": 3}}, {})
+    assert (options["forest"], options["stump"]) == ({"kernel": {"degree": 3}}, {})
     assert options["mixture"] == {"components": 4, "covariance": "spherical", "seed": 9, "restarts": 4}
     assert options["gaussian"]["unbiased"] is not False
 

@@ -58,8 +58,10 @@ def test_hovering_over_a_neighbour_rings_it(user):
     assert changes_near(user, report, second, (3, 4), (3, 0)) == [False, True]
 
 
+# The network's first formulas are about no class.
 @pytest.mark.parametrize(
-    ("name", "features"), [*((name, 3) for name in CLASSIFIERS), ("gaussian", 1), ("parzen", 1)]
+    ("name", "features"),
+    [*((name, 3) for name in CLASSIFIERS if name != "network"), ("gaussian", 1), ("parzen", 1)],
 )
 def test_every_term_in_view_can_be_pointed_at(user, name, features):
     settings = {"method": Method(name), "probe": (0.5, 0.2), "viewpoint": Viewpoint(sees="all")}
