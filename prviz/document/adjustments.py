@@ -5,6 +5,7 @@ from dataclasses import replace
 from prviz.core.models.model import Model
 from prviz.document.choices import compared_methods, split_samples
 from prviz.document.document import Document
+from prviz.document.left_out import left_out_classes
 from prviz.document.space import sees_projection, used_features
 
 _ADJUSTMENTS = ("step", "direction", "moved_threshold")
@@ -49,4 +50,5 @@ def _holds_out(document: Document) -> bool:
 
 
 def _seen(document: Document) -> object:
-    return used_features(document), sees_projection(document) and document.viewpoint.projection
+    projection = sees_projection(document) and document.viewpoint.projection
+    return used_features(document), projection, left_out_classes(document)

@@ -22,6 +22,7 @@ from prviz.document.adjustments import adjusted
 from prviz.document.choices import chosen_method, compared_methods, side_by_side, split_samples
 from prviz.document.clusters import Clusters, find_clusters
 from prviz.document.document import Document
+from prviz.document.left_out import left_out_classes, with_left_out_note
 from prviz.document.method import Method
 from prviz.document.space import Space, sees_projection, space_of, with_used_features
 from prviz.document.truth_edits import truth_of
@@ -31,6 +32,10 @@ _QUICK_SECONDS = 0.01
 _EDITED_TRUTH = (
     "The truth was changed after these samples were made, so their errors cannot be compared with its "
     "Bayes error. Generate new samples."
+)
+_OTHER_SHARES = (
+    "The counts of the classes are not in proportion to their true priors, so an error on these samples "
+    "does not estimate the true error."
 )
 _THRESHOLD_IGNORED = "Each fold fits thresholds of its own, so the one that was moved plays no part."
 
@@ -124,6 +129,9 @@ def analyse(document: Document, previous: Analysis | None = None, draft: bool = 
     notes += space.notes + tuple(dict.fromkeys(note for each in drawn for note in each.notes))
     if document.truth and document.truth.edited and document.samples.counts.any():
         notes = (_EDITED_TRUTH, *notes)
+    elif truth and _drawn_against_the_priors(space.seen):
+        notes = (_OTHER_SHARES, *notes)
+    notes = with_left_out_note(notes, document, training)
     bayes = bayes_model(truth, document.method.loss, document.method.reject) if truth else None
     height = 1.0
     if space.is_line:
@@ -193,6 +201,13 @@ def training_confusion(model: Model) -> Confusion:
     return confusion(model.samples.labels, model.training_decisions, len(model.samples.classes))
 
 
+def _drawn_against_the_priors(document: Document) -> bool:
+    truth, counts = document.truth, document.samples.counts
+    if truth is None or not isinstance(truth.count, tuple) or ((counts > 0) & (counts != truth.count)).any():
+        return False
+    return bool((np.abs(counts - counts.sum() * np.array([each.prior for each in truth.classes])) > 1).any())
+
+
 def _judged(document: Document, compared: Compared) -> Compared:
     if side_by_side(document) and document.scheme.kind != "training":
         began = time.perf_counter()
@@ -204,6 +219,7 @@ def _judged(document: Document, compared: Compared) -> Compared:
 
 def _same_test(before: Document, now: Document) -> bool:
     same_samples = before.samples is now.samples and before.test is now.test
+    same_samples &= left_out_classes(before) == left_out_classes(now)
     same_settings = (before.scheme, before.truth, before.viewpoint) == (now.scheme, now.truth, now.viewpoint)
     return same_samples and same_settings
 

@@ -57,7 +57,9 @@ def add_drawn_samples(document: Document, places: Floats, label: int) -> Documen
     """At (n, 2) places in a picture that shows every feature."""
     drawn = drawn_features(document)
     # A sample that is clicked must be seen to arrive.
-    styles = tuple(replace(s, hidden=False) if i == label else s for i, s in enumerate(document.styles))
+    styles = tuple(
+        replace(s, hidden=False, left_out=False) if i == label else s for i, s in enumerate(document.styles)
+    )
     document = document.but(styles=styles, layers=document.layers | {"samples"})
     return add_samples(document, places[:, np.argsort(drawn)], label)
 

@@ -10,11 +10,12 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import percent
 from prviz.core.data.projection import learn_projection, separation_shares
-from prviz.core.data.samples import Samples, with_features
+from prviz.core.data.samples import Samples, labelled, with_features
 from prviz.core.models.model import Model
 from prviz.core.plane.slicing import Plane, axis_plane, plane_along
 from prviz.document.choices import split_samples
 from prviz.document.document import Document
+from prviz.document.left_out import left_out_classes, without_left_out
 from prviz.document.rug import on_the_rug
 from prviz.document.settings import Viewpoint
 from prviz.document.truth_marginals import marginal_truth
@@ -24,7 +25,8 @@ from prviz.document.truth_marginals import marginal_truth
 class Space:
     """`seen` has the d features that the classifier sees, and `drawn` the two coordinates of the picture.
 
-    Both have the document's own rows. `plane` is the picture among the d features, where they differ.
+    Both have the document's own rows, unlabelled where a class is left out. `plane` is the picture among the
+    d features, where they differ.
     """
 
     seen: Document
@@ -96,7 +98,7 @@ def axes_key(document: Document) -> object:
     if document.viewpoint.projection is None:
         return drawn_features(document)
     has_failed = bool(space_of(document).notes)
-    return document.viewpoint.projection, used_features(document), has_failed
+    return document.viewpoint.projection, used_features(document), has_failed, left_out_classes(document)
 
 
 def sees_projection(document: Document) -> bool:
@@ -116,6 +118,7 @@ def slice_point(document: Document) -> Floats:
 
 def space_of(document: Document) -> Space:
     """Quick, except for the first time that a projection of these samples is asked for."""
+    document = without_left_out(document)
     count = len(document.samples.features)
     if count == 2 and drawn_features(document) == (0, 1):
         return Space(document, document)
@@ -135,6 +138,7 @@ def space_of(document: Document) -> Space:
 
 
 def with_used_features(document: Document) -> Document:
+    document = without_left_out(document)
     used, test = used_features(document), document.test
     return document.but(
         samples=with_features(document.samples, used),
@@ -185,6 +189,8 @@ def _unprojected(document: Document) -> Document:
 def _projected(document: Document, whole: Document, method: str) -> _Coordinates:
     """It is learned without the held-out samples."""
     training = whole.samples if document.mode == "cluster" else split_samples(whole).training
+    if left_out_classes(document):
+        training = labelled(training)
     projection = learn_projection(method, training)
     projected = whole.but(
         samples=projection.of(whole.samples), test=None if whole.test is None else projection.of(whole.test)

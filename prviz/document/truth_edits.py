@@ -14,6 +14,7 @@ from prviz.core.truth.truth import Truth
 from prviz.document.choices import keeping_classifier
 from prviz.document.class_edits import share_out
 from prviz.document.document import Document
+from prviz.document.left_out import left_out_classes
 from prviz.document.settings import Component, TrueClass, TrueDistributions
 from prviz.document.space import drawn_features
 from prviz.document.truth_marginals import component
@@ -55,7 +56,9 @@ def adopt_truth(document: Document, model: Model, view: View) -> Document:
         raise PrvizError(
             f"True distributions can have up to {MOST_TRUE_FEATURES} features, not {features:,}."
         )
-    if model.samples.features != document.samples.features:
+    if left_out_classes(document):
+        model = fit(document.samples)
+    elif model.samples.features != document.samples.features:
         model = replace(fit(document.samples), rule=model.rule)
     fitted = (model.samples.counts > 0) | (not model.fitted)
     mixtures = model.scorer.mixtures or fit(model.samples).scorer.mixtures

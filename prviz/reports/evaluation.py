@@ -72,7 +72,11 @@ def truth_report(errors: TrueErrors) -> list[Block]:
 
     add("Bayes error", errors.least_error.error, errors.least_error.decimals)
     if least := errors.least_risk:
-        add("Risk at that error", errors.least_error.risk(errors.rule), errors.least_error.decimals)
+        add(
+            "Risk of the minimum-error rule",
+            errors.least_error.risk(errors.rule),
+            errors.least_error.decimals,
+        )
         add("Bayes risk", least.risk(errors.rule), least.decimals)
         add("Error at that risk", least.error, least.decimals)
         if errors.rule.reject is not None:

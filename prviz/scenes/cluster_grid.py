@@ -15,7 +15,7 @@ from prviz.scenes.framing import home_view
 def cluster_grid(clusterings: Sequence[Clusters], space: Space, by_method: bool) -> Figure:
     """Small plots have no room for the centres' paths, nor to say where a slice of the cells lies."""
     drawn = space.drawn
-    layers = {"samples"} if space.is_slice else {"samples", "regions", "boundaries"}
+    layers = {"samples"} if space.is_slice else {"samples", "regions"}
     plain = replace(space, drawn=drawn.but(layers=frozenset(layers)))
     view, size = home_view(drawn), 0.65 * marker_size(len(drawn.samples))
     x, y = drawn.samples.features

@@ -130,7 +130,7 @@ def _classes_in_sight(
 def _modelled_classes(document: Document, analysis: Analysis | None) -> list[int]:
     """Those with samples or a density."""
     if document.truth is not None:
-        return list(range(len(document.classes)))
+        return [index for index, style in enumerate(document.styles) if not style.left_out]
     if analysis and not len(document.samples) and analysis.space.drawn.samples is document.samples:
         return analysis.model.described  # a model that was given its parameters
     return list(np.flatnonzero(document.samples.counts).tolist())

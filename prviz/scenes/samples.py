@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from prviz.core.basics.arrays import Bools, Floats, Ints
+from prviz.core.data.samples import UNLABELLED
 from prviz.core.evaluation.schemes import Use
 from prviz.core.plane.view import View
 from prviz.document.choices import split_samples
@@ -46,7 +47,10 @@ def groups_in_sight(document: Document) -> list[Group]:
 
 
 def not_hidden(labels: Ints, styles: Sequence[ClassStyle]) -> Bools:
-    return np.isin(labels, [index for index, style in enumerate(styles) if style.hidden], invert=True)
+    hidden = [index for index, style in enumerate(styles) if style.hidden]
+    if any(style.left_out for style in styles):
+        hidden.append(UNLABELLED)  # as the samples of a class that is left out are
+    return np.isin(labels, hidden, invert=True)
 
 
 def count_in_sight(groups: Sequence[Group], view: View) -> int:

@@ -174,7 +174,7 @@ def test_the_true_errors_and_risks():
     settings = {"truth": TrueDistributions(tuple(classes)), "method": Method(loss=((0, 0.5), (1, 0)))}
     figures = true_figures(blank_document().but(**settings))
     expected = {"Bayes error": norm.sf(0.5**0.5), "Bayes risk": 0.161332, "Error at that risk": 0.264860}
-    expected["Risk at that error"] = 0.75 * norm.sf(0.5**0.5)
+    expected["Risk of the minimum-error rule"] = 0.75 * norm.sf(0.5**0.5)
     expected |= dict.fromkeys(["Chernoff bound", "Bhattacharyya bound"], np.exp(-1 / 4) / 2)
     assert figures == pytest.approx(expected, abs=1e-6)
 

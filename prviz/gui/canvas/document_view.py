@@ -31,7 +31,8 @@ _LONGEST_FRAME_MS = 25
 
 
 def _hidden_notes(document: Document) -> list[str]:
-    hidden = [name for name, style in zip(document.classes, document.styles, strict=True) if style.hidden]
+    pairs = zip(document.classes, document.styles, strict=True)
+    hidden = [name for name, style in pairs if style.hidden and not style.left_out]
     return (
         [f"Hidden, but still counted: {name_list(hidden)}."] if hidden and document.mode == "classify" else []
     )

@@ -87,6 +87,8 @@ def truth_handles(document: Document, analysis: Analysis, pitch: Floats) -> list
     reshapes = len(drawn) == len(document.samples.features) and len(parts) <= _MOST_RESHAPED_COMPONENTS
     handles: list[Handle] = []
     for index, at, part in parts if drawn else ():
+        if document.styles[index].left_out:
+            continue
         colour, mean = document.styles[index].colour, np.array(part.mean)[drawn]
         covariance = np.array(part.covariance)[np.ix_(drawn, drawn)]
         if len(drawn) == 1:

@@ -10,6 +10,7 @@ from prviz.core.basics.limits import MAX_CLASSES
 from prviz.core.basics.wording import counted
 from prviz.document.class_edits import add_class, delete_class, rename_class, restyle_class
 from prviz.document.document import Document
+from prviz.document.left_out import leave_out
 from prviz.document.styles import COLOURS
 from prviz.gui.appearance.icons import marker_icon
 from prviz.gui.appearance.theme import theme
@@ -17,7 +18,7 @@ from prviz.gui.panels.panel import Panel
 from prviz.gui.state.session import Session
 from prviz.gui.widgets.basics import button, column, describe, label, row, show_text
 from prviz.gui.widgets.containers import RowList
-from prviz.gui.widgets.fields import TextField
+from prviz.gui.widgets.fields import TextField, check_box
 
 
 def add_and_choose_class(session: Session) -> None:
@@ -35,9 +36,10 @@ class ClassRow(QWidget):
         self.name = TextField("Class name", self._rename, panel.problem, "Click to rename")
         self.name.setObjectName("name")
         self.count = label(role="hint")
+        self.used = check_box("", "", self._use)
         self.colour = button("", "Change the colour", self._recolour, "colour")
         self.delete = button("", "Delete this class and its samples", self._delete, "close")
-        layout = row(self.choose, self.name, self.count, self.colour, self.delete)
+        layout = row(self.choose, self.name, self.count, self.used, self.colour, self.delete)
         layout.setSpacing(3)
         self.setLayout(layout)
 
@@ -48,6 +50,17 @@ class ClassRow(QWidget):
         self.choose.setIcon(marker_icon(document.styles[index], theme().figure_style.dark))
         self.name.show_value(name)
         self.count.setText(f"{document.samples.counts[index]:,}")
+        left_out = document.styles[index].left_out
+        in_use = sum(not style.left_out for style in document.styles)
+        self.used.setVisible(len(document.classes) > 2 or in_use < len(document.classes))
+        self.used.setChecked(not left_out)
+        self.used.setEnabled(left_out or in_use > 2)
+        tip = f"Untick to fit and judge the other classes without {name}. Its samples are kept."
+        describe(self.used, f"Use {name}", tip if self.used.isEnabled() else "A boundary needs two classes")
+
+    def _use(self, used: bool) -> None:
+        step = "Use Class" if used else "Leave Class Out"
+        self._session.apply(step, lambda document: leave_out(document, self._index, not used))
 
     def _rename(self, name: str) -> None:
         self._session.apply("Rename Class", lambda document: rename_class(document, self._index, name))

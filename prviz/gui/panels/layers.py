@@ -140,6 +140,7 @@ class LayersPanel(Panel):
             short = box.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _NAME_PIXELS)
             box.setText(short.replace("&", "&&"))
             box.setChecked(not style.hidden)
+            box.setEnabled(not style.left_out)
             describe(box, f"Show {name}", f"Draw the samples and density of {name}. The fit stays the same.")
         self._classes.setVisible(document.mode == "classify")
 

@@ -95,7 +95,7 @@ def _risk_lines(errors: Errors) -> list[str]:
     if (truth := errors.truth) and truth.least_risk:
         risks = {
             "Bayes risk": truth.least_risk,
-            "Risk of the least-error rule": truth.least_error,
+            "Risk of the minimum-error rule": truth.least_error,
             f"True risk of {truth.in_use}": truth.fitted,
         }
         for name, each in risks.items():

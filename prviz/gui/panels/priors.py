@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 from prviz.document.choices import split_samples, truth_decides
 from prviz.document.class_edits import share_out
 from prviz.document.document import Document
+from prviz.document.left_out import left_out_classes, without_left_out
 from prviz.gui.appearance.icons import marker_icon
 from prviz.gui.appearance.theme import theme
 from prviz.gui.panels.panel import EditSlider, Panel, method_edit
@@ -21,7 +22,7 @@ _STEP = "Change Priors"
 def priors_of(document: Document) -> tuple[float, ...]:
     priors = document.method.priors
     if isinstance(priors, str):
-        training = split_samples(document).training
+        training = split_samples(without_left_out(document)).training
         if not training.counts.any():
             weights = np.ones(len(training.counts))
         elif priors == "counts":
@@ -30,14 +31,23 @@ def priors_of(document: Document) -> tuple[float, ...]:
             weights = np.where(training.counts > 0, 1.0, 0.0)
     else:
         weights = np.array(priors)
+    weights[list(left_out_classes(document))] = 0
     return tuple((weights / (weights.sum() or 1)).tolist())
+
+
+def _with_left_out(document: Document, shares: tuple[float, ...]) -> tuple[float, ...]:
+    """`shares` are the priors of the classes in use. One that is left out keeps a prior for its return."""
+    left_out, count, before = list(left_out_classes(document)), len(document.classes), document.method.priors
+    priors = np.full(count, 1 / count) if isinstance(before, str) else np.divide(before, sum(before))
+    priors[np.delete(np.arange(count), left_out)] = np.multiply(shares, 1 - priors[left_out].sum() or 1)
+    return tuple(priors.tolist())
 
 
 def _set_prior(index: int, share: float, typed: bool = False) -> Edit:
     def edit(document: Document) -> Document:
-        return document.but(
-            method=document.method.but(priors=share_out(priors_of(document), index, share, typed))
-        )
+        kept = [each for each in range(len(document.classes)) if each not in left_out_classes(document)]
+        shares = share_out(np.take(priors_of(document), kept).tolist(), kept.index(index), share, typed)
+        return document.but(method=document.method.but(priors=_with_left_out(document, shares)))
 
     return edit
 
@@ -104,11 +114,14 @@ class PriorsPanel(Panel):
             each.marker.setPixmap(marker_icon(style, theme().figure_style.dark).pixmap(16))
             each.name.setFixedWidth(name_width)
             each.name.setText(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, name_width))
+            each.setEnabled(not style.left_out)
             each.slider.show_position(round(100 * prior), 100)
             each.field.show_number(prior)
             describe(each.slider, f"Prior slider of {name}", f"Prior of {name}")
             describe(each.field, f"Prior of {name}")
 
     def _choose(self, mode: str) -> None:
-        priors = priors_of(self.session.document) if mode == "custom" else mode
+        document = self.session.document
+        shares = tuple(np.delete(priors_of(document), list(left_out_classes(document))).tolist())
+        priors = _with_left_out(document, shares) if mode == "custom" else mode
         self.session.apply(_STEP, method_edit(lambda method: method.but(priors=priors)))

@@ -19,6 +19,7 @@ from prviz.core.experiments.trials import MAX_REPEATS
 from prviz.core.models.model import Model
 from prviz.core.models.options import Number
 from prviz.document.document import Document
+from prviz.document.left_out import without_left_out
 from prviz.document.space import sees_projection, space_of
 from prviz.document.truth_edits import truth_of
 from prviz.figures.charts.errors import experiment_figure, features_figure
@@ -78,7 +79,7 @@ _Outcome = Curves | FeatureCurves | list[Model]
 
 
 def _source(name: str, document: Document) -> Document:
-    return document if name == "features" else space_of(document).seen
+    return without_left_out(document) if name == "features" else space_of(document).seen
 
 
 def _inputs(name: str, document: Document) -> object:
