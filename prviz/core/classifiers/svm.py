@@ -11,8 +11,8 @@ from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import checkpoint
 from prviz.core.data.samples import Samples
 from prviz.core.decision.discriminants import Discriminants
+from prviz.core.decision.quadratic import Quadratic
 from prviz.core.decision.rule import TIE, Rule, Score
-from prviz.core.machines.equations import MachineDiscriminants
 from prviz.core.machines.machine import Kernel, Machine, fit_machine
 from prviz.core.machines.sums import KernelSum, PowerSum
 from prviz.core.models.classifier import Classifier
@@ -23,6 +23,8 @@ from prviz.core.plane.slicing import Plane, drawn_on
 from prviz.core.tracers.machines import machine_regions
 
 MOST_SAMPLES = 20_000
+# With more, the matrices of an equation would outgrow the machine.
+_MOST_FEATURES = 200
 Pair = tuple[int, int]
 
 
@@ -47,10 +49,12 @@ class MachineScorer(Scorer):
 
     def pair_discriminants(self, first: int, second: int) -> Discriminants | None:
         pair = (min(first, second), max(first, second))
-        function = self.functions[pair]
-        if isinstance(function, PowerSum) and function.degree <= 2:
-            return MachineDiscriminants(function, pair, self.samples)
-        return None
+        function, shares = self.functions[pair], np.zeros(len(self.samples.classes))
+        if not isinstance(function, PowerSum) or function.degree > 2 or len(function.origin) > _MOST_FEATURES:
+            return None
+        shares[list(pair)] = 0.5, -0.5
+        quadratic, linear, constant = (np.multiply.outer(shares, each) for each in function.terms())
+        return Quadratic((quadratic, linear, constant), self.samples, function.origin)
 
     def sliced(self, plane: Plane) -> Scorer:
         functions = {pair: function.sliced(plane) for pair, function in self.functions.items()}

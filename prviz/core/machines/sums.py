@@ -14,6 +14,7 @@ _BATCH = 2**16
 # Smaller factors would multiply to denormal numbers, which are a hundred times slower.
 _LEAST_EXPONENT = -300.0
 _LARGEST_POWER = 1e200
+_CANCELLED = 1e-11
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,12 +125,22 @@ class PowerSum(KernelSum):
             powers = powers * bases if k else powers
         return rows, np.vander((xs - middle) / reach, self.degree + 1, increasing=True).T
 
+    def terms(self) -> tuple[Floats, Floats, Floats]:
+        """Up to degree 2, f is u'Wu + w'u + w0 with u = x - origin. These are W, w and w0."""
+        slopes, weights, offsets, degree = self.slopes, self.weights, self.offsets, self.degree
+        bends, sizes = (weights * slopes.T) @ slopes, np.abs(weights * slopes.T) @ np.abs(slopes)
+        return (
+            np.where((degree == 2) & (np.abs(bends) > _CANCELLED * sizes), bends, 0.0),
+            cancelling_sum((degree * weights * offsets ** (degree - 1))[:, None] * slopes),
+            cancelling_sum(np.append(weights * offsets**degree, self.bias)),
+        )
+
     @property
     def _largest_base(self) -> float:
         return float(_LARGEST_POWER ** (1 / self.degree))
 
 
-def cancelling_sum(terms: Floats, negligible: float = 1e-11) -> Floats:
+def cancelling_sum(terms: Floats, negligible: float = _CANCELLED) -> Floats:
     """Down the first axis. What rounding leaves of a 0 would read as a term of the equation."""
     total = terms.sum(axis=0)
     return np.where(np.abs(total) <= negligible * np.abs(terms).sum(axis=0), 0.0, total)

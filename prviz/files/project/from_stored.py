@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,7 @@ from prviz.document.space import sees_projection, used_features
 from prviz.document.styles import ClassStyle
 from prviz.document.truth_edits import truth_of
 from prviz.files.project import version_2 as stored
+from prviz.files.project.estimators import without_absent_estimators
 from prviz.files.project.options import classifiers_in_use, sort_options
 from prviz.files.project.project import Project
 from prviz.files.tables.layout import ColumnPlace, Layout
@@ -34,8 +36,9 @@ from prviz.files.tables.layout import ColumnPlace, Layout
 
 def from_stored(file: stored.File) -> Project:
     d = len(file.samples.features)
+    file, notes = without_absent_estimators(file)
     document = Document(
-        samples=_samples(file.samples, d, "samples"),
+        samples=replace(_samples(file.samples, d, "samples"), notes=notes),
         styles=_styles(file),
         method=_chosen(file),
         layers=frozenset(file.layers),

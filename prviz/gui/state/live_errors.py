@@ -70,7 +70,8 @@ class LiveErrors(QObject):
             self.worker.cancel()  # it would slow the drag, and be stale on arrival
         else:
             slow = analysis.draft and self.worker.seconds > _QUICK_SECONDS
-            self.worker.stream(partial(_count_in_turn, analysis, slow), self._show, let_finish=analysis.draft)
+            work = partial(_count_in_turn, analysis, slow)
+            self.worker.stream(work, self._show, self._session.fail, let_finish=analysis.draft)
 
     def _show(self, errors: Errors | None) -> None:
         self.latest = errors

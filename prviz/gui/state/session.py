@@ -5,7 +5,6 @@ Everything here runs on the window's thread, except `_fit`.
 
 from collections.abc import Callable
 from enum import Enum, auto
-from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -147,10 +146,14 @@ class Session(QObject):
             self.worker.cancel()
             self._give_up(State.CANCELLED, "Fitting was cancelled. Any change starts it again.")
 
+    def fail(self, problem: str) -> None:
+        """Also for a model that was fitted but then raised, as a user's own may."""
+        self._give_up(State.FAILED, problem)
+
     def _analyse(self) -> None:
         self.state, self.problem = State.PENDING, ""
         self._wanted = (self.document, self.in_gesture)
-        self.worker.submit(self._fit, self._arrived, partial(self._give_up, State.FAILED), self.in_gesture)
+        self.worker.submit(self._fit, self._arrived, self.fail, self.in_gesture)
 
     def _fit(self) -> Analysis:
         """On the worker thread. It takes the newest document, since it may have waited for its turn."""

@@ -15,6 +15,7 @@ class Chart(QStackedWidget):
         super().__init__()
         self.view, self.message = FigureView(name), label(role="hint", wrap=True)
         self.view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.view.failed.connect(self.show_message)
         self.setMinimumHeight(230)
         self.message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.message.setMargin(20)

@@ -33,6 +33,8 @@ class FigureView(FigureWidget):
     dragged = Signal(object)
     released = Signal()
     hovered = Signal(object)
+    failed = Signal(str)
+    """The slow marks could not be made, and this is why."""
     _ready = False
 
     def __init__(self, name: str, steady: bool = False, takes_turns_with: Worker | None = None) -> None:
@@ -68,7 +70,7 @@ class FigureView(FigureWidget):
             plots = zip(figure.plots, viewports, strict=True)
             return [paint_backdrop(plot, viewport, style, density, draft) for plot, viewport in plots]
 
-        self.worker.submit(paint, partial(self.arrive, draft), let_finish=bool(draft))
+        self.worker.submit(paint, partial(self.arrive, draft), self.failed.emit, let_finish=bool(draft))
 
     def arrive(self, draft: int, backdrops: list[Backdrop]) -> None:
         self.show_backdrops(backdrops)

@@ -54,6 +54,7 @@ class StatusBar(QStatusBar):
         self._worker.submit(
             partial(_decision, session.analysis, point, plot),
             lambda decision: self.cursor_text.setText(_GAP.join([*parts, decision]).strip()),
+            self.cursor_text.setText,
             let_finish=True,
         )
 
