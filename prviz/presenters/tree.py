@@ -103,7 +103,7 @@ class TreePresenter(Presenter):
             shown = Math(number(asked, 15), exact=True) if close else coordinate(asked)
             answer = "yes" if is_yes else "no"
             rows.append([self._question(node, exact=close), shown, answer, self._counts(child)])
-        topics = [Topic("part", step.child) for step in tree.path(leaf)]
+        topics = _parts([step.child for step in tree.path(leaf)])
         blocks: list[Block] = [Heading("Path from the root")]
         if rows:
             blocks.append(Table(["Question", "Here", "Answer", "Samples left"], rows, topics=topics))
@@ -130,43 +130,35 @@ class TreePresenter(Presenter):
     # The summary
 
     def summary(self) -> list[Block]:
-        """The table of nodes has the counts of the classes, so it comes first."""
-        return [*self._node_table(), *super().summary()] if self.model.described else []
-
-    def _node_table(self) -> list[Block]:
-        tree, (name, definition) = self.tree, _CRITERIA[str(self.model.options["criterion"])]
-        rows: list[list[Cell]] = []
-        for node in self._layout.places:
-            answers = ["yes" if step.is_yes else "no" for step in tree.path(node)]
-            then, gain = self._outcome(node), cast(Cell, "")
-            if not tree.is_leaf(node):
-                left = sum(tree.counts[each].sum() * self._impurity(each) for each in tree.children[node])
-                gain = value(round(self._impurity(node) - left / tree.counts[node].sum(), 14))
-            rows.append(
-                [" ".join(answers) or "root", self._counts(node), value(self._impurity(node)), then, gain]
-            )
-        blocks: list[Block] = [
-            Heading(f"{self.size()}, {tree.depth} deep"),
-            Sentence("Point at a node, here or in the drawing, to see its box."),
-            Table(
-                ["Node", "Samples", name, "Then", "Gain"],
-                rows,
-                topics=[Topic("part", n) for n in self._layout.places],
-            ),
-        ]
-        if len(rows) < len(tree.children):
-            blocks.append(Sentence(f"These are the top {len(rows)} of {len(tree.children):,} nodes."))
+        """The tables of nodes have the counts of the classes, so they come first."""
+        if not self.model.described:
+            return []
+        tree, (name, definition) = self.tree, _CRITERIA[self._criterion]
+        splits = [node for node in self._layout.places if not tree.is_leaf(node)]
+        leaves = [node for node in self._layout.places if tree.is_leaf(node)]
+        outcomes = [*self.model.samples.classes, "reject"]
+        counting = "Point at a node, here or in the drawing, to see its box."
         if len(self.model.described) <= _MOST_COUNTS:
-            names = " : ".join(self.model.samples.classes[index] for index in self.model.described)
-            blocks.append(Sentence(f"Samples are counted as {names}."))
-        return [
-            *blocks,
-            equation(definition),
-            Sentence(
-                "The gain is a node's impurity less the mean of its two children's, weighted by their "
-                "samples. Each split has the largest gain, though another may have as much."
-            ),
-        ]
+            counting += f" Samples are counted as {' : '.join(outcomes[i] for i in self.model.described)}."
+        blocks: list[Block] = [Heading(f"{self.size()}, {tree.depth} deep"), Sentence(counting)]
+        if splits:
+            rows = [[*self._row(n, self._question(n)), value(tree.gain(n, self._criterion))] for n in splits]
+            blocks.append(Table(["Split", "Asks", "Samples", name, "Gain"], rows, topics=_parts(splits)))
+        if leaves:
+            rows = [self._row(node, outcomes[self._decisions[node]]) for node in leaves]
+            blocks.append(Table(["Leaf", "Decides", "Samples", name], rows, topics=_parts(leaves)))
+        if (listed := len(splits) + len(leaves)) < len(tree.children):
+            blocks.append(Sentence(f"These are the top {listed} of {len(tree.children):,} nodes."))
+        meaning = (
+            "The gain is a node's impurity less the mean of its two children's, weighted by their samples. "
+            "Each split has the largest gain, though another may have as much."
+        )
+        return [*blocks, equation(definition), Sentence(meaning), *super().summary()]
+
+    def _row(self, node: int, outcome: Cell) -> list[Cell]:
+        """A node is named by the answers that lead to it."""
+        name = " ".join("yes" if step.is_yes else "no" for step in self.tree.path(node)) or "root"
+        return [name, outcome, self._counts(node), value(impurity(self.tree.counts[node], self._criterion))]
 
     def size(self) -> str:
         return counted(len(self.tree.inner) + 1, "leaf", "leaves")
@@ -177,24 +169,22 @@ class TreePresenter(Presenter):
                 return Marker(GREY)
             return Marker(styles[decision].colour, styles[decision].shape, 10)
 
-        def words(node: int) -> str:
-            if node in self._layout.ends:
-                return self._counts(node) + ("" if self.tree.is_leaf(node) else " …")
-            name = self._names[self.tree.features[node]]
-            name = name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 4]}…{name[-3:]}"
-            return f"{name} ≤ {with_minus(number(self.tree.thresholds[node], 4))}"
-
-        return self._layout.figure(words, marker)
+        return self._layout.figure(self._words, marker)
 
     def chart_hover(self, styles: Styles, place: Floats, view: View) -> tuple[list[Mark], list[Mark]]:
         if (node := self._layout.node_at(place)) is None:
             return [], []
-        counts, name = self.tree.counts[node], _CRITERIA[str(self.model.options["criterion"])][0]
-        commonest = self.model.samples.classes[counts.argmax()][: 2 * _LONGEST_NAME]
-        words = (
-            f"{counts.max():,} of {counts.sum():,} are {commonest}. {name} {number(self._impurity(node), 4)}"
-        )
-        return self._layout.pointed(node, words), self.part_marks(styles, node, view)
+        counts = self.tree.counts[node]
+        commonest = _shortened(self.model.samples.classes[counts.argmax()])
+        mixed = f"{_CRITERIA[self._criterion][0]} {number(impurity(counts, self._criterion), 4)}"
+        caption = f"{mixed}, with {counts.max():,} of {counts.sum():,} in class {commonest}"
+        return self._layout.pointed(node, self._words, caption), self.part_marks(styles, node, view)
+
+    def _words(self, node: int) -> str:
+        if node in self._layout.ends:
+            return self._counts(node) + ("" if self.tree.is_leaf(node) else " …")
+        threshold = with_minus(number(self.tree.thresholds[node], 4))
+        return f"{_shortened(self._names[self.tree.features[node]])} ≤ {threshold}"
 
     @cached_property
     def _layout(self) -> TreeLayout:
@@ -211,8 +201,9 @@ class TreePresenter(Presenter):
     def _leaf(self, point: Floats) -> int:
         return int(self.tree.leaves(point[None])[0])
 
-    def _impurity(self, node: int) -> float:
-        return impurity(self.tree.counts[node], str(self.model.options["criterion"]))
+    @property
+    def _criterion(self) -> str:
+        return str(self.model.options["criterion"])
 
     def _counts(self, node: int) -> str:
         counts = self.tree.counts[node, self.model.described].tolist()
@@ -223,10 +214,13 @@ class TreePresenter(Presenter):
         shown = Math(number(threshold, 15), exact=True) if exact else coordinate(threshold)
         return f"{self._names[self.tree.features[node]]} ", Math(f"≤ {shown.source}", shown.exact)
 
-    def _outcome(self, node: int) -> Cell:
-        if not self.tree.is_leaf(node):
-            return self._question(node)
-        return [*self.model.samples.classes, "reject"][int(self._decisions[node])]
+
+def _parts(nodes: list[int]) -> list[Topic]:
+    return [Topic("part", node) for node in nodes]
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 4]}…{name[-3:]}"
 
 
 def _box_marks(box: Floats, opacity: float, width: float) -> list[Mark]:

@@ -77,7 +77,9 @@ def decision_steps(scorer: SvmScorer, pair: Pair, point: Floats) -> list[Block]:
     else:
         product = term("=", row_matrix(w), column_matrix(point))
         steps = [equation("f(x) = wᵀx + b"), formula(term("f(x)"), product, bias, result)]
-    verdict = f"Above 0 favours {first}, and below 0 {second}. The margins are at 1 and −1."
+    verdict = (
+        f"A positive sum favours {first}, and a negative one favours {second}. The margins are at 1 and −1."
+    )
     return [Heading(f"{first} against {second}"), *steps, Sentence(verdict)]
 
 

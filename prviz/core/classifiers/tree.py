@@ -61,6 +61,11 @@ class Tree:
         parent = int(self._parents[node])
         return [*self.path(parent), Step(parent, node, bool(node == self.children[parent, 0]))]
 
+    def gain(self, node: int, criterion: str) -> float:
+        """A node's impurity less the mean of its children's, weighted by their samples."""
+        left = sum(counts.sum() * impurity(counts, criterion) for counts in self.counts[self.children[node]])
+        return round(float(impurity(self.counts[node], criterion) - left / self.counts[node].sum()), 14)
+
     @cached_property
     def inner(self) -> Ints:
         return np.flatnonzero(self.children[:, 0] != np.arange(len(self.children)))

@@ -56,20 +56,24 @@ class TreeLayout:
     def figure(self, words: Callable[[int], str], marker: Callable[[int], Marker]) -> Figure:
         """`words` are written on each node, and a leaf has its `marker` too."""
         marks: list[Mark] = [Lines(self.branches(list(self.places)), _BRANCH)]
-        for node, place in self.places.items():
-            if node in self.ends:
-                marks.append(Scatter(place[None], [marker(node) if self.tree.is_leaf(node) else _FOLDED]))
-                marks.append(Label(words(node), place + np.array([[0.07, 0]]), anchor=(0, 0.5), backed=False))
-            else:
-                nudges = np.outer([0, 0.15, 0.3, 0.45, 0.6, -0.2, -0.4], (1, 0))
-                marks.append(Label(words(node), place + nudges))
+        for node in self.ends:
+            end = marker(node) if self.tree.is_leaf(node) else _FOLDED
+            marks.append(Scatter(self.places[node][None], [end]))
+        marks += [self._label(node, words(node)) for node in self.places]
         if self._opened:
             for answer, child, side in zip(("yes", "no"), self.tree.children[0], (1, 0), strict=True):
                 corner = np.array([[-0.03, self.places[child][1]]])
                 marks.append(Label(answer, corner, MUTED, (1, 0.25 + side / 2), backed=False))
         return Figure([Plot(self.view, marks=marks, has_axes=False)])
 
-    def pointed(self, node: int, words: str) -> list[Mark]:
-        way = self.branches([step.child for step in self.tree.path(node)])
+    def pointed(self, node: int, words: Callable[[int], str], caption: str) -> list[Mark]:
+        """To go over the figure: the way to a node, under the words on it, and a caption at the foot."""
+        way = [0, *(step.child for step in self.tree.path(node))]
+        labels = [self._label(each, words(each)) for each in way if each not in self.ends]
         foot = np.array([[self.view.x0, self.view.y0]])
-        return [Lines(way, _POINTED), Label(words, foot, anchor=(0, 1))]
+        return [Lines(self.branches(way), _POINTED), *labels, Label(caption, foot, anchor=(0, 1))]
+
+    def _label(self, node: int, text: str) -> Label:
+        if node in self.ends:
+            return Label(text, self.places[node] + np.array([[0.07, 0]]), anchor=(0, 0.5), backed=False)
+        return Label(text, self.places[node] + np.outer([0, 0.15, 0.3, 0.45, 0.6, -0.2, -0.4], (1, 0)))

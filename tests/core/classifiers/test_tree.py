@@ -20,6 +20,7 @@ def test_a_tree_worked_by_hand():
     np.testing.assert_allclose(stump.posteriors([0, 3.5, 9]), [(1, 0), (1, 0), (1 / 3, 2 / 3)])
     assert impurity(stump.scorer.tree.counts[0], "gini") == pytest.approx(4 / 9)
     assert impurity(stump.scorer.tree.counts[0], "entropy") == pytest.approx(np.log2(3) - 2 / 3)
+    assert stump.scorer.tree.gain(0, "gini") == pytest.approx(2 / 9)
     assert fit(samples, "tree").thresholds().tolist() == [3.5, 4.5, 5.5]
     # Equal priors multiply A by 3/4 and B by 3/2.
     np.testing.assert_allclose(fit(samples, "tree", depth=1, priors="equal").posteriors(9), [(0.2, 0.8)])
