@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from prviz.core.basics.wording import name_list
-from prviz.core.classifiers.fitting import fit
+from prviz.core.classifiers.fitting import sample_notes
 from prviz.core.data.samples import UNLABELLED, Samples
 from prviz.document.class_edits import restyle_class
 from prviz.document.document import Document
@@ -44,7 +44,7 @@ def with_left_out_note(notes: tuple[str, ...], document: Document, training: Sam
     names = [document.classes[index] for index in left_out_classes(document)]
     if not names:
         return notes
-    replaced = fit(training, "nearest-mean").notes if np.count_nonzero(training.counts) > 1 else ()
+    replaced = sample_notes(training) if np.count_nonzero(training.counts) > 1 else []
     own = f"Left out of the fit and the errors: {name_list(names)}."
     return (own, *(note for note in notes if note not in replaced))
 

@@ -91,11 +91,11 @@ def refit(
     if kind.score is Score.MARGIN and len(training):
         typical = scorer.scores(training.points[:: len(training) // 64 + 1])[training.counts > 0]
         rule = replace(rule, unit=float(np.abs(typical).max()) or 1.0)
-    notes = (*_sample_notes(samples), *scorer.notes, *rule_notes)
+    notes = (*sample_notes(samples), *scorer.notes, *rule_notes)
     return Model(samples, kind, values, scorer, rule, notes, provisional)
 
 
-def _sample_notes(samples: Samples) -> list[str]:
+def sample_notes(samples: Samples) -> list[str]:
     used = [name for name, count in zip(samples.classes, samples.counts, strict=True) if count]
     empty = [name for name in samples.classes if name not in used]
     unlabelled = len(samples) - int(samples.counts.sum())

@@ -1,0 +1,49 @@
+"""The ROC curves of an analysis: of each classifier on the samples, and of the optimal rule."""
+
+from typing import NamedTuple
+
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.progress import checkpoint
+from prviz.core.evaluation.roc import Roc, roc
+from prviz.core.truth.roc import true_roc
+from prviz.document.analysis import Analysis, evaluate_method, evaluation_of
+from prviz.document.choices import chosen_method, truth_decides
+
+OPTIMAL = "Optimal rule (true)"
+
+
+class Curve(NamedTuple):
+    """place: among the compared methods, if it is one of them."""
+
+    name: str
+    roc: Roc
+    is_true: bool = False
+    place: int | None = None
+
+
+def roc_curves(analysis: Analysis, positive: int) -> list[Curve]:
+    """The first is that of the rule in use."""
+    document, truth, bayes = analysis.document, analysis.truth, analysis.bayes
+    if len(document.classes) < 2:
+        raise PrvizError("An ROC curve needs two classes.")
+    optimal = []
+    if truth and bayes:
+        rule = bayes if analysis.model.fitted else analysis.model  # whose threshold may have been moved
+        optimal = [Curve(OPTIMAL, true_roc(truth, rule, positive, analysis.draft), is_true=True)]
+    if not truth_decides(document):
+        return [*_counted(analysis, positive), *optimal]
+    counts = analysis.space.seen.samples.counts
+    return [*optimal, *(_counted(analysis, positive) if 0 < counts[positive] < counts.sum() else ())]
+
+
+def _counted(analysis: Analysis, positive: int) -> list[Curve]:
+    document, chosen = analysis.document, chosen_method(analysis.document)
+    curves = [Curve(chosen.title, roc(evaluation_of(analysis), positive))]
+    for place, each in enumerate(analysis.compared):
+        checkpoint(place / len(analysis.compared))
+        if each.method.pin == chosen.pin:
+            curves[0] = curves[0]._replace(place=place)
+        else:
+            evaluation = each.evaluation or evaluate_method(document, each.method, each.model)
+            curves.append(Curve(each.method.title, roc(evaluation, positive), place=place))
+    return curves
