@@ -13,6 +13,7 @@ from prviz.core.classifiers.svm import MachineScorer, Pair, SvmScorer
 from prviz.core.decision.rule import TIE
 from prviz.core.models.intervals import scan
 from prviz.core.plane.view import View
+from prviz.figures.crowds import is_crowded
 from prviz.figures.figure import LegendEntry, Resolution, SlowMarks
 from prviz.figures.marks import DASHED, GREY, INK, Label, Lines, Mark, Marker, Scatter, Stroke
 from prviz.figures.scatter import CROWD, count_in_view, marker_size
@@ -62,7 +63,7 @@ class SvmPresenter(Presenter):
         for index, margins in least.items():
             paths = contour_generator(xs, ys, margins, line_type=LineType.Separate).lines(1.0)
             lines.append(Lines(cast(list[Floats], paths), MARGIN._replace(colour=styles[index].colour)))
-        return SlowMarks(lines, self._support_marks(styles, resolution))
+        return self._with_support(lines, styles, resolution)
 
     def line_marks(self, styles: Styles, resolution: Resolution) -> SlowMarks:
         view, lines = resolution.view, list[Mark]()
@@ -75,7 +76,7 @@ class SvmPresenter(Presenter):
 
             ends = scan(is_clear, np.linspace(view.x0, view.x1, resolution.width)).thresholds
             lines.append(uprights(ends, view.y0, 1, MARGIN._replace(colour=styles[index].colour)))
-        return SlowMarks(lines, self._support_marks(styles, resolution))
+        return self._with_support(lines, styles, resolution)
 
     def part_marks(self, styles: Styles, index: int, view: View) -> list[Mark]:
         """A support vector, by its row."""
@@ -84,12 +85,12 @@ class SvmPresenter(Presenter):
             for size in (22, 25)
         ]
 
-    def _support_marks(self, styles: Styles, resolution: Resolution) -> list[Mark]:
+    def _with_support(self, margins: list[Mark], styles: Styles, resolution: Resolution) -> SlowMarks:
         """The multipliers below C are written out, once few enough are in view."""
         scorer, view = self.scorer, resolution.view
         in_view = count_in_view(self._places(np.arange(len(scorer.samples))), view)
         if in_view > CROWD:
-            return []
+            return SlowMarks(margins)
         multipliers = defaultdict[int, list[float]](list)
         for machine in scorer.machines.values():
             for row, multiplier in zip(machine.rows.tolist(), machine.multipliers.tolist(), strict=True):
@@ -97,18 +98,20 @@ class SvmPresenter(Presenter):
                     multipliers[row].append(multiplier)
         places = self._places(np.array(list(multipliers), dtype=np.intp))
         is_free = np.array([min(own) < scorer.cost for own in multipliers.values()], dtype=bool)
-        size = marker_size(in_view) * 1.4 + 3
-        marks: list[Mark] = [
-            Scatter(places[~is_free], [AT_COST._replace(size=size)]),
-            Scatter(places[is_free], [ON_MARGIN._replace(size=size)]),
-        ]
+        size, at_cost = marker_size(in_view) * 1.4 + 3, AT_COST
+        if is_crowded(in_view, resolution):
+            size, at_cost = size * 0.7, AT_COST._replace(colour=INK, kind="faint")
+        rings = Scatter(
+            places, [at_cost._replace(size=size), ON_MARGIN._replace(size=size)], is_free.astype(int)
+        )
+        marks = SlowMarks([*margins, rings])
         named = is_free & view.contains(places)
         if named.sum() <= _MOST_LABELS and resolution.width >= _NARROWEST_FOR_LABELS:
             steps = view.span / (resolution.width, resolution.height) * (size / 2 + 10)
             for place, own, is_named in zip(places, multipliers.values(), named, strict=True):
                 if is_named and len(own) <= 2:
                     text = "α = " + ", ".join(number(each, 4) for each in own)
-                    marks.append(Label(text, place + steps * np.array([[0, 1], [0, -1]])))
+                    marks.over.append(Label(text, place + steps * np.array([[0, 1], [0, -1]])))
         return marks
 
     def _places(self, rows: Ints) -> Floats:

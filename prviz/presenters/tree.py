@@ -120,8 +120,6 @@ class TreePresenter(Presenter):
             result = f"= {value(counts[index] / counts.sum()).source}"
             about = [Topic("spokes", index, samples.points[in_leaf & (samples.labels == index)])]
             blocks.append(formula(term(f"{symbol} =", share, result, about=about)))
-        if not counts[self.model.rule.live].any():
-            return [*blocks, Sentence("No class that can be decided is in the leaf, so they are level.")]
         return blocks if as_fitted else blocks + super().derivation(point, classes)
 
     def evidence(self, point: Floats) -> Rows:
@@ -178,7 +176,7 @@ class TreePresenter(Presenter):
         commonest = _shortened(self.model.samples.classes[counts.argmax()])
         mixed = f"{_CRITERIA[self._criterion][0]} {number(impurity(counts, self._criterion), 4)}"
         caption = f"{mixed}, with {counts.max():,} of {counts.sum():,} in class {commonest}"
-        return self._layout.pointed(node, self._words, caption), self.part_marks(styles, node, view)
+        return self._layout.pointed(node, caption), self.part_marks(styles, node, view)
 
     def _words(self, node: int) -> str:
         if node in self._layout.ends:

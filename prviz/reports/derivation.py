@@ -44,7 +44,7 @@ def rule_steps(model: Model, point: Floats, classes: list[int]) -> list[Block]:
         return [Heading("Scores"), *(_result(f"g_{i + 1}(x)", scores[i], i) for i in classes)]
     if model.classifier.takes_rule:
         if model.rule.score is Score.POSTERIOR:
-            return _reweighting_steps(model, point, classes, scores)
+            return _reweighting_steps(model, point, classes)
         if (logs := model.scorer.log_densities(point[None])) is not None:
             return _bayes_steps(model, point, classes, logs[:, 0])
     return _bare_posteriors(model, point, classes)
@@ -124,11 +124,14 @@ def _bayes_steps(model: Model, point: Floats, classes: list[int], log_likelihood
     return blocks + _shares(model, point, classes, log_joints, densities, ("P_i p(x|ω_i)", "p(x)"))
 
 
-def _reweighting_steps(model: Model, point: Floats, classes: list[int], scores: Floats) -> list[Block]:
+def _reweighting_steps(model: Model, point: Floats, classes: list[int]) -> list[Block]:
     rule = model.rule
     assert rule.shares is not None
-    fitted = replace(rule, priors=rule.shares).posteriors(scores[:, None])[:, 0]
+    fitted = replace(model, rule=replace(rule, priors=rule.shares)).posteriors(point)[0]
     weights = fitted * np.exp(rule.log_factors)
+    if not weights.any():
+        remark = Sentence("No class that can be decided has any fitted posterior here.")
+        return [*_bare_posteriors(model, point, classes), remark]
     samples = [Topic("samples", index) for index in range(len(weights))]
     blocks: list[Block] = [
         Heading("Posterior"),

@@ -22,8 +22,8 @@ def rule_rows(model: Model, point: Floats) -> Rows:
     if logs is not None:
         rows["Likelihood ", Math("p(x|ω_i)")] = [value_from_log(log) for log in logs[:, 0]]
     if rule.score is Score.POSTERIOR and rule.shares is not None:
-        as_fitted = replace(rule, priors=rule.shares).posteriors(model.scorer.scores(point[None]))
-        rows["Posterior as fitted"] = values(as_fitted[:, 0])
+        as_fitted = replace(model, rule=replace(rule, priors=rule.shares)).posteriors(point)
+        rows["Posterior as fitted"] = values(as_fitted[0])
         rows["Training share ", Math("N_i / N")] = values(rule.shares)
     rows["Prior ", Math("P_i")] = values(rule.priors)
     if logs is not None:

@@ -177,7 +177,7 @@ CRITERION = Choice(
 TREE = Classifier(
     "tree",
     "Decision tree",
-    "Asks about one feature at a time, and takes the commonest class where it ends",
+    "Asks about one feature at a time. The Model tab draws the tree",
     _fit,
     Score.POSTERIOR,
     (DEPTH, CRITERION),

@@ -9,10 +9,10 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.classifiers.tree import Tree
 from prviz.core.plane.view import View
 from prviz.figures.figure import Figure, Plot
-from prviz.figures.marks import INK, MUTED, Label, Lines, Mark, Marker, Scatter, Stroke
+from prviz.figures.marks import MUTED, Label, Lines, Mark, Marker, Scatter, Stroke
 
 _MOST_ROWS, _MOST_LEVELS = 12, 4
-_BRANCH, _POINTED = Stroke(MUTED, 1.2), Stroke(INK, 5, opacity=0.3)
+_BRANCH, _POINTED = Stroke(MUTED, 1.2), Stroke("#e6b800", 15, opacity=0.3)
 _FOLDED = Marker(MUTED, "circle", 7, "hollow")
 
 
@@ -30,7 +30,7 @@ class TreeLayout:
         self._place(0, 0)
         levels, rows = max(place[0] for place in self.places.values()), len(self.ends)
         # The last row is for the words on a node that is pointed at.
-        self.view = View(-0.62, max(levels, 2) + 0.85, 0.4 - rows - max(rows / 9, 0.5), 0.6)
+        self.view = View(-0.62, max(levels, 2) * 1.25 + 0.15, 0.4 - rows - max(rows / 9, 0.5), 0.6)
 
     def _place(self, node: int, level: int) -> None:
         self.places[node] = np.array([level, -len(self.ends)], dtype=float)
@@ -66,12 +66,13 @@ class TreeLayout:
                 marks.append(Label(answer, corner, MUTED, (1, 0.25 + side / 2), backed=False))
         return Figure([Plot(self.view, marks=marks, has_axes=False)])
 
-    def pointed(self, node: int, words: Callable[[int], str], caption: str) -> list[Mark]:
-        """To go over the figure: the way to a node, under the words on it, and a caption at the foot."""
-        way = [0, *(step.child for step in self.tree.path(node))]
-        labels = [self._label(each, words(each)) for each in way if each not in self.ends]
+    def pointed(self, node: int, caption: str) -> list[Mark]:
+        """To go over the figure: the way to a node as if by a highlighter, and a caption at the foot."""
+        way = self.branches([step.child for step in self.tree.path(node)])
+        start = self.places[0] - np.array([0.3, 0])
+        stroke = np.vstack([start, *way, self.places[node] + np.array([0.3, 0])])
         foot = np.array([[self.view.x0, self.view.y0]])
-        return [Lines(self.branches(way), _POINTED), *labels, Label(caption, foot, anchor=(0, 1))]
+        return [Lines([stroke], _POINTED), Label(caption, foot, anchor=(0, 1))]
 
     def _label(self, node: int, text: str) -> Label:
         if node in self.ends:
