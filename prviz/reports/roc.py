@@ -24,15 +24,17 @@ def roc_report(curves: Sequence[Curve], analysis: Analysis, positive: str) -> li
         rates = (false_alarms, 1 - hits, curve.equal_error_rate)
         rows.append([name, f"{curve.area:.{decimals}f}", *(percent(each, decimals - 2) for each in rates)])
     blocks: list[Block] = [
-        Table(["", "Area", "False", "Missed", "Equal"], rows),
+        Table(["", "Area", "False alarms", "Misses", "EER"], rows),
         *ratio_test_report(analysis.model),
         Sentence(
             f"False alarms are the share of the rest that is decided as {positive}, and misses the share of "
-            f"{positive} that is not. Both are at the operating point; at another point they are equal."
+            f"{positive} that is not, both at the operating point. At the equal error rate (EER) they are the same."
         ),
     ]
     if not all(each.is_true for each in curves):
         blocks.append(Sentence(f"Samples are counted as for the {analysis.document.scheme.title.lower()}."))
+    if len({each.is_true for each in curves}) > 1:
+        blocks.append(Sentence("A curve that is counted on samples can lie above the optimal one by chance."))
     if any(each.roc.biased_low and each.roc.area < 1 for each in curves):
         blocks.append(Sentence(_LEAVE_ONE_OUT_BIAS))
     return blocks

@@ -15,6 +15,7 @@ from prviz.figures.marks import DOTTED, MUTED, Lines, Mark, Marker, Scatter, Str
 _CHANCE = Stroke(MUTED, 1, DOTTED)
 _DET_TICKS = (1e-5, 1e-4, 1e-3, 0.01, 0.05, 0.2, 0.5, 0.8, 0.95)
 _DET_TOP = 0.97
+_MOST_AREAS_IN_LEGEND = 2
 
 
 def roc_figure(curves: Sequence[Curve], strokes: Sequence[Stroke], positive: str) -> Figure:
@@ -27,6 +28,10 @@ def roc_figure(curves: Sequence[Curve], strokes: Sequence[Stroke], positive: str
     marks = _marks(paths, np.array([each.roc.operating_point for each in curves]), strokes)
     chance = Lines([np.array([[0.0, 0.0], [1.0, 1.0]])], _CHANCE)
     plot = Plot(view, "False-alarm rate", f"Hit rate of {positive}", [chance, *marks])
+    if len(curves) <= _MOST_AREAS_IN_LEGEND:
+        pairs = zip(series, curves, strict=True)
+        named = [each._replace(name=f"{each.name}: area {curve.roc.area:.3f}") for each, curve in pairs]
+        return Figure([plot], _legend(named), series=series)
     return Figure([plot], _legend(series), series=series)
 
 
@@ -36,7 +41,9 @@ def det_figure(curves: Sequence[Curve], strokes: Sequence[Stroke], positive: str
         Series(each.name, each.roc.false_positive_rates, 1 - each.roc.true_positive_rates, stroke)
         for each, stroke in zip(curves, strokes, strict=True)
     ]
-    least = min(max(min(each.roc.equal_error_rate for each in curves) / 30, 5e-6), 5e-3)
+    rates = np.concatenate([np.append(each.x, each.y) for each in series])
+    best = min(each.roc.equal_error_rate for each in curves)
+    least = min(max(best / 30, rates[rates > 0].min() / 2, 5e-6), 5e-3)
     low, high = _deviates(np.array([least, _DET_TOP])).tolist()
     paths = [det_places(_subdivided(each.roc)) for each in curves]
     points = det_places(np.array([each.roc.operating_point for each in curves])).clip(low, high)

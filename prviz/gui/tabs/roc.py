@@ -39,7 +39,7 @@ _CHARTS = {
     "det": Caption("DET", "Misses against false alarms, on axes that make Gaussian scores straight"),
 }
 _STEP = "Move Operating Point"
-_ADVICE = "Drag the operating point, or type a rate. Either sets the loss matrix."
+_ADVICE = "Dragging the ring or typing a rate sets the loss matrix."
 _REACH = 14
 
 
