@@ -1,6 +1,7 @@
 """The flags of each command. Those of the classifiers follow from their declared options."""
 
 import argparse
+import math
 import re
 from typing import Any, NoReturn
 
@@ -16,6 +17,7 @@ from prviz.files.tables import parse_number
 COMMANDS = {
     "plot": "draw the samples and the classifier as PNG, SVG or PDF",
     "report": "print the fitted model, its errors and worked decisions",
+    "compare": "print or save a table of results for several classifiers",
     "cluster": "group the samples, ignoring their labels",
     "examples": "list the examples, one a line",
 }
@@ -52,7 +54,11 @@ def parse(command: str | None, arguments: list[str]) -> argparse.Namespace:
         parser.add_argument("--size", type=_size, default=(1600, 1200), help="in pixels (default: 1600x1200)")
         parser.add_argument("--title", default="", help="a line above the figure")
         parser.add_argument("--transparent", action="store_true", help="leave the background clear")
-    if command == "report":
+    if command in (None, "plot", "report", "compare"):
+        _add_split(parser)
+    if command == "compare":
+        _add_comparison(parser)
+    if command in ("report", "compare"):
         parser.add_argument(
             "--test",
             type=typed_path,
@@ -62,6 +68,7 @@ def parse(command: str | None, arguments: list[str]) -> argparse.Namespace:
             help="samples to count errors on",
         )
         parser.add_argument("--folds", type=_folds, metavar="N|loo", help="cross-validate")
+    if command == "report":
         parser.add_argument(
             "--at",
             type=_coordinate,
@@ -85,7 +92,7 @@ def parse(command: str | None, arguments: list[str]) -> argparse.Namespace:
         parser.add_argument(
             "--standardise", action=argparse.BooleanOptionalAction, help="rescale the features"
         )
-    if command in ("report", "cluster"):
+    if command in ("report", "compare", "cluster"):
         parser.add_argument("--json", action="store_true", help="print JSON")
     return parser.parse_intermixed_args(arguments)
 
@@ -107,6 +114,29 @@ def _add_data(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--project", choices=("pca", "fisher"), help="project the features onto two axes")
 
 
+def _add_split(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--split",
+        type=_split,
+        metavar="75,25|70,20,10|COLUMN",
+        help="training, (validation,) test: shares of each class, drawn by --seed, or a column",
+    )
+    parser.add_argument("--in-order", action="store_true", help="split each class in file order")
+
+
+def _add_comparison(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--with",
+        action="append",
+        dest="methods",
+        metavar='"NAME OPTION=VALUES ..."',
+        help='a row for each combination, as in "knn k=1,3..25"; repeatable (default: a project’s own)',
+    )
+    parser.add_argument("--seed", type=_number, metavar="N", help="chooses the split or the folds")
+    parser.add_argument("-o", "--output", type=typed_path, help="a .csv or .tex")
+    _add_rule(parser.add_argument_group("the rule of every row that takes one"))
+
+
 def _add_model(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("model (these override a project's own)")
     group.add_argument("--classifier", metavar="NAME", help=", ".join(CLASSIFIERS))
@@ -119,6 +149,10 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
             group.add_argument(*flags, metavar="NAME", help=about)
         else:
             group.add_argument(*flags, type=_number, metavar="N", help=about)
+    _add_rule(group)
+
+
+def _add_rule(group: argparse._ActionsContainer) -> None:
     group.add_argument("--priors", type=_priors, help="counts, equal, or numbers such as 0.3,0.7")
     group.add_argument("--loss", type=_rows, help='rows are the true class, columns the decision: "0,1;5,0"')
     group.add_argument(
@@ -172,6 +206,23 @@ def _priors(text: str) -> str | tuple[float, ...]:
 
 def _rows(text: str) -> tuple[tuple[float, ...], ...]:
     return tuple(map(_numbers, text.split(";")))
+
+
+def _split(text: str) -> str | tuple[float, ...]:
+    """A column, or shares that sum to 1."""
+    if not re.fullmatch(r"[\d.%\s-]+([,/:][\d.%\s-]+)+", text):
+        return text
+    shares = [float(_number(part.strip(" %"))) for part in re.split("[,/:]", text)]
+    total = sum(shares)
+    if len(shares) > 3 or min(shares) < 0 or not (math.isclose(total, 100) or math.isclose(total, 1)):
+        raise argparse.ArgumentTypeError(
+            f"“{text}” is not two or three shares that sum to 100, such as 70,20,10"
+        )
+    if not shares[0] or not shares[-1]:
+        raise argparse.ArgumentTypeError(
+            f"“{text}” leaves nothing for {'the test' if shares[0] else 'training'}"
+        )
+    return tuple(share / total for share in shares)
 
 
 def _folds(text: str) -> int | str:

@@ -12,12 +12,16 @@ import numpy as np
 from prviz.cli.arguments import OPTIONS
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_FEATURES
+from prviz.core.classifiers.catalogue import find_classifier
 from prviz.core.decision.rule import check_priors
+from prviz.core.evaluation.schemes import Scheme
+from prviz.core.evaluation.splits import held_out
 from prviz.core.models.classifier import RULE_OPTIONS
 from prviz.document.adjustments import unadjusted
 from prviz.document.document import Document, document_of
 from prviz.files.examples import find_example
-from prviz.files.project import Project, is_project, open_project, with_layout
+from prviz.files.project import Project, is_project, open_project
+from prviz.files.project.columns import with_reading
 from prviz.files.tables import Recipe, read_tables
 
 
@@ -35,11 +39,26 @@ def recipe_of(flags: Namespace) -> Recipe:
         features=features,
         labels=flags.labels,
         transpose=None if flags.transpose is None else flags.transpose == "yes",
+        split=split if isinstance(split := getattr(flags, "split", None), str) else None,
     )
 
 
 def read_project(flags: Namespace) -> tuple[Project, int]:
     """The project, and the number of rows that were skipped."""
+    project, skipped = _read_files(flags)
+    shares = getattr(flags, "split", None)
+    if isinstance(shares, tuple):
+        validation = shares[1] if len(shares) == 3 else 0.0
+        seed = flags.seed or 0
+        scheme = Scheme("hold-out", shares[-1], seed=seed, validation=validation, in_order=flags.in_order)
+        held_out(project.document.samples, scheme)  # refuses a split that leaves a class with nothing
+        return project._replace(document=project.document.but(scheme=scheme)), skipped
+    if getattr(flags, "in_order", False):
+        raise PrvizError("--in-order needs shares to split by, such as --split 75,25.")
+    return project, skipped
+
+
+def _read_files(flags: Namespace) -> tuple[Project, int]:
     if bool(flags.files) == bool(flags.example):
         raise PrvizError("Name either a FILE or an --example.")
     paths = [find_example(flags.example).path] if flags.example else flags.files
@@ -54,14 +73,14 @@ def read_project(flags: Namespace) -> tuple[Project, int]:
 
 def _read_tables(paths: Sequence[Path], recipe: Recipe, keeps_features: bool) -> tuple[Project, int]:
     reading = read_tables(paths, recipe)
-    document = with_layout(document_of(reading.samples), reading.layout)
+    document = with_reading(document_of(reading.samples), reading)
     if recipe.project and keeps_features and len(reading.layout.features) <= MAX_FEATURES:
         # Cross-validation needs the features themselves, to learn the projection again in each fold.
         whole = read_tables(
             paths, replace(recipe, project=None, x=None, y=None, features=recipe.features or "all")
         )
-        document = with_layout(
-            document.but(samples=replace(whole.samples, notes=reading.samples.notes)), whole.layout
+        document = with_reading(
+            document.but(samples=replace(whole.samples, notes=reading.samples.notes)), whole
         )
         document = document.but(viewpoint=document.viewpoint.but(sees="drawn", projection=recipe.project))
     return Project(document), reading.skipped
@@ -69,11 +88,14 @@ def _read_tables(paths: Sequence[Path], recipe: Recipe, keeps_features: bool) ->
 
 def model_flags(flags: Namespace) -> dict[str, object]:
     names = ("classifier", *OPTIONS, *RULE_OPTIONS)
-    return {name: getattr(flags, name) for name in names if getattr(flags, name) is not None}
+    return {name: getattr(flags, name) for name in names if getattr(flags, name, None) is not None}
 
 
 def with_model_flags(document: Document, flags: Namespace) -> Document:
     given = model_flags(flags)
+    kind = find_classifier(getattr(flags, "classifier", None) or document.method.classifier)
+    if flags.split and "seed" not in kind.check_options({}):
+        given.pop("seed", None)  # it is the split's alone
     if not given:
         return document
     if given.get("reject") == "none":

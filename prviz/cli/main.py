@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from prviz.api import save_figure
 from prviz.cli.arguments import COMMANDS, parse
+from prviz.cli.compare import compare
 from prviz.cli.inputs import model_flags, read_project, recipe_of, tell, with_model_flags
 from prviz.cli.report import report
 from prviz.core.basics.errors import PrvizError
@@ -36,7 +37,14 @@ def main(arguments: list[str] | None = None) -> int:
             # A Windows pipe's own code page cannot spell every class name. The escapes are for the
             # undecodable bytes of a file's name.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    runners = {None: _window, "plot": _plot, "report": report, "cluster": _cluster, "examples": _examples}
+    runners = {
+        None: _window,
+        "plot": _plot,
+        "report": report,
+        "compare": compare,
+        "cluster": _cluster,
+        "examples": _examples,
+    }
     try:
         runners[command](parse(command, arguments[bool(command) :]))
         sys.stdout.flush()
@@ -60,7 +68,7 @@ def _window(flags: Namespace) -> None:
             raise PrvizError(f"There is no file or command called {path}. See “prviz --help”.")
     project, version = None, None
     # With no options the window reads the files itself, and can ask about their columns.
-    if flags.example or model_flags(flags) or recipe_of(flags) != Recipe():
+    if flags.example or model_flags(flags) or flags.split or recipe_of(flags) != Recipe():
         if flags.files and is_project(flags.files[0]):
             version = version_of(flags.files[0])
         project = read_project(flags)[0] if flags.files or flags.example else Project(blank_document())

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 
 from prviz.cli.inputs import read_project, tell, with_model_flags
+from prviz.cli.judging import fold_scheme, with_judging_flags
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import counted, name_list
 from prviz.core.data.moments import mean_and_scatter
-from prviz.core.evaluation.confusion import Confusion, confusion
-from prviz.core.evaluation.schemes import Scheme
-from prviz.core.evaluation.splits import split
+from prviz.core.evaluation.confusion import Confusion
+from prviz.core.evaluation.evaluate import evaluate_given
 from prviz.core.models.model import Model
 from prviz.core.plane.grid import Grid
 from prviz.core.plane.view import View
@@ -22,7 +22,6 @@ from prviz.document.choices import chosen_method, truth_decides
 from prviz.document.document import Document
 from prviz.document.space import Space
 from prviz.document.true_errors import true_errors
-from prviz.files.project import read_test_samples
 from prviz.files.project.columns import leak_notes
 from prviz.presenters.table import presenter_of
 from prviz.reports.blocks import Block, Heading, Sentence, vector
@@ -40,12 +39,7 @@ def report(flags: Namespace) -> None:
     project, skipped = read_project(flags)
     document = with_model_flags(project.document, flags).but(mode="classify")
     document = document.but(comparison=document.comparison.but(show="off"))
-    if flags.test:
-        document = document.but(
-            test=read_test_samples(flags.test, document, flags.encoding), scheme=Scheme("test-file")
-        )
-    elif flags.folds is not None and document.scheme.kind != "test-file":
-        document = document.but(scheme=_fold_scheme(flags.folds, document.scheme.seed))
+    document = with_judging_flags(document, flags)
     analysis = analyse(document)
     model, space = analysis.model, analysis.space
     features = space.seen.samples.features
@@ -120,25 +114,23 @@ def _regionless_notes(model: Model, view: View) -> list[str]:
     return regionless_notes(model, view, decided)
 
 
-def _fold_scheme(folds: int | str, seed: int) -> Scheme:
-    return Scheme("leave-one-out") if isinstance(folds, str) else Scheme("k-fold", folds=folds, seed=seed)
-
-
 def _judge(analysis: Analysis, folds: int | str | None, notes: list[str]) -> dict[str, _Judgement]:
     document, model = analysis.document, analysis.model
     scheme, method = document.scheme, document.method
     judgements = {}
     if model.samples.counts.any():
         judgements["train"] = ("Training error", training_confusion(model), document.classes)
-    if scheme.kind == "hold-out" or (scheme.kind == "test-file" and document.test is not None):
-        plan = split(analysis.space.seen.samples, scheme, analysis.space.seen.test)
-        judged = plan.judged
-        counts = confusion(judged.labels, model.decide(judged.points), len(judged.classes))
-        judgements["test"] = (scheme.title, counts, judged.classes)
-        notes += plan.notes
+    if scheme.kind == "share" or (
+        scheme.tests_apart and (scheme.kind != "test-file" or document.test is not None)
+    ):
+        result = evaluate_given(model, analysis.space.seen.samples, scheme, analysis.space.seen.test)
+        if result.validation:
+            judgements["validation"] = ("Validation error", result.validation, document.classes)
+        judgements["test"] = (scheme.title, result.confusion, result.samples.classes)
+        notes += result.notes
     if folds is not None:
-        scheme = _fold_scheme(folds, scheme.seed)
-    if scheme.kind in ("k-fold", "leave-one-out"):
+        scheme = fold_scheme(folds, scheme.seed)
+    if scheme.cross_validates:
         if truth_decides(document):
             raise PrvizError("The Bayes rule of the truth is not fitted, so it cannot be cross-validated.")
         result = evaluate_method(document.but(scheme=scheme), method, model)

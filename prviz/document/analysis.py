@@ -118,7 +118,7 @@ def analyse(document: Document, previous: Analysis | None = None, draft: bool = 
             and earlier
             and earlier.evaluation
             and earlier.method == method
-            and _same_test(previous.document, document)
+            and same_test(previous.document, document)
         ):
             own = replace(own, evaluation=earlier.evaluation, judging_seconds=earlier.judging_seconds)
         elif not draft or (earlier and earlier.judging_seconds < _QUICK_SECONDS):
@@ -217,7 +217,8 @@ def _judged(document: Document, compared: Compared) -> Compared:
     return compared
 
 
-def _same_test(before: Document, now: Document) -> bool:
+def same_test(before: Document, now: Document) -> bool:
+    """Whether any one method would be judged alike in both."""
     same_samples = before.samples is now.samples and before.test is now.test
     same_samples &= left_out_classes(before) == left_out_classes(now)
     same_settings = (before.scheme, before.truth, before.viewpoint) == (now.scheme, now.truth, now.viewpoint)
@@ -232,7 +233,7 @@ def _same_evaluation(previous: Analysis, document: Document, model: Model) -> bo
         return False
     if bool(previous.model.original) != bool(model.original):
         return False
-    return _same_test(before, document) and chosen_method(before) == chosen_method(document)
+    return same_test(before, document) and chosen_method(before) == chosen_method(document)
 
 
 def _analyse_clusters(document: Document, previous: Analysis | None, draft: bool) -> Analysis:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from prviz.core.basics.errors import PrvizError
 from prviz.core.classifiers.gaussian import GAUSSIAN
 from prviz.core.classifiers.mixture import MIXTURE
@@ -11,7 +13,7 @@ from prviz.core.densities.covariance import MODES
 from prviz.core.evaluation.splits import held_out
 from prviz.core.models.classifier import Classifier
 from prviz.document.document import Document
-from prviz.document.method import BAYES_RULE, MOST_PINS, Method
+from prviz.document.method import BAYES_RULE, MOST_PANELS, MOST_PINS, Method
 
 
 def truth_decides(document: Document) -> bool:
@@ -64,9 +66,35 @@ def compared_methods(document: Document) -> Sequence[Method]:
     if document.comparison.show == "modes":
         gaussian = document.method.but(classifier=GAUSSIAN.name)
         return [gaussian.with_options(covariance=mode) for mode in MODES]
+    if document.comparison.show == "sweep" and (sweep := document.comparison.sweep):
+        spread_out = np.unique(np.linspace(0, len(sweep.values) - 1, MOST_PANELS).round().astype(int))
+        return sweep.but(values=[sweep.values[index] for index in spread_out]).methods(document.method)
     # The side panel must keep having an effect in sight.
     pinned, chosen = document.comparison.pinned, chosen_method(document).pin
     return pinned if chosen in pinned or len(pinned) >= MOST_PINS else (*pinned, chosen)
+
+
+def tabled_methods(document: Document) -> list[Method]:
+    """The rows of the results table: the swept values, the six modes or the pins, and the chosen one."""
+    comparison, chosen = document.comparison, chosen_method(document).pin
+    methods = comparison.sweep.methods(document.method) if comparison.sweep else []
+    others = compared_methods(document) if comparison.show == "modes" else comparison.pinned
+    if not comparison.sweep or comparison.sweep.classifier != chosen.classifier:
+        others = [*others, chosen]
+    for method in others:
+        if method.pin not in methods:
+            methods.append(method.pin)
+    return methods
+
+
+def keeping_row(document: Document) -> Document:
+    """Pins the chosen classifier if its row would go when another is chosen."""
+    comparison, chosen = document.comparison, chosen_method(document).pin
+    stays = chosen in comparison.pinned or (comparison.show == "modes" and chosen.classifier == GAUSSIAN.name)
+    swept = comparison.sweep and comparison.sweep.classifier == chosen.classifier
+    if stays or swept or len(comparison.pinned) >= MOST_PINS or len(tabled_methods(document)) == 1:
+        return document
+    return document.but(comparison=comparison.but(pinned=(*comparison.pinned, chosen)))
 
 
 def drawn_methods(document: Document) -> Sequence[Method]:
@@ -74,7 +102,7 @@ def drawn_methods(document: Document) -> Sequence[Method]:
 
 
 def side_by_side(document: Document) -> bool:
-    return document.mode == "classify" and document.comparison.show in ("modes", "pinned")
+    return document.mode == "classify" and document.comparison.show in ("modes", "pinned", "sweep")
 
 
 def classifier_of(document: Document, method: Method) -> Classifier:

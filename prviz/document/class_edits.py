@@ -7,7 +7,7 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from prviz.core.basics.arrays import Ints
+from prviz.core.basics.arrays import Bools, Ints
 from prviz.core.basics.errors import PrvizError
 from prviz.core.data.samples import UNLABELLED, Samples, subset
 from prviz.document.document import Document, document_of
@@ -32,11 +32,17 @@ def add_class(document: Document, name: str | None = None) -> Document:
 
 def delete_class(document: Document, index: int) -> Document:
     """Its samples go with it."""
-    samples = subset(document.samples, document.samples.labels != index)
+    kept = document.samples.labels != index
+    document, samples = keeping_marks(document, kept), subset(document.samples, kept)
     origins = [old for old in range(len(document.classes)) if old != index]
     classes = tuple(document.classes[old] for old in origins)
     labels = np.where(samples.labels > index, samples.labels - 1, samples.labels)
     return _rearranged(document, replace(samples, labels=labels, classes=classes), origins)
+
+
+def keeping_marks(document: Document, kept: Bools) -> Document:
+    """For when only these rows are about to remain."""
+    return document.but(scheme=document.scheme.with_uses(document.scheme.uses(len(kept))[kept]))
 
 
 def rename_class(document: Document, index: int, name: str) -> Document:

@@ -1,5 +1,6 @@
 """A classifier with its options and its rule, and the methods that are pinned for comparing."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
@@ -12,6 +13,7 @@ from prviz.core.models.options import Number, Value
 from prviz.document.settings import Part
 
 MOST_PINS = 9
+MOST_PANELS = 12
 BAYES_RULE = "bayes-rule"
 """In place of a classifier's name: the true densities and priors decide, and nothing is fitted."""
 
@@ -55,17 +57,41 @@ class Method(Part):
     @property
     def title(self) -> str:
         """A short name that tells this method from its relatives."""
-        method = self.pin
-        parts = self.kind.short_title(self.values) if self.is_fitted else ["Optimal Bayes"]
-        if method.priors == "equal":
-            parts.append("priors equal")
-        elif not isinstance(method.priors, str):
-            parts.append("priors " + " : ".join(number(prior, 2) for prior in method.priors))
-        if method.loss is not None:
-            parts.append("loss")
-        if method.reject is not None:
-            parts.append("reject")
+        return self.title_among([self])
+
+    def title_among(self, methods: Sequence["Method"]) -> str:
+        """It states every value that differs between the methods."""
+        parts = ["Optimal Bayes"]
+        if self.is_fitted:
+            values = self.values
+            options = [
+                each.options.get(self.classifier, {})
+                for each in methods
+                if each.classifier == self.classifier
+            ]
+            parts = self.kind.short_title(values, {name for changed in options for name in changed})
+        if self.takes_rule:
+            parts += self._rule_parts([each for each in methods if each.takes_rule])
         return ", ".join(parts)
+
+    def _rule_parts(self, among: Sequence["Method"]) -> list[str]:
+        parts = []
+        if not isinstance(self.priors, str):
+            parts.append("priors " + " : ".join(number(prior, 3) for prior in self.priors))
+        elif self.priors == "equal":
+            parts.append("priors equal")
+        elif self.is_fitted and any(other.priors != "counts" for other in among):
+            parts.append("priors by counts")
+        if any(other.loss != self.loss for other in among):
+            rows = [" ".join(number(cost, 4) for cost in row) for row in self.loss or ()]
+            parts.append(f"loss [{'; '.join(rows)}]" if rows else "0-1 loss")
+        elif self.loss is not None:
+            parts.append("loss")
+        if any(other.reject != self.reject for other in among):
+            parts.append("no reject" if self.reject is None else f"reject {number(self.reject, 4)}")
+        elif self.reject is not None:
+            parts.append("reject")
+        return parts
 
     @property
     def pin(self) -> "Method":
@@ -91,6 +117,10 @@ class Method(Part):
             check_loss(self.loss, class_count)
         if self.reject is not None:
             check_reject(self.reject)
+
+
+def titles_among(methods: Sequence[Method]) -> list[str]:
+    return [method.title_among(methods) for method in methods]
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,9 @@ from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import counted
 from prviz.core.data.named_axes import default_features
 from prviz.core.data.samples import Samples, match_classes, subset, with_features
+from prviz.core.evaluation.schemes import Use
 from prviz.document.choices import keeping_classifier
-from prviz.document.class_edits import add_class, single_line
+from prviz.document.class_edits import add_class, keeping_marks, single_line
 from prviz.document.document import Document
 from prviz.document.space import drawn_features
 
@@ -82,7 +83,20 @@ def remove_samples(document: Document, rows: Ints) -> Document:
     kept[rows] = False
     if document.truth and not kept.any():
         document = document.but(truth=document.truth.but(edited=False))
-    return document.but(samples=subset(document.samples, kept)) if len(rows) else document
+    return (
+        keeping_marks(document, kept).but(samples=subset(document.samples, kept)) if len(rows) else document
+    )
+
+
+def mark_samples(document: Document, rows: Ints, use: Use) -> Document:
+    """From then on the marks split the samples. A test file stays the test, unless samples are marked so."""
+    scheme = document.scheme
+    uses = scheme.uses(len(document.samples))
+    uses[rows] = use
+    kind = scheme.kind if scheme.kind == "test-file" and use is not Use.TEST else "marked"
+    if kind == "marked" and not uses.any():
+        kind = "training" if scheme.kind == "marked" else scheme.kind
+    return document.but(scheme=replace(scheme.with_uses(uses), kind=kind))
 
 
 def name_feature(document: Document, feature: int, name: str) -> Document:

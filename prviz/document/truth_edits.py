@@ -150,7 +150,10 @@ def draw_samples(document: Document, count: int | tuple[int, ...], seed: int) ->
     assert truth is not None
     assert document.truth is not None
     samples = replace(truth.sample(count, seed), features=document.samples.features)
-    return document.but(samples=samples, truth=document.truth.but(count=count, seed=seed, edited=False))
+    scheme = replace(document.scheme, marks=b"")
+    return document.but(
+        samples=samples, scheme=scheme, truth=document.truth.but(count=count, seed=seed, edited=False)
+    )
 
 
 def _round_gaussian(document: Document, view: View, index: int) -> Component:

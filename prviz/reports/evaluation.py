@@ -33,8 +33,10 @@ def rate_phrase(error: float, rejected: float, decimals: int = 1) -> str:
     return f"{percent(error, decimals)} with {percent(rejected, decimals)} rejected"
 
 
-def confusion_report(title: str, confusion: Confusion, classes: Sequence[str], rule: Rule) -> list[Block]:
-    """Each count links to "true,decided", where a rejection is -1."""
+def confusion_report(
+    title: str, confusion: Confusion, classes: Sequence[str], rule: Rule, linked: bool = True
+) -> list[Block]:
+    """If `linked`, each count links to "true,decided", where a rejection is -1."""
     shown = [
         index for index, row in enumerate(confusion.matrix) if row.any() or confusion.matrix[:, index].any()
     ]
@@ -56,7 +58,7 @@ def confusion_report(title: str, confusion: Confusion, classes: Sequence[str], r
     diagonal = frozenset((row, row + 1) for row in range(len(shown)))
     blocks: list[Block] = [
         Sentence(f"{title}: {error_phrase(confusion)}", strong=True),
-        Table(header, rows, diagonal, links),
+        Table(header, rows, diagonal, links if linked else {}),
         Table(["Class", "Precision", "Recall", "F-measure"], shares),
     ]
     if rule.loss is not None or rule.reject is not None:

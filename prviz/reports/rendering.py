@@ -51,6 +51,11 @@ def as_text(blocks: Sequence[Block]) -> str:
     return "\n".join(parts).strip("\n") + "\n"
 
 
+def as_tabbed_text(table: Table) -> str:
+    rows = ("\t".join(_joined(cell, _text) for cell in row) for row in (table.header, *table.rows) if row)
+    return "\n".join(rows) + "\n"
+
+
 def as_html(
     blocks: Sequence[Block],
     rule: str = "#c8ccd2",

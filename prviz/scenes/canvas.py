@@ -14,6 +14,7 @@ from prviz.core.plane.view import View
 from prviz.document.analysis import Analysis, Compared, training_confusion
 from prviz.document.choices import compared_methods, drawn_methods, side_by_side
 from prviz.document.document import Document
+from prviz.document.method import titles_among
 from prviz.document.space import space_of
 from prviz.figures.crowds import is_crowded, with_halos
 from prviz.figures.decisions import boundaries_of
@@ -56,7 +57,7 @@ def canvas_figure(
     tab_marks = tab_marks or TabMarks()
     space = space_of(document)
     whole, document, view = document, space.drawn, framed(view, space)
-    titles = [method.title for method in compared_methods(document)] if side_by_side(document) else [""]
+    titles = titles_among(compared_methods(document)) if side_by_side(document) else [""]
     groups = groups_in_sight(document)
     in_view = count_in_sight(groups, view)
     size = marker_size(in_view) * (0.72 if len(titles) > 2 else 1)

@@ -10,6 +10,7 @@ from prviz.document.choices import classifier_of, drawn_methods
 from prviz.document.cluster_styles import MOST_NAMED_CLUSTERS
 from prviz.document.clusters import Clusters
 from prviz.document.document import Document
+from prviz.document.method import titles_among
 from prviz.document.space import Space
 from prviz.figures.decisions import REJECT_FILL
 from prviz.figures.densities import CONTOUR_ENTRY, MEAN_ENTRY
@@ -62,7 +63,7 @@ def canvas_legend(
     if against_truth and any_in_sight:
         legend.append(LegendEntry("true density" if space.is_line else "true ellipse", TRUE_ELLIPSE))
     if overlaid:
-        titles = [method.title for method in methods] if has_rivals else []
+        titles = titles_among(methods) if has_rivals else []
         return [*legend, *map(LegendEntry, titles, OVERLAY_STROKES)]
     presenters = [presenter_for(classifier_of(document, method)) for method in methods]
     if space.is_line:

@@ -70,8 +70,10 @@ def test_pinning_the_bayes_rule_pins_that_rule_until_the_truth_goes(user):
     assert user.class_shown_at(first_class, plot=0) in (1, 2)
     assert user.class_shown_at(first_class, plot=1) == 0
 
-    user.open("evaluate")
-    fitted, pinned = user.read("Confusion matrix").split("Compared")
+    user.open("results")
+    fitted = user.read("Confusion matrix")
+    user.cell("Results", 0, 0, "")
+    pinned = user.read("Confusion matrix")
     assert BAYES in pinned
     decided_as_first = r"\nA\n(\d+)\n"
     assert int(re.search(decided_as_first, fitted)[1]) > 10

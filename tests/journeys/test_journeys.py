@@ -33,10 +33,11 @@ def open_files(user, *paths):
 
 
 def take_best_k(user):
-    user.click("Error against k")
-    least = re.search(r"Least: (\S+) at k = (\d+)", user.tab.hint.text())
+    user.open("results")
+    user.choose("Vary", "k")
+    least = re.search(r"Best by accuracy: (\d+)-NN", user.tab.summary.text())
     view = user.tab.chart.view
-    user.tap((int(least[2]), view.viewports[0].view.centre[1]), view=view)
+    user.tap((int(least[1]), view.viewports[0].view.centre[1]), view=view)
     return user.document.method.values["k"]
 
 
@@ -86,13 +87,13 @@ def test_confusion_matrices_of_a_hold_out_from_one_file_per_class(user):
     for label, path in enumerate(paths):
         np.savetxt(path, samples.points[samples.labels == label][:80])
     open_files(user, *paths)
-    user.open("evaluate")
+    user.open("results")
     user.choose("Judge on", "Hold-out")
     user.click(user.window.toolbar.buttons["compare"])
-    user.click("Copy")
+    user.click("All matrices")
     text = user.clipboard.text()
     for mode in ("Full (QDA)", "Diagonal (Naive Bayes)", "Shared (LDA)", "Shared-spherical"):
-        assert re.search(rf"{re.escape(mode)}\. Hold-out error \(25% held out\): .* of 40\)\n.*Class1", text)
+        assert re.search(rf"{re.escape(mode)}\. Hold-out error: .* of 40\)\n.*Class1", text)
     assert "<table" in user.clipboard.mimeData().html()
 
 

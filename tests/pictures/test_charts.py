@@ -29,9 +29,9 @@ def test_the_roc_curve_has_false_positives_across_and_true_positives_up(user, sh
 
 
 def test_the_sweep_tells_the_training_error_from_the_left_out_one(user, show):
-    show(*TWO.samples, tab="evaluate", method={"classifier": "knn"}, scheme={"kind": "leave-one-out"})
-    user.click("Error against k")
-    drawing = drawing_on_screen(user.find("Evaluation chart"))
+    show(*TWO.samples, tab="results", method={"classifier": "knn"}, scheme={"kind": "leave-one-out"})
+    user.choose("Vary", "k")
+    drawing = drawing_on_screen(user.find("Error curve"))
     (training,), (left_out,) = (
         drawing.plot.lines(drawing.legend[name].pen) for name in ("Training error", "Leave-one-out error")
     )

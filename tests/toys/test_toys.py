@@ -50,7 +50,7 @@ def _catalogue(monkeypatch):
     for toy in TOYS:
         monkeypatch.setitem(CLASSIFIERS, toy.name, toy)
         # The flags are gathered from the catalogue on import.
-        monkeypatch.setitem(OPTIONS, toy.swept_option.name, toy.swept_option)
+        monkeypatch.setitem(OPTIONS, toy.options[0].name, toy.options[0])
 
 
 @pytest.fixture
@@ -131,13 +131,13 @@ def assert_drawn(picture, decisions, styles):
 @pytest.mark.parametrize("features", [1, 5])
 def test_a_toy_takes_any_number_of_features(toy, features):
     points = 10.0 * LABELS[:, None] + np.random.default_rng(0).normal(size=(len(LABELS), features))
-    scores = toy.fit(replace(SAMPLES, points=points, features=()), toy.swept_option.low).scores(points)
+    scores = toy.fit(replace(SAMPLES, points=points, features=()), toy.options[0].low).scores(points)
     np.testing.assert_array_equal(scores.argmax(axis=0), LABELS)
 
 
 @every_toy
 def test_it_is_chosen_slid_drawn_saved_and_reopened(user, toy):
-    option = toy.swept_option
+    option = toy.options[0]
     user.start_with(SAMPLES, method=Method(priors=PRIORS), layers=frozenset({"regions"}))
     user.choose("Classifier", toy.title)
     slider = user.find(f"{option.label} slider")
@@ -168,7 +168,7 @@ def test_it_is_chosen_slid_drawn_saved_and_reopened(user, toy):
 
 @every_toy
 def test_it_is_cross_validated_and_swept(user, toy):
-    option = toy.swept_option
+    option = toy.options[0]
     start(user, toy)
     user.open("evaluate")
     user.choose("Judge on", "k-fold")
@@ -178,20 +178,22 @@ def test_it_is_cross_validated_and_swept(user, toy):
     matrix = user.read("Confusion matrix").split("\nA\n", 2)[2]
     assert numbers_after("\n", "\n" + matrix, 9) == counts[option.default].ravel().tolist()
 
-    user.click(f"Error against {option.name}")
+    user.open("results")
+    user.choose("Vary", option.label)
     curve = user.tab.chart.view.figure.series[1]
     np.testing.assert_array_equal(curve.x, option.sweep)
     np.testing.assert_allclose(curve.y * 42, errors)
     last = option.sweep[-1]
     user.tap((np.log10(last) if option.logarithmic else last, curve.y[-1]), view=user.tab.chart.view)
     assert user.session.analysis.model.options == {option.name: last}
+    user.click("Confusion matrix")
     assert f"({errors[-1]} of 42)" in user.read("Confusion matrix")
 
 
 @every_toy
 def test_every_tab_says_only_what_is_true(user, toy):
     start(user, toy, probe=tuple(SPOT))
-    expected = by_hand(toy, toy.swept_option.default, SPOT[None], PRIORS)[0]
+    expected = by_hand(toy, toy.options[0].default, SPOT[None], PRIORS)[0]
     winner, tabs = "ABC"[expected.argmax()], {}
     for tab in ("Explain", "Model", "Section", "Surface", "Truth", "Evaluate"):
         user.open(tab.lower())
@@ -233,7 +235,7 @@ def test_a_caption_gives_a_size_only_where_the_toy_declares_one(user):
     assert [plot.title for plot in figure.plots] == [toy.title for toy in TOYS]
     for toy, plot, size in zip(TOYS, figure.plots, (["14 parameters"], ["9 parameters"], []), strict=True):
         marks = plot.slow_marks(Resolution(plot.view, 60, 150)).over
-        error = (by_hand(toy, toy.swept_option.default, POINTS).argmax(axis=1) != LABELS).mean()
+        error = (by_hand(toy, toy.options[0].default, POINTS).argmax(axis=1) != LABELS).mean()
         assert {mark.text for mark in marks if isinstance(mark, Label)} == {
             *size,
             f"training error {error:.1%}",
@@ -242,7 +244,7 @@ def test_a_caption_gives_a_size_only_where_the_toy_declares_one(user):
 
 @every_toy
 def test_its_flag_reaches_the_report(run, toy):
-    name, value = toy.swept_option.name, toy.swept_option.sweep[-1]
+    name, value = toy.options[0].name, toy.options[0].sweep[-1]
     priors = ["--priors", "0.2,0.5,0.3"] if toy.takes_rule else []
     status, out, _ = run(
         "report", toy, f"--{name}", value, *priors, "--at", *SPOT, "--folds", "loo", "--json"

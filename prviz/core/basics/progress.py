@@ -4,6 +4,7 @@ Long loops call `checkpoint`. It does nothing unless the calling thread is insid
 """
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import TypeVar
 
@@ -20,6 +21,8 @@ class Task:
     def __init__(self) -> None:
         self.fraction: float | None = None
         self.cancelled = False
+        self.span = 0.0, 1.0
+        """Where the part that is being worked on starts, and how much of the task it is."""
 
     def cancel(self) -> None:
         self.cancelled = True
@@ -44,7 +47,20 @@ def checkpoint(fraction: float | None = None) -> None:
     if task.cancelled:
         raise Cancelled
     if fraction is not None:
-        task.fraction = fraction
+        task.fraction = task.span[0] + task.span[1] * fraction
+
+
+@contextmanager
+def part_of_task(index: int, count: int) -> Iterator[None]:
+    """Checkpoints inside count as progress through one of `count` equal parts."""
+    task = _current.get() or Task()
+    start, length = whole = task.span
+    task.span = start + length * index / count, length / count
+    try:
+        checkpoint(0)
+        yield
+    finally:
+        task.span = whole
 
 
 def batches(count: int, size: int) -> Iterator[slice]:

@@ -12,13 +12,13 @@ from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Rule, Score, Verdict
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Choice, Number, whole_steps
-from prviz.core.models.scorer import QuickSweep, Scorer
+from prviz.core.models.scorer import Scorer
 from prviz.core.neighbours.metrics import METRICS, Metric, fit_metric
 from prviz.core.neighbours.search import NeighbourSearch
 from prviz.core.neighbours.vote import Neighbours, Vote
 from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import Plane
-from prviz.core.shortcuts.knn import left_out_neighbours, verdicts_by_k
+from prviz.core.shortcuts.knn import left_out_neighbours
 from prviz.core.tracers.knn.regions import knn_regions
 
 
@@ -82,28 +82,7 @@ class NeighbourScorer(VoteScorer):
         return None if self.metric.learned is None else NeighbourScorer(samples, *self._options, self.metric)
 
     def leave_one_out(self, rules: Mapping[int, Rule]) -> Iterator[Verdict]:
-        for _, verdict in _EveryK(self, [self.vote.k]).leave_one_out(rules):
-            yield verdict
-
-    def quick_sweep(self, option: Number, values: Sequence[float]) -> QuickSweep | None:
-        return _EveryK(self, [int(k) for k in values]) if option is K else None
-
-
-class _EveryK:
-    """The neighbours for the largest k hold those for every smaller one."""
-
-    def __init__(self, scorer: NeighbourScorer, ks: Sequence[int]) -> None:
-        self._scorer, self._ks = scorer, ks
-
-    def verdicts(self, points: Floats, rule: Rule) -> Iterator[tuple[float, Verdict]]:
-        scorer = self._scorer
-        search = NeighbourSearch(scorer.samples, scorer.metric, min(max(self._ks), len(scorer.samples)))
-        for rows, near in search.around(points):
-            yield from verdicts_by_k(rows, near, scorer.vote, self._ks, rule)
-
-    def leave_one_out(self, rules: Mapping[int, Rule]) -> Iterator[tuple[float, Verdict]]:
-        scorer = self._scorer
-        return left_out_neighbours(scorer.samples, scorer.metric_name, scorer.vote, self._ks, rules)
+        return left_out_neighbours(self.samples, self.metric_name, self.vote, rules)
 
 
 def _slider_ks(samples: Samples) -> Sequence[int]:
@@ -117,7 +96,7 @@ def _swept_ks(samples: Samples) -> Sequence[int]:
 K = Number(
     "k",
     "k",
-    "How many neighbours vote. The Errors tab plots the error against k",
+    "How many neighbours vote. Errors › Table can try many values",
     default=5,
     low=1,
     high=MAX_SAMPLES,

@@ -30,6 +30,16 @@ class Confusion:
         return self.errors / self.total if self.total else np.nan
 
     @property
+    def accuracy(self) -> float:
+        """A rejection is not a right decision either."""
+        return int(self.matrix.trace()) / self.total if self.total else np.nan
+
+    @property
+    def sizes(self) -> Ints:
+        """(M,) samples of each true class."""
+        return np.asarray(self.matrix.sum(axis=1) + self.rejected)
+
+    @property
     def reject_rate(self) -> float:
         return int(self.rejected.sum()) / self.total if self.total else np.nan
 
@@ -41,13 +51,25 @@ class Confusion:
     @property
     def recall(self) -> Floats:
         """(M,) the share of a class that was found, which a rejected sample is not; NaN if it is empty."""
-        return _ratio(self.matrix.diagonal(), self.matrix.sum(axis=1) + self.rejected)
+        return _ratio(self.matrix.diagonal(), self.sizes)
 
     @property
     def f_measure(self) -> Floats:
         """(M,) the harmonic mean of the two; NaN only for a class that is neither present nor decided."""
-        sizes = self.matrix.sum(axis=1) + self.rejected
-        return _ratio(2 * self.matrix.diagonal(), sizes + self.matrix.sum(axis=0))
+        return _ratio(2 * self.matrix.diagonal(), self.sizes + self.matrix.sum(axis=0))
+
+    @property
+    def mean_precision(self) -> float:
+        """Over the classes that have samples, like the other means. One that is never decided counts as 0."""
+        return float(np.nan_to_num(self.precision[self.sizes > 0]).mean())
+
+    @property
+    def mean_recall(self) -> float:
+        return float(self.recall[self.sizes > 0].mean())
+
+    @property
+    def mean_f_measure(self) -> float:
+        return float(self.f_measure[self.sizes > 0].mean())
 
     def risk(self, rule: Rule) -> float:
         """The mean loss, with the reject cost for each rejection."""

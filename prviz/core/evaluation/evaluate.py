@@ -53,12 +53,11 @@ def evaluate(
     options: Mapping[str, Any],
     scheme: Scheme,
     test: Samples | None = None,
-    progress: tuple[float, float] = (0.0, 1.0),
 ) -> Evaluation:
-    """Each fold is judged by a model that saw nothing of it. `progress` is this work's span of its task."""
+    """Each fold is judged by a model that saw nothing of it."""
     plan = split(samples, scheme, test)
     if not scheme.cross_validates:
-        return _judge(fit_projected(plan.fitted, classifier, options), plan, scheme, progress)
+        return _judge(fit_projected(plan.fitted, classifier, options), plan, scheme)
     settled = np.zeros(len(plan.judged), dtype=bool)
     fold_notes: dict[str, None] = {}
 
@@ -74,7 +73,7 @@ def evaluate(
                 fold_notes.update(dict.fromkeys(model.scorer.notes))
                 yield model, _verdict(model, plan.judged, fold)
 
-    decisions, evidence = _gather(verdicts(), plan.judged, progress)
+    decisions, evidence = _gather(verdicts(), plan.judged)
     notes = plan.notes + tuple(f"With samples held out: {note}" for note in fold_notes)[:_MOST_FOLD_NOTES]
     score, spread = find_classifier(classifier).under(options).score, None
     if scheme.kind == "k-fold":
@@ -85,16 +84,16 @@ def evaluate(
 
 def evaluate_given(model: Model, samples: Samples, scheme: Scheme, test: Samples | None = None) -> Evaluation:
     """With no new fit, as for the Bayes rule of a truth."""
-    return _judge(model, split(samples, scheme, test), scheme, (0.0, 1.0))
+    return _judge(model, split(samples, scheme, test), scheme)
 
 
 def count_errors(model: Model, samples: Samples) -> Confusion:
     return confusion(samples.labels, model.decide(samples.points), len(samples.classes))
 
 
-def _judge(model: Model, plan: Split, scheme: Scheme, progress: tuple[float, float]) -> Evaluation:
+def _judge(model: Model, plan: Split, scheme: Scheme) -> Evaluation:
     verdict = _verdict(model, plan.judged, np.arange(len(plan.judged)))
-    decisions, evidence = _gather([(model, verdict)], plan.judged, progress)
+    decisions, evidence = _gather([(model, verdict)], plan.judged)
     validation = None if plan.validation is None else count_errors(model, plan.validation)
     return Evaluation(
         scheme, plan.judged, plan.rows, decisions, evidence, model.rule.score, False, plan.notes, validation
@@ -116,15 +115,13 @@ def _verdict(model: Model, samples: Samples, rows: Ints) -> Verdict:
     return Verdict(rows, model.decide(points), model.scorer.scores(points), model.rule)
 
 
-def _gather(
-    verdicts: Iterable[tuple[Model, Verdict]], judged: Samples, progress: tuple[float, float]
-) -> tuple[Ints, Floats]:
+def _gather(verdicts: Iterable[tuple[Model, Verdict]], judged: Samples) -> tuple[Ints, Floats]:
     decisions = np.zeros(len(judged), dtype=np.intp)
     evidence = np.full((len(judged), len(judged.classes)), -np.inf)
-    done, (start, end) = 0, progress
+    done = 0
     for model, (rows, decided, scores, rule) in verdicts:
         decisions[rows] = decided
         evidence[rows, : len(scores)] = model.scorer.evidence(scores, rule).T if len(rule.live) else 0
         done += len(rows)
-        checkpoint(start + (end - start) * done / len(judged))
+        checkpoint(done / len(judged))
     return decisions, evidence

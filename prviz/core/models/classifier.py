@@ -1,6 +1,6 @@
 """What a classifier declares about itself."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 from prviz.core.basics.arrays import Ints
 from prviz.core.basics.errors import PrvizError
 from prviz.core.decision.rule import Rule, Score, make_rule
-from prviz.core.models.options import Number, Option, Value
+from prviz.core.models.options import Option, Value
 from prviz.core.models.scorer import Scorer
 
 RULE_OPTIONS = ("priors", "loss", "reject")
@@ -50,11 +50,6 @@ class Classifier:
     def has_posteriors(self) -> bool:
         return self.score is not Score.MARGIN
 
-    @property
-    def swept_option(self) -> Number | None:
-        """The option that sets how flexible it is."""
-        return next((each for each in self.options if isinstance(each, Number) and each.sweep), None)
-
     def check_options(self, given: Mapping[str, object]) -> dict[str, Value]:
         """Every option's value, with defaults filled in."""
         known = [option.name for option in self.options]
@@ -64,12 +59,12 @@ class Classifier:
                 raise PrvizError(f"The {self.name} classifier has no option “{name}”. It takes {offered}.")
         return {option.name: option.check(given.get(option.name, option.default)) for option in self.options}
 
-    def short_title(self, values: Mapping[str, Value]) -> list[str]:
-        """Its name, followed by every option that differs from its default."""
+    def short_title(self, values: Mapping[str, Value], stated: Collection[str] = ()) -> list[str]:
+        """Its name, followed by the `stated` options and those that differ from their defaults."""
         named = self.named_after
         parts = [named.describe(values[named.name]) if named else self.title]
         for option in self.options:
-            if option is not named and values[option.name] != option.default:
+            if option is not named and (option.name in stated or values[option.name] != option.default):
                 parts.append(option.describe(values[option.name]))
         return parts
 

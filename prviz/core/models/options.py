@@ -30,7 +30,7 @@ class Flag:
         return bool(value)
 
     def describe(self, value: object) -> str:
-        return self.name
+        return self.name if value else f"{self.name} off"
 
 
 @dataclass(frozen=True)
@@ -64,8 +64,8 @@ class CovarianceChoice(Choice):
 class Number:
     """Whole if `low` is an int. A default of None means that the classifier chooses.
 
-    slider: the stops of its slider, if it has one. sweep: the values to plot the error against, if that is
-    worth doing, on a `logarithmic` axis or a plain one. wording: how a value reads in a title, as a format.
+    slider: the stops of its slider, if it has one. sweep: the values that a sweep
+    starts with, on a `logarithmic` axis or a plain one. wording: how a value reads in a title, as a format.
     """
 
     name: str
@@ -98,7 +98,9 @@ class Number:
         return int(number) if self.whole else number
 
     def describe(self, value: object) -> str:
-        text = f"{value:d}" if self.whole else f"{value:.3g}"
+        if value is None:
+            return f"automatic {self.name}"
+        text = f"{value:d}" if self.whole else f"{value:.6g}"
         return self.wording.format(text) if self.wording else f"{self.name} {text}"
 
 

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from typing import Protocol
 
 import numpy as np
 
@@ -13,19 +12,10 @@ from prviz.core.data.samples import Samples
 from prviz.core.decision.discriminants import Discriminants
 from prviz.core.decision.rule import Rule, Verdict
 from prviz.core.densities.mixture import Mixture
-from prviz.core.models.options import Number
 from prviz.core.models.training import Training
 from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import Plane
 from prviz.core.tracers.quadratic import quadratic_regions
-
-
-class QuickSweep(Protocol):
-    """The verdicts for every value of one option from a single fit, each with its value."""
-
-    def verdicts(self, points: Floats, rule: Rule) -> Iterator[tuple[float, Verdict]]: ...
-
-    def leave_one_out(self, rules: Mapping[int, Rule]) -> Iterator[tuple[float, Verdict]]: ...
 
 
 class Scorer(ABC):
@@ -97,9 +87,6 @@ class Scorer(ABC):
         `rules` has, for each class, the rule once one of its samples is taken away.
         """
         yield from ()
-
-    def quick_sweep(self, option: Number, values: Sequence[float]) -> QuickSweep | None:
-        return None
 
 
 class NoEvidence(Scorer):

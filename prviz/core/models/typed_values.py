@@ -1,9 +1,12 @@
 """The values of a sweep, as they are typed: 1,3..25 goes on by the step, and 1,2,4..64 by the ratio."""
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from fractions import Fraction
 
 from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.wording import number
 from prviz.core.models.options import Number
 
 MOST_VALUES = 200
@@ -34,15 +37,26 @@ def typed_values(text: str, option: Number) -> tuple[float, ...]:
     return tuple(dict.fromkeys(option.check(value) or 0 for value in plain))
 
 
+def values_as_typed(values: Sequence[float]) -> str:
+    """With dots, if that reads back as the same values."""
+    words = [number(value, 12) for value in values]
+    for given in range(1, min(4, len(values) - 1)):
+        before = [_number(word) for word in words[:given]]
+        with suppress(PrvizError):
+            if [float(value) for value in _continued(before, _number(words[-1]))] == list(values[given:]):
+                return f"{','.join(words[:given])}..{words[-1]}"
+    return ",".join(words)
+
+
 def _number(word: str) -> Fraction:
     top, slash, bottom = word.replace("−", "-").partition("/")
     try:
         # By way of float, which refuses an exponent that Fraction would work on for ever.
-        number = Fraction(repr(float(top))) / Fraction(repr(float(bottom)) if slash else 1)
-        float(number)
+        exact = Fraction(repr(float(top))) / Fraction(repr(float(bottom)) if slash else 1)
+        float(exact)
     except (ValueError, ArithmeticError):
         raise PrvizError(f"“{word}” is not a number. {_EXAMPLES}") from None
-    return number
+    return exact
 
 
 def _continued(before: list[Fraction], end: Fraction) -> list[Fraction]:

@@ -1,15 +1,15 @@
-"""The votes for many k from one neighbour search, with each sample left out of its own.
+"""The votes from one neighbour search, with each sample left out of its own.
 
 A standardised or Mahalanobis metric changes a little without the sample. That change is applied to the
 distances, and the search reaches far enough to hold every sample that it could bring near.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
 
-from prviz.core.basics.arrays import Bools, Floats, Ints
+from prviz.core.basics.arrays import Bools, Floats
 from prviz.core.basics.progress import checkpoint
 from prviz.core.data.moments import mean_and_scatter
 from prviz.core.data.samples import Samples
@@ -17,7 +17,7 @@ from prviz.core.decision.rule import Rule, Verdict
 from prviz.core.densities.covariance import restrict, whitening
 from prviz.core.neighbours.metrics import PLAIN_NORMS, Metric, fit_metric
 from prviz.core.neighbours.search import NeighbourSearch
-from prviz.core.neighbours.vote import Neighbours, Vote
+from prviz.core.neighbours.vote import Vote
 from prviz.core.shortcuts.downdates import clearly_healthy, scatters_without
 
 _SHAPES = {"standardised": "diagonal", "mahalanobis": "full"}
@@ -25,26 +25,14 @@ _SHAPES = {"standardised": "diagonal", "mahalanobis": "full"}
 _MOST_ENTRIES = 20_000_000
 
 
-def verdicts_by_k(
-    rows: Ints, near: Neighbours, vote: Vote, ks: Sequence[int], rule: Rule
-) -> Iterator[tuple[int, Verdict]]:
-    """`near` holds the neighbours for the largest k."""
-    near = near.sorted()
-    for k in ks:
-        checkpoint()
-        own_vote = replace(vote, k=min(k, int(vote.class_sizes.sum())))
-        voters = near.nearest(own_vote.k)
-        yield k, own_vote.verdict(rows, voters, rule)
-
-
 def left_out_neighbours(
-    samples: Samples, metric: str, vote: Vote, ks: Sequence[int], rules: Mapping[int, Rule]
-) -> Iterator[tuple[int, Verdict]]:
+    samples: Samples, metric: str, vote: Vote, rules: Mapping[int, Rule]
+) -> Iterator[Verdict]:
     """`rules` has the rule without one sample of each class. A learned metric gives no verdicts."""
     can_change = metric in _SHAPES and samples.points.size * len(samples.features) <= _MOST_ENTRIES
-    if max(ks) >= len(samples) or not (metric in PLAIN_NORMS or can_change):
+    if vote.k >= len(samples) or not (metric in PLAIN_NORMS or can_change):
         return
-    search = NeighbourSearch(samples, fit_metric(metric, samples), max(ks) + 1)
+    search = NeighbourSearch(samples, fit_metric(metric, samples), vote.k + 1)
     mapped = search.metric.map(samples.points)
     known, changes = _metric_changes(samples.points, metric, search.metric)
     stretch = np.ones(len(samples)) if changes is None else np.linalg.cond(changes) * (1 + 1e-9)
@@ -62,8 +50,9 @@ def left_out_neighbours(
                 offsets = search.mapped[:, candidates] - mapped[:, None, rows]
                 distances = search.metric.length(*np.einsum("nij,jcn->icn", changes[rows], offsets))
             distances[itself.argmax(axis=0), np.arange(len(rows))] = np.inf
-            near = near._replace(distances=distances)
-            yield from verdicts_by_k(rows, near, replace(vote, class_sizes=fewer), ks, rule)
+            checkpoint()
+            voters = near._replace(distances=distances).sorted().nearest(vote.k)
+            yield replace(vote, class_sizes=fewer).verdict(rows, voters, rule)
 
 
 def _metric_changes(points: Floats, name: str, metric: Metric) -> tuple[Bools, Floats | None]:

@@ -8,14 +8,13 @@ import numpy as np
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.wording import counted
 from prviz.core.evaluation.roc import Roc
-from prviz.core.evaluation.sweep import Sweep
 from prviz.core.experiments.curves import Curves
 from prviz.core.experiments.features import FeatureCurves
 from prviz.core.plane.view import View
 from prviz.document.styles import COLOURS
-from prviz.figures.charts.curves import Scale, curve_plot, legend_of, padded_range
+from prviz.figures.charts.curves import curve_plot, padded_range
 from prviz.figures.figure import Figure, LegendEntry, Plot, Series
-from prviz.figures.marks import DASHED, DOTTED, GREY, INK, MUTED, Lines, Mark, Marker, Scatter, Stroke
+from prviz.figures.marks import DASHED, DOTTED, INK, MUTED, Lines, Mark, Marker, Scatter, Stroke
 from prviz.figures.notation import power_of_ten
 
 CURRENT = Marker(INK, "circle", 13, "hollow")
@@ -40,30 +39,6 @@ def roc_figure(curve: Roc, positive: str, colour: str) -> Figure:
     plot = Plot(View(-0.02, 1.02, -0.02, 1.02), "False positive rate", "True positive rate", marks)
     return Figure(
         [plot], [LegendEntry(name, series.stroke), LegendEntry("operating point", CURRENT)], series=[series]
-    )
-
-
-def sweep_scale(sweep: Sweep) -> Scale:
-    if sweep.option.logarithmic:
-        return "log"
-    return "whole" if sweep.option.whole else "linear"
-
-
-def sweep_figure(sweep: Sweep, current: float | None) -> Figure:
-    x, scale = np.array(sweep.values, dtype=np.float64), sweep_scale(sweep)
-    series = [Series("Training error", x, np.array(sweep.training_errors), Stroke(GREY, 1.6))]
-    if sweep.scheme.kind != "training":
-        series.append(Series(sweep.scheme.title, x, np.array(sweep.errors), Stroke(COLOURS[0], 2)))
-    rejected = np.array([counts.reject_rate for counts in sweep.judged])
-    if rejected.any():
-        series.append(Series("Rejected", x, rejected, Stroke(COLOURS[0], 1.4, DASHED)))
-    legend, extras = legend_of(series), []
-    if current is not None and current in sweep.values:
-        place = np.log10(current) if scale == "log" else current
-        extras.append(Scatter(np.array([[place, sweep.errors[sweep.values.index(current)]]]), [CURRENT]))
-        legend.append(LegendEntry("in use", CURRENT))
-    return Figure(
-        [curve_plot(series, sweep.option.label, "Error", scale, extras=extras)], legend, series=series
     )
 
 

@@ -1,7 +1,10 @@
 """`Document.columns` is a Layout, which the document's package lies too low to name."""
 
+import numpy as np
+
+from prviz.core.evaluation.schemes import Scheme, Use
 from prviz.document.document import Document
-from prviz.files.tables import Layout
+from prviz.files.tables import Layout, Reading
 
 
 def layout_of(document: Document) -> Layout | None:
@@ -11,6 +14,15 @@ def layout_of(document: Document) -> Layout | None:
 
 def with_layout(document: Document, layout: Layout | None) -> Document:
     return document.but(columns=layout)
+
+
+def with_reading(document: Document, reading: Reading) -> Document:
+    """How its samples were read, and what a split column set apart from them."""
+    document = with_layout(document, reading.layout)
+    if reading.test is None or reading.validation is None:
+        return document
+    scheme = Scheme("test-file").with_uses(np.where(reading.validation, Use.VALIDATION, Use.TRAINING))
+    return document.but(test=reading.test, scheme=scheme)
 
 
 def leak_notes(document: Document) -> list[str]:

@@ -33,6 +33,7 @@ class Reading:
     layout: Layout
     named_by_origin: bool  # the classes are named after files or variables, not by anything written in them
     test: Samples | None = None  # the rows that a split sets apart, indexed by the classes of `samples`
+    validation: Bools | None = None  # which of `samples` that split keeps for validation
     doubt: str = ""  # which other columns could be the label; one of the notes starts with it
 
 
@@ -86,8 +87,9 @@ def read_columns(
 
     points = _values(source, features, training)
     check_widest_range(points)
+    validation = split.is_validation[training] if split else np.zeros(len(points), dtype=bool)
     if recipe.project:
-        projection = _fitted(recipe.project, points, labels)
+        projection = _fitted(recipe.project, points[~validation], labels[~validation])
     names, drawn = _feature_names(source, features), (0, 1)
     if projection:
         points, names = projection.apply(points), projection.names
@@ -120,6 +122,7 @@ def read_columns(
         layout=_layout(source, features, columns.label, projection),
         named_by_origin=label is not None and label.role is Role.ORIGIN and label.heading != "block",
         test=test,
+        validation=validation if split else None,
     )
 
 

@@ -18,10 +18,13 @@ def samples_as_text(samples: Samples) -> str:
 
 
 def rows_as_csv(rows: Iterable[Sequence[str | float]]) -> bytes:
-    cells = (
-        [_quoted(heading_cell(c)) if isinstance(c, str) else repr(float(c)) for c in row] for row in rows
-    )
-    return "".join(",".join(row) + "\r\n" for row in cells).encode("utf-8-sig")
+    return "".join(",".join(map(_cell, row)) + "\r\n" for row in rows).encode("utf-8-sig")
+
+
+def _cell(value: str | float) -> str:
+    if isinstance(value, str):
+        return _quoted(heading_cell(value)) if value else ""
+    return str(value) if isinstance(value, int) else repr(float(value))
 
 
 def _table(samples: Samples, separator: str, line_end: str) -> str:

@@ -8,9 +8,11 @@ from PySide6.QtGui import QGuiApplication
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import counted
 from prviz.core.data.samples import UNLABELLED, subset
+from prviz.core.evaluation.schemes import Use
 from prviz.document.sample_edits import (
     add_samples,
     append_samples,
+    mark_samples,
     matching_features,
     relabel_samples,
     remove_samples,
@@ -109,6 +111,12 @@ class EditCommands:
         self._session.cancel()
         rows = self._session.selection
         self._session.apply("Relabel Samples", lambda document: relabel_samples(document, rows, label))
+        self._session.select(NO_ROWS)
+
+    def mark(self, use: Use) -> None:
+        self._session.cancel()
+        rows = self._session.selection
+        self._session.apply(f"Mark as {use.name.title()}", lambda document: mark_samples(document, rows, use))
         self._session.select(NO_ROWS)
 
     def clear_samples(self) -> None:

@@ -8,6 +8,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu
 
 from prviz.core.data.generators import GENERATORS
+from prviz.core.evaluation.schemes import Use
 from prviz.document.document import Mode
 from prviz.files.examples import list_examples
 from prviz.gui.appearance.theme import theme
@@ -203,6 +204,16 @@ def command_table(
             blocked=cannot_relabel,
         ),
         Command("unlabel", "Make Selection Unlabelled", edits.relabel, ["0"], blocked=cannot_relabel),
+        None,
+        *(
+            Command(
+                f"mark {use.name}",
+                f"Mark as {use.name.title()}",
+                partial(edits.mark, use),
+                blocked=cannot_relabel,
+            )
+            for use in reversed(Use)
+        ),
     ]
     tools_menu: Entries = [
         *map(tool, TOOLS),

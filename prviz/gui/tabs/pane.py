@@ -15,6 +15,7 @@ from prviz.gui.tabs.evaluate import EvaluateTab
 from prviz.gui.tabs.experiments import ExperimentsTab
 from prviz.gui.tabs.explain import ExplainTab
 from prviz.gui.tabs.model import ModelTab
+from prviz.gui.tabs.results import ResultsTab
 from prviz.gui.tabs.samples import SamplesTab
 from prviz.gui.tabs.section import SectionTab
 from prviz.gui.tabs.surface import SurfaceTab
@@ -32,6 +33,7 @@ PAGES: dict[str, type[Tab]] = {
     "section": SectionTab,
     "surface": SurfaceTab,
     "evaluate": EvaluateTab,
+    "results": ResultsTab,
     "truth": TrueErrorsTab,
     "experiments": ExperimentsTab,
     "clusters": ClustersTab,
@@ -54,7 +56,9 @@ TABS = (
         ("model", "section", "surface"),
     ),
     TabGroup(
-        "Errors", "Confusion matrix, ROC, true errors and experiments", ("evaluate", "truth", "experiments")
+        "Errors",
+        "Confusion matrix, results table, ROC, true errors and experiments",
+        ("evaluate", "results", "truth", "experiments"),
     ),
     TabGroup("Clusters", "The run in numbers, and the choice of k", ("clusters", "study")),
 )
@@ -70,7 +74,11 @@ class Pane(QWidget):
     def __init__(self, canvas: Canvas, live_errors: LiveErrors) -> None:
         super().__init__()
         self._canvas = canvas
-        self._extra_arguments = {"truth": (live_errors,), "evaluate": (self.test_file_wanted.emit,)}
+        self._extra_arguments = {
+            "truth": (live_errors,),
+            "evaluate": (self.test_file_wanted.emit,),
+            "results": (self.test_file_wanted.emit,),
+        }
         self.pages: dict[str, Tab] = {}
         self.opened: str | None = None
         self._last = {tab: tab.pages[0] for tab in TABS}

@@ -64,7 +64,7 @@ class Tab(Panel):
             report.setMinimumHeight(7 * self.fontMetrics().lineSpacing())
             self.work.overdue.connect(lambda: report.show_blocks([Sentence("Computing…")]))
         if chart:
-            tools.append(chart.export)
+            tools += [chart.numbers, chart.export]
         body: Sequence[Item] = items
         if report and chart:
             cut = min(items.index(report), items.index(chart)) + 1

@@ -5,9 +5,13 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget
 
+from prviz.core.basics.wording import number
 from prviz.figures.figure import Figure
+from prviz.figures.numbers import figure_numbers
 from prviz.gui.widgets.basics import button, describe, label
 from prviz.gui.widgets.figure_view import FigureView
+from prviz.gui.widgets.pasting import copy_table
+from prviz.reports.blocks import Math, Table
 
 
 class Chart(QStackedWidget):
@@ -22,16 +26,26 @@ class Chart(QStackedWidget):
         self.addWidget(self.message)
         self.addWidget(self.view)
         self.export = button("Export…", "", lambda: export(self.view.figure), "export")
+        self.numbers = button("Numbers", "Copy the numbers of this chart", self._copy_numbers, "copy")
         self.show_message("")
 
     def show_figure(self, figure: Figure, draft: int = 0) -> None:
         self.setCurrentWidget(self.view)
         self.view.present(figure, draft)
         self.export.setEnabled(True)
+        self.numbers.setEnabled(bool(figure.series))
         describe(self.export, "Export the chart", "Save or copy this chart")
 
     def show_message(self, text: str) -> None:
         self.message.setText(text)
         self.setCurrentWidget(self.message)
         self.export.setEnabled(False)
+        self.numbers.setEnabled(False)
         describe(self.export, "Export the chart", "There is no chart yet")
+
+    def _copy_numbers(self) -> None:
+        header, *rows = (
+            [cell if isinstance(cell, str) else Math(number(cell, 15)) for cell in row]
+            for row in figure_numbers(self.view.figure)
+        )
+        copy_table(Table(header, rows))

@@ -4,13 +4,33 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QGuiApplication
+
 from prviz.files.tables.names import label_cell
 from prviz.reports.blocks import Block, Cell, Formula, Heading, Math, Piece, Sentence, Table
+from prviz.reports.rendering import as_html, as_tabbed_text, as_text
 
 # A number and then a word, as in “-1 against 1”, is no formula.
 _STARTS_FORMULA = re.compile(r"\s*[=+@-](?![0-9.]+ [a-z])")
 _STARTS_CELL = re.compile(r"[\t\r\n]")
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?(e[+-]?[0-9]+)?")
+
+
+def pasteable(blocks: Sequence[Block]) -> QMimeData:
+    content, guarded = QMimeData(), for_pasting(blocks)
+    content.setText(as_text(guarded))
+    content.setHtml(as_html(guarded))
+    return content
+
+
+def copy_table(table: Table) -> None:
+    """With tabs between the cells of its plain text, so that it stays a table wherever it is pasted."""
+    content, (guarded,) = QMimeData(), for_pasting([table])
+    assert isinstance(guarded, Table)
+    content.setText(as_tabbed_text(guarded))
+    content.setHtml(as_html([guarded]))
+    QGuiApplication.clipboard().setMimeData(content)
 
 
 def for_pasting(blocks: Sequence[Block]) -> list[Block]:

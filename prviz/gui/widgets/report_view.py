@@ -15,9 +15,9 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from prviz.gui.appearance.theme import theme
-from prviz.gui.widgets.pasting import for_pasting, inert
+from prviz.gui.widgets.pasting import inert, pasteable
 from prviz.reports.blocks import Block
-from prviz.reports.rendering import as_html, as_latex, as_text, wrapped
+from prviz.reports.rendering import as_html, as_latex, wrapped
 from prviz.reports.shortening import shortened
 
 
@@ -37,7 +37,7 @@ class ReportView(QTextBrowser):
         self._render()
 
     def copy_text(self) -> None:
-        QGuiApplication.clipboard().setMimeData(self._everything())
+        QGuiApplication.clipboard().setMimeData(pasteable(self.blocks))
 
     def copy_latex(self) -> None:
         QGuiApplication.clipboard().setText(as_latex(self.blocks))
@@ -46,7 +46,7 @@ class ReportView(QTextBrowser):
         """Ctrl+C copies from the screen, so its names too must be made whole and guarded."""
         selected = self.textCursor()
         if selected.selectionEnd() - selected.selectionStart() == self.document().characterCount() - 1:
-            return self._everything()
+            return pasteable(self.blocks)
         selection = QTextDocument()
         QTextCursor(selection).insertFragment(selected.selection())
         for number in range(selection.blockCount()):
@@ -67,12 +67,6 @@ class ReportView(QTextBrowser):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._render()
-
-    def _everything(self) -> QMimeData:
-        content, blocks = QMimeData(), for_pasting(self.blocks)
-        content.setText(as_text(blocks))
-        content.setHtml(as_html(blocks))
-        return content
 
     def _whole_text(self, paragraph: QTextBlock) -> str:
         shown = paragraph.text().replace("\xa0", " ")  # how Qt keeps a cell from wrapping

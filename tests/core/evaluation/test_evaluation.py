@@ -17,7 +17,6 @@ from prviz.core.evaluation.evaluate import evaluate
 from prviz.core.evaluation.roc import roc
 from prviz.core.evaluation.schemes import Scheme
 from prviz.core.evaluation.splits import held_out, split
-from prviz.core.evaluation.sweep import sweep
 
 TRAINING = Scheme("training")
 
@@ -102,7 +101,7 @@ def test_a_test_file_is_matched_by_name():
 @pytest.mark.parametrize(
     ("scheme", "message"),
     [
-        (Scheme("hold-out"), "1 has 1 sample, too few for holding out 25%"),
+        (Scheme("hold-out"), "1 has 1 sample, too few for a training share of 75%"),
         (Scheme("k-fold"), "too few for 5 folds"),
         (Scheme("leave-one-out"), "too few for leave-one-out"),
         (Scheme("test-file"), "no test file"),
@@ -125,14 +124,3 @@ def test_roc_ranks_samples_whose_posteriors_have_saturated(classifier):
 def test_roc_needs_both_sides():
     with pytest.raises(PrvizError, match="another class"):
         roc(evaluate(blobs(5), "gaussian", {}, TRAINING), 0)
-
-
-@pytest.mark.parametrize("classifier", ["gaussian", "parzen", "mixture"])
-def test_a_sweep_grows_by_one_value_at_a_time(classifier):
-    samples, scheme = blobs(8, 5), Scheme("hold-out")
-    results = list(sweep(samples, classifier, {}, scheme))
-    last, rest = results[-1], subset(samples, np.delete(np.arange(13), held_out(samples, scheme).test))
-    options = {last.option.name: last.values[2]}
-    assert [len(result.errors) for result in results] == list(range(1, len(last.values) + 1))
-    assert last.errors[2] == evaluate(samples, classifier, options, scheme).confusion.error_rate
-    assert last.training_errors[2] == evaluate(rest, classifier, options, TRAINING).confusion.error_rate

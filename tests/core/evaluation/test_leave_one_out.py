@@ -9,7 +9,6 @@ from prviz.core.data.samples import Samples, subset
 from prviz.core.densities.covariance import MODES
 from prviz.core.evaluation.evaluate import evaluate, left_out_rules
 from prviz.core.evaluation.schemes import Scheme
-from prviz.core.evaluation.sweep import sweep
 
 LEAVE_ONE_OUT = Scheme("leave-one-out")
 RULES = [{}, {"priors": [0.5, 0.2, 0.3], "loss": [[0, 1, 4], [2, 0, 1], [1, 3, 0]], "reject": 0.9}]
@@ -84,13 +83,3 @@ def test_ordinary_samples_need_no_refit(classifier, options):
     model = fit(awkward("smooth", 500), classifier, **options)
     verdicts = model.scorer.leave_one_out(left_out_rules(model, options))
     assert sum(len(verdict.rows) for verdict in verdicts) >= 498
-
-
-@pytest.mark.parametrize("scheme", [LEAVE_ONE_OUT, Scheme("k-fold", folds=3)])
-@pytest.mark.parametrize("kind", ["ties", "duplicates", "outlier"])
-def test_every_k_at_once_equals_each_k_alone(kind, scheme):
-    samples, options = awkward(kind), {"metric": "standardised", "weights": "distance", **RULES[1]}
-    (result,) = sweep(samples, "knn", options, scheme, values=[1, 2, 7, 20])
-    for errors, judged_by in [(result.errors, scheme), (result.training_errors, Scheme("training"))]:
-        alone = [evaluate(samples, "knn", {**options, "k": k}, judged_by) for k in result.values]
-        assert list(errors) == [each.confusion.error_rate for each in alone]

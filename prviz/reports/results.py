@@ -1,0 +1,171 @@
+"""The results table in words and numbers."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+from prviz.core.basics.wording import counted, name_list, number
+from prviz.core.evaluation.confusion import Confusion
+from prviz.document.results import Results, Row
+from prviz.reports.blocks import Block, Sentence, Table
+from prviz.reports.evaluation import confusion_report, error_phrase
+
+FIRST_HEADING = "Classifier"
+
+
+class Column(NamedTuple):
+    """A value of None, or NaN, is unknown."""
+
+    heading: str
+    tip: str
+    values: list[float | None]
+    form: Callable[[float], str] = "{:.4f}".format
+
+    def text(self, row: int) -> str:
+        value = self.values[row]
+        return "–" if value is None or math.isnan(value) else self.form(value)
+
+
+def result_columns(results: Results) -> list[Column]:
+    """Those that have something to say."""
+    rows, scheme = results.rows, results.document.scheme
+    columns: list[Column] = []
+
+    def counted_column(heading: str, tip: str, part: str, measure: Callable[[Confusion, Row], float]) -> None:
+        values = [None if (counts := getattr(row, part)) is None else measure(counts, row) for row in rows]
+        whole = all(isinstance(value, int | None) for value in values)
+        columns.append(Column(heading, tip, values, str) if whole else Column(heading, tip, values))
+
+    def accuracy(heading: str, tip: str, part: str) -> None:
+        counted_column(heading, tip, part, lambda counts, _: counts.accuracy)
+
+    def risk(counts: Confusion, row: Row) -> float:
+        assert row.rule is not None
+        return counts.risk(row.rule)
+
+    has_costs = any(row.method.pin.loss is not None or row.method.pin.reject is not None for row in rows)
+    validation = "Cross-validation" if results.folds else "Validation"
+    counted_column("Errors", f"Samples misclassified {scheme.where}", "judged", lambda c, _: c.errors)
+    if any(row.method.pin.reject is not None for row in rows):
+        counted_column("Rejected", "Neither right nor wrong", "judged", lambda c, _: int(c.rejected.sum()))
+    accuracy("Accuracy", f"The share decided rightly {scheme.where}", "judged")
+    tip = "The standard deviation of the folds' error rates, with folds − 1 below the line"
+    columns.append(Column("SD over folds", tip, [row.spread for row in rows]))
+    accuracy(f"{validation} accuracy", "The best is chosen by it", "validation")
+    accuracy("Accuracy fitted on all", "On the same samples, when every one of them is fitted", "on_all")
+    if has_costs:
+        counted_column("Risk", "The mean loss, under the row's own loss and reject cost", "judged", risk)
+        counted_column(f"{validation} risk", "The mean loss on the validation samples", "validation", risk)
+    columns += _true_columns(results, has_costs)
+    columns += _class_columns(results)
+    means = "the mean over the classes. A class that is never decided counts as 0"
+    counted_column("Precision", f"Precision: {means}", "judged", lambda counts, _: counts.mean_precision)
+    counted_column("Recall", "Recall: the mean over the classes", "judged", lambda c, _: c.mean_recall)
+    counted_column("F", f"F-measure: {means}", "judged", lambda counts, _: counts.mean_f_measure)
+    if scheme.kind != "training":
+        accuracy("Training accuracy", "On the samples that were fitted", "training")
+    columns += [
+        Column("Parameters", "How many numbers were fitted", [row.parameters for row in rows], str),
+        Column("Seconds", "To fit and to judge", [row.seconds for row in rows], lambda time: number(time, 2)),
+    ]
+    return [column for column in columns if any(value is not None for value in column.values)]
+
+
+def _true_columns(results: Results, has_costs: bool) -> list[Column]:
+    errors = [row.truth.error if row.truth else None for row in results.rows]
+    columns = [Column("True error", "Integrated over the true densities", errors)]
+    if has_costs:
+        risks = [row.truth.risk(row.rule) if row.truth and row.rule else None for row in results.rows]
+        columns.append(Column("True risk", "The expected loss under the true densities", risks))
+    return columns
+
+
+def _class_columns(results: Results) -> list[Column]:
+    first = next((row for row in results.rows if row.judged), None)
+    if first is None or first.judged is None:
+        return []
+    return [
+        Column(
+            f"Accuracy of {name}",
+            f"The share of the {counted(int(first.judged.sizes[index]), 'sample')} of {name} decided rightly",
+            [float(row.judged.recall[index]) if row.judged else None for row in results.rows],
+        )
+        for index, name in enumerate(first.classes)
+        if first.judged.sizes[index]
+    ]
+
+
+def results_caption(results: Results) -> str:
+    """What the table was counted on."""
+    scheme = results.document.scheme
+    judged = next((row.judged for row in results.rows if row.judged), None)
+    if judged is None:
+        return "Under the true densities." if results.document.truth else ""
+    return f"{scheme.title}, on {counted(judged.total, 'sample')}."
+
+
+def best_sentence(results: Results) -> str:
+    if not (best := results.best):
+        return ""
+    row, scheme, names = results.rows[best[0]], results.document.scheme, results.names
+    winners = name_list([names[index] for index in best], 3)
+    measure = "risk" if results.by_risk else "accuracy"
+    if row.validation and row.judged:
+        chosen = f"Best by {'cross-validation' if results.folds else 'validation'} {measure}: {winners}."
+        whose = f" of {names[best[0]]}" if len(best) > 1 else ""
+        return f"{chosen} {scheme.name}{whose}: {error_phrase(row.judged)}."
+    caution = ""
+    if row.judged and scheme.kind == "training":
+        caution = " Training error flatters: judge on other samples."
+    elif row.judged and scheme.tests_apart:
+        caution = " Choosing by the test flatters it: choose on validation samples."
+    return f"Best by {measure}: {winners}.{caution}"
+
+
+def problems(results: Results) -> list[str]:
+    return [
+        f"{name}: {row.problem}"
+        for name, row in zip(results.names, results.rows, strict=False)
+        if row.problem
+    ]
+
+
+def results_table(results: Results) -> Table:
+    columns, best = result_columns(results), results.best
+    header = [FIRST_HEADING, *(column.heading for column in columns)]
+    rows = [
+        [name, *(column.text(index) for column in columns)]
+        for index, name in enumerate(results.names[: len(results.rows)])
+    ]
+    if best:
+        header.append("Best")
+        rows = [[*row, "yes" if index in best else ""] for index, row in enumerate(rows)]
+    return Table(header, rows, frozenset((row, column) for row in best for column in range(len(header))))
+
+
+def results_report(results: Results) -> list[Block]:
+    closing = [best_sentence(results), *problems(results)]
+    return [Sentence(results_caption(results)), results_table(results), *map(Sentence, filter(None, closing))]
+
+
+def results_numbers(results: Results) -> list[list[str | float]]:
+    """The table with every digit, for a CSV file."""
+    columns, best = result_columns(results), results.best
+    table: list[list[str | float]] = [[FIRST_HEADING, *(column.heading for column in columns), "Best"]]
+    for index, name in enumerate(results.names[: len(results.rows)]):
+        values = [column.values[index] for column in columns]
+        known = ["" if value is None or math.isnan(value) else value for value in values]
+        table.append([name, *known, "yes" if index in best else ""])
+    return table
+
+
+def row_report(results: Results, index: int) -> list[Block]:
+    """The confusion matrix of one row."""
+    row, name = results.rows[index], results.names[index]
+    if row.judged is None or row.rule is None:
+        return [Sentence(f"{name}: {row.problem or 'There are no samples to count on.'}")]
+    title = f"{name}. {results.document.scheme.name}"
+    return [
+        *confusion_report(title, row.judged, row.classes, row.rule, linked=False),
+        *map(Sentence, row.notes),
+    ]
