@@ -2,11 +2,15 @@
 
 from prviz.core.classifiers.dot_product import DOT_PRODUCT
 from prviz.core.classifiers.estimator import OWN
+from prviz.core.classifiers.fisher import FISHER
 from prviz.core.classifiers.gaussian import GAUSSIAN, MAHALANOBIS, NEAREST_MEAN
 from prviz.core.classifiers.knn import KNN
+from prviz.core.classifiers.least_squares import LEAST_SQUARES
+from prviz.core.classifiers.logistic import LOGISTIC
 from prviz.core.classifiers.mixture import MIXTURE
 from prviz.core.classifiers.network import NETWORK
 from prviz.core.classifiers.parzen import PARZEN
+from prviz.core.classifiers.perceptron import PERCEPTRON
 from prviz.core.classifiers.svm import SVM
 from prviz.core.classifiers.tree import TREE
 from prviz.core.models.classifier import Classifier
@@ -14,11 +18,15 @@ from prviz.core.models.model import Model
 from prviz.core.plane.slicing import Plane
 from prviz.presenters.dot_product import DotProductPresenter
 from prviz.presenters.estimator import EstimatorPresenter
+from prviz.presenters.fisher import FisherPresenter
 from prviz.presenters.gaussian import GaussianPresenter, MahalanobisPresenter, NearestMeanPresenter
 from prviz.presenters.knn import NeighbourPresenter
+from prviz.presenters.least_squares import LeastSquaresPresenter
+from prviz.presenters.logistic import LogisticPresenter
 from prviz.presenters.mixture import MixturePresenter
 from prviz.presenters.network import NetworkPresenter
 from prviz.presenters.parzen import ParzenPresenter
+from prviz.presenters.perceptron import PerceptronPresenter
 from prviz.presenters.presenter import Presenter
 from prviz.presenters.svm import SvmPresenter
 from prviz.presenters.tree import TreePresenter
@@ -31,6 +39,10 @@ PRESENTERS: dict[str, type[Presenter]] = {
     KNN.name: NeighbourPresenter,
     MIXTURE.name: MixturePresenter,
     PARZEN.name: ParzenPresenter,
+    PERCEPTRON.name: PerceptronPresenter,
+    LEAST_SQUARES.name: LeastSquaresPresenter,
+    FISHER.name: FisherPresenter,
+    LOGISTIC.name: LogisticPresenter,
     SVM.name: SvmPresenter,
     TREE.name: TreePresenter,
     NETWORK.name: NetworkPresenter,

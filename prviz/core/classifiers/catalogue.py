@@ -5,11 +5,15 @@ from contextlib import contextmanager
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.classifiers.dot_product import DOT_PRODUCT
+from prviz.core.classifiers.fisher import FISHER
 from prviz.core.classifiers.gaussian import GAUSSIAN, MAHALANOBIS, NEAREST_MEAN
 from prviz.core.classifiers.knn import KNN
+from prviz.core.classifiers.least_squares import LEAST_SQUARES
+from prviz.core.classifiers.logistic import LOGISTIC
 from prviz.core.classifiers.mixture import MIXTURE
 from prviz.core.classifiers.network import NETWORK
 from prviz.core.classifiers.parzen import PARZEN
+from prviz.core.classifiers.perceptron import PERCEPTRON
 from prviz.core.classifiers.svm import SVM
 from prviz.core.classifiers.tree import TREE
 from prviz.core.models.classifier import Classifier
@@ -17,7 +21,7 @@ from prviz.core.models.classifier import Classifier
 GROUPS: dict[str, tuple[Classifier, ...]] = {
     "Densities": (GAUSSIAN, MIXTURE, PARZEN),
     "Distances": (KNN, MAHALANOBIS, NEAREST_MEAN, DOT_PRODUCT),
-    "Linear discriminants": (),
+    "Linear discriminants": (PERCEPTRON, LEAST_SQUARES, FISHER, LOGISTIC),
     "Other boundaries": (SVM, TREE, NETWORK),
 }
 CLASSIFIERS = {classifier.name: classifier for group in GROUPS.values() for classifier in group}

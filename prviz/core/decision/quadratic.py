@@ -15,7 +15,7 @@ Terms = tuple[Floats, Floats, Floats]
 class Quadratic(Discriminants):
     """g_i(x) = u'W_i u + w_i'u + w_i0 with u = x - `centre`, which keeps the digits of distant data.
 
-    `sizes` are the terms as they would be if nothing in them had cancelled. Rounding is in proportion to them.
+    `sizes` are the terms as they would be if nothing in them had cancelled. They bound the rounding.
     """
 
     def __init__(

@@ -33,7 +33,7 @@ _LEAST_POSTERIOR = 1e-250
 class Model:
     """What `prviz.fit` returns.
 
-    Public: `predict`, `posteriors`, `regions`, `boundary`, `thresholds` and `notes`.
+    Public: `predict`, `posteriors`, `regions`, `boundary`, `thresholds`, `steps` and `notes`.
     """
 
     samples: Samples
@@ -143,6 +143,16 @@ class Model:
     @property
     def training(self) -> Training[Scorer] | None:
         return (self.original or self).scorer.training
+
+    @property
+    def steps(self) -> Floats:
+        """The perceptron's weights with the bias last: the start, and then those after each update.
+
+        They are (s, K) for two classes, and otherwise (s, M, K), for the classes that have samples.
+        """
+        if (weights := self.training.weights() if self.training else None) is None:
+            raise PrvizError("Only a perceptron that has samples of two classes or more has steps.")
+        return weights
 
     def at_step(self, step: int | None) -> "Model":
         """As it was during its training."""

@@ -5,6 +5,8 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
+from prviz.core.basics.arrays import Floats
+
 _Scorer = TypeVar("_Scorer", covariant=True)
 _MOST_PLAYED = 300
 
@@ -21,6 +23,10 @@ class Training(ABC, Generic[_Scorer]):
     @abstractmethod
     def caption(self, step: int) -> str:
         """A few words with no full stop, such as "Epoch 3 of 200", for any step. It must be quick."""
+
+    def weights(self) -> Floats | None:
+        """Those of every step, if they are one array."""
+        return None
 
 
 def played_steps(last: int) -> list[int]:

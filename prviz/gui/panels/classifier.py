@@ -74,7 +74,8 @@ class ClassifierPanel(Panel):
             self._layout.insertWidget(1, self._pages[method.classifier])
         for name, page in self._pages.items():
             page.setVisible(name == method.classifier and not by_truth and bool(method.values))
-        if any(method.values[option.name] != option.default for option in method.kind.options[1:]):
+        changed = any(method.values[option.name] != option.default for option in method.kind.options[1:])
+        if changed and method.classifier in self._rare:
             self._rare[method.classifier].unfold()
         for name, value in method.values.items():
             self.controls[method.classifier][name].show_value(value, space_of(document).seen)
@@ -93,9 +94,9 @@ class ClassifierPanel(Panel):
         show_text(self._hint, "A threshold was moved by hand, and decides instead." if moved else hint)
 
     def _page(self, classifier: str) -> QWidget:
-        """A classifier's first option is the one that matters most. The others are folded."""
+        """A classifier's first option matters most. The others are folded, if that saves room."""
         controls = list(self.controls[classifier].values())
-        if len(controls) < 2:
+        if len(controls) <= 2:
             return group(*controls)
         self._rare[classifier] = Fold("More options", group(*controls[1:]), False, minor=True)
         return group(controls[0], self._rare[classifier])

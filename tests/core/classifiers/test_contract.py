@@ -103,7 +103,7 @@ def test_a_widened_density_gets_a_note(name, options):
     assert "widened" in notes_of(AWKWARD["one sample each"], name, options)
 
 
-@over([variant for variant in VARIANTS if variant[0] not in ("mixture", "network")])
+@over([variant for variant in VARIANTS if variant[0] not in ("mixture", "network", "perceptron", "logistic")])
 def test_healthy_samples_get_no_note_in_any_units(name, options):
     for case in ("near 1e-9", "offset by 1e9", "metres against nanometres"):
         assert notes_of(AWKWARD[case], name, options) == "", case
@@ -144,8 +144,14 @@ def test_loss_and_reject_follow_from_the_posteriors(name, options):
     assert -1 in check_picture(model) or name == "tree"  # its leaves are nearly pure
 
 
-# Under a linear or a polynomial kernel, the cost is in the units of the data.
-@over([variant for variant in VARIANTS if variant[0] != "dot-product" and "kernel" not in variant[1]])
+# Under a linear or a polynomial kernel, the cost is in the units of the data, as is a perceptron's step.
+@over(
+    [
+        variant
+        for variant in VARIANTS
+        if variant[0] not in ("dot-product", "perceptron") and "kernel" not in variant[1]
+    ]
+)
 def test_shifting_and_scaling_change_no_decision(name, options):
     for rows in (slice(None), slice(13, 28)):
         expected = fit(samples_of(POINTS[rows], LABELS[rows]), name, **options).predict(PROBES)
@@ -156,7 +162,7 @@ def test_shifting_and_scaling_change_no_decision(name, options):
             )
 
 
-@every_variant
+@over([variant for variant in VARIANTS if variant != ("perceptron", {})])
 def test_row_order_and_unlabelled_rows_do_not_matter(name, options):
     # Whole numbers make many distances tie.
     points, probes = np.round(POINTS * 2), np.round(PROBES * 2)

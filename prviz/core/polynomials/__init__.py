@@ -1,0 +1,1 @@
+"""What the linear discriminants share: weights on the monomials of the features."""
