@@ -32,7 +32,8 @@ _ENTRIES = (
 )
 _MARGIN_STEP = 3
 _MOST_LABELS = 12
-_NARROWEST_FOR_LABELS = 380
+# With fewer for each sample, labels would cover some.
+_PIXELS_FOR_LABELS = 3000
 _MOST_PAIRS = 10
 
 
@@ -106,7 +107,7 @@ class SvmPresenter(Presenter):
         )
         marks = SlowMarks([*margins, rings])
         named = is_free & view.contains(places)
-        if named.sum() <= _MOST_LABELS and resolution.width >= _NARROWEST_FOR_LABELS:
+        if named.sum() <= _MOST_LABELS and in_view * _PIXELS_FOR_LABELS <= resolution.width * resolution.height:
             steps = view.span / (resolution.width, resolution.height) * (size / 2 + 10)
             for place, own, is_named in zip(places, multipliers.values(), named, strict=True):
                 if is_named and len(own) <= 2:
