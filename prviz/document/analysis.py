@@ -131,6 +131,9 @@ def analyse(document: Document, previous: Analysis | None = None, draft: bool = 
         notes = (_EDITED_TRUTH, *notes)
     elif truth and _drawn_against_the_priors(space.seen):
         notes = (_OTHER_SHARES, *notes)
+    sweep = document.comparison.sweep
+    if sweep and document.comparison.show == "sweep" and len(compared) < len(sweep.values):
+        notes += (f"{len(compared)} of the {len(sweep.values)} values are drawn. The table has them all.",)
     notes = with_left_out_note(notes, document, training)
     bayes = bayes_model(truth, document.method.loss, document.method.reject) if truth else None
     height = 1.0

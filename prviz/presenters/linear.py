@@ -82,4 +82,4 @@ class LinearPresenter(Presenter):
 
 
 def pitch_of(resolution: Resolution) -> Floats:
-    return resolution.view.span / np.array([resolution.width, resolution.height])
+    return np.asarray(resolution.view.span / (resolution.width, resolution.height))

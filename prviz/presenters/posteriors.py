@@ -27,7 +27,7 @@ def posterior_contours(
         """Unlike a posterior, they are nearly straight between the nodes of a grid."""
         joint = scorer.scores(places)[live] + model.rule.log_factors[live, None]
         others = (np.delete(joint, row, axis=0) for row in range(len(live)))
-        return joint - np.array([_log_sum(each) for each in others])
+        return np.asarray(joint - np.array([_log_sum(each) for each in others]))
 
     levels = [np.log(posterior / (1 - posterior)) for posterior in _OPACITIES]
     for index, contours in zip(live, level_lines(log_odds, levels, resolution), strict=True):

@@ -107,7 +107,10 @@ class SvmPresenter(Presenter):
         )
         marks = SlowMarks([*margins, rings])
         named = is_free & view.contains(places)
-        if named.sum() <= _MOST_LABELS and in_view * _PIXELS_FOR_LABELS <= resolution.width * resolution.height:
+        if (
+            named.sum() <= _MOST_LABELS
+            and in_view * _PIXELS_FOR_LABELS <= resolution.width * resolution.height
+        ):
             steps = view.span / (resolution.width, resolution.height) * (size / 2 + 10)
             for place, own, is_named in zip(places, multipliers.values(), named, strict=True):
                 if is_named and len(own) <= 2:

@@ -28,7 +28,8 @@ def roc_report(curves: Sequence[Curve], analysis: Analysis, positive: str) -> li
         *ratio_test_report(analysis.model),
         Sentence(
             f"False alarms are the share of the rest that is decided as {positive}, and misses the share of "
-            f"{positive} that is not, both at the operating point. At the equal error rate (EER) they are the same."
+            f"{positive} that is not, both at the operating point. "
+            "At the equal error rate (EER) they are the same."
         ),
     ]
     if not all(each.is_true for each in curves):

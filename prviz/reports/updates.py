@@ -18,7 +18,7 @@ def update_report(updates: Updates, step: int | None, numbers: Ints) -> list[Blo
     vectors = updates.vectors(steps)
     two_classes = vectors.shape[1] == 1
     if updates.update == "batch":
-        header: list[Cell] = ["Wrong", *(["Added", ("New ", Math("w"))] if two_classes else [])]
+        header: list[Cell] = ["Wrong", "Added", ("New ", Math("w"))] if two_classes else ["Wrong"]
     elif two_classes:
         header = ["Sample", Math("t a"), Math("t wᵀa"), ("New ", Math("w"))]
     else:

@@ -65,7 +65,7 @@ def score_steps(scorer: PolynomialScorer, names: list[str], point: Floats, class
     blocks: list[Block] = [formula(term(inputs_definition(names)), term("=", *column(inputs)))]
     for index in scorer.present[:1] if len(scorer.vectors) == 1 else classes:
         symbol = "g(x) = wᵀa" if len(scorer.vectors) == 1 else f"g_{index + 1}(x) = w_{index + 1}ᵀa"
-        about = [Topic("samples", index)]
+        about = [Topic("samples", each) for each in (scorer.present if len(scorer.vectors) == 1 else [index])]
         blocks.append(
             formula(
                 term(symbol, about=about),

@@ -26,7 +26,7 @@ def test_a_held_out_sample_is_not_fitted():
 
 
 def test_a_hold_out_that_cannot_be_made_is_a_note():
-    analysis = analyse(DOCUMENT.but(scheme=Scheme("hold-out", share=0.01)))
+    analysis = analyse(DOCUMENT.but(scheme=Scheme("hold-out", share=0.99)))
     assert len(analysis.model.samples) == 60
     assert "too few" in analysis.notes[0]
 

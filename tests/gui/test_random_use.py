@@ -71,7 +71,8 @@ class Monkey:
     def choice(self):
         if (menu := self.control(QComboBox)) and menu.count():
             index = int(self.random.integers(menu.count()))
-            if menu.itemData(index) not in ("test-file", "chosen"):
+            offered = menu.model().item(index).isEnabled()
+            if offered and menu.itemData(index) not in ("test-file", "chosen"):
                 menu.setCurrentIndex(index)
                 menu.activated.emit(index)
 

@@ -81,7 +81,7 @@ def test_pinning_the_bayes_rule_pins_that_rule_until_the_truth_goes(user):
 
     user.click("Densities")
     user.click("Remove densities")
-    assert user.document.comparison.pinned == ()
+    assert user.document.comparison.pinned == (Method(),)
     assert len(user.canvas.viewports) == 1
 
 

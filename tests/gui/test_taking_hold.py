@@ -82,7 +82,7 @@ def test_a_pinned_point_goes_to_a_sample_that_is_clicked(user):
 def test_the_headline_says_what_it_was_counted_on_and_changes_that(drawn):
     samples, headline = drawn.document.samples, drawn.window.headline
     assert drawn.headline.startswith("Training error")
-    headline.menu.setActiveAction(headline.menu.actions()[-1])
+    headline.menu.setActiveAction(next(each for each in headline.menu.actions() if "one-out" in each.text()))
     QTest.keyClick(headline.menu, Qt.Key.Key_Return)
     drawn.settle()
     rows = np.arange(len(samples))
@@ -111,9 +111,9 @@ def test_axis_limits_can_be_typed(drawn):
     assert drawn.canvas.visible_view.y1 == 2
 
 
-@pytest.mark.parametrize("name", ["Evaluation chart", "Confusion matrix"])
-def test_a_chart_or_a_table_fills_the_window_and_goes_back(drawn, name):
-    drawn.open("evaluate")
+@pytest.mark.parametrize(("page", "name"), [("roc", "ROC chart"), ("evaluate", "Confusion matrix")])
+def test_a_chart_or_a_table_fills_the_window_and_goes_back(drawn, page, name):
+    drawn.open(page)
     target, size = drawn.find(name), drawn.canvas.size()
     drawn.click(f"Enlarge: {name}")
     assert target.width() > 0.95 * drawn.window.width()
@@ -126,8 +126,9 @@ def test_a_chart_or_a_table_fills_the_window_and_goes_back(drawn, name):
 def test_a_long_hint_stays_clear_of_its_chart(user):
     user.window.resize(1366, 700)
     user.open_example("penguins")
-    assert "biases" in user.tab.hint.text()
-    assert user.tab.hint.geometry().top() > user.tab.chart.geometry().bottom()
+    user.open("roc")
+    assert "Untick the others" in user.tab.hint.text()
+    assert user.tab.hint.geometry().bottom() < user.tab.chart.geometry().top()
 
 
 def test_the_window_fits_960_by_540_and_the_canvas_keeps_half_of_it(drawn):

@@ -135,6 +135,7 @@ def test_choose_k_by_leave_one_out(user):
         guesses = cross_val_predict(KNeighborsClassifier(k), samples.points, samples.labels, cv=LeaveOneOut())
         return (guesses != samples.labels).sum()
 
+    user.click("Matrix")
     shown = int(
         re.search(rf"{k}-NN\. Leave-one-out error: \S+ \((\d+) of 60", user.read("Confusion matrix"))[1]
     )
@@ -150,7 +151,7 @@ def test_export_k_means_paths_and_four_dendrograms(user):
     paths = user.exports("paths.svg", Title="Paths")
     user.click("Export")
     user.open("study")
-    user.click("Dendrograms")
+    user.click("Linkages")
     trees = user.exports("trees.svg")
     user.click("Export the chart")
     assert {"Paths", "path", "Cluster 4"} <= set(re.findall(">([^<]+)</text>", paths.read_text("utf-8")))

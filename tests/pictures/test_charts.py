@@ -12,13 +12,13 @@ from tests.trees import TWO, assert_same_points
 
 
 def test_the_roc_curve_has_false_positives_across_and_true_positives_up(user, show):
-    show(*TWO.samples, tab="evaluate")
+    show(*TWO.samples, tab="roc")
     user.choose("Positive class", "elm")
-    drawing = drawing_on_screen(user.find("Evaluation chart"))
+    drawing = drawing_on_screen(user.find("ROC chart"))
     plot, positive = drawing.plot, TWO.names == "elm"
     scores = np.log(TWO.weighted_densities(TWO.points)) @ (-1, 1)
-    assert (plot.x.name, plot.y.name) == ("False positive rate", "True positive rate")
-    key = drawing.legend[f"elm against the rest: area {roc_auc_score(positive, scores):.4f}"]
+    assert (plot.x.name, plot.y.name) == ("False-alarm rate", "Hit rate of elm")
+    key = drawing.legend[f"Full (QDA): area {roc_auc_score(positive, scores):.3f}"]
     assert key.colour == LOOKS["elm"].colour
     (curve,) = plot.lines(key.pen)
     corners = np.column_stack(roc_curve(positive, scores, drop_intermediate=False)[:2])

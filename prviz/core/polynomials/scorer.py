@@ -14,7 +14,7 @@ from prviz.core.models.scorer import Scorer
 from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import Plane, axis_plane
 from prviz.core.polynomials.monomials import Monomials
-from prviz.core.tracers.polynomial import PlanePolynomials, polynomial_regions
+from prviz.core.polynomials.regions import PlanePolynomials, polynomial_regions
 
 _BATCH = 2**19
 

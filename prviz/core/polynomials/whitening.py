@@ -14,7 +14,7 @@ def whitening_basis(monomials: Monomials, rows: Floats) -> Floats:
     """
     triangle = rows[:0]
     for part in batches(len(rows), max(2 * len(monomials), 2**16 // len(monomials))):
-        triangle = np.linalg.qr(np.vstack([triangle, rows[part]]), mode="r")
+        triangle = np.asarray(np.linalg.qr(np.vstack([triangle, rows[part]]), mode="r"))
     # A long column must not make the others seem flat, but one of mere rounding must stay short.
     lengths = np.maximum(np.linalg.norm(triangle, axis=0), len(rows) ** 0.5)
     _, singular, directions = np.linalg.svd(triangle / lengths, full_matrices=False)

@@ -10,8 +10,10 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.basics.wording import number
 from prviz.core.plane.view import View, centred_view
 from prviz.figures.figure import LegendEntry, Plot, Series, Ticks
-from prviz.figures.marks import Areas, Fill, Lines, Mark, Marker, Scatter
+from prviz.figures.marks import INK, Areas, Fill, Lines, Mark, Marker, Scatter
 
+CURRENT = Marker(INK, "circle", 13, "hollow")
+"""Rings the value that is in use."""
 Scale = Literal["linear", "whole", "log"]
 _MOST_DOTS = 60
 

@@ -1,45 +1,25 @@
-"""Charts of how well a classifier does."""
+"""Charts of the experiments."""
 
 from dataclasses import replace
 from itertools import cycle
 
 import numpy as np
 
-from prviz.core.basics.arrays import Floats
 from prviz.core.basics.wording import counted
-from prviz.core.evaluation.roc import Roc
 from prviz.core.experiments.curves import Curves
 from prviz.core.experiments.features import FeatureCurves
-from prviz.core.plane.view import View
 from prviz.document.styles import COLOURS
 from prviz.figures.charts.curves import curve_plot, padded_range
-from prviz.figures.figure import Figure, LegendEntry, Plot, Series
-from prviz.figures.marks import DASHED, DOTTED, INK, MUTED, Lines, Mark, Marker, Scatter, Stroke
+from prviz.figures.figure import Figure, LegendEntry, Series
+from prviz.figures.marks import DASHED, DOTTED, INK, MUTED, Stroke
 from prviz.figures.notation import power_of_ten
 
-CURRENT = Marker(INK, "circle", 13, "hollow")
 _REFERENCE_DASHES = {
     "bayes": (8.0, 1.5),
     "limit": DASHED,
     "bound": (6.0, 1.5, 1.0, 1.5),
     "rule of thumb": DOTTED,
 }
-
-
-def roc_figure(curve: Roc, positive: str, colour: str) -> Figure:
-    name = f"{positive} against the rest: area {curve.area:.4f}"
-    if curve.biased_low and curve.area < 1:
-        name += ", biased low"
-    series = Series(name, curve.false_positive_rates, curve.true_positive_rates, Stroke(colour, 2))
-    marks: list[Mark] = [
-        Lines([np.array([[0.0, 0.0], [1.0, 1.0]])], Stroke(MUTED, 1, DOTTED)),
-        Lines([_thinned(np.column_stack([series.x, series.y]))], series.stroke),
-        Scatter(np.array([curve.operating_point]), [CURRENT]),
-    ]
-    plot = Plot(View(-0.02, 1.02, -0.02, 1.02), "False positive rate", "True positive rate", marks)
-    return Figure(
-        [plot], [LegendEntry(name, series.stroke), LegendEntry("operating point", CURRENT)], series=[series]
-    )
 
 
 def experiment_figure(curves: Curves) -> Figure:
@@ -85,9 +65,3 @@ def features_figure(curves: FeatureCurves) -> Figure:
     plot = replace(plot, y_ticks=[(power, power_of_ten(power)) for power in range(0, top + 1, top // 5 + 1)])
     numbers = [each._replace(name=f"Condition number, {each.name}", y=10**each.y) for each in series]
     return Figure([*errors.plots, plot], errors.legend, columns=1, series=[*errors.series, *numbers])
-
-
-def _thinned(path: Floats) -> Floats:
-    """Without the corners that lie within a five-thousandth of the one before."""
-    firsts = np.unique(np.floor(path.sum(axis=1) * 5000), return_index=True)[1]
-    return path.take(np.append(firsts, -1), axis=0)

@@ -8,8 +8,7 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.data.samples import Samples
 from prviz.core.plane.view import View
 from prviz.document.styles import COLOURS, ClassStyle
-from prviz.figures.charts.curves import curve_plot
-from prviz.figures.charts.errors import CURRENT
+from prviz.figures.charts.curves import CURRENT, curve_plot
 from prviz.figures.figure import Figure, LegendEntry, Plot, Series
 from prviz.figures.marks import GREY, Areas, Fill, Lines, Mark, Scatter, Stroke
 from prviz.figures.thresholds import THRESHOLD, uprights
@@ -41,7 +40,7 @@ def histogram_figure(
     samples: Samples, direction: Floats, threshold: float, styles: Sequence[ClassStyle]
 ) -> Figure:
     edges, counts = projected_counts(samples, direction, threshold)
-    present, top = np.flatnonzero(samples.counts), 1.08 * counts.max()
+    present, top = np.flatnonzero(samples.counts).tolist(), 1.08 * counts.max()
     marks: list[Mark] = []
     series, legend = [], []
     for index, path in zip(present, outlines(edges, counts[present]), strict=True):

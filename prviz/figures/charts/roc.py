@@ -8,7 +8,7 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.evaluation.roc import Roc
 from prviz.core.plane.view import View
 from prviz.document.roc_curves import Curve
-from prviz.figures.charts.errors import CURRENT
+from prviz.figures.charts.curves import CURRENT
 from prviz.figures.figure import Figure, LegendEntry, Plot, Series
 from prviz.figures.marks import DOTTED, MUTED, Lines, Mark, Marker, Scatter, Stroke
 

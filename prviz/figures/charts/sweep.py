@@ -8,11 +8,9 @@ from prviz.core.evaluation.confusion import Confusion
 from prviz.document.method import Sweep
 from prviz.document.results import Results
 from prviz.document.styles import COLOURS
-from prviz.figures.charts.curves import Scale, curve_plot, legend_of
+from prviz.figures.charts.curves import CURRENT, Scale, curve_plot, legend_of
 from prviz.figures.figure import Figure, LegendEntry, Series
-from prviz.figures.marks import DASHED, GREY, INK, Marker, Scatter, Stroke
-
-IN_USE = Marker(INK, "circle", 13, "hollow")
+from prviz.figures.marks import DASHED, GREY, INK, Scatter, Stroke
 
 
 def sweep_scale(sweep: Sweep) -> Scale:
@@ -61,8 +59,8 @@ def sweep_figure(results: Results, sweep: Sweep, in_use: int | None) -> Figure:
         at = order.tolist().index(in_use)
         if np.isfinite(judged.y[at]):
             place = np.log10(x[at]) if scale == "log" else x[at]
-            extras.append(Scatter(np.array([[place, judged.y[at]]]), [IN_USE]))
-            legend.append(LegendEntry("in use", IN_USE))
+            extras.append(Scatter(np.array([[place, judged.y[at]]]), [CURRENT]))
+            legend.append(LegendEntry("in use", CURRENT))
     title = "Mean ± standard deviation of the folds" if scheme.kind == "k-fold" else ""
     plot = curve_plot(series, sweep.varied.label, "Error", scale, extras=extras, title=title)
     return Figure([plot], legend, series=series)

@@ -4,8 +4,7 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.document.styles import COLOURS
-from prviz.figures.charts.curves import curve_plot
-from prviz.figures.charts.errors import CURRENT
+from prviz.figures.charts.curves import CURRENT, curve_plot
 from prviz.figures.figure import Figure, LegendEntry, Series
 from prviz.figures.marks import Scatter, Stroke
 

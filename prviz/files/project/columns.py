@@ -28,7 +28,9 @@ def with_reading(document: Document, reading: Reading) -> Document:
 def leak_notes(document: Document) -> list[str]:
     """Where only the projected samples were kept, a fold cannot learn the projection again."""
     layout = layout_of(document)
-    if layout is None or layout.projection is None or document.scheme.kind in ("training", "test-file"):
+    scheme = document.scheme
+    tests_elsewhere = scheme.kind == "test-file" and not scheme.validation
+    if layout is None or layout.projection is None or scheme.kind == "training" or tests_elsewhere:
         return []
     return [
         "The projection was learned from all these samples, so this error is too low. Import the table again."

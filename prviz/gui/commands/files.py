@@ -1,13 +1,13 @@
 """Opening, importing, saving and exporting."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import counted, name_list
 from prviz.core.data.samples import match_classes
-from prviz.core.evaluation.schemes import Scheme
 from prviz.document.analysis import Analysis, analyse, evaluate_for_rings
 from prviz.document.class_edits import replace_samples
 from prviz.document.document import Document, blank_document
@@ -22,8 +22,8 @@ from prviz.files.project import (
     open_project,
     read_test_samples,
     save_project,
-    with_layout,
 )
+from prviz.files.project.columns import with_reading
 from prviz.files.tables import SUFFIXES, Reading, Recipe, Source, extract, load_files, samples_as_csv
 from prviz.files.versions import FileVersion, changed_since, version_of
 from prviz.gui.appearance.theme import preferences
@@ -115,16 +115,14 @@ class FileCommands:
             dialog.deleteLater()
         if reading is None:
             return
-        samples, layout, had_samples = reading.samples, reading.layout, len(session.document.samples) > 0
+        samples, had_samples = reading.samples, len(session.document.samples) > 0
         if appends:
             more = matching_features(samples, session.document)
             session.apply("Append Samples", lambda document: append_samples(document, more))
         else:
-            document = with_layout(replace_samples(session.document, samples), layout)
+            document = with_reading(replace_samples(session.document, samples), reading)
             if len(samples.features) > 2:
                 document = document.but(viewpoint=document.viewpoint.but(sees="drawn"))
-            if reading.test is not None:
-                document = document.but(test=reading.test, scheme=Scheme("test-file"))
             if session.history.undo_label is None and not had_samples and session.path is None:
                 session.start(document, path.stem if path else session.name, saved=path is not None)
             else:
@@ -152,7 +150,7 @@ class FileCommands:
             self._workspace, "Reading the test samples…", partial(read_test_samples, paths, document)
         )
         match_classes(test, document.classes)  # refuses too many classes now, rather than when drawing
-        scheme = Scheme("test-file", document.scheme.share, document.scheme.folds, document.scheme.seed)
+        scheme = replace(document.scheme, kind="test-file")
         self._session.apply(
             "Open Test Samples", lambda current: current.but(test=test, scheme=scheme, mode="classify")
         )

@@ -10,7 +10,7 @@ from prviz.core.evaluation.schemes import FITTED, FOLDS, KIND, KINDS, SEED, SHAR
 from prviz.document.document import Document
 from prviz.gui.panels.panel import Panel
 from prviz.gui.state.session import Session
-from prviz.gui.widgets.basics import STRETCH, button, column, group, row
+from prviz.gui.widgets.basics import SPACING, STRETCH, button, column, group, row
 from prviz.gui.widgets.fields import Menu, NumberField, check_box
 
 
@@ -59,6 +59,7 @@ class SchemePanel(Panel):
             for names in (("training", "validation", "share"), ("fitted", "folds", "in_order", "seed"))
         )
         self._rows = group(row(*first, STRETCH)), group(row(*second, STRETCH))
+        self._parts["seed"].setContentsMargins(2 * SPACING, 0, 0, 0)
         column(row(KIND.label, self.kind, self.test_file), *self._rows, self.problem, into=self)
 
     def watched(self, document: Document) -> object:

@@ -16,6 +16,7 @@ from prviz.gui.tabs.experiments import ExperimentsTab
 from prviz.gui.tabs.explain import ExplainTab
 from prviz.gui.tabs.model import ModelTab
 from prviz.gui.tabs.results import ResultsTab
+from prviz.gui.tabs.roc import RocTab
 from prviz.gui.tabs.samples import SamplesTab
 from prviz.gui.tabs.section import SectionTab
 from prviz.gui.tabs.surface import SurfaceTab
@@ -34,6 +35,7 @@ PAGES: dict[str, type[Tab]] = {
     "surface": SurfaceTab,
     "evaluate": EvaluateTab,
     "results": ResultsTab,
+    "roc": RocTab,
     "truth": TrueErrorsTab,
     "experiments": ExperimentsTab,
     "clusters": ClustersTab,
@@ -58,7 +60,7 @@ TABS = (
     TabGroup(
         "Errors",
         "Confusion matrix, results table, ROC, true errors and experiments",
-        ("evaluate", "results", "truth", "experiments"),
+        ("evaluate", "results", "roc", "truth", "experiments"),
     ),
     TabGroup("Clusters", "The run in numbers, and the choice of k", ("clusters", "study")),
 )

@@ -49,13 +49,11 @@ class ResultsTab(Tab):
         )
         captions = {
             "curve": Caption("Curve", "The error against the values. Click it to take one"),
-            "matrix": Caption("Confusion matrix", "Of the chosen row"),
+            "matrix": Caption("Matrix", "The confusion matrix of the chosen row"),
         }
         self.details = Segments(captions, lambda _: self._show_details())
         self.copy = button("Copy", "Copy the table for Word or Excel", self._copy, "copy")
-        self.matrices = button(
-            "All matrices", "Copy the confusion matrix of every row", self._copy_matrices, "copy"
-        )
+        self.matrices = button("All matrices", "Copy the confusion matrix of every row", self._copy_matrices)
         self.latex = button("LaTeX", "Copy the table as LaTeX", self._copy_latex)
         self.save = button("Save…", "Save the table as CSV or LaTeX", lambda: None, "save")
         self.save.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -63,15 +61,13 @@ class ResultsTab(Tab):
         for suffix, kind in _FILES.items():
             menu.addAction(f"{kind}…", partial(guarded, self, partial(self._save, suffix)))
         parts = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=DIVIDER)
-        parts.addWidget(group(self.table, self.summary))
-        parts.addWidget(group(self.details, self.chart, self.report))
-        parts.setSizes([2000, 2000])
-        tools = row(
-            self.copy, self.latex, self.save, STRETCH, self.matrices, self.chart.numbers, self.chart.export
-        )
-        column(self.scheme, self.sweep, parts, self.work, tools, into=self, margin=8).setStretchFactor(
-            parts, 1
-        )
+        tools = row(self.copy, self.latex, self.save, self.matrices, STRETCH)
+        self._switch = group(row(self.details, self.chart.numbers, self.chart.export))
+        parts.addWidget(group(self.table, self.summary, tools))
+        parts.addWidget(group(self._switch, self.chart, self.report))
+        parts.setSizes([2400, 2000])
+        layout = column(self.scheme, self.sweep, parts, self.work, into=self, margin=8)
+        layout.setStretchFactor(parts, 1)
         self.chart.setMinimumHeight(170)
         for each in (self.table, self.report, self.chart.view):
             Enlarger(each)
@@ -118,11 +114,10 @@ class ResultsTab(Tab):
         results, chosen = self.results, self._chosen_row()
         sweep = results.document.comparison.sweep if results else None
         has_curve = sweep is not None and self.details.value == "curve"
-        self.details.setVisible(sweep is not None)
+        self._switch.setVisible(sweep is not None)
         for widget in (self.chart, self.chart.numbers, self.chart.export):
             widget.setVisible(has_curve)
-        for other in (self.report, self.matrices):
-            other.setVisible(not has_curve)
+        self.report.setVisible(not has_curve)
         if results and sweep and has_curve:
             self.chart.show_figure(sweep_figure(results, sweep, chosen))
         elif results and chosen is not None and chosen < len(results.rows):

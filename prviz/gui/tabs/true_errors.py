@@ -74,7 +74,7 @@ class TrueErrorsTab(Tab):
         self._show_chart(figure)
 
     def _show_chart(self, figure: Figure | None) -> None:
-        for widget in (self.chart, self.chart.export):
+        for widget in (self.chart, self.chart.numbers, self.chart.export):
             widget.setVisible(figure is not None)
         if figure:
             self.chart.show_figure(figure)
