@@ -2,18 +2,21 @@
 
 import os
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import check_size
+from prviz.core.classifiers.catalogue import offering
+from prviz.core.classifiers.estimator import Estimator, own_classifier
 from prviz.core.data.samples import Samples
+from prviz.core.models.classifier import Classifier
 from prviz.core.models.line_curves import curve_height
 from prviz.core.models.model import Model
 from prviz.core.plane.view import View
 from prviz.document.analysis import Analysis
-from prviz.document.document import document_of
+from prviz.document.document import blank_document, document_of
 from prviz.document.method import Method
 from prviz.document.truth_edits import adopt_truth
 from prviz.figures.figure import Figure
@@ -88,8 +91,12 @@ def export_figure(
         call_in_new_process(export)
 
 
-def show(samples: Samples | None = None) -> None:
-    """Open the window, and return when it is closed. An interrupt closes it, keeping unsaved work."""
+def show(samples: Samples | None = None, *, classifiers: Mapping[str, Estimator] | None = None) -> None:
+    """Open the window, and return when it is closed. An interrupt closes it, keeping unsaved work.
+
+    classifiers: objects with fit and predict, by the names that they are offered under. The first is chosen.
+    """
+    own = _own_classifiers({} if classifiers is None else classifiers)
     if samples is not None and not isinstance(samples, Samples):
         raise PrvizError("show needs Samples: make them with Samples.from_labels or read_samples.")
     if not _on_main_thread():
@@ -97,7 +104,16 @@ def show(samples: Samples | None = None) -> None:
     start_qt(needs_display=True)
     from prviz.gui.window.launch import run_window
 
-    run_window(None if samples is None else Project(document_of(samples)))
+    document = blank_document() if samples is None else document_of(samples)
+    with offering(own):
+        run_window(Project(document.but(method=Method(own[0].name)) if own else document))
+
+
+def _own_classifiers(estimators: object) -> list[Classifier]:
+    named = isinstance(estimators, Mapping) and all(isinstance(n, str) and n.strip() for n in estimators)
+    if not isinstance(estimators, Mapping) or not named:
+        raise PrvizError('Give each classifier a name, as in classifiers={"Mine": estimator}.')
+    return [own_classifier(estimator, name) for name, estimator in estimators.items()]
 
 
 def save_figure(figure: Figure, path: Path, size: tuple[int, int], transparent: bool = False) -> list[str]:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.progress import checkpoint
 from prviz.core.basics.wording import counted
+from prviz.core.decision.rule import Score
 from prviz.core.models.model import Model
 from prviz.reports.blocks import Block, Cell, Heading, Math, Piece, Sentence, Table, value
 from prviz.reports.formulas import column, equation, formula, matrix, term
@@ -28,6 +29,9 @@ def class_reports(model: Model, own_part: Callable[[int], list[Block]]) -> list[
     blocks: list[Block] = []
     for index in model.described:
         checkpoint()
+        own = own_part(index)
+        if not own and model.scorer.means is None and model.classifier.score is not Score.LIKELIHOOD:
+            continue  # nothing was fitted to this class alone
         blocks.append(Heading(model.samples.classes[index]))
         facts: list[Piece] = []
         if model.samples.counts.any():
@@ -38,7 +42,7 @@ def class_reports(model: Model, own_part: Callable[[int], list[Block]]) -> list[
             blocks.append(Sentence((*facts[:-1], ".")))
         if model.scorer.means is not None:
             blocks.append(formula(term(f"m_{index + 1} =", *column(model.scorer.means[index]))))
-        blocks += own_part(index)
+        blocks += own
     return blocks
 
 

@@ -11,9 +11,13 @@ from pathlib import Path
 import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
+from sklearn.linear_model import LogisticRegression, Perceptron, RidgeClassifier
 from sklearn.mixture import GaussianMixture
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KernelDensity, KNeighborsClassifier, NearestCentroid
+from sklearn.neural_network import MLPClassifier
+from sklearn.svm import SVC
+from sklearn.tree import DecisionTreeClassifier
 
 import prviz
 from prviz.core.plane.grid import Grid
@@ -34,6 +38,16 @@ GAUSSIAN_PEERS = {
     "shared-diagonal": LinearDiscriminantAnalysis,
     "shared-spherical": NearestCentroid,
 }
+# Title, prviz's name, the peer with the same settings, and the target, if there is one.
+DIRECT_PEERS = [
+    ("Perceptron, 1,000 epochs (Perceptron)", "perceptron", partial(Perceptron, tol=None), None),
+    ("Least squares (RidgeClassifier)", "least-squares", partial(RidgeClassifier, 0), None),
+    ("Fisher (LinearDiscriminantAnalysis)", "fisher", LinearDiscriminantAnalysis, None),
+    ("Logistic (LogisticRegression)", "logistic", partial(LogisticRegression, C=1e12), None),
+    ("SVM, Gaussian kernel (SVC)", "svm", SVC, 100),
+    ("Tree, depth 3 (DecisionTreeClassifier)", "tree", partial(DecisionTreeClassifier, max_depth=3), None),
+    ("Network, 200 epochs (MLPClassifier)", "network", partial(MLPClassifier, 8, "tanh", tol=0), None),
+]
 
 
 class DensityPerClass:
@@ -64,6 +78,8 @@ def rows():
     yield compare("Mixture, 2 components (GaussianMixture)", few, peer, 20, "mixture", components=2)
     peer = partial(DensityPerClass, partial(KernelDensity, bandwidth=0.5))
     yield compare("Parzen, bandwidth 0.5 (KernelDensity)", few, peer, 20, "parzen", bandwidth=0.5)
+    for title, name, peer, target in DIRECT_PEERS:
+        yield compare(title, few, peer, target, name)
     yield _kmeans_row()
 
 
@@ -99,7 +115,7 @@ def _compare(pixels, title, samples, peer, target, classifier, **options):
     ours, regions = best_time(partial(_regions, samples, classifier, **options), 0.5, 3)
     theirs, _ = best_time(lambda: peer().fit(samples.points, samples.labels).predict(pixels), 1.0, 2)
     wrong = np.count_nonzero(regions.ravel() != prviz.fit(samples, classifier, **options).predict(pixels))
-    return _result_row(title, ours, theirs, f"{target}x", wrong)
+    return _result_row(title, ours, theirs, f"{target}x" if target else "", wrong)
 
 
 def _kmeans_row():

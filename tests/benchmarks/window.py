@@ -22,6 +22,10 @@ GESTURES = {
     "Drag, 5-NN": KNN,
     "Drag, mixture": {"classifier": "mixture"},
     "Drag, Parzen": {"classifier": "parzen"},
+    **{
+        f"Drag, {name}": {"classifier": name}
+        for name in ("perceptron", "least-squares", "fisher", "logistic", "svm", "tree", "network")
+    },
     "Priors": {"gesture": "priors"},
     "k": {"gesture": "k", **KNN},
     "Pan": {"gesture": "pan"},

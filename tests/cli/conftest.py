@@ -1,3 +1,4 @@
+import shlex
 from typing import NamedTuple
 
 import pytest
@@ -28,11 +29,11 @@ def folder(tmp_path, monkeypatch):
 
 @pytest.fixture
 def prviz(folder, capsys):
-    """Runs a command line, split at its blanks."""
+    """Runs a command line, split as a shell would."""
 
     def run(line):
         try:
-            status = main(line.split())
+            status = main(shlex.split(line))
         except SystemExit as stop:
             status = stop.code
         return Outcome(status, *capsys.readouterr())

@@ -186,7 +186,7 @@ def test_it_is_cross_validated_and_swept(user, toy):
     last = option.sweep[-1]
     user.tap((np.log10(last) if option.logarithmic else last, curve.y[-1]), view=user.tab.chart.view)
     assert user.session.analysis.model.options == {option.name: last}
-    user.click("Confusion matrix")
+    user.click("Matrix")
     assert f"({errors[-1]} of 42)" in user.read("Confusion matrix")
 
 

@@ -120,6 +120,7 @@ KERNEL = Choice(
     "Gaussian: exp(−γ |x − z|²). Linear: x·z. Polynomial: (γ x·z + 1) to the power of the degree",
     "rbf",
     {"rbf": "Gaussian", "linear": "Linear", "polynomial": "Polynomial"},
+    wording="{} SVM",
 )
 COST = Number(
     "cost",
@@ -161,4 +162,5 @@ SVM = Classifier(
     _fit,
     Score.MARGIN,
     (KERNEL, COST, GAMMA, DEGREE),
+    named_after=KERNEL,
 )

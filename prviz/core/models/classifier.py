@@ -8,7 +8,7 @@ from typing import Any
 from prviz.core.basics.arrays import Ints
 from prviz.core.basics.errors import PrvizError
 from prviz.core.decision.rule import Rule, Score, make_rule
-from prviz.core.models.options import Option, Value
+from prviz.core.models.options import Option, Value, has_effect
 from prviz.core.models.scorer import Scorer
 
 RULE_OPTIONS = ("priors", "loss", "reject")
@@ -64,7 +64,8 @@ class Classifier:
         named = self.named_after
         parts = [named.describe(values[named.name]) if named else self.title]
         for option in self.options:
-            if option is not named and (option.name in stated or values[option.name] != option.default):
+            differs = option.name in stated or values[option.name] != option.default
+            if differs and option is not named and has_effect(option, values):
                 parts.append(option.describe(values[option.name]))
         return parts
 

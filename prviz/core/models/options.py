@@ -35,13 +35,14 @@ class Flag:
 
 @dataclass(frozen=True)
 class Choice:
-    """`choices` maps each value to its label."""
+    """`choices` maps each value to its label. wording: how a label reads in a title, as a format."""
 
     name: str
     label: str
     help: str
     default: str
     choices: Mapping[str, str]
+    wording: str = ""
 
     def check(self, value: object) -> str:
         if not isinstance(value, str) or value not in self.choices:
@@ -49,7 +50,8 @@ class Choice:
         return value
 
     def describe(self, value: object) -> str:
-        return f"{self.choices[str(value)].lower()} {self.name}"
+        label = self.choices[str(value)]
+        return self.wording.format(label) if self.wording else f"{label.lower()} {self.name}"
 
 
 class CovarianceChoice(Choice):

@@ -23,7 +23,7 @@ class ModelTab(Tab):
         super().__init__(canvas)
         self.report, self.chart = FormulaView("Model"), Chart("Chart of the model", self.export_wanted.emit)
         self.arrange(self.report, self.chart, report=self.report, chart=self.chart)
-        self.chart.hide()
+        self.chart.show_or_hide(None)
         self._shown: Analysis | None = None
         self.report.pointed.connect(self._point_at)
         self.chart.view.hovered.connect(self._hover)
@@ -42,10 +42,7 @@ class ModelTab(Tab):
         self._shown = analysis
         self._hover(None)
         self.report.show_blocks(blocks)
-        for widget in (self.chart, self.chart.export):
-            widget.setVisible(figure is not None)
-        if figure:
-            self.chart.show_figure(figure)
+        self.chart.show_or_hide(figure)
 
     def _hover(self, pointer: Pointer | None) -> None:
         on_chart: list[Mark] = []

@@ -69,8 +69,9 @@ class ResultsTab(Tab):
         layout = column(self.scheme, self.sweep, parts, self.work, into=self, margin=8)
         layout.setStretchFactor(parts, 1)
         self.chart.setMinimumHeight(170)
-        for each in (self.table, self.report, self.chart.view):
-            Enlarger(each)
+        Enlarger(self.table, at_top_left=True)
+        Enlarger(self.report)
+        Enlarger(self.chart.view)
         self.chart.view.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.chart.view.pressed.connect(self._take_value)
         self.work.overdue.connect(self._drop_stale)
@@ -113,14 +114,13 @@ class ResultsTab(Tab):
     def _show_details(self) -> None:
         results, chosen = self.results, self._chosen_row()
         sweep = results.document.comparison.sweep if results else None
-        has_curve = sweep is not None and self.details.value == "curve"
+        curve = None
+        if results and sweep and self.details.value == "curve":
+            curve = sweep_figure(results, sweep, chosen)
         self._switch.setVisible(sweep is not None)
-        for widget in (self.chart, self.chart.numbers, self.chart.export):
-            widget.setVisible(has_curve)
-        self.report.setVisible(not has_curve)
-        if results and sweep and has_curve:
-            self.chart.show_figure(sweep_figure(results, sweep, chosen))
-        elif results and chosen is not None and chosen < len(results.rows):
+        self.chart.show_or_hide(curve)
+        self.report.setVisible(curve is None)
+        if results and chosen is not None and chosen < len(results.rows):
             self.report.show_blocks(row_report(results, chosen))
         else:
             self.report.show_blocks(

@@ -51,7 +51,7 @@ class TrueErrorsTab(Tab):
         self._live_errors = live_errors
         self.report, self.chart = ReportView("True errors"), Chart("Chernoff bound", self.export_wanted.emit)
         self.arrange(self.report, self.chart, report=self.report, chart=self.chart)
-        self._show_chart(None)
+        self.chart.show_or_hide(None)
         live_errors.changed.connect(self.update_analysis)
 
     def show_analysis(self, analysis: Analysis) -> None:
@@ -66,15 +66,9 @@ class TrueErrorsTab(Tab):
             self.refuse(
                 "A true error needs true densities. Define them in the side panel (F9), under Densities."
             )
-            self._show_chart(None)
+            self.chart.show_or_hide(None)
 
     def _show(self, result: tuple[list[Block], Figure | None]) -> None:
         blocks, figure = result
         self.report.show_blocks(blocks)
-        self._show_chart(figure)
-
-    def _show_chart(self, figure: Figure | None) -> None:
-        for widget in (self.chart, self.chart.numbers, self.chart.export):
-            widget.setVisible(figure is not None)
-        if figure:
-            self.chart.show_figure(figure)
+        self.chart.show_or_hide(figure)

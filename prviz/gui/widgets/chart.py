@@ -36,6 +36,13 @@ class Chart(QStackedWidget):
         self.numbers.setEnabled(bool(figure.series))
         describe(self.export, "Export the chart", "Save or copy this chart")
 
+    def show_or_hide(self, figure: Figure | None) -> None:
+        """Without a figure it takes no room, and neither do its buttons."""
+        for widget in (self, self.numbers, self.export):
+            widget.setVisible(figure is not None)
+        if figure:
+            self.show_figure(figure)
+
     def show_message(self, text: str) -> None:
         self.message.setText(text)
         self.setCurrentWidget(self.message)

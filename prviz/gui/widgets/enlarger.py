@@ -9,8 +9,10 @@ from prviz.gui.widgets.basics import button, describe
 
 
 class Enlarger(QObject):
-    def __init__(self, target: QAbstractScrollArea) -> None:
+    def __init__(self, target: QAbstractScrollArea, at_top_left: bool = False) -> None:
+        """A table has room for the button only at its top left."""
         super().__init__(target)
+        self._at_top_left = at_top_left
         self._target, self._hidden = target, list[QWidget]()
         self.button = button("", "Fill the window", self.toggle, "enlarge")
         self.button.setParent(target)
@@ -42,7 +44,7 @@ class Enlarger(QObject):
         self.button.setFocus()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
+        if event.type() == QEvent.Type.Resize and not self._at_top_left:
             corner = self._target.viewport().geometry().bottomRight()
             self.button.move(corner.x() - self.button.width(), corner.y() - self.button.height())
         elif event.type() == QEvent.Type.Hide and not event.spontaneous():
