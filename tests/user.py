@@ -121,7 +121,7 @@ class User:
             return self.window.idle if self.front is self.window else not any(each.busy for each in workers)
 
         for _ in range(2):
-            self.wait_until(idle)
+            self.wait_until(lambda: idle() and not self.window.side.scrolling.isActive())
         # With no window manager, nothing hands the keyboard back after a dialog.
         self.front.activateWindow()
         self.wait_until(lambda: QApplication.activeWindow() is self.front)

@@ -45,6 +45,9 @@ class SidePanel(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Expanding)
+        # A section can be scrolled to only once it has been laid out.
+        self._wanted, self.scrolling = sections["data"], QTimer(self, singleShot=True, interval=20)
+        self.scrolling.timeout.connect(lambda: self.ensureWidgetVisible(self._wanted, 0, 0))
         for fold in self.folds.values():
             fold.header.clicked.connect(lambda _=False, fold=fold: self._scroll_to(fold))
         session.changed.connect(self._show_mode)
@@ -59,7 +62,8 @@ class SidePanel(QScrollArea):
         self._scroll_to(self.folds[name])
 
     def _scroll_to(self, fold: Fold) -> None:
-        QTimer.singleShot(20, self, lambda: self.ensureWidgetVisible(fold, 0, 0))
+        self._wanted = fold
+        self.scrolling.start()
 
     def _show_mode(self) -> None:
         clustering = self._session.document.mode == "cluster"

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QWidget
 
 from prviz.gui.appearance.icons import set_icon
@@ -21,7 +21,9 @@ class Fold(QWidget):
     ) -> None:
         super().__init__()
         self.content = content
-        self.header = button(title, f"Show or hide: {title}", self._toggle, "folded")
+        self.header = button(
+            title, f"Show or hide: {title}", lambda: self.unfold(content.isHidden()), "folded"
+        )
         self.header.setObjectName("fold")
         self.header.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.header.setProperty("minor", minor)
@@ -35,18 +37,6 @@ class Fold(QWidget):
     def unfold(self, unfolded: bool = True) -> None:
         self.content.setHidden(not unfolded)
         set_icon(self.header, "unfolded" if unfolded else "folded")
-
-    def _toggle(self) -> None:
-        self.unfold(self.content.isHidden())
-        QTimer.singleShot(0, self, self._scroll_into_sight)  # once it has been laid out
-
-    def _scroll_into_sight(self) -> None:
-        area = self.parentWidget()
-        while area and not isinstance(area, QScrollArea):
-            area = area.parentWidget()
-        if isinstance(area, QScrollArea):
-            area.ensureWidgetVisible(self, 0, 0)
-            area.ensureWidgetVisible(self.header, 0, 0)
 
 
 class RowList(QScrollArea, Generic[_Row]):
