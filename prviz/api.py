@@ -5,9 +5,9 @@ import threading
 from collections.abc import Iterable, Mapping
 from functools import partial
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import check_size
 from prviz.core.classifiers.catalogue import offering
 from prviz.core.classifiers.estimator import Estimator, own_classifier
 from prviz.core.data.samples import Samples
@@ -17,9 +17,9 @@ from prviz.core.models.model import Model
 from prviz.core.plane.view import View
 from prviz.document.analysis import Analysis
 from prviz.document.document import blank_document, document_of
+from prviz.document.figure_settings import FigureSettings, with_options
 from prviz.document.method import Method
 from prviz.document.truth_edits import adopt_truth
-from prviz.figures.figure import Figure
 from prviz.figures.formats import check_format
 from prviz.files.paths import typed_path
 from prviz.files.project import Project, is_project, open_project
@@ -27,7 +27,7 @@ from prviz.files.tables import Recipe, feature_choice, read_tables
 from prviz.plot.application import start_qt
 from prviz.plot.child_process import call_in_new_process
 from prviz.presenters.table import presenter_of
-from prviz.scenes.canvas import canvas_figure
+from prviz.scenes.exported import exported_canvas
 from prviz.scenes.framing import home_view
 
 FilePath = str | os.PathLike[str]
@@ -74,21 +74,51 @@ def read_samples(
 def export_figure(
     model: Model,
     path: FilePath,
-    size: tuple[int, int] = (1600, 1200),
+    size: tuple[int, int] | str | None = None,
     *,
     title: str = "",
     transparent: bool = False,
+    dpi: float | None = None,
+    font_size: float | None = None,
+    style: str | None = None,
+    x_range: tuple[float, float] | None = None,
+    y_range: tuple[float, float] | None = None,
+    layers: str | Iterable[str] | None = None,
+    math: bool = False,
     **unknown: object,
 ) -> None:
-    """Draw a model with its samples as PNG, SVG or PDF, by the suffix of `path`. It needs no display."""
-    _refuse(unknown, "size, title and transparent")
+    """Draw a model with its samples as PNG, SVG or PDF, by the suffix of `path`. It needs no display.
+
+    size: pixels, or text such as "8x6cm". font_size: in points. style: "slide", "paper" or "exam".
+    """
+    _refuse(unknown, "size, title, transparent, dpi, font_size, style, x_range, y_range, layers and math")
     if not isinstance(model, Model):
         raise PrvizError("export_figure needs a model: make one with prviz.fit.")
-    export = partial(_export_model, model, _path(path), check_size(size), str(title), bool(transparent))
+    settings = with_options(
+        FigureSettings(title=str(title), transparent=bool(transparent), math=bool(math)),
+        size=size,
+        dpi=dpi,
+        font_size=font_size,
+        style=style,
+        x_range=x_range,
+        y_range=y_range,
+        layers=layers,
+    )
+    check_format(file := _path(path))
+    export = partial(_export_model, model, settings, file)
     if _on_main_thread():
         export()
     else:
         call_in_new_process(export)
+
+
+def _as_png(model: Model) -> bytes:
+    with TemporaryDirectory() as folder:
+        export_figure(model, path := Path(folder, "model.png"), (720, 540))
+        return path.read_bytes()
+
+
+Model._repr_png_ = _as_png
 
 
 def show(samples: Samples | None = None, *, classifiers: Mapping[str, Estimator] | None = None) -> None:
@@ -116,31 +146,22 @@ def _own_classifiers(estimators: object) -> list[Classifier]:
     return [own_classifier(estimator, name) for name, estimator in estimators.items()]
 
 
-def save_figure(figure: Figure, path: Path, size: tuple[int, int], transparent: bool = False) -> list[str]:
-    """Returns the notes on the picture."""
-    check_format(path)
-    size = check_size(size)
-    start_qt(needs_display=False)
-    from prviz.plot.export import Export
-
-    export = Export(figure, size, transparent)
-    export.save(path)
-    return export.notes
-
-
-def _export_model(model: Model, path: Path, size: tuple[int, int], title: str, transparent: bool) -> None:
+def _export_model(model: Model, settings: FigureSettings, path: Path) -> None:
     loss = None if model.rule.loss is None else tuple(map(tuple, model.rule.loss.tolist()))
     method = Method(model.classifier.name, loss=loss, reject=model.rule.reject)
     document = document_of(model.samples).but(method=method)
     if not len(model.samples) and model.scorer.mixtures and len(model.samples.features) != 2:
         document = adopt_truth(document, model, View()).but(layers=document.layers - {"truth"})
-    height = curve_height([model], with_histogram=False) if len(model.samples.features) == 1 else 1.0
+    is_line, with_histogram = len(model.samples.features) == 1, "histogram" in (settings.layers or ())
+    height = curve_height([model], with_histogram) if is_line else 1.0
     analysis = Analysis(document, model, height=height)
     view = home_view(document)
     if not len(model.samples) and not analysis.space.is_line:
         view = presenter_of(model, analysis.space.plane).extent()
-    figure = canvas_figure(document, view, analysis)
-    save_figure(Figure(figure.plots, figure.legend, title), path, size, transparent)
+    start_qt(needs_display=False)
+    from prviz.plot.export import write_figure
+
+    write_figure(exported_canvas(analysis, settings, view), settings, path)
 
 
 def _on_main_thread() -> bool:

@@ -44,7 +44,7 @@ def test_snippets_print_what_their_comments_say(snippet, capsys):
 
 
 def test_the_sketch_of_a_new_classifier_works(monkeypatch):
-    (sketch,) = (block for block in blocks("python") if "Classifier(" in block)
+    (sketch,) = (block for block in blocks("python") if "= Classifier(" in block)
     exec(sketch, names := {})
     monkeypatch.setitem(CLASSIFIERS, "nearest-median", names["NEAREST_MEDIAN"])
     assert main(["plot", "train.csv", "--classifier", "nearest-median", "-o", "median.png"]) == 0

@@ -3,19 +3,21 @@
 import argparse
 import math
 import re
-from typing import Any, NoReturn
+from typing import Any, NoReturn, get_args
 
 from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_COORDINATE, check_size
+from prviz.core.basics.limits import MAX_COORDINATE
 from prviz.core.classifiers.catalogue import CLASSIFIERS
 from prviz.core.decision.rule import PRIOR_MODES
 from prviz.core.models.options import Choice, Flag, Option
 from prviz.document.clusters import METHODS
+from prviz.document.document import LAYERS
+from prviz.document.figure_settings import StyleName, size_of
 from prviz.files.paths import typed_path
 from prviz.files.tables import parse_number
 
 COMMANDS = {
-    "plot": "draw the samples and the classifier as PNG, SVG or PDF",
+    "plot": "draw the samples and the classifier as PNG, SVG, PDF or GIF",
     "report": "print the fitted model, its errors and worked decisions",
     "compare": "print or save a table of results for several classifiers",
     "cluster": "group the samples, ignoring their labels",
@@ -48,12 +50,7 @@ def parse(command: str | None, arguments: list[str]) -> argparse.Namespace:
     if command in (None, "plot", "report"):
         _add_model(parser)
     if command in ("plot", "cluster"):
-        parser.add_argument(
-            "-o", "--output", type=typed_path, required=command == "plot", help="a .png, .svg or .pdf"
-        )
-        parser.add_argument("--size", type=_size, default=(1600, 1200), help="in pixels (default: 1600x1200)")
-        parser.add_argument("--title", default="", help="a line above the figure")
-        parser.add_argument("--transparent", action="store_true", help="leave the background clear")
+        _add_figure(parser, required=command == "plot")
     if command in (None, "plot", "report", "compare"):
         _add_split(parser)
     if command == "compare":
@@ -112,6 +109,29 @@ def _add_data(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--sheet", metavar="NAME", help="a workbook's sheet, or a variable")
     group.add_argument("--encoding", metavar="NAME", help="instead of the detected one")
     group.add_argument("--project", choices=("pca", "fisher"), help="project the features onto two axes")
+
+
+def _add_figure(parser: argparse.ArgumentParser, required: bool) -> None:
+    group = parser.add_argument_group("figure (these override a project's own)")
+    group.add_argument(
+        "-o", "--output", type=typed_path, required=required, help="a .png, .svg, .pdf or .gif"
+    )
+    group.add_argument("--style", choices=get_args(StyleName), help="exam has no colour (default: screen)")
+    group.add_argument("--size", type=_size, help="1600x1200 pixels, or 8x6cm, with mm and in too")
+    group.add_argument(
+        "--dpi", type=_number, metavar="N", help="of a PNG with a physical size (default: 300)"
+    )
+    group.add_argument("--font-size", type=_number, metavar="POINTS", help="of the names of the axes")
+    for axis in "xy":
+        group.add_argument(f"--{axis}-range", type=_numbers, metavar="LOW,HIGH", help="exact limits")
+    group.add_argument("--layers", metavar="A,B,...", help=f"what is drawn, of: {', '.join(LAYERS)}")
+    group.add_argument("--title", help="a line above the figure")
+    switch = argparse.BooleanOptionalAction
+    group.add_argument("--math", action=switch, help="typeset $...$ in the title and the names")
+    group.add_argument("--transparent", action=switch, help="leave the background clear")
+    group.add_argument(
+        "--animate", metavar="WHAT", help="steps, prior, or an option such as k, as GIF or PDF"
+    )
 
 
 def _add_split(parser: argparse.ArgumentParser) -> None:
@@ -231,10 +251,9 @@ def _folds(text: str) -> int | str:
     return text if text == "loo" else int(text)
 
 
-def _size(text: str) -> tuple[int, int]:
-    if not (sides := re.fullmatch(r"(\d{1,9})[xX×](\d{1,9})", text)):
-        raise argparse.ArgumentTypeError(f"“{text}” is not a width and a height such as 1600x1200")
+def _size(text: str) -> str:
     try:
-        return check_size((int(sides[1]), int(sides[2])))
+        size_of(text)
     except PrvizError as error:
         raise argparse.ArgumentTypeError(str(error)) from None
+    return text

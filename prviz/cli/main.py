@@ -5,18 +5,16 @@ import json
 import os
 import sys
 from argparse import Namespace
-from dataclasses import replace
 
-from prviz.api import save_figure
 from prviz.cli.arguments import COMMANDS, parse
 from prviz.cli.compare import compare
+from prviz.cli.figure import check_output, save_figure
 from prviz.cli.inputs import model_flags, read_project, recipe_of, tell, with_model_flags
 from prviz.cli.report import report
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_CLUSTERS
-from prviz.document.analysis import Analysis, analyse, evaluate_for_rings
+from prviz.document.analysis import analyse
 from prviz.document.document import blank_document
-from prviz.figures.formats import check_format
 from prviz.files.examples import list_examples
 from prviz.files.project import Project, is_project
 from prviz.files.tables import Recipe
@@ -24,8 +22,6 @@ from prviz.files.versions import version_of
 from prviz.plot.application import start_qt
 from prviz.reports.clusters import cluster_report
 from prviz.reports.rendering import as_text
-from prviz.scenes.canvas import canvas_figure
-from prviz.scenes.framing import home_view
 from prviz.version import VERSION
 
 
@@ -80,17 +76,16 @@ def _window(flags: Namespace) -> None:
 
 
 def _plot(flags: Namespace) -> None:
-    check_format(flags.output)
+    check_output(flags)
     project, _ = read_project(flags)
     analysis = analyse(with_model_flags(project.document, flags))
-    of_the_rings = evaluate_for_rings(analysis)
-    of_the_picture = _save(analysis, project, flags)
-    tell([*analysis.document.samples.notes, *analysis.notes, *of_the_rings, *of_the_picture])
+    of_the_picture = save_figure(analysis, project, flags)
+    tell([*analysis.document.samples.notes, *analysis.notes, *of_the_picture])
 
 
 def _cluster(flags: Namespace) -> None:
     if flags.output:
-        check_format(flags.output)
+        check_output(flags)
     if flags.k is not None and not 1 <= flags.k <= MAX_CLUSTERS:
         raise PrvizError(f"k must be from 1 to the limit of {MAX_CLUSTERS} clusters, not {flags.k}.")
     project, _ = read_project(flags)
@@ -102,7 +97,7 @@ def _cluster(flags: Namespace) -> None:
     if (clusters := analysis.clusters) is None:
         raise PrvizError(analysis.notes[0])
     if flags.output:
-        _save(analysis, project, flags)
+        save_figure(analysis, project, flags)
     tell([*analysis.document.samples.notes, *analysis.notes])
     if flags.json:
         arrays = {"labels": clusters.labels, "sizes": clusters.sizes, "centres": clusters.centres}
@@ -118,10 +113,3 @@ def _cluster(flags: Namespace) -> None:
 def _examples(_: Namespace) -> None:
     for example in list_examples():
         print(f"{example.name:<24} {example.title}")
-
-
-def _save(analysis: Analysis, project: Project, flags: Namespace) -> list[str]:
-    figure = canvas_figure(analysis.document, project.view or home_view(analysis.document), analysis)
-    return save_figure(
-        replace(figure, title=flags.title or figure.title), flags.output, flags.size, flags.transparent
-    )

@@ -9,7 +9,16 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.data.samples import Samples
 from prviz.core.evaluation.schemes import Scheme
 from prviz.document.method import Comparison, Method
-from prviz.document.settings import Camera, Clustering, Part, Point, Section, TrueDistributions, Viewpoint
+from prviz.document.settings import (
+    Annotation,
+    Camera,
+    Clustering,
+    Part,
+    Point,
+    Section,
+    TrueDistributions,
+    Viewpoint,
+)
 from prviz.document.styles import ClassStyle, nth_style
 
 Layer = Literal[
@@ -62,6 +71,7 @@ class Document(Part):
     mode: Mode = "classify"
     clustering: Clustering = field(default_factory=Clustering)
     notes: str = ""
+    annotations: tuple[Annotation, ...] = ()
 
     @property
     def classes(self) -> tuple[str, ...]:

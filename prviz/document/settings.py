@@ -89,3 +89,14 @@ class Clustering(Part):
     seed: int = 0
     step: int | None = None
     standardise: bool = False
+
+
+@dataclass(frozen=True)
+class Annotation(Part):
+    """Text, an arrow from `place` to `tip`, or both. It belongs to the axes that it was put on."""
+
+    text: str
+    place: Point
+    tip: Point | None = None
+    features: tuple[int, ...] = (0, 1)
+    projection: Literal["pca", "fisher"] | None = None

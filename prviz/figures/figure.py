@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.plane.grid import Grid
@@ -13,6 +13,7 @@ from prviz.figures.marks import Fill, Mark, Marker, Stroke
 _MOST_GRID_PIXELS = 12_000_000
 
 Ticks = Sequence[tuple[float, str]]
+Scale = Literal["linear", "whole", "log"]
 
 
 class Resolution(NamedTuple):
@@ -24,6 +25,8 @@ class Resolution(NamedTuple):
     density: float = 1.0
     draft: int = 0
     """Logical pixels to a grid step; 0 asks for the exact picture."""
+    black: bool = False
+    """The marks will lose their colours."""
 
     def grid(self, step: float = 1.0, most: int = _MOST_GRID_PIXELS) -> Grid:
         """Device pixels, taken `step` at a time."""
@@ -55,13 +58,23 @@ class Plot:
     has_axes: bool = True
     x_ticks: Ticks | None = None
     y_ticks: Ticks | None = None
+    x_scale: Scale = "linear"
+    keeps_limits: bool = False
+    """Equal scales then change the plot's shape, and not its view."""
 
 
 class LegendEntry(NamedTuple):
-    """An entry of the legend."""
+    """`variants` stand beside the swatch, where the thing is drawn in several colours."""
 
     text: str
     swatch: Marker | Stroke | Fill
+    variants: tuple[Marker | Stroke | Fill, ...] = ()
+
+    def in_colours(self, colours: Sequence[str]) -> "LegendEntry":
+        if not colours:
+            return self
+        swatch, *variants = (self.swatch._replace(colour=colour) for colour in colours)
+        return LegendEntry(self.text, swatch, tuple(variants))
 
 
 class Series(NamedTuple):
@@ -85,3 +98,9 @@ class Figure:
     """What a chart exports as CSV."""
     keeps_legend_row: bool = False
     """Room for a legend that is still empty, so that its first entry does not move the plot."""
+    # Only an export sets the rest.
+    legend_place: Literal["above", "below", "right", "inside"] = "above"
+    hides_legend: bool = False
+    names_curves: bool = False
+    """The legend's lines are named where they lie instead, if there is room."""
+    grid: bool = False

@@ -1,13 +1,18 @@
 """The kinds of file that a figure can become."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
 from prviz.core.basics.errors import PrvizError
 
 FORMATS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF drawing"}
+ANIMATION_FORMATS = {".gif": "GIF animation", ".pdf": "PDF with a page for each step"}
 
 
-def check_format(path: Path) -> str:
-    if path.suffix.lower() not in FORMATS:
-        raise PrvizError(f"Cannot tell the format of {path}: end its name with .png, .svg or .pdf.")
+def check_format(path: Path, formats: Mapping[str, str] = FORMATS) -> str:
+    if path.suffix.lower() not in formats:
+        *others, last = formats
+        raise PrvizError(
+            f"Cannot tell the format of {path}: end its name with {', '.join(others)} or {last}."
+        )
     return path.suffix.lower()

@@ -29,16 +29,22 @@ DASHED, DOTTED = (4.0, 2.5), (1.0, 2.0)
 
 
 class Fill(NamedTuple):
+    """With `hatch`, it is lines at those angles in degrees, `spacing` apart."""
+
     colour: str
     opacity: float = 0.16
-    hatched: bool = False
+    hatch: tuple[float, ...] = ()
+    spacing: float = 5.65
 
 
-MarkerKind = Literal["solid", "hollow", "pale", "faint", "bold"]
+MarkerKind = Literal["solid", "open", "hollow", "pale", "faint", "bold"]
 
 
 class Marker(NamedTuple):
-    """A solid marker has a thin rim of paper, and a bold one a rim of ink. A pale one is half filled in."""
+    """A solid marker has a thin rim of paper, and a bold one a rim of ink. A pale one is half filled in.
+
+    An open one is filled with paper, while what lies under a hollow one shows through.
+    """
 
     colour: str
     shape: str = "circle"
@@ -48,8 +54,11 @@ class Marker(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Lines:
+    """An export that names its curves writes `name` beside them."""
+
     paths: Sequence[Floats]
     stroke: Stroke
+    name: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,10 +88,14 @@ class Picture:
 
 @dataclass(frozen=True, eq=False)
 class Facets:
-    """(n, corners, 2) polygons with (n, 4) RGBA colours, painted in order."""
+    """(n, corners, 2) polygons with (n, 4) RGBA colours, painted in order.
+
+    Without a `mesh`, their edges are a shade darker.
+    """
 
     polygons: Floats
     colours: NDArray[np.uint8]
+    mesh: Stroke | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,4 +115,13 @@ class Label:
     backed: bool = True
 
 
-Mark = Lines | Areas | Scatter | Picture | Facets | Label
+@dataclass(frozen=True, eq=False)
+class Callout:
+    """A user's text, which is never left out, with an arrow from it to `tip`."""
+
+    text: str
+    place: Floats
+    tip: Floats | None = None
+
+
+Mark = Lines | Areas | Scatter | Picture | Facets | Label | Callout

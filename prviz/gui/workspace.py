@@ -5,6 +5,7 @@ from typing import cast
 
 from PySide6.QtWidgets import QBoxLayout, QSplitter, QWidget
 
+from prviz.document.figure_settings import FigureSettings
 from prviz.document.viewpoint_edits import why_no_new_samples
 from prviz.files.project import Project
 from prviz.gui.canvas.canvas import Canvas
@@ -28,6 +29,7 @@ class Workspace(QWidget):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.session = Session(self)
+        self.figures: dict[str, FigureSettings] = {}
         self.canvas = Canvas(self.session)
         self.live_errors = LiveErrors(self.session)
         self.notes = Notes(self.session)
@@ -48,12 +50,13 @@ class Workspace(QWidget):
         self._arrange()
 
     def project(self) -> Project:
-        return Project(self.session.history.committed, self.canvas.view, self.pane.opened)
+        return Project(self.session.history.committed, self.canvas.view, self.pane.opened, dict(self.figures))
 
     def show_project(
         self, project: Project, name: str = "Untitled", path: Path | None = None, saved: bool = True
     ) -> None:
         self.canvas.view = project.view or home_view(project.document)
+        self.figures = dict(project.figures)
         self.pane.open(None)
         self.session.start(project.document, name, path, saved)
         document = project.document

@@ -1,136 +1,200 @@
-"""A figure as PNG, SVG or PDF, with its layers recomputed for the output."""
+"""A figure as PNG, SVG or PDF, with its layers recomputed for the output.
+
+All of it is slow, and may run on any thread once Qt has started.
+"""
 
 import math
 import re
+from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 
-import shiboken6
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import check_size
-from prviz.core.basics.progress import checkpoint
+from prviz.core.basics.limits import MAX_EXPORT_SIDE
+from prviz.core.basics.progress import part_of_task
+from prviz.document.figure_settings import FigureSettings
 from prviz.figures.figure import Figure
-from prviz.figures.formats import check_format
+from prviz.figures.formats import ANIMATION_FORMATS, check_format
 from prviz.figures.marks import PAPER
 from prviz.files.atomic import write_atomically
-from prviz.plot.backdrop import slow_marks_of
-from prviz.plot.figure_widget import FigureWidget
-from prviz.plot.painting import MarkPainter
-from prviz.plot.style import Style, svg_families
+from prviz.plot.composition import Composition, compose, compose_frames
+from prviz.plot.gif import as_gif
+from prviz.plot.sheet import Sheet
+from prviz.plot.style import svg_families
 
-# Type and lines are sized for a page of about this many logical pixels, whatever the output's size.
-_PAGE = (640, 480)
 _DPI = 96
+_MOST_GIF_PIXELS = 400_000_000
 # Vector files get outlines at least this fine, since readers zoom into them.
 _LEAST_VECTOR_DENSITY = 2.0
 
 
-class Export:
-    """Make it on the GUI thread. Its methods are slow, and may run on any thread."""
+def figure_image(figure: Figure, settings: FigureSettings) -> QImage:
+    return _image(compose(figure, settings, _png_density))
 
-    def __init__(self, figure: Figure, size: tuple[int, int], transparent: bool = False) -> None:
-        self._figure, self._transparent, self._style = figure, transparent, Style()
-        self.notes: list[str] = []
-        """What the canvas would say of the picture, once it has been drawn."""
-        width, height = self._size = check_size(size)
-        room = len(figure.plots) ** 0.3 * max(1, len(figure.legend) / 16) ** 0.3
-        self._zoom = min(math.sqrt(width * height / math.prod(_PAGE)), width / 400, height / 240) / room
-        # A sliver of a page would be millions of logical pixels long.
-        self._zoom = max(self._zoom, max(width, height) / 8000)
-        self._page = QSizeF(width / self._zoom, height / self._zoom)
-        widget = FigureWidget()
-        widget.resize(self._page.toSize())
-        widget.show_figure(figure, self._style)
-        self._viewports, self._surround = widget.viewports, widget.record_page()
-        widget.close()
-        # At once and on this thread, where the garbage collector would pick any.
-        shiboken6.delete(widget)
 
-    def image(self, shrink: float = 1.0) -> QImage:
-        """`shrink` below 1 gives a preview of the same layout."""
-        pixels = (
-            QImage.Format.Format_ARGB32_Premultiplied if self._transparent else QImage.Format.Format_RGB32
+def preview_image(figure: Figure, settings: FigureSettings, room: QSize) -> tuple[QImage, Composition]:
+    """The same layout, enlarged or reduced to fit a number of pixels."""
+
+    def scale_for(sheet: Sheet) -> float:
+        return min(room.width() / sheet.pixels[0], room.height() / sheet.pixels[1])
+
+    composition = compose(figure, settings, lambda sheet: sheet.zoom * scale_for(sheet))
+    return _image(composition, scale_for(composition.sheet)), composition
+
+
+def _image(composition: Composition, scale: float = 1.0) -> QImage:
+    sheet, transparent = composition.sheet, composition.transparent
+    pixels = QImage.Format.Format_ARGB32_Premultiplied if transparent else QImage.Format.Format_RGB32
+    width, height = (max(1, round(side * scale)) for side in sheet.pixels)
+    image = QImage(width, height, pixels)
+    if image.isNull():
+        raise PrvizError("There is not enough memory for a picture of this size: choose a smaller one.")
+    image.fill(Qt.GlobalColor.transparent if transparent else composition.page.style.colour(PAPER))
+    with QPainter(image) as painter:
+        painter.scale(sheet.zoom * scale, sheet.zoom * scale)
+        composition.paint(painter)
+    # With this, a word processor places the picture with its type at the intended size.
+    image.setDotsPerMeterX(round(sheet.dpi * scale / 0.0254))
+    image.setDotsPerMeterY(image.dotsPerMeterX())
+    return image
+
+
+def paint_figure(painter: QPainter, figure: Figure, settings: FigureSettings, box: QRectF) -> list[str]:
+    """Into a box of the settings' shape, on a page that has more on it. Returns the notes on the picture."""
+    composition = compose(figure, settings, _vector_density)
+    painter.save()
+    try:
+        painter.translate(box.topLeft())
+        _paint_vectors(painter, composition, box.width() / composition.sheet.page[0])
+    finally:
+        painter.restore()
+    return composition.notes
+
+
+def write_animation(frames: Sequence[Figure], settings: FigureSettings, path: Path) -> None:
+    """A GIF, or a PDF with a page for each frame."""
+    if check_format(path, ANIMATION_FORMATS) == ".pdf":
+        content = _pdf(compose_frames(frames, settings, _vector_density), settings)
+    else:
+        # A GIF has no partly clear pixels, so smoothed edges need paper behind them.
+        opaque = settings.but(transparent=False)
+        with part_of_task(0, 2):
+            pages = list(compose_frames(frames, opaque, partial(_gif_density, len(frames))))
+        with part_of_task(1, 2):
+            content = as_gif(len(pages), lambda index: _image(pages[index]))
+    write_atomically(path, content)
+
+
+def write_figure(figure: Figure, settings: FigureSettings, path: Path) -> list[str]:
+    """Returns the notes on the picture."""
+    suffix = check_format(path)
+    composition = compose(figure, settings, _png_density if suffix == ".png" else _vector_density)
+    if suffix == ".png":
+        content = _png(composition)
+    elif suffix == ".svg":
+        content = _svg(composition)
+    else:
+        content = _pdf([composition], settings)
+    write_atomically(path, content)
+    return composition.notes
+
+
+def _png_density(sheet: Sheet) -> float:
+    if max(sheet.pixels) > MAX_EXPORT_SIDE:
+        raise PrvizError(
+            f"At {sheet.dpi:.0f} dpi the picture would have {sheet.pixels[0]:,} by {sheet.pixels[1]:,} "
+            f"pixels, past the limit of {MAX_EXPORT_SIDE:,} a side: choose a lower dpi, or SVG or PDF."
         )
-        width, height = (max(1, round(side * shrink)) for side in self._size)
-        image = QImage(width, height, pixels)
-        if image.isNull():
-            raise PrvizError("There is not enough memory for a picture of this size: choose a smaller one.")
-        image.fill(Qt.GlobalColor.transparent if self._transparent else self._style.colour(PAPER))
-        with QPainter(image) as painter:
-            self._paint(painter, self._zoom * shrink, self._zoom * shrink)
-        # With this, a word processor places the picture with its type at the intended size.
-        image.setDotsPerMeterX(round(_DPI * self._zoom * shrink / 0.0254))
-        image.setDotsPerMeterY(image.dotsPerMeterX())
-        return image
+    return sheet.zoom
 
-    def save(self, path: Path) -> None:
-        suffix = check_format(path)
-        buffer = QBuffer()
-        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-        if suffix == ".png":
-            if not self.image().save(buffer, "PNG"):  # type: ignore[call-overload]
-                raise PrvizError(f"Cannot encode {path}: choose a smaller size.")
-        elif suffix == ".svg":
-            self._write_svg(buffer)
-        else:
-            self._write_pdf(buffer)
-        content = bytes(buffer.data().data())
-        write_atomically(path, self._portable_svg(content) if suffix == ".svg" else content)
 
-    def _write_svg(self, buffer: QBuffer) -> None:
-        generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
-        generator.setOutputDevice(buffer)
-        generator.setResolution(_DPI)
-        generator.setSize(QSize(*self._size))
-        generator.setViewBox(QRectF(0, 0, *self._size))
-        generator.setTitle("prviz figure")
-        generator.setDescription("")
-        self._paint_vectors(generator, self._zoom)
+def _gif_density(count: int, sheet: Sheet) -> float:
+    if count * math.prod(sheet.pixels) > _MOST_GIF_PIXELS:
+        raise PrvizError(
+            f"{count} frames of {sheet.pixels[0]:,} by {sheet.pixels[1]:,} are past the limit of "
+            f"{_MOST_GIF_PIXELS // 10**6} million pixels for a GIF: choose a smaller size, or PDF."
+        )
+    return _png_density(sheet)
 
-    def _portable_svg(self, content: bytes) -> bytes:
-        """Qt takes the size on paper from the size in pixels, and names only one font."""
-        width, height = (side * 25.4 / _DPI for side in (self._page.width(), self._page.height()))
-        size = f'width="{width:g}mm" height="{height:g}mm"'
-        svg = re.sub(r'width="[^"]*" height="[^"]*"', size, content.decode(), count=1)
-        return re.sub(r'font-family="[^"]*"', f'font-family="{svg_families()}"', svg).encode()
 
-    def _write_pdf(self, buffer: QBuffer) -> None:
-        writer = QPdfWriter(buffer)
-        writer.setResolution(_DPI)
-        writer.setCreator("prviz")
-        exact = QPageSize.SizeMatchPolicy.ExactMatch
-        writer.setPageSize(QPageSize(self._page * 72 / _DPI, QPageSize.Unit.Point, "", exact))
-        writer.setPageMargins(QMarginsF())
-        self._paint_vectors(writer, 1.0)
+def _vector_density(sheet: Sheet) -> float:
+    return max(sheet.zoom, _LEAST_VECTOR_DENSITY)
 
-    def _paint_vectors(self, device: QSvgGenerator | QPdfWriter, zoom: float) -> None:
-        with QPainter(device) as painter:
-            painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
-            if not self._transparent:
-                painter.fillRect(
-                    QRectF(0, 0, device.width() + 1, device.height() + 1), self._style.colour(PAPER)
-                )
-            self._paint(painter, zoom, max(self._zoom, _LEAST_VECTOR_DENSITY))
 
-    def _paint(self, painter: QPainter, zoom: float, density: float) -> None:
-        painter.scale(zoom, zoom)
-        for index, (plot, viewport) in enumerate(zip(self._figure.plots, self._viewports, strict=True)):
-            checkpoint(index / len(self._viewports) or None)
-            slow = slow_marks_of(plot, viewport, density)
-            self.notes += slow.notes
-            painter.save()
-            try:
-                painter.setClipRect(QRectF(viewport.rect))
-                painter.translate(viewport.rect.topLeft())
-                MarkPainter(painter, viewport, self._style, density).paint(
-                    [*slow.under, *plot.marks, *slow.over]
-                )
-            finally:
-                painter.restore()
-        # A picture replays at the ratio of the two resolutions, which is not wanted here.
-        ratio = self._surround.logicalDpiX() / painter.device().logicalDpiX()
-        painter.scale(ratio, ratio)
-        painter.drawPicture(0, 0, self._surround)
+def _open_buffer() -> QBuffer:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    return buffer
+
+
+def _png(composition: Composition) -> bytes:
+    buffer = _open_buffer()
+    if not _image(composition).save(buffer, "PNG"):  # type: ignore[call-overload]
+        raise PrvizError("The picture cannot be encoded: choose a smaller size.")
+    return bytes(buffer.data().data())
+
+
+def _svg(composition: Composition) -> bytes:
+    sheet, buffer = composition.sheet, _open_buffer()
+    generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    generator.setOutputDevice(buffer)
+    generator.setResolution(_DPI)
+    generator.setSize(QSize(*sheet.pixels))
+    generator.setViewBox(QRectF(0, 0, *(side * sheet.zoom for side in sheet.page)))
+    generator.setTitle("prviz figure")
+    generator.setDescription("")
+    with QPainter(generator) as painter:
+        _paint_vectors(painter, composition, sheet.zoom)
+    # Qt takes the size on paper from the size in pixels, and names only one font.
+    width, height = (side * 25.4 / 72 for side in sheet.points)
+    svg = bytes(buffer.data().data()).decode()
+    svg = re.sub(r'width="[^"]*" height="[^"]*"', f'width="{width:g}mm" height="{height:g}mm"', svg, count=1)
+    return re.sub(r'font-family="[^"]*"', f'font-family="{svg_families()}"', svg).encode()
+
+
+def _pdf(compositions: Iterable[Composition], settings: FigureSettings) -> bytes:
+    buffer = _open_buffer()
+    writer, painter = QPdfWriter(buffer), QPainter()
+    writer.setResolution(_DPI)
+    writer.setCreator("prviz")
+    try:
+        for composition in compositions:
+            if painter.isActive():
+                writer.newPage()
+            else:
+                width, height = composition.sheet.points
+                if not settings.is_printed:
+                    width, height = max(round(width), 1), max(round(height), 1)
+                # Qt's pages are whole points. What is too much lies at the top and the right, and is cut off.
+                whole = QSizeF(math.ceil(width), math.ceil(height))
+                exact = QPageSize.SizeMatchPolicy.ExactMatch
+                writer.setPageSize(QPageSize(whole, QPageSize.Unit.Point, "", exact))
+                writer.setPageMargins(QMarginsF())
+                painter.begin(writer)
+            painter.resetTransform()
+            painter.translate(0, (whole.height() - height) * _DPI / 72)
+            sheet = composition.sheet
+            _paint_vectors(painter, composition, sheet.points[0] / sheet.page[0] * _DPI / 72)
+    finally:
+        if painter.isActive():
+            painter.end()
+
+    def cut(box: re.Match[bytes]) -> bytes:
+        # It keeps its length, since a PDF finds its parts by their offsets.
+        return (b"%b[0 0 %.3f %.3f]" % (box[1], width, height)).ljust(len(box[0]))
+
+    boxes = rb"(/(?:Media|Crop|Bleed|Trim|Art)Box )\[0 0 \d+\.\d{3,} \d+\.\d{3,}\]"
+    return re.sub(boxes, cut, bytes(buffer.data().data()))
+
+
+def _paint_vectors(painter: QPainter, composition: Composition, zoom: float) -> None:
+    painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
+    if not composition.transparent:
+        width, height = (side * zoom for side in composition.sheet.page)
+        painter.fillRect(QRectF(0, 0, width, height), composition.page.style.colour(PAPER))
+    painter.scale(zoom, zoom)
+    composition.paint(painter)

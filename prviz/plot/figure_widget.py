@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 
 import pyqtgraph as pg
 from PySide6.QtCore import QCoreApplication, QEvent, QPointF, QRectF
-from PySide6.QtGui import QImage, QPainter, QPicture
+from PySide6.QtGui import QImage, QPainter
 from PySide6.QtWidgets import QGraphicsItem
 
 from prviz.figures.figure import Figure
 from prviz.figures.marks import PAPER, Mark
-from prviz.plot.axis import Axis
 from prviz.plot.backdrop import Backdrop
-from prviz.plot.page import Page, lay_out
+from prviz.plot.layout import lay_out
+from prviz.plot.page import Page
 from prviz.plot.painting import MarkPainter, Viewport
 from prviz.plot.style import Style
 
@@ -44,7 +44,6 @@ class FigureWidget(pg.GraphicsView):  # type: ignore[misc]
         self.backdrops: Sequence[Backdrop] = ()
         self.overlay: Sequence[Mark] = ()
         self._steady = steady
-        self._axes: list[tuple[Axis, Axis]] = []
         super().__init__(background=None)
         self._plots = _Painted(self._paint_plots)
         self._surround = _Painted(lambda painter: self.page.paint(painter))
@@ -54,7 +53,7 @@ class FigureWidget(pg.GraphicsView):  # type: ignore[misc]
 
     @property
     def viewports(self) -> list[Viewport]:
-        return [axes.viewport for axes in self.page.axes]
+        return self.page.viewports
 
     def show_figure(self, figure: Figure, figure_style: Style) -> None:
         if figure_style != self.figure_style or not self.figure.plots:
@@ -66,7 +65,6 @@ class FigureWidget(pg.GraphicsView):  # type: ignore[misc]
         if page != self.page:
             self.page = page
             self._surround.set_bounds(QRectF(self.rect()))
-        self._show_axes()
         bounds = QRectF()
         for viewport in self.viewports:
             bounds |= QRectF(viewport.rect)
@@ -87,32 +85,6 @@ class FigureWidget(pg.GraphicsView):  # type: ignore[misc]
         """The paint that is due anyway. `repaint` would add a second one."""
         QCoreApplication.sendPostedEvents(self.scene(), QEvent.Type.MetaCall)
         QCoreApplication.sendPostedEvents(self.window(), QEvent.Type.UpdateRequest)
-
-    def record_page(self) -> QPicture:
-        """Everything outside the plot areas, in a form that any thread can replay on any output."""
-        picture = QPicture()
-        with QPainter(picture) as painter:
-            self.page.paint(painter)
-            for axis in (axis for pair in self._axes for axis in pair if axis.isVisible()):
-                painter.save()
-                painter.translate(axis.pos())
-                axis.drawPicture(painter, *axis.generateDrawSpecs(painter))
-                painter.restore()
-        return picture
-
-    def _show_axes(self) -> None:
-        while len(self._axes) < len(self.figure.plots):
-            self._axes.append((Axis("bottom"), Axis("left")))
-            for axis in self._axes[-1]:
-                axis.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-                self.addItem(axis)
-        for index, (bottom, left) in enumerate(self._axes):
-            shown = index < len(self.figure.plots) and self.figure.plots[index].has_axes
-            bottom.setVisible(shown)
-            left.setVisible(shown)
-            if shown:
-                bottom.show_axes(self.page.axes[index], self.figure.plots[index].x_ticks, self.figure_style)
-                left.show_axes(self.page.axes[index], self.figure.plots[index].y_ticks, self.figure_style)
 
     def _paint_plots(self, painter: QPainter) -> None:
         for index, (plot, viewport) in enumerate(zip(self.figure.plots, self.viewports, strict=True)):

@@ -64,15 +64,17 @@ def draw_outlines(
         rim = {
             "solid": Stroke(PAPER, marker.size / 14),
             "faint": Stroke(marker.colour, 0.8, opacity=0.5),
-            "bold": Stroke(INK, 1.2),
+            "bold": Stroke(INK, min(1.2, marker.size / 9) if style.printed else 1.2),
         }.get(marker.kind)
         pen = style.pen(rim or Stroke(marker.colour, min(1.5, marker.size / 6)))
         brush = (
             Qt.BrushStyle.NoBrush
             if hollow
-            else style.colour(marker.colour, 0.35 if marker.kind == "pale" else 1)
+            else style.colour(
+                PAPER if marker.kind == "open" else marker.colour, 0.35 if marker.kind == "pale" else 1
+            )
         )
-        size = marker.size - 1 if hollow else marker.size
+        size = marker.size - min(1, marker.size / 7) if hollow or marker.kind == "open" else marker.size
         tools.append((marker_outline(marker.shape, size * style.scale), pen, brush))
     current = None
     for part in batches(len(places), 2000):

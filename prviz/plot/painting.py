@@ -1,23 +1,39 @@
 """Paints marks. The screen, thumbnails and every kind of file all come through here, on any thread."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from pyqtgraph.functions import arrayToQPath, create_qpolygonf, ndarray_from_qpolygonf
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygonF
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.progress import checkpoint
 from prviz.core.plane.view import View
-from prviz.figures.marks import INK, PAPER, Areas, Facets, Fill, Label, Lines, Mark, Picture, Scatter, Stroke
+from prviz.figures.arrows import arrow
+from prviz.figures.marks import (
+    INK,
+    PAPER,
+    Areas,
+    Callout,
+    Facets,
+    Fill,
+    Label,
+    Lines,
+    Mark,
+    Picture,
+    Scatter,
+    Stroke,
+)
 from prviz.figures.scatter import CROWD
 from prviz.plot.geometry import clipped, hatching
+from prviz.plot.lettering import Face, Text, fitted_text, text_of
 from prviz.plot.markers import draw_dots, draw_outlines, draw_stamps
-from prviz.plot.style import LARGE, NORMAL, SMALL, Style, printable
+from prviz.plot.style import LARGE, NORMAL, SMALL, Style
 
 _MOST_OUTLINED_MARKERS = 20_000
+_ARROW = Stroke(INK, 1.3)
 
 
 class Viewport(NamedTuple):
@@ -57,7 +73,6 @@ class MarkPainter:
         self._density, self._stamps = density, stamps
         self._box = QRectF(0, 0, viewport.rect.width(), viewport.rect.height())
         self._taken: list[QRectF] = []
-        self._fonts: dict[tuple[int, bool], tuple[QFont, QFontMetricsF]] = {}
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def paint(self, marks: Iterable[Mark]) -> None:
@@ -78,6 +93,8 @@ class MarkPainter:
                     self._facets(mark)
                 case Label():
                     self._label(mark)
+                case Callout():
+                    self._callout(mark)
 
     def _lines(self, mark: Lines) -> None:
         self._painter.setPen(self._style.pen(mark.stroke))
@@ -117,40 +134,92 @@ class MarkPainter:
         for facet, channels in zip(corners, mark.colours.tolist(), strict=True):
             colour = QColor(*channels)
             # A darker edge draws the mesh, and covers the seam between neighbours.
-            self._painter.setPen(QPen(colour.darker(112), 0.5))
+            if mark.mesh and not colour.alpha():
+                continue
+            self._painter.setPen(self._style.pen(mark.mesh) if mark.mesh else QPen(colour.darker(112), 0.5))
             self._painter.setBrush(colour)
             self._painter.drawPolygon(polygon(facet))
 
     def _label(self, mark: Label) -> None:
-        size = SMALL if mark.small else LARGE if mark.bold else NORMAL
-        face, text = (size, mark.bold), printable(mark.text)
-        if face not in self._fonts:
-            self._fonts[face] = self._style.font(*face), self._style.metrics(*face)
-        font, metrics = self._fonts[face]
-        width, height = metrics.horizontalAdvance(text) + 6, metrics.height() + 1
-        for x, y in self._viewport.to_pixels(mark.places).tolist():
-            box = QRectF(x - mark.anchor[0] * width, y - mark.anchor[1] * height, width, height)
-            if self._box.adjusted(-1, -1, 1, 1).contains(box) and not any(map(box.intersects, self._taken)):
-                self._taken.append(box)
-                if mark.backed:
-                    self._painter.setPen(Qt.PenStyle.NoPen)
-                    self._painter.setBrush(self._style.colour(PAPER, 0.8))
-                    self._painter.drawRoundedRect(box, 3, 3)
-                self._painter.setFont(font)
-                colour = self._style.colour(mark.colour)
-                # The palette's lighter colours are too faint for small type.
-                self._painter.setPen(colour if self._style.dark or mark.colour == INK else colour.darker(125))
-                self._painter.drawText(box.topLeft() + QPointF(3, metrics.ascent() + 0.5), text)
-                return
+        style = self._style
+        if (box := label_box(mark, self._viewport, style, self._taken)) is None:
+            return
+        self._taken.append(box)
+        if mark.backed:
+            self._painter.setPen(Qt.PenStyle.NoPen)
+            self._painter.setBrush(style.colour(PAPER, 1 if style.black else 0.8))
+            self._painter.drawRoundedRect(box, 3, 3)
+        colour = style.colour(mark.colour)
+        # The palette's lighter colours are too faint for small type.
+        colour = colour if style.dark or mark.colour == INK else colour.darker(125)
+        label_text(mark, style).draw(self._painter, box.center(), colour)
+
+    def _callout(self, mark: Callout) -> None:
+        style, viewport = self._style, self._viewport
+        box = callout_box(mark, viewport, style)
+        if mark.tip is not None:
+            centre = np.array(box.center().toTuple())
+            step = viewport.to_pixels(mark.tip[None])[0] - centre
+            # The arrow starts where it leaves the box.
+            inside = np.min(np.array(box.size().toTuple()) / 2 / np.maximum(np.abs(step), 1e-9))
+            if inside < 1:
+                start, pixels = viewport.to_data(centre + inside * step), (1 - inside) * step * (1, -1)
+                self.paint(arrow(start, pixels / style.scale, viewport.pitch * style.scale, _ARROW))
+        if mark.text:
+            self._painter.setPen(Qt.PenStyle.NoPen)
+            self._painter.setBrush(style.colour(PAPER, 1 if style.black else 0.8))
+            self._painter.drawRoundedRect(box, 3, 3)
+            _callout_text(mark, viewport, style).draw(self._painter, box.center(), style.colour(INK))
+
+
+def callout_box(mark: Callout, viewport: Viewport, style: Style) -> QRectF:
+    """If its place is in sight, so is all of it."""
+    centre, size = viewport.to_pixels(mark.place[None])[0], np.zeros(2)
+    if mark.text:
+        text = _callout_text(mark, viewport, style)
+        size = np.array([text.width + 8, text.height + 2])
+    if viewport.view.contains(mark.place[None])[0]:
+        centre = np.clip(centre, size / 2, viewport.rect.size().toTuple() - size / 2)
+    left, top = centre - size / 2
+    return QRectF(left, top, size[0], size[1])
+
+
+def _callout_text(mark: Callout, viewport: Viewport, style: Style) -> Text:
+    return fitted_text(mark.text, Face(), style, viewport.rect.width() - 8)
+
+
+def label_text(label: Label, style: Style) -> Text:
+    return text_of(
+        label.text, Face(SMALL if label.small else LARGE if label.bold else NORMAL, label.bold), style
+    )
+
+
+def label_box(label: Label, viewport: Viewport, style: Style, taken: Sequence[QRectF]) -> QRectF | None:
+    """At the first of its places that has room."""
+    text, plot = (
+        label_text(label, style),
+        QRectF(-1, -1, viewport.rect.width() + 2, viewport.rect.height() + 2),
+    )
+    width, height = text.width + 6, text.height
+    for x, y in viewport.to_pixels(label.places).tolist():
+        box = QRectF(x - label.anchor[0] * width, y - label.anchor[1] * height, width, height)
+        if plot.contains(box) and not any(map(box.intersects, taken)):
+            return box
+    return None
 
 
 def fill_rings(painter: QPainter, rings: list[Floats], fill: Fill, style: Style) -> None:
-    if not rings:
+    if not rings or not fill.opacity:
         return
-    if fill.hatched:
-        painter.setPen(style.pen(Stroke(fill.colour, 0.9, opacity=fill.opacity)))
+    if fill.hatch:
+        pen = style.pen(Stroke(fill.colour, 0.55 if style.printed else 0.9, opacity=fill.opacity))
+        painter.setPen(pen)
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        ends = hatching(rings, 8 * style.scale).reshape(-1, 2)
+        # Far out of sight, an area would have millions of lines.
+        near = [np.clip(ring, -2e4, 2e4) for ring in rings]
+        ends = np.vstack([hatching(near, fill.spacing * style.scale, angle) for angle in fill.hatch]).reshape(
+            -1, 2
+        )
         for start in range(0, len(ends), 8):
             painter.drawPath(arrayToQPath(*ends[start : start + 8].T, connect="pairs"))
         return

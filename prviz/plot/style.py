@@ -10,18 +10,28 @@ from prviz.figures.marks import INK, MUTED, PAPER, Stroke
 
 _LIGHT = {INK: "#22262c", MUTED: "#666e79", PAPER: "#ffffff"}
 _DARK = {INK: "#e8eaed", MUTED: "#a2a9b3", PAPER: "#17191d"}
+_PRINTED = {INK: "#000000", MUTED: "#5c6169", PAPER: "#ffffff"}
+_BLACK = _PRINTED | {MUTED: "#000000"}
 SMALL, NORMAL, LARGE = 11, 13, 16
 
 
 @dataclass(frozen=True)
 class Style:
-    """`scale` enlarges type, lines and markers together."""
+    """`scale` enlarges type, lines and markers together.
+
+    printed: margins are tight, and text keeps its size. black: there is no grey.
+    bold: the names of the axes are. math: `$...$` is typeset.
+    """
 
     dark: bool = False
     scale: float = 1.0
+    printed: bool = False
+    black: bool = False
+    bold: bool = False
+    math: bool = False
 
     def colour(self, name: str, opacity: float = 1.0) -> QColor:
-        roles = _DARK if self.dark else _LIGHT
+        roles = _DARK if self.dark else _BLACK if self.black else _PRINTED if self.printed else _LIGHT
         colour = QColor(roles.get(name, name))
         if self.dark and name not in roles and colour.lightnessF() < 0.5:
             colour.setHslF(colour.hslHueF(), min(colour.hslSaturationF(), 0.75), 0.5)

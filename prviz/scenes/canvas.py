@@ -24,6 +24,7 @@ from prviz.figures.piles import pile_marks
 from prviz.figures.scatter import CROWD, marker_size
 from prviz.presenters.table import presenter_of
 from prviz.reports.evaluation import error_rate_phrase
+from prviz.scenes.callouts import callouts
 from prviz.scenes.clusters import cluster_marks
 from prviz.scenes.framing import framed
 from prviz.scenes.legend import OVERLAY_STROKES, canvas_legend
@@ -81,6 +82,7 @@ def canvas_figure(
         ticks = (
             _height_ticks(analysis.height) if analysis and (len(document.samples) or document.truth) else []
         )
+    marks += callouts(whole).values()
     if len(titles) == 1 and not titles[0]:
         titles = [slice_title(whole, space)]
     plots = [

@@ -3,6 +3,7 @@
 import numpy as np
 
 from prviz.core.plane.view import View, view_of
+from prviz.document.annotations import shown_annotations
 from prviz.document.document import Document
 from prviz.document.rug import rug_depth
 from prviz.document.space import Space, space_of
@@ -30,6 +31,8 @@ def home_view(document: Document) -> View:
         points.append(np.array([drawn.probe]))
     if drawn.mode == "cluster" and drawn.clustering.start == "placed":
         points.append(space.places(np.reshape(drawn.clustering.centres, (-1, space.features))))
+    for note in shown_annotations(document).values():
+        points.append(np.array([note.place, note.tip or note.place]))
     places = np.concatenate(points)
     # The tails of the curves need room beside the samples.
     return framed(view_of(places[:, [0, 0]], 0.15), space) if space.is_line else view_of(places)

@@ -29,6 +29,7 @@ from prviz.figures.scatter import CROWD
 from prviz.presenters.presenter import Presenter, Styles
 from prviz.presenters.table import presenter_of
 from prviz.reports.regions import regionless_notes
+from prviz.scenes.callouts import callout_paths
 from prviz.scenes.hidden import masked, visible
 from prviz.scenes.rings import has_rings, ring_marks
 from prviz.scenes.samples import Group, count_in_sight
@@ -114,6 +115,7 @@ def model_marks(
     if "names" in shown:
         markers = [group.points for group in groups] + [m.points for m in means if isinstance(m, Scatter)]
         paths = [path for mark in lines if isinstance(mark, Lines) for path in mark.paths]
+        paths += callout_paths(analysis.document, resolution)
         picture, taken = decision_picture(decider, resolution), np.vstack([np.empty((0, 2)), *markers])
         lines += region_names(picture, document.classes, styles, taken, paths, resolution)
 

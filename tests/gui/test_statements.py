@@ -7,6 +7,7 @@ import pytest
 
 from prviz import Samples
 from prviz.core.data.generators import generate
+from prviz.core.evaluation.schemes import KINDS
 from prviz.document.method import Method
 from prviz.document.settings import Clustering
 from prviz.figures.marks import Label
@@ -125,11 +126,10 @@ def test_the_status_bar_and_explain_give_the_same_posterior(user, classifier):
 
 
 def test_only_the_leave_one_out_roc_is_said_to_be_biased(drawn):
-    drawn.open("evaluate")
-    schemes = drawn.tab.scheme.kind
     warned = {}
     for kind in ("leave-one-out", "hold-out", "k-fold", "training"):
-        drawn.choose("Judge on", schemes.itemText(schemes.findData(kind)))
-        assert drawn.tab.chart.view.isVisible()
-        warned[kind] = "biases the area low" in drawn.tab.hint.text()
+        drawn.open("evaluate")
+        drawn.choose("Judge on", KINDS[kind])
+        drawn.open("roc")
+        warned[kind] = "biases the area low" in drawn.read("ROC numbers")
     assert warned == {"leave-one-out": True, "hold-out": False, "k-fold": False, "training": False}

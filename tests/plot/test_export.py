@@ -10,11 +10,12 @@ from PySide6.QtSvg import QSvgRenderer
 
 import prviz
 from prviz.core.data.generators import generate
+from prviz.document.figure_settings import FigureSettings, Size
 from prviz.document.settings import Camera
 from prviz.document.space import space_of
 from prviz.files.examples import find_example
 from prviz.files.project import open_project
-from prviz.plot.export import Export
+from prviz.plot.export import write_figure
 from prviz.scenes.surface import surface_figure
 from tests.user import pixels_of, tint
 
@@ -121,6 +122,6 @@ def test_a_narrow_surface_names_both_axes(tmp_path, azimuth, elevation):
     figure = surface_figure(
         space_of(replace(iris, camera=Camera(azimuth, elevation))), prviz.fit(iris.samples)
     )
-    Export(figure, (400, 520)).save(tmp_path / "surface.svg")
+    write_figure(figure, FigureSettings(size=Size(400, 520)), tmp_path / "surface.svg")
     texts = {text.strip() for text in ElementTree.parse(tmp_path / "surface.svg").getroot().itertext()}
     assert {"petal length (cm)", "petal width (cm)"} <= texts

@@ -1,9 +1,10 @@
 """A fitted classifier together with its decision rule."""
 
 import numbers
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,21 +20,25 @@ from prviz.core.models.intervals import Intervals, find_intervals
 from prviz.core.models.options import Value
 from prviz.core.models.scorer import Scorer
 from prviz.core.models.training import Training
+from prviz.core.plane.clipping import parts_within
 from prviz.core.plane.conics import Conic, no_boundary
 from prviz.core.plane.grid import Grid
+from prviz.core.plane.outlines import trace_outlines
 from prviz.core.plane.slicing import Plane, axis_plane, drawn_on
+from prviz.core.plane.view import View
 
 # Beyond this, only a point's direction from the data still matters.
 _HORIZON = 1e10 * MAX_COORDINATE
 # Scores have a floor, which must not show as a posterior of 3e-300 for a class with no vote.
 _LEAST_POSTERIOR = 1e-250
+_OUTLINE_PIXELS = 1000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Model:
     """What `prviz.fit` returns.
 
-    Public: `predict`, `posteriors`, `regions`, `boundary`, `thresholds`, `steps` and `notes`.
+    Public: `predict`, `posteriors`, `regions`, `outlines`, `boundary`, `thresholds`, `steps` and `notes`.
     """
 
     samples: Samples
@@ -52,6 +57,8 @@ class Model:
     """The fit itself, if this is an earlier step of it or was turned by hand."""
     step: int | None = None
     """How far the training has come. None is its end."""
+    _repr_png_: ClassVar[Callable[["Model"], bytes]]
+    """What a notebook shows. `api` supplies it, since nothing in `core` draws."""
 
     def __repr__(self) -> str:
         return f"<Model: {self.classifier.name} {dict(self.options)}, classes {list(self.samples.classes)}>"
@@ -80,23 +87,28 @@ class Model:
         With more than two features it is a slice along the features `axes`, through a point that is by
         default the mean. With one feature every row is the same.
         """
-        ranges = as_floats([x_range, y_range], "ranges")
-        if ranges.shape != (2, 2) or (ranges[:, 0] == ranges[:, 1]).any() or np.abs(ranges).max() > _HORIZON:
-            raise PrvizError(f"Each range must be two different numbers within ±{_HORIZON:g}, as in (0, 1).")
-        (x0, x1), (y0, y1) = ranges.tolist()
-        grid, features = Grid(x0, x1, y0, y1, *check_size(size)), len(self.samples.features)
-        if features == 1:
+        grid = Grid(*_checked_ranges(x_range, y_range), *check_size(size))
+        if len(self.samples.features) == 1:
             row = self.decide(replace(grid, height=1).all_points()[:, :1])
             return np.tile(row, (grid.height, 1))
-        pair = [check_whole(axis, "axis", 0, features - 1) for axis in np.atleast_1d(axes).tolist()]
-        if len(set(pair)) != 2 or len(pair) != 2:
-            raise PrvizError(f"The axes must be two different features, counted from 0, not {axes!r}.")
-        points = self.centre[None] if through is None else self._checked(through)
-        if len(points) != 1:
-            raise PrvizError(f"A slice goes through one point: give {features} numbers.")
-        if features == 2 and pair == [0, 1]:
-            return self.decide_grid(grid)
-        return self.sliced(axis_plane(pair, points[0])).decide_grid(grid)
+        return self._slice(axes, through).decide_grid(grid)
+
+    def outlines(
+        self,
+        x_range: Sequence[float],
+        y_range: Sequence[float],
+        axes: Sequence[int] = (0, 1),
+        through: ArrayLike | None = None,
+    ) -> list[Floats]:
+        """The boundaries of `regions`, as (n, 2) polylines. With one feature they are upright lines."""
+        x0, x1, y0, y1 = _checked_ranges(x_range, y_range)
+        view = View(min(x0, x1), max(x0, x1), min(y0, y1), max(y0, y1))
+        if len(self.samples.features) == 1:
+            inside = [at for at in self.intervals.thresholds if view.x0 <= at <= view.x1]
+            return [np.array([[at, view.y0], [at, view.y1]]) for at in inside]
+        flat, grid = self._slice(axes, through), Grid(*view, _OUTLINE_PIXELS, _OUTLINE_PIXELS).padded(2)
+        traced = trace_outlines(grid, flat.decide_grid(grid), flat.decide, bisections=20)
+        return [part for path in traced.boundaries for part in parts_within(path, view)]
 
     def thresholds(self) -> Floats:
         """With one feature: where the decision changes, rising."""
@@ -231,9 +243,27 @@ class Model:
         notes = (*(note for note in self.notes if note not in self.scorer.notes), *scorer.notes)
         return replace(self, scorer=scorer, notes=notes, original=self.original or self)
 
+    def _slice(self, axes: Sequence[int], through: ArrayLike | None) -> "Model":
+        features = len(self.samples.features)
+        pair = [check_whole(axis, "axis", 0, features - 1) for axis in np.atleast_1d(axes).tolist()]
+        if len(set(pair)) != 2 or len(pair) != 2:
+            raise PrvizError(f"The axes must be two different features, counted from 0, not {axes!r}.")
+        points = self.centre[None] if through is None else self._checked(through)
+        if len(points) != 1:
+            raise PrvizError(f"A slice goes through one point: give {features} numbers.")
+        return self if features == 2 and pair == [0, 1] else self.sliced(axis_plane(pair, points[0]))
+
     def _checked(self, points: ArrayLike) -> Floats:
         """A caller's points, with their columns in the order of the features, and within the horizon."""
         array = as_points(in_feature_order(points, self.samples.features), len(self.samples.features))
         if array.size and np.abs(array).max() > _HORIZON:
             return np.asarray(array / np.maximum(np.abs(array).max(axis=1, keepdims=True) / _HORIZON, 1))
         return array
+
+
+def _checked_ranges(x_range: Sequence[float], y_range: Sequence[float]) -> tuple[float, float, float, float]:
+    ranges = as_floats([x_range, y_range], "ranges")
+    if ranges.shape != (2, 2) or (ranges[:, 0] == ranges[:, 1]).any() or np.abs(ranges).max() > _HORIZON:
+        raise PrvizError(f"Each range must be two different numbers within ±{_HORIZON:g}, as in (0, 1).")
+    (x0, x1), (y0, y1) = ranges.tolist()
+    return x0, x1, y0, y1

@@ -8,7 +8,6 @@ import numpy as np
 from prviz.core.basics.arrays import Floats
 
 _Scorer = TypeVar("_Scorer", covariant=True)
-_MOST_PLAYED = 300
 
 
 class Training(ABC, Generic[_Scorer]):
@@ -29,8 +28,8 @@ class Training(ABC, Generic[_Scorer]):
         return None
 
 
-def played_steps(last: int) -> list[int]:
+def played_steps(last: int, most: int = 300) -> list[int]:
     """What an animation shows. Of a long run that is every step at first, and then ever fewer."""
-    if last <= _MOST_PLAYED:
+    if last <= most:
         return list(range(last + 1))
-    return [0, *np.unique(np.geomspace(1, last, _MOST_PLAYED).round().astype(int)).tolist()]
+    return [0, *np.unique(np.geomspace(1, last, most).round().astype(int)).tolist()]

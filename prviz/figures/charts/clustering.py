@@ -13,8 +13,8 @@ from prviz.document.cluster_studies import STARTS, Trial, deviation
 from prviz.document.clusters import METHODS, Clusters
 from prviz.document.settings import Clustering
 from prviz.document.styles import COLOURS
-from prviz.figures.charts.curves import CURRENT, Scale, curve_plot, padded_range
-from prviz.figures.figure import Figure, LegendEntry, Plot, Series
+from prviz.figures.charts.curves import CURRENT, curve_plot, padded_range
+from prviz.figures.figure import Figure, LegendEntry, Plot, Scale, Series
 from prviz.figures.marks import DASHED, INK, MUTED, Lines, Mark, Marker, Scatter, Stroke
 from prviz.figures.scatter import class_markers
 

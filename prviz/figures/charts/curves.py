@@ -2,19 +2,19 @@
 
 import math
 from collections.abc import Sequence
-from typing import Literal
+from dataclasses import replace
 
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
+from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import number
 from prviz.core.plane.view import View, centred_view
-from prviz.figures.figure import LegendEntry, Plot, Series, Ticks
+from prviz.figures.figure import LegendEntry, Plot, Scale, Series, Ticks
 from prviz.figures.marks import INK, Areas, Fill, Lines, Mark, Marker, Scatter
 
 CURRENT = Marker(INK, "circle", 13, "hollow")
 """Rings the value that is in use."""
-Scale = Literal["linear", "whole", "log"]
 _MOST_DOTS = 60
 
 
@@ -45,13 +45,20 @@ def curve_plot(
         ys += [y - spread, y + spread]
     x0, x1 = padded_range(np.concatenate(xs), 0.03)
     view = View(x0, x1, *(y_range or padded_range(np.concatenate(ys), 0.07)))
-    ticks = None
-    if scale == "log":
-        ticks = _log_ticks(x0, x1)
-    elif scale == "whole":
-        ticks = _whole_ticks(x0, x1)
-    view = centred_view(view.centre, view.span)
-    return Plot(view, x_label, y_label, [*bands, *marks, *extras], title=title, x_ticks=ticks)
+    view, ticks = centred_view(view.centre, view.span), _ticks(scale, x0, x1)
+    return Plot(view, x_label, y_label, [*bands, *marks, *extras], title=title, x_ticks=ticks, x_scale=scale)
+
+
+def with_limits(plot: Plot, x_range: tuple[float, float] | None, y_range: tuple[float, float] | None) -> Plot:
+    """The ranges are in the numbers that the axes show."""
+    if x_range and plot.x_scale == "log":
+        if x_range[0] <= 0:
+            raise PrvizError(f"The axis “{plot.x_label}” is logarithmic, so its range must lie above 0.")
+        x_range = math.log10(x_range[0]), math.log10(x_range[1])
+    view = View(*(x_range or plot.view[:2]), *(y_range or plot.view[2:]))
+    if x_range and plot.x_scale != "linear":
+        return replace(plot, view=view, x_ticks=_ticks(plot.x_scale, *x_range))
+    return replace(plot, view=view)
 
 
 def legend_of(series: Sequence[Series]) -> list[LegendEntry]:
@@ -66,6 +73,12 @@ def padded_range(values: Floats, margin: float) -> tuple[float, float]:
     return low - pad, high + pad
 
 
+def _ticks(scale: Scale, low: float, high: float) -> Ticks | None:
+    if scale == "log":
+        return _log_ticks(low, high)
+    return _whole_ticks(low, high) if scale == "whole" and high - low < 1e9 else None
+
+
 def _whole_ticks(low: float, high: float) -> Ticks:
     step = next(
         each * 10**power for power in range(10) for each in (1, 2, 5) if 8 * each * 10**power > high - low
@@ -77,4 +90,5 @@ def _log_ticks(low: float, high: float) -> Ticks:
     leads = (1, 2, 5) if high - low < 2.6 else (1, 3) if high - low < 3.6 else (1,)
     powers = range(math.floor(low), math.ceil(high) + 1, int((high - low) / 7) + 1)
     values = [lead * 10.0**power for power in powers for lead in leads]
-    return [(math.log10(value), number(value)) for value in values if low <= math.log10(value) <= high]
+    inside = [value for value in values if low <= math.log10(value) <= high]
+    return [(math.log10(value), number(value, 3)) for value in inside or (10**low, 10**high)]

@@ -8,8 +8,8 @@ from prviz.core.evaluation.confusion import Confusion
 from prviz.document.method import Sweep
 from prviz.document.results import Results
 from prviz.document.styles import COLOURS
-from prviz.figures.charts.curves import CURRENT, Scale, curve_plot, legend_of
-from prviz.figures.figure import Figure, LegendEntry, Series
+from prviz.figures.charts.curves import CURRENT, curve_plot, legend_of
+from prviz.figures.figure import Figure, LegendEntry, Scale, Series
 from prviz.figures.marks import DASHED, GREY, INK, Scatter, Stroke
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from msgspec.structs import asdict
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import counted
@@ -14,8 +15,10 @@ from prviz.core.data.samples import Samples
 from prviz.core.evaluation.schemes import Scheme
 from prviz.core.plane.view import View, centred_view
 from prviz.document.document import Document
+from prviz.document.figure_settings import FigureSettings, Size
 from prviz.document.method import BAYES_RULE, Comparison, Method, Sweep
 from prviz.document.settings import (
+    Annotation,
     Camera,
     Clustering,
     Component,
@@ -57,6 +60,7 @@ def from_stored(file: stored.File) -> Project:
         truth=None if file.truth is None else _truth(file.truth, len(file.samples.classes), d),
         mode=file.mode,
         notes=file.notes,
+        annotations=tuple(Annotation(**asdict(each)) for each in file.annotations),
     )
     document = document.but(
         clustering=_clustering(
@@ -65,7 +69,8 @@ def from_stored(file: stored.File) -> Project:
     )
     with _at("truth"):
         truth_of(document)  # refuses, for one, a covariance that is not positive definite
-    return Project(document, None if file.view is None else _view(View(*file.view)), file.tab)
+    figures = {key: _figure(figure) for key, figure in file.figures.items()}
+    return Project(document, None if file.view is None else _view(View(*file.view)), file.tab, figures)
 
 
 def _error(cause: str, path: str) -> PrvizError:
@@ -209,6 +214,13 @@ def _clustering(clustering: stored.Clustering, d: int) -> Clustering:
         step=clustering.step,
         standardise=clustering.standardise,
     )
+
+
+def _figure(figure: stored.Figure) -> FigureSettings:
+    layers = None if figure.layers is None else frozenset(figure.layers)
+    fields: dict[str, Any] = asdict(figure) | {"size": Size(*figure.size), "layers": layers}
+    with _at("figures"):
+        return FigureSettings(**fields)
 
 
 def _layout(columns: stored.Columns, d: int) -> Layout:

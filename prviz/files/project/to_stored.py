@@ -11,6 +11,7 @@ from prviz.core.data.projection import Projection
 from prviz.core.data.samples import Samples
 from prviz.core.evaluation.schemes import Scheme
 from prviz.document.document import LAYERS
+from prviz.document.figure_settings import FigureSettings
 from prviz.document.method import Comparison, Method
 from prviz.document.settings import Clustering, TrueDistributions
 from prviz.files.project import version_2 as stored
@@ -45,6 +46,8 @@ def to_stored(project: Project) -> stored.File:
         camera=stored.Camera(document.camera.azimuth, document.camera.elevation),
         truth=None if document.truth is None else _truth(document.truth),
         clustering=_clustering(document.clustering),
+        annotations=tuple(stored.Annotation(**vars(each)) for each in document.annotations),
+        figures={key: _figure(settings) for key, settings in project.figures.items()},
         columns=None if layout is None else _columns(layout),
         samples=_samples(document.samples),
         test=None if document.test is None else _samples(document.test),
@@ -101,6 +104,12 @@ def _clustering(clustering: Clustering) -> stored.Clustering:
         step=clustering.step,
         standardise=clustering.standardise,
     )
+
+
+def _figure(settings: FigureSettings) -> stored.Figure:
+    layers = None if settings.layers is None else tuple(each for each in LAYERS if each in settings.layers)
+    fields: dict[str, Any] = vars(settings) | {"size": tuple(settings.size), "layers": layers}
+    return stored.Figure(**fields)
 
 
 def _columns(layout: Layout) -> stored.Columns:

@@ -124,6 +124,36 @@ class Clustering(_Stored):
     standardise: bool
 
 
+class Annotation(_Stored):
+    text: Annotated[str, Meta(max_length=200)]
+    place: Annotated[Point, Meta(min_length=2, max_length=2)]
+    tip: Annotated[Point, Meta(min_length=2, max_length=2)] | None
+    features: tuple[Count, ...]
+    projection: Literal["pca", "fisher"] | None
+
+
+class Figure(_Stored):
+    style: Literal["screen", "slide", "paper", "exam"]
+    size: tuple[float, float, Literal["px", "cm", "mm", "in"]]
+    dpi: float | None
+    font_size: float | None
+    frame: Literal["data", "view", "limits"]
+    x_range: tuple[float, float] | None
+    y_range: tuple[float, float] | None
+    equal_scales: bool | None
+    layers: tuple[Layer, ...] | None
+    query_point: bool
+    panels: tuple[Count, ...] | None
+    legend: Literal["auto", "above", "below", "right", "inside", "none"]
+    grid: bool | None
+    answer: bool
+    title: str | None
+    x_label: str | None
+    y_label: str | None
+    math: bool
+    transparent: bool
+
+
 class Column(_Stored):
     name: str
     position: int
@@ -179,6 +209,8 @@ class File(_Stored):
     camera: Camera
     truth: Truth | None
     clustering: Clustering
+    annotations: tuple[Annotation, ...]
+    figures: dict[str, Figure]
     columns: Columns | None
     samples: Samples
     test: Samples | None

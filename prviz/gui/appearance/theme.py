@@ -66,6 +66,7 @@ QLineEdit[refused="true"], QLineEdit#name[refused="true"] { border: 2px solid PR
 QTextBrowser[enlarged="true"] { font-size: HUGE }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0 }
 QLabel#hint { color: palette(placeholder-text) }
+QLabel#preview { background: palette(midlight); padding: 8px }
 QLabel#problem { color: PROBLEM }
 QLabel#title { font-weight: bold }
 #note { background: NOTE; border: 1px solid palette(mid); border-radius: 5px }

@@ -14,6 +14,7 @@ from prviz.document.sample_edits import move_drawn_samples
 from prviz.document.viewpoint_edits import why_no_moving, why_no_new_samples
 from prviz.figures.marks import INK, MUTED, PAPER, Lines, Mark, Marker, Scatter, Stroke
 from prviz.figures.scatter import CROWD, count_in_view, marker_size
+from prviz.gui.canvas.annotating import Annotate, MoveAnnotation, RemoveAnnotation, TextEditor, grip_under
 from prviz.gui.canvas.document_view import DocumentView
 from prviz.gui.canvas.gestures import Gesture, Pan, gesture_for, handle_under
 from prviz.gui.canvas.handles import (
@@ -59,6 +60,7 @@ class Canvas(DocumentView):
         self.highlighted: Floats = np.empty((0, 2))
         self._gesture: Gesture | None = None
         self._panning = False
+        self._editor = TextEditor(self, session)
         self._ticker = QTimer(self, interval=60)
         self._ticker.timeout.connect(lambda: self._act(lambda gesture: gesture.tick()))
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -182,9 +184,19 @@ class Canvas(DocumentView):
             self._gesture = Pan(self, pointer)  # it edits nothing, so whatever is playing goes on
         else:
             self.session.cancel()
-            self._gesture = gesture_for(self, self.tool, pointer, button)
+            self._gesture = self._gesture_for(pointer, button)
         self._ticker.start()
         self._act(lambda gesture: gesture.press())
+
+    def _gesture_for(self, pointer: Pointer, button: Qt.MouseButton) -> Gesture:
+        grip = grip_under(self.session.document, pointer, self.figure_style)
+        if grip and button == Qt.MouseButton.RightButton:
+            return RemoveAnnotation(self, pointer, grip)
+        if grip and self.tool not in ("spray", "erase"):
+            return MoveAnnotation(self, pointer, grip, self._editor)
+        if self.tool == "text" and button == Qt.MouseButton.LeftButton:
+            return Annotate(self, pointer, self._editor)
+        return gesture_for(self, self.tool, pointer, button)
 
     def _drag(self, pointer: Pointer) -> None:
         self.hover = pointer
@@ -217,7 +229,11 @@ class Canvas(DocumentView):
         shape = {"pan": shapes.OpenHandCursor, "move": shapes.ArrowCursor}.get(self.tool, shapes.CrossCursor)
         if pointer and self.tool not in ("pan", "spray", "erase"):
             movable = not why_no_moving(self.session.document)
-            if handle := handle_under(self.handles, pointer):
+            if grip_under(self.session.document, pointer, self.figure_style):
+                shape = shapes.SizeAllCursor
+            elif self.tool == "text":
+                shape = shapes.IBeamCursor
+            elif handle := handle_under(self.handles, pointer):
                 shape = shapes.SplitHCursor if handle.upright else shapes.SizeAllCursor
             elif movable and nearest(pickable(self.session.document), pointer) is not None:
                 shape = shapes.SizeAllCursor

@@ -11,6 +11,7 @@ from prviz.core.data.samples import match_classes
 from prviz.document.analysis import Analysis, analyse, evaluate_for_rings
 from prviz.document.class_edits import replace_samples
 from prviz.document.document import Document, blank_document
+from prviz.document.figure_settings import FigureSettings, Size
 from prviz.document.sample_edits import append_samples, matching_features
 from prviz.figures.figure import Figure
 from prviz.files.atomic import write_atomically
@@ -27,13 +28,14 @@ from prviz.files.project.columns import with_reading
 from prviz.files.tables import SUFFIXES, Reading, Recipe, Source, extract, load_files, samples_as_csv
 from prviz.files.versions import FileVersion, changed_since, version_of
 from prviz.gui.appearance.theme import preferences
-from prviz.gui.dialogs.export import ExportDialog, copy_figure, export_size
+from prviz.gui.dialogs.export import ExportDialog, copy_figure, export_size, remembered_settings
+from prviz.gui.dialogs.export_subject import Subject, canvas_subject, chart_subject
 from prviz.gui.dialogs.gallery import Gallery
 from prviz.gui.dialogs.importing import ImportDialog, Loader
 from prviz.gui.dialogs.messages import Answer, Role, ask, choose_files, choose_target, guarded
 from prviz.gui.dialogs.waiting import wait_for
 from prviz.gui.workspace import Workspace
-from prviz.plot.export import Export
+from prviz.scenes.canvas import TabMarks
 
 _FILTERS = f"Projects and tables ({' '.join(f'*{each}' for each in (SUFFIX, *SUFFIXES))});;All files (*)"
 _MOST_RECENT = 10
@@ -130,6 +132,8 @@ class FileCommands:
                 about_others = had_samples or session.document.truth is not None
                 session.apply("Open Samples", lambda _: document.but(notes="") if about_others else document)
                 session.rename(path.stem if path else session.name)
+        if not appends:
+            self._workspace.figures.clear()  # their limits and titles were for other samples
         self._workspace.canvas.fit_view()
         self._workspace.side.data.show_kind("samples")
         self._workspace.notes.setVisible(bool(session.document.notes))
@@ -205,23 +209,20 @@ class FileCommands:
             self._session.message.emit(f"Saved {counted(len(samples), 'sample')} in {path.name}.")
 
     def export_canvas(self) -> None:
-        canvas = self._workspace.canvas
-        legend = "legend" in self._session.document.layers
-        self._export(
-            canvas.export_figure(self._analysis(), legend=True),
-            export_size(canvas.size()),
-            self._session.name,
-            legend,
-        )
+        canvas, analysis = self._workspace.canvas, self._analysis()
+        # The figure draws the query point itself, so that it can be made again without the tab.
+        explained = self._workspace.pane.opened == "explain" and analysis.document.probe is not None
+        subject = canvas_subject(analysis, canvas.visible_view, TabMarks() if explained else canvas.tab_marks)
+        self._export(subject, export_size(canvas.size()), self._session.name, explained)
 
     def export_chart(self, figure: Figure) -> None:
-        self._export(figure, (2000, 1500), f"{self._session.name} {self._workspace.pane.opened}")
+        page = self._workspace.pane.opened or "chart"
+        self._export(chart_subject(figure, page), Size(2000, 1500), f"{self._session.name} {page}")
 
     def copy_canvas(self) -> None:
         canvas = self._workspace.canvas
-        copy_figure(
-            self._workspace, Export(canvas.export_figure(self._analysis()), export_size(canvas.size()))
-        )
+        settings = FigureSettings(size=export_size(canvas.size()))
+        copy_figure(self._workspace, canvas.export_figure(self._analysis()), settings)
         self._session.message.emit("The figure is on the clipboard.")
 
     def _analysis(self) -> Analysis:
@@ -236,9 +237,16 @@ class FileCommands:
         )
         return ask(self._workspace, text, [_SAVE_AS, _OVERWRITE, _CANCEL])
 
-    def _export(self, figure: Figure, size: tuple[int, int], name: str, legend: bool = True) -> None:
-        dialog = ExportDialog(self._workspace, figure, size, name, legend)
-        dialog.exec()
+    def _export(self, subject: Subject, screen_size: Size, name: str, explained: bool = False) -> None:
+        figures = self._workspace.figures
+        settings = figures.get(subject.key) or remembered_settings(screen_size)
+        if explained:
+            settings = settings.but(query_point=True)
+        dialog = ExportDialog(self._workspace, subject, settings, screen_size, name)
+        if dialog.exec() and dialog.settings != figures.get(subject.key):
+            figures[subject.key] = dialog.settings
+            if self._session.path:
+                self._session.mark_unsaved()
         dialog.deleteLater()
         self._session.message.emit(dialog.outcome)
 

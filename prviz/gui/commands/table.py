@@ -44,6 +44,9 @@ TOOLS = {
     "add": Tool("Add", "A", "Click to add a sample, drag one to move it, right-click to remove it"),
     "spray": Tool("Spray", "S", "Hold the button down to scatter samples"),
     "erase": Tool("Erase", "E", "Wipe samples away"),
+    "text": Tool(
+        "Text", "T", "Click to write on the canvas, or drag to draw an arrow. A right click removes it"
+    ),
     "pan": Tool("Pan", "H", "Drag the view; the middle button does so with any tool"),
 }
 

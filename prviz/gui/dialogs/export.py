@@ -1,76 +1,94 @@
 """The export dialog, with a preview of exactly what will be saved."""
 
+import json
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QBrush, QGuiApplication, QImage, QKeyEvent, QPainter, QPixmap
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLabel, QLineEdit, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QFrame, QScrollArea, QWidget
 
-from prviz.core.basics.limits import MAX_EXPORT_SIDE, check_size
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.progress import part_of_task
+from prviz.core.basics.wording import counted
+from prviz.document.figure_settings import FigureSettings, Size
 from prviz.figures.figure import Figure
-from prviz.figures.formats import FORMATS
+from prviz.figures.formats import ANIMATION_FORMATS, FORMATS
+from prviz.figures.numbers import figure_numbers
 from prviz.files.atomic import write_atomically
 from prviz.files.tables import rows_as_csv
+from prviz.gui.appearance.theme import preferences
+from prviz.gui.dialogs.export_form import ExportForm
+from prviz.gui.dialogs.export_subject import Subject
 from prviz.gui.dialogs.messages import choose_target, guarded
 from prviz.gui.dialogs.waiting import wait_for
 from prviz.gui.state.worker import Worker
-from prviz.gui.widgets.basics import STRETCH, column, describe, label, row
-from prviz.gui.widgets.fields import Menu, NumberField, check_box
-from prviz.plot.export import Export
+from prviz.gui.widgets.basics import column, describe, label, row
+from prviz.gui.widgets.fields import Menu, NumberField
+from prviz.plot.composition import Composition
+from prviz.plot.export import figure_image, preview_image, write_animation, write_figure
+from prviz.scenes.animations import Animation, animation_frames, animations_of
 
-_PREVIEW = QSize(600, 450)
+_PREVIEW, _SMALL_PREVIEW = QSize(640, 480), QSize(540, 380)
+_ROOMY_SCREEN = QSize(1100, 680)
 _WIDTH = 2000
+# These suit the user's next figure too, whatever it shows.
+_REMEMBERED = ("style", "size", "dpi", "font_size", "math", "transparent")
 
 
-def export_size(shown: QSize) -> tuple[int, int]:
+def export_size(shown: QSize) -> Size:
     """The shape that the figure has on screen, within what suits a page."""
-    return _WIDTH, round(_WIDTH * min(max(shown.height() / max(shown.width(), 1), 0.5), 1.0) / 10) * 10
+    return Size(_WIDTH, round(_WIDTH * min(max(shown.height() / max(shown.width(), 1), 0.5), 1.0) / 10) * 10)
 
 
-def copy_figure(parent: QWidget, export: Export) -> None:
-    QGuiApplication.clipboard().setImage(wait_for(parent, "Drawing the figure…", export.image))
+def remembered_settings(size: Size) -> FigureSettings:
+    try:
+        kept = json.loads(str(preferences().value("figure", "")))
+        kept["size"] = Size(*kept["size"])
+        return FigureSettings(**{name: kept[name] for name in _REMEMBERED})
+    except (PrvizError, ValueError, LookupError, TypeError):  # there are none yet, or they were edited
+        return FigureSettings(size=size)
+
+
+def copy_figure(parent: QWidget, figure: Figure, settings: FigureSettings) -> None:
+    image = wait_for(parent, "Drawing the figure…", partial(figure_image, figure, settings))
+    QGuiApplication.clipboard().setImage(image)
 
 
 class ExportDialog(QDialog):
     def __init__(
-        self, parent: QWidget, figure: Figure, size: tuple[int, int], name: str, legend: bool = True
+        self, parent: QWidget, subject: Subject, settings: FigureSettings, screen_size: Size, name: str
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export Figure")
         self.outcome = ""
-        self._figure, self._size, self._name = figure, size, name
+        self._subject, self._name = subject, name
         self.worker, self._later = Worker(self), QTimer(self, singleShot=True, interval=120)
         self._later.timeout.connect(self._update_preview)
-        self.preview = QLabel("Drawing…", alignment=Qt.AlignmentFlag.AlignCenter)
+        self.preview = label("Drawing…", "preview", wrap=True)
+        self.preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.preview.setAccessibleName("Preview")
-        self.preview.setFixedSize(_PREVIEW)
-        self.problem = label(role="problem", wrap=True)
-        self.title = QLineEdit(figure.title, placeholderText="None")
-        describe(self.title, "Title", "A line above the figure")
-        self.title.textEdited.connect(lambda: self._later.start())
-        tip = f"In pixels, up to {MAX_EXPORT_SIDE:,}. Type and lines grow with the picture."
-        self.sides = [
-            NumberField(side, partial(self._set_side, index), self.problem, tip, whole=True)
-            for index, side in enumerate(("Width", "Height"))
-        ]
-        self.legend = check_box(
-            "Legend", "Name the classes and lines above the plot", lambda _: self._later.start()
-        )
-        self.legend.setChecked(legend)
-        self.transparent = check_box(
-            "Transparent background", "Let a slide show through", lambda _: self._later.start()
-        )
-        formats = dict(FORMATS)
-        if figure.series:
-            formats[".csv"] = "CSV table of the curves"
-        self.format = Menu("Format", formats, lambda _: None, "SVG and PDF stay sharp at any size")
-        form = QFormLayout()
-        form.addRow("Format", self.format)
-        form.addRow("Size", row(self.sides[0], "×", self.sides[1], STRETCH))
-        form.addRow("Title", self.title)
+        screen = self.screen().availableSize()
+        self.preview.setFixedSize(_PREVIEW if screen.expandedTo(_ROOMY_SCREEN) == screen else _SMALL_PREVIEW)
+        self.problem, self.facts = label(role="problem", wrap=True), label(role="hint", wrap=True)
+        self.problem.hide()
+        self.form = ExportForm(subject, settings, screen_size, self.problem)
+        self.form.changed.connect(self._later.start)
+        self.form.setContentsMargins(0, 0, 6, 0)
+        scroller = QScrollArea(widgetResizable=True)
+        scroller.setFrameShape(QFrame.Shape.NoFrame)
+        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        scroller.setWidget(self.form)
+        scroller.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * 46)
+        self._animations = animations_of(subject.analysis) if subject.analysis else {}
+        titles = {"": "Nothing"} | {name: each.title for name, each in self._animations.items()}
+        self.animate = Menu("Animate", titles, self._choose_animation, "Save a frame for each step or value")
+        self.format = Menu("Format", {}, lambda _: None, "SVG and PDF stay sharp at any size")
+        output = QFormLayout()
+        output.addRow("Animate", self.animate)
+        output.addRow("Format", self.format)
+        output.setRowVisible(self.animate, bool(self._animations))
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.save = buttons.addButton("Save…", QDialogButtonBox.ButtonRole.AcceptRole)
         self.copy = buttons.addButton("Copy", QDialogButtonBox.ButtonRole.ActionRole)
@@ -78,16 +96,20 @@ class ExportDialog(QDialog):
         self.copy.clicked.connect(lambda: self._finish(self._copy))
         buttons.accepted.connect(lambda: self._finish(self._save))
         buttons.rejected.connect(self.reject)
-        controls = column(form, self.legend, self.transparent, self.problem, STRETCH, buttons)
-        body = row(self.preview, controls)
+        controls = column(scroller, self.problem, output, buttons)
+        body = row(column(self.preview, self.facts), controls)
         body.setSpacing(14)
         column(body, into=self, margin=12)
-        self.legend.setVisible(bool(figure.legend))
-        self._set_side(0, size[0])
+        self._choose_animation("")
+
+    @property
+    def settings(self) -> FigureSettings:
+        return self.form.settings
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        # Enter in a size only takes that size, so that the preview can be checked first.
-        if not (event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.focusWidget() in self.sides):
+        # Enter in a number only takes that number, so that the preview can be checked first.
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if not (is_enter and isinstance(self.focusWidget(), NumberField)):
             super().keyPressEvent(event)
 
     def done(self, result: int) -> None:
@@ -95,27 +117,23 @@ class ExportDialog(QDialog):
         self.worker.close()
         super().done(result)
 
-    def _export(self) -> Export:
-        figure = replace(
-            self._figure,
-            title=self.title.text(),
-            legend=self._figure.legend if self.legend.isChecked() else (),
-        )
-        return Export(figure, self._size, self.transparent.isChecked())
-
-    def _set_side(self, index: int, pixels: float) -> None:
-        self._size = check_size([pixels if each == index else side for each, side in enumerate(self._size)])
-        for field, side in zip(self.sides, self._size, strict=True):
-            field.show_number(side)
-        self._later.start()
+    def _choose_animation(self, name: str) -> None:
+        table = {".csv": "CSV table of the curves"} if self._subject.figure(self.settings).series else {}
+        self.format.offer(ANIMATION_FORMATS if name else FORMATS | table)
+        self.format.show_value(".gif" if name else str(preferences().value("figure format", "")))
+        self.copy.setEnabled(not name)
+        self._update_preview()
 
     def _update_preview(self) -> None:
-        shrink = self.devicePixelRatioF() * min(
-            _PREVIEW.width() / self._size[0], _PREVIEW.height() / self._size[1]
-        )
-        self.worker.submit(partial(self._export().image, shrink), self._show_preview, self.preview.setText)
+        room = (self.preview.size() - QSize(16, 16)) * self.devicePixelRatioF()
+        draw = partial(_preview, self._subject, self._animations.get(self.animate.value), self.settings, room)
+        self.worker.submit(draw, lambda result: self._show_preview(*result), self._show_refusal)
 
-    def _show_preview(self, image: QImage) -> None:
+    def _show_refusal(self, message: str) -> None:
+        self.preview.setText(message)
+        self.facts.setText("")
+
+    def _show_preview(self, image: QImage, composition: Composition) -> None:
         tile = QPixmap(16, 16)
         tile.fill("#ffffff")
         with QPainter(tile) as painter:
@@ -127,14 +145,26 @@ class ExportDialog(QDialog):
             painter.drawImage(0, 0, image)
         pixmap.setDevicePixelRatio(self.devicePixelRatioF())
         self.preview.setPixmap(pixmap)
+        self.form.show_outcome(composition)
+        sheet = composition.sheet
+        pixels = f"{sheet.pixels[0]:,} × {sheet.pixels[1]:,} pixels"
+        sizes = f"{sheet}. A PNG has {pixels}."
+        if animation := self._animations.get(self.animate.value):
+            sizes = f"The middle one of {counted(len(animation.documents), 'frame')}. A GIF has {pixels}."
+        self.facts.setText(" ".join([sizes, *composition.notes[-2:]]))
 
     def _finish(self, action: Callable[[], bool]) -> None:
         self.setFocus()  # finishes a size that is still being typed
-        if not any(field.property("refused") for field in self.sides) and guarded(self, action):
+        if not self.form.is_refused and guarded(self, action):
+            kept = {name: getattr(self.settings, name) for name in _REMEMBERED}
+            preferences().setValue("figure", json.dumps(kept))
+            if self.format.value in FORMATS and not self.animate.value:
+                preferences().setValue("figure format", self.format.value)
             self.accept()
 
     def _copy(self) -> bool:
-        copy_figure(self, self._export())
+        figure = wait_for(self, "Drawing the figure…", partial(self._subject.complete_figure, self.settings))
+        copy_figure(self, figure, self.settings)
         self.outcome = "The figure is on the clipboard."
         return True
 
@@ -142,25 +172,32 @@ class ExportDialog(QDialog):
         path = choose_target(self, "Export Figure", self._name + self.format.value, self.format.currentText())
         if path is None:
             return False
-        as_table = path.suffix.lower() == ".csv" and bool(self._figure.series)
-        wait_for(
-            self,
-            f"Writing {path.name}…",
-            partial(self._write_table if as_table else self._export().save, path),
-        )
+        write = partial(_write, self._subject, self._animations.get(self.animate.value), self.settings, path)
+        wait_for(self, f"Writing {path.name}…", write)
         self.outcome = f"Saved {path.name}."
         return True
 
-    def _write_table(self, path: Path) -> None:
-        series = self._figure.series
-        spreads = any(each.spread is not None for each in series)
-        header: list[str | float] = ["series", self._figure.plots[0].x_label, "value"]
-        if spreads:
-            header.append("standard deviation")
-        rows = [header]
-        for each in series:
-            columns = [each.x, each.y]
-            if spreads:
-                columns.append(0 * each.y if each.spread is None else each.spread)
-            rows += [[each.name, *numbers] for numbers in zip(*columns, strict=True)]
-        write_atomically(path, rows_as_csv(rows))
+
+def _preview(
+    subject: Subject, animation: Animation | None, settings: FigureSettings, room: QSize
+) -> tuple[QImage, Composition]:
+    if animation is None or subject.analysis is None:
+        return preview_image(subject.complete_figure(settings), settings, room)
+    documents = animation.documents
+    some = animation._replace(documents=[documents[0], documents[len(documents) // 2], documents[-1]])
+    middle = animation_frames(subject.analysis, some, settings)[1]
+    return preview_image(middle, settings.but(title=None), room)
+
+
+def _write(subject: Subject, animation: Animation | None, settings: FigureSettings, path: Path) -> None:
+    if animation and subject.analysis:
+        with part_of_task(0, 2):
+            frames = animation_frames(subject.analysis, animation, settings)
+        with part_of_task(1, 2):
+            write_animation(frames, settings, path)
+        return
+    figure = subject.complete_figure(settings)
+    if path.suffix.lower() == ".csv" and figure.series:
+        write_atomically(path, rows_as_csv(figure_numbers(figure)))
+    else:
+        write_figure(figure, settings, path)

@@ -8,12 +8,13 @@ from PySide6.QtGui import QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QListWidgetItem, QWidget
 
 from prviz.document.analysis import Analysis, analyse
+from prviz.document.figure_settings import FigureSettings, Size
 from prviz.figures.figure import Figure
 from prviz.files.examples import Example, list_examples
 from prviz.files.project import open_project
 from prviz.gui.state.worker import Worker
 from prviz.gui.widgets.basics import column, label, row
-from prviz.plot.export import Export
+from prviz.plot.export import preview_image
 from prviz.scenes.canvas import canvas_figure
 from prviz.scenes.framing import home_view
 
@@ -77,9 +78,9 @@ class Gallery(QDialog):
         view = self._projects[index].view or home_view(analysis.document)
         figure = canvas_figure(analysis.document, view, analysis)
         plots = [replace(plot, has_axes=False, title="") for plot in figure.plots]
-        size = _THUMBNAIL * 2
-        export = Export(Figure(plots), (size.width(), size.height()))
-        self.worker.submit(partial(export.image, self.devicePixelRatioF() / 2), partial(self._drawn, index))
+        settings = FigureSettings(size=Size(2 * _THUMBNAIL.width(), 2 * _THUMBNAIL.height()))
+        draw = partial(preview_image, Figure(plots), settings, _THUMBNAIL * self.devicePixelRatioF())
+        self.worker.submit(lambda: draw()[0], partial(self._drawn, index))
 
     def _drawn(self, index: int, image: QImage) -> None:
         image.setDevicePixelRatio(self.devicePixelRatioF())

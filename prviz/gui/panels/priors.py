@@ -1,17 +1,19 @@
 """The priors: from the counts, equal, or set by linked sliders and typed numbers."""
 
+from functools import partial
+
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
-from prviz.document.choices import split_samples, truth_decides
-from prviz.document.class_edits import share_out
+from prviz.document.choices import truth_decides
 from prviz.document.document import Document
-from prviz.document.left_out import left_out_classes, without_left_out
+from prviz.document.left_out import left_out_classes
+from prviz.document.prior_edits import priors_of, set_prior, with_left_out
 from prviz.gui.appearance.icons import marker_icon
 from prviz.gui.appearance.theme import theme
 from prviz.gui.panels.panel import EditSlider, Panel, method_edit
-from prviz.gui.state.session import Edit, Session
+from prviz.gui.state.session import Session
 from prviz.gui.widgets.basics import column, describe, group, label, row, show_text
 from prviz.gui.widgets.containers import RowList
 from prviz.gui.widgets.fields import Caption, NumberField, Segments
@@ -19,48 +21,17 @@ from prviz.gui.widgets.fields import Caption, NumberField, Segments
 _STEP = "Change Priors"
 
 
-def priors_of(document: Document) -> tuple[float, ...]:
-    priors = document.method.priors
-    if isinstance(priors, str):
-        training = split_samples(without_left_out(document)).training
-        if not training.counts.any():
-            weights = np.ones(len(training.counts))
-        elif priors == "counts":
-            weights = training.counts.astype(float)
-        else:
-            weights = np.where(training.counts > 0, 1.0, 0.0)
-    else:
-        weights = np.array(priors)
-    weights[list(left_out_classes(document))] = 0
-    return tuple((weights / (weights.sum() or 1)).tolist())
-
-
-def _with_left_out(document: Document, shares: tuple[float, ...]) -> tuple[float, ...]:
-    """`shares` are the priors of the classes in use. One that is left out keeps a prior for its return."""
-    left_out, count, before = list(left_out_classes(document)), len(document.classes), document.method.priors
-    priors = np.full(count, 1 / count) if isinstance(before, str) else np.divide(before, sum(before))
-    priors[np.delete(np.arange(count), left_out)] = np.multiply(shares, 1 - priors[left_out].sum() or 1)
-    return tuple(priors.tolist())
-
-
-def _set_prior(index: int, share: float, typed: bool = False) -> Edit:
-    def edit(document: Document) -> Document:
-        kept = [each for each in range(len(document.classes)) if each not in left_out_classes(document)]
-        shares = share_out(np.take(priors_of(document), kept).tolist(), kept.index(index), share, typed)
-        return document.but(method=document.method.but(priors=_with_left_out(document, shares)))
-
-    return edit
-
-
 class PriorRow(QWidget):
     def __init__(self, panel: Panel, index: int) -> None:
         super().__init__()
         session = panel.session
         self.marker, self.name = QLabel(), label()
-        self.slider = EditSlider(session, "Prior", _STEP, lambda position: _set_prior(index, position / 100))
+        self.slider = EditSlider(
+            session, "Prior", _STEP, lambda position: partial(set_prior, index=index, share=position / 100)
+        )
         self.field = NumberField(
             "Prior",
-            lambda share: session.apply(_STEP, _set_prior(index, share, typed=True)),
+            lambda share: session.apply(_STEP, partial(set_prior, index=index, share=share, typed=True)),
             panel.problem,
             digits=4,
         )
@@ -123,5 +94,5 @@ class PriorsPanel(Panel):
     def _choose(self, mode: str) -> None:
         document = self.session.document
         shares = tuple(np.delete(priors_of(document), list(left_out_classes(document))).tolist())
-        priors = _with_left_out(document, shares) if mode == "custom" else mode
+        priors = with_left_out(document, shares) if mode == "custom" else mode
         self.session.apply(_STEP, method_edit(lambda method: method.but(priors=priors)))

@@ -1,12 +1,11 @@
 """Which option of the classifier is varied, and over which values."""
 
-from prviz.core.data.samples import labelled
-from prviz.core.models.options import Number, steps_for
+from prviz.core.models.options import Number
 from prviz.core.models.typed_values import typed_values, values_as_typed
-from prviz.document.choices import split_samples, truth_decides
+from prviz.document.choices import truth_decides
 from prviz.document.document import Document
 from prviz.document.method import Sweep
-from prviz.document.space import space_of
+from prviz.document.sweeps import usual_values
 from prviz.gui.panels.compare import compare
 from prviz.gui.panels.panel import Panel
 from prviz.gui.state.session import Session
@@ -50,7 +49,7 @@ class SweepPanel(Panel):
 
     def _choose(self, key: str) -> None:
         sweep = self._offered.get(key)
-        self._set(sweep and sweep.but(values=sweep.values or _usual_values(self.session.document, sweep)))
+        self._set(sweep and sweep.but(values=sweep.values or usual_values(self.session.document, sweep)))
         self.values.setFocus()
         self.values.selectAll()
 
@@ -67,16 +66,3 @@ class SweepPanel(Panel):
 
 def _key(sweep: Sweep) -> str:
     return f"{sweep.classifier} {sweep.option}"
-
-
-def _usual_values(document: Document, sweep: Sweep) -> tuple[float, ...]:
-    """Those that the option suggests, or else a few from its value upwards."""
-    option, samples = sweep.varied, labelled(split_samples(space_of(document).seen).training)
-    steps = list(steps_for(option.sweep or option.slider, samples)) if len(samples) else []
-    if not option.sweep:
-        steps = steps[:: len(steps) // 12 + 1]
-    if not steps:
-        now = document.method.values[option.name]
-        start = now if isinstance(now, int | float) else max(option.low, 1)
-        steps = [start + more for more in range(5) if start + more <= option.high]
-    return tuple(dict.fromkeys(option.check(step) or 0 for step in steps))

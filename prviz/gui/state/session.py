@@ -127,6 +127,11 @@ class Session(QObject):
         self._saved, self.path, self.name = document, path, path.stem
         self.saved_changed.emit()
 
+    def mark_unsaved(self) -> None:
+        """For a change to the project that is no part of the document."""
+        self._saved = None
+        self.saved_changed.emit()
+
     def rename(self, name: str) -> None:
         """The document no longer belongs to its file."""
         self.path, self.name = None, name

@@ -2,21 +2,17 @@
 
 import math
 import re
-import threading
-from functools import lru_cache
 from typing import NamedTuple
 
-from PySide6.QtCore import QByteArray, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
-from PySide6.QtSvg import QSvgRenderer
 
-from prviz.core.basics.progress import checkpoint
+from prviz.plot.formulas import EM, Outline, draw_outline, outline_of
 from prviz.reports.blocks import Factor, Formula
 from prviz.reports.notation import factor_latex
 from prviz.reports.rounding import rounded_factor
 
-# Outlines are made at this size, and scaled. The lengths after it are in the same units.
-_EM = 20.0
+# In the units of the outlines
 _SPACE, _QUAD, _INDENT, _LEADING, _MARGIN = 6.5, 26.0, 22.0, 7.0, 3.0
 # A formula is set a little smaller if that keeps a term on one line.
 _LEAST_SQUEEZE = 0.85
@@ -30,8 +26,6 @@ _SPACING = (
     (r"\} (?=[A-Za-z])", r"}\\,"),
     (r"\\mid ", "|"),
 )
-# ziamath reads its font through one shared cursor.
-_FONT_LOCK = threading.Lock()
 
 
 class Setting(NamedTuple):
@@ -50,24 +44,16 @@ class Typeset(NamedTuple):
     places: list[tuple[int, QRectF]]
 
 
-class _Outline(NamedTuple):
-    svg: bytes
-    left: float
-    width: float
-    ascent: float
-    descent: float
-
-
 class _Placed(NamedTuple):
     term: int
-    outline: _Outline
+    outline: Outline
     left: float
 
 
 def typeset(formula: Formula, setting: Setting) -> Typeset:
-    terms = [[_outline(_latex(factor)) for factor in term.factors] for term in formula.terms]
+    terms = [[outline_of(_latex(factor)) for factor in term.factors] for term in formula.terms]
     scale = _scale(terms, setting)
-    places, outlines, top = list[tuple[int, QRectF]](), list[_Outline](), _MARGIN
+    places, outlines, top = list[tuple[int, QRectF]](), list[Outline](), _MARGIN
     for line in _lines(formula, terms, setting.width / scale - _MARGIN):
         baseline = top + max(each.outline.ascent for each in line)
         for term, outline, left in line:
@@ -85,13 +71,7 @@ def typeset(formula: Formula, setting: Setting) -> Typeset:
     image.fill(Qt.GlobalColor.transparent)
     painter = QPainter(image)
     for outline, (_, place) in zip(outlines, places, strict=True):
-        renderer = QSvgRenderer(QByteArray(outline.svg))
-        renderer.setViewBox(
-            QRectF(outline.left, -outline.ascent, outline.width, outline.ascent + outline.descent)
-        )
-        renderer.render(painter, place)
-    painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
-    painter.fillRect(image.rect(), QColor(setting.colour))
+        draw_outline(painter, outline, place, QColor(setting.colour))
     painter.end()
     return Typeset(image, places)
 
@@ -103,35 +83,19 @@ def _latex(factor: Factor) -> str:
     return latex
 
 
-@lru_cache(maxsize=1000)
-def _outline(latex: str) -> _Outline:
-    checkpoint()
-    with _FONT_LOCK:
-        # Importing it takes 0.3 s, which start-up should not.
-        from ziamath.config import config
-        from ziamath.zmath import Latex
-
-        config.svg2 = False  # Qt draws no symbols
-        svg = Latex(latex, size=_EM).svg()
-    # Cut to its ink, every factor can be spaced alike. The baseline is at 0.
-    grouped = svg.replace(">", '><g id="ink">', 1).replace("</svg>", "</g></svg>").encode()
-    ink = QSvgRenderer(QByteArray(grouped)).boundsOnElement("ink").adjusted(-0.5, -1, 0.5, 1)
-    return _Outline(grouped, ink.left(), ink.width(), -ink.top(), ink.bottom())
-
-
-def _width(factors: list[_Outline]) -> float:
+def _width(factors: list[Outline]) -> float:
     return sum(each.width for each in factors) + _SPACE * (len(factors) - 1)
 
 
-def _scale(terms: list[list[_Outline]], setting: Setting) -> float:
-    natural, spare = setting.size / _EM, _INDENT + 2 * _MARGIN
+def _scale(terms: list[list[Outline]], setting: Setting) -> float:
+    natural, spare = setting.size / EM, _INDENT + 2 * _MARGIN
     for_terms = setting.width / (max(map(_width, terms)) + spare)
     if for_terms >= _LEAST_SQUEEZE * natural:
         return min(natural, for_terms)
     return min(natural, setting.width / (max(each.width for factors in terms for each in factors) + spare))
 
 
-def _lines(formula: Formula, terms: list[list[_Outline]], room: float) -> list[list[_Placed]]:
+def _lines(formula: Formula, terms: list[list[Outline]], room: float) -> list[list[_Placed]]:
     """A line breaks before a term if it can, and within one that is wider than a line."""
     lines: list[list[_Placed]] = [[]]
     left = _MARGIN

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QSlider, QToolBar, QToolButton, QWidg
 from prviz.gui.canvas.canvas import LARGEST_BRUSH, SMALLEST_BRUSH
 from prviz.gui.widgets.basics import describe
 
-_TOOLS = ("move", "add", "spray", "erase")
+_TOOLS = ("move", "add", "spray", "erase", "text")
 _GROUPS = (("panel", "open", "save"), _TOOLS, ("undo", "redo"), ("fit",))
 _RESULTS = ("compare", "present", "export")
 _MODES = ("classify", "cluster")

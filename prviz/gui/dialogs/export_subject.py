@@ -1,0 +1,62 @@
+"""What the export dialog exports: the canvas, or a chart."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import NamedTuple
+
+from prviz.core.plane.view import View
+from prviz.document.analysis import Analysis, evaluate_for_rings
+from prviz.document.document import Layer
+from prviz.document.figure_settings import CANVAS, FigureSettings
+from prviz.figures.figure import Figure
+from prviz.gui.widgets.fields import Caption
+from prviz.gui.widgets.layer_texts import offered_layers, why_unavailable
+from prviz.plot.naming import is_nameable
+from prviz.scenes.canvas import TabMarks
+from prviz.scenes.exported import chart_layers, exported_canvas, exported_chart, layers_for, with_layers
+
+_CURVE_NAMES = Caption("Names on curves", "Name each curve where it lies, instead of in the legend")
+
+
+class Subject(NamedTuple):
+    """`key` is what a project keeps its settings under. `view` is the canvas's own."""
+
+    key: str
+    figure: Callable[[FigureSettings], Figure]
+    offered_layers: Mapping[Layer, Caption]
+    drawn_layers: Callable[[FigureSettings], frozenset[Layer]]
+    view: View | None = None
+    has_query_point: bool = False
+    analysis: Analysis | None = None
+
+    def complete_figure(self, settings: FigureSettings) -> Figure:
+        """With what only a worker has the time for."""
+        if self.analysis is None or (analysis := with_layers(self.analysis, settings)) is self.analysis:
+            return self.figure(settings)
+        evaluate_for_rings(analysis)
+        return exported_canvas(analysis, settings)
+
+
+def canvas_subject(analysis: Analysis, view: View, tab_marks: TabMarks) -> Subject:
+    document = analysis.document
+    layers: dict[Layer, Caption] = {
+        layer: caption
+        for layer, caption in offered_layers(document).items()
+        if layer != "legend" and not why_unavailable(layer, document)
+    }
+    return Subject(
+        CANVAS,
+        partial(exported_canvas, analysis, tab_marks=tab_marks),
+        layers,
+        partial(layers_for, document),
+        view,
+        has_query_point=document.probe is not None and document.mode == "classify",
+        analysis=analysis,
+    )
+
+
+def chart_subject(figure: Figure, page: str) -> Subject:
+    first = figure.plots[0]
+    names: dict[Layer, Caption] = {"names": _CURVE_NAMES} if any(map(is_nameable, figure.legend)) else {}
+    key = f"{page}: {first.y_label} against {first.x_label}" if first.y_label else page
+    return Subject(key, partial(exported_chart, figure), names, chart_layers)

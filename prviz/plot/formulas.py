@@ -1,0 +1,59 @@
+"""LaTeX as outlines, which stay sharp in every kind of file. The first is slow, so call it from a worker."""
+
+import re
+import threading
+from functools import lru_cache
+from typing import NamedTuple
+
+from PySide6.QtCore import QByteArray, QRectF
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtSvg import QSvgRenderer
+
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.progress import checkpoint
+
+EM = 20.0
+"""The size at which outlines are made. Their lengths are in the same units."""
+# ziamath reads its font through one shared cursor.
+_FONT_LOCK = threading.Lock()
+
+
+class Outline(NamedTuple):
+    """Cut to its ink, with the baseline at 0."""
+
+    svg: bytes
+    left: float
+    width: float
+    ascent: float
+    descent: float
+
+
+@lru_cache(maxsize=1000)
+def outline_of(latex: str, inline: bool = False) -> Outline:
+    checkpoint()
+    with _FONT_LOCK:
+        # Importing it takes 0.3 s, which start-up should not.
+        from ziamath.config import config
+        from ziamath.zmath import Latex
+
+        config.svg2 = False  # Qt draws no symbols
+        try:
+            formula = Latex(latex, size=EM, inline=inline)
+            svg = formula.svg()
+        except Exception:  # its parsers raise dozens of kinds
+            raise PrvizError(f"Cannot typeset ${latex}$: check its braces and commands.") from None
+    if unknown := re.search(r"\\[A-Za-z]+", "".join(formula.mathml.itertext())):
+        raise PrvizError(f"Cannot typeset ${latex}$: {unknown[0]} is not a known command.")
+    grouped = svg.replace(">", '><g id="ink">', 1).replace("</svg>", "</g></svg>").encode()
+    ink = QSvgRenderer(QByteArray(grouped)).boundsOnElement("ink").adjusted(-0.5, -1, 0.5, 1)
+    return Outline(grouped, ink.left(), ink.width(), -ink.top(), ink.bottom())
+
+
+def draw_outline(painter: QPainter, outline: Outline, box: QRectF, colour: QColor) -> None:
+    name = colour.name().encode()
+    svg = outline.svg.replace(b'<g id="ink">', b'<g fill="%b">' % name).replace(b'"black"', b'"%b"' % name)
+    renderer = QSvgRenderer(QByteArray(svg))
+    renderer.setViewBox(
+        QRectF(outline.left, -outline.ascent, outline.width, outline.ascent + outline.descent)
+    )
+    renderer.render(painter, box)

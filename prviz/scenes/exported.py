@@ -1,0 +1,136 @@
+"""The canvas or a chart, with the frame and the layers that an export asks for."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from prviz.core.basics.arrays import Floats
+from prviz.core.plane.view import View
+from prviz.document.analysis import Analysis, analyse
+from prviz.document.document import Document, Layer
+from prviz.document.figure_settings import FigureSettings
+from prviz.document.space import drawn_features
+from prviz.figures.charts.curves import with_limits
+from prviz.figures.figure import Figure, LegendEntry, Plot, Resolution
+from prviz.figures.marks import INK, Lines, Mark, Marker, Scatter
+from prviz.figures.notation import Notation
+from prviz.figures.scatter import marker_size
+from prviz.figures.ticks import round_steps, ticks_every
+from prviz.scenes.canvas import QUERY_POINT, TabMarks, canvas_figure, query_marks
+from prviz.scenes.framing import home_view
+
+_START = Marker(INK, "cross", 12, "bold")
+
+
+def layers_for(document: Document, settings: FigureSettings) -> frozenset[Layer]:
+    """Those that were chosen, or else the canvas's own, as they suit the style."""
+    layers, is_line = document.layers, len(drawn_features(document)) == 1
+    # With no samples, the densities are what is given. Otherwise they are a part of the answer.
+    densities_are_given = not len(document.samples)
+    if settings.layers is not None:
+        layers = settings.layers
+    elif settings.style != "screen":
+        if layers & {"regions", "boundaries", "shading"}:
+            layers |= {"names"}
+        if settings.style == "exam" and not (is_line or densities_are_given):
+            layers -= {"contours", "percentages", "axes"}
+    if settings.style == "exam" and not is_line:
+        layers -= {"shading"}
+    if not settings.answer:
+        densities = {"contours", "percentages", "means", "axes"} if densities_are_given else set()
+        layers &= {"samples", "test", "legend", *densities}
+    return layers if settings.legend == "auto" else layers | {"legend"}
+
+
+def with_layers(analysis: Analysis, settings: FigureSettings) -> Analysis:
+    """Rings and a histogram need more work than the canvas may have asked for. It may take long."""
+    document = analysis.document
+    more = layers_for(document, settings) & {"misclassified", "histogram"}
+    return (
+        analysis
+        if more <= document.layers
+        else analyse(document.but(layers=document.layers | more), analysis)
+    )
+
+
+def exported_canvas(
+    analysis: Analysis, settings: FigureSettings, view: View | None = None, tab_marks: TabMarks | None = None
+) -> Figure:
+    """`view` stands in for the extent of the data, along any axis that has no range in the settings."""
+    layers = layers_for(analysis.document, settings)
+    has_limits = bool(settings.x_range or settings.y_range)
+    equal = settings.equal_scales
+    if equal is None:
+        equal = analysis.document.equal_axes and not has_limits
+    # The legend is made even if it is not shown, since curves take their names from it.
+    document = analysis.document.but(layers=layers | {"legend"})
+    if not settings.answer:
+        document = document.but(comparison=document.comparison.but(show="off"))
+        analysis, tab_marks = replace(analysis, compared=()), None
+    analysis = replace(analysis, document=document)
+    is_line = analysis.space.is_line
+    view = view or home_view(document if settings.query_point else document.but(probe=None))
+    view = View(*(settings.x_range or view[:2]), *(settings.y_range or view[2:]))
+    if settings.query_point and document.probe and document.mode == "classify":
+        tab_marks = _query_point(analysis, np.array(document.probe), settings.answer)
+    figure = canvas_figure(document, view, analysis, tab_marks)
+    if document.mode == "cluster" and not settings.answer:
+        figure = _before_clustering(figure, analysis)
+    plots = [
+        replace(plot, equal_scales=equal and not is_line, keeps_limits=has_limits) for plot in figure.plots
+    ]
+    if is_line and settings.y_range:
+        plots = [_with_heights(plot, *settings.y_range, analysis.height) for plot in plots]
+    return replace(figure, plots=plots, names_curves="names" in layers, hides_legend="legend" not in layers)
+
+
+def exported_chart(figure: Figure, settings: FigureSettings) -> Figure:
+    """A range holds for the plots that have the same axis as the first. Without the answer they are empty."""
+    first, plots = figure.plots[0], []
+    for plot in figure.plots:
+        if plot.has_axes:
+            x_range = settings.x_range if plot.x_label == first.x_label else None
+            plot = with_limits(plot, x_range, settings.y_range if plot.y_label == first.y_label else None)
+            if settings.equal_scales:
+                plot = replace(plot, equal_scales=True, keeps_limits=True)
+        plots.append(plot)
+    if not settings.answer and first.has_axes:
+        return replace(figure, plots=[replace(plot, marks=(), slow_marks=None) for plot in plots], legend=())
+    return replace(figure, plots=plots, names_curves="names" in chart_layers(settings))
+
+
+def chart_layers(settings: FigureSettings) -> frozenset[Layer]:
+    """A chart has only one that can be chosen."""
+    if settings.layers is not None:
+        return settings.layers
+    return frozenset() if settings.style == "screen" else frozenset({"names"})
+
+
+def _query_point(analysis: Analysis, place: Floats, explained: bool) -> TabMarks:
+    if not explained:
+        return TabMarks([Scatter(place[None], [QUERY_POINT])], [LegendEntry("query point", QUERY_POINT)])
+
+    def marks(resolution: Resolution) -> list[Mark]:
+        return query_marks(analysis, place, resolution)
+
+    return TabMarks(slow_marks=marks)
+
+
+def _before_clustering(figure: Figure, analysis: Analysis) -> Figure:
+    """The samples all alike, and the starting centres."""
+    space, (plot,) = analysis.space, figure.plots
+    places, clusters = space.drawn.samples.points, analysis.clusters
+    marks: list[Mark] = [mark for mark in plot.marks if isinstance(mark, Lines)]
+    marks.append(Scatter(places, [Marker(INK, "circle", 0.8 * marker_size(len(places)))]))
+    legend = []
+    if clusters and any(entry.text == "start" for entry in figure.legend):
+        marks.append(Scatter(space.places(clusters.paths[0]), [_START]))
+        legend.append(LegendEntry("start", _START))
+    return replace(figure, plots=[replace(plot, marks=marks, slow_marks=None)], legend=legend)
+
+
+def _with_heights(plot: Plot, low: float, high: float, height: float) -> Plot:
+    """With one feature, the plot's own heights are shares of `height`."""
+    step = next(each for each in round_steps(high - low) if 6 * each >= high - low)
+    ticks = [(place / height, text) for place, text in ticks_every(step, low, high, Notation()) if place >= 0]
+    return replace(plot, view=plot.view._replace(y0=low / height, y1=high / height), y_ticks=ticks)
