@@ -62,6 +62,7 @@ class Text(NamedTuple):
     start: np.ndarray
     centre: np.ndarray
     upright: bool
+    size: float
 
 
 class Scale(NamedTuple):
@@ -133,12 +134,22 @@ class Plot:
 
     @property
     def title(self):
-        (words,) = [
-            text.words
-            for text in self._drawing.texts
-            if self.left < text.centre[0] < self.right and 0 < self.top - text.centre[1] < 16
-        ]
-        return words
+        return self._lines_above()[-1]
+
+    @property
+    def subtitles(self):
+        return self._lines_above()[-2::-1]
+
+    def _lines_above(self):
+        """From the frame upwards, for as long as they are centred on it and follow each other closely."""
+        lines, bottom = [], self.top
+        for text in sorted(self._drawing.texts, key=lambda text: -text.centre[1]):
+            if abs(text.centre[0] - (self.left + self.right) / 2) < 6 and 0 < bottom - text.centre[1] < 19:
+                lines.append(text.words)
+                bottom = text.centre[1]
+                if text.size >= 12:
+                    break
+        return lines
 
     @property
     def x(self):
@@ -278,7 +289,9 @@ def _text(words, style, zoom):
     size, start = float(style["font-size"]), np.array([style["x"], style["y"]], dtype=float)
     centre = start + size * np.array([0.28 * len(words), -0.36])
     upright = abs(_matrix(style)[0, 0]) < 1e-6
-    return Text(words, style["fill"], _on_page(start, style, zoom), _on_page(centre, style, zoom), upright)
+    return Text(
+        words, style["fill"], _on_page(start, style, zoom), _on_page(centre, style, zoom), upright, size
+    )
 
 
 def _mark(style, zoom):

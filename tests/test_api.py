@@ -175,7 +175,7 @@ def test_show_opens_the_samples(qapp, monkeypatch):
         (lambda: prviz.export_figure(SAMPLES, "a.png"), "needs a model"),
         (lambda: prviz.export_figure(MODEL, "a.jpg"), "end its name"),
         (lambda: prviz.export_figure(MODEL, "a.png", size=(20_000, 10)), "16,384"),
-        (lambda: prviz.export_figure(MODEL, "a.png", dpi=300), "Unknown option “dpi”"),
+        (lambda: prviz.export_figure(MODEL, "a.png", ppi=300), "Unknown option “ppi”"),
         (lambda: prviz.show(POINTS), "needs Samples"),
         (lambda: prviz.kmeans(POINTS, True), "whole number"),
         (lambda: prviz.hierarchy(POINTS).cut("2"), "whole number"),

@@ -29,6 +29,7 @@ from prviz.document.truth_edits import truth_of
 
 # A draft judges a compared method again only if that took less than this the last time.
 _QUICK_SECONDS = 0.01
+_QUICK_COUNT = 8000
 _EDITED_TRUTH = (
     "The truth was changed after these samples were made, so their errors cannot be compared with its "
     "Bayes error. Generate new samples."
@@ -48,6 +49,8 @@ class Compared:
     model: Model
     evaluation: Evaluation | None = None
     judging_seconds: float = np.inf
+    training: Confusion | None = None
+    """Where a caption needs it. A draft of many samples goes without."""
 
     @property
     def judged(self) -> Confusion | None:
@@ -123,6 +126,8 @@ def analyse(document: Document, previous: Analysis | None = None, draft: bool = 
             own = replace(own, evaluation=earlier.evaluation, judging_seconds=earlier.judging_seconds)
         elif not draft or (earlier and earlier.judging_seconds < _QUICK_SECONDS):
             own = _judged(document, own)
+        if side_by_side(document) and training.counts.any() and not (draft and len(training) > _QUICK_COUNT):
+            own = replace(own, training=training_confusion(own.model))
         compared.append(own)
 
     drawn = [each.model for each in compared] or [model]

@@ -8,11 +8,13 @@ from prviz.figures.marks import INK, PAPER, Lines, Mark, Marker, Scatter, Stroke
 from prviz.figures.scatter import CROWD
 
 _PIXELS_FOR_A_SAMPLE = 400
+_FEWEST_IN_A_CROWD = 300
 
 
 def is_crowded(in_view: int, resolution: Resolution) -> bool:
     """Whether the samples would bury whatever went under them."""
-    return in_view > min(resolution.width * resolution.height / _PIXELS_FOR_A_SAMPLE, CROWD / 4)
+    room = resolution.width * resolution.height / _PIXELS_FOR_A_SAMPLE
+    return in_view > min(max(room, _FEWEST_IN_A_CROWD), CROWD / 4)
 
 
 def in_ink(marks: Sequence[Mark]) -> list[Mark]:

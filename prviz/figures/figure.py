@@ -61,6 +61,8 @@ class Plot:
     x_scale: Scale = "linear"
     keeps_limits: bool = False
     """Equal scales then change the plot's shape, and not its view."""
+    subtitles: Sequence[str] = ()
+    """Lines in small type under the title."""
 
 
 class LegendEntry(NamedTuple):

@@ -52,6 +52,7 @@ class Composition(NamedTuple):
             finally:
                 painter.restore()
         self.page.paint(painter)
+        self.page.paint_subtitles(painter)
 
 
 def compose(figure: Figure, settings: FigureSettings, density_for: Callable[[Sheet], float]) -> Composition:

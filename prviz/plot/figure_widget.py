@@ -63,9 +63,9 @@ class FigureWidget(pg.GraphicsView):  # type: ignore[misc]
         self.figure, self.figure_style = figure, figure_style
         page = lay_out(figure, self.width(), self.height(), figure_style, self._steady)
         if page != self.page:
-            self.page = page
             self._surround.set_bounds(QRectF(self.rect()))
-        bounds = QRectF()
+        self.page = page
+        bounds = QRectF(self.rect()) if page.subtitles else QRectF()
         for viewport in self.viewports:
             bounds |= QRectF(viewport.rect)
         self._plots.set_bounds(bounds)
@@ -87,6 +87,7 @@ class FigureWidget(pg.GraphicsView):  # type: ignore[misc]
         QCoreApplication.sendPostedEvents(self.window(), QEvent.Type.UpdateRequest)
 
     def _paint_plots(self, painter: QPainter) -> None:
+        self.page.paint_subtitles(painter)
         for index, (plot, viewport) in enumerate(zip(self.figure.plots, self.viewports, strict=True)):
             backdrop = self.backdrops[index] if self.backdrops else Backdrop(viewport.view, None, None)
             painter.save()

@@ -5,7 +5,7 @@ import threading
 from functools import lru_cache
 from typing import NamedTuple
 
-from PySide6.QtCore import QByteArray, QRectF
+from PySide6.QtCore import QByteArray, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
@@ -51,9 +51,14 @@ def outline_of(latex: str, inline: bool = False) -> Outline:
 
 def draw_outline(painter: QPainter, outline: Outline, box: QRectF, colour: QColor) -> None:
     name = colour.name().encode()
-    svg = outline.svg.replace(b'<g id="ink">', b'<g fill="%b">' % name).replace(b'"black"', b'"%b"' % name)
+    svg = outline.svg.replace(b'<g id="ink">', b'<g fill="%b" stroke="none">' % name).replace(
+        b'"black"', b'"%b"' % name
+    )
     renderer = QSvgRenderer(QByteArray(svg))
     renderer.setViewBox(
         QRectF(outline.left, -outline.ascent, outline.width, outline.ascent + outline.descent)
     )
+    painter.save()
+    painter.setPen(Qt.PenStyle.NoPen)
     renderer.render(painter, box)
+    painter.restore()

@@ -14,11 +14,12 @@ from prviz.plot.legend import Legend, legend_in_column, legend_in_rows, row_heig
 from prviz.plot.lettering import Face, Text, fitted_text, text_of
 from prviz.plot.page import Caption, Page
 from prviz.plot.painting import Viewport
-from prviz.plot.style import LARGE, NORMAL, Style
+from prviz.plot.style import LARGE, NORMAL, SMALL, Style
 
 _SMALLEST_PLOT = 8
 _LEGEND_SHARE = 0.36  # of the width, at most, when it stands at the right
 _LEGEND_GAP = 10
+_SUBTITLE = 14
 
 
 class _Margins(NamedTuple):
@@ -37,6 +38,7 @@ class _Trim(NamedTuple):
     x: Axis
     y: Axis
     title: Text | None
+    subtitles: list[Text]
     x_label: Text | None
     y_label: Text | None
 
@@ -202,7 +204,7 @@ def _widest(margins: Sequence[_Margins]) -> _Margins:
 def _screen_margins(plot: Plot, box: QRectF, style: Style, steady: bool) -> _Margins:
     """They do not depend on the ticks, which change with every pan."""
     unit = style.scale
-    top = 20 * unit if plot.title else 0
+    top = ((20 if plot.title else 0) + _SUBTITLE * len(plot.subtitles)) * unit
     if not plot.has_axes:
         return _Margins(top=top)
     if plot.y_ticks is None:
@@ -219,7 +221,7 @@ def _screen_margins(plot: Plot, box: QRectF, style: Style, steady: bool) -> _Mar
 
 
 def _printed_margins(plot: Plot, trim: _Trim, size: QSize, style: Style) -> _Margins:
-    top = trim.title.height + 3 if trim.title else 0
+    top = (trim.title.height + 3 if trim.title else 0) + _height_of(trim.subtitles)
     if not plot.has_axes:
         return _Margins(top=top)
     # The numbers at the ends of an axis may reach beyond the frame.
@@ -233,6 +235,10 @@ def _printed_margins(plot: Plot, trim: _Trim, size: QSize, style: Style) -> _Mar
     left = max(left, widest + (trim.y_label.height + 2 if trim.y_label else 0))
     bottom = _numbers_height(plot, style) + (trim.x_label.height if trim.x_label else 0)
     return _Margins(math.ceil(left), math.ceil(max(top, 4)), math.ceil(right), math.ceil(bottom))
+
+
+def _height_of(subtitles: Sequence[Text]) -> float:
+    return sum(_SUBTITLE * line.style.scale + line.extra_height for line in subtitles)
 
 
 def _numbers_height(plot: Plot, style: Style) -> float:
@@ -256,6 +262,7 @@ def _trim(plot: Plot, size: QSize, grid: bool, style: Style) -> _Trim:
         x,
         y,
         fitted_text(plot.title, heading, style, width + (2 if style.printed else 8)) if plot.title else None,
+        [fitted_text(line, Face(SMALL), style, width + 8) for line in plot.subtitles],
         fitted_text(x.notation.title(plot.x_label), names, style, width) if plot.x_label else None,
         fitted_text(y.notation.title(plot.y_label), names, style, height + 8) if plot.y_label else None,
     )
@@ -267,8 +274,11 @@ def _add_plot(
     style, unit, frame, viewport = page.style, page.style.scale, QRectF(rect), Viewport(rect, trim.view)
     page.viewports.append(viewport)
     if trim.title:
-        y = frame.top() - 10 * unit - trim.title.extra_height / 2
+        y = frame.top() - _height_of(trim.subtitles) - 10 * unit - trim.title.extra_height / 2
         page.captions.append(Caption(trim.title, QPointF(frame.center().x(), y)))
+    for index, line in enumerate(trim.subtitles):
+        y = frame.top() - _height_of(trim.subtitles[index:]) + line.height / 2 - 2 * unit
+        page.subtitles.append(Caption(line, QPointF(frame.center().x(), y)))
     if not plot.has_axes:
         return
     page.axes.append(Axes(viewport, trim.x, trim.y, x_numbers, y_numbers))

@@ -106,7 +106,7 @@ def _swatch_width(entry: LegendEntry) -> float:
     count = len(_swatches(entry))
     if isinstance(entry.swatch, Stroke):
         return max(22, 12 * count)
-    return max(14, 10 * count)
+    return 2 + 12 * count
 
 
 def _paint_swatch(painter: QPainter, entry: LegendEntry, left: QPointF, style: Style) -> None:

@@ -28,6 +28,8 @@ class Page:
     title: Caption | None = None
     captions: list[Caption] = field(default_factory=list)
     """The titles of the plots, and the names of their axes."""
+    subtitles: list[Caption] = field(default_factory=list, compare=False)
+    """They change with every frame of a drag, so they are painted apart from the rest."""
     legend: list[Key] = field(default_factory=list)
     legend_fits: bool = True
     inset: Legend | None = None
@@ -38,7 +40,10 @@ class Page:
     def shortened(self) -> list[str]:
         """The texts that did not fit."""
         keys = self.inset.keys if self.inset else self.legend
-        texts = [*(caption.text for caption in self._all_captions), *(key.text for key in keys)]
+        texts = [
+            *(caption.text for caption in (*self._all_captions, *self.subtitles)),
+            *(key.text for key in keys),
+        ]
         return [text.source for text in texts if not text.whole]
 
     @property
@@ -63,3 +68,7 @@ class Page:
             painter.drawRect(self.legend_box)
         for key in self.legend:
             key.paint(painter)
+
+    def paint_subtitles(self, painter: QPainter) -> None:
+        for caption in self.subtitles:
+            caption.text.draw(painter, caption.centre, self.style.colour(INK))

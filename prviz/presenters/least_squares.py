@@ -20,7 +20,7 @@ from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence, Table, To
 from prviz.reports.formulas import equation
 
 _TARGET = Stroke(GREY, 1.2, DASHED)
-_OUTPUT = Stroke(GREY, 1.8)
+_OUTPUT = Stroke(INK, 1.8)
 _MOST_STALKS = 400
 _MOST_LABELLED_CLASSES = 4
 _LISTED_SAMPLES = 5

@@ -15,7 +15,7 @@ from prviz.core.models.intervals import scan
 from prviz.core.plane.view import View
 from prviz.figures.crowds import is_crowded
 from prviz.figures.figure import LegendEntry, Resolution, SlowMarks
-from prviz.figures.marks import DASHED, GREY, INK, Label, Lines, Mark, Marker, Scatter, Stroke
+from prviz.figures.marks import DASHED, GREY, INK, MUTED, Label, Lines, Mark, Marker, Scatter, Stroke
 from prviz.figures.scatter import CROWD, count_in_view, marker_size
 from prviz.figures.thresholds import uprights
 from prviz.presenters.presenter import Presenter, Styles
@@ -24,7 +24,7 @@ from prviz.reports.machines import decision_steps, kernel_report, machine_report
 from prviz.reports.model import Rows
 
 MARGIN = Stroke(GREY, 1.3, DASHED)
-ON_MARGIN, AT_COST = Marker(INK, "circle", 14, "hollow"), Marker(GREY, "circle", 14, "hollow")
+ON_MARGIN, AT_COST = Marker(INK, "circle", 14, "hollow"), Marker(MUTED, "circle", 14, "hollow")
 _ENTRIES = (
     LegendEntry("margin", MARGIN),
     LegendEntry("support vector", ON_MARGIN._replace(size=11)),

@@ -4,14 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-import numpy as np
-
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.wording import number
-from prviz.core.evaluation.schemes import Scheme
 from prviz.core.models.line_curves import curve_places
 from prviz.core.plane.view import View
-from prviz.document.analysis import Analysis, Compared, training_confusion
+from prviz.document.analysis import Analysis
 from prviz.document.choices import compared_methods, drawn_methods, side_by_side
 from prviz.document.document import Document
 from prviz.document.method import titles_among
@@ -21,7 +18,7 @@ from prviz.figures.decisions import boundaries_of
 from prviz.figures.figure import Figure, LegendEntry, Plot, Resolution, SlowMarks, Ticks
 from prviz.figures.marks import GREY, INK, Label, Lines, Mark, Marker, Scatter
 from prviz.figures.piles import pile_marks
-from prviz.figures.scatter import CROWD, marker_size
+from prviz.figures.scatter import marker_size
 from prviz.presenters.table import presenter_of
 from prviz.reports.evaluation import error_rate_phrase
 from prviz.scenes.callouts import callouts
@@ -34,9 +31,6 @@ from prviz.scenes.samples import Group, count_in_sight, groups_in_sight, sample_
 from prviz.scenes.titles import slice_title
 
 QUERY_POINT = Marker(INK, "crosshair", 24, "hollow")
-_CAPTION = (190, 34)  # about its size in pixels
-# In a plot with fewer pixels of height, a line for the model's size would cover samples.
-_LOWEST_FOR_SIZE = 140
 
 
 class TabMarks(NamedTuple):
@@ -86,7 +80,17 @@ def canvas_figure(
     if len(titles) == 1 and not titles[0]:
         titles = [slice_title(whole, space)]
     plots = [
-        Plot(view, x, y, marks, partial(slow_marks, index), title, document.equal_axes, y_ticks=ticks)
+        Plot(
+            view,
+            x,
+            y,
+            marks,
+            partial(slow_marks, index),
+            title,
+            document.equal_axes,
+            y_ticks=ticks,
+            subtitles=_subtitles(document, analysis, index),
+        )
         for index, title in enumerate(titles)
     ]
     title = slice_title(whole, space) if side_by_side(document) else ""
@@ -146,7 +150,6 @@ def _analysis_marks(analysis: Analysis, index: int, size: float, resolution: Res
         compared = analysis.compared[index]
         slow = marks_of(analysis, compared.model, groups, size, resolution)
         slow.notes = [f"{compared.method.title}: {note}" for note in slow.notes]
-        slow.over += _caption_marks(analysis, compared, resolution)
     else:
         slow = _overlaid(
             analysis, is_crowded(count_in_sight(groups, resolution.view), resolution), resolution
@@ -155,45 +158,25 @@ def _analysis_marks(analysis: Analysis, index: int, size: float, resolution: Res
     return slow
 
 
-def _caption_marks(analysis: Analysis, compared: Compared, resolution: Resolution) -> list[Mark]:
-    lines = caption(compared, analysis.document.scheme, quick=bool(resolution.draft))
-    if resolution.height < _LOWEST_FOR_SIZE:
-        lines = [line for line in lines if line != presenter_of(compared.model).size()]
-    space, view = analysis.space, resolution.view
-    right, top = (True, True) if space.is_line else _emptiest_corner(space.drawn.samples.points, resolution)
-    corner = np.array([[view.x1 if right else view.x0, view.y1 if top else view.y0]])
-    return [
-        Label(line, corner, anchor=(right, -1.02 * row if top else 1 + 1.02 * row))
-        for row, line in enumerate(lines if top else reversed(lines))
-    ]
-
-
-def _emptiest_corner(points: Floats, resolution: Resolution) -> tuple[bool, bool]:
-    """Whether a caption goes at the right, and at the top."""
-    view, points = resolution.view, points[:: len(points) // 2000 + 1]
-    x, y = ((points[view.contains(points)] - view.corners[0]) / view.span).T
-
-    def covered(corner: tuple[bool, bool]) -> int:
-        across, up = np.abs(x - corner[0]) * resolution.width, np.abs(y - corner[1]) * resolution.height
-        return int(((across < _CAPTION[0]) & (up < _CAPTION[1])).sum())
-
-    return min([(False, False), (True, False), (False, True), (True, True)], key=covered)
-
-
-def caption(compared: Compared, scheme: Scheme, quick: bool) -> list[str]:
-    """A compared model's size and errors, in short. A quick answer leaves out what takes long."""
-    model = compared.model
-    if not model.samples.counts.any():
+def _subtitles(document: Document, analysis: Analysis | None, index: int) -> list[str]:
+    """A compared model's size and errors. Their number follows from the document, so no drag moves a plot."""
+    if not side_by_side(document) or not document.samples.counts.any():
         return []
-    size = presenter_of(model).size() if model.fitted else "nothing is fitted"
-    lines = [size] if size else []
-    if quick and len(model.samples) > CROWD:
+    rejects = any(method.reject is not None for method in compared_methods(document))
+    lines = [""] * (1 if document.scheme.kind == "training" and not rejects else 2)
+    if analysis is None or len(analysis.compared) != plot_count(document):
         return lines
-    errors = [f"training error {error_rate_phrase(training_confusion(model))}"]
-    if compared.judged:
-        errors.append(f"{scheme.short_name} {error_rate_phrase(compared.judged)}")
-    # With their reject rates, two errors would not fit on one line.
-    return [*lines, ", ".join(errors)] if model.rule.reject is None else [*lines, *errors]
+    compared = analysis.compared[index]
+    size = presenter_of(compared.model).size() if compared.model.fitted else "nothing is fitted"
+    training = f"training error {error_rate_phrase(compared.training)}" if compared.training else ""
+    judged = f"{document.scheme.short_name} {error_rate_phrase(compared.judged)}" if compared.judged else ""
+    if len(lines) == 1:
+        parts = [[size, training]]
+    elif rejects and document.scheme.kind != "training":
+        parts = [[training], [judged]]
+    else:
+        parts = [[size], [training, judged]]
+    return [", ".join(filter(None, line)) for line in parts]
 
 
 def _overlaid(analysis: Analysis, crowded: bool, resolution: Resolution) -> SlowMarks:

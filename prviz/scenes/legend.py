@@ -16,13 +16,13 @@ from prviz.figures.decisions import REJECT_FILL
 from prviz.figures.densities import CONTOUR_ENTRY, MEAN_ENTRY
 from prviz.figures.figure import LegendEntry
 from prviz.figures.marks import DASHED, DOTTED, GREY, INK, MUTED, Fill, Marker, Stroke
-from prviz.figures.thresholds import EXTRA, OPTIMUM, THRESHOLD
+from prviz.figures.thresholds import ERROR_OPACITY, EXTRA, OPTIMUM, THRESHOLD
 from prviz.presenters.presenter import Presenter
 from prviz.presenters.table import presenter_for
 from prviz.scenes.clusters import PATH, SMALL_CENTRE, shows_paths
 from prviz.scenes.line import HISTOGRAM, POSTERIOR, TERM
 from prviz.scenes.models import BAYES, DISAGREEMENT, GHOST, ON_ALL, TRUE_ELLIPSE
-from prviz.scenes.rings import has_rings, ring_entry
+from prviz.scenes.rings import RING, has_rings, ring_entry
 from prviz.scenes.samples import MARKER_KINDS, Group
 
 # Each differs from the others in colour and in dashes, and none takes the colours of the first two classes.
@@ -46,12 +46,24 @@ def canvas_legend(
     if document.mode == "cluster":
         clusters = analysis.clusters if analysis and len(document.samples) else None
         return _cluster_legend(document, clusters) if clusters else []
-    shown, methods = document.layers, drawn_methods(document)
     modelled = _modelled_classes(document, analysis)
     legend = _classes_in_sight(document, groups, modelled)
     legend += _held_out_entries(document, groups)
     if not modelled:
         return legend
+    colours = [document.styles[index].colour for index in modelled if not document.styles[index].hidden]
+    for entry in _model_entries(space, groups, in_view, modelled):
+        is_by_class = entry.swatch.colour == GREY or entry.swatch in (TRUE_ELLIPSE, RING)
+        legend.append(entry.in_colours(colours) if is_by_class else entry)
+    return legend
+
+
+def _model_entries(
+    space: Space, groups: Sequence[Group], in_view: int, modelled: Sequence[int]
+) -> list[LegendEntry]:
+    """Grey stands for the colour of each class."""
+    document, legend = space.drawn, list[LegendEntry]()
+    shown, methods = document.layers, drawn_methods(document)
     # One class has no boundary, and a hidden one has no mean and no curve.
     has_rivals = len(modelled) > 1
     any_in_sight = not all(document.styles[index].hidden for index in modelled)
@@ -171,8 +183,8 @@ def _line_entries(
         return legend
     if "contours" in shown and (densities or against_truth):
         legend += dict.fromkeys(LegendEntry(each.term_name, TERM) for each in presenters if each.term_name)
-        if has_rivals:
-            legend.append(LegendEntry(measure, Fill(GREY, 0.6)))
+        if has_rivals and shown & {"regions", "boundaries"}:
+            legend.append(LegendEntry(measure, Fill(GREY, ERROR_OPACITY)))
             if document.moved_threshold or against_truth:
                 legend.append(LegendEntry(f"extra {measure}", EXTRA))
     if len(document.samples) and ("histogram" in shown or not densities):

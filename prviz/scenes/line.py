@@ -71,7 +71,9 @@ def line_marks(
         factors = model.rule.priors * savings(model.rule).diagonal() / analysis.height
         slow.under += _bars(model.samples, factors, styles)
     if "contours" in shown:
-        areas, labels = error_marks(analysis, model, truth, x, view)
+        # The areas end at the thresholds, and would give them away.
+        decided = shown & {"regions", "boundaries"}
+        areas, labels = error_marks(analysis, model, truth, x, view) if decided else ([], [])
         slow.under += [*areas, *_terms(analysis, model, x), *_curves(analysis, model, x, Stroke(width=2))]
         slow.over += labels
     if truth:

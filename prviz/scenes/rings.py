@@ -14,6 +14,8 @@ from prviz.figures.marks import MUTED, Mark, Marker
 from prviz.figures.scatter import CROWD, rings
 from prviz.scenes.samples import Group, not_hidden
 
+RING = Marker(MUTED, "circle", 13, "hollow")
+
 
 def has_rings(document: Document, groups: Sequence[Group], in_view: int) -> bool:
     """Whether rings are wanted, and the samples that the scheme judges are in sight."""
@@ -23,8 +25,7 @@ def has_rings(document: Document, groups: Sequence[Group], in_view: int) -> bool
 
 
 def ring_entry(scheme: Scheme) -> LegendEntry:
-    marker = Marker(MUTED, "circle", 14, "hollow")
-    return LegendEntry(f"misclassified {scheme.where} (ring: decided class)", marker)
+    return LegendEntry(f"misclassified {scheme.where}", RING)
 
 
 def ring_marks(

@@ -9,17 +9,18 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.wording import number, with_minus
 from prviz.core.models.model import Model
 from prviz.core.plane.grid import Grid
 from prviz.core.plane.view import View
 from prviz.document.document import Document
 from prviz.document.settings import Camera
 from prviz.document.space import Space
+from prviz.figures.arrows import left_of
 from prviz.figures.decisions import BOUNDARY, channels, outlines_of, region_areas
-from prviz.figures.figure import Figure, LegendEntry, Plot, Resolution, SlowMarks
+from prviz.figures.figure import Figure, LegendEntry, Plot, Resolution, SlowMarks, Ticks
 from prviz.figures.marks import INK, MUTED, Areas, Facets, Fill, Label, Lines, Mark, Stroke
-from prviz.figures.notation import coordinate_text
+from prviz.figures.notation import Notation, notation_for
+from prviz.figures.ticks import tick_step, ticks_every
 from prviz.presenters.table import presenter_of
 
 # The floor is a square from -1 to 1. The surface starts this far above it, and rises this much further.
@@ -46,9 +47,7 @@ def surface_figure(space: Space, model: Model) -> Figure:
         )
     tilt = np.radians(document.camera.elevation)
     depth = 1.42 * np.sin(tilt)
-    view = View(
-        -1.65, 1.65, -depth - 0.3, max(depth * 0.6 + (_LIFT + _RISE) * np.cos(tilt), depth + 0.2) + 0.3
-    )
+    view = View(-1.8, 1.7, -depth - 0.4, max(depth * 0.6 + (_LIFT + _RISE) * np.cos(tilt), depth + 0.2) + 0.3)
     title = "On the slice" if space.is_slice else ""
     plot = Plot(
         view, slow_marks=partial(_slow_marks, space, model), title=title, equal_scales=True, has_axes=False
@@ -66,7 +65,7 @@ def _slow_marks(space: Space, whole: Model, resolution: Resolution) -> SlowMarks
         floor = floor.with_equal_scales(1, 1)
     project = partial(_project, floor, document.camera)
     facets, peak = _facets(document, model, floor, _DRAFT_CELLS if resolution.draft else _FINE_CELLS)
-    lines, labels = _frame(document, floor, project, peak)
+    lines, labels = _frame(document, floor, project, facets, peak, resolution)
     on_floor = Resolution(floor, 480, 480, draft=resolution.draft)
     # Marginal contours would not be those of the bells above them.
     contours = [] if space.is_slice else presenter.contours(document.styles, on_floor)[0]
@@ -142,35 +141,49 @@ def _facets(document: Document, model: Model, floor: View, cells: int) -> tuple[
 
 
 def _frame(
-    document: Document, floor: View, project: _Projection, peak: float
+    document: Document, floor: View, project: _Projection, facets: Facets, peak: float, resolution: Resolution
 ) -> tuple[list[Mark], list[Mark]]:
-    corners, middle = floor.corners, project(floor.centre[None], 0)
+    """The lines of the three axes, and their labels."""
+    corners, pixel = floor.corners, resolution.view.span[0] / resolution.width
     lines: list[Mark] = [Lines([project(corners[[0, 1, 2, 3, 0]], 0)], _FRAME)]
-    labels: list[Mark] = []
+    numbers: list[Mark] = []
     names: list[Mark] = []
     for axis, edges in enumerate((([0, 1], [3, 2]), ([0, 3], [1, 2]))):
         start, end = min((corners[edge] for edge in edges), key=lambda ends: project(ends, 0)[:, 1].sum())
-        along = start + np.array([[0.12], [0.5], [0.88]]) * (end - start)
-        on_edge = project(along, 0)
-        outward = (on_edge[1] - middle[0]) / (np.hypot(*(on_edge[1] - middle[0])) or 1)
-        anchor = (0.5 - 0.5 * float(outward[0]), 0.5 + 0.6 * float(outward[1]))
+        ends = project(np.array([start, end]), 0)
+        length = np.hypot(*(ends[1] - ends[0]))
+        outward = left_of(ends[1] - ends[0]) / (length or 1)
+        outward *= 1 if outward @ ends.mean(axis=0) > 0 else -1
+        anchor = (0.5 - 0.5 * float(outward[0]), 0.5 + 0.5 * float(outward[1]))
+        notation = notation_for(start[axis], end[axis])
+        for value, text in _ticks(start[axis], end[axis], notation, length / pixel):
+            foot = ends[0] + (value - start[axis]) / floor.span[axis] * (ends[1] - ends[0])
+            lines.append(Lines([np.array([foot, foot + 5 * pixel * outward])], _FRAME))
+            numbers.append(Label(text, (foot + 7 * pixel * outward)[None], MUTED, anchor, backed=False))
         # A name too long for its place takes the nearest one that has room.
-        places = on_edge[1] + 0.1 * outward + _SHIFTS
-        names.append(Label(document.samples.features[axis], places, INK, anchor, False))
-        for row in (0, 2):
-            lines.append(Lines([on_edge[row] + np.array([[0], [0.04]]) * outward], _FRAME))
-            text = coordinate_text(along[row, axis], floor.span[axis] / 50)
-            labels.append(Label(text, on_edge[[row]] + 0.04 * outward, MUTED, anchor))
+        places = ends.mean(axis=0) + 26 * pixel * outward + _SHIFTS
+        names.append(Label(notation.title(document.samples.features[axis]), places, INK, anchor, False))
     post = corners[[project(corners, 0)[:, 0].argmin()] * 3]
     foot, zero, top = project(post, np.array([0, _LIFT, _LIFT + _RISE]))
-    ticks = [np.array([end, end - (0.04, 0)]) for end in (zero, top)]
     lines += [
         Lines([np.array([foot, zero])], _FRAME._replace(dashes=(2, 3))),
-        Lines([np.array([zero, top]), *ticks], _FRAME),
+        Lines([np.array([zero, top])], _FRAME),
     ]
-    labels += [
-        Label("Prior × density", top[None] + (-0.1, 0.08), INK, (0, 1), False),
-        Label(with_minus(number(peak, 3)), top[None] + (0.02, 0), MUTED, (0, 0.5)),
-        Label("0", zero[None] - (0.04, 0), MUTED, (1, 0.5)),
-    ]
-    return lines, labels + names
+    notation = notation_for(0, peak)
+    for value, text in _ticks(0, peak, notation, 1.6 * (top[1] - zero[1]) / pixel):
+        at = zero + value / peak * (top - zero)
+        lines.append(Lines([np.array([at, at - (5 * pixel, 0)])], _FRAME))
+        numbers.append(Label(text, at[None] - (5 * pixel, 0), MUTED, (1, 0.5), backed=False))
+    # The name stands above any bell that is behind it.
+    bells = facets.polygons.reshape(-1, 2)
+    clear = bells[bells[:, 0] < top[0] + 110 * pixel, 1].max(initial=top[1])
+    places = np.array(
+        [(top[0] - left * pixel, y + 7 * pixel) for y in (clear, top[1]) for left in (30, 10, 0)]
+    )
+    names.append(Label(notation.title("Prior × density"), places, INK, (0, 1), False))
+    return lines, numbers + names
+
+
+def _ticks(low: float, high: float, notation: Notation, length: float) -> Ticks:
+    step = tick_step(low, high, notation, max(length, 40), 45, lambda text: 7 * len(text) + 6)
+    return ticks_every(step, low, high, notation)

@@ -132,7 +132,7 @@ def test_version_and_help(prviz):
         ("report train.csv --test missing.csv", "no such file"),
         ("report bare.txt --test bare.txt", "no labelled samples"),
         ("plot train.csv", "--output"),
-        ("plot train.csv -o a.jpg", ".png, .svg or .pdf"),
+        ("plot train.csv -o a.jpg", ".png, .svg, .pdf or .gif"),
         ("plot train.csv -o old.png --size big", "1600x1200"),
         ("plot train.csv -o old.png --size 0x10", "above 0"),
         ("plot train.csv -o old.png --size 16385x10", "16,384"),

@@ -16,8 +16,10 @@ from prviz.core.models.options import Choice, Flag
 from prviz.core.plane.view import View
 from prviz.document.clusters import METHODS
 from prviz.document.document import LAYERS, Document, blank_document, document_of
+from prviz.document.figure_settings import FigureSettings, Size
 from prviz.document.method import BAYES_RULE, Comparison, Method, Sweep
 from prviz.document.settings import (
+    Annotation,
     Camera,
     Clustering,
     Component,
@@ -28,6 +30,7 @@ from prviz.document.settings import (
 )
 from prviz.document.styles import SHAPES, ClassStyle
 from prviz.files.project import Project, open_project, read_test_samples, save_project, with_layout
+from prviz.files.project.project import Staging
 from prviz.files.tables.layout import ColumnPlace, Layout
 
 # Never edit or regenerate these files: they stand for the projects that users already have.
@@ -106,7 +109,32 @@ VERSION_2 = VERSION_1._replace(
         moved_threshold=(1, 0.25),
         step=3,
         direction=(0.6, -0.8),
-    )
+        annotations=(Annotation("$x_1$ 好", (1.0, 2.0), (3.0, 4.0), (0, 1), "pca"),),
+    ),
+    figures={
+        "canvas": FigureSettings(
+            "exam",
+            Size(8, 6.5, "cm"),
+            600,
+            9,
+            "limits",
+            (0, 1),
+            (-2, 3),
+            True,
+            frozenset({"samples", "names"}),
+            True,
+            (0, 2),
+            "inside",
+            False,
+            False,
+            "Title",
+            "across",
+            "up",
+            True,
+            True,
+        )
+    },
+    staging=Staging("move", 1, "Boundaries", ("priors", "k"), "page"),
 )
 
 coordinates = st.floats(-1e50, 1e50)

@@ -10,8 +10,6 @@ from prviz.core.data.generators import generate
 from prviz.core.evaluation.schemes import KINDS
 from prviz.document.method import Method
 from prviz.document.settings import Clustering
-from prviz.figures.marks import Label
-from prviz.plot.backdrop import slow_marks_of
 
 BAYES = "Optimal Bayes"
 
@@ -107,9 +105,8 @@ def test_the_captions_of_compare_come_with_their_reject_rates(user):
     user.start_with(generate("blobs", 60, 1.5, 0), method=Method(reject=0.2))
     user.press("C")
     assert len(user.canvas.viewports) == 6
-    for plot, viewport in zip(user.canvas.figure.plots, user.canvas.viewports, strict=True):
-        marks = slow_marks_of(plot, viewport, density=1).over
-        caption = " ".join(mark.text for mark in marks if isinstance(mark, Label))
+    for plot in user.canvas.figure.plots:
+        caption = " ".join(plot.subtitles)
         assert re.search(r"training error .*% with [\d.]+% rejected", caption)
 
 

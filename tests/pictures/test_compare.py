@@ -31,7 +31,8 @@ def test_each_panel_has_the_regions_and_the_caption_of_its_title(draw):
         training = 1 - oracle.score(*THREE.samples)
         left_out = (cross_val_predict(oracle, *THREE.samples, cv=LeaveOneOut()) != THREE.names).mean()
         errors = f"training error {training:.1%}, LOO {left_out:.1%}"
-        assert {label.words for label in plot.labels} == {size, errors}
+        assert plot.subtitles == [size, errors]
+        assert not plot.labels
 
 
 def test_each_overlaid_boundary_has_the_colour_and_dashes_of_its_key(draw):

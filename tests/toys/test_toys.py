@@ -24,8 +24,6 @@ from prviz.core.evaluation.splits import split
 from prviz.core.models.section import cut_along
 from prviz.core.plane.grid import Grid
 from prviz.document.method import Method
-from prviz.figures.figure import Resolution
-from prviz.figures.marks import Label
 from prviz.files.project import open_project
 from tests.toys.laplace import LAPLACE, LaplaceScorer
 from tests.toys.median import NEAREST_MEDIAN
@@ -234,12 +232,8 @@ def test_a_caption_gives_a_size_only_where_the_toy_declares_one(user):
     figure = user.canvas.figure
     assert [plot.title for plot in figure.plots] == [toy.title for toy in TOYS]
     for toy, plot, size in zip(TOYS, figure.plots, (["14 parameters"], ["9 parameters"], []), strict=True):
-        marks = plot.slow_marks(Resolution(plot.view, 60, 150)).over
         error = (by_hand(toy, toy.options[0].default, POINTS).argmax(axis=1) != LABELS).mean()
-        assert {mark.text for mark in marks if isinstance(mark, Label)} == {
-            *size,
-            f"training error {error:.1%}",
-        }
+        assert plot.subtitles == [", ".join([*size, f"training error {error:.1%}"])]
 
 
 @every_toy

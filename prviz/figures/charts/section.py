@@ -75,7 +75,9 @@ def section_figure(document: Document, model: Model, cut: CrossSection, ruler: R
             wrong = (cut.decided != index) & (cut.decided != REJECTED)
             rings = between(x, np.zeros_like(x), cut.densities[index], wrong)
             shading.append(Areas(rings, Fill(styles[index].colour, ERROR_OPACITY)))
-        legend.append(LegendEntry("error", Fill(GREY, 0.6)))
+        legend.append(
+            LegendEntry("error", Fill(GREY, ERROR_OPACITY)).in_colours([styles[i].colour for i in classes])
+        )
         if moved and (extra := _extra_error(cut, x)):
             shading.append(Areas(extra, EXTRA))
             legend.append(LegendEntry("extra error", EXTRA))

@@ -33,7 +33,7 @@ from prviz.document.truth_edits import truth_of
 from prviz.files.project import version_2 as stored
 from prviz.files.project.estimators import without_absent_estimators
 from prviz.files.project.options import classifiers_in_use, sort_options
-from prviz.files.project.project import Project
+from prviz.files.project.project import Project, Staging
 from prviz.files.tables.layout import ColumnPlace, Layout
 
 
@@ -70,7 +70,8 @@ def from_stored(file: stored.File) -> Project:
     with _at("truth"):
         truth_of(document)  # refuses, for one, a covariance that is not positive definite
     figures = {key: _figure(figure) for key, figure in file.figures.items()}
-    return Project(document, None if file.view is None else _view(View(*file.view)), file.tab, figures)
+    view = None if file.view is None else _view(View(*file.view))
+    return Project(document, view, file.tab, figures, Staging(**asdict(file.staging)))
 
 
 def _error(cause: str, path: str) -> PrvizError:

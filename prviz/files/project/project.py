@@ -2,11 +2,25 @@
 
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from prviz.core.plane.view import View
 from prviz.document.document import Document
 from prviz.document.figure_settings import FigureSettings
+
+
+class Staging(NamedTuple):
+    """How a project opens, and how it is presented.
+
+    part: the experiment that runs, or the heading of the report that comes first.
+    controls: those that Present shows. None leaves the choice to it.
+    """
+
+    tool: str | None = None
+    current_class: int = 0
+    part: str | None = None
+    controls: tuple[str, ...] | None = None
+    shows: Literal["canvas", "page", "both"] = "both"
 
 
 class Project(NamedTuple):
@@ -17,3 +31,4 @@ class Project(NamedTuple):
     tab: str | None = None
     figures: Mapping[str, FigureSettings] = MappingProxyType({})
     """How the canvas and each chart were last exported."""
+    staging: Staging = Staging()

@@ -48,6 +48,7 @@ def to_stored(project: Project) -> stored.File:
         clustering=_clustering(document.clustering),
         annotations=tuple(stored.Annotation(**vars(each)) for each in document.annotations),
         figures={key: _figure(settings) for key, settings in project.figures.items()},
+        staging=stored.Staging(**project.staging._asdict()),
         columns=None if layout is None else _columns(layout),
         samples=_samples(document.samples),
         test=None if document.test is None else _samples(document.test),

@@ -128,6 +128,7 @@ def to_version_2(file: dict[str, Any]) -> dict[str, Any]:
     file["viewpoint"] = {"drawn": [0, 1], "sees": "all", "through": None, "projection": None}
     file["moved_threshold"] = file["step"] = file["direction"] = None
     file["annotations"], file["figures"] = [], {}
+    file["staging"] = {"tool": None, "current_class": 0, "part": None, "controls": None, "shows": "both"}
     file["comparison"]["sweep"] = None
     file["scheme"] |= {"validation": 0.0, "fitted": 0.1, "in_order": False, "marks": ""}
     file["scheme"]["rounds_down"] = file["scheme"]["kind"] != "hold-out"  # a saved split stays as it was

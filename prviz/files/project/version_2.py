@@ -154,6 +154,16 @@ class Figure(_Stored):
     transparent: bool
 
 
+class Staging(_Stored):
+    """A tool, control or part that a release does not know is passed over."""
+
+    tool: str | None
+    current_class: Count
+    part: str | None
+    controls: tuple[str, ...] | None
+    shows: Literal["canvas", "page", "both"]
+
+
 class Column(_Stored):
     name: str
     position: int
@@ -211,6 +221,7 @@ class File(_Stored):
     clustering: Clustering
     annotations: tuple[Annotation, ...]
     figures: dict[str, Figure]
+    staging: Staging
     columns: Columns | None
     samples: Samples
     test: Samples | None

@@ -101,6 +101,7 @@ class ExportDialog(QDialog):
         body.setSpacing(14)
         column(body, into=self, margin=12)
         self._choose_animation("")
+        self.save.setFocus()
 
     @property
     def settings(self) -> FigureSettings:
