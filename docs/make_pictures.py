@@ -1,5 +1,6 @@
 """Redraws the manual's pictures from the real window: python docs/make_pictures.py"""
 
+import os
 import sys
 import tempfile
 import time
@@ -8,47 +9,61 @@ from pathlib import Path
 from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 
-from prviz.document.document import blank_document
-from prviz.document.settings import Component, TrueClass, TrueDistributions
+from prviz.cli.main import main as prviz
+from prviz.document.settings import Section
 from prviz.files.examples import find_example
-from prviz.files.project import Project, open_project
+from prviz.files.project import open_project
+from prviz.files.project.project import Staging
 from prviz.gui.window.main_window import MainWindow
 
-# For each picture: an example, the open tab, and changes to the document.
+PICTURES = Path(__file__).parent / "pictures"
+# For each picture of the window: a lesson, the open tab, and changes to the document.
 SCENES = {
-    "window": ("penguins", "explain", {"notes": "", "probe": (44.0, 4100.0)}),
+    "window": ("penguins", "explain", {"probe": (44.0, 4100.0)}),
     "compare": ("covariance-modes", None, {}),
-    "section": ("least-error", "section", {}),
+    "line": ("least-error", None, {}),
+    "section": ("circle", "section", {"section": Section(moved=(0, 0.8))}),
     "clusters": ("local-minimum", "clusters", {}),
+}
+FIGURES = {
+    "paper.png": "plot --example iris --style paper --dpi 200",
+    "exam.png": "plot --example iris --style exam --size 8.5x7cm --dpi 200",
+    "slide.png": "plot --example least-error --style slide --size 800x500",
+    "kmeans.gif": "cluster --example local-minimum --size 640x400",
+    "network.gif": "plot --example network --size 640x400 --layers samples,regions,boundaries",
 }
 
 
-def projects():
-    for name, (example, tab, changes) in SCENES.items():
-        project = open_project(find_example(example).path)
-        yield name, project._replace(document=project.document.but(**changes), tab=tab)
-    bells = [TrueClass(0.5, (Component(1.0, (mean,), ((1.0,),)),)) for mean in (-1.0, 1.5)]
-    yield (
-        "line",
-        Project(blank_document(1).but(truth=TrueDistributions(tuple(bells)), moved_threshold=(0, 1.0))),
-    )
+def save(window, name):
+    earliest = time.monotonic() + 2
+    while time.monotonic() < earliest or not window.idle:
+        QApplication.processEvents()
+        time.sleep(0.01)
+    window.grab().save(str(PICTURES / f"{name}.png"))
 
 
 def main():
-    application = QApplication(sys.argv)
+    if sys.platform == "linux":
+        os.environ["QT_QPA_PLATFORM"] = (
+            f"offscreen:configfile={Path(__file__).parents[1] / 'tests/screen.json'}"
+        )
+    QApplication(sys.argv)
     with tempfile.TemporaryDirectory() as settings:
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, settings)
         window = MainWindow()
         window.resize(1366, 740)
         window.show()
-        for name, project in projects():
-            window.show_project(project)
-            earliest = time.monotonic() + 2
-            while time.monotonic() < earliest or not window.idle:
-                application.processEvents()
-                time.sleep(0.01)
-            window.grab().save(str(Path(__file__).parent / "pictures" / f"{name}.png"))
+        for name, (example, tab, changes) in SCENES.items():
+            project = open_project(find_example(example).path)
+            document = project.document.but(notes="", **changes)
+            window.show_project(project._replace(document=document, tab=tab, staging=Staging()))
+            save(window, name)
+        window.lessons.open_example(find_example("priors"))
+        window.presentation.toggle()
+        save(window, "present")
         window.close()
+    for name, flags in FIGURES.items():
+        prviz([*flags.split(), "-o", str(PICTURES / name)])
 
 
 if __name__ == "__main__":

@@ -2,12 +2,13 @@
 
 import os
 import sys
+from pathlib import Path
 
 import pytest
 
 # Elsewhere the offscreen platform finds no fonts.
 if sys.platform == "linux":
-    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    os.environ["QT_QPA_PLATFORM"] = f"offscreen:configfile={Path(__file__).with_name('screen.json')}"
 
 
 @pytest.fixture
@@ -30,4 +31,11 @@ def drawn(user):
     from prviz.core.data.generators import generate
 
     user.start_with(generate("blobs", 60, 1.0, 0))
+    return user
+
+
+@pytest.fixture
+def presenter(user):
+    """The user has pressed F5."""
+    user.press("F5")
     return user

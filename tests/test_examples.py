@@ -1,177 +1,415 @@
-"""Every example opens, and what its note says is true."""
+"""Each lesson is presented, its Try line is done with real events, and what its note says comes true."""
+
+import re
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QPoint
+from scipy.cluster.hierarchy import linkage
+from scipy.ndimage import label
+from scipy.stats import norm
 from sklearn.metrics import adjusted_rand_score
 
 import prviz
 from prviz.cli.main import main
-from prviz.core.evaluation.evaluate import evaluate
-from prviz.core.evaluation.schemes import Scheme
-from prviz.core.models.section import cut_along, default_ends
-from prviz.document.analysis import analyse, training_confusion
+from prviz.document.analysis import training_confusion
+from prviz.document.experiments import EXPERIMENTS
 from prviz.files.examples import list_examples
-from prviz.files.project import open_project
+from prviz.reports.rendering import as_text
+
+RELEASED = """clusters-or-classes local-minimum linkages bayes-rule least-error priors loss reject line circle
+ellipse parabola hyperbola line-pairs mahalanobis covariance-modes naive-bayes convex-regions dot-product
+singular mixture parzen choosing-k feature-scale neighbour-bounds iris penguins"""
+MEAN_X, MEAN_Y, VAR_Y = 2, 3, 6
 
 
-def errors(samples, classifier="gaussian", scheme="leave-one-out", **options):
-    return evaluate(samples, classifier, options, Scheme(scheme)).confusion.errors
+class Lessons:
+    def __init__(self, user):
+        self.user = user
 
+    @property
+    def analysis(self):
+        return self.user.session.analysis
 
-def shape(analysis):
-    return analysis.model.boundary(0, 1).kind
+    @property
+    def model(self):
+        return self.analysis.model
 
+    @property
+    def samples(self):
+        return self.user.document.samples
 
-def shape_with_b(analysis, variances):
-    (a, b) = (each.components[0] for each in analysis.document.truth.classes)
-    truth = prviz.Truth({"A": [(1, a.mean, a.covariance)], "B": [(1, b.mean, np.diag(variances))]})
-    return truth.bayes_rule().boundary(0, 1).kind
+    @property
+    def conic(self):
+        return self.model.boundary(0, 1)
 
+    @property
+    def error(self):
+        """The headline's, in percent."""
+        return float(re.search(r"([\d.]+)%", self.user.headline)[1])
 
-class Claims:
-    def clusters_or_classes(self, analysis, samples):
-        assert (analysis.clusters.sizes.tolist(), len(samples.classes)) == ([40] * 3, 2)
+    @property
+    def report(self):
+        return as_text(self.user.tab.report.blocks)
 
-    def local_minimum(self, analysis, samples):
-        assert sorted(analysis.clusters.sizes)[2:] == [35, 70]
-        for moved in (0, 1):
-            start = np.array(analysis.document.clustering.centres)
-            start[moved] = (2.5, 3)
-            assert analysis.clusters.squared_error > 2 * prviz.kmeans(samples.points, 4, start=start).sse
+    def curve(self, name):
+        return next(each for each in self.user.tab.chart.view.figure.series if each.name.startswith(name))
 
-    def linkages(self, analysis, samples):
-        assert adjusted_rand_score(samples.labels, analysis.clusters.labels) == 1
-        for labels in (
-            prviz.hierarchy(samples.points, "complete").cut(2),
-            prviz.kmeans(samples.points, 2).labels,
-        ):
-            assert adjusted_rand_score(samples.labels, labels) < 0.4
+    def type_for_b(self, row, text):
+        self.user.cell("True distributions", row, 1, f"{text}\n")
 
-    def bayes_rule(self, analysis, _):
-        point = np.array([analysis.document.probe])
-        assert (analysis.model.scorer.scores(point).argmax(), analysis.model.predict(point)[0]) == (1, 0)
-        assert analysis.model.rule.priors.tolist() == [0.75, 0.25]
+    def slide(self, name, share):
+        slider = self.user.find(name)
+        self.user.sweep(slider, [slider.rect().center(), QPoint(int(share * (slider.width() - 1)), 8)])
 
-    def least_error(self, analysis, _):
-        cut = cut_along(analysis.model, default_ends(analysis.model), analysis.document.section.moved)
-        assert 1 - cut.errors.decided.trace() == pytest.approx(0.2444, abs=5e-5)
+    def move(self, start, end):
+        self.user.drag(start, np.add(start, end) / 2, end)
 
-    def priors(self, analysis, samples):
-        even = prviz.fit(samples, covariance="shared").boundary(0, 1).coefficients
-        change = np.subtract(analysis.model.boundary(0, 1).coefficients, even)
-        np.testing.assert_allclose(change, [0] * 5 + [np.log(9)], atol=1e-12)
+    def bayes_rule(self):
+        point = np.array([self.user.document.probe])
+        assert self.model.scorer.scores(point).argmax() == 1
+        assert self.model.rule.priors.tolist() == [0.75, 0.25]
+        assert "decide A" in self.report
+        self.move(point[0], (1.5, 1.5))
+        assert "decide B" in self.report
 
-    def loss(self, analysis, _):
-        *_, x, _, one = analysis.model.boundary(0, 1).coefficients
-        assert round(-one / x, 3) == 0.153
+    def likelihood_ratio(self):
+        for said in ("decide B", "= 1.49", "> 4."):
+            assert said in self.report
+        self.move((-0.2, 0), (-1.2, 0))
+        ratio = np.exp(-2 * self.user.document.probe[0])
+        assert ratio > 4
+        assert "decide A" in self.report
+        assert f"= {ratio:.7g}" in self.report
 
-    def reject(self, analysis, samples):
-        rejected = analysis.model.predict(samples.points) < 0
-        assert np.array_equal(rejected, analysis.model.posteriors(samples.points).max(axis=1) < 0.8)
-        wary = training_confusion(prviz.fit(samples, reject=0.05))
-        assert wary.errors < training_confusion(analysis.model).errors
-        assert wary.rejected.sum() > rejected.sum()
+    def least_error(self):
+        assert self.error == 24.44
+        self.move((0.9, 0.5), (0, 0.5))
+        assert self.error == 15.87
+        self.move((0, 0.3), (-0.8, 0.3))
+        assert self.error > 20
 
-    def line(self, analysis, _):
-        assert shape(analysis) == "line"
+    def priors(self):
+        before = self.conic.coefficients
+        self.slide("Prior slider of A", 0.2)
+        change = np.subtract(self.conic.coefficients, before)
+        assert change[:5] == pytest.approx(0)
+        assert change[5] < -3
 
-    def circle(self, analysis, _):
-        assert shape(analysis) == "circle"
-        assert analysis.model.boundary(0, 1).coefficients[3] != 0
+    def loss(self):
+        assert self.model.thresholds() == pytest.approx([0.153426], abs=1e-6)
+        self.user.cell("Loss matrix", 0, 1, "1\n")
+        assert self.model.thresholds() == pytest.approx([0.5])
 
-    def ellipse(self, analysis, _):
-        assert (shape(analysis), shape_with_b(analysis, (1.2, 0.3))) == ("ellipse", "hyperbola")
+    def reject(self):
+        rejected, error = self.model.predict(self.samples.points) < 0, self.error
+        assert np.array_equal(rejected, self.model.posteriors(self.samples.points).max(axis=1) < 0.8)
+        self.user.fill("Reject cost", 0.05)
+        assert self.error < error
+        assert (self.model.predict(self.samples.points) < 0).sum() > rejected.sum()
 
-    def parabola(self, analysis, _):
-        xx, _, _, x, y, one = analysis.model.boundary(0, 1).coefficients
-        assert shape(analysis) == "parabola"
-        assert np.divide([one, x, xx], -y) == pytest.approx([3.514, -1.125, 0.1875], abs=5e-4)
+    def roc(self):
+        assert "22.66%" in self.report
+        self.move((0, 0.3), (1.2, 0.3))
+        (at,) = self.model.thresholds()
+        assert f"{norm.cdf(at - 0.75):.2%}" in self.report
+        assert f"{norm.sf(at + 0.75):.2%}" in self.report
 
-    def hyperbola(self, analysis, _):
-        assert (shape(analysis), analysis.model.predict((-3, 0))[0]) == ("hyperbola", 1)
+    def line(self):
+        x, y = self.conic.coefficients[3:5]
+        assert self.conic.kind == "line"
+        assert y / x != pytest.approx(1.5 / 3, abs=0.5)
+        self.type_for_b(MEAN_Y, 0)
+        assert self.conic.coefficients[4] == 0
 
-    def line_pairs(self, analysis, _):
-        assert (shape(analysis), shape_with_b(analysis, (0.4, 0.4))) == ("crossing lines", "parallel lines")
+    def circle(self):
+        assert self.conic.kind == "circle"
+        assert "Centre (0, 0)" not in self.report
+        self.type_for_b(MEAN_X, 0)
+        assert "Centre (0, 0)" in self.report
 
-    def mahalanobis(self, analysis, _):
-        point = np.array(analysis.document.probe)
-        assert np.hypot(*(analysis.model.scorer.means - point).T).argmin() == 1
-        assert analysis.model.predict(point)[0] == 0
+    def ellipse(self):
+        xx, _, yy, *_ = self.conic.coefficients
+        assert self.conic.kind == "ellipse"
+        assert np.sqrt(yy / xx) > 2
+        self.type_for_b(VAR_Y, 0.1)
+        assert "hyperbola" in self.report
 
-    def covariance_modes(self, analysis, _):
-        assert [sum(each.model.parameters.values()) for each in analysis.compared] == [11, 9, 7, 8, 7, 6]
-        assert [each.model.boundary(0, 1).kind == "line" for each in analysis.compared] == [False] * 3 + [
-            True
-        ] * 3
+    def parabola(self):
+        before = np.array(self.conic.coefficients)[[0, 3, 4, 5]]
+        assert before / -before[2] == pytest.approx([0.1875, -1.125, -1, 3.514], abs=5e-4)
+        self.user.click("Divide by N − 1")
+        after = np.array(self.conic.coefficients)[[0, 3, 4, 5]]
+        assert not np.isclose(after, before).any()
+        assert np.isclose(after / after[2], before / before[2]).tolist() == [True, True, True, False]
 
-    def naive_bayes(self, analysis, _):
-        full, naive = (training_confusion(each.model).errors for each in analysis.compared)
+    def hyperbola(self):
+        assert self.conic.kind == "hyperbola"
+        self.user.tap((-3.5, 0))
+        assert "decide B" in self.report
+
+    def line_pairs(self):
+        assert self.conic.kind == "crossing lines"
+        self.type_for_b(VAR_Y, 0.4)
+        assert "parallel lines" in self.report
+
+    def mahalanobis(self):
+        assert [each.model.predict((1, 2.2))[0] for each in self.analysis.compared] == [0, 1]
+        self.move((1, 2.2), (1.5, 1.5))
+        first, second = map(
+            float, re.search(r"Mahalanobis distance +([\d.]+) +([\d.]+)", self.report).groups()
+        )
+        assert first == pytest.approx(second, abs=0.05)
+
+    def convex_regions(self):
+        def parts_of_b():
+            view = self.user.canvas.visible_view
+            return label(self.model.regions(view[:2], view[2:], (200, 200)) == 1)[1]
+
+        assert parts_of_b() == 1
+        assert "never changes" in self.report
+        self.user.click("full covariance")
+        start, end = np.array(self.user.document.section.ends)
+        assert parts_of_b() == 2
+        assert self.model.predict([start, (start + end) / 2, end]).tolist() == [1, 0, 1]
+
+    def dot_product(self):
+        def errors():
+            return [training_confusion(each.model).errors for each in self.analysis.compared]
+
+        assert errors() == [0, 35]
+        self.user.drag((-0.5, 2.6), (1, 1), (3, -0.6))
+        assert len(self.user.session.selection) == 35
+        self.move(self.samples.points[0], self.samples.points[0] + (1, 5) - self.model.scorer.means[0])
+        assert errors() == [0, 0]
+
+    def maximum_likelihood(self):
+        seen = set()
+        for _ in range(3):
+            fitted, true = map(float, re.findall(r"(?:Fitted|True) +(-[\d.]+)", self.report))
+            x, labels = self.samples.points[:, 0], self.samples.labels
+            expected = sum(norm(*norm.fit(x[labels == i])).logpdf(x[labels == i]).sum() for i in (0, 1))
+            assert true < fitted == pytest.approx(expected, abs=1e-3)
+            seen.add(fitted)
+            self.user.press("R")
+        assert len(seen) == 3
+
+    def covariance_modes(self):
+        models = [each.model for each in self.analysis.compared]
+        assert [sum(model.parameters.values()) for model in models] == [11, 9, 7, 8, 7, 6]
+        diagonal, spherical = (np.arctan2(*model.boundary(0, 1).coefficients[3:5]) for model in models[4:])
+        assert abs(diagonal - spherical) > np.radians(30)
+        start = self.samples.points[self.samples.points[:, 0].argmax()]
+        self.move(start, (start[0], self.user.canvas.visible_view.y1 - 0.1))
+        assert self.samples.points[:, 1].max() > 1.7
+        kinds = [each.model.boundary(0, 1).kind for each in self.analysis.compared]
+        assert [kind == "line" for kind in kinds] == [False] * 3 + [True] * 3
+
+    def naive_product(self):
+        def factors():
+            return np.array(re.findall(r"= ([\d.e-]+) \* ([\d.e-]+) =", self.report), dtype=float)
+
+        before, a = factors(), self.samples.points[self.samples.labels == 0]
+        assert before[0] == pytest.approx(norm(a.mean(axis=0), a.std(axis=0)).pdf(0), rel=1e-6)
+        self.move((0, 0), (0, 1.5))
+        assert np.isclose(factors(), before, rtol=0.03).tolist() == [[True, False]] * 2
+
+    def naive_bayes(self):
+        full, naive = (each.training.errors for each in self.analysis.compared)
+        assert naive > 3 * full
+        menu = self.user.window.headline.menu
+        next(each for each in menu.actions() if each.text() == "Leave-one-out").trigger()
+        self.user.settle()
+        full, naive = (each.judged.errors for each in self.analysis.compared)
         assert naive > 3 * full
 
-    def convex_regions(self, analysis, _):
-        starts, ends = np.random.default_rng(0).normal(0, 3, (2, 5000, 2))
-        first, last, middle = map(analysis.model.predict, (starts, ends, (starts + ends) / 2))
-        assert (middle == first)[first == last].all()
+    def singular(self):
+        assert "det S_2 = 0\n" in self.report
+        self.user.tap((3, -0.5))
+        determinant = np.linalg.det(np.cov(self.samples.points[self.samples.labels == 1].T, bias=True))
+        assert self.samples.counts.tolist() == [20, 3]
+        assert f"det S_2 = {determinant:.7g}" in self.report
 
-    def dot_product(self, analysis, _):
-        nearest, dot = (training_confusion(each.model).matrix.tolist() for each in analysis.compared)
-        assert (nearest, dot) == ([[35, 0], [0, 35]], [[0, 35], [0, 35]])
+    def mixture(self):
+        fits = [prviz.fit(self.samples, "mixture", components=n).scorer.fits.values() for n in range(1, 5)]
+        assert (np.argmin([[fit.bic for fit in each] for each in fits], axis=0) + 1).tolist() == [3, 3]
+        assert self.error < 2
+        self.user.fill("Components", 1)
+        assert self.error > 15
 
-    def singular(self, analysis, _):
-        assert analysis.notes[0].startswith("B has 2 samples, so its covariance is singular")
+    def parzen(self):
+        view, error, curve = self.user.canvas.visible_view, self.error, self.curve("Leave-one-out")
+        assert training_confusion(self.model).errors == 0
+        assert len(self.model.outlines(view[:2], view[2:])) == 2
+        assert curve.y[curve.x == 0.5] == curve.y.min()
+        self.user.tap((np.log10(0.5), curve.y.min()), view=self.user.tab.chart.view)
+        assert self.error < error
+        assert len(self.model.outlines(view[:2], view[2:])) == 1
 
-    def mixture(self, _, samples):
-        bics = [
-            [fit.bic for fit in prviz.fit(samples, "mixture", components=n).scorer.fits.values()]
-            for n in range(1, 5)
-        ]
-        assert (np.argmin(bics, axis=0) + 1).tolist() == [3, 3]
+    def choosing_k(self):
+        assert self.curve("Training").y[0] == 0
+        assert self.curve("Leave-one-out").y.argmin() > 0
+        self.slide("k slider", 1)
+        assert self.model.options["k"] == len(self.samples)
+        assert (self.model.regions((-6, 6), (-4, 4), (60, 40)) == self.samples.counts.argmax()).all()
 
-    def parzen(self, analysis, samples):
-        assert training_confusion(analysis.model).errors == 0
-        assert errors(samples, "parzen", bandwidth=0.5) < errors(samples, "parzen", bandwidth=0.1)
+    def feature_scale(self):
+        self.user.choose("Metric", "Standardised")
+        euclidean, learned, standardised = (each.judged.errors for each in self.analysis.compared)
+        assert euclidean > 4 * max(learned, standardised)
 
-    def choosing_k(self, analysis, samples):
-        assert training_confusion(analysis.model).errors == 0
-        assert errors(samples, "knn", k=5) < errors(samples, "knn", k=1)
-        assert prviz.fit(samples, "knn", k=len(samples)).posteriors(samples.points) == pytest.approx(0.5)
+    def neighbour_bounds(self):
+        theory = as_text(self.user.tab.theory.blocks)
+        assert "0.1587 <= 0.2248 <= 0.267 <= 0.3173" in theory
+        assert self.curve("1-NN").y[-1] == pytest.approx(0.2248, abs=0.01)
+        assert self.curve("kNN").y[-1] == pytest.approx(0.1587, abs=0.01)
+        assert len(self.user.tab.chart.view.figure.legend) == 2
 
-    def feature_scale(self, analysis, _):
-        euclidean, learned = (training_confusion(each.model).errors for each in analysis.compared)
-        assert euclidean > 4 * learned
+    def knn_bound(self):
+        limit, bound = self.curve("kNN limit"), self.curve("Upper bound")
+        assert bound.y == pytest.approx(0.158655 + np.sqrt(2 * 0.2248 / bound.x), abs=1e-4)
+        assert (bound.y > 2 * limit.y)[bound.x == 9].all()
 
-    def neighbour_bounds(self, analysis, _):
-        truth = analysis.truth
-        figures = truth.bayes_error(), truth.knn_limit(1), truth.knn_limit(3)
-        assert [f"{figure:.2%}" for figure in figures] == ["15.87%", "22.48%", "19.15%"]
+    def perceptron(self):
+        assert self.error > 0
+        for _ in range(len(self.model.steps) - 2):
+            self.user.click("Step forward")
+        assert self.error == 0
 
-    def iris(self, analysis, samples):
-        assert (
-            training_confusion(analysis.model).errors,
-            errors(samples, scheme="training", covariance="shared"),
-        ) == (3, 6)
+    def least_squares(self):
+        error = self.error
+        self.user.choose("Classifier", "Logistic regression")
+        assert self.error < error / 2
 
-    def penguins(self, _, samples):
-        assert len(samples) == 342
-        assert errors(samples) < 0.06 * 342
-        assert errors(samples, "knn") > 0.2 * 342
+    def fisher(self):
+        error, (knob,) = self.error, [each.point for each in self.user.canvas.handles if each.knob]
+        self.move(knob, (-3, 0))
+        assert self.error > 2 * error
+
+    def logistic(self):
+        before = np.hypot(*self.conic.coefficients[3:5])
+        self.user.fill("Penalty", 100)
+        assert np.hypot(*self.conic.coefficients[3:5]) < before / 3
+
+    def svm(self):
+        before, points = self.conic.coefficients, self.samples.points
+        far, held = points[points[:, 0].argmin()], points[self.model.scorer.support[0]]
+        self.move(far, far + np.array([0, 0.6]))
+        assert (self.samples.points != points).any()
+        assert self.conic.coefficients == pytest.approx(before, abs=5e-3)
+        self.move(held, held / 2)
+        assert self.conic.coefficients != pytest.approx(before, abs=0.05)
+
+    def xor(self):
+        assert self.error > 35
+        self.user.fill("Degree", 2)
+        assert self.error < 5
+
+    def kernel(self):
+        assert len(self.model.scorer.support) < 20
+        before = (self.model.regions((-2, 2), (-2, 2), (50, 50)) == 0).mean()
+        self.user.fill("Gamma", 30)
+        assert len(self.model.scorer.support) > 0.9 * len(self.samples)
+        assert (self.model.regions((-2, 2), (-2, 2), (50, 50)) == 0).mean() < 0.7 * before
+
+    def tree(self):
+        assert self.error > 0
+        self.user.fill("Depth", 8)
+        assert self.error == 0
+
+    def network(self):
+        assert self.error < 3
+        self.user.click("Play", settle=False)
+        assert self.user.document.step is not None
+        self.user.fill("Hidden units", 1)
+        assert self.error > 20
+
+    def slice_or_refit(self):
+        error, picture = self.error, self.user.picture()
+        self.user.choose("Features that are used", "the two drawn")
+        assert self.error > error
+        assert self.user.picture().shape != picture.shape or (self.user.picture() != picture).mean() > 0.02
+
+    def pca_or_fisher(self):
+        assert self.error > 40
+        self.user.click("Fisher")
+        assert self.error < 5
+
+    def too_many_features(self):
+        full, simplest = self.curve("full").y, self.curve("shared-spherical").y
+        assert full[-1] > 2 * full.min()
+        assert simplest[-1] < simplest[full.argmin()]
+
+    def training_and_test(self):
+        error, training = self.error, self.curve("Training").y
+        assert (np.diff(training) <= 0).all()
+        self.slide("Depth slider", 11 / 19)
+        assert self.model.options["depth"] == 12
+        assert self.error > error + 5
+        assert training[-1] < 0.02
+
+    def iris(self):
+        assert training_confusion(self.model).errors == 3
+        assert training_confusion(prviz.fit(self.samples, covariance="shared")).errors == 6
+        view = self.user.tab.report
+        table = view.document().rootFrame().childFrames()[0]
+        place = view.cursorRect(table.cellAt(3, 2).firstCursorPosition()).center() + QPoint(4, 0)
+        self.user.mouse("Click", view.viewport(), place)
+        assert len(self.user.canvas.highlighted) == 2
+
+    def penguins(self):
+        assert (len(self.samples), self.error < 6) == (342, True)
+        self.user.choose("Classifier", "k nearest neighbours")
+        assert self.error > 20
+        self.user.choose("Metric", "Standardised")
+        assert self.error < 10
+
+    def clusters_or_classes(self):
+        groups = self.analysis.clusters.labels
+        self.user.click("Classify")
+        assert self.analysis.clusters is None
+        assert sorted(len(set(groups[self.samples.labels == index])) for index in (0, 1)) == [1, 2]
+
+    def local_minimum(self):
+        before = self.analysis.clusters.squared_error
+        self.user.click("Play", settle=False)
+        self.user.click("Run to the end")
+        self.move(self.user.document.clustering.centres[1], (2.5, 3))
+        assert before > 2 * self.analysis.clusters.squared_error
+
+    def hierarchy(self):
+        for height in linkage(self.samples.points, "single")[:, 2]:
+            (table,) = [each for each in self.user.tab.report.blocks if hasattr(each, "marked")]
+            ((row, column),) = table.marked
+            assert table.rows[row][column].source == f"{height:.3g}"
+            names = table.rows[row][0] + table.header[column]
+            self.user.click("Step forward")
+            assert len({self.analysis.clusters.labels["ABCDEFGH".index(name)] for name in names}) == 1
+        assert "7 of 7 merges" in self.user.headline
+
+    def linkages(self):
+        assert adjusted_rand_score(self.samples.labels, self.analysis.clusters.labels) == 1
+        assert adjusted_rand_score(self.samples.labels, prviz.kmeans(self.samples.points, 2).labels) < 0.4
+        self.user.choose("Clustering method", "Complete linkage")
+        assert adjusted_rand_score(self.samples.labels, self.analysis.clusters.labels) < 0.4
 
 
 @pytest.mark.parametrize("example", list_examples(), ids=lambda example: example.name)
-def test_the_note_is_true_and_the_window_shows_it(example, user):
-    project = open_project(example.path)
-    getattr(Claims(), example.name.replace("-", "_"))(analyse(project.document), project.document.samples)
-    user.open_example(example.name)
-    assert user.window.pane.opened == project.tab
-    assert user.window.notes.isVisible()
-    assert "\nTry: " in user.window.notes.toPlainText()
-    assert not user.session.modified
+def test_a_lesson_does_what_its_note_says(example, presenter, monkeypatch):
+    for name, experiment in EXPERIMENTS.items():
+        monkeypatch.setitem(EXPERIMENTS, name, experiment._replace(usual_repeats=2))
+    presenter.window.lessons.open_example(example)
+    presenter.settle()
+    notes = presenter.window.notes
+    assert "\nTry: " in notes.toPlainText()
+    assert not notes.verticalScrollBar().maximum()
+    getattr(Lessons(presenter), example.name.replace("-", "_"))()
+    assert not presenter.session.modified
 
 
 def test_the_command_line_lists_and_takes_examples(capsys):
     assert main(["examples"]) == 0
-    names = [line.split()[0].replace("-", "_") for line in capsys.readouterr().out.splitlines()]
-    assert names == [name for name in vars(Claims) if not name.startswith("_")]
+    assert {line.split()[0] for line in capsys.readouterr().out.splitlines()} > set(RELEASED.split())
     assert main(["report", "--example", "iris"]) == 0
     assert "(3 of 150)" in capsys.readouterr().out
     assert main(["report", "--example", "rose"]) == 2

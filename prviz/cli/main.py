@@ -15,7 +15,7 @@ from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_CLUSTERS
 from prviz.document.analysis import analyse
 from prviz.document.document import blank_document
-from prviz.files.examples import list_examples
+from prviz.files.examples import find_example, list_examples
 from prviz.files.project import Project, is_project
 from prviz.files.tables import Recipe
 from prviz.files.versions import version_of
@@ -72,7 +72,10 @@ def _window(flags: Namespace) -> None:
     start_qt(needs_display=True)
     from prviz.gui.window.launch import run_window
 
-    run_window(project, version, files=[] if project else flags.files)
+    is_lesson = flags.example and not (model_flags(flags) or flags.split)
+    run_window(
+        project, version, [] if project else flags.files, find_example(flags.example) if is_lesson else None
+    )
 
 
 def _plot(flags: Namespace) -> None:

@@ -35,6 +35,7 @@ METHODS = {
     "centroid": "Centroid linkage",
     "ward": "Ward linkage",
 }
+_LETTERS = "ABCDEFGHIJ"
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +64,12 @@ class Clusters:
     @property
     def notes(self) -> tuple[str, ...]:
         return () if isinstance(self.run, Hierarchy) else self.run.notes
+
+    @property
+    def letters(self) -> str:
+        """A name for each sample of a hierarchy that is small enough to work by hand."""
+        is_small = isinstance(self.run, Hierarchy) and len(self.points) <= len(_LETTERS)
+        return _LETTERS[: len(self.points)] if is_small else ""
 
     @cached_property
     def labels(self) -> Ints:

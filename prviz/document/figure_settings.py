@@ -74,6 +74,7 @@ class FigureSettings(Part):
     y_label: str | None = None
     math: bool = False
     transparent: bool = False
+    annotations: bool = True
 
     def __post_init__(self) -> None:
         for name, kind in (("style", StyleName), ("frame", Frame), ("legend", LegendPlace)):

@@ -12,7 +12,6 @@ ANIMATION_FORMATS = {".gif": "GIF animation", ".pdf": "PDF with a page for each 
 def check_format(path: Path, formats: Mapping[str, str] = FORMATS) -> str:
     if path.suffix.lower() not in formats:
         *others, last = formats
-        raise PrvizError(
-            f"Cannot tell the format of {path}: end its name with {', '.join(others)} or {last}."
-        )
+        choices = f"{', '.join(others)} or {last}" if others else last
+        raise PrvizError(f"Cannot tell the format of {path}: end its name with {choices}.")
     return path.suffix.lower()

@@ -1,4 +1,7 @@
-"""The example projects. A file is named NUMBER-NAME, and the first line of its notes is its title."""
+"""Lessons: projects in a folder, which is their chapter. The first line of a project's notes is its title.
+
+Those that come with prviz are named "NUMBER Chapter/NUMBER-name.prviz".
+"""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -6,14 +9,19 @@ from typing import NamedTuple
 import msgspec
 
 from prviz.core.basics.errors import PrvizError
-from prviz.files.project import SUFFIX
+from prviz.core.data.labels import natural_key
+from prviz.files.project import SUFFIX, is_project
 from prviz.resource_files import RESOURCES
 
 
 class Example(NamedTuple):
     name: str
-    title: str
+    chapter: str
     path: Path
+
+    @property
+    def title(self) -> str:
+        return msgspec.json.decode(self.path.read_bytes(), type=_Notes).notes.partition("\n")[0]
 
 
 class _Notes(msgspec.Struct):
@@ -22,12 +30,8 @@ class _Notes(msgspec.Struct):
 
 def list_examples() -> list[Example]:
     return [
-        Example(
-            path.stem.partition("-")[2],
-            msgspec.json.decode(path.read_bytes(), type=_Notes).notes.partition("\n")[0],
-            path,
-        )
-        for path in sorted((RESOURCES / "examples").glob(f"*{SUFFIX}"))
+        Example(path.stem.partition("-")[2], path.parent.name.partition(" ")[2], path)
+        for path in sorted((RESOURCES / "examples").glob(f"*/*{SUFFIX}"))
     ]
 
 
@@ -36,3 +40,15 @@ def find_example(name: str) -> Example:
         if example.name == name:
             return example
     raise PrvizError(f"There is no example called “{name}”: “prviz examples” lists them.")
+
+
+def chapter_in(folder: Path) -> list[Example]:
+    """A user's own projects, in the order of their names."""
+    try:
+        paths = [path for path in folder.iterdir() if is_project(path) and not path.name.startswith(".")]
+    except OSError as error:
+        raise PrvizError(f"Cannot open {folder}: {error.strerror}.") from None
+    if not paths:
+        raise PrvizError(f"{folder} holds no {SUFFIX} project. Save a project there for each lesson.")
+    paths.sort(key=lambda path: natural_key(path.stem))
+    return [Example(path.stem, folder.resolve().name, path) for path in paths]

@@ -1,19 +1,22 @@
 """One open project: its session, and the canvas, panels and tabs that show it. Commands act on this."""
 
 from pathlib import Path
-from typing import cast
 
-from PySide6.QtWidgets import QBoxLayout, QSplitter, QWidget
+from PySide6.QtGui import QFontMetrics
+from PySide6.QtWidgets import QApplication, QSplitter, QWidget
 
 from prviz.document.figure_settings import FigureSettings
 from prviz.document.viewpoint_edits import why_no_new_samples
 from prviz.files.project import Project
+from prviz.files.project.project import Staging
+from prviz.gui.appearance.theme import theme
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.canvas.cards import Cards
 from prviz.gui.panels.axes import AxesPanel
 from prviz.gui.panels.headline import Headline
 from prviz.gui.panels.layers import LayersPanel
 from prviz.gui.panels.notes import Notes
+from prviz.gui.panels.presented import PresentedControls, usual_controls
 from prviz.gui.panels.side_panel import SidePanel
 from prviz.gui.state.live_errors import LiveErrors
 from prviz.gui.state.session import Session
@@ -23,6 +26,9 @@ from prviz.gui.widgets.fields import Caption
 from prviz.scenes.framing import home_view
 
 _NARROWEST_CANVAS = 380
+_ANY_WIDTH = 2**24 - 1
+# A project that opened with the eraser in hand would lose samples to the first click.
+_SAVED_TOOLS = ("move", "add")
 
 
 class Workspace(QWidget):
@@ -30,6 +36,8 @@ class Workspace(QWidget):
         super().__init__(parent)
         self.session = Session(self)
         self.figures: dict[str, FigureSettings] = {}
+        self.staging = Staging()
+        self.presenting = False
         self.canvas = Canvas(self.session)
         self.live_errors = LiveErrors(self.session)
         self.notes = Notes(self.session)
@@ -47,10 +55,25 @@ class Workspace(QWidget):
         self.live_errors.changed.connect(self._ring_the_folds)
         self.pane.toggled.connect(self._make_room)
         self._gave_way = False
+        self._staged: object = None
+        self.controls = PresentedControls(self.canvas, self.live_errors)
+        self.lesson_row, self.top_row = row(self.notes), row(self.headline)
+        """The window adds the buttons of a lesson to the first, and those of Present to the second."""
         self._arrange()
+        for signal in (self.pane.toggled, self.session.changed, self.session.answer_toggled, theme().changed):
+            signal.connect(self._stage)
+        self._stage()
 
     def project(self) -> Project:
-        return Project(self.session.history.committed, self.canvas.view, self.pane.opened, dict(self.figures))
+        session, tool = self.session, self.canvas.tool
+        staging = self.staging._replace(
+            tool=tool if tool in _SAVED_TOOLS else None,
+            current_class=max(session.current_class, 0),
+            part=self.pane.part,
+        )
+        return Project(
+            session.history.committed, self.canvas.view, self.pane.opened, dict(self.figures), staging
+        )
 
     def show_project(
         self, project: Project, name: str = "Untitled", path: Path | None = None, saved: bool = True
@@ -59,14 +82,46 @@ class Workspace(QWidget):
         self.figures = dict(project.figures)
         self.pane.open(None)
         self.session.start(project.document, name, path, saved)
-        document = project.document
-        if not len(document.samples):
+        self.set_up(project)
+        self.session.message.emit(" ".join(project.document.samples.notes))
+
+    def set_up(self, project: Project) -> None:
+        """The tool, the class and the page that a project opens with."""
+        document, self.staging = project.document, project.staging
+        self.session.choose_class(project.staging.current_class)
+        if project.staging.tool in _SAVED_TOOLS:
+            self.canvas.choose_tool(project.staging.tool)
+        elif not len(document.samples):
             # Among true densities, a press is more likely meant to drag one.
             self.canvas.choose_tool("move" if document.truth or why_no_new_samples(document) else "add")
         only_truth = document.truth is not None and not len(document.samples)
         self.side.data.show_kind("densities" if only_truth or project.tab == "truth" else "samples")
-        self.pane.open(project.tab)
-        self.session.message.emit(" ".join(project.document.samples.notes))
+        self.side.classifier.unfold_for(project.staging.controls or ())
+        self.pane.open_at(project.tab, project.staging.part)
+        self._stage()
+
+    def present(self, presenting: bool) -> None:
+        if presenting:
+            self._before_presenting = self.side.isHidden(), self.splitter.saveState()
+        self.presenting = presenting
+        self.side.setHidden(presenting or self._before_presenting[0])
+        self._buttons.setHidden(presenting)
+        self.cards.close_all()
+        self.notes.setReadOnly(presenting)
+        self._stage()
+        if not presenting:
+            self.splitter.restoreState(self._before_presenting[1])
+
+    def change_staging(self, staging: Staging) -> None:
+        self.staging = staging
+        self._stage()
+        if self.session.path:
+            self.session.mark_unsaved()
+
+    @property
+    def presented_controls(self) -> tuple[str, ...]:
+        chosen = self.staging.controls
+        return usual_controls(self.session.document) if chosen is None else chosen
 
     def toggle_side(self) -> None:
         self._gave_way = False
@@ -74,12 +129,38 @@ class Workspace(QWidget):
 
     def _make_room(self) -> None:
         """In a narrow window, the side panel gives way to an open tab, so that the canvas need not."""
+        if self.presenting:
+            return
         left = self.width() - self.side.sizeHint().width() - self.pane.minimumSizeHint().width()
         if self.pane.opened and self.side.isVisible() and left < _NARROWEST_CANVAS:
             self._gave_way = True
             self.side.hide()
         elif not self.pane.opened and self._gave_way:
             self.toggle_side()
+
+    def _stage(self) -> None:
+        """Shows the canvas, the controls and the page, or leaves them out."""
+        shows = self.staging.shows if self.presenting else "both"
+        has_page = self.pane.opened is not None and shows != "canvas"
+        is_wide = has_page and shows == "page" and not self.session.hides_answer
+        self.controls.show_controls(self.presented_controls if self.presenting else ())
+        state = self.presenting, has_page, is_wide, self.session.hides_answer, self.controls.isHidden()
+        if (
+            staged := (*state, self.pane.opened, self.pane.part, self.staging, theme().figure_style)
+        ) == self._staged:
+            return
+        self._staged = staged
+        self.pane.present(self.presenting, is_wide)
+        self._page.setVisible(has_page and not self.session.hides_answer)
+        self._blank.setVisible(self._page.isHidden())
+        self._beside.setVisible(has_page or not self.controls.isHidden())
+        self.canvas.setHidden(is_wide)
+        self._beside.setMinimumWidth(0)
+        self._beside.setMaximumWidth(_ANY_WIDTH)
+        if self.presenting and not is_wide:
+            self._beside.setFixedWidth(
+                QFontMetrics(QApplication.font()).horizontalAdvance("0") * (44 if has_page else 32)
+            )
 
     def _ring_the_folds(self) -> None:
         errors = self.live_errors.latest
@@ -92,19 +173,24 @@ class Workspace(QWidget):
             self.canvas.refresh()
 
     def _arrange(self) -> None:
-        picture = group(self.notes, self.canvas)
-        cast(QBoxLayout, picture.layout()).setSpacing(0)
-        self.splitter.addWidget(picture)
-        self.splitter.addWidget(self.pane)
-        self.splitter.setStretchFactor(0, 1)
-        bar = QWidget()
-        bar.setLayout(top := row(self.headline, self.cards, self.pane.bar))
-        top.setStretch(0, 1)
-        top.setContentsMargins(8, 2, 8, 3)
-        answers = QWidget()
-        layout = column(bar, rule(), self.splitter, into=answers)
+        self._page, self._blank, self._beside = group(self.pane), QWidget(), QWidget()
+        layout = column(self.controls, self._page, self._blank, into=self._beside)
         layout.setSpacing(0)
+        layout.setStretch(1, 1)
         layout.setStretch(2, 1)
+        self.splitter.addWidget(self.canvas)
+        self.splitter.addWidget(self._beside)
+        self.splitter.setStretchFactor(0, 1)
+        self._buttons = group(row(self.cards, self.pane.bar))
+        self.top_row.addWidget(self._buttons)
+        self.top_row.setStretch(0, 1)
+        self.top_row.setContentsMargins(8, 2, 8, 3)
+        self.lesson_row.setSpacing(0)
+        self.lesson_row.setStretch(0, 1)
+        answers = QWidget()
+        layout = column(self.lesson_row, self.top_row, rule(), self.splitter, into=answers)
+        layout.setSpacing(0)
+        layout.setStretch(3, 1)
         whole = QSplitter(childrenCollapsible=False, handleWidth=DIVIDER)
         whole.addWidget(self.side)
         whole.addWidget(answers)

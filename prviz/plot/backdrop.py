@@ -41,7 +41,9 @@ def paint_backdrop(plot: Plot, viewport: Viewport, style: Style, density: float,
         image.setDevicePixelRatio(density)
         image.fill(style.colour(PAPER) if opaque else Qt.GlobalColor.transparent)
         with QPainter(image) as painter:
-            MarkPainter(painter, viewport, style, density).paint(marks)
+            mark_painter = MarkPainter(painter, viewport, style, density)
+            mark_painter.keep_clear_of(plot.marks)
+            mark_painter.paint(marks)
         return image
 
     slow = slow_marks_of(plot, viewport, density, draft)

@@ -48,7 +48,9 @@ class Composition(NamedTuple):
             try:
                 painter.setClipRect(QRectF(viewport.rect))
                 painter.translate(viewport.rect.topLeft())
-                MarkPainter(painter, viewport, self.page.style, self.density).paint(marks)
+                mark_painter = MarkPainter(painter, viewport, self.page.style, self.density)
+                mark_painter.keep_clear_of(marks)
+                mark_painter.paint(marks)
             finally:
                 painter.restore()
         self.page.paint(painter)

@@ -125,21 +125,21 @@ def _vector_density(sheet: Sheet) -> float:
     return max(sheet.zoom, _LEAST_VECTOR_DENSITY)
 
 
-def _open_buffer() -> QBuffer:
+def open_buffer() -> QBuffer:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     return buffer
 
 
 def _png(composition: Composition) -> bytes:
-    buffer = _open_buffer()
+    buffer = open_buffer()
     if not _image(composition).save(buffer, "PNG"):  # type: ignore[call-overload]
         raise PrvizError("The picture cannot be encoded: choose a smaller size.")
     return bytes(buffer.data().data())
 
 
 def _svg(composition: Composition) -> bytes:
-    sheet, buffer = composition.sheet, _open_buffer()
+    sheet, buffer = composition.sheet, open_buffer()
     generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     generator.setOutputDevice(buffer)
     generator.setResolution(_DPI)
@@ -157,7 +157,7 @@ def _svg(composition: Composition) -> bytes:
 
 
 def _pdf(compositions: Iterable[Composition], settings: FigureSettings) -> bytes:
-    buffer = _open_buffer()
+    buffer = open_buffer()
     writer, painter = QPdfWriter(buffer), QPainter()
     writer.setResolution(_DPI)
     writer.setCreator("prviz")

@@ -75,6 +75,12 @@ class MarkPainter:
         self._taken: list[QRectF] = []
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
+    def keep_clear_of(self, marks: Iterable[Mark]) -> None:
+        """No label will cover the user's own text among these."""
+        self._taken += [
+            callout_box(each, self._viewport, self._style) for each in marks if isinstance(each, Callout)
+        ]
+
     def paint(self, marks: Iterable[Mark]) -> None:
         for mark in marks:
             checkpoint()

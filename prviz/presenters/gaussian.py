@@ -17,7 +17,7 @@ from prviz.presenters.means import DensityPresenter
 from prviz.presenters.presenter import Styles
 from prviz.reports.blocks import Block, Heading, values
 from prviz.reports.covariances import covariance_report, singular_estimate
-from prviz.reports.measures import euclidean_steps, gaussian_steps, mahalanobis_steps
+from prviz.reports.measures import euclidean_steps, gaussian_steps, mahalanobis_steps, product_steps
 from prviz.reports.model import Rows, discriminant_report
 
 
@@ -64,6 +64,8 @@ class GaussianPresenter(_EllipsePresenter):
         if not self.model.classifier.takes_rule:
             return distances
         likelihoods = gaussian_steps(gaussians, point, classes, self.shares_covariance)
+        if self.estimator and self.estimator.mode == "diagonal":
+            likelihoods += product_steps(gaussians, point, classes)
         return [*distances, *likelihoods, *super().derivation(point, classes)]
 
     @cached_property

@@ -63,7 +63,9 @@ class LinearPresenter(Presenter):
         score = self.scorer.scores(point[None])[first, 0]
         wins: list[Cell] = [""] * len(self.model.samples.classes)
         wins[first], wins[second] = Math("g(x) > 0"), Math("g(x) < 0")
-        return {"Decided where": wins, "Score here": [Math(number(score, 7))] * len(wins)}
+        scores: list[Cell] = [""] * len(wins)
+        scores[first] = Math(number(score, 7))
+        return {"Decided where": wins, "The one score g(x)": scores}
 
     def reason(self, point: Floats, decision: int) -> str:
         if not self.two_classes or self.model.classifier.has_posteriors:

@@ -18,7 +18,7 @@ from prviz.figures.marks import Mark
 from prviz.presenters.handle import Handle
 from prviz.reports.blocks import Block, Heading, Sentence, values, vector
 from prviz.reports.boundaries import boundary_report, ratio_test_report, thresholds_report
-from prviz.reports.derivation import class_key, risk_steps, rule_steps, worked_classes
+from prviz.reports.derivation import class_key, likelihood_ratio_steps, risk_steps, rule_steps, worked_classes
 from prviz.reports.explanation import reject_reason, rule_reason, rule_rows
 from prviz.reports.model import Rows, class_reports, class_table, discriminant_report, parameter_count
 
@@ -106,6 +106,7 @@ class Presenter:
             class_key(model, classes),
             *self.derivation(point, classes),
             *risk_steps(model, point, classes),
+            *likelihood_ratio_steps(model, point),
             Heading("All the numbers"),
             class_table(model, self.evidence(point) | rule_rows(model, point), decision),
         ]

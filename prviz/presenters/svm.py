@@ -24,11 +24,11 @@ from prviz.reports.machines import decision_steps, kernel_report, machine_report
 from prviz.reports.model import Rows
 
 MARGIN = Stroke(GREY, 1.3, DASHED)
-ON_MARGIN, AT_COST = Marker(INK, "circle", 14, "hollow"), Marker(MUTED, "circle", 14, "hollow")
+ON_MARGIN, AT_COST = Marker(INK, "circle", 14, "hollow"), Marker(MUTED, "diamond", 14, "hollow")
 _ENTRIES = (
     LegendEntry("margin", MARGIN),
-    LegendEntry("support vector", ON_MARGIN._replace(size=11)),
-    LegendEntry("one with α = C", AT_COST._replace(size=11)),
+    LegendEntry("support vector on it", ON_MARGIN._replace(size=11)),
+    LegendEntry("past it (α = C)", AT_COST._replace(size=11)),
 )
 _MARGIN_STEP = 3
 _MOST_LABELS = 12

@@ -66,7 +66,7 @@ class Term:
     def continues(self) -> bool:
         """Whether it starts with a sign, and so goes on with the equation before it."""
         first = self.factors[0]
-        return isinstance(first, Math) and first.source.partition(" ")[0] in ("=", "+", "-", "×")
+        return isinstance(first, Math) and first.source.partition(" ")[0] in ("=", "+", "-", "×", "≤")
 
 
 @dataclass(frozen=True)
@@ -152,3 +152,15 @@ def polynomial(coefficients: Sequence[float], terms: Sequence[str], digits: int 
         else:
             text = f"-{product}" if coefficient < 0 else product
     return text or "0"
+
+
+def with_section_first(blocks: Sequence[Block], heading: str | None, alone: bool) -> Sequence[Block]:
+    """The section under a heading goes to the top, after any verdict. A heading counts up to its colon."""
+    starts = {index: block.text for index, block in enumerate(blocks) if isinstance(block, Heading)}
+    start = next((index for index, text in starts.items() if text.partition(":")[0] == heading), None)
+    if start is None:
+        return blocks
+    end = next((index for index in starts if index > start), len(blocks))
+    verdict = blocks[:1] if isinstance(blocks[0], Sentence) and blocks[0].strong else []
+    others = [] if alone else [*blocks[len(verdict) : start], *blocks[end:]]
+    return [*verdict, *blocks[start:end], *others]

@@ -21,7 +21,9 @@ def covariance_report(
     if singular is not None:
         blocks += [
             Sentence("The samples give a singular covariance, which has no inverse:"),
-            formula(term(f"{name} =", matrix(singular))),
+            formula(
+                term(f"{name} =", matrix(singular)), *([term(f"det {name} = 0")] if len(singular) > 1 else [])
+            ),
             Sentence("It is widened where it is flat, and this is used instead:"),
         ]
     if len(covariance) == 1:

@@ -12,6 +12,7 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.decision.rule import Score
 from prviz.core.models.model import Model
 from prviz.reports.blocks import Block, Fraction, Heading, Math, Piece, Sentence, Topic, value, value_from_log
+from prviz.reports.boundaries import ratio_test_report
 from prviz.reports.formulas import equation, formula, summed, term
 
 _MOST_WORKED = 3
@@ -191,3 +192,21 @@ def _bare_posteriors(model: Model, point: Floats, classes: list[int]) -> list[Bl
 
 def _result(symbol: str, amount: float, index: int) -> Block:
     return formula(term(f"{symbol} = {value(amount).source}", about=[Topic("samples", index)]))
+
+
+def likelihood_ratio_steps(model: Model, point: Floats) -> list[Block]:
+    """The same decision between two classes, as a test of the likelihood ratio."""
+    test, logs = ratio_test_report(model), model.scorer.log_densities(point[None])
+    if not test or model.moved or logs is None or logs[model.rule.live].min() < _LEAST_LOG:
+        return []
+    one, other = model.rule.live.tolist()
+    first, second = logs[[one, other], 0].tolist()
+    return [
+        Heading("Likelihood ratio"),
+        formula(
+            term(Fraction(Math(f"p(x|ω_{one + 1})"), Math(f"p(x|ω_{other + 1})"))),
+            term("=", Fraction(value_from_log(first), value_from_log(second))),
+            term(f"= {value_from_log(first - second).source}"),
+        ),
+        *test,
+    ]

@@ -7,10 +7,11 @@ import numpy as np
 
 from prviz.core.basics.progress import checkpoint
 from prviz.core.basics.wording import counted
+from prviz.core.data.samples import labelled
 from prviz.core.models.model import Model
 from prviz.core.truth.distribution import Distribution
 from prviz.core.truth.estimates import Estimate, class_estimate
-from prviz.reports.blocks import Block, Cell, Heading, Sentence, Table, coordinate, value
+from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence, Table, coordinate, value
 
 _HEADER = ("Parameter", "True", "Estimated", "Difference")
 _MOST_PAIRED_FEATURES = 5
@@ -43,6 +44,27 @@ def estimates_report(truth: Distribution, model: Model, title: str) -> list[Bloc
             Sentence(f"Listed are the means and variances of {listed} of {truth.features} features.")
         )
     return blocks
+
+
+def likelihood_report(true: Model, fitted: Model) -> list[Block]:
+    """How likely the samples are under the fitted densities of their classes, and under the true ones."""
+    samples = labelled(fitted.samples)
+    if (
+        not fitted.fitted
+        or not fitted.classifier.takes_rule
+        or not fitted.scorer.mixtures
+        or not len(samples)
+    ):
+        return []
+    rows: list[list[Cell]] = []
+    for name, model in (("Fitted", fitted), ("True", true)):
+        logs = model.scorer.log_densities(samples.points)
+        assert logs is not None
+        rows.append([name, value(float(logs[samples.labels, np.arange(len(samples))].sum()), 5)])
+    return [
+        Heading("Log-likelihood of the samples"),
+        Table(["Densities", Math("Σ ln p(x_n|ω)")], rows),
+    ]
 
 
 def _component_rows(estimate: Estimate, at: int, features: Sequence[str]) -> Iterator[list[Cell]]:

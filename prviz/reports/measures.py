@@ -21,6 +21,7 @@ from prviz.reports.blocks import (
 )
 from prviz.reports.covariances import determinant
 from prviz.reports.formulas import (
+    MOST_ROWS,
     bracketed,
     column_matrix,
     equation,
@@ -142,3 +143,24 @@ def _squared_gap(x: float, mean: float) -> Math:
     if abs(x - mean) < 0.01 * abs(mean):
         return Math(f"({value(x - mean).source})²")
     return Math(f"({coordinate(x).source} - {bracketed(mean)})²")
+
+
+def product_steps(gaussians: Gaussians, point: Floats, classes: list[int]) -> list[Block]:
+    """With diagonal covariances, a likelihood is the product of a density for each feature."""
+    if not 2 <= len(point) <= MOST_ROWS:
+        return []
+    factors = " ".join(f"p(x_{j}|ω_i)" for j in range(1, len(point) + 1))
+    blocks: list[Block] = [Heading("A product of marginals"), equation(f"p(x|ω_i) = {factors}")]
+    for index in classes:
+        variances, about = gaussians.covariances[index].diagonal(), [Topic("density", index)]
+        logs = -((point - gaussians.means[index]) ** 2 / variances + np.log(2 * np.pi * variances)) / 2
+        first, *others = (value_from_log(log).source for log in logs.tolist())
+        blocks.append(
+            formula(
+                term(f"p(x|ω_{index + 1})", about=about),
+                term(f"= {first}", about=about),
+                *(term(f"× {other}", about=about) for other in others),
+                term(f"= {value_from_log(float(logs.sum())).source}", about=about),
+            )
+        )
+    return blocks

@@ -7,7 +7,7 @@ from prviz.core.basics.wording import with_minus
 from prviz.reports.blocks import Factor, Formula, Fraction, Math, Matrix
 
 _EXPONENT = re.compile(r"(?<=\d)e\+?(-?)0*(\d+)")
-_SUBSCRIPT = re.compile(r"_([a-z0-9]+(?:,0)?)")
+_SUBSCRIPT = re.compile(r"_([A-Za-z0-9]+(?:,0)?)")
 _POWER = re.compile(r"\^\{([^}]*)\}")
 _FUNCTIONS = "ln|log|exp|det|tanh"
 _MOST_INLINE_ROWS = 2

@@ -46,6 +46,9 @@ def result_columns(results: Results) -> list[Column]:
     has_costs = any(row.method.pin.loss is not None or row.method.pin.reject is not None for row in rows)
     validation = "Cross-validation" if results.folds else "Validation"
     counted_column("Errors", f"Samples misclassified {scheme.where}", "judged", lambda c, _: c.errors)
+    counted_column(
+        "Error rate", f"The share misclassified {scheme.where}", "judged", lambda c, _: c.error_rate
+    )
     if any(row.method.pin.reject is not None for row in rows):
         counted_column("Rejected", "Neither right nor wrong", "judged", lambda c, _: int(c.rejected.sum()))
     accuracy("Accuracy", f"The share decided rightly {scheme.where}", "judged")
@@ -59,9 +62,9 @@ def result_columns(results: Results) -> list[Column]:
     columns += _true_columns(results, has_costs)
     columns += _class_columns(results)
     means = "the mean over the classes. A class that is never decided counts as 0"
-    counted_column("Precision", f"Precision: {means}", "judged", lambda counts, _: counts.mean_precision)
-    counted_column("Recall", "Recall: the mean over the classes", "judged", lambda c, _: c.mean_recall)
-    counted_column("F", f"F-measure: {means}", "judged", lambda counts, _: counts.mean_f_measure)
+    counted_column("Mean precision", f"Precision: {means}", "judged", lambda counts, _: counts.mean_precision)
+    counted_column("Mean recall", "Recall: the mean over the classes", "judged", lambda c, _: c.mean_recall)
+    counted_column("Mean F", f"F-measure: {means}", "judged", lambda counts, _: counts.mean_f_measure)
     if scheme.kind != "training":
         accuracy("Training accuracy", "On the samples that were fitted", "training")
     columns += [
@@ -151,11 +154,13 @@ def results_report(results: Results) -> list[Block]:
 def results_numbers(results: Results) -> list[list[str | float]]:
     """The table with every digit, for a CSV file."""
     columns, best = result_columns(results), results.best
-    table: list[list[str | float]] = [[FIRST_HEADING, *(column.heading for column in columns), "Best"]]
+    table: list[list[str | float]] = [
+        [FIRST_HEADING, *(column.heading for column in columns), "Best", "Judged on"]
+    ]
     for index, name in enumerate(results.names[: len(results.rows)]):
         values = [column.values[index] for column in columns]
         known = ["" if value is None or math.isnan(value) else value for value in values]
-        table.append([name, *known, "yes" if index in best else ""])
+        table.append([name, *known, "yes" if index in best else "", results_caption(results).rstrip(".")])
     return table
 
 

@@ -17,7 +17,7 @@ from prviz.figures.decisions import BOUNDARY, channels, outlines_of, region_area
 from prviz.figures.densities import MEAN_SIZE, mean_mark
 from prviz.figures.ellipses import ellipse
 from prviz.figures.figure import Resolution, SlowMarks
-from prviz.figures.marks import INK, Lines, Mark, Marker, Scatter, Stroke
+from prviz.figures.marks import INK, Label, Lines, Mark, Marker, Scatter, Stroke
 from prviz.figures.piles import pile_marks
 from prviz.figures.scatter import class_markers, count_in_view
 from prviz.scenes.line import interval_marks
@@ -27,6 +27,7 @@ SMALL_CENTRE = Marker(INK, "cross", 6.5)
 # Soft colours are rounded to this many steps between two clusters, which keeps the markers few.
 _BLENDS = 8
 _MOST_MARKERS = 250
+_CORNERS = np.array([(1, 1), (-1, 1), (1, -1), (-1, -1)])
 
 
 def cluster_marks(clusters: Clusters, space: Space, size: float, resolution: Resolution) -> SlowMarks:
@@ -52,6 +53,7 @@ def cluster_marks(clusters: Clusters, space: Space, size: float, resolution: Res
             markers = _hard_markers(places, clusters.labels, styles, size)
         slow.under += pile_marks([markers], resolution, space.is_line)
         slow.over.append(markers)
+        slow.over += letter_marks(clusters, places, resolution)
     if crowded:
         slow.over += with_halos(boundaries)
     if clusters.mixture and "contours" in shown and not space.is_line:
@@ -74,6 +76,12 @@ def cluster_marks(clusters: Clusters, space: Space, size: float, resolution: Res
             centres = [mean_mark(centre, style.colour, MEAN_SIZE + 4) for centre, style in pairs]
             slow.over += with_halos(centres) if crowded else centres
     return slow
+
+
+def letter_marks(clusters: Clusters, places: Floats, resolution: Resolution) -> list[Mark]:
+    steps = 14 * _CORNERS * resolution.view.span / (resolution.width, resolution.height)
+    pairs = zip(clusters.letters, places, strict=False)
+    return [Label(letter, place + steps, small=False, bold=True, backed=False) for letter, place in pairs]
 
 
 def shows_paths(clusters: Clusters) -> bool:

@@ -1,44 +1,38 @@
 """The canvas or a chart, with the frame and the layers that an export asks for."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from prviz.core.basics.arrays import Floats
 from prviz.core.plane.view import View
 from prviz.document.analysis import Analysis, analyse
 from prviz.document.document import Document, Layer
 from prviz.document.figure_settings import FigureSettings
 from prviz.document.space import drawn_features
 from prviz.figures.charts.curves import with_limits
-from prviz.figures.figure import Figure, LegendEntry, Plot, Resolution
-from prviz.figures.marks import INK, Lines, Mark, Marker, Scatter
+from prviz.figures.figure import Figure, Plot
 from prviz.figures.notation import Notation
-from prviz.figures.scatter import marker_size
 from prviz.figures.ticks import round_steps, ticks_every
-from prviz.scenes.canvas import QUERY_POINT, TabMarks, canvas_figure, query_marks
+from prviz.scenes.canvas import TabMarks, canvas_figure, query_marks
 from prviz.scenes.framing import home_view
-
-_START = Marker(INK, "cross", 12, "bold")
+from prviz.scenes.unanswered import given_layers, unanswered_figure
 
 
 def layers_for(document: Document, settings: FigureSettings) -> frozenset[Layer]:
     """Those that were chosen, or else the canvas's own, as they suit the style."""
     layers, is_line = document.layers, len(drawn_features(document)) == 1
-    # With no samples, the densities are what is given. Otherwise they are a part of the answer.
-    densities_are_given = not len(document.samples)
     if settings.layers is not None:
         layers = settings.layers
     elif settings.style != "screen":
         if layers & {"regions", "boundaries", "shading"}:
             layers |= {"names"}
-        if settings.style == "exam" and not (is_line or densities_are_given):
+        if settings.style == "exam" and not is_line and len(document.samples):
             layers -= {"contours", "percentages", "axes"}
     if settings.style == "exam" and not is_line:
         layers -= {"shading"}
     if not settings.answer:
-        densities = {"contours", "percentages", "means", "axes"} if densities_are_given else set()
-        layers &= {"samples", "test", "legend", *densities}
+        layers &= given_layers(document)
     return layers if settings.legend == "auto" else layers | {"legend"}
 
 
@@ -64,18 +58,18 @@ def exported_canvas(
         equal = analysis.document.equal_axes and not has_limits
     # The legend is made even if it is not shown, since curves take their names from it.
     document = analysis.document.but(layers=layers | {"legend"})
-    if not settings.answer:
-        document = document.but(comparison=document.comparison.but(show="off"))
-        analysis, tab_marks = replace(analysis, compared=()), None
+    if not settings.annotations:
+        document = document.but(annotations=())
     analysis = replace(analysis, document=document)
     is_line = analysis.space.is_line
     view = view or home_view(document if settings.query_point else document.but(probe=None))
     view = View(*(settings.x_range or view[:2]), *(settings.y_range or view[2:]))
     if settings.query_point and document.probe and document.mode == "classify":
-        tab_marks = _query_point(analysis, np.array(document.probe), settings.answer)
-    figure = canvas_figure(document, view, analysis, tab_marks)
-    if document.mode == "cluster" and not settings.answer:
-        figure = _before_clustering(figure, analysis)
+        tab_marks = TabMarks(slow_marks=partial(query_marks, analysis, np.array(document.probe)))
+    if settings.answer:
+        figure = canvas_figure(document, view, analysis, tab_marks)
+    else:
+        figure = unanswered_figure(document, view, analysis, settings.query_point)
     plots = [
         replace(plot, equal_scales=equal and not is_line, keeps_limits=has_limits) for plot in figure.plots
     ]
@@ -104,29 +98,6 @@ def chart_layers(settings: FigureSettings) -> frozenset[Layer]:
     if settings.layers is not None:
         return settings.layers
     return frozenset() if settings.style == "screen" else frozenset({"names"})
-
-
-def _query_point(analysis: Analysis, place: Floats, explained: bool) -> TabMarks:
-    if not explained:
-        return TabMarks([Scatter(place[None], [QUERY_POINT])], [LegendEntry("query point", QUERY_POINT)])
-
-    def marks(resolution: Resolution) -> list[Mark]:
-        return query_marks(analysis, place, resolution)
-
-    return TabMarks(slow_marks=marks)
-
-
-def _before_clustering(figure: Figure, analysis: Analysis) -> Figure:
-    """The samples all alike, and the starting centres."""
-    space, (plot,) = analysis.space, figure.plots
-    places, clusters = space.drawn.samples.points, analysis.clusters
-    marks: list[Mark] = [mark for mark in plot.marks if isinstance(mark, Lines)]
-    marks.append(Scatter(places, [Marker(INK, "circle", 0.8 * marker_size(len(places)))]))
-    legend = []
-    if clusters and any(entry.text == "start" for entry in figure.legend):
-        marks.append(Scatter(space.places(clusters.paths[0]), [_START]))
-        legend.append(LegendEntry("start", _START))
-    return replace(figure, plots=[replace(plot, marks=marks, slow_marks=None)], legend=legend)
 
 
 def _with_heights(plot: Plot, low: float, high: float, height: float) -> Plot:

@@ -132,6 +132,7 @@ VERSION_2 = VERSION_1._replace(
             "up",
             True,
             True,
+            False,
         )
     },
     staging=Staging("move", 1, "Boundaries", ("priors", "k"), "page"),

@@ -81,3 +81,19 @@ def merge_in_place(distances: Floats, count: int, linkage: str) -> Floats:
         merges[step] = *sorted(nodes[[first, second]]), height, sizes[second]
         nodes[second] = count + step
     return merges
+
+
+def cluster_distance(one: Floats, other: Floats, linkage: str) -> float:
+    """Between two clusters of points, by the definition. It is the height at which they would merge."""
+    pairs = np.linalg.norm(one[:, None] - other, axis=2)
+    centroids = np.linalg.norm(one.mean(axis=0) - other.mean(axis=0))
+    ward = centroids * np.sqrt(2 * len(one) * len(other) / (len(one) + len(other)))
+    return float(
+        {
+            "single": pairs.min(),
+            "complete": pairs.max(),
+            "average": pairs.mean(),
+            "centroid": centroids,
+            "ward": ward,
+        }[linkage]
+    )

@@ -8,7 +8,7 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints, read_only
 
-Kind = Literal["bayes", "limit", "bound", "rule of thumb"]
+Kind = Literal["bayes", "limit", "bound"]
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,18 +5,16 @@ The vote is the plain Euclidean one, since that is what the limits and bounds ar
 
 import math
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import checkpoint
 from prviz.core.classifiers.fitting import fit
 from prviz.core.data.samples import subset
 from prviz.core.experiments.curves import Curves, Reference, summarise
 from prviz.core.experiments.trials import LatticeErrors, check_counts, live_class_count, repeat_seeds
-from prviz.core.truth.bounds import cover_hart_bound, knn_bound, nn_rule_of_thumb, three_nn_rule_of_thumb
+from prviz.core.truth.bounds import cover_hart_bound, knn_bound
 from prviz.core.truth.truth import Truth
 
 SIZES = (10, 30, 100, 300, 1_000, 3_000, 10_000)
@@ -27,12 +25,12 @@ _NOTE = "The limits and bounds hold as N grows without limit. A finite sample ca
 def errors_by_size(
     truth: Truth, sizes: Sequence[int] = SIZES, repeats: int = 10, seed: int = 0
 ) -> Iterator[Curves]:
-    """1-NN, 3-NN, and kNN with an odd k near √N. Yields after each repeat."""
+    """1-NN, and kNN with an odd k near √N. Yields after each repeat."""
     x = check_counts(sizes, "number of samples")
-    plan = [(size, (1, 3, math.isqrt(size) | 1)) for size in x.tolist()]
+    plan = [(size, (1, math.isqrt(size) | 1)) for size in x.tolist()]
     seeds, references = repeat_seeds(seed, repeats), _size_references(truth)
     for errors in _repeat(truth, plan, seeds):
-        series = summarise(("1-NN", "3-NN", "kNN, k ≈ √N"), errors)
+        series = summarise(("1-NN", "kNN, k ≈ √N"), errors)
         yield Curves("Training samples N", "True error", x, series, references, len(errors), (_NOTE,))
 
 
@@ -68,33 +66,24 @@ def _repeat(
 
 
 def _size_references(truth: Truth) -> tuple[Reference, ...]:
-    class_count, bayes, nn_limit = live_class_count(truth), truth.bayes_error(), truth.knn_limit(1)
-    one_nn, three_nn = 0, 1  # their places among the curves
-    references = [
+    bayes = truth.bayes_error()
+    return (
         Reference("Bayes error", "bayes", bayes),
-        Reference("1-NN limit", "limit", nn_limit, one_nn),
-    ]
-    with suppress(PrvizError):  # too many classes to count the outcomes
-        references.append(Reference("3-NN limit", "limit", truth.knn_limit(3), three_nn))
-    references.append(Reference("1-NN upper bound", "bound", cover_hart_bound(bayes, class_count), one_nn))
-    references.append(Reference("1-NN rule of thumb", "rule of thumb", nn_rule_of_thumb(bayes), one_nn))
-    if class_count == 2:
-        references.append(Reference("3-NN upper bound", "bound", knn_bound(bayes, nn_limit, 3), three_nn))
-        estimate = three_nn_rule_of_thumb(bayes)
-        references.append(Reference("3-NN rule of thumb", "rule of thumb", estimate, three_nn))
-    return tuple(references)
+        Reference("1-NN limit", "limit", truth.knn_limit(1), curve=0),
+        Reference("Cover–Hart bound", "bound", cover_hart_bound(bayes, live_class_count(truth))),
+        Reference("Twice the Bayes error", "bound", 2 * bayes),
+    )
 
 
 def _k_references(truth: Truth, ks: Ints) -> tuple[Reference, ...]:
-    class_count, bayes, nn_limit = live_class_count(truth), truth.bayes_error(), truth.knn_limit(1)
-    references = [Reference("Bayes error", "bayes", bayes)]
-    if class_count == 2:
-        limits = np.array([truth.knn_limit(k) for k in ks.tolist()])
-        # An even k has the limit of the odd one below it, and so its bound.
-        bounds = np.array([knn_bound(bayes, nn_limit, (k - 1) | 1) for k in ks.tolist()])
-        references.append(Reference("kNN limit", "limit", limits, curve=0))
-        references.append(Reference("kNN upper bound", "bound", bounds, curve=0))
-    else:
-        references.append(Reference("1-NN limit", "limit", nn_limit))
-    references.append(Reference("1-NN upper bound", "bound", cover_hart_bound(bayes, class_count)))
-    return tuple(references)
+    bayes, nn_limit = truth.bayes_error(), truth.knn_limit(1)
+    if live_class_count(truth) != 2:
+        return Reference("Bayes error", "bayes", bayes), Reference("1-NN limit", "limit", nn_limit)
+    limits = np.array([truth.knn_limit(k) for k in ks.tolist()])
+    # An even k has the limit of the odd one below it, and so its bound.
+    bounds = np.array([knn_bound(bayes, nn_limit, (k - 1) | 1) for k in ks.tolist()])
+    return (
+        Reference("Bayes error", "bayes", bayes),
+        Reference("kNN limit", "limit", limits, curve=0),
+        Reference("Upper bound", "bound", bounds),
+    )

@@ -56,11 +56,6 @@ def knn_bound(bayes_error: float, nn_limit: float, k: int) -> float:
     return bayes_error + math.sqrt(2 * nn_limit / k)
 
 
-def nn_rule_of_thumb(bayes_error: float) -> float:
-    """P_NN is about 2 P_B if the error is small at every x. It never exceeds that."""
-    return 2 * bayes_error
-
-
 def three_nn_rule_of_thumb(bayes_error: float) -> float:
     """P_3NN is about P_B + 3 P_B², for two classes, if the error is small at every x."""
     return bayes_error + 3 * bayes_error**2

@@ -87,7 +87,10 @@ def _dendrogram_plot(clusters: Clusters) -> Plot:
         "Height",
         marks,
         title=METHODS[tree.linkage],
-        x_ticks=[(place, str(leaf + 1)) for place, leaf in enumerate(layout.leaves.tolist())]
+        x_ticks=[
+            (place, clusters.letters[leaf : leaf + 1] or str(leaf + 1))
+            for place, leaf in enumerate(layout.leaves.tolist())
+        ]
         if numbered
         else [],
     )

@@ -12,7 +12,8 @@ from prviz.document.figure_settings import FigureSettings
 class Staging(NamedTuple):
     """How a project opens, and how it is presented.
 
-    part: the experiment that runs, or the heading of the report that comes first.
+    part: the experiment that runs, or the heading of the report that comes first. Present then leaves
+    out the report's chart, and its other sections.
     controls: those that Present shows. None leaves the choice to it.
     """
 

@@ -152,6 +152,7 @@ class Figure(_Stored):
     y_label: str | None
     math: bool
     transparent: bool
+    annotations: bool
 
 
 class Staging(_Stored):

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPalette
+from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPalette
 from PySide6.QtWidgets import QApplication
 
 from prviz.plot.style import Style
@@ -11,6 +11,7 @@ from prviz.plot.style import Style
 _Role = QPalette.ColorRole
 # The width in pixels of a letter n beyond which a font counts as roomy.
 _ROOMY = 6.9
+_PRESENTED_PIXELS = 19
 
 
 class _Colour(NamedTuple):
@@ -71,7 +72,8 @@ QLabel#problem { color: PROBLEM }
 QLabel#title { font-weight: bold }
 #note { background: NOTE; border: 1px solid palette(mid); border-radius: 5px }
 QLabel#note { padding: 3px 8px }
-QTextEdit#notes { background: palette(alternate-base); border: none; border-bottom: 1px solid palette(mid) }
+QTextEdit#notes, QFrame#lesson {
+    background: palette(alternate-base); border: none; border-bottom: 1px solid palette(mid) }
 QFrame#rule { background: palette(mid) }
 QSplitter::handle:hover { background: palette(mid) }
 QStatusBar { border-top: 1px solid palette(mid) }
@@ -88,7 +90,7 @@ class Theme(QObject):
         super().__init__(application)
         self._application, self._font = application, QFont(application.font())
         self.choice = str(preferences().value("theme", "system"))
-        self.presenting = False
+        self.presenting, self._zoom = False, 1.0
         self.figure_style = Style()
         application.setStyle("Fusion")
         application.styleHints().colorSchemeChanged.connect(self._apply)
@@ -99,14 +101,16 @@ class Theme(QObject):
         preferences().setValue("theme", choice)
         self._apply()
 
-    def present(self, presenting: bool) -> None:
-        self.presenting = presenting
+    def present(self, screen_height: int | None) -> None:
+        """Type and lines grow with the screen, since a projector makes any screen about as large."""
+        self.presenting = screen_height is not None
+        self._zoom = min(max((screen_height or 0) / 768, 0.8), 2)
         self._apply()
 
     def _apply(self) -> None:
         system_is_dark = self._application.styleHints().colorScheme() == Qt.ColorScheme.Dark
         dark = self.choice == "dark" or (self.choice != "light" and system_is_dark)
-        self.figure_style = Style(dark, 1.55 if self.presenting else 1.0)
+        self.figure_style = Style(dark, 1.55 * self._zoom if self.presenting else 1.0)
 
         def themed(colour: _Colour) -> str:
             return colour.dark if dark else colour.light
@@ -117,7 +121,7 @@ class Theme(QObject):
         for role in (_Role.WindowText, _Role.Text, _Role.ButtonText, _Role.Highlight, _Role.Accent):
             palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(themed(_DISABLED)))
         font = QFont(self._font)
-        scale = 1.3 if self.presenting else 1
+        scale = _PRESENTED_PIXELS * self._zoom / QFontInfo(font).pixelSize() if self.presenting else 1
         font.setPointSizeF(font.pointSizeF() * scale)
         self._application.setPalette(palette)
         self._application.setFont(font)
@@ -129,6 +133,8 @@ class Theme(QObject):
         sheet = sheet.replace("SMALL", f"{max(small, 0.85 * font.pointSizeF()):.2f}pt")
         sheet = sheet.replace("LARGE", f"{1.4 * font.pointSizeF():.2f}pt")
         sheet = sheet.replace("HUGE", f"{1.7 * font.pointSizeF():.2f}pt")
+        if self.presenting:
+            sheet += f"QToolButton {{ icon-size: {round(28 * self._zoom)}px }}"
         self._application.setStyleSheet(sheet.replace("NOTE", themed(_NOTE)))
         self.changed.emit()
 

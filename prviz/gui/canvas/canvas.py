@@ -11,7 +11,7 @@ from prviz.core.basics.errors import PrvizError
 from prviz.document.choices import truth_decides
 from prviz.document.document import Document
 from prviz.document.sample_edits import move_drawn_samples
-from prviz.document.viewpoint_edits import why_no_moving, why_no_new_samples
+from prviz.document.viewpoint_edits import pin_probe, why_no_moving, why_no_new_samples
 from prviz.figures.marks import INK, MUTED, PAPER, Lines, Mark, Marker, Scatter, Stroke
 from prviz.figures.scatter import CROWD, count_in_view, marker_size
 from prviz.gui.canvas.annotating import Annotate, MoveAnnotation, RemoveAnnotation, TextEditor, grip_under
@@ -55,6 +55,8 @@ class Canvas(DocumentView):
         self.failed.connect(session.fail)
         self.tool, self.brush = "add", 28
         self.random = np.random.default_rng()
+        self.explains = False
+        """The Why tab is open, so a click pins its point."""
         self.hover: Pointer | None = None
         self._tab_handles: Sequence[Handle] = ()
         self.highlighted: Floats = np.empty((0, 2))
@@ -79,6 +81,12 @@ class Canvas(DocumentView):
     def handles(self) -> Sequence[Handle]:
         """The open tab's, and those that the picture always has."""
         document, analysis = self.session.document, self.session.analysis
+        if self.session.hides_answer:
+            return (
+                [Handle(np.array(document.probe), "Move the Query Point", pin_probe, knob=False)]
+                if document.probe
+                else []
+            )
         if analysis is None or not self.viewports:
             return self._tab_handles
         if document.mode == "cluster":
@@ -119,7 +127,7 @@ class Canvas(DocumentView):
             self.refresh_overlay()
 
     def refresh_overlay(self) -> None:
-        points, marks = self.places, list(self.tab_marks.marks)
+        points, marks = self.places, [] if self.session.hides_answer else list(self.tab_marks.marks)
         for chosen in (points[self.session.selection], self.highlighted):
             if len(chosen):
                 size = marker_size(count_in_view(points, self.view))

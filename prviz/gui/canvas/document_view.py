@@ -20,6 +20,7 @@ from prviz.gui.widgets.figure_view import FigureView
 from prviz.plot.backdrop import Backdrop
 from prviz.scenes.canvas import TabMarks, canvas_figure, plot_count
 from prviz.scenes.framing import framed, home_view
+from prviz.scenes.unanswered import unanswered_figure
 
 # Drafts coarsen or sharpen to keep their time between these, in seconds.
 _QUICK_DRAFT, _SLOW_DRAFT = 0.010, 0.028
@@ -58,6 +59,7 @@ class DocumentView(FigureView):
         session.changed.connect(self._document_changed)
         session.analysed.connect(self._analysed)
         session.replaced.connect(self._forget)
+        session.answer_toggled.connect(self._toggle_answer)
         session.message.connect(self.notices.show_message)
 
     @property
@@ -103,6 +105,8 @@ class DocumentView(FigureView):
         return canvas_figure(shown, self.visible_view, analysis, self.tab_marks)
 
     def redraw(self) -> None:
+        if self.backdrops:
+            self._keep_samples_in_sight()
         self._show_document()
         self.refresh(moving=bool(self.backdrops))
 
@@ -175,11 +179,17 @@ class DocumentView(FigureView):
         if not self.session.in_gesture:
             self.refresh_overlay()  # some handles come from the analysis
 
+    def _toggle_answer(self) -> None:
+        self._forget()
+        self.refresh()
+
     def _forget(self) -> None:
         self.worker.cancel()
         self.backdrops, self._drawn_axes = (), axes_key(self.session.document)
 
     def _figure(self) -> Figure:
+        if self.session.hides_answer:
+            return unanswered_figure(self.session.document, self.view, self.session.analysis, with_query=True)
         tab_marks = self.tab_marks._replace(marks=())
         if self._ghost and not tab_marks.slow_marks:
             tab_marks = tab_marks._replace(slow_marks=self._ghost.marks)
@@ -207,10 +217,7 @@ class DocumentView(FigureView):
         document = self.session.document
         self._next_frame.stop()
         if self.backdrops and plot_count(document) != len(self.viewports):
-            # Plots of another shape must still show every sample that was in sight.
-            seen = self.places[self.visible_view.contains(self.places)]
-            if not self.view.contains(seen).all():
-                self.view = view_of(np.vstack([self.view.corners, seen]), margin=0.02)
+            self._keep_samples_in_sight()
         self.show_page(self._figure())
         whole = QRect()
         for viewport in self.viewports:
@@ -220,9 +227,15 @@ class DocumentView(FigureView):
         self.notices.arrange(whole)
         self.refresh_overlay()
 
+    def _keep_samples_in_sight(self) -> None:
+        """Before the plots take another shape."""
+        seen = self.places[self.visible_view.contains(self.places)]
+        if not self.view.contains(seen).all():
+            self.view = view_of(np.vstack([self.view.corners, seen]), margin=0.02)
+
     def _show_notes(self, of_the_picture: Sequence[str]) -> None:
         analysis = self.session.analysis
-        if analysis is None:
+        if analysis is None or self.session.hides_answer:
             self.notices.show_notes([self.session.problem] if self.session.problem else [])
         else:
             notes = [*analysis.notes, *of_the_picture, *_hidden_notes(analysis.document)]

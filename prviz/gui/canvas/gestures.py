@@ -36,6 +36,7 @@ class GestureTarget(Protocol):
     session: Session
     view: View
     brush: int
+    explains: bool
     random: np.random.Generator
 
     @property
@@ -179,10 +180,11 @@ class Enclose(Gesture):
         if self.moved:
             session.select(np.union1d(kept, inside_polygon(to_pixels(self.places), to_pixels(self._outline))))
         elif (row := nearest(self.places, self.start)) is not None:
-            if not _extends(self.start) and (self.space.is_slice or self.before.probe):
-                session.apply("Go to a Sample", lambda document: _at_sample(document, row))
+            pins = self.canvas.explains or self.before.probe is not None
+            if not _extends(self.start) and (self.space.is_slice or pins):
+                session.apply("Go to a Sample", lambda document: _at_sample(document, row, pins))
             session.select(np.setxor1d(kept, [row]))
-        elif len(session.selection):
+        elif len(session.selection) and not self.canvas.explains:
             session.select(kept)
         elif self.before.mode == "classify":
             session.apply("Move the Query Point", lambda document: pin_probe(document, self.place))
@@ -257,12 +259,12 @@ def gesture_for(canvas: GestureTarget, tool: str, pointer: Pointer, button: Qt.M
     return plain if dense and tool != "add" else Move(canvas, pointer, np.array([row]), plain)
 
 
-def _at_sample(document: Document, row: int) -> Document:
+def _at_sample(document: Document, row: int, pins: bool) -> Document:
     """The slice and a pinned point go there, so that it is the sample's own decision that is explained."""
     space = space_of(document)
     if space.is_slice:
         document = slice_through(document, document.samples.points[row])
-    return pin_probe(document, space.drawn.samples.points[row]) if document.probe else document
+    return pin_probe(document, space.drawn.samples.points[row]) if pins else document
 
 
 def _extends(pointer: Pointer) -> bool:

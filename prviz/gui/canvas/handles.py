@@ -15,7 +15,6 @@ from prviz.document.document import Document
 from prviz.document.sample_edits import move_drawn_samples
 from prviz.document.settings import Component
 from prviz.document.space import Space, drawn_features, space_of
-from prviz.document.styles import nth_style
 from prviz.document.truth_edits import change_component, listed_components
 from prviz.document.truth_marginals import component
 from prviz.document.viewpoint_edits import why_no_moving
@@ -38,8 +37,8 @@ def centre_handles(document: Document, analysis: Analysis) -> list[Handle]:
         return []
     starts = np.array(settings.centres) if settings.start == "placed" else clusters.paths[0]
     return [
-        Handle(place, "Move Centre", partial(_move_start, space, starts, index), nth_style(index).colour)
-        for index, place in enumerate(space.places(starts))
+        Handle(place, "Move Centre", partial(_move_start, space, starts, index), style.colour)
+        for index, (place, style) in enumerate(zip(space.places(starts), clusters.styles, strict=False))
     ]
 
 

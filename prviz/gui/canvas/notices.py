@@ -19,7 +19,7 @@ class Notices(QObject):
         self._area = QRect()
         self.hint = label(role="hint", wrap=True)
         self.hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.example = button("Open an example…", "Browse the examples", self.example_wanted.emit, "examples")
+        self.example = button("Open a lesson…", "Browse the lessons", self.example_wanted.emit, "examples")
         self.note = label(role="note", wrap=True)
         self.message = label(wrap=True)
         self.banner = QFrame()

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from prviz.gui.appearance.icons import set_icon
 from prviz.gui.commands.editing import EditCommands
 from prviz.gui.commands.files import FileCommands
+from prviz.gui.commands.lessons import LessonCommands
 from prviz.gui.commands.table import Command, Submenu, command_table
 from prviz.gui.dialogs.messages import guarded
 from prviz.gui.dialogs.shortcuts import ShortcutSheet
@@ -17,13 +18,21 @@ from prviz.gui.workspace import Workspace
 
 class Actions:
     def __init__(
-        self, window: QMainWindow, workspace: Workspace, files: FileCommands, new_window: Callable[[], object]
+        self,
+        window: QMainWindow,
+        workspace: Workspace,
+        files: FileCommands,
+        lessons: LessonCommands,
+        toggle_present: Callable[[], object],
+        new_window: Callable[[], object],
     ) -> None:
         self._window, self._session = window, workspace.session
         self._commands: list[Command] = []
         self.by_name: dict[str, QAction] = {}
         edits = EditCommands(workspace, files)
-        for submenu in command_table(workspace, files, edits, new_window, self._show_shortcuts):
+        for submenu in command_table(
+            workspace, files, edits, lessons, toggle_present, new_window, self._show_shortcuts
+        ):
             self._fill(window.menuBar().addMenu(submenu.text), submenu)
         for index in range(9):
             action = QAction(window, shortcut=QKeySequence(str(index + 1)))
@@ -69,6 +78,7 @@ class Actions:
             set_icon(action, command.icon)
             action.setIconVisibleInMenu(command.checked is None)
         action.triggered.connect(partial(self._run, command.run))
+        self._window.addAction(action)  # its keys must work while the menus are hidden
         self._commands.append(command)
         self.by_name[command.name] = action
         return action

@@ -15,7 +15,6 @@ from prviz.document.figure_settings import FigureSettings, Size
 from prviz.document.sample_edits import append_samples, matching_features
 from prviz.figures.figure import Figure
 from prviz.files.atomic import write_atomically
-from prviz.files.examples import Example
 from prviz.files.project import (
     SUFFIX,
     Project,
@@ -30,7 +29,6 @@ from prviz.files.versions import FileVersion, changed_since, version_of
 from prviz.gui.appearance.theme import preferences
 from prviz.gui.dialogs.export import ExportDialog, copy_figure, export_size, remembered_settings
 from prviz.gui.dialogs.export_subject import Subject, canvas_subject, chart_subject
-from prviz.gui.dialogs.gallery import Gallery
 from prviz.gui.dialogs.importing import ImportDialog, Loader
 from prviz.gui.dialogs.messages import Answer, Role, ask, choose_files, choose_target, guarded
 from prviz.gui.dialogs.waiting import wait_for
@@ -90,11 +88,11 @@ class FileCommands:
         elif len(paths) > 1:
             raise PrvizError("A project opens on its own. Choose one project, or only tables.")
         else:
-            project, version = wait_for(self._workspace, reading, partial(_read_project, paths[0]))
+            project, version = wait_for(self._workspace, reading, partial(read_project, paths[0]))
             if self.may_discard():
                 # Saving on the way may have changed this very file.
                 if self._session.path == paths[0]:
-                    project, version = wait_for(self._workspace, reading, partial(_read_project, paths[0]))
+                    project, version = wait_for(self._workspace, reading, partial(read_project, paths[0]))
                 self.show_file(project, version)
         if len(paths) == 1:
             _remember(paths[0])
@@ -120,6 +118,7 @@ class FileCommands:
         samples, had_samples = reading.samples, len(session.document.samples) > 0
         if appends:
             more = matching_features(samples, session.document)
+            session.is_lesson = False  # the user's own samples are worth saving
             session.apply("Append Samples", lambda document: append_samples(document, more))
         else:
             document = with_reading(replace_samples(session.document, samples), reading)
@@ -163,17 +162,6 @@ class FileCommands:
         self._session.message.emit(
             " ".join([f"{counted(len(test), 'test sample')}, drawn hollow.", *test.notes])
         )
-
-    def browse_examples(self) -> None:
-        gallery = Gallery(self._workspace)
-        example = gallery.chosen if gallery.exec() else None
-        gallery.deleteLater()
-        if example:
-            self.open_example(example)
-
-    def open_example(self, example: Example) -> None:
-        if self.may_discard():
-            self._workspace.show_project(open_project(example.path), example.name)
 
     def save(self, anew: bool = False) -> bool:
         session = self._session
@@ -257,7 +245,7 @@ def _for_export(document: Document, previous: Analysis | None) -> Analysis:
     return analysis
 
 
-def _read_project(path: Path) -> tuple[Project, FileVersion]:
+def read_project(path: Path) -> tuple[Project, FileVersion]:
     version = version_of(path)
     return open_project(path), version
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import groupby
 from typing import NamedTuple
 
 from PySide6.QtGui import QKeySequence
@@ -15,6 +16,7 @@ from prviz.gui.appearance.theme import theme
 from prviz.gui.canvas.canvas import why_no_tool
 from prviz.gui.commands.editing import EditCommands
 from prviz.gui.commands.files import FileCommands, recent_files
+from prviz.gui.commands.lessons import LessonCommands
 from prviz.gui.commands.viewing import switch_mode, toggle_compare, toggle_full_screen
 from prviz.gui.dialogs.features import show_overview
 from prviz.gui.dialogs.generate import generate_samples
@@ -80,6 +82,8 @@ def command_table(
     workspace: Workspace,
     files: FileCommands,
     edits: EditCommands,
+    lessons: LessonCommands,
+    toggle_present: Callable[[], object],
     new_window: Callable[[], object],
     show_shortcuts: Callable[[], object],
 ) -> list[Submenu]:
@@ -110,15 +114,30 @@ def command_table(
 
     def add_examples(menu: QMenu) -> None:
         if menu.actions()[-1].isSeparator():  # only the first time
-            for example in list_examples():
-                menu.addAction(example.title, partial(guarded, window, partial(files.open_example, example)))
+            for chapter, examples in groupby(list_examples(), lambda example: example.chapter):
+                submenu = menu.addMenu(chapter)
+                for example in examples:
+                    submenu.addAction(
+                        example.title, partial(guarded, window, partial(lessons.open_example, example))
+                    )
+
+    def escape() -> None:
+        if workspace.presenting and not (canvas.gesturing or session.in_gesture or len(session.selection)):
+            toggle_present()
+        else:
+            edits.escape()
+
+    def choose_tool(name: str) -> None:
+        canvas.choose_tool(name)
+        if name == "text" and not session.document.annotations:
+            session.message.emit("Click to write, or drag to draw an arrow.")
 
     def tool(name: str) -> Command:
         text, key, tip = TOOLS[name]
         return Command(
             name,
             text,
-            partial(canvas.choose_tool, name),
+            partial(choose_tool, name),
             [key],
             name,
             tip,
@@ -199,7 +218,7 @@ def command_table(
         Command("delete", "&Delete", edits.delete, [_Key.Delete, "Backspace"], blocked=no_selection),
         None,
         Command("select all", "Select &All", edits.select_all, [_Key.SelectAll], blocked=no_samples),
-        Command("deselect", "Deselect", edits.escape, ["Esc"]),
+        Command("deselect", "Deselect", escape, ["Esc"]),
         Command(
             "relabel",
             "Give Selection the Current Class",
@@ -287,12 +306,20 @@ def command_table(
         None,
         Command(
             "present",
-            "&Presentation Mode",
-            lambda: theme().present(not theme().presenting),
+            "&Present",
+            toggle_present,
             ["F5"],
             "present",
-            "Enlarge type and lines for a projector",
-            checked=lambda: theme().presenting,
+            "Fill the screen with the figure, for a projector",
+            checked=lambda: workspace.presenting,
+        ),
+        Command(
+            "answer",
+            "Hide the Answer",
+            session.toggle_answer,
+            ["B", "."],  # which is what a presenter's remote sends to blank the screen
+            tip="Hide the regions, the boundary and the verdict, so that a class can guess",
+            checked=lambda: session.hides_answer,
         ),
         Command(
             "full screen",
@@ -311,7 +338,36 @@ def command_table(
         ),
     ]
     examples_menu: Entries = [
-        Command("examples", "&Gallery…", files.browse_examples, ["Ctrl+G"], "examples"),
+        Command("examples", "&Gallery…", lessons.browse, ["Ctrl+G"], "examples"),
+        Command("folder", "Open a &Folder as a Chapter…", lessons.open_folder),
+        Command(
+            "handout", "Export the Chapter as a &Handout…", lessons.export_handout, blocked=lessons.why_not
+        ),
+        None,
+        Command(
+            "next",
+            "&Next",
+            partial(lessons.go, 1),
+            ["PgDown"],
+            tip="The next lesson",
+            blocked=partial(lessons.why_not, 1),
+        ),
+        Command(
+            "previous",
+            "&Previous",
+            partial(lessons.go, -1),
+            ["PgUp"],
+            tip="The lesson before",
+            blocked=partial(lessons.why_not, -1),
+        ),
+        Command(
+            "reset",
+            "&Reset",
+            lessons.reset,
+            ["Ctrl+R"],
+            tip="Start this lesson again",
+            blocked=lessons.why_not,
+        ),
         None,
     ]
     help_menu: Entries = [
@@ -324,6 +380,6 @@ def command_table(
         Submenu("&Tools", tools_menu),
         Submenu("&Data", data_menu),
         Submenu("&View", view_menu),
-        Submenu("E&xamples", examples_menu, add_examples),
+        Submenu("&Lessons", examples_menu, add_examples),
         Submenu("&Help", help_menu),
     ]

@@ -82,9 +82,11 @@ class ExportDialog(QDialog):
         scroller.setWidget(self.form)
         scroller.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * 46)
         self._animations = animations_of(subject.analysis) if subject.analysis else {}
-        titles = {"": "Nothing"} | {name: each.title for name, each in self._animations.items()}
+        titles = {"": "Nothing: a still picture"} | {
+            name: each.title for name, each in self._animations.items()
+        }
         self.animate = Menu("Animate", titles, self._choose_animation, "Save a frame for each step or value")
-        self.format = Menu("Format", {}, lambda _: None, "SVG and PDF stay sharp at any size")
+        self.format = Menu("Format", {}, self._choose_format, "SVG and PDF stay sharp at any size")
         output = QFormLayout()
         output.addRow("Animate", self.animate)
         output.addRow("Format", self.format)
@@ -118,9 +120,16 @@ class ExportDialog(QDialog):
         self.worker.close()
         super().done(result)
 
+    def _choose_format(self, suffix: str) -> None:
+        if suffix == ".gif" and not self.animate.value:
+            self.animate.show_value(next(iter(self._animations)))
+            self._choose_animation(self.animate.value)
+        self._later.start()
+
     def _choose_animation(self, name: str) -> None:
         table = {".csv": "CSV table of the curves"} if self._subject.figure(self.settings).series else {}
-        self.format.offer(ANIMATION_FORMATS if name else FORMATS | table)
+        gif = {".gif": ANIMATION_FORMATS[".gif"]} if self._animations else {}
+        self.format.offer(ANIMATION_FORMATS if name else FORMATS | table | gif)
         self.format.show_value(".gif" if name else str(preferences().value("figure format", "")))
         self.copy.setEnabled(not name)
         self._update_preview()
@@ -148,11 +157,12 @@ class ExportDialog(QDialog):
         self.preview.setPixmap(pixmap)
         self.form.show_outcome(composition)
         sheet = composition.sheet
-        pixels = f"{sheet.pixels[0]:,} × {sheet.pixels[1]:,} pixels"
-        sizes = f"{sheet}. A PNG has {pixels}."
+        facts = [f"{sheet}."]
+        if self.format.value in (".png", ".gif"):
+            facts.append(f"{sheet.pixels[0]:,} × {sheet.pixels[1]:,} pixels.")
         if animation := self._animations.get(self.animate.value):
-            sizes = f"The middle one of {counted(len(animation.documents), 'frame')}. A GIF has {pixels}."
-        self.facts.setText(" ".join([sizes, *composition.notes[-2:]]))
+            facts.append(f"This is the middle one of {counted(len(animation.documents), 'frame')}.")
+        self.facts.setText(" ".join([*facts, *composition.notes[-2:]]))
 
     def _finish(self, action: Callable[[], bool]) -> None:
         self.setFocus()  # finishes a size that is still being typed

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QLabel, QLine
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.plane.view import View
+from prviz.document.annotations import shown_annotations
 from prviz.document.document import Layer
 from prviz.document.figure_settings import POINTS_PER_UNIT, USUAL_SIZES, FigureSettings, Range, Size, Unit
 from prviz.figures.figure import Plot
@@ -82,6 +83,8 @@ class ExportForm(QWidget):
             form.addRow(f"{axis} from", limits)
         form.addRow("Legend", self._legend)
         form.addRow("", answer)
+        if subject.analysis and shown_annotations(subject.analysis.document):
+            form.addRow("", self._switch("annotations", "Your text and arrows", "Those on the canvas"))
         form.setRowVisible(self._legend, bool(self._plain.legend))
         form.setRowVisible(self._frame, self._first.has_axes)
         column(self._style, form, self._layers_fold(), self._more_fold(), STRETCH, into=self)

@@ -12,6 +12,7 @@ from prviz.document.figure_settings import FigureSettings, Size
 from prviz.figures.figure import Figure
 from prviz.files.examples import Example, list_examples
 from prviz.files.project import open_project
+from prviz.files.project.project import Project
 from prviz.gui.state.worker import Worker
 from prviz.gui.widgets.basics import column, label, row
 from prviz.plot.export import preview_image
@@ -24,12 +25,17 @@ _THUMBNAIL = QSize(192, 128)
 class Gallery(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Examples")
-        self._examples = list_examples()
-        self._projects = [open_project(example.path) for example in self._examples]
+        self.setWindowTitle("Lessons")
+        self._examples: list[Example] = []
+        self._projects: list[Project] = []
+        self.chapters = QListWidget()
+        self.chapters.setAccessibleName("Chapters")
+        self.chapters.addItems(list(dict.fromkeys(example.chapter for example in list_examples())))
+        self.chapters.setSpacing(4)
+        self.chapters.setFixedWidth(self.chapters.sizeHintForColumn(0) + 30)
         self.worker = Worker(self)
         self.list = QListWidget()
-        self.list.setAccessibleName("Examples")
+        self.list.setAccessibleName("Lessons")
         self.list.setViewMode(QListWidget.ViewMode.IconMode)
         self.list.setWordWrap(True)
         self.list.setIconSize(_THUMBNAIL)
@@ -37,11 +43,6 @@ class Gallery(QDialog):
         self.list.setResizeMode(QListWidget.ResizeMode.Adjust)
         self.list.setVerticalScrollMode(QListWidget.ScrollMode.ScrollPerPixel)
         self.list.setSpacing(4)
-        blank = QPixmap(_THUMBNAIL)
-        blank.fill(self.palette().window().color())
-        for example in self._examples:
-            item = QListWidgetItem(QIcon(blank), example.title, self.list)
-            item.setSizeHint(_THUMBNAIL + QSize(12, 2 * self.fontMetrics().lineSpacing() + 12))
         self.about = label(role="hint", wrap=True)
         self.about.setFixedHeight(3 * self.fontMetrics().lineSpacing())
         self.about.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -52,12 +53,12 @@ class Gallery(QDialog):
         self.buttons.rejected.connect(self.reject)
         self.list.itemActivated.connect(self.accept)
         self.list.currentRowChanged.connect(self._describe)
-        self.list.setCurrentRow(0)
+        self.chapters.currentTextChanged.connect(self._show_chapter)
+        self.chapters.setCurrentRow(0)
         footer = row(self.about, self.buttons)
         footer.setStretch(0, 1)
-        column(self.list, footer, into=self, margin=12)
-        self.resize(QSize(1120, 660).boundedTo(self.screen().availableSize() * 0.92))
-        self._draw(0)
+        column(row(self.chapters, self.list), footer, into=self, margin=12)
+        self.resize(QSize(930, 660).boundedTo(self.screen().availableSize() * 0.92))
 
     @property
     def chosen(self) -> Example:
@@ -67,8 +68,21 @@ class Gallery(QDialog):
         self.worker.close()
         super().done(result)
 
+    def _show_chapter(self, chapter: str) -> None:
+        self.worker.cancel()
+        self.list.clear()
+        self._examples = [example for example in list_examples() if example.chapter == chapter]
+        self._projects = [open_project(example.path) for example in self._examples]
+        blank = QPixmap(_THUMBNAIL)
+        blank.fill(self.palette().window().color())
+        for example in self._examples:
+            item = QListWidgetItem(QIcon(blank), example.title, self.list)
+            item.setSizeHint(_THUMBNAIL + QSize(12, 2 * self.fontMetrics().lineSpacing() + 12))
+        self.list.setCurrentRow(0)
+        self._draw(0)
+
     def _describe(self, index: int) -> None:
-        self.about.setText(self._projects[index].document.notes.split("\n")[1])
+        self.about.setText(self._projects[index].document.notes.split("\n")[1] if index >= 0 else "")
 
     def _draw(self, index: int) -> None:
         if index < len(self._projects):
@@ -77,7 +91,7 @@ class Gallery(QDialog):
     def _paint(self, index: int, analysis: Analysis) -> None:
         view = self._projects[index].view or home_view(analysis.document)
         figure = canvas_figure(analysis.document, view, analysis)
-        plots = [replace(plot, has_axes=False, title="") for plot in figure.plots]
+        plots = [replace(plot, has_axes=False, title="", subtitles=()) for plot in figure.plots]
         settings = FigureSettings(size=Size(2 * _THUMBNAIL.width(), 2 * _THUMBNAIL.height()))
         draw = partial(preview_image, Figure(plots), settings, _THUMBNAIL * self.devicePixelRatioF())
         self.worker.submit(lambda: draw()[0], partial(self._drawn, index))

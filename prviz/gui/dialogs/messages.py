@@ -82,6 +82,12 @@ def choose_files(parent: QWidget, title: str, filters: str) -> list[Path]:
     return _chosen(dialog)
 
 
+def choose_folder(parent: QWidget, title: str) -> Path | None:
+    dialog = QFileDialog(parent, title, str(_folder()))
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    return next(iter(_chosen(dialog)), None)
+
+
 def choose_target(parent: QWidget, title: str, name: str, kind: str) -> Path | None:
     """`name` is the suggestion, and its suffix is added where the user types none."""
     suffix = Path(name).suffix

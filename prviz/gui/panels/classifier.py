@@ -1,5 +1,7 @@
 """The choice of classifier, and only that classifier's options."""
 
+from collections.abc import Sequence
+
 from PySide6.QtWidgets import QWidget
 
 from prviz.core.classifiers.catalogue import CLASSIFIERS, GROUPS
@@ -35,6 +37,7 @@ class ClassifierPanel(Panel):
         self.controls: dict[str, dict[str, OptionControl]] = {}
         self._pages: dict[str, QWidget] = {}
         self._rare: dict[str, Fold] = {}
+        self._wanted: Sequence[str] = ()
         self._hint = label(role="hint", wrap=True)
         self.put_back = button(
             "Put the threshold back",
@@ -51,10 +54,16 @@ class ClassifierPanel(Panel):
             self.menu, self.player, self._hint, self.put_back, self.turn_back, self.problem, into=self
         )
 
+    def unfold_for(self, options: Sequence[str]) -> None:
+        """Those that a lesson is about."""
+        self._wanted = options
+        self.sync()
+
     def watched(self, document: Document) -> object:
         sizes = len(document.samples), (document.samples.counts > 0).tolist()
         return (
             document.method,
+            self._wanted,
             sizes,
             truth_decides(document),
             document.truth is None,
@@ -74,8 +83,9 @@ class ClassifierPanel(Panel):
             self._layout.insertWidget(1, self._pages[method.classifier])
         for name, page in self._pages.items():
             page.setVisible(name == method.classifier and not by_truth and bool(method.values))
-        changed = any(method.values[option.name] != option.default for option in method.kind.options[1:])
-        if changed and method.classifier in self._rare:
+        rare = method.kind.options[1:]
+        matters = any(method.values[each.name] != each.default or each.name in self._wanted for each in rare)
+        if matters and method.classifier in self._rare:
             self._rare[method.classifier].unfold()
         for name, value in method.values.items():
             self.controls[method.classifier][name].show_value(value, space_of(document).seen)

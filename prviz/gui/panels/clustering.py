@@ -63,11 +63,12 @@ class ClusteringPanel(Panel):
         self._seeding = group(row("Seed", self.seed, STRETCH, self.restart))
         self._starting = group(label("Start", "hint"), self.start, self._seeding, self.centres)
 
+        self.count = group(row("Clusters k", self.k_slider, self.k))
         self.player = Player(session, self._position, self._step_edit)
         self.adopt = button("Turn the clusters into classes", "", self._adopt)
         column(
             self.method,
-            row("Clusters k", self.k_slider, self.k),
+            self.count,
             self.standardise,
             self._starting,
             self.problem,

@@ -96,7 +96,8 @@ class FeaturesPanel(Panel):
         self._slice = group(row("The slice holds", STRETCH, self.to_mean), *self.held, hint)
         choice = row(column(*self._axis_rows), self.overview)
         self._choice = group(choice)
-        column(self.view, self._choice, row(self._who, self.sees), self._slice, self.problem, into=self)
+        self.use = group(row(self._who, self.sees), self._slice)
+        column(self.view, self._choice, self.use, self.problem, into=self)
 
     def watched(self, document: Document) -> object:
         return document.viewpoint, document.samples, document.mode

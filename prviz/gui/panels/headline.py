@@ -43,11 +43,14 @@ class Headline(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.details.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         live_errors.changed.connect(self._show)
+        session.answer_toggled.connect(self._show)
         self._show()
 
     def _show(self) -> None:
         errors, document = self._live_errors.latest, self._session.document
         words = _Words("" if self._session.problem else "…", []) if errors is None else _words(errors)
+        if self._session.hides_answer:
+            words = _Words("?", ["The answer is hidden. Press B to show it."])
         self.error.setText(words.large or " ")  # with no text it is lower, and the canvas would jump
         has_choice = document.mode == "classify" and document.samples.counts.any()
         self.error.setMenu(self.menu if has_choice else None)  # type: ignore[arg-type]

@@ -10,7 +10,7 @@ from prviz.document.document import Document
 from prviz.document.method import Method
 from prviz.gui.appearance.theme import theme
 from prviz.gui.state.session import Edit, Session
-from prviz.gui.widgets.basics import describe, label
+from prviz.gui.widgets.basics import Item, column, describe, label
 
 
 class Panel(QWidget):
@@ -38,6 +38,14 @@ class Panel(QWidget):
             self._watched = watched
             self.problem.hide()
             self.show_document(self.session.document)
+
+    def keep_only(self, *items: Item) -> None:
+        """The other controls go into a hidden widget, where they stay whatever `show_document` does."""
+        hidden, layout = QWidget(self), self.layout()
+        assert layout is not None
+        hidden.hide()
+        hidden.setLayout(layout)
+        column(*items, self.problem, into=self)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.sync()

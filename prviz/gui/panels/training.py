@@ -1,5 +1,7 @@
 """Step and Play through the training of the chosen classifier, if it learns in steps."""
 
+from PySide6.QtCore import QTimer
+
 from prviz.core.models.model import Model
 from prviz.document.choices import compared_methods
 from prviz.gui.panels.player import Player
@@ -11,6 +13,7 @@ class TrainingPlayer(Player):
         super().__init__(session, self._steps, _stop_at)
         self.hide()
         session.analysed.connect(self._show_step)
+        QTimer.singleShot(0, self, self._show_step)  # once it has a parent
 
     @property
     def _model(self) -> Model | None:

@@ -43,6 +43,7 @@ class Session(QObject):
     analysed = Signal()
     """An analysis arrived, failed or was cancelled."""
     saved_changed = Signal()
+    answer_toggled = Signal()
     message = Signal(str)
 
     def __init__(self, parent: QObject) -> None:
@@ -50,6 +51,9 @@ class Session(QObject):
         self.history = History(blank_document())
         self.path: Path | None = None
         self.name = "Untitled"
+        self.is_lesson = False
+        """Changes to a lesson are trials, which nobody is asked to save."""
+        self.hides_answer = False
         self.in_gesture = False
         self.selection: Ints = NO_ROWS
         self.analysis: Analysis | None = None
@@ -66,7 +70,7 @@ class Session(QObject):
 
     @property
     def modified(self) -> bool:
-        return self.history.committed != self._saved
+        return self.history.committed != self._saved and not self.is_lesson
 
     @property
     def current_class(self) -> int:
@@ -115,7 +119,7 @@ class Session(QObject):
     def start(self, document: Document, name: str, path: Path | None = None, saved: bool = True) -> None:
         self.cancel()
         self.history, self.name, self.path = History(document), name, path
-        self._saved = document if saved else None
+        self._saved, self.is_lesson = document if saved else None, False
         self._current_class, self.analysis = 0, None
         self.select(NO_ROWS)
         self.worker.cancel()
@@ -124,6 +128,7 @@ class Session(QObject):
             signal.emit()
 
     def mark_saved(self, document: Document, path: Path) -> None:
+        self.is_lesson &= path == self.path
         self._saved, self.path, self.name = document, path, path.stem
         self.saved_changed.emit()
 
@@ -134,8 +139,12 @@ class Session(QObject):
 
     def rename(self, name: str) -> None:
         """The document no longer belongs to its file."""
-        self.path, self.name = None, name
+        self.path, self.name, self.is_lesson = None, name, False
         self.saved_changed.emit()
+
+    def toggle_answer(self) -> None:
+        self.hides_answer = not self.hides_answer
+        self.answer_toggled.emit()
 
     def select(self, rows: Ints) -> None:
         if not np.array_equal(rows, self.selection):

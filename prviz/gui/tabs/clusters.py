@@ -37,7 +37,9 @@ class ClustersTab(Tab):
         self._dragging = False
         self.chart, self.report = Chart("Clustering chart", self.export_wanted.emit), ReportView("Clusters")
         self._hint = label(role="hint", wrap=True)
-        self.arrange(self._hint, self.chart, self.report, report=self.report, chart=self.chart)
+        self.arrange(
+            self.backstage(self._hint), self.chart, self.report, report=self.report, chart=self.chart
+        )
         view = self.chart.view
         view.pressed.connect(self._press)
         view.dragged.connect(self._drag)

@@ -57,7 +57,7 @@ class EvaluateTab(Tab):
         self.scheme = SchemePanel(self.session, open_test_file)
         self.report = ReportView("Confusion matrix")
         self.hint = label("Click a count in the matrix to mark its samples on the canvas.", "hint", wrap=True)
-        self.arrange(self.scheme, self.report, self.hint, report=self.report)
+        self.arrange(self.backstage(self.scheme), self.report, self.backstage(self.hint), report=self.report)
         self.report.anchorClicked.connect(self._highlight)
 
     def show_analysis(self, analysis: Analysis) -> None:

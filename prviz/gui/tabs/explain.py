@@ -54,7 +54,7 @@ class ExplainTab(Tab):
         self.report, self._hint = FormulaView("Worked decision"), label(role="hint", wrap=True)
         controls = row("Point", self.fields[0], self.fields[1], self.whole, self.pin, STRETCH)
         controls.setStretchFactor(self.whole, 20)
-        self.arrange(controls, self.problem, self._hint, self.report, report=self.report)
+        self.arrange(self.backstage(controls, self.problem, self._hint), self.report, report=self.report)
         self.report.pointed.connect(self._point_at)
         canvas.hovered.connect(self._hover)
         canvas.view_changed.connect(self.update_analysis)

@@ -22,7 +22,7 @@ from prviz.gui.tabs.section import SectionTab
 from prviz.gui.tabs.surface import SurfaceTab
 from prviz.gui.tabs.tab import Tab
 from prviz.gui.tabs.true_errors import TrueErrorsTab
-from prviz.gui.widgets.basics import button, column, row
+from prviz.gui.widgets.basics import button, column, group, row
 from prviz.gui.widgets.fields import Caption, Segments
 from prviz.scenes.canvas import TabMarks
 
@@ -107,7 +107,8 @@ class Pane(QWidget):
         # Given a layout with wrapped text, it would scroll to the preferred height and not the least one.
         self._body = QSplitter()
         self.scroller.setWidget(self._body)
-        column(*self._choosers.values(), self.scroller, into=self).setSpacing(0)
+        self._chooser_row = group(*self._choosers.values())
+        column(self._chooser_row, self.scroller, into=self).setSpacing(0)
         canvas.session.changed.connect(self._show_mode)
         canvas.probed.connect(lambda: self.open("explain"))
         self._show_mode()
@@ -115,7 +116,22 @@ class Pane(QWidget):
 
     def minimumSizeHint(self) -> QSize:
         """The same for every page, so that the canvas keeps its size from one to the next."""
-        return QSize(self.fontMetrics().horizontalAdvance("0") * (46 if theme().presenting else 50), 200)
+        return QSize(self.fontMetrics().horizontalAdvance("0") * (40 if theme().presenting else 50), 200)
+
+    @property
+    def part(self) -> str | None:
+        return self.pages[self.opened].part if self.opened else None
+
+    def open_at(self, name: str | None, part: str | None) -> None:
+        """As a project has it. No other page keeps a part from the project before."""
+        self.open(name)
+        for key, page in self.pages.items():
+            page.show_part(part if key == self.opened else None)
+
+    def present(self, presenting: bool, is_wide: bool) -> None:
+        self._chooser_row.setHidden(presenting)
+        for page in self.pages.values():
+            page.present(presenting, is_wide)
 
     def offers(self, tab: TabGroup) -> bool:
         return self._canvas.session.document.mode in PAGES[tab.pages[0]].modes
@@ -137,6 +153,7 @@ class Pane(QWidget):
             self.pages[self.opened].hide()
         self.opened = name
         self._canvas.decorate(TabMarks())
+        self._canvas.explains = name == "explain"
         if name is not None:
             if name not in self.pages:
                 self.pages[name] = PAGES[name](self._canvas, *self._extra_arguments.get(name, ()))

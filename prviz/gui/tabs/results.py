@@ -63,10 +63,11 @@ class ResultsTab(Tab):
         parts = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=DIVIDER)
         tools = row(self.copy, self.latex, self.save, self.matrices, STRETCH)
         self._switch = group(row(self.details, self.chart.numbers, self.chart.export))
-        parts.addWidget(group(self.table, self.summary, tools))
-        parts.addWidget(group(self._switch, self.chart, self.report))
-        parts.setSizes([2400, 2000])
-        layout = column(self.scheme, self.sweep, parts, self.work, into=self, margin=8)
+        self._rows = group(self.table, self.backstage(self.summary, tools))
+        parts.addWidget(self._rows)
+        parts.addWidget(group(self.backstage(self._switch), self.chart, self.report))
+        parts.setSizes([3000, 2000])
+        layout = column(self.backstage(self.scheme, self.sweep), parts, self.work, into=self, margin=8)
         layout.setStretchFactor(parts, 1)
         self.chart.setMinimumHeight(170)
         Enlarger(self.table, at_top_left=True)
@@ -82,6 +83,15 @@ class ResultsTab(Tab):
         quick = self.session.in_gesture and self.worker.seconds < 0.3
         rows = partial(tabulate, document, tabled_methods(document), self.results)
         self.worker.stream(rows, self._show, self.refuse, let_finish=quick)
+
+    def present(self, presenting: bool, is_wide: bool) -> None:
+        """An audience sees a sweep as its curve."""
+        super().present(presenting, is_wide)
+        has_curve = presenting and self.session.document.comparison.sweep is not None
+        self._rows.setHidden(has_curve)
+        if has_curve:
+            self.details.show_value("curve")
+            self._show_details()
 
     def cancelled(self) -> None:
         self._drop_stale()

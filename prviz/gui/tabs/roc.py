@@ -21,7 +21,7 @@ from prviz.document.operating_point import (
 )
 from prviz.document.roc_curves import Curve, roc_curves
 from prviz.figures.charts.roc import det_figure, det_places, roc_figure
-from prviz.figures.marks import DASHED, GREY, INK, Marker, Scatter, Stroke
+from prviz.figures.marks import INK, Marker, Scatter
 from prviz.files.tables import parse_number
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.state.session import State
@@ -32,7 +32,7 @@ from prviz.gui.widgets.fields import Caption, Menu, Segments, TextField
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.gui.widgets.report_view import ReportView
 from prviz.reports.roc import roc_report
-from prviz.scenes.legend import OVERLAY_STROKES
+from prviz.scenes.page_charts import roc_strokes
 
 _CHARTS = {
     "roc": Caption("ROC", "Hits against false alarms"),
@@ -47,15 +47,6 @@ class _Result(NamedTuple):
     analysis: Analysis
     positive: int
     curves: Sequence[Curve]
-
-
-def _stroke(curve: Curve, result: _Result) -> Stroke:
-    """A compared classifier looks as it does when boundaries are overlaid."""
-    if curve.place is not None:
-        return OVERLAY_STROKES[curve.place]
-    if curve is result.curves[0]:
-        return Stroke(result.analysis.document.styles[result.positive].colour, 2)
-    return Stroke(GREY, 2, DASHED if curve.is_true else ())
 
 
 class RocTab(Tab):
@@ -81,10 +72,7 @@ class RocTab(Tab):
         self.chart, self.report = Chart("ROC chart", self.export_wanted.emit), ReportView("ROC numbers")
         self.chart.setMinimumHeight(310)
         self.arrange(
-            row(self.charts, "Positive", self.positive),
-            self._rate,
-            self.problem,
-            self.hint,
+            self.backstage(row(self.charts, "Positive", self.positive), self._rate, self.problem, self.hint),
             self.chart,
             self.report,
             report=self.report,
@@ -129,7 +117,7 @@ class RocTab(Tab):
     def _redraw(self) -> None:
         if result := self._result:
             draw = roc_figure if self.charts.value == "roc" else det_figure
-            strokes = [_stroke(curve, result) for curve in result.curves]
+            strokes = roc_strokes(result.curves, result.analysis.document.styles[result.positive].colour)
             self.chart.show_figure(
                 draw(result.curves, strokes, result.analysis.document.classes[result.positive])
             )

@@ -87,10 +87,10 @@ class SectionTab(Tab):
         )
         hint = label("Drag a threshold in the chart, or the line's handles on the canvas.", "hint", wrap=True)
         self.arrange(
-            hint,
+            self.backstage(hint),
             self.chart,
             self.report,
-            row(self.through_means, self.optimum, STRETCH),
+            self.backstage(row(self.through_means, self.optimum, STRETCH)),
             report=self.report,
             chart=self.chart,
         )

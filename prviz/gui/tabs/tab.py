@@ -5,7 +5,7 @@ from typing import ClassVar, TypeVar, cast
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QBoxLayout, QSplitter, QToolButton
+from PySide6.QtWidgets import QBoxLayout, QSplitter, QToolButton, QWidget
 
 from prviz.document.analysis import Analysis
 from prviz.document.document import Document, Mode
@@ -49,7 +49,32 @@ class Tab(Panel):
         self.work = WorkBar([self.worker], self.cancelled)
         self._report: ReportView | None = None
         self._chart: Chart | None = None
+        self._backstage: list[QWidget] = []
+        self.parts: QSplitter | None = None
         self.session.analysed.connect(self.update_analysis)
+
+    @property
+    def part(self) -> str | None:
+        """What a project keeps of this page: the heading that comes first."""
+        return self._report.first_heading if self._report else None
+
+    def show_part(self, part: str | None) -> None:
+        if self._report:
+            self._report.first_heading = part
+
+    def backstage(self, *items: Item) -> QWidget:
+        """A group that an audience need not see."""
+        self._backstage.append(group(*items))
+        return self._backstage[-1]
+
+    def present(self, presenting: bool, is_wide: bool) -> None:
+        """With the whole width, the chart and the report stand side by side."""
+        for widget in self._backstage:
+            widget.setHidden(presenting)
+        if self._report and self._chart:
+            self._chart.leave_out(presenting and self.part is not None)
+        if self.parts:
+            self.parts.setOrientation(Qt.Orientation.Horizontal if is_wide else Qt.Orientation.Vertical)
 
     def arrange(self, *items: Item, report: ReportView | None = None, chart: Chart | None = None) -> None:
         """Lay out the tab's items above the buttons that copy and export its results."""
@@ -68,10 +93,11 @@ class Tab(Panel):
         body: Sequence[Item] = items
         if report and chart:
             cut = min(items.index(report), items.index(chart)) + 1
-            body = [_divided(items[:cut], items[cut:], chart)]
+            self.parts = _divided(items[:cut], items[cut:], chart)
+            body = [self.parts]
         layout = column(*body, self.work, into=self, margin=8)
         if tools:
-            layout.addLayout(row(*tools, STRETCH))
+            layout.addWidget(self.backstage(row(*tools, STRETCH)))
         if chart:
             layout.setStretchFactor(chart, 1)
         for each in (report, chart and chart.view):

@@ -16,7 +16,7 @@ from prviz.gui.tabs.tab import Tab
 from prviz.gui.widgets.chart import Chart
 from prviz.gui.widgets.report_view import ReportView
 from prviz.reports.blocks import Block, Sentence
-from prviz.reports.estimates import estimates_report
+from prviz.reports.estimates import estimates_report, likelihood_report
 from prviz.reports.evaluation import truth_report
 
 _OLD_SAMPLES = "These samples were made before the densities were changed."
@@ -25,6 +25,7 @@ _OLD_SAMPLES = "These samples were made before the densities were changed."
 def _report(analysis: Analysis, errors: TrueErrors) -> tuple[list[Block], Figure | None]:
     document, truth = analysis.document, analysis.truth
     assert truth is not None
+    assert analysis.bayes is not None
     features = counted(analysis.space.features, "feature")
     estimates = estimates_report(truth, analysis.model, chosen_method(document).title)
     if estimates and document.truth and document.truth.edited:
@@ -32,6 +33,7 @@ def _report(analysis: Analysis, errors: TrueErrors) -> tuple[list[Block], Figure
     blocks = [
         *truth_report(errors),
         Sentence(f"These are integrals over all values of the {features} that the classifier sees."),
+        *likelihood_report(analysis.bayes, analysis.model),
         *estimates,
     ]
     if errors.bounds is None:

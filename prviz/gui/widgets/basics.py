@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -75,6 +75,15 @@ def button(text: str, tip: str, clicked: Callable[[], object], icon: str = "") -
         styles = Qt.ToolButtonStyle
         result.setToolButtonStyle(styles.ToolButtonTextBesideIcon if text else styles.ToolButtonIconOnly)
     result.clicked.connect(lambda: clicked())
+    return result
+
+
+def action_button(action: QAction) -> QToolButton:
+    result = QToolButton()
+    result.setDefaultAction(action)
+    result.setProperty("framed", True)
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    result.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
     return result
 
 

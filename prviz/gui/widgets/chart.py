@@ -27,6 +27,7 @@ class Chart(QStackedWidget):
         self.addWidget(self.view)
         self.export = button("Export…", "", lambda: export(self.view.figure), "export")
         self.numbers = button("Numbers", "Copy the numbers of this chart", self._copy_numbers, "copy")
+        self._is_left_out, self._has_figure = False, True
         self.show_message("")
 
     def show_figure(self, figure: Figure, draft: int = 0) -> None:
@@ -38,10 +39,16 @@ class Chart(QStackedWidget):
 
     def show_or_hide(self, figure: Figure | None) -> None:
         """Without a figure it takes no room, and neither do its buttons."""
+        self._has_figure = figure is not None
         for widget in (self, self.numbers, self.export):
-            widget.setVisible(figure is not None)
+            widget.setVisible(self._has_figure and not self._is_left_out)
         if figure:
             self.show_figure(figure)
+
+    def leave_out(self, left_out: bool) -> None:
+        self._is_left_out = left_out
+        for widget in (self, self.numbers, self.export):
+            widget.setVisible(self._has_figure and not left_out)
 
     def show_message(self, text: str) -> None:
         self.message.setText(text)

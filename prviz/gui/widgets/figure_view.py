@@ -49,7 +49,7 @@ class FigureView(FigureWidget):
 
     def show_page(self, figure: Figure) -> None:
         # In a small plot, lecture-hall type would leave no room for the data.
-        room = min(self.width() / 400, self.height() / 300)
+        room = min(self.width() / 380, self.height() / 230)
         style = theme().figure_style
         scale = min(max(round(room, 1), 1), style.scale)
         self.show_figure(figure, replace(style, scale=scale))

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QFrame, QTextBrowser
 
 from prviz.gui.appearance.theme import theme
 from prviz.gui.widgets.pasting import inert, pasteable
-from prviz.reports.blocks import Block
+from prviz.reports.blocks import Block, with_section_first
 from prviz.reports.rendering import as_html, as_latex, wrapped
 from prviz.reports.shortening import shortened
 
@@ -26,14 +26,17 @@ class ReportView(QTextBrowser):
         super().__init__(openLinks=False)
         self.setAccessibleName(name)
         self.blocks: Sequence[Block] = ()
+        self._whole: Sequence[Block] = ()
+        self.first_heading: str | None = None
         self._html = ""
         self._whole_names: dict[str, str] = {}
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.document().setDocumentMargin(8)
-        theme().changed.connect(self._render)
+        theme().changed.connect(self._restyle)
 
     def show_blocks(self, blocks: Sequence[Block]) -> None:
-        self.blocks = blocks
+        self._whole = blocks
+        self.blocks = with_section_first(blocks, self.first_heading, alone=theme().presenting)
         self._render()
 
     def copy_text(self) -> None:
@@ -67,6 +70,9 @@ class ReportView(QTextBrowser):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._render()
+
+    def _restyle(self) -> None:
+        self.show_blocks(self._whole)
 
     def _whole_text(self, paragraph: QTextBlock) -> str:
         shown = paragraph.text().replace("\xa0", " ")  # how Qt keeps a cell from wrapping

@@ -12,6 +12,7 @@ from types import TracebackType
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from prviz.files.examples import Example
 from prviz.files.project import Project, open_project
 from prviz.files.versions import FileVersion
 from prviz.gui.dialogs.messages import Answer, Role, ask, guarded, report_unexpected
@@ -52,12 +53,17 @@ def tuned_interpreter() -> Iterator[None]:
 
 
 def run_window(
-    project: Project | None = None, version: FileVersion | None = None, files: Sequence[Path] = ()
+    project: Project | None = None,
+    version: FileVersion | None = None,
+    files: Sequence[Path] = (),
+    lesson: Example | None = None,
 ) -> None:
     """Returns when every window is closed. `version` is of the file that `project` was read from."""
     with interruptible():
         window = MainWindow()
-        if project and version:
+        if lesson:
+            window.lessons.open_example(lesson)
+        elif project and version:
             window.files.show_file(project, version)
         elif project:
             window.show_project(project)
@@ -87,7 +93,7 @@ def offer_recovery(window: MainWindow) -> None:
 
 def _start(window: MainWindow, files: Sequence[Path]) -> None:
     if files:
-        guarded(window, partial(window.files.open, files))
+        guarded(window, partial(window.open, files))
     offer_recovery(window)
 
 

@@ -1,5 +1,6 @@
 """The main window, which puts the parts together."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -12,9 +13,12 @@ from prviz.gui.appearance.theme import preferences, theme
 from prviz.gui.canvas.canvas import why_no_tool
 from prviz.gui.commands.actions import Actions
 from prviz.gui.commands.files import FileCommands
+from prviz.gui.commands.lessons import LessonCommands
 from prviz.gui.dialogs.messages import guarded
 from prviz.gui.state.autosave import Autosave
 from prviz.gui.state.worker import Worker
+from prviz.gui.window.lesson_bar import LessonBar
+from prviz.gui.window.presentation import Presentation
 from prviz.gui.window.status import StatusBar
 from prviz.gui.window.toolbar import ToolBar
 from prviz.gui.workspace import Workspace
@@ -38,7 +42,14 @@ class MainWindow(QMainWindow):
         self.project, self.show_project = workspace.project, workspace.show_project
         self.files = FileCommands(workspace)
         self.autosave = Autosave(self.session, self.project)
-        self.commands = Actions(self, workspace, self.files, self.open_another)
+        self.lessons, self.presentation = LessonCommands(workspace, self.files), Presentation(self, workspace)
+        self.commands = Actions(
+            self, workspace, self.files, self.lessons, self.presentation.toggle, self.open_another
+        )
+        self.lesson_bar = LessonBar(self.lessons, self.commands.by_name)
+        self.presentation.add_buttons(self.commands.by_name["answer"])
+        workspace.lesson_row.addWidget(self.lesson_bar)
+        workspace.top_row.addWidget(self.presentation)
         self.toolbar = ToolBar(self.commands.by_name)
         self.status = StatusBar(self.canvas, workspace.live_errors)
         self.setCentralWidget(workspace)
@@ -59,6 +70,13 @@ class MainWindow(QMainWindow):
         window.show()
         return window
 
+    def open(self, paths: Sequence[Path]) -> None:
+        """What was dropped on the window, or named when it was launched."""
+        if len(paths) == 1 and paths[0].is_dir():
+            self.lessons.open_folder(paths[0])
+        else:
+            self.files.open(paths)
+
     def close_without_asking(self) -> None:
         """Unsaved work is left to be recovered. If that fails, the window stays open and keeps it."""
         if not self.session.modified or self.autosave.leave_copy():
@@ -73,12 +91,14 @@ class MainWindow(QMainWindow):
         paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
         event.acceptProposedAction()
         # Later, since the program that the files came from waits until the drop returns.
-        QTimer.singleShot(0, self, partial(guarded, self, partial(self.files.open, paths)))
+        QTimer.singleShot(0, self, partial(guarded, self, partial(self.open, paths)))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._asks_to_save and not self.files.may_discard():
             event.ignore()
             return
+        if self._workspace.presenting:
+            self.presentation.toggle()
         settings = preferences()
         settings.setValue("geometry", self.saveGeometry())
         settings.setValue("splitter", self._workspace.splitter.saveState())
@@ -97,6 +117,7 @@ class MainWindow(QMainWindow):
             session.selection_changed,
             self.canvas.tool_changed,
             self.pane.toggled,
+            self.lessons.changed,
         ):
             signal.connect(self._show_state)
         self.canvas.notices.example_wanted.connect(self.commands.by_name["examples"].trigger)
@@ -122,8 +143,10 @@ class MainWindow(QMainWindow):
         self.setWindowModified(self.session.modified)
         self.toolbar.brush_action.setVisible(self.canvas.tool in ("spray", "erase"))
         self.commands.refresh()
+        self.lesson_bar.refresh()
 
     def _restyle(self) -> None:
         recolour_icons(self)
         self.side.updateGeometry()
         self.toolbar.fit_names()
+        self._show_state()

@@ -39,6 +39,7 @@ class StatusBar(QStatusBar):
         canvas.hovered.connect(self._show_cursor)
         canvas.session.analysed.connect(self.work.restart)
         live_errors.changed.connect(self._show_cursor)
+        canvas.session.answer_toggled.connect(self._show_cursor)
 
     def _show_cursor(self) -> None:
         pointer, session, viewports = self._canvas.hover, self._canvas.session, self._canvas.viewports
@@ -52,7 +53,7 @@ class StatusBar(QStatusBar):
         parts = [f"{name} {coordinate_text(value, step)}" for name, value, step in places if name]
         plot = viewports.index(pointer.viewport) if pointer.viewport in viewports else 0
         self._worker.submit(
-            partial(_decision, session.analysis, point, plot),
+            partial(_decision, None if session.hides_answer else session.analysis, point, plot),
             lambda decision: self.cursor_text.setText(_GAP.join([*parts, decision]).strip()),
             self.cursor_text.setText,
             let_finish=True,

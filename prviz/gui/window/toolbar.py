@@ -23,7 +23,6 @@ class ToolBar(QToolBar):
         self.buttons: dict[str, QToolButton] = {}
         actions["export"].setIconText("Export")
         actions["fit"].setIconText("Fit view")
-        actions["present"].setIconText("Present")
         for names in _GROUPS:
             for name in names:
                 self._add(name, actions[name])

@@ -1,0 +1,161 @@
+"""The few controls that stand beside a presented figure. Each is a part of the side panel."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from prviz.core.models.options import Option
+from prviz.document.choices import truth_decides
+from prviz.document.document import Document
+from prviz.document.space import space_of
+from prviz.gui.canvas.canvas import Canvas
+from prviz.gui.panels.classes import ClassesPanel
+from prviz.gui.panels.classifier import ClassifierPanel
+from prviz.gui.panels.clustering import ClusteringPanel
+from prviz.gui.panels.features import FeaturesPanel
+from prviz.gui.panels.loss import LossPanel
+from prviz.gui.panels.options import control_for
+from prviz.gui.panels.panel import Panel
+from prviz.gui.panels.priors import PriorsPanel
+from prviz.gui.panels.training import TrainingPlayer
+from prviz.gui.panels.truth import TruthPanel, draw_again
+from prviz.gui.state.live_errors import LiveErrors
+from prviz.gui.state.session import Session
+from prviz.gui.widgets.basics import button, column, group, row
+from prviz.gui.widgets.fields import Caption, Segments
+
+_CLASSIFYING = {
+    "classes": "Classes",
+    "densities": "True densities",
+    "generate": "New samples",
+    "projection": "Features, PCA or Fisher",
+    "slice": "Features that are used",
+    "classifier": "Classifier",
+    "steps": "Step and Play",
+    "priors": "Priors",
+    "loss": "Loss matrix",
+    "reject": "Reject cost",
+}
+_CLUSTERING = {"method": "Method", "clusters": "Number of clusters", "run": "Step and Play"}
+_MODES = {
+    "classify": Caption("Classify", "Use the labels"),
+    "cluster": Caption("Cluster", "Ignore the labels"),
+}
+
+
+def offered_controls(document: Document) -> dict[str, str]:
+    """Their titles, by the names that a project stores. An option goes by its own name."""
+    mode = {"mode": "Classify or Cluster"}
+    if document.mode == "cluster":
+        return mode | _CLUSTERING
+    unsuited = set() if document.truth else {"densities", "generate"}
+    if len(document.samples.features) < 3:
+        unsuited |= {"projection", "slice"}
+    options = () if truth_decides(document) else document.method.kind.options
+    panels = {name: title for name, title in _CLASSIFYING.items() if name not in unsuited}
+    return mode | panels | {option.name: option.label for option in options}
+
+
+def usual_controls(document: Document) -> tuple[str, ...]:
+    if document.mode == "cluster":
+        return "method", "clusters", "run"
+    return "classifier", *(option.name for option in document.method.kind.options[:1]), "steps"
+
+
+class _OptionPanel(Panel):
+    def __init__(self, session: Session, option: Option) -> None:
+        super().__init__(session)
+        self._name, self._control = option.name, control_for(self, option)
+        column(self._control, self.problem, into=self)
+
+    def watched(self, document: Document) -> object:
+        return document.method, len(document.samples)
+
+    def show_document(self, document: Document) -> None:
+        if self._name in document.method.values:
+            self._control.show_value(document.method.values[self._name], space_of(document).seen)
+
+
+class _ModePanel(Panel):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._modes = Segments(
+            _MODES, lambda mode: session.apply("Switch Mode", lambda each: each.but(mode=mode))
+        )
+        column(self._modes, into=self)
+
+    def watched(self, document: Document) -> object:
+        return document.mode
+
+    def show_document(self, document: Document) -> None:
+        self._modes.show_value(document.mode)
+
+
+class PresentedControls(QWidget):
+    def __init__(self, canvas: Canvas, live_errors: LiveErrors) -> None:
+        super().__init__()
+        self._canvas, self._live_errors = canvas, live_errors
+        self._made: dict[tuple[str, str], QWidget] = {}
+        self._shown: list[QWidget] = []
+        self._layout = column(into=self, margin=10)
+        self.hide()
+
+    def show_controls(self, names: Sequence[str]) -> None:
+        """Those that do not suit the document are left out."""
+        document, wanted = self._canvas.session.document, []
+        options = {option.name: option for option in document.method.kind.options}
+        for name in filter(offered_controls(document).__contains__, names):
+            key = name, document.method.classifier if name in options else ""
+            if key not in self._made:
+                session = self._canvas.session
+                self._made[key] = (
+                    _OptionPanel(session, options[name]) if name in options else self._make(name)
+                )
+            wanted.append(self._made[key])
+        if wanted != self._shown:
+            for widget in self._shown:
+                widget.hide()
+            for widget in wanted:
+                self._layout.addWidget(widget)
+                widget.show()
+            self._shown = wanted
+        self.setVisible(bool(wanted))
+
+    def _make(self, name: str) -> QWidget:
+        session = self._canvas.session
+        match name:
+            case "mode":
+                return _ModePanel(session)
+            case "classes":
+                return ClassesPanel(session)
+            case "priors":
+                return PriorsPanel(session)
+            case "steps":
+                return group(TrainingPlayer(session))
+            case "generate":
+                return group(
+                    button(
+                        "New samples", "Draw again from the true densities (R)", partial(draw_again, session)
+                    )
+                )
+            case "densities":
+                truth = TruthPanel(self._canvas)
+                truth.keep_only(truth.table)
+                return truth
+            case "classifier":
+                classifier = ClassifierPanel(session)
+                classifier.keep_only(classifier.menu)
+                return classifier
+            case "projection" | "slice":
+                features = FeaturesPanel(session)
+                features.keep_only(features.view if name == "projection" else features.use)
+                return features
+            case "loss" | "reject":
+                loss = LossPanel(session, self._live_errors)
+                loss.keep_only(loss.table if name == "loss" else row(loss.rejects, loss.cost))
+                return loss
+        clustering = ClusteringPanel(session)
+        parts = {"method": clustering.method, "clusters": clustering.count, "run": clustering.player}
+        clustering.keep_only(parts[name])
+        return clustering

@@ -1,0 +1,80 @@
+"""A chapter on A4 pages: for each lesson its title, its text and its figures. Lengths are in points."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QMarginsF, QRectF, Qt
+from PySide6.QtGui import QPageLayout, QPageSize, QPainter, QPdfWriter
+
+from prviz.core.basics.errors import PrvizError
+from prviz.document.figure_settings import FigureSettings, Size
+from prviz.figures.figure import Figure
+from prviz.plot.export import open_buffer, paint_figure
+from prviz.plot.lettering import Face
+from prviz.plot.style import Style
+
+_MARGIN, _GAP = 48, 10
+_FIGURE_HEIGHT, _PANELS_HEIGHT = 250, 290
+_LONGEST_TEXT = 420
+
+
+class Entry(NamedTuple):
+    title: str
+    text: str
+    figures: Sequence[Figure]
+
+
+def handout_as_pdf(title: str, entries: Iterable[Entry]) -> bytes:
+    buffer = open_buffer()
+    writer = QPdfWriter(buffer)
+    writer.setResolution(72)
+    writer.setCreator("prviz")
+    writer.setTitle(title)
+    writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+    writer.setPageMargins(QMarginsF(_MARGIN, _MARGIN, _MARGIN, _MARGIN), QPageLayout.Unit.Point)
+    with QPainter(writer) as painter:
+        width = writer.width()
+        top = _write(painter, title, Face(18, bold=True), 0, width) + _GAP
+        for number, entry in enumerate(entries, 1):
+            heading = f"{number}. {entry.title}"
+            words = _height(heading, Face(12, bold=True), width) + _height(entry.text, Face(10), width)
+            if words > _LONGEST_TEXT:
+                raise PrvizError(
+                    f"The notes of lesson {number} do not fit on a page with its figure: shorten them."
+                )
+            height = _PANELS_HEIGHT if len(entry.figures[0].plots) > 2 else _FIGURE_HEIGHT
+            if top + words + _GAP + height > writer.height():
+                writer.newPage()
+                top = 0
+            top = _write(painter, heading, Face(12, bold=True), top, width) + 2
+            top = _write(painter, entry.text, Face(10), top, width) + _GAP - 2
+            try:
+                _paint_figures(painter, entry.figures, QRectF(0, top, width, height))
+            except PrvizError as error:
+                raise PrvizError(f"Lesson {number}, {entry.title}: {error}") from None
+            top += height + 2 * _GAP
+    return bytes(buffer.data().data())
+
+
+def _paint_figures(painter: QPainter, figures: Sequence[Figure], area: QRectF) -> None:
+    width = (area.width() + _GAP) / len(figures) - _GAP
+    settings = FigureSettings("paper", Size(width / 72, area.height() / 72, "in"))
+    for index, figure in enumerate(figures):
+        paint_figure(
+            painter, figure, settings, QRectF(index * (width + _GAP), area.top(), width, area.height())
+        )
+
+
+def _height(text: str, face: Face, width: float) -> float:
+    return (
+        Style().metrics(*face).boundingRect(QRectF(0, 0, width, 0), Qt.TextFlag.TextWordWrap, text).height()
+    )
+
+
+def _write(painter: QPainter, text: str, face: Face, top: float, width: float) -> float:
+    """Returns where it ends."""
+    height = _height(text, face, width)
+    painter.setFont(Style().font(*face))
+    painter.setPen(Qt.GlobalColor.black)
+    painter.drawText(QRectF(0, top, width, height), Qt.TextFlag.TextWordWrap | Qt.TextFlag.TextDontClip, text)
+    return top + height

@@ -1,0 +1,50 @@
+"""The chart of a page, made without a window, for a handout."""
+
+from collections.abc import Sequence
+
+from prviz.core.clustering.hierarchy import Hierarchy
+from prviz.core.experiments.curves import Curves
+from prviz.core.experiments.features import FeatureCurves
+from prviz.document.analysis import Analysis
+from prviz.document.choices import tabled_methods
+from prviz.document.experiments import EXPERIMENTS, run_experiment
+from prviz.document.results import tabulate
+from prviz.document.roc_curves import Curve, roc_curves
+from prviz.figures.charts.clustering import dendrogram_figure, progress_figure
+from prviz.figures.charts.errors import experiment_figure
+from prviz.figures.charts.roc import roc_figure
+from prviz.figures.charts.sweep import sweep_figure
+from prviz.figures.figure import Figure
+from prviz.figures.marks import DASHED, GREY, Stroke
+from prviz.presenters.table import presenter_of
+from prviz.scenes.legend import OVERLAY_STROKES
+
+
+def page_chart(analysis: Analysis, page: str | None, part: str | None) -> Figure | None:
+    """None for a page that has only numbers. It may take long."""
+    document = analysis.document
+    if page == "clusters" and (clusters := analysis.clusters):
+        is_tree = isinstance(clusters.run, Hierarchy)
+        return dendrogram_figure([clusters]) if is_tree else progress_figure(clusters)
+    if page == "model":
+        return presenter_of(analysis.model, analysis.space.plane).chart(document.styles)
+    if page == "roc":
+        curves = roc_curves(analysis, 0)
+        return roc_figure(curves, roc_strokes(curves, document.styles[0].colour), document.classes[0])
+    if page == "results" and (sweep := document.comparison.sweep):
+        *_, results = tabulate(document, tabled_methods(document), None)
+        return sweep_figure(results, sweep, None)
+    if page == "experiments" and part in EXPERIMENTS:
+        *_, outcome = run_experiment(part, document, EXPERIMENTS[part].usual_repeats, seed=0)
+        curves_of = outcome.errors if isinstance(outcome, FeatureCurves) else outcome
+        return experiment_figure(curves_of) if isinstance(curves_of, Curves) else None
+    return None
+
+
+def roc_strokes(curves: Sequence[Curve], colour: str) -> list[Stroke]:
+    """The first has the positive class's colour. A compared classifier looks as it does when overlaid."""
+    own = [Stroke(colour, 2), *(Stroke(GREY, 2, DASHED if curve.is_true else ()) for curve in curves[1:])]
+    return [
+        stroke if curve.place is None else OVERLAY_STROKES[curve.place]
+        for curve, stroke in zip(curves, own, strict=True)
+    ]

@@ -1,0 +1,139 @@
+"""Chapters, Present, and the handout."""
+
+import numpy as np
+import pypdfium2
+import pytest
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QSlider
+from scipy.cluster.hierarchy import linkage
+
+from prviz.core.clustering.linkage import LINKAGES, cluster_distance
+from prviz.core.data.generators import generate
+from prviz.document.document import document_of
+from prviz.files.examples import find_example, list_examples
+from prviz.files.project import Project, open_project, save_project
+
+
+def open_lesson(user, name):
+    user.window.lessons.open_example(find_example(name))
+    user.settle()
+
+
+def test_a_remote_goes_through_the_chapters_with_no_prompt(presenter):
+    names = [each.name for each in list_examples()]
+    open_lesson(presenter, "roc")
+    presenter.drag((0, 0.3), (0.5, 0.3), (1, 0.3))
+    assert presenter.document.moved_threshold
+    presenter.press("PgDown")
+    assert presenter.session.name == names[names.index("roc") + 1]
+    assert presenter.window.lesson_bar.place.text().startswith("Boundary shapes, 1 of")
+    presenter.press("PgUp")
+    assert (presenter.session.name, presenter.document.moved_threshold) == ("roc", None)
+
+
+def test_reset_brings_the_lesson_back_and_can_be_undone(user):
+    open_lesson(user, "singular")
+    user.tap((3, -1))
+    user.press("1")
+    user.click("Reset")
+    assert (len(user.document.samples), user.session.current_class) == (22, 1)
+    user.press("Ctrl+Z")
+    assert len(user.document.samples) == 23
+
+
+def test_your_own_data_in_a_lesson_is_worth_a_prompt(user):
+    open_lesson(user, "iris")
+    (user.folder / "a.csv").write_text("x,y,class\n0,0,A\n1,1,B\n")
+    user.window.files.open([user.folder / "a.csv"])
+    user.settle()
+    assert user.session.modified
+    assert user.window.lesson_bar.isHidden()
+
+
+def test_a_folder_is_a_chapter_and_a_handout(user):
+    (folder := user.folder / "Week 3").mkdir()
+    for name, notes in (("2 moons", "Moons <b>\nWhy?"), ("10 rings", "")):
+        save_project(
+            folder / f"{name}.prviz",
+            Project(document_of(generate(name.split()[1], 40, 0.3, 0)).but(notes=notes)),
+        )
+    user.expect(user.picks(folder))
+    user.menu("Lessons", "Open a Folder")
+    assert user.session.name == "2 moons"
+    user.expect(user.picks(user.folder / "handout"))
+    user.menu("Lessons", "Export the Chapter")
+    with pypdfium2.PdfDocument(user.folder / "handout.pdf") as pages:
+        text = " ".join(pages[0].get_textpage().get_text_range().split())
+    for words in ("Week 3", "1. Moons <b>", "Why?", "2. 10 rings"):
+        assert words in text
+    user.click("Next")
+    user.tap((0, 0))
+    user.press("Ctrl+S")
+    assert len(open_project(folder / "10 rings.prviz").document.samples) == 41
+    assert not user.find("Next").isEnabled()
+
+
+def test_a_broken_lesson_gets_a_message_and_the_next_still_opens(user):
+    for name in "ac":
+        save_project(user.folder / f"{name}.prviz", Project(user.document))
+    (user.folder / "b.prviz").write_text("{")
+    user.window.open([user.folder])
+    user.expect(user.presses("OK", saying="b.prviz"))
+    user.press("PgDown", "PgDown")
+    assert user.session.name == "c"
+
+
+def test_present_gives_the_screen_to_the_figure_and_the_lessons_controls(user):
+    open_lesson(user, "mixture")
+    before = user.canvas.size()
+    user.press("F5")
+    window = user.window
+    assert window.isFullScreen()
+    assert user.canvas.width() * user.canvas.height() > 0.5 * window.width() * window.height()
+    controls = [
+        each for kind in (QSlider, QComboBox) for each in window.findChildren(kind) if each.isVisible()
+    ]
+    assert [each.accessibleName() for each in controls] == ["Components slider"]
+    assert len([each for each in window.findChildren(QAbstractButton) if each.isVisible()]) == 7
+    user.press("Esc")
+    assert (window.isFullScreen(), user.canvas.size()) == (False, before)
+
+
+@pytest.mark.parametrize("name", ["bayes-rule", "loss", "naive-bayes", "local-minimum"])
+def test_one_key_hides_the_answer(presenter, name):
+    def is_tinted():
+        colours, counts = np.unique(presenter.picture()[::4, ::4].reshape(-1, 3), axis=0, return_counts=True)
+        return counts[(colours == 255).all(axis=1)].sum() < 0.8 * counts.sum()
+
+    open_lesson(presenter, name)
+    document, headline = presenter.document, presenter.headline
+    assert is_tinted()
+    presenter.press("B")
+    presenter.hover((0.5, 0.5))
+    assert not is_tinted()
+    assert not any(character.isdigit() for character in presenter.headline)
+    assert not presenter.window.pane.isVisible()
+    assert "decided" not in presenter.window.status.cursor_text.text()
+    presenter.press("B")
+    assert is_tinted()
+    assert (presenter.document, presenter.headline) == (document, headline)
+
+
+def test_the_controls_chosen_for_present_are_saved(drawn):
+    drawn.press("F5")
+    menu = drawn.window.presentation.menu
+    menu.aboutToShow.emit()
+    next(each for each in menu.actions() if each.text() == "Priors").trigger()
+    drawn.settle()
+    drawn.fill("Prior of A", 0.5)
+    assert drawn.document.method.priors[0] == 0.5
+    assert "priors" in drawn.window.project().staging.controls
+
+
+@pytest.mark.parametrize("method", LINKAGES)
+def test_the_distance_between_clusters_is_the_height_of_their_merge(method):
+    points = np.random.default_rng(0).normal(size=(9, 3))
+    members = [[row] for row in range(9)]
+    for one, other, height, _ in linkage(points, method):
+        one, other = members[int(one)], members[int(other)]
+        assert cluster_distance(points[one], points[other], method) == pytest.approx(height)
+        members.append(one + other)
