@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+# The tests run in parallel already, and idle threads of these libraries spin.
+os.environ["OPENBLAS_NUM_THREADS"] = os.environ["OMP_NUM_THREADS"] = "1"
 # Elsewhere the offscreen platform finds no fonts.
 if sys.platform == "linux":
     os.environ["QT_QPA_PLATFORM"] = f"offscreen:configfile={Path(__file__).with_name('screen.json')}"
@@ -13,13 +15,8 @@ if sys.platform == "linux":
 
 @pytest.fixture
 def user(qapp, tmp_path):
-    from PySide6.QtCore import QSettings, Qt
-
     from tests.user import User
 
-    qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
-    qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeMenuBar)
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
     user = User(tmp_path)
     yield user
     user.leave()

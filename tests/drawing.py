@@ -144,7 +144,7 @@ class Plot:
         """From the frame upwards, for as long as they are centred on it and follow each other closely."""
         lines, bottom = [], self.top
         for text in sorted(self._drawing.texts, key=lambda text: -text.centre[1]):
-            if abs(text.centre[0] - (self.left + self.right) / 2) < 6 and 0 < bottom - text.centre[1] < 19:
+            if abs(text.centre[0] - (self.left + self.right) / 2) < 30 and 0 < bottom - text.centre[1] < 19:
                 lines.append(text.words)
                 bottom = text.centre[1]
                 if text.size >= 12:

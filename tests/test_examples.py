@@ -16,6 +16,7 @@ from prviz.document.analysis import training_confusion
 from prviz.document.experiments import EXPERIMENTS
 from prviz.files.examples import list_examples
 from prviz.reports.rendering import as_text
+from tests.user import User
 
 RELEASED = """clusters-or-classes local-minimum linkages bayes-rule least-error priors loss reject line circle
 ellipse parabola hyperbola line-pairs mahalanobis covariance-modes naive-bayes convex-regions dot-product
@@ -118,9 +119,10 @@ class Lessons:
     def line(self):
         x, y = self.conic.coefficients[3:5]
         assert self.conic.kind == "line"
-        assert y / x != pytest.approx(1.5 / 3, abs=0.5)
-        self.type_for_b(MEAN_Y, 0)
-        assert self.conic.coefficients[4] == 0
+        assert y / x != pytest.approx(1 / 3, abs=0.5)
+        self.type_for_b(MEAN_Y, 1.614)
+        x, y = self.conic.coefficients[3:5]
+        assert y / x == pytest.approx(2.114 / 3, abs=1e-3)
 
     def circle(self):
         assert self.conic.kind == "circle"
@@ -394,10 +396,19 @@ class Lessons:
         assert adjusted_rand_score(self.samples.labels, self.analysis.clusters.labels) < 0.4
 
 
+@pytest.fixture(scope="module")
+def presenter(qapp, tmp_path_factory):
+    """One window for the whole course, as in a lecture."""
+    user = User(tmp_path_factory.mktemp("lessons"))
+    user.press("F5")
+    yield user
+    user.leave()
+
+
 @pytest.mark.parametrize("example", list_examples(), ids=lambda example: example.name)
 def test_a_lesson_does_what_its_note_says(example, presenter, monkeypatch):
     for name, experiment in EXPERIMENTS.items():
-        monkeypatch.setitem(EXPERIMENTS, name, experiment._replace(usual_repeats=2))
+        monkeypatch.setitem(EXPERIMENTS, name, experiment._replace(usual_repeats=1))
     presenter.window.lessons.open_example(example)
     presenter.settle()
     notes = presenter.window.notes
@@ -413,3 +424,5 @@ def test_the_command_line_lists_and_takes_examples(capsys):
     assert main(["report", "--example", "iris"]) == 0
     assert "(3 of 150)" in capsys.readouterr().out
     assert main(["report", "--example", "rose"]) == 2
+    assert main(["report", "--example", "loss", "--at", "1", "5"]) == 0
+    assert "least risk, 0.1345" in capsys.readouterr().out

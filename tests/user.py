@@ -3,7 +3,7 @@
 import time
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
+from PySide6.QtCore import QEvent, QPoint, QPointF, QSettings, Qt, QTimer
 from PySide6.QtGui import QColor, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -43,6 +43,9 @@ def tint(colour):
 
 class User:
     def __init__(self, folder):
+        QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+        QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeMenuBar)
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder / "settings"))
         self.folder, self._answers, self._faults, self._busy_dialogs = folder, [], [], []
         self.window = MainWindow()
         self.session, self.canvas = self.window.session, self.window.canvas
@@ -103,8 +106,8 @@ class User:
         self.window.show_project(Project(document_of(samples).but(**changes)))
         self.settle()
 
-    def open_example(self, name):
-        self.window.show_project(open_project(find_example(name).path), name)
+    def open_example(self, name, **changes):
+        self.window.show_project(open_project(find_example(name).path)._replace(**changes), name)
         self.settle()
 
     def wait_until(self, condition):

@@ -73,9 +73,8 @@ def _window(flags: Namespace) -> None:
     from prviz.gui.window.launch import run_window
 
     is_lesson = flags.example and not (model_flags(flags) or flags.split)
-    run_window(
-        project, version, [] if project else flags.files, find_example(flags.example) if is_lesson else None
-    )
+    lesson = find_example(flags.example) if is_lesson else None
+    run_window(project, version, files=[] if project else flags.files, lesson=lesson)
 
 
 def _plot(flags: Namespace) -> None:

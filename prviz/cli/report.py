@@ -34,6 +34,9 @@ from prviz.scenes.titles import slice_point_name
 _Judgement = tuple[str, Confusion, tuple[str, ...]]
 """A title, the counts, and the classes that they are indexed by."""
 
+# Scripts may give these lessons a y, on which no decision depends.
+_FLAT_IN_Y = ("least-error", "loss")
+
 
 def report(flags: Namespace) -> None:
     project, skipped = read_project(flags)
@@ -43,7 +46,10 @@ def report(flags: Namespace) -> None:
     analysis = analyse(document)
     model, space = analysis.model, analysis.space
     features = space.seen.samples.features
-    points = _points(flags.at or [], features)
+    places = flags.at or []
+    if flags.example in _FLAT_IN_Y:
+        places = [place[:1] for place in places]
+    points = _points(places, features)
     notes = [*document.samples.notes, *analysis.notes]
     notes += [f"Test file: {note}" for note in (document.test.notes if document.test else ())]
     presenter = presenter_of(model, space.plane)

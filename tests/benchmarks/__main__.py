@@ -1,4 +1,5 @@
-from . import regions, window
+from . import regions, screen, window
 
 regions.main()
 window.main()
+screen.main()

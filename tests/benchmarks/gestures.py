@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QPointF, QSettings, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QPointF, QSize, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -65,9 +65,8 @@ class Frames(QObject):
         return True
 
 
-def prepare(samples=300, classes=3, classifier="gaussian", shading=False, compare=False):
+def prepare(samples=300, classes=3, classifier="gaussian", shading=False, compare=False, fit_to_size=True):
     folder = tempfile.TemporaryDirectory()
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder.name)
     user = User(Path(folder.name))
     user.keep = folder
     user.watch.stop()
@@ -78,7 +77,7 @@ def prepare(samples=300, classes=3, classifier="gaussian", shading=False, compar
         layers=user.document.layers | ({"shading"} if shading else set()),
     )
     user.canvas.look_at(View(*X_RANGE, *Y_RANGE))
-    for _ in range(3):
+    for _ in range(3 if fit_to_size else 0):
         plots = user.canvas.viewports[0].rect | user.canvas.viewports[-1].rect
         user.window.resize(user.window.size() + QSize(*SIZE) - plots.size())
         QTest.qWait(100)

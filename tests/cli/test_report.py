@@ -156,7 +156,7 @@ def test_the_text_report(prviz, name):
 
 def test_priors_override_those_of_a_truth_without_samples(report):
     even, uneven = (
-        report(f"--example mahalanobis --at 1 2.2 --priors {priors}")["at"][0]["posteriors"]
+        report(f"--example line --at 1 2.2 --priors {priors}")["at"][0]["posteriors"]
         for priors in ("equal", "9,1")
     )
     assert uneven[0] / uneven[1] == pytest.approx(9 * even[0] / even[1])
@@ -164,7 +164,7 @@ def test_priors_override_those_of_a_truth_without_samples(report):
 
 @pytest.mark.parametrize("flag", ["--covariance shared", "--classifier nearest-mean", "--priors counts"])
 def test_flags_that_need_a_fit_are_refused_without_samples(prviz, flag):
-    status, _, err = prviz(f"report --example mahalanobis {flag}")
+    status, _, err = prviz(f"report --example line {flag}")
     assert status == 2
     assert f"{flag.split()[0]} needs samples" in err
 

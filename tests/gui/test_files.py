@@ -198,12 +198,14 @@ def test_an_unexpected_error_shows_details_to_copy(user, monkeypatch):
 
 def test_the_gallery_opens_an_example_from_the_empty_canvas(user):
     def answer(gallery):
+        gallery.chapters.setFocus()
+        user.press("End")
         gallery.list.setFocus()
         user.press("Right")
         user.click("Open", settle=False)
 
     user.expect(answer)
-    user.click("Open an example…")
+    user.click("Open a lesson…")
     assert (user.session.name, user.window.pane.opened) == ("local-minimum", "clusters")
 
 

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLine
 
 import prviz
 from prviz.core.classifiers.catalogue import CLASSIFIERS
+from prviz.files.project.project import Staging
 from prviz.gui.appearance.theme import theme
 from prviz.gui.tabs.pane import PAGES
 from tests.user import pixels_of
@@ -59,7 +60,7 @@ def test_every_classifier_works_in_every_tab(drawn, kind):
     drawn.choose("Classifier", kind.title)
     assert drawn.session.analysis.model.classifier is kind
     for name, page in PAGES.items():
-        if "classify" in page.modes:
+        if "classify" in page.modes and name not in ("samples", "experiments"):  # these need no fit
             drawn.open(name)
             assert isinstance(drawn.tab, page)
 
@@ -131,33 +132,28 @@ def test_the_wheel_scrolls_the_panel_and_changes_no_control(drawn):
     assert not drawn.session.modified
 
 
-@pytest.mark.parametrize("presenting", [False, True])
 @pytest.mark.parametrize("mode", ["Classify", "Cluster"])
-def test_every_control_is_named_and_fits_a_small_screen(drawn, presenting, mode):
+def test_every_control_is_named_and_fits_a_small_screen(drawn, mode):
     window, side = drawn.window, drawn.window.side
-    drawn.open_example("neighbour-bounds")
+    drawn.open_example("neighbour-bounds", staging=Staging())
     drawn.click(mode)
-    try:
-        theme().present(presenting)
-        for fold in side.folds.values():
-            fold.unfold()
-        for name, page in PAGES.items():
-            if mode.lower() in page.modes:
-                window.pane.open(name)
-                drawn.settle()
-                assert (window.width(), window.height()) == (1366, 730)
-                assert drawn.tab.layout().minimumSize().width() <= drawn.tab.width(), name
-                assert side.widget().width() <= side.viewport().width()
-                for kind in (QAbstractButton, QAbstractSlider, QComboBox, QLineEdit):
-                    for control in window.centralWidget().findChildren(kind):
-                        internal = isinstance(control, QScrollBar) or control.inherits("QTableCornerButton")
-                        assert (
-                            internal
-                            or not control.isVisible()
-                            or (control.accessibleName() and control.toolTip())
-                        )
-    finally:
-        theme().present(False)
+    for fold in side.folds.values():
+        fold.unfold()
+    for name, page in PAGES.items():
+        if mode.lower() in page.modes:
+            window.pane.open(name)
+            drawn.settle()
+            assert (window.width(), window.height()) == (1366, 730)
+            assert drawn.tab.layout().minimumSize().width() <= drawn.tab.width(), name
+            assert side.widget().width() <= side.viewport().width()
+            for kind in (QAbstractButton, QAbstractSlider, QComboBox, QLineEdit):
+                for control in window.centralWidget().findChildren(kind):
+                    internal = isinstance(control, QScrollBar) or control.inherits("QTableCornerButton")
+                    assert (
+                        internal
+                        or not control.isVisible()
+                        or (control.accessibleName() and control.toolTip())
+                    )
 
 
 def test_the_dark_theme_reaches_the_canvas_but_not_an_export(drawn):
@@ -192,4 +188,4 @@ def test_no_two_commands_share_a_key_and_the_sheet_lists_them(user):
     listed = []
     user.expect(lambda sheet: (listed.extend(view.toPlainText() for view in sheet.views), sheet.reject()))
     user.press("F1")
-    assert "Presentation Mode" in " ".join(listed)
+    assert "Hide the Answer" in " ".join(listed)

@@ -20,7 +20,7 @@ AVOIDED = (
     "Change the colour",
     "Export the chart",
     "Open…",
-    "Open an example…",
+    "Open a lesson…",
     "Overview…",
     "Headline error",
     "Run",

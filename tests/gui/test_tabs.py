@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QApplication
 import prviz
 from prviz.core.data.generators import generate
 from prviz.document.method import Method
+from prviz.document.settings import Component, Section, TrueClass, TrueDistributions
+from prviz.files.project.project import Project, Staging
 from tests.user import pixels_of
 
 
@@ -61,7 +63,10 @@ def test_dragging_a_threshold_adds_error_and_dragging_the_line_moves_it(user):
     def area():
         return float(re.search(r"Error on this line: ([\d.]*\d)", user.read("Areas of error"))[1])
 
-    user.open_example("least-error")
+    bells = [TrueClass(0.5, (Component(1, (x, 0), ((1, 0), (0, 1))),)) for x in (-1, 1)]
+    document = user.document.but(truth=TrueDistributions(tuple(bells)), section=Section(moved=(0, 0.6)))
+    user.window.show_project(Project(document, tab="section"))
+    user.settle()
     user.click("Reset threshold")
     least = area()
     assert least == pytest.approx(0.158655, abs=1e-4)
@@ -134,7 +139,7 @@ def test_an_experiment_exports_and_goes_stale(drawn):
 
 
 def test_a_long_experiment_is_cancelled_with_partial_results(user):
-    user.open_example("neighbour-bounds")
+    user.open_example("neighbour-bounds", staging=Staging())
     user.fill("Repeats", 200)
     user.click("Run", settle=False)
     user.wait_until(lambda: user.tab.results and user.tab.work.isVisible())
@@ -206,7 +211,7 @@ def test_enter_finishes_a_class_while_its_completions_show(user):
 
 
 def test_other_data_leaves_nothing_of_a_lesson_behind(user, tmp_path):
-    user.open_example("neighbour-bounds")
+    user.open_example("neighbour-bounds", staging=Staging())
     user.choose("Experiment", "Stability of the boundary")
     user.fill("Repeats", 2)
     user.click("Run")

@@ -22,7 +22,7 @@ def levels(curves):
 
 def test_neighbours_near_their_limits_as_the_samples_grow():
     first, last = errors_by_size(TWO, sizes=[20, 4_000], repeats=2)
-    limits = [levels(last)[name] for name in ("1-NN limit", "3-NN limit", "Bayes error")]
+    limits = [levels(last)[name] for name in ("1-NN limit", "Bayes error")]
     assert (first.repeats, last.repeats) == (1, 2)
     assert [series.mean[-1] for series in last.series] == pytest.approx(limits, abs=0.01)
     assert not first.series[0].spread.any()
@@ -33,12 +33,12 @@ def test_error_follows_the_limit_as_k_grows():
     *_, last = errors_by_k(TWO, size=2_000, ks=[1, 5, 25, 5_000], repeats=2)
     assert last.x.tolist() == [1, 5, 25]
     assert last.series[0].mean == pytest.approx(levels(last)["kNN limit"], abs=0.015)
-    assert (levels(last)["kNN limit"] < levels(last)["kNN upper bound"]).all()
+    assert (levels(last)["kNN limit"] < levels(last)["Upper bound"]).all()
 
 
 def test_three_classes_get_no_two_class_bounds():
-    (curves,) = errors_by_size(in_a_row(3), sizes=[10], repeats=1)
-    assert [name for name in levels(curves) if name.startswith("3-NN")] == ["3-NN limit"]
+    (curves,) = errors_by_k(in_a_row(3), size=10, ks=[1, 3], repeats=1)
+    assert list(levels(curves)) == ["Bayes error", "1-NN limit"]
 
 
 @pytest.mark.parametrize("source", [TWO, TWO.sample(3_000)])

@@ -1,0 +1,142 @@
+"""Pictures a second that reach the screen during a drag, counted from outside in Xvfb's frame buffer.
+
+The window is 1440x900 at 200%. xdotool moves the mouse, and a picture counts when any of a few rows changes
+that the dragged sample never touches. The baseline is a bare widget: it fills two regions and strokes a line.
+"""
+
+import json
+import math
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+
+from .common import SECONDS, table_head, table_row
+
+WIDTH, HEIGHT, SCALING = 1440, 900, 2
+_REACH, _MOVES_A_SECOND, _TURNS = 200, 125, 3
+CASES = {
+    "QDA": ({}, 40),
+    "5-NN": ({"classifier": "knn"}, 25),
+    "15 classes": ({"classes": 15}, 20),
+    "Six modes side by side": ({"compare": True}, 20),
+}
+
+
+@contextmanager
+def screen():
+    """The environment for its clients, and its pixels."""
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
+        size = f"{WIDTH * SCALING}x{HEIGHT * SCALING}x24"
+        command = ["Xvfb", "-displayfd", "1", "-noreset", "-fbdir", folder, "-screen", "0", size]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+            try:
+                display = f":{server.stdout.readline().strip()}"
+                content = np.memmap(Path(folder, "Xvfb_screen0"), np.uint8, "r")
+                pixels = content[-4 * WIDTH * HEIGHT * SCALING**2 :].reshape(HEIGHT * SCALING, -1)
+                settings = {"DISPLAY": display, "QT_QPA_PLATFORM": "xcb", "QT_SCALE_FACTOR": str(SCALING)}
+                yield os.environ | settings, pixels
+            finally:
+                server.terminate()
+
+
+def pictures_a_second(environment, pixels, case):
+    command = [sys.executable, "-m", "tests.benchmarks.screen", json.dumps(case)]
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as window:
+        x, y, left, top, right, bottom = (SCALING * each for each in json.loads(window.stdout.readline()))
+        rows = [row for row in np.linspace(top + 8, bottom - 8, 24).astype(int) if abs(row - y) > 50]
+        moves = ["xdotool", "mousemove", str(x), str(y), "mousedown", "1"]
+        for step in range((SECONDS + 2) * _MOVES_A_SECOND):
+            shift = round(_REACH * (1 - math.cos(2 * math.pi * step / _MOVES_A_SECOND)) / 2)
+            moves += ["mousemove", str(x + shift), str(y), "sleep", str(1 / _MOVES_A_SECOND)]
+        with subprocess.Popen([*moves, "mouseup", "1"], env=environment):
+            time.sleep(1)
+            began, count, last_change, before = time.perf_counter(), 0, 0, b""
+            while (now := time.perf_counter()) - began < SECONDS:
+                seen = pixels[rows, 4 * left : 4 * right].tobytes()
+                # A picture that is caught half copied must not count twice.
+                if seen != before and now - last_change > 0.006:
+                    count, last_change = count + 1, now
+                before = seen
+                time.sleep(0.002)
+        window.kill()
+    return count / SECONDS
+
+
+def show_bare():
+    from PySide6.QtCore import QPoint, Qt
+    from PySide6.QtGui import QColor, QPainter, QPen
+    from PySide6.QtWidgets import QWidget
+
+    class Bare(QWidget):
+        split = 600
+
+        def mouseMoveEvent(self, event):
+            self.split = round(event.position().x())
+            self.update()
+
+        def paintEvent(self, event):
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.fillRect(self.rect(), QColor("#d6e8f3"))
+                painter.fillRect(self.rect().adjusted(self.split, 0, 0, 0), QColor("#f8e5d6"))
+                painter.setPen(QPen(Qt.GlobalColor.black, 1.8))
+                painter.drawLine(QPoint(self.split, 0), QPoint(self.split, HEIGHT))
+
+    window = Bare()
+    window.setGeometry(0, 0, WIDTH, HEIGHT)
+    window.show()
+    return window, (600, 450, 0, 0, WIDTH, HEIGHT)
+
+
+def show_prviz(tab=None, **case):
+    """Returns the user too, so that the window stays."""
+    from .gestures import prepare
+
+    user = prepare(**case, fit_to_size=False)
+    user.window.setGeometry(0, 0, WIDTH, HEIGHT)
+    user.window.pane.open(tab)
+    for _ in range(2):
+        time.sleep(0.3)
+        user.settle()
+    canvas = user.canvas
+    start = canvas.mapToGlobal(user.place(user.document.samples.points[0]))
+    plots = canvas.viewports[0].rect
+    corners = canvas.mapToGlobal(plots.topLeft()), canvas.mapToGlobal(plots.bottomRight())
+    return user, (*start.toTuple(), *corners[0].toTuple(), *corners[1].toTuple())
+
+
+def main():
+    print(
+        table_head(
+            "Drag at 200%", "Pictures a second", "Share", "With Errors open", "With Model open", "Target"
+        )
+    )
+    with screen() as (environment, pixels):
+
+        def rate(case):
+            return np.median([pictures_a_second(environment, pixels, case) for _ in range(_TURNS)])
+
+        bare = rate(None)
+        print(table_row("Bare window", f"{bare:.0f}", "100%", "", "", ""), flush=True)
+        for name, (case, target) in CASES.items():
+            rates = [rate(case | {"tab": tab}) for tab in (None, "evaluate", "model")]
+            shares = (f"{each / bare:.0%}" for each in rates)
+            print(table_row(name, f"{rates[0]:.0f}", *shares, f"{target}%"), flush=True)
+
+
+if __name__ == "__main__":
+    from PySide6.QtWidgets import QApplication
+
+    from prviz.gui.window.launch import tuned_interpreter
+
+    application, case = QApplication([]), json.loads(sys.argv[1])
+    kept, places = show_bare() if case is None else show_prviz(**case)
+    print(json.dumps(places), flush=True)
+    with tuned_interpreter():
+        application.exec()
