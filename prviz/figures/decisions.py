@@ -53,7 +53,11 @@ def boundaries_of(model: Model, plane: Plane | None, resolution: Resolution) -> 
 
 
 def region_areas(outlines: Outlines, styles: Sequence[ClassStyle]) -> list[Mark]:
-    return [Areas(rings, Fill(styles[index].colour)) for index, rings in outlines.rings.items() if index >= 0]
+    return [
+        Areas(rings, Fill(styles[index].colour), on_paper=True)
+        for index, rings in outlines.rings.items()
+        if index >= 0
+    ]
 
 
 def reject_areas(outlines: Outlines) -> list[Mark]:

@@ -31,30 +31,32 @@ Contours = Sequence[Sequence[Floats]]
 """For each of MASSES, the polylines around the part of a density that holds it."""
 
 
-def contour_marks(
+def contour_lines(contours: Mapping[int, Contours], styles: Sequence[ClassStyle]) -> list[Mark]:
+    return [
+        Lines(paths, Stroke(styles[index].colour, CONTOUR_WIDTH, opacity=opacity))
+        for index, levels in contours.items()
+        for paths, opacity in zip(levels, _OPACITIES, strict=True)
+    ]
+
+
+def contour_labels(
     contours: Mapping[int, Contours],
     means: Floats,
     samples: Floats,
     styles: Sequence[ClassStyle],
     resolution: Resolution,
-) -> tuple[list[Mark], list[Mark]]:
-    """The lines of each class, and their labels, which keep clear of the samples."""
-    classes = [index for index in contours if not styles[index].hidden]
-    if not classes:
-        return [], []
+) -> list[Mark]:
+    """They keep clear of the samples, on the side that faces away from the other classes."""
+    classes = list(contours)
     room = LabelRoom(np.vstack([samples[:: len(samples) // 500 + 1], means[classes]]), resolution)
     middle = means[classes].mean(axis=0)
-    lines: list[Mark] = []
     labels: list[Mark] = []
-    for index in classes:
-        mean, colour = means[index], styles[index].colour
-        for paths, mass, opacity in zip(contours[index], MASSES, _OPACITIES, strict=True):
-            lines.append(Lines(paths, Stroke(colour, CONTOUR_WIDTH, opacity=opacity)))
-            if paths and (len(classes) <= _MOST_LABELLED_CLASSES or index == classes[0]):
-                # Labels go on the side that faces away from the other classes.
-                places = room.places_on(max(paths, key=len), mean, outward=mean - middle)
-                labels.append(Label(percent(mass), places, colour))
-    return lines, labels
+    for index in classes if len(classes) <= _MOST_LABELLED_CLASSES else classes[:1]:
+        for paths, mass in zip(contours[index], MASSES, strict=True):
+            if paths:
+                places = room.places_on(max(paths, key=len), means[index], outward=means[index] - middle)
+                labels.append(Label(percent(mass), places, styles[index].colour))
+    return labels
 
 
 def mean_mark(means: Floats, colour: str, size: float = MEAN_SIZE) -> Scatter:

@@ -67,6 +67,8 @@ class Areas:
 
     rings: Sequence[Floats]
     fill: Fill
+    on_paper: bool = False
+    """Nothing lies under it, so a draft need not blend."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """The frame of one plot, with its ticks, numbers and grid."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -28,8 +29,14 @@ class Axis(NamedTuple):
     grid: list[float]
 
 
+@lru_cache(maxsize=64)
 def axis_of(
-    ends: tuple[float, float], given: Ticks | None, length: float, upright: bool, grid: bool, style: Style
+    ends: tuple[float, float],
+    given: tuple[tuple[float, str], ...] | None,
+    length: float,
+    upright: bool,
+    grid: bool,
+    style: Style,
 ) -> Axis:
     def extent(text: str) -> float:
         if upright:

@@ -41,7 +41,7 @@ def paint_backdrop(plot: Plot, viewport: Viewport, style: Style, density: float,
         image.setDevicePixelRatio(density)
         image.fill(style.colour(PAPER) if opaque else Qt.GlobalColor.transparent)
         with QPainter(image) as painter:
-            mark_painter = MarkPainter(painter, viewport, style, density)
+            mark_painter = MarkPainter(painter, viewport, style, density, draft=bool(draft))
             mark_painter.keep_clear_of(plot.marks)
             mark_painter.paint(marks)
         return image

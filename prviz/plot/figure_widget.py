@@ -3,9 +3,8 @@
 from collections.abc import Callable, Sequence
 
 import pyqtgraph as pg
-from PySide6.QtCore import QCoreApplication, QEvent, QPointF, QRectF
-from PySide6.QtGui import QImage, QPainter
-from PySide6.QtWidgets import QGraphicsItem
+from PySide6.QtCore import QCoreApplication, QEvent, QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QImage, QPainter, QPixmap, QRegion
 
 from prviz.figures.figure import Figure
 from prviz.figures.marks import PAPER, Mark
@@ -46,9 +45,9 @@ class FigureWidget(pg.GraphicsView):  # type: ignore[misc]
         self._steady = steady
         super().__init__(background=None)
         self._plots = _Painted(self._paint_plots)
-        self._surround = _Painted(lambda painter: self.page.paint(painter))
-        self._surround.setCacheMode(QGraphicsItem.CacheMode.DeviceCoordinateCache)
-        self.addItem(self._surround)
+        self._surround: QPixmap | None = None
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.viewport().setAutoFillBackground(False)
         self.addItem(self._plots)
 
     @property
@@ -56,14 +55,13 @@ class FigureWidget(pg.GraphicsView):  # type: ignore[misc]
         return self.page.viewports
 
     def show_figure(self, figure: Figure, figure_style: Style) -> None:
-        if figure_style != self.figure_style or not self.figure.plots:
-            self.setBackground(figure_style.colour(PAPER))
         if len(figure.plots) != len(self.figure.plots):
             self.backdrops = ()
         self.figure, self.figure_style = figure, figure_style
         page = lay_out(figure, self.width(), self.height(), figure_style, self._steady)
         if page != self.page:
-            self._surround.set_bounds(QRectF(self.rect()))
+            self._surround = None
+            self.viewport().update()
         self.page = page
         bounds = QRectF(self.rect()) if page.subtitles else QRectF()
         for viewport in self.viewports:
@@ -86,6 +84,29 @@ class FigureWidget(pg.GraphicsView):  # type: ignore[misc]
         QCoreApplication.sendPostedEvents(self.scene(), QEvent.Type.MetaCall)
         QCoreApplication.sendPostedEvents(self.window(), QEvent.Type.UpdateRequest)
 
+    def drawBackground(self, painter: QPainter, exposed: QRectF) -> None:
+        """The paper, the axes and the legend, wherever no backdrop will cover them."""
+        bare = QRegion(exposed.toAlignedRect())
+        for viewport, backdrop in zip(self.viewports, self.backdrops, strict=False):
+            if backdrop.under is not None and _fits(backdrop.under, viewport, backdrop):
+                # At 150%, a picture's edge may fall inside a pixel.
+                bare -= viewport.rect.adjusted(1, 1, -1, -1)
+        painter.save()
+        painter.setClipRegion(bare)
+        painter.drawPixmap(0, 0, self._surround_picture())
+        painter.restore()
+
+    def _surround_picture(self) -> QPixmap:
+        density = self.devicePixelRatioF()
+        size = (self.size() + QSize(1, 1)) * density
+        if self._surround is None or self._surround.size() != size:
+            self._surround = QPixmap(size)
+            self._surround.setDevicePixelRatio(density)
+            self._surround.fill(self.figure_style.colour(PAPER))
+            with QPainter(self._surround) as painter:
+                self.page.paint(painter)
+        return self._surround
+
     def _paint_plots(self, painter: QPainter) -> None:
         self.page.paint_subtitles(painter)
         for index, (plot, viewport) in enumerate(zip(self.figure.plots, self.viewports, strict=True)):
@@ -105,12 +126,12 @@ def _copy(painter: QPainter, image: QImage | None, viewport: Viewport, backdrop:
     """A backdrop made for an earlier view stretches to its place in this one until the next arrives."""
     if image is None:
         return
-    box = viewport.box_of(backdrop.view)
-    size = image.deviceIndependentSize()
-    if (
-        backdrop.view == viewport.view
-        and abs(size.width() - box.width()) + abs(size.height() - box.height()) < 1
-    ):
+    box, size = viewport.box_of(backdrop.view), image.deviceIndependentSize()
+    if _fits(image, viewport, backdrop):
         painter.drawImage(QPointF(), image)
     elif box.width() < 50 * size.width() and box.height() < 50 * size.height():
         painter.drawImage(box, image)
+
+
+def _fits(image: QImage, viewport: Viewport, backdrop: Backdrop) -> bool:
+    return backdrop.view == viewport.view and image.size() == viewport.rect.size() * image.devicePixelRatio()

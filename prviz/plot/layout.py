@@ -253,8 +253,9 @@ def _view_of(plot: Plot, size: QSize) -> View:
 
 def _trim(plot: Plot, size: QSize, grid: bool, style: Style) -> _Trim:
     view, width, height = _view_of(plot, size), size.width(), size.height()
-    x = axis_of(view[:2], plot.x_ticks, width, False, grid, style)
-    y = axis_of(view[2:], plot.y_ticks, height, True, grid, style)
+    x_ticks, y_ticks = (None if ticks is None else tuple(ticks) for ticks in (plot.x_ticks, plot.y_ticks))
+    x = axis_of(view[:2], x_ticks, width, False, grid, style)
+    y = axis_of(view[2:], y_ticks, height, True, grid, style)
     names = Face(bold=style.bold)
     heading = Face(bold=style.bold or not style.printed)
     return _Trim(

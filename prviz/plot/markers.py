@@ -109,7 +109,7 @@ def draw_stamps(
     painter.restore()
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=256)
 def _atlas(markers: tuple[Marker, ...], style: Style, density: float) -> tuple[QPixmap, int]:
     side = 2 * int(max(marker.size for marker in markers) * style.scale * density * 0.8 + 2)
     atlas = QPixmap(side * _PHASES**2, side * len(markers))

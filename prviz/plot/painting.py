@@ -27,6 +27,7 @@ from prviz.figures.marks import (
     Stroke,
 )
 from prviz.figures.scatter import CROWD
+from prviz.plot.drafting import cover, draw_segments, hairline_for
 from prviz.plot.geometry import clipped, hatching
 from prviz.plot.lettering import Face, Text, fitted_text, text_of
 from prviz.plot.markers import draw_dots, draw_outlines, draw_stamps
@@ -67,10 +68,16 @@ class MarkPainter:
     """The painter's origin is the area's corner. `density` is the output's pixels to a logical one."""
 
     def __init__(
-        self, painter: QPainter, viewport: Viewport, style: Style, density: float, stamps: bool = False
+        self,
+        painter: QPainter,
+        viewport: Viewport,
+        style: Style,
+        density: float,
+        stamps: bool = False,
+        draft: bool = False,
     ) -> None:
         self._painter, self._viewport, self._style = painter, viewport, style
-        self._density, self._stamps = density, stamps
+        self._density, self._stamps, self._draft = density, stamps, draft
         self._box = QRectF(0, 0, viewport.rect.width(), viewport.rect.height())
         self._taken: list[QRectF] = []
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -88,9 +95,7 @@ class MarkPainter:
                 case Lines():
                     self._lines(mark)
                 case Areas():
-                    fill_rings(
-                        self._painter, list(map(self._viewport.to_pixels, mark.rings)), mark.fill, self._style
-                    )
+                    self._areas(mark)
                 case Scatter():
                     self._markers(mark)
                 case Picture():
@@ -103,13 +108,33 @@ class MarkPainter:
                     self._callout(mark)
 
     def _lines(self, mark: Lines) -> None:
-        self._painter.setPen(self._style.pen(mark.stroke))
+        pen, pixels = (
+            self._style.pen(mark.stroke),
+            [self._viewport.to_pixels(path) for path in mark.paths if len(path) > 1],
+        )
+        parts = [part for path in pixels for part in clipped(path, self._box.width(), self._box.height())]
+        if parts and self._draft and not mark.stroke.dashes:
+            if (hairline := hairline_for(pen, self._density)) is None:
+                draw_segments(self._painter, parts, pen)
+                return
+            pen = hairline
+        self._painter.setPen(pen)
         self._painter.setBrush(Qt.BrushStyle.NoBrush)
         # One call for each line: Qt's rasteriser slows down more than linearly on one long path.
-        for path in mark.paths:
-            if len(path) > 1:
-                for part in clipped(self._viewport.to_pixels(path), self._box.width(), self._box.height()):
-                    self._painter.drawPolyline(polygon(part))
+        for part in parts:
+            self._painter.drawPolyline(polygon(part))
+
+    def _areas(self, mark: Areas) -> None:
+        rings, fill, style = [self._viewport.to_pixels(ring) for ring in mark.rings], mark.fill, self._style
+        if self._draft and mark.on_paper:
+            cover(
+                self._painter,
+                ringed_path(rings),
+                style.colour(fill.colour, fill.opacity),
+                style.colour(PAPER),
+            )
+        else:
+            fill_rings(self._painter, rings, fill, style)
 
     def _markers(self, mark: Scatter) -> None:
         if not len(mark.points):
@@ -123,7 +148,7 @@ class MarkPainter:
             places, kinds = places.T.compress(near, axis=1).T, kinds.compress(near)
         if len(places) > (1.25 * CROWD if self._stamps else _MOST_OUTLINED_MARKERS):
             draw_dots(self._painter, places, kinds, mark.markers, self._style, self._box, self._density)
-        elif self._stamps and len(places) > 20:
+        elif self._stamps:
             draw_stamps(self._painter, places, kinds, mark.markers, self._style, self._density)
         else:
             draw_outlines(self._painter, places, kinds, mark.markers, self._style)
@@ -229,10 +254,14 @@ def fill_rings(painter: QPainter, rings: list[Floats], fill: Fill, style: Style)
         for start in range(0, len(ends), 8):
             painter.drawPath(arrayToQPath(*ends[start : start + 8].T, connect="pairs"))
         return
+    painter.fillPath(ringed_path(rings), style.colour(fill.colour, fill.opacity))
+
+
+def ringed_path(rings: list[Floats]) -> QPainterPath:
     path = QPainterPath()
     for ring in rings:
-        path.addPolygon(polygon(np.clip(ring, -1e7, 1e7)))
-    painter.fillPath(path, style.colour(fill.colour, fill.opacity))
+        path.addPolygon(polygon(ring.clip(-1e7, 1e7)))
+    return path
 
 
 def polygon(pixels: Floats) -> QPolygonF:

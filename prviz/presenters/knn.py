@@ -33,16 +33,16 @@ class NeighbourPresenter(Presenter):
     def scorer(self) -> NeighbourScorer:
         return cast(NeighbourScorer, self.model.scorer)
 
-    def contours(self, styles: Styles, resolution: Resolution) -> tuple[list[Mark], list[Mark]]:
+    def contours(self, styles: Styles, resolution: Resolution, labelled: bool) -> list[Mark]:
         """A learned metric's unit ball, around the centre of the samples at a size that suits them."""
         metric, points = self.scorer.metric, self.scorer.samples.points
         if self.scorer.metric_name != "learned" or points.shape[1] != 2:
-            return [], []
+            return []
         centre = points.mean(axis=0)
         reach = float(np.median(np.hypot(*(metric.map(points) - metric.map(centre[None]))))) / 2
         outline = self.drawn(metric.ball(centre, reach or 1.0))
         top = outline[np.argsort(-outline[:, 1])[::6]]
-        return [Lines([outline], Stroke(INK, 1.6, DOTTED)), Label("shape of the learned unit ball", top)], []
+        return [Lines([outline], Stroke(INK, 1.6, DOTTED)), Label("shape of the learned unit ball", top)]
 
     def point_marks(self, styles: Styles, point: Floats, resolution: Resolution) -> list[Mark]:
         near = self.scorer.voters(point)

@@ -11,7 +11,15 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.densities.contours import mass_levels, trace_levels
 from prviz.core.densities.mixture import Mixture, pooled
 from prviz.core.plane.view import View, view_of
-from prviz.figures.densities import CONTOUR_ENTRY, MASSES, MEAN_ENTRY, Contours, contour_marks, mean_mark
+from prviz.figures.densities import (
+    CONTOUR_ENTRY,
+    MASSES,
+    MEAN_ENTRY,
+    Contours,
+    contour_labels,
+    contour_lines,
+    mean_mark,
+)
 from prviz.figures.figure import LegendEntry, Resolution
 from prviz.figures.marks import DASHED, Lines, Mark, Stroke
 from prviz.presenters.presenter import Presenter, Styles
@@ -71,11 +79,14 @@ class DensityPresenter(MeanPresenter, ABC):
         density = self.drawn_density(index)
         return trace_levels(density, density.log_density(place[None]).tolist(), resolution.grid())[0]
 
-    def contours(self, styles: Styles, resolution: Resolution) -> tuple[list[Mark], list[Mark]]:
-        contours = {index: self.class_contours(index, resolution) for index in self.model.described}
-        return contour_marks(
-            contours, self.drawn_means, self.drawn(self.model.samples.points), styles, resolution
-        )
+    def contours(self, styles: Styles, resolution: Resolution, labelled: bool) -> list[Mark]:
+        shown = [index for index in self.model.described if not styles[index].hidden]
+        contours = {index: self.class_contours(index, resolution) for index in shown}
+        lines = contour_lines(contours, styles)
+        if not (labelled and contours):
+            return lines
+        samples = self.drawn(self.model.samples.points)
+        return lines + contour_labels(contours, self.drawn_means, samples, styles, resolution)
 
     def point_marks(self, styles: Styles, point: Floats, resolution: Resolution) -> list[Mark]:
         marks = super().point_marks(styles, point, resolution)

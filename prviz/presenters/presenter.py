@@ -50,9 +50,8 @@ class Presenter:
     def drawn(self, points: Floats) -> Floats:
         return self.plane.coordinates(points) if self.plane else points
 
-    def contours(self, styles: Styles, resolution: Resolution) -> tuple[list[Mark], list[Mark]]:
-        """The lines, and their labels."""
-        return [], []
+    def contours(self, styles: Styles, resolution: Resolution, labelled: bool) -> list[Mark]:
+        return []
 
     def means(self, styles: Styles, resolution: Resolution) -> tuple[list[Mark], list[Mark]]:
         """Lines to go under the samples, and markers to go over them."""

@@ -148,10 +148,9 @@ def _class_marks(
     """The lines that describe the classes, and their means."""
     shown, styles = document.layers, masked(document.styles)
     axes, means = presenter.means(styles, resolution) if shown & {"means", "axes"} else ([], [])
-    contours, labels = presenter.contours(styles, resolution) if "contours" in shown else ([], [])
-    lines = axes + contours if "axes" in shown else contours
-    if labelled and "percentages" in shown:
-        lines = lines + labels
+    lines = axes if "axes" in shown else []
+    if "contours" in shown:
+        lines += presenter.contours(styles, resolution, labelled and "percentages" in shown)
     return visible(lines), visible(means) if "means" in shown else []
 
 

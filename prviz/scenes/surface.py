@@ -68,7 +68,7 @@ def _slow_marks(space: Space, whole: Model, resolution: Resolution) -> SlowMarks
     lines, labels = _frame(document, floor, project, facets, peak, resolution)
     on_floor = Resolution(floor, 480, 480, draft=resolution.draft)
     # Marginal contours would not be those of the bells above them.
-    contours = [] if space.is_slice else presenter.contours(document.styles, on_floor)[0]
+    contours = [] if space.is_slice else presenter.contours(document.styles, on_floor, labelled=False)
     return SlowMarks([*_floor_marks(document, model, contours, project, on_floor), *lines, facets, *labels])
 
 

@@ -5,7 +5,6 @@ that the dragged sample never touches. The baseline is a bare widget: it fills t
 """
 
 import json
-import math
 import os
 import subprocess
 import sys
@@ -20,6 +19,8 @@ from .common import SECONDS, table_head, table_row
 
 WIDTH, HEIGHT, SCALING = 1440, 900, 2
 _REACH, _MOVES_A_SECOND, _TURNS = 200, 125, 3
+# From the dragged sample. Most are near it, since kNN's boundary changes only there.
+_ROWS = (20, 26, 32, 40, 50, 65, 85, 120, 200, 400)
 CASES = {
     "QDA": ({}, 40),
     "5-NN": ({"classifier": "knn"}, 25),
@@ -49,10 +50,10 @@ def pictures_a_second(environment, pixels, case):
     command = [sys.executable, "-m", "tests.benchmarks.screen", json.dumps(case)]
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as window:
         x, y, left, top, right, bottom = (SCALING * each for each in json.loads(window.stdout.readline()))
-        rows = [row for row in np.linspace(top + 8, bottom - 8, 24).astype(int) if abs(row - y) > 50]
+        rows = [row for gap in _ROWS for row in (y - gap, y + gap) if top < row < bottom]
         moves = ["xdotool", "mousemove", str(x), str(y), "mousedown", "1"]
         for step in range((SECONDS + 2) * _MOVES_A_SECOND):
-            shift = round(_REACH * (1 - math.cos(2 * math.pi * step / _MOVES_A_SECOND)) / 2)
+            shift = round(_REACH * (1 - abs(2 * (step / _MOVES_A_SECOND % 1) - 1)))
             moves += ["mousemove", str(x + shift), str(y), "sleep", str(1 / _MOVES_A_SECOND)]
         with subprocess.Popen([*moves, "mouseup", "1"], env=environment):
             time.sleep(1)
@@ -105,7 +106,9 @@ def show_prviz(tab=None, **case):
         time.sleep(0.3)
         user.settle()
     canvas = user.canvas
-    start = canvas.mapToGlobal(user.place(user.document.samples.points[0]))
+    points = user.document.samples.points
+    # Through the middle, where the classes overlap.
+    start = canvas.mapToGlobal(user.place(points[np.linalg.norm(points - (-0.6, 0), axis=1).argmin()]))
     plots = canvas.viewports[0].rect
     corners = canvas.mapToGlobal(plots.topLeft()), canvas.mapToGlobal(plots.bottomRight())
     return user, (*start.toTuple(), *corners[0].toTuple(), *corners[1].toTuple())

@@ -28,7 +28,7 @@ _FINEST_DRAFT, _COARSEST_DRAFT = 2, 10
 # After an exact picture this slow, even a single edit shows a draft first.
 _SLOW_PICTURE = 0.15
 # The samples follow the mouse at least this often, however long the slow marks take.
-_LONGEST_FRAME_MS = 25
+_LONGEST_FRAME_MS = 60
 
 
 def _hidden_notes(document: Document) -> list[str]:

@@ -3,10 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import ClassVar, TypeVar, cast
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QSplitter, QToolButton, QWidget
 
+from prviz.core.data.samples import Samples
 from prviz.document.analysis import Analysis
 from prviz.document.document import Document, Mode
 from prviz.gui.canvas.canvas import Canvas
@@ -23,6 +24,8 @@ from prviz.scenes.canvas import TabMarks
 
 _Result = TypeVar("_Result")
 _QUICK_SECONDS = 0.3
+# While samples are dragged, a tab follows this often and leaves the time between to the canvas.
+_DRAFT_MS = 250
 
 
 def _divided(upper: Sequence[Item], lower: Sequence[Item], chart: Chart) -> QSplitter:
@@ -51,7 +54,10 @@ class Tab(Panel):
         self._chart: Chart | None = None
         self._backstage: list[QWidget] = []
         self.parts: QSplitter | None = None
-        self.session.analysed.connect(self.update_analysis)
+        self._followed: Samples | None = None
+        self._next_draft = QTimer(self, singleShot=True, interval=_DRAFT_MS)
+        self._next_draft.timeout.connect(self.update_analysis)
+        self.session.analysed.connect(self._analysed)
 
     @property
     def part(self) -> str | None:
@@ -114,7 +120,8 @@ class Tab(Panel):
         """For results."""
 
     def update_analysis(self) -> None:
-        analysis = self.session.analysis
+        analysis, self._followed = self.session.analysis, self.session.document.samples
+        self._next_draft.stop()
         if not self.isVisible():
             return
         if self.session.problem:
@@ -148,6 +155,12 @@ class Tab(Panel):
     def decorate(self, tab_marks: TabMarks, handles: Sequence[Handle] = ()) -> None:
         if self.isVisible():
             self.canvas.decorate(tab_marks, handles)
+
+    def _analysed(self) -> None:
+        if not self.session.in_gesture or self.session.document.samples is self._followed:
+            self.update_analysis()
+        elif self.isVisible() and not self._next_draft.isActive():
+            self._next_draft.start()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
