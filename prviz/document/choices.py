@@ -9,7 +9,6 @@ from prviz.core.basics.errors import PrvizError
 from prviz.core.classifiers.gaussian import GAUSSIAN
 from prviz.core.classifiers.mixture import MIXTURE
 from prviz.core.data.samples import Samples, match_classes, subset
-from prviz.core.densities.covariance import MODES
 from prviz.core.evaluation.splits import held_out
 from prviz.core.models.classifier import Classifier
 from prviz.document.document import Document
@@ -64,8 +63,7 @@ def compared_methods(document: Document) -> Sequence[Method]:
     if document.mode == "cluster" or document.comparison.show == "off":
         return ()
     if document.comparison.show == "modes":
-        gaussian = document.method.but(classifier=GAUSSIAN.name)
-        return [gaussian.with_options(covariance=mode) for mode in MODES]
+        return document.method.in_every_mode
     if document.comparison.show == "sweep" and (sweep := document.comparison.sweep):
         spread_out = np.unique(np.linspace(0, len(sweep.values) - 1, MOST_PANELS).round().astype(int))
         return sweep.but(values=[sweep.values[index] for index in spread_out]).methods(document.method)

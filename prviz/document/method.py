@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, Self
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import number
 from prviz.core.classifiers.catalogue import find_classifier
+from prviz.core.classifiers.gaussian import GAUSSIAN
 from prviz.core.decision.rule import check_loss, check_priors, check_reject
+from prviz.core.densities.covariance import MODES
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Number, Value
 from prviz.document.settings import Part
@@ -100,6 +103,12 @@ class Method(Part):
         if not self.takes_rule:
             return Method(self.classifier, own)
         return Method(self.classifier, own, self.priors, self.loss, self.reject)
+
+    @cached_property
+    def in_every_mode(self) -> tuple["Method", ...]:
+        """The Gaussian classifier with each form of covariance. Every frame of a drag asks for them."""
+        gaussian = self.but(classifier=GAUSSIAN.name)
+        return tuple(gaussian.with_options(covariance=mode) for mode in MODES)
 
     def with_options(self, **changes: Value) -> Self:
         """Only values that differ from their default are kept, so that equal methods compare equal."""

@@ -61,6 +61,7 @@ class Canvas(DocumentView):
         self._tab_handles: Sequence[Handle] = ()
         self.highlighted: Floats = np.empty((0, 2))
         self._gesture: Gesture | None = None
+        self._unfollowed: Pointer | None = None
         self._panning = False
         self._editor = TextEditor(self, session)
         self._ticker = QTimer(self, interval=60)
@@ -70,6 +71,8 @@ class Canvas(DocumentView):
         self.dragged.connect(self._drag)
         self.released.connect(self._release)
         self.hovered.connect(self._hover)
+        for worker in (session.worker, self.worker):
+            worker.busy_changed.connect(self._follow_unless_busy)
         session.selection_changed.connect(self.refresh_overlay)
         session.interrupted.connect(self._drop_gesture)
 
@@ -207,10 +210,21 @@ class Canvas(DocumentView):
         return gesture_for(self, self.tool, pointer, button)
 
     def _drag(self, pointer: Pointer) -> None:
-        self.hover = pointer
-        self._act(lambda gesture: gesture.move_to(pointer))
+        self.hover = self._unfollowed = pointer
+        self._follow_unless_busy()
+
+    def _follow_unless_busy(self) -> None:
+        """Edits that no frame would show only take the worker's time."""
+        if not (self._gesture and self._gesture.may_skip and self._gesture.moved and self.frame_is_near):
+            self._follow()
+
+    def _follow(self) -> None:
+        if pointer := self._unfollowed:
+            self._unfollowed = None
+            self._act(lambda gesture: gesture.move_to(pointer))
 
     def _release(self) -> None:
+        self._follow()
         self._act(lambda gesture: gesture.release())
         self._drop_gesture()
 
@@ -228,7 +242,7 @@ class Canvas(DocumentView):
 
     def _drop_gesture(self) -> None:
         if self._gesture:
-            self._gesture = None
+            self._gesture = self._unfollowed = None
             self._ticker.stop()
             self.refresh_overlay()
 

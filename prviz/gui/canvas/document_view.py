@@ -27,8 +27,8 @@ _QUICK_DRAFT, _SLOW_DRAFT = 0.010, 0.028
 _FINEST_DRAFT, _COARSEST_DRAFT = 2, 10
 # After an exact picture this slow, even a single edit shows a draft first.
 _SLOW_PICTURE = 0.15
-# The samples follow the mouse at least this often, however long the slow marks take.
-_LONGEST_FRAME_MS = 60
+# Frames this quick keep the samples in step with their boundary. In slower ones the samples go ahead.
+_QUICK_FRAME_MS, _AHEAD_MS = 80, 25
 
 
 def _hidden_notes(document: Document) -> list[str]:
@@ -50,10 +50,10 @@ class DocumentView(FigureView):
         self._ghost: Ghost | None = None
         self._drawn_axes = axes_key(session.document)
         self._slow_marks_are_due = False
-        self._coarseness, self._slow = _FINEST_DRAFT, False
+        self._coarseness, self._slow, self._drafts_are_quick = _FINEST_DRAFT, False, False
         self._settle = QTimer(self, singleShot=True)
         self._settle.timeout.connect(lambda: self._draw(0))
-        self._next_frame = QTimer(self, singleShot=True, interval=_LONGEST_FRAME_MS)
+        self._next_frame = QTimer(self, singleShot=True)
         self._next_frame.timeout.connect(self._show_document)
         self.worker.busy_changed.connect(self._draw_if_due)
         session.changed.connect(self._document_changed)
@@ -65,6 +65,10 @@ class DocumentView(FigureView):
     @property
     def settled(self) -> bool:
         return not (self.session.worker.busy or self.worker.busy or self._settle.isActive())
+
+    @property
+    def frame_is_near(self) -> bool:
+        return self._drafts_are_quick and (self.session.worker.finishing or self.worker.finishing)
 
     @property
     def space(self) -> Space:
@@ -128,6 +132,9 @@ class DocumentView(FigureView):
     def arrive(self, draft: int, backdrops: list[Backdrop]) -> None:
         super().arrive(draft, backdrops)
         seconds = self.worker.seconds
+        self._drafts_are_quick = (
+            bool(draft) and 1000 * (seconds + self.session.worker.seconds) < _QUICK_FRAME_MS
+        )
         if not draft:
             self._coarseness = round(2 * (seconds / _SLOW_DRAFT) ** 0.5)
             self._slow = seconds > _SLOW_PICTURE
@@ -211,7 +218,7 @@ class DocumentView(FigureView):
 
     def _show_document_soon(self) -> None:
         if not self._next_frame.isActive():
-            self._next_frame.start()
+            self._next_frame.start(_QUICK_FRAME_MS if self._drafts_are_quick else _AHEAD_MS)
 
     def _show_document(self) -> None:
         document = self.session.document

@@ -50,6 +50,8 @@ class GestureTarget(Protocol):
 
 class Gesture:
     label = ""
+    may_skip = False
+    """Only the latest place of the mouse matters, not the way there."""
 
     def __init__(self, canvas: GestureTarget, start: Pointer) -> None:
         self.canvas, self.session, self.start, self.pointer = canvas, canvas.session, start, start
@@ -83,7 +85,7 @@ class Gesture:
 
 
 class Add(Gesture):
-    label = "Add Sample"
+    label, may_skip = "Add Sample", True
 
     def press(self) -> None:
         self.session.preview(add_drawn_samples(self.before, self.place[None], self.session.current_class))
@@ -91,6 +93,8 @@ class Add(Gesture):
 
 class Move(Gesture):
     """`click` takes over if the samples are pressed but not dragged."""
+
+    may_skip = True
 
     def __init__(self, canvas: GestureTarget, start: Pointer, rows: Ints, click: Gesture) -> None:
         super().__init__(canvas, start)
@@ -203,6 +207,8 @@ class Pan(Gesture):
 
 class DragHandle(Gesture):
     """A click on a line or a fitted mean that does not drag it is the tool's own."""
+
+    may_skip = True
 
     def __init__(self, canvas: GestureTarget, start: Pointer, handle: Handle, click: Gesture) -> None:
         super().__init__(canvas, start)

@@ -46,6 +46,11 @@ class Worker(QObject):
         return self._running is not None
 
     @property
+    def finishing(self) -> bool:
+        """It is busy with a request that no newer one will cancel."""
+        return self._running is not None and self._running.let_finish
+
+    @property
     def fraction(self) -> float | None:
         return self._running.task.fraction if self._running else None
 
