@@ -114,8 +114,13 @@ class FigureWidget(pg.GraphicsView):  # type: ignore[misc]
             painter.save()
             painter.setClipRect(viewport.rect)
             painter.translate(viewport.rect.topLeft())
-            marks = MarkPainter(painter, viewport, self.figure_style, self.devicePixelRatioF(), stamps=True)
+            style, density = self.figure_style, self.devicePixelRatioF()
             _copy(painter, backdrop.under, viewport, backdrop)
+            if backdrop.sharp:
+                drafts = MarkPainter(painter, viewport, style, density, stamps=True, draft=True)
+                drafts.keep_clear_of(plot.marks)
+                drafts.paint(backdrop.sharp)
+            marks = MarkPainter(painter, viewport, style, density, stamps=True)
             marks.paint(plot.marks)
             _copy(painter, backdrop.over, viewport, backdrop)
             marks.paint([*backdrop.markers, *self.overlay])
@@ -127,10 +132,12 @@ def _copy(painter: QPainter, image: QImage | None, viewport: Viewport, backdrop:
     if image is None:
         return
     box, size = viewport.box_of(backdrop.view), image.deviceIndependentSize()
+    painter.setRenderHints(painter.renderHints(), False)
     if _fits(image, viewport, backdrop):
         painter.drawImage(QPointF(), image)
     elif box.width() < 50 * size.width() and box.height() < 50 * size.height():
         painter.drawImage(box, image)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
 def _fits(image: QImage, viewport: Viewport, backdrop: Backdrop) -> bool:
