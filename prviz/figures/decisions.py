@@ -36,11 +36,10 @@ def decision_picture(decider: Decider, resolution: Resolution) -> Ints:
 
 def outlines_of(decider: Decider, resolution: Resolution) -> Outlines:
     grid = resolution.grid().padded(_MARGIN)
-    coarseness = resolution.width * resolution.density / grid.width
     if resolution.draft:
-        bisections = 3 if resolution.draft > 3 else 2
+        bisections = 4 if resolution.density > 1 else 3  # with fewer, a boundary trembles
     else:
-        bisections = 4 + int(np.log2(max(coarseness, 1)))
+        bisections = 4 + int(np.log2(max(resolution.width * resolution.density / grid.width, 1)))
     return trace_outlines(grid, decider.decide_grid(grid), decider.decide, bisections)
 
 

@@ -42,6 +42,8 @@ class FigureWidget(pg.GraphicsView):  # type: ignore[misc]
         self.page = Page(self.figure_style)
         self.backdrops: Sequence[Backdrop] = ()
         self.overlay: Sequence[Mark] = ()
+        self.drafting = False
+        """The figure will soon be replaced, so its own marks too are painted the quick way."""
         self._steady = steady
         super().__init__(background=None)
         self._plots = _Painted(self._paint_plots)
@@ -120,7 +122,7 @@ class FigureWidget(pg.GraphicsView):  # type: ignore[misc]
                 drafts = MarkPainter(painter, viewport, style, density, stamps=True, draft=True)
                 drafts.keep_clear_of(plot.marks)
                 drafts.paint(backdrop.sharp)
-            marks = MarkPainter(painter, viewport, style, density, stamps=True)
+            marks = MarkPainter(painter, viewport, style, density, stamps=True, draft=self.drafting)
             marks.paint(plot.marks)
             _copy(painter, backdrop.over, viewport, backdrop)
             marks.paint([*backdrop.markers, *self.overlay])

@@ -2,11 +2,12 @@
 
 import html
 import math
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+from prviz.core.basics.wording import text_width
 from prviz.reports.blocks import Block, Cell, Formula, Heading, Math, Piece, Sentence, Table
+from prviz.reports.dense_tables import dense_html, is_dense
 from prviz.reports.notation import (
     formula_html,
     formula_latex,
@@ -42,10 +43,11 @@ def as_text(blocks: Sequence[Block]) -> str:
                 parts += [f"  {line}" for line in formula_lines(block)]
             case Table():
                 rows = [[_joined(cell, _text) for cell in row] for row in (block.header, *block.rows) if row]
-                widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+                widths = [max(map(text_width, column)) for column in zip(*rows, strict=True)]
                 for row in rows:
                     cells = (
-                        cell + " " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)
+                        cell + " " * (width - text_width(cell))
+                        for cell, width in zip(row, widths, strict=True)
                     )
                     parts.append(("  " + "   ".join(cells)).rstrip())
     return "\n".join(parts).strip("\n") + "\n"
@@ -61,6 +63,7 @@ def as_html(
     rule: str = "#c8ccd2",
     mark: str = "#e3edf9",
     formula: Callable[[Formula], str] = formula_html,
+    on_screen: bool = False,
 ) -> str:
     """`rule` colours the lines of tables, and `mark` their marked cells. `formula` sets each formula."""
     parts = []
@@ -75,6 +78,8 @@ def as_html(
                 )
             case Formula():
                 parts.append(formula(block))
+            case Table() if on_screen and is_dense(block):
+                parts.append(dense_html(block, mark))
             case Table():
                 parts.append(_html_table(block, rule, mark))
     return "".join(parts)
@@ -106,7 +111,13 @@ def wrapped(blocks: Sequence[Block], room: float) -> list[Block]:
     """Tables wider than `room` digits continue below, repeating their first column."""
     result: list[Block] = []
     for block in blocks:
-        if not isinstance(block, Table) or block.links or not block.header or not block.rows:
+        if (
+            not isinstance(block, Table)
+            or block.links
+            or not block.header
+            or not block.rows
+            or is_dense(block)
+        ):
             result.append(block)
             continue
         table = (block.header, *block.rows)
@@ -128,15 +139,11 @@ def wrapped(blocks: Sequence[Block], room: float) -> list[Block]:
 def _drawn_width(cell: Cell) -> float:
     """Roughly, in digits: letters and punctuation are narrower."""
     text = _joined(cell, _text)
-    return 0.8 * _width(text) + 0.2 * sum(map(str.isdigit, text))
+    return 0.8 * text_width(text) + 0.2 * sum(map(str.isdigit, text))
 
 
 def _joined(cell: Cell, render: Callable[[Piece], str]) -> str:
     return "".join(map(render, cell if isinstance(cell, tuple) else (cell,)))
-
-
-def _width(text: str) -> int:
-    return sum(2 if unicodedata.east_asian_width(character) in ("W", "F") else 1 for character in text)
 
 
 def _text(piece: Piece) -> str:

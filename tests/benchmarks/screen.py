@@ -18,7 +18,7 @@ import numpy as np
 from .common import SECONDS, table_head, table_row
 
 WIDTH, HEIGHT, SCALING = 1440, 900, 2
-_REACH, _MOVES_A_SECOND, _TURNS = 200, 125, 3
+_REACH, _MOVES_A_SECOND, _TURNS = 200, 250, 3
 # From the dragged sample. Most are near it, since kNN's boundary changes only there.
 _ROWS = (20, 26, 32, 40, 50, 65, 85, 120, 200, 400)
 CASES = {
@@ -61,7 +61,7 @@ def pictures_a_second(environment, pixels, case):
             while (now := time.perf_counter()) - began < SECONDS:
                 seen = pixels[rows, 4 * left : 4 * right].tobytes()
                 # A picture that is caught half copied must not count twice.
-                if seen != before and now - last_change > 0.006:
+                if seen != before and now - last_change > 0.004:
                     count, last_change = count + 1, now
                 before = seen
                 time.sleep(0.002)

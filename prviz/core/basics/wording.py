@@ -1,5 +1,6 @@
 """Counts, lists and numbers as they read in a sentence."""
 
+import unicodedata
 from collections.abc import Sequence
 
 
@@ -33,3 +34,10 @@ def number(value: float, digits: int = 6) -> str:
 def with_minus(text: str) -> str:
     """A number's hyphens as true minus signs, for text that is read and not parsed."""
     return text.replace("-", "−")
+
+
+def text_width(text: str) -> int:
+    """In the columns of a terminal."""
+    if text.isascii():
+        return len(text)
+    return sum(2 if unicodedata.east_asian_width(character) in ("W", "F") else 1 for character in text)

@@ -1,5 +1,6 @@
 """The section: weighted densities and posteriors along a line, with the areas of error shaded."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from prviz.core.models.section import CrossSection
 from prviz.core.plane.view import View
 from prviz.document.document import Document
 from prviz.figures.decisions import REJECT_FILL
-from prviz.figures.figure import Figure, LegendEntry, Plot, Series
+from prviz.figures.figure import Figure, LegendEntry, Plot, Series, SlowMarks
 from prviz.figures.marks import (
     GREY,
     INK,
@@ -25,6 +26,8 @@ from prviz.figures.marks import (
     Stroke,
 )
 from prviz.figures.thresholds import ERROR_OPACITY, EXTRA, OPTIMUM, THRESHOLD, between, uprights
+
+_MOST_QUICK_CURVES = 8
 
 
 class Ruler(NamedTuple):
@@ -64,10 +67,15 @@ def section_figure(document: Document, model: Model, cut: CrossSection, ruler: R
             for index, stroke in strokes.items():
                 series.append(Series(f"{y_label}, {names[index]}", x, curves[index], stroke))
                 marks.append(Lines([np.column_stack([x, curves[index]])], stroke))
-        for places, stroke in ((cut.thresholds, OPTIMUM), (cut.placed, THRESHOLD)):
-            marks.append(uprights(ruler.position(places), 0, top, stroke))
+        thresholds = [
+            uprights(ruler.position(places), 0, top, stroke)
+            for places, stroke in ((cut.thresholds, OPTIMUM), (cut.placed, THRESHOLD))
+        ]
         view = View(x.min(), x.max(), 0, top)
-        plots.append(Plot(view, ruler.name, y_label, marks, y_ticks=[] if curves is None else None))
+        plot = Plot(view, ruler.name, y_label, [*marks, *thresholds], y_ticks=[] if curves is None else None)
+        if len(classes) > _MOST_QUICK_CURVES:
+            plot = replace(plot, marks=thresholds, slow_marks=lambda _: SlowMarks(list(marks)))
+        plots.append(plot)
 
     if cut.densities is not None:
         shading: list[Mark] = []

@@ -123,6 +123,8 @@ class Theme(QObject):
         font = QFont(self._font)
         scale = _PRESENTED_PIXELS * self._zoom / QFontInfo(font).pixelSize() if self.presenting else 1
         font.setPointSizeF(font.pointSizeF() * scale)
+        # To replace a sheet, Qt restyles each widget once for every ancestor. To set a first, only once.
+        self._application.setStyleSheet("")
         self._application.setPalette(palette)
         self._application.setFont(font)
         sheet = _SHEET.replace("PROBLEM", themed(_PROBLEM))

@@ -34,6 +34,16 @@ class SamplesModel(QAbstractTableModel):
         return len(self._document.samples.features)
 
     def show_document(self, document: Document) -> None:
+        before, after = self._document.samples.points, document.samples.points
+        if (
+            self._session.in_gesture
+            and before.shape == after.shape
+            and len(moved := (before != after).nonzero()[0])
+        ):
+            # Repainting every row in sight would halve the pace of a drag.
+            self._document = document
+            self.dataChanged.emit(self.index(moved[0], 0), self.index(moved[-1], self.class_column))
+            return
         if len(document.samples.features) != self.class_column:
             self.beginResetModel()
             self._document, self._draft = document, {}

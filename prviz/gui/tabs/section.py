@@ -118,7 +118,7 @@ class SectionTab(Tab):
 
     def _show(self, result: _Result) -> None:
         self.result = result
-        self.chart.show_figure(result.figure)
+        self.chart.show_figure(result.figure, draft=int(self.session.in_gesture))
         self.report.show_blocks(result.blocks)
         self._show_line()
 

@@ -122,6 +122,8 @@ class Tab(Panel):
     def update_analysis(self) -> None:
         analysis, self._followed = self.session.analysis, self.session.document.samples
         self._next_draft.stop()
+        if self._report:
+            self._report.in_gesture = self.session.in_gesture
         if not self.isVisible():
             return
         if self.session.problem:

@@ -47,7 +47,7 @@ class Enlarger(QObject):
         if event.type() == QEvent.Type.Resize and not self._at_top_left:
             corner = self._target.viewport().geometry().bottomRight()
             self.button.move(corner.x() - self.button.width(), corner.y() - self.button.height())
-        elif event.type() == QEvent.Type.Hide and not event.spontaneous():
+        elif self._hidden and event.type() == QEvent.Type.Hide and not event.spontaneous():
             self._restore()
         elif self._hidden and isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
             if event.type() == QEvent.Type.KeyPress:

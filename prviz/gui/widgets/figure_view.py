@@ -55,6 +55,7 @@ class FigureView(FigureWidget):
         self.show_figure(figure, replace(style, scale=scale))
 
     def present(self, figure: Figure, draft: int = 0) -> None:
+        self.drafting = bool(draft)
         self.show_page(figure)
         self.paint_slow_marks(figure, draft)
 

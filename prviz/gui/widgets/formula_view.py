@@ -32,7 +32,7 @@ from prviz.reports.notation import formula_lines
 from prviz.reports.rendering import as_html
 from prviz.reports.rounding import rounded_block
 
-_REST_SECONDS = 0.08
+_REST_SECONDS, _REST_IN_A_GESTURE = 0.08, 0.4
 _FADED = 0.3
 _PICTURE = "\N{OBJECT REPLACEMENT CHARACTER}"
 
@@ -179,7 +179,7 @@ class FormulaView(ReportView):
 
         def work() -> Iterator[tuple[int, Typeset]]:
             # A newer report cancels this, so typesetting never competes with a moving pointer.
-            time.sleep(_REST_SECONDS)
+            time.sleep(_REST_IN_A_GESTURE if self.in_gesture else _REST_SECONDS)
             for index in wanted:
                 checkpoint()
                 yield index, typeset(formulas[index], setting)

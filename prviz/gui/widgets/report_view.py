@@ -28,6 +28,8 @@ class ReportView(QTextBrowser):
         self.blocks: Sequence[Block] = ()
         self._whole: Sequence[Block] = ()
         self.first_heading: str | None = None
+        self.in_gesture = False
+        """The blocks will soon be replaced."""
         self._html = ""
         self._whole_names: dict[str, str] = {}
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -82,7 +84,7 @@ class ReportView(QTextBrowser):
         return self.blocks
 
     def _as_html(self, blocks: Sequence[Block], rule: str, mark: str) -> str:
-        return as_html(blocks, rule, mark)
+        return as_html(blocks, rule, mark, on_screen=True)
 
     def _with_whole_name(self, cell: str) -> str:
         for short in sorted(self._whole_names, key=len, reverse=True):
