@@ -13,7 +13,7 @@ from prviz.core.models.options import Choice, Flag, Option
 from prviz.document.clusters import METHODS
 from prviz.document.document import LAYERS
 from prviz.document.figure_settings import StyleName, size_of
-from prviz.files.paths import typed_path
+from prviz.files.paths import expanded, typed_path
 from prviz.files.tables import parse_number
 
 COMMANDS = {
@@ -91,7 +91,11 @@ def parse(command: str | None, arguments: list[str]) -> argparse.Namespace:
         )
     if command in ("report", "compare", "cluster"):
         parser.add_argument("--json", action="store_true", help="print JSON")
-    return parser.parse_intermixed_args(arguments)
+    flags = parser.parse_intermixed_args(arguments)
+    for name in ("files", "test"):
+        if paths := getattr(flags, name, None):
+            setattr(flags, name, expanded(paths))
+    return flags
 
 
 def _add_data(parser: argparse.ArgumentParser) -> None:

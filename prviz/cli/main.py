@@ -1,5 +1,6 @@
 """The entry point: it runs one command, and turns bad input into one line and exit status 2."""
 
+import errno
 import io
 import json
 import os
@@ -47,8 +48,10 @@ def main(arguments: list[str] | None = None) -> int:
     except PrvizError as error:
         print(f"prviz: {' '.join(str(error).splitlines())}", file=sys.stderr)
         return 2
-    except BrokenPipeError:
-        # The reader, such as head, has had enough.
+    except OSError as error:
+        # The reader, such as head, has had enough. Windows calls that an invalid argument.
+        if error.errno not in (errno.EPIPE, errno.EINVAL) or error.filename:
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except KeyboardInterrupt:
         return 130

@@ -26,7 +26,13 @@ def write_atomically(path: Path, content: bytes) -> None:
         if target.exists():
             shutil.copymode(target, draft)
         checkpoint()
-        draft.replace(target)
+        try:
+            draft.replace(target)
+        except PermissionError:
+            raise PrvizError(
+                f"Cannot replace {path}. If it is open in another program, such as Excel, close it there "
+                "and try again. Or choose another name."
+            ) from None
     except OSError as error:
         cause = "its folder does not exist" if error.errno == errno.ENOENT else error.strerror
         raise PrvizError(f"Cannot write {path}: {cause}. Choose another place or name.") from None

@@ -19,6 +19,8 @@ def start_qt(needs_display: bool) -> "QApplication":
     try:
         from PySide6.QtGui import QFontDatabase
         from PySide6.QtWidgets import QApplication
+
+        from prviz.plot.qt_application import Application
     except ImportError as error:
         remedy = _INSTALL if sys.platform == "linux" else "Reinstall PySide6-Essentials"
         raise PrvizError(f"Qt cannot be loaded ({error}). {remedy}.") from None
@@ -30,7 +32,7 @@ def start_qt(needs_display: bool) -> "QApplication":
     problem = _display_problem() if sys.platform == "linux" else None
     if problem and needs_display:
         raise PrvizError(problem)
-    application = QApplication(["prviz", "-platform", "offscreen"] if problem else ["prviz"])
+    application = Application(["prviz", "-platform", "offscreen"] if problem else ["prviz"])
     application.setProperty("displayProblem", problem)
     if not QFontDatabase.families():
         raise PrvizError(f"No font is installed, so figures would have no text. {_INSTALL}.")

@@ -24,7 +24,7 @@ class Backdrop(NamedTuple):
     markers: Sequence[Mark] = ()
     """Instead of `over`, where stamping them is quicker than blending a whole picture."""
     sharp: Sequence[Mark] = ()
-    """What goes right over an `under` that is drafted at half the screen's density."""
+    """What goes right over an `under` that is drafted at less than the screen's density."""
 
 
 def slow_marks_of(plot: Plot, viewport: Viewport, density: float, draft: int = 0) -> SlowMarks:
@@ -52,7 +52,7 @@ def paint_backdrop(plot: Plot, viewport: Viewport, style: Style, density: float,
     slow = slow_marks_of(plot, viewport, density, draft)
     sharp = [mark for mark in slow.under if not _is_faint(mark)]
     if draft and density >= _DENSE and all(map(_is_quick, sharp)):
-        under = picture(list(filter(_is_faint, slow.under)), opaque=True, density=density / 2)
+        under = picture(list(filter(_is_faint, slow.under)), opaque=True, density=max(density / 2, 1))
     else:
         under, sharp = picture(slow.under, opaque=True), []
     if all(isinstance(mark, Scatter) and _is_quick(mark) for mark in slow.over):

@@ -9,6 +9,7 @@ import pypdfium2
 import pytest
 from PySide6.QtGui import QImage
 
+from prviz.cli.windowed import windowed_main
 from prviz.document.clusters import METHODS
 from prviz.files.examples import find_example
 from prviz.files.versions import version_of
@@ -181,3 +182,70 @@ def test_a_tilde_is_the_home_folder(prviz, folder, opened, monkeypatch):
     assert (folder / "a.png").exists()
     prviz("~/train.csv")
     assert opened == [(None, None, [folder / "train.csv"])]
+
+
+def test_wildcards_are_expanded_where_the_shell_does_not(prviz, folder):
+    (folder / "set [1]").mkdir()
+    for name, rows in {"Class2.txt": "5 5\n6 7\n7 5\n", "Class1.txt": "0 0\n1 2\n2 0\n"}.items():
+        (folder / "set [1]" / name).write_text(rows)
+    named = prviz("report 'set [1]/Class1.txt' 'set [1]/Class2.txt'")
+    assert prviz("report 'set [1]/Class*.txt'") == named
+    assert named.status == 0
+    assert "Klass*.txt" in prviz("report Klass*.txt").err
+
+
+def test_a_closed_pipe_ends_the_command_quietly():
+    command = [sys.executable, "-m", "prviz", "report", "--example", "iris"]
+    with subprocess.Popen(
+        command, cwd=Path(__file__).parents[2], stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_a_file_that_another_program_holds_is_kept_and_the_message_says_to_close_it(
+    prviz, folder, monkeypatch
+):
+    def refuse(*_):
+        raise PermissionError(13, "Access is denied")
+
+    (folder / "table.csv").write_text("earlier")
+    monkeypatch.setattr(os, "replace", refuse)
+    assert "such as Excel, close it" in prviz("compare train.csv -o table.csv").err
+    assert (folder / "table.csv").read_text() == "earlier"
+
+
+def test_with_no_console_a_refusal_comes_in_a_box(qapp, monkeypatch):
+    shown = []
+    monkeypatch.setattr("prviz.gui.dialogs.messages.show_problem", lambda _, text: shown.append(text))
+    for name, value in {"stdout": None, "stderr": None, "argv": ["prviz-window", "missing.csv"]}.items():
+        monkeypatch.setattr(sys, name, value)
+    assert windowed_main() == 2
+    assert shown == ["There is no file or command called missing.csv. See “prviz --help”."]
+
+
+def test_a_file_dropped_on_the_dock_opens(folder):
+    code = """
+from prviz.plot.application import start_qt
+application = start_qt(True)
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QFileOpenEvent
+from prviz.files.examples import find_example
+from prviz.gui.window.launch import MainWindow, run_window
+
+def look():
+    window = next(each for each in application.topLevelWidgets() if isinstance(each, MainWindow))
+    if window.session.path:
+        print(len(window.session.document.samples), application.windowIcon().isNull())
+        window.close()
+
+for path in ("train.csv", find_example("iris").path):
+    application.sendEvent(application, QFileOpenEvent(str(path)))
+timer = QTimer(interval=50, timeout=look)
+timer.start()
+run_window()
+"""
+    environment = os.environ | {"XDG_CONFIG_HOME": str(folder), "PYTHONPATH": os.pathsep.join(sys.path)}
+    command = [sys.executable, "-c", code, "train.csv"]
+    result = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=60, check=True)
+    assert result.stdout.split() == ["150", "False"]

@@ -90,7 +90,9 @@ def refit(
         scorer = kind.fit(training, **values)
     if kind.score is Score.MARGIN and len(training):
         typical = scorer.scores(training.points[:: len(training) // 64 + 1])[training.counts > 0]
-        rule = replace(rule, unit=float(np.abs(typical).max()) or 1.0)
+        # The median, or one far outlier would make a tie of every ordinary margin.
+        sizes = np.abs(typical).max(axis=0)
+        rule = replace(rule, unit=float(np.median(sizes) or sizes.max()) or 1.0)
     notes = (*sample_notes(samples), *scorer.notes, *rule_notes)
     return Model(samples, kind, values, scorer, rule, notes, provisional)
 

@@ -70,7 +70,7 @@ class ParzenScorer(KernelScorer):
         )
 
     def leave_one_out(self, rules: Mapping[int, Rule]) -> Iterator[Verdict]:
-        if self._bandwidth is not None:  # Scott's widths change with every sample
+        if not self.span and not self.notes:  # how far a window is widened depends on every sample
             for index, rule in rules.items():
                 yield left_out_kernels(self._samples, self.scores, self._bandwidth, index, rule)
 

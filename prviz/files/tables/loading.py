@@ -126,6 +126,10 @@ def _read(path: Path) -> bytes:
             content = file.read(MAX_FILE_BYTES + 1)  # a pipe has no size to check first
     except FileNotFoundError:
         raise PrvizError("There is no such file: check its name and folder.") from None
+    except PermissionError:
+        raise PrvizError(
+            "It cannot be opened: close it in any other program, such as Excel, or check its permissions."
+        ) from None
     except OSError as error:
         raise PrvizError(f"It cannot be opened ({error.strerror}): check its path and permissions.") from None
     check_bytes(len(content))

@@ -1,10 +1,11 @@
 """The canvas: it turns the mouse and the keys into gestures, and draws their marks over the picture."""
 
+import math
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent, QWheelEvent
+from PySide6.QtCore import QCoreApplication, QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QNativeGestureEvent, QWheelEvent
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.errors import PrvizError
@@ -25,6 +26,7 @@ from prviz.gui.canvas.handles import (
     truth_handles,
 )
 from prviz.gui.canvas.picking import nearest, pickable, snapped
+from prviz.gui.canvas.scrolling import Scrolling, zoom_factors
 from prviz.gui.state.session import Session
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.presenters.handle import Handle
@@ -61,6 +63,7 @@ class Canvas(DocumentView):
         self._tab_handles: Sequence[Handle] = ()
         self.highlighted: Floats = np.empty((0, 2))
         self._gesture: Gesture | None = None
+        self._scrolling = Scrolling()
         self._unfollowed: Pointer | None = None
         self._panning = False
         self._editor = TextEditor(self, session)
@@ -150,13 +153,22 @@ class Canvas(DocumentView):
     def wheelEvent(self, event: QWheelEvent) -> None:
         if (pointer := self.pointer(event)) is None or self._gesture:
             return
-        factors = np.full(2, 0.8 ** np.clip((event.angleDelta().y() or event.angleDelta().x()) / 120, -5, 5))
-        if not self.space.drawn.equal_axes:
-            if event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
-                factors[1] = 1
-            if event.modifiers() & Qt.KeyboardModifier.AltModifier:
-                factors[0] = 1
+        if (pixels := self._scrolling.swipe(event)) is not None:
+            self.look_at(self.view.shifted(pixels * pointer.viewport.pitch * (-1, 1)), moving=True)
+            return
+        if event.modifiers() & Qt.KeyboardModifier.AltModifier:
+            # A menu bar takes the focus when Alt is let go, unless it has seen such an event meanwhile.
+            QCoreApplication.sendEvent(self, QEvent(QEvent.Type.ActivationChange))
+        factors = zoom_factors(event, self.space.drawn.equal_axes)
         self.look_at(self.view.zoomed(pointer.point, factors), moving=True)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if not isinstance(event, QNativeGestureEvent):
+            return super().viewportEvent(event)
+        pinches = event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
+        if pinches and not self._gesture and (pointer := self.pointer(event)):
+            self.look_at(self.view.zoomed(pointer.point, math.exp(-event.value())), moving=True)
+        return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:

@@ -57,8 +57,12 @@ def guarded(parent: QWidget, command: Callable[[], object]) -> bool:
     except Cancelled:
         return False
     except PrvizError as error:
-        ask(parent, str(error), [_OK], QMessageBox.Icon.Warning)
+        show_problem(parent, str(error))
         return False
+
+
+def show_problem(parent: QWidget | None, text: str) -> None:
+    ask(parent, text, [_OK], QMessageBox.Icon.Warning)
 
 
 def report_unexpected(parent: QWidget | None, error: BaseException) -> None:

@@ -16,9 +16,9 @@ _ON_THE_CANVAS = (
     ("Remove a sample", "Right click"),
     ("Add to the selection", "Shift and drag"),
     ("Nudge the selection, or pan", "Arrow keys"),
-    ("Zoom", "Wheel"),
+    ("Zoom", "Wheel, or pinch"),
     ("Zoom x or y alone (free axes)", "Shift or Alt and wheel"),
-    ("Pan", "Middle drag, or Space and drag"),
+    ("Pan", "Two fingers, middle drag, or Space and drag"),
     ("Cancel a gesture", "Esc"),
 )
 

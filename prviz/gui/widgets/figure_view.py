@@ -96,6 +96,11 @@ class FigureView(FigureWidget):
         if self._ready and event is not None:
             self.redraw()
 
+    def viewportEvent(self, event: QEvent) -> bool:
+        if self._ready and event.type() == QEvent.Type.DevicePixelRatioChange:
+            self.redraw()
+        return bool(super().viewportEvent(event))
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.setFocus()
         if self._held is None and (index := self._plot_under(event)) is not None:

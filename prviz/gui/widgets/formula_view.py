@@ -83,6 +83,11 @@ class FormulaView(ReportView):
             painter.end()
         super().paintEvent(event)
 
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.DevicePixelRatioChange and self.blocks:
+            self._render()
+        return super().viewportEvent(event)
+
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
         self._typeset_in_view()

@@ -18,6 +18,7 @@ from prviz.files.versions import FileVersion
 from prviz.gui.dialogs.messages import Answer, Role, ask, guarded, report_unexpected
 from prviz.gui.dialogs.waiting import wait_for
 from prviz.gui.state.autosave import Slot, orphans
+from prviz.gui.window.desktop import at_home_on_the_desktop
 from prviz.gui.window.interrupt import interruptible
 from prviz.gui.window.main_window import MainWindow
 
@@ -59,7 +60,7 @@ def run_window(
     lesson: Example | None = None,
 ) -> None:
     """Returns when every window is closed. `version` is of the file that `project` was read from."""
-    with interruptible():
+    with interruptible(), at_home_on_the_desktop():
         window = MainWindow()
         if lesson:
             window.lessons.open_example(lesson)

@@ -62,10 +62,23 @@ def test_gaussians(kind, mode):
         check_against_refits(awkward(kind, 24), "gaussian", {"covariance": mode, **options})
 
 
-@pytest.mark.parametrize("kind", ["smooth", "duplicates", "outlier"])
-@pytest.mark.parametrize("bandwidth", [0.02, 1.0])
+@pytest.mark.parametrize("kind", ["smooth", "duplicates", "outlier", "line", "offset"])
+@pytest.mark.parametrize("bandwidth", [0.02, 1.0, None])
 def test_parzen_windows(kind, bandwidth):
     check_against_refits(awkward(kind), "parzen", {"bandwidth": bandwidth, **RULES[1]})
+
+
+@pytest.mark.parametrize("kind", ["smooth", "ties", "duplicates", "outlier", "line", "offset"])
+def test_dot_products(kind):
+    samples = awkward(kind)
+    result = evaluate(samples, "dot-product", {}, LEAVE_ONE_OUT)
+    for row, point in enumerate(samples.points):
+        model = fit(subset(samples, np.arange(len(samples)) != row), "dot-product")
+        assert result.decisions[row] == model.predict(point)[0]
+        margins = model.scorer.scores(point[None])[:, 0]
+        if kind == "outlier":
+            assert result.decisions[row] == margins.argmax()
+        assert result.evidence[row] == pytest.approx(margins, abs=1e-5 * np.abs(point).max() + 1e-9)
 
 
 @pytest.mark.parametrize(
@@ -77,7 +90,8 @@ def test_distance_classifiers(classifier, options):
 
 
 @pytest.mark.parametrize(
-    ("classifier", "options"), [("gaussian", {}), ("knn", {}), ("knn", {"metric": "mahalanobis"})]
+    ("classifier", "options"),
+    [("gaussian", {}), ("knn", {}), ("knn", {"metric": "mahalanobis"}), ("parzen", {}), ("dot-product", {})],
 )
 def test_ordinary_samples_need_no_refit(classifier, options):
     model = fit(awkward("smooth", 500), classifier, **options)
