@@ -9,7 +9,6 @@ import numpy as np
 from PySide6.QtCore import QBuffer, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QGraphicsItem
 
 from prviz.cli.main import main
 from prviz.core.basics.progress import checkpoint
@@ -65,17 +64,14 @@ def screen_of(view):
 
 def drawing_on_screen(view):
     """The canvas or a chart, painted once more where its text can be read. Slow layers are left out."""
-    seen, modes = screen_of(view), {item: item.cacheMode() for item in view.scene().items()}
-    for item in modes:
-        item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+    seen, view._surround = screen_of(view), None
     fresh = screen_of(view)
     buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     generator.setOutputDevice(buffer)
     generator.setResolution(view.logicalDpiX())
     generator.setSize(view.size())
     with QPainter(generator) as painter:
-        view.render(painter, QRectF(view.rect()), view.rect())
-    for item, mode in modes.items():
-        item.setCacheMode(mode)
+        view.page.paint(painter)
+        view.scene().render(painter, QRectF(view.rect()), QRectF(view.rect()))
     assert np.abs(seen - fresh).max() < 128, "the screen kept an outdated picture"
     return Drawing(buffer.data().data())

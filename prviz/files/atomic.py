@@ -28,10 +28,10 @@ def write_atomically(path: Path, content: bytes) -> None:
         checkpoint()
         try:
             draft.replace(target)
-        except PermissionError:
+        except PermissionError as error:
             raise PrvizError(
-                f"Cannot replace {path}. If it is open in another program, such as Excel, close it there "
-                "and try again. Or choose another name."
+                f"Cannot replace {path}: {error.strerror}. If it is open in another program, such as Excel, "
+                "close it there and try again. Or choose another name."
             ) from None
     except OSError as error:
         cause = "its folder does not exist" if error.errno == errno.ENOENT else error.strerror

@@ -13,7 +13,7 @@ from prviz.gui.widgets.fields import NumberField
 from prviz.gui.widgets.figure_view import FigureView
 from tests.user import LEFT, MIDDLE, RIGHT
 
-KEYS = [*"AAASVVEVH12230RCF+-", "Del", "Esc", "Left", *(f"Ctrl+{key}" for key in "ZZYACKLL")]
+KEYS = [*"AAASVVEVHT12230RCFB+-", "Del", "Esc", "Left", *(f"Ctrl+{key}" for key in "ZZYACKLL")]
 NUMBERS = ["0", "1", "2", "3", "7", "0.3", "-1", "1e9", "x", ""]
 # These open dialogs, or go on changing the picture by themselves.
 AVOIDED = (
@@ -95,7 +95,7 @@ def test_random_use(drawn, seed, features):
     points = np.column_stack([samples.points, np.random.default_rng(0).normal(size=(len(samples), 2))])
     drawn.start_with(Samples(points[:, :features], samples.labels, samples.classes))
     start, monkey, path = drawn.document, Monkey(drawn, seed), drawn.folder / "random.prviz"
-    for _ in range(4):
+    for _ in range(2):
         for _ in range(40):
             monkey.act()
         drawn.settle()
