@@ -148,7 +148,7 @@ class MarkPainter:
             places, kinds = places.T.compress(near, axis=1).T, kinds.compress(near)
         if len(places) > (1.25 * CROWD if self._stamps else _MOST_OUTLINED_MARKERS):
             draw_dots(self._painter, places, kinds, mark.markers, self._style, self._box, self._density)
-        elif self._stamps:
+        elif self._stamps and (self._draft or len(places) > 20):
             draw_stamps(self._painter, places, kinds, mark.markers, self._style, self._density)
         else:
             draw_outlines(self._painter, places, kinds, mark.markers, self._style)

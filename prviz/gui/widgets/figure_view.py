@@ -74,6 +74,7 @@ class FigureView(FigureWidget):
         self.worker.submit(paint, partial(self.arrive, draft), self.failed.emit, let_finish=bool(draft))
 
     def arrive(self, draft: int, backdrops: list[Backdrop]) -> None:
+        self.drafting = bool(draft)
         self.show_backdrops(backdrops)
 
     def clear_backdrops(self) -> None:
