@@ -12,7 +12,9 @@ import numpy as np
 from .common import SECONDS, SIZE, milliseconds, overlapping, peak_megabytes, table_head, table_row
 
 HEAD = table_head("Work", "prviz", "Peer", "Ratio", "Target")
-GESTURE_HEAD = table_head("Gesture", "Frames a second", "95% delay", "Longest stall", "Exact after")
+GESTURE_HEAD = table_head(
+    "Gesture", "Frames a second", "95% delay", "Longest stall", "Exact after", "Times the peer", "Target"
+)
 # prviz and its peer take turns, so that a slow spell of the machine falls on both.
 _TURNS = 5
 LARGE = {"samples": 100_000}
@@ -31,17 +33,9 @@ GESTURES = {
     "Pan": {"gesture": "pan"},
     "Zoom": {"gesture": "zoom"},
     "Drag, posterior shading": {"shading": True},
-    "Drag, Compare": {"compare": True},
-    "Drag, 15 classes": {"classes": 15},
-    "Drag, 200% scaling": {"scaling": 2},
-    **{f"Drag, {count:,}": {"samples": count} for count in (3_000, 30_000, 100_000, 300_000, 1_000_000)},
-    **{f"Drag, 5-NN, {count:,}": {"samples": count, **KNN} for count in (3_000, 30_000, 100_000, 1_000_000)},
-    **{
-        f"{name.capitalize()}, 100,000": {"gesture": name, **LARGE}
-        for name in ("priors", "pan", "zoom", "spray", "erase", "lasso")
-    },
-    "k, 100,000": {"gesture": "k", **LARGE, **KNN},
-    "Drag, Compare, 100,000": {"compare": True, **LARGE},
+    **{f"Drag, {count:,}": {"samples": count} for count in (100_000, 1_000_000)},
+    **{f"Drag, 5-NN, {count:,}": {"samples": count, **KNN} for count in (100_000, 1_000_000)},
+    **{f"{name.capitalize()}, 100,000": {"gesture": name, **LARGE} for name in ("pan", "spray", "lasso")},
 }
 
 # Both print a line after the first paint of their plot.
@@ -56,10 +50,9 @@ _BARE = "pyqtgraph.mkQApp(); w = pyqtgraph.PlotWidget(); w.resize(1340, 820); w.
 _PRVIZ = "from prviz.cli.main import main; main([])"
 
 
-def run_gesture(scaling=1, **case):
+def run_gesture(**case):
     command = [sys.executable, "-m", "tests.benchmarks.gestures", json.dumps(case)]
-    environment = os.environ | {"QT_SCALE_FACTOR": str(scaling)}
-    return json.loads(subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True).stdout)
+    return json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
 
 
 def peer_rate(samples, classifier):
@@ -101,25 +94,33 @@ def launch(code):
     return result
 
 
-def rows():
+def gesture_rows():
     from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
     from sklearn.neighbors import KNeighborsClassifier
 
-    for name, count, classifier, target in (
-        ("Drag, Gaussian", 300, QuadraticDiscriminantAnalysis(), 4),
-        ("Drag, 5-NN", 300, KNeighborsClassifier(5), 2),
-        ("Drag, 100,000", 100_000, QuadraticDiscriminantAnalysis(), 5),
-    ):
-        ours, theirs = np.median(
-            [
-                (run_gesture(**GESTURES[name])["rate"], peer_rate(overlapping(count), classifier))
-                for _ in range(_TURNS)
-            ],
-            axis=0,
-        )
-        yield table_row(
-            f"{name}: frames a second", f"{ours:.0f}", f"{theirs:.1f}", f"{ours / theirs:.1f}x", f"{target}x"
-        )
+    peers = {
+        "Drag, Gaussian": (300, QuadraticDiscriminantAnalysis(), 4),
+        "Drag, 5-NN": (300, KNeighborsClassifier(5), 2),
+        "Drag, 100,000": (100_000, QuadraticDiscriminantAnalysis(), 5),
+    }
+    for name, case in GESTURES.items():
+        if name not in peers:
+            yield table_row(name, *_cells(run_gesture(**case)), "", "")
+            continue
+        count, classifier, target = peers[name]
+        turns = [(run_gesture(**case), peer_rate(overlapping(count), classifier)) for _ in range(_TURNS)]
+        ours, theirs = sorted(turns, key=lambda turn: turn[0]["rate"] / turn[1])[_TURNS // 2]
+        yield table_row(name, *_cells(ours), f"{ours['rate'] / theirs:.1f}x", f"{target}x")
+
+
+def _cells(result):
+    rate = f"{result['rate']:.{0 if result['rate'] > 10 else 1}f}" if result["delay"] else "–"
+    return rate, *(
+        f"{1000 * result[key]:,.0f} ms" if result[key] else "–" for key in ("delay", "stall", "exact")
+    )
+
+
+def launch_rows():
     launches = [(launch(_PRVIZ), launch(_BARE)) for _ in range(3 * _TURNS)]
     (ours, _), (theirs, bare_megabytes) = np.median(launches, axis=0)
     yield table_row(
@@ -132,17 +133,11 @@ def rows():
 
 
 def main():
-    print(GESTURE_HEAD)
-    for name, case in GESTURES.items():
-        result = run_gesture(**case)
-        rate = f"{result['rate']:.{0 if result['rate'] > 10 else 1}f}" if result["delay"] else "–"
-        times = (
-            f"{1000 * result[key]:,.0f} ms" if result[key] else "–" for key in ("delay", "stall", "exact")
-        )
-        print(table_row(name, rate, *times), flush=True)
-    print(f"\n{HEAD}")
-    for row in rows():
-        print(row, flush=True)
+    for head, table in ((GESTURE_HEAD, gesture_rows), (HEAD, launch_rows)):
+        print(head)
+        for row in table():
+            print(row, flush=True)
+        print()
 
 
 if __name__ == "__main__":

@@ -189,3 +189,9 @@ def test_no_two_commands_share_a_key_and_the_sheet_lists_them(user):
     user.expect(lambda sheet: (listed.extend(view.toPlainText() for view in sheet.views), sheet.reject()))
     user.press("F1")
     assert "Hide the Answer" in " ".join(listed)
+
+
+def test_with_every_class_deleted_no_priors_are_offered(drawn):
+    while drawn.document.classes:
+        drawn.click("Delete this class and its samples")
+    assert not drawn.window.side.priors.modes.isVisible()

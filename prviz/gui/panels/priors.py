@@ -73,7 +73,7 @@ class PriorsPanel(Panel):
             reason = "The true priors apply. Set them under Data › Densities."
         elif not method.kind.takes_rule:
             reason = f"{method.kind.title} uses no priors."
-        self._controls.setHidden(bool(reason))
+        self._controls.setHidden(bool(reason) or not document.classes)
         show_text(self._reason, reason)
         self.modes.show_value(method.priors if isinstance(method.priors, str) else "custom")
         self.list.set_count(len(document.classes))
