@@ -13,6 +13,7 @@ from PySide6.QtSvg import QSvgGenerator
 from prviz.cli.main import main
 from prviz.core.basics.progress import checkpoint
 from prviz.gui.state.worker import Worker
+from prviz.plot.figure_widget import FigureWidget
 from tests.drawing import Drawing, Look
 from tests.user import pixels_of
 
@@ -64,8 +65,13 @@ def screen_of(view):
 
 def drawing_on_screen(view):
     """The canvas or a chart, painted once more where its text can be read. Slow layers are left out."""
-    seen, view._surround = screen_of(view), None
-    fresh = screen_of(view)
+    twin = FigureWidget(view._steady)
+    twin.resize(view.size())
+    twin.show_figure(view.figure, view.figure_style)
+    twin.show_backdrops(view.backdrops)
+    twin.show_overlay(view.overlay)
+    seen, fresh = screen_of(view.viewport()), screen_of(twin)
+    twin.deleteLater()
     buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     generator.setOutputDevice(buffer)
     generator.setResolution(view.logicalDpiX())

@@ -48,6 +48,7 @@ class FigureWidget(pg.GraphicsView):  # type: ignore[misc]
         super().__init__(background=None)
         self._plots = _Painted(self._paint_plots)
         self._surround: QPixmap | None = None
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # pyqtgraph's would keep outdated axes
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.viewport().setAutoFillBackground(False)
         self.addItem(self._plots)
