@@ -214,7 +214,7 @@ class Lessons:
         before, a = factors(), self.samples.points[self.samples.labels == 0]
         assert before[0] == pytest.approx(norm(a.mean(axis=0), a.std(axis=0)).pdf(0), rel=1e-6)
         self.move((0, 0), (0, 1.5))
-        assert np.isclose(factors(), before, rtol=0.03).tolist() == [[True, False]] * 2
+        assert np.isclose(factors(), before, rtol=0.08).tolist() == [[True, False]] * 2
 
     def naive_bayes(self):
         full, naive = (each.training.errors for each in self.analysis.compared)

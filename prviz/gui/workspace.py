@@ -150,6 +150,7 @@ class Workspace(QWidget):
         ) == self._staged:
             return
         self._staged = staged
+        self.notes.conceal(self.presenting and self.session.hides_answer)
         self.pane.present(self.presenting, is_wide)
         self._page.setVisible(has_page and not self.session.hides_answer)
         self._blank.setVisible(self._page.isHidden())
@@ -159,7 +160,7 @@ class Workspace(QWidget):
         self._beside.setMaximumWidth(_ANY_WIDTH)
         if self.presenting and not is_wide:
             self._beside.setFixedWidth(
-                QFontMetrics(QApplication.font()).horizontalAdvance("0") * (44 if has_page else 32)
+                QFontMetrics(QApplication.font()).horizontalAdvance("0") * (44 if has_page else 37)
             )
 
     def _ring_the_folds(self) -> None:

@@ -51,3 +51,6 @@ def knn_bound_report(truth: Truth) -> list[Block]:
             ("For odd k, as N grows without limit. Here ", Math(f"P_NN = {value(limit, 4).source}"), ".")
         ),
     ]
+
+
+THEORY_OF_EXPERIMENTS = {"by-size": nn_bounds_report, "by-k": knn_bound_report}

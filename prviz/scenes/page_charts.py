@@ -1,6 +1,8 @@
-"""The chart of a page, made without a window, for a handout."""
+"""The chart and the numbers of a page, made without a window, for a handout."""
 
 from collections.abc import Sequence
+
+import numpy as np
 
 from prviz.core.clustering.hierarchy import Hierarchy
 from prviz.core.experiments.curves import Curves
@@ -13,10 +15,16 @@ from prviz.document.roc_curves import Curve, roc_curves
 from prviz.figures.charts.clustering import dendrogram_figure, progress_figure
 from prviz.figures.charts.errors import experiment_figure
 from prviz.figures.charts.roc import roc_figure
+from prviz.figures.charts.section import SECTION_LINE
 from prviz.figures.charts.sweep import sweep_figure
 from prviz.figures.figure import Figure
-from prviz.figures.marks import DASHED, GREY, Stroke
+from prviz.figures.marks import DASHED, GREY, Lines, Stroke
 from prviz.presenters.table import presenter_of
+from prviz.reports.blocks import Block, with_section_first
+from prviz.reports.clusters import cluster_report
+from prviz.reports.neighbour_bounds import THEORY_OF_EXPERIMENTS
+from prviz.reports.rounding import rounded_block
+from prviz.scenes.canvas import TabMarks
 from prviz.scenes.legend import OVERLAY_STROKES
 
 
@@ -39,6 +47,27 @@ def page_chart(analysis: Analysis, page: str | None, part: str | None) -> Figure
         curves_of = outcome.errors if isinstance(outcome, FeatureCurves) else outcome
         return experiment_figure(curves_of) if isinstance(curves_of, Curves) else None
     return None
+
+
+def page_blocks(analysis: Analysis, page: str | None, part: str | None) -> Sequence[Block]:
+    """The part of a page's report that a lesson presents."""
+    document, blocks = analysis.document, list[Block]()
+    if page == "experiments" and part in THEORY_OF_EXPERIMENTS and analysis.truth:
+        return THEORY_OF_EXPERIMENTS[part](analysis.truth)
+    if page == "model":
+        blocks = presenter_of(analysis.model, analysis.space.plane).summary()
+    elif page == "explain" and document.probe and len(analysis.model.rule.live):
+        blocks = presenter_of(analysis.model).explain(analysis.space.points(np.array([document.probe]))[0])
+    elif page == "clusters" and analysis.clusters:
+        blocks = cluster_report(analysis.clusters, document.samples)
+    section = with_section_first(blocks, part, alone=True)
+    return [] if section is blocks else [rounded_block(block) for block in section]
+
+
+def page_marks(analysis: Analysis, page: str | None) -> TabMarks:
+    if page == "section" and (ends := analysis.document.section.ends):
+        return TabMarks([Lines([np.array(ends)], SECTION_LINE)])
+    return TabMarks()
 
 
 def roc_strokes(curves: Sequence[Curve], colour: str) -> list[Stroke]:

@@ -11,6 +11,8 @@ from prviz.core.data.generators import generate
 from prviz.document.document import document_of
 from prviz.files.examples import find_example, list_examples
 from prviz.files.project import Project, open_project, save_project
+from prviz.gui.widgets.number_table import NumberTable
+from tests.user import pixels_of
 
 
 def open_lesson(user, name):
@@ -70,6 +72,41 @@ def test_a_folder_is_a_chapter_and_a_handout(user):
     user.press("Ctrl+S")
     assert len(open_project(folder / "10 rings.prviz").document.samples) == 41
     assert not user.find("Next").isEnabled()
+
+
+def test_a_note_written_in_your_own_lesson_is_worth_a_prompt(user):
+    for name in "ab":
+        save_project(user.folder / f"{name}.prviz", Project(user.document))
+    user.window.open([user.folder])
+    user.menu("Lessons", "Write This")
+    user.type("Means")
+    user.expect(user.presses("Save"))
+    user.click("Next")
+    assert (user.session.name, open_project(user.folder / "a.prviz").document.notes) == ("b", "Means")
+
+
+def test_a_handout_prints_the_numbers_that_a_lesson_is_about(user):
+    open_lesson(user, "bayes-rule")
+    user.expect(user.picks(user.folder / "handout"))
+    user.menu("Lessons", "Export the Chapter")
+    with pypdfium2.PdfDocument(user.folder / "handout.pdf") as pages:
+        text = " ".join(" ".join(page.get_textpage().get_text_range() for page in pages).split())
+    for words in ("Prior times likelihood", "A against B: line", "−4.179"):
+        assert words in text
+
+
+def test_the_answer_key_works_after_typing_a_number_and_hides_the_note(presenter):
+    def note_is_legible():
+        return pixels_of(presenter.window.notes.grab().toImage())[..., :3].min() < 100
+
+    open_lesson(presenter, "ellipse")
+    presenter.press("B")
+    assert not note_is_legible()
+    presenter.cell(
+        next(each for each in presenter.window.findChildren(NumberTable) if each.isVisible()), 5, 1, "0.1\n"
+    )
+    presenter.press("B")
+    assert (presenter.session.hides_answer, note_is_legible()) == (False, True)
 
 
 def test_a_broken_lesson_gets_a_message_and_the_next_still_opens(user):

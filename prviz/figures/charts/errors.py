@@ -5,7 +5,7 @@ from itertools import cycle
 
 import numpy as np
 
-from prviz.core.basics.wording import counted, percent
+from prviz.core.basics.wording import percent
 from prviz.core.experiments.curves import Curves
 from prviz.core.experiments.features import FeatureCurves
 from prviz.document.styles import COLOURS
@@ -36,7 +36,7 @@ def experiment_figure(curves: Curves) -> Figure:
     shown = np.concatenate([means, *(each.y[each.y <= 2.2 * means.max()] for each in theory)])
     low, high = padded_range(shown, 0.13)
     names = [_name_on(each, each.y.max() <= means.min() or each.stroke.dashes == DASHED) for each in theory]
-    title = f"Mean ± standard deviation of {counted(curves.repeats, 'repeat')}"
+    title = "One repeat" if curves.repeats == 1 else f"Mean ± standard deviation of {curves.repeats} repeats"
     series = [*measured, *theory]
     plot = curve_plot(
         series, curves.x_label, curves.y_label, "log", (max(low, -high / 50), high), names, title

@@ -27,6 +27,7 @@ from prviz.figures.marks import (
 )
 from prviz.figures.thresholds import ERROR_OPACITY, EXTRA, OPTIMUM, THRESHOLD, between, uprights
 
+SECTION_LINE = Stroke(INK, 1.4, (6, 2))
 _MOST_QUICK_CURVES = 8
 
 
@@ -102,7 +103,7 @@ def section_line_marks(ends: Floats, start: Floats, cut: CrossSection) -> list[M
     """The line on the canvas, with its thresholds."""
     thresholds = ends[0] + cut.placed[:, None] * (ends[1] - ends[0])
     return [
-        Lines([ends], Stroke(INK, 1.4, (6, 2))),
+        Lines([ends], SECTION_LINE),
         Scatter(thresholds, [Marker(INK, "diamond", 7)]),
         Label("start", start[None], anchor=(-0.2, -0.3)),
     ]

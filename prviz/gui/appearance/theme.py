@@ -74,6 +74,7 @@ QLabel#title { font-weight: bold }
 QLabel#note { padding: 3px 8px }
 QTextEdit#notes, QFrame#lesson {
     background: palette(alternate-base); border: none; border-bottom: 1px solid palette(mid) }
+QTextEdit#notes[concealed="true"] { color: transparent }
 QFrame#rule { background: palette(mid) }
 QSplitter::handle:hover { background: palette(mid) }
 QStatusBar { border-top: 1px solid palette(mid) }

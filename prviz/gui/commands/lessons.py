@@ -22,7 +22,7 @@ from prviz.gui.workspace import Workspace
 from prviz.plot.handout import Entry, handout_as_pdf
 from prviz.scenes.exported import exported_canvas, exported_chart
 from prviz.scenes.framing import home_view
-from prviz.scenes.page_charts import page_chart
+from prviz.scenes.page_charts import page_blocks, page_chart, page_marks
 
 
 class LessonCommands(QObject):
@@ -69,6 +69,8 @@ class LessonCommands(QObject):
                 self._open(course, 0, is_own=True)
 
     def go(self, step: int) -> None:
+        if not self._files.may_discard():
+            return
         self._position += step  # even if it cannot be opened, so that the next one can
         self.changed.emit()
         self._open(self._course, self._position, self._is_own)
@@ -116,10 +118,11 @@ def _entry(lesson: Example, project: Project) -> Entry:
     analysis = analyse(project.document)
     evaluate_for_rings(analysis)
     settings = FigureSettings("paper", query_point=project.tab == "explain")
-    figures = [] if project.staging.shows == "page" else [exported_canvas(analysis, settings, project.view)]
-    if project.staging.shows != "canvas" and (
-        chart := page_chart(analysis, project.tab, project.staging.part)
-    ):
-        figures.append(exported_chart(chart, settings))
+    page, shows, part = project.tab, project.staging.shows, project.staging.part
+    figures = [exported_canvas(analysis, settings, project.view, page_marks(analysis, page))]
+    if shows != "canvas" and (chart := page_chart(analysis, page, part)):
+        figures = [*(figures if shows == "both" else []), exported_chart(chart, settings)]
     title, _, text = project.document.notes.partition("\n")
-    return Entry(title or lesson.name, text, figures or [exported_canvas(analysis, settings, project.view)])
+    return Entry(
+        title or lesson.name, text, figures, page_blocks(analysis, page, part) if shows != "canvas" else []
+    )

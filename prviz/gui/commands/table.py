@@ -339,6 +339,7 @@ def command_table(
     ]
     examples_menu: Entries = [
         Command("examples", "&Gallery…", lessons.browse, ["Ctrl+G"], "examples"),
+        Command("write", "&Write This Project's Note", workspace.notes.start_writing),
         Command("folder", "Open a &Folder as a Chapter…", lessons.open_folder),
         Command(
             "handout", "Export the Chapter as a &Handout…", lessons.export_handout, blocked=lessons.why_not

@@ -31,7 +31,7 @@ class Notes(QTextEdit):
         self.setPlaceholderText("Notes are saved with the project. The first line is their title.")
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setAcceptDrops(False)
-        self.document().setDocumentMargin(6)
+        self.document().setDocumentMargin(7)
         _BoldTitle(self.document())
         self.pause = QTimer(self, singleShot=True, interval=700)
         self.pause.timeout.connect(session.changed)
@@ -46,8 +46,17 @@ class Notes(QTextEdit):
         if not self.isHidden():
             self.setFocus()
 
+    def start_writing(self) -> None:
+        self.show()
+        self.setFocus()
+
+    def conceal(self, concealed: bool) -> None:
+        """A lesson's note gives the answer away. It keeps its room, so that the figure holds still."""
+        self.setProperty("concealed", concealed)
+        self.style().polish(self)
+
     def sizeHint(self) -> QSize:
-        most = _MOST_LINES * self.fontMetrics().lineSpacing() + 14
+        most = _MOST_LINES * self.fontMetrics().lineSpacing() + 16
         return QSize(200, min(int(self.document().size().height()) + 2, most))
 
     def minimumSizeHint(self) -> QSize:

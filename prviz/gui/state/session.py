@@ -70,7 +70,11 @@ class Session(QObject):
 
     @property
     def modified(self) -> bool:
-        return self.history.committed != self._saved and not self.is_lesson
+        saved, committed = self._saved, self.history.committed
+        if self.is_lesson:
+            # The note and the layout of one's own lesson are work, and no trial.
+            return self.path is not None and (saved is None or committed.notes != saved.notes)
+        return committed != saved
 
     @property
     def current_class(self) -> int:

@@ -30,13 +30,12 @@ from prviz.gui.widgets.enlarger import Enlarger
 from prviz.gui.widgets.fields import Menu, NumberField
 from prviz.gui.widgets.formula_view import FormulaView
 from prviz.reports.blocks import Block, Sentence
-from prviz.reports.neighbour_bounds import knn_bound_report, nn_bounds_report
+from prviz.reports.neighbour_bounds import THEORY_OF_EXPERIMENTS
 from prviz.scenes.canvas import TabMarks
 
 _REPEATS = Number("repeats", "Repeats", "How many times to draw and fit", 10, 1, MAX_REPEATS)
 _SEED = Number("seed", "Seed", "The same seed gives the same result", 0, 0, 2**31 - 1)
 _TRUNK = "With fewer than 3 features here, it uses two unit Gaussians with means ±1/√i in feature i."
-_THEORY = {"by-size": nn_bounds_report, "by-k": knn_bound_report}
 _PLAIN_RULE = "No loss or reject applies here."
 
 
@@ -130,7 +129,7 @@ class ExperimentsTab(Tab):
         self.worker.stream(partial(run_experiment, name, document, **self._settings), arrived, self.refuse)
 
     def _show_theory(self, name: str, document: Document) -> None:
-        report = _THEORY.get(name) if document.truth else None
+        report = THEORY_OF_EXPERIMENTS.get(name) if document.truth else None
         self.theory.setVisible(report is not None)
         if report and self.isVisible() and self._theory_of != (name, inputs_of(name, document)):
             self._theory_of = name, inputs_of(name, document)

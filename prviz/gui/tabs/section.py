@@ -112,6 +112,11 @@ class SectionTab(Tab):
     def show_analysis(self, analysis: Analysis) -> None:
         self.compute(partial(_compute, analysis), self._show)
 
+    def present(self, presenting: bool, is_wide: bool) -> None:
+        super().present(presenting, is_wide)
+        if self.result:
+            self._show(self.result)
+
     def refuse(self, message: str) -> None:
         self.result = None
         super().refuse(message)
@@ -119,7 +124,9 @@ class SectionTab(Tab):
     def _show(self, result: _Result) -> None:
         self.result = result
         self.chart.show_figure(result.figure, draft=int(self.session.in_gesture))
-        self.report.show_blocks(result.blocks)
+        self.report.show_blocks(
+            result.blocks[:1] if self.only_report else result.blocks
+        )  # the rest is of the chart
         self._show_line()
 
     def _show_line(self) -> None:

@@ -54,6 +54,9 @@ class Tab(Panel):
         self._chart: Chart | None = None
         self._backstage: list[QWidget] = []
         self.parts: QSplitter | None = None
+        self._chart_part: QWidget | None = None
+        self.only_report = False
+        """A part of the report is being presented, without the chart."""
         self._followed: Samples | None = None
         self._next_draft = QTimer(self, singleShot=True, interval=_DRAFT_MS)
         self._next_draft.timeout.connect(self.update_analysis)
@@ -78,7 +81,10 @@ class Tab(Panel):
         for widget in self._backstage:
             widget.setHidden(presenting)
         if self._report and self._chart:
-            self._chart.leave_out(presenting and self.part is not None)
+            self.only_report = presenting and self.part is not None
+            self._chart.leave_out(self.only_report)
+        if self._chart_part:
+            self._chart_part.setHidden(self.only_report)
         if self.parts:
             self.parts.setOrientation(Qt.Orientation.Horizontal if is_wide else Qt.Orientation.Vertical)
 
@@ -101,6 +107,8 @@ class Tab(Panel):
             cut = min(items.index(report), items.index(chart)) + 1
             self.parts = _divided(items[:cut], items[cut:], chart)
             body = [self.parts]
+            if (part := self.parts.widget(int(chart in items[cut:]))) is not chart:
+                self._chart_part = part
         layout = column(*body, self.work, into=self, margin=8)
         if tools:
             layout.addWidget(self.backstage(row(*tools, STRETCH)))

@@ -3,8 +3,8 @@
 import html
 from collections.abc import Callable
 
-from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtCore import QEvent, QRect, Qt
+from PySide6.QtGui import QAction, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from prviz.gui.appearance.icons import set_icon
+from prviz.gui.appearance.theme import theme
 
 SPACING = 6
 DIVIDER = 5
@@ -127,3 +128,10 @@ def _fill(layout: QBoxLayout, items: tuple[Item, ...]) -> None:
             layout.addLayout(item)
         else:
             layout.addWidget(label(item) if isinstance(item, str) else item)
+
+
+def is_answer_key(event: QEvent) -> bool:
+    """In a lecture, B must show the answer even while a field for numbers has the keyboard."""
+    if not isinstance(event, QKeyEvent) or event.type() != QEvent.Type.ShortcutOverride:
+        return False
+    return event.key() == Qt.Key.Key_B and theme().presenting

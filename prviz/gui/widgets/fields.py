@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLineEdit, QSizePoli
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import number
 from prviz.files.tables import parse_number
-from prviz.gui.widgets.basics import button, describe, row, show_text
+from prviz.gui.widgets.basics import button, describe, is_answer_key, row, show_text
 
 
 class TextField(QLineEdit):
@@ -95,6 +95,9 @@ class NumberField(TextField):
         self._number: float | None = None
         self.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+
+    def event(self, event: QEvent) -> bool:
+        return not is_answer_key(event) and super().event(event)
 
     def sizeHint(self) -> QSize:
         width = self.fontMetrics().horizontalAdvance("0" * (self._digits + 2)) + 10

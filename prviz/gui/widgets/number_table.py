@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import number
 from prviz.files.tables import parse_number
-from prviz.gui.widgets.basics import show_text
+from prviz.gui.widgets.basics import is_answer_key, show_text
 
 
 def starts_typing(event: QEvent) -> bool:
@@ -92,6 +92,8 @@ class NumberTable(QTableWidget):
         self.updateGeometry()
 
     def event(self, event: QEvent) -> bool:
+        if is_answer_key(event):
+            return False
         if starts_typing(event):
             event.accept()
             return True

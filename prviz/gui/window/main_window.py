@@ -47,7 +47,7 @@ class MainWindow(QMainWindow):
             self, workspace, self.files, self.lessons, self.presentation.toggle, self.open_another
         )
         self.lesson_bar = LessonBar(self.lessons, self.commands.by_name)
-        self.presentation.add_buttons(self.commands.by_name["answer"])
+        self.presentation.add_buttons(self.commands.by_name["answer"], self.commands.by_name["present"])
         workspace.lesson_row.addWidget(self.lesson_bar)
         workspace.top_row.addWidget(self.presentation)
         self.toolbar = ToolBar(self.commands.by_name)

@@ -29,14 +29,18 @@ class Presentation(QWidget):
         self._state_before = window.windowState()
         self.hide()
 
-    def add_buttons(self, hide_answer: QAction) -> None:
+    def add_buttons(self, hide_answer: QAction, present: QAction) -> None:
         self.menu = QMenu(self)
         self.menu.aboutToShow.connect(self._fill_menu)
-        choose = button("Show", "Choose the controls, and what stands beside them", lambda: None)
+        choose = button("Layout ", "Choose the controls, and what stands beside them", lambda: None)
         choose.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         choose.setMenu(self.menu)
         self.setLayout(
-            row(action_button(hide_answer), choose, button("Leave", "Back to the window (Esc)", self.toggle))
+            row(
+                action_button(hide_answer),
+                choose,
+                button("Leave", "Back to the window (Esc)", present.trigger),
+            )
         )
 
     def toggle(self) -> None:
