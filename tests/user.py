@@ -95,7 +95,8 @@ class User:
 
     def leave(self):
         self.watch.stop()
-        self.clipboard.clear()  # the offscreen platform crashes at exit if it still holds a report
+        if QApplication.platformName() == "offscreen":
+            self.clipboard.clear()  # it crashes at exit if it still holds a report
         for window in self.windows:
             window.files.may_discard = lambda: True
             window.close()

@@ -124,9 +124,8 @@ class SectionTab(Tab):
     def _show(self, result: _Result) -> None:
         self.result = result
         self.chart.show_figure(result.figure, draft=int(self.session.in_gesture))
-        self.report.show_blocks(
-            result.blocks[:1] if self.only_report else result.blocks
-        )  # the rest is of the chart
+        # All but the first sentence speak of the chart.
+        self.report.show_blocks(result.blocks[:1] if self.only_report else result.blocks)
         self._show_line()
 
     def _show_line(self) -> None:
