@@ -25,7 +25,7 @@ from prviz.gui.widgets.basics import DIVIDER, column, group, row, rule
 from prviz.gui.widgets.fields import Caption
 from prviz.scenes.framing import home_view
 
-_NARROWEST_CANVAS = 380
+PANE_WIDTH, _NARROWEST_CANVAS = 400, 380
 _ANY_WIDTH = 2**24 - 1
 # A project that opened with the eraser in hand would lose samples to the first click.
 _SAVED_TOOLS = ("move", "add")
@@ -131,7 +131,9 @@ class Workspace(QWidget):
         """In a narrow window, the side panel gives way to an open tab, so that the canvas need not."""
         if self.presenting:
             return
-        left = self.width() - self.side.sizeHint().width() - self.pane.minimumSizeHint().width()
+        left = (
+            self.width() - self.side.sizeHint().width() - max(self.pane.minimumSizeHint().width(), PANE_WIDTH)
+        )
         if self.pane.opened and self.side.isVisible() and left < _NARROWEST_CANVAS:
             self._gave_way = True
             self.side.hide()

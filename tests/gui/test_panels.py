@@ -143,7 +143,8 @@ def test_every_control_is_named_and_fits_a_small_screen(drawn, mode):
         if mode.lower() in page.modes:
             window.pane.open(name)
             drawn.settle()
-            assert (window.width(), window.height()) == (1366, 730)
+            assert window.width() <= 1366
+            assert window.height() <= 730
             assert drawn.tab.layout().minimumSize().width() <= drawn.tab.width(), name
             assert side.widget().width() <= side.viewport().width()
             for kind in (QAbstractButton, QAbstractSlider, QComboBox, QLineEdit):

@@ -51,11 +51,12 @@ class Headline(QWidget):
         words = _Words("" if self._session.problem else "…", []) if errors is None else _words(errors)
         if self._session.hides_answer:
             words = _Words("?", ["The answer is hidden. Press B to show it."])
-        self.error.setText(words.large or " ")  # with no text it is lower, and the canvas would jump
+        # With no text a line has another height, and the canvas would jump.
+        self.error.setText(words.large or " ")
         has_choice = document.mode == "classify" and document.samples.counts.any()
         self.error.setMenu(self.menu if has_choice else None)  # type: ignore[arg-type]
         text = "   ·   ".join(words.small)
-        self.details.setText(text)
+        self.details.setText(text or " ")
         describe(self.details, "Details of the error", text)
 
     def _tick(self) -> None:

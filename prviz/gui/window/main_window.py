@@ -21,7 +21,7 @@ from prviz.gui.window.lesson_bar import LessonBar
 from prviz.gui.window.presentation import Presentation
 from prviz.gui.window.status import StatusBar
 from prviz.gui.window.toolbar import ToolBar
-from prviz.gui.workspace import Workspace
+from prviz.gui.workspace import PANE_WIDTH, Workspace
 
 _SIZE = QSize(1340, 820)
 _open_windows: list["MainWindow"] = []
@@ -133,7 +133,7 @@ class MainWindow(QMainWindow):
         if not (isinstance(geometry, QByteArray) and self.restoreGeometry(geometry)):
             self.resize(_SIZE.boundedTo(self.screen().availableSize() - QSize(8, 36)))
         if not (isinstance(splitter, QByteArray) and self._workspace.splitter.restoreState(splitter)):
-            self._workspace.splitter.setSizes([640, 400])
+            self._workspace.splitter.setSizes([640, PANE_WIDTH])
 
     def _show_state(self) -> None:
         document = self.session.document
