@@ -188,11 +188,14 @@ class User:
             self.click(more[0].header)
             return self.find(name, kind)
         assert found, f"nothing in sight is called {name}"
-        ancestor = found[0]
+        self.scroll_to(found[0])
+        return found[0]
+
+    def scroll_to(self, widget):
+        ancestor = widget
         while ancestor := ancestor.parentWidget():
             if isinstance(ancestor, QScrollArea):
-                ancestor.ensureWidgetVisible(found[0])
-        return found[0]
+                ancestor.ensureWidgetVisible(widget)
 
     def mouse(self, event, widget, position, button=LEFT, modifiers=PLAIN):
         """Through the window, so that a covered or clipped control is missed as it would be by hand."""
@@ -251,6 +254,8 @@ class User:
         view = self.find(table) if isinstance(table, str) else table
         index = view.model().index(row, column)
         view.scrollTo(index)
+        self.settle()  # a panel that has just unfolded may still be growing
+        self.scroll_to(view)
         self.mouse("Click", view.viewport(), view.visualRect(index).center())
         self.type(text)
 
