@@ -22,7 +22,6 @@ from prviz.figures.formats import ANIMATION_FORMATS, check_format
 from prviz.figures.marks import PAPER
 from prviz.files.atomic import write_atomically
 from prviz.plot.composition import Composition, compose, compose_frames
-from prviz.plot.gif import as_gif
 from prviz.plot.sheet import Sheet
 from prviz.plot.style import svg_families
 
@@ -82,6 +81,8 @@ def write_animation(frames: Sequence[Figure], settings: FigureSettings, path: Pa
     else:
         # A GIF has no partly clear pixels, so smoothed edges need paper behind them.
         opaque = settings.but(transparent=False)
+        from prviz.plot.gif import as_gif  # Pillow would slow every launch
+
         with part_of_task(0, 2):
             pages = list(compose_frames(frames, opaque, partial(_gif_density, len(frames))))
         with part_of_task(1, 2):

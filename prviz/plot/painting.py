@@ -113,7 +113,7 @@ class MarkPainter:
             [self._viewport.to_pixels(path) for path in mark.paths if len(path) > 1],
         )
         parts = [part for path in pixels for part in clipped(path, self._box.width(), self._box.height())]
-        if parts and self._draft and not mark.stroke.dashes:
+        if parts and self._draft:
             if (hairline := hairline_for(pen, self._density)) is None:
                 draw_segments(self._painter, parts, pen)
                 return

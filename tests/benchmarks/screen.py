@@ -115,22 +115,18 @@ def show_prviz(tab=None, **case):
 
 
 def main():
-    print(
-        table_head(
-            "Drag at 200%", "Pictures a second", "Share", "With Errors open", "With Model open", "Target"
-        )
-    )
+    print(table_head("Drag at 200%", "Pictures a second", "Errors open", "Model open", "Share", "Target"))
+    cases = [
+        None,
+        *(case | {"tab": tab} for case, _ in CASES.values() for tab in (None, "evaluate", "model")),
+    ]
     with screen() as (environment, pixels):
-
-        def rate(case):
-            return np.median([pictures_a_second(environment, pixels, case) for _ in range(_TURNS)])
-
-        bare = rate(None)
-        print(table_row("Bare window", f"{bare:.0f}", "100%", "", "", ""), flush=True)
-        for name, (case, target) in CASES.items():
-            rates = [rate(case | {"tab": tab}) for tab in (None, "evaluate", "model")]
-            shares = (f"{each / bare:.0%}" for each in rates)
-            print(table_row(name, f"{rates[0]:.0f}", *shares, f"{target}%"), flush=True)
+        # In turns, so that a slow spell of the machine falls on all of them.
+        turns = [[pictures_a_second(environment, pixels, case) for case in cases] for _ in range(_TURNS)]
+    bare, *rates = np.median(turns, axis=0)
+    print(table_row("Bare window", f"{bare:.0f}", "", "", "", ""))
+    for (name, (_, target)), own in zip(CASES.items(), np.reshape(rates, (-1, 3)), strict=True):
+        print(table_row(name, *(f"{rate:.0f}" for rate in own), f"{own[0] / bare:.0%}", f"{target}%, or 60"))
 
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ GESTURES = {
     "Drag, mixture": {"classifier": "mixture"},
     "Drag, Parzen": {"classifier": "parzen"},
     **{
-        f"Drag, {name}": {"classifier": name}
+        f"Drag, `{name}`": {"classifier": name}
         for name in ("perceptron", "least-squares", "fisher", "logistic", "svm", "tree", "network")
     },
     "Priors": {"gesture": "priors"},

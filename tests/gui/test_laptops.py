@@ -71,7 +71,7 @@ def test_a_screen_of_another_scale_gets_a_picture_of_its_own(drawn, monkeypatch)
 
 
 @pytest.mark.parametrize("density", [1.0, 1.5, 2.0])
-@pytest.mark.parametrize("classifier", ["gaussian", "knn"])
+@pytest.mark.parametrize("classifier", ["gaussian", "knn", "svm"])
 def test_a_draft_looks_like_the_exact_picture(user, monkeypatch, density, classifier):
     canvas = user.canvas
     monkeypatch.setattr(canvas, "devicePixelRatioF", lambda: density)
@@ -82,7 +82,9 @@ def test_a_draft_looks_like_the_exact_picture(user, monkeypatch, density, classi
     change = pixels_of(canvas.grab().toImage()) - exact
     assert change.any()
     assert abs(change.mean()) < 0.25
-    assert (np.abs(change).max(axis=2) > 90).mean() < 0.002
+    assert (np.abs(change).max(axis=2) > 90).mean() < (
+        0.005 if classifier == "svm" else 0.002
+    )  # dashes shift
 
 
 def test_a_quick_drag_ends_where_the_mouse_was_let_go(drawn):

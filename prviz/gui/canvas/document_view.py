@@ -23,7 +23,7 @@ from prviz.scenes.framing import framed, home_view
 from prviz.scenes.unanswered import unanswered_figure
 
 # Drafts coarsen or sharpen to keep their time between these, in seconds.
-_QUICK_DRAFT, _SLOW_DRAFT = 0.010, 0.028
+_QUICK_DRAFT, _SLOW_DRAFT = 0.007, 0.018
 _FINEST_DRAFT, _COARSEST_DRAFT = 2, 10
 # After an exact picture this slow, even a single edit shows a draft first.
 _SLOW_PICTURE = 0.15
