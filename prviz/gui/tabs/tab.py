@@ -24,8 +24,8 @@ from prviz.scenes.canvas import TabMarks
 
 _Result = TypeVar("_Result")
 _QUICK_SECONDS = 0.3
-# While samples are dragged, a tab follows this often and leaves the time between to the canvas.
-_DRAFT_MS = 250
+# While samples are dragged, a tab rests many times as long as it worked, and leaves that to the canvas.
+_REST_FACTOR, _SHORTEST_REST, _LONGEST_REST = 12, 0.25, 2.0
 
 
 def _divided(upper: Sequence[Item], lower: Sequence[Item], chart: Chart) -> QSplitter:
@@ -58,7 +58,7 @@ class Tab(Panel):
         self.only_report = False
         """A part of the report is being presented, without the chart."""
         self._followed: Samples | None = None
-        self._next_draft = QTimer(self, singleShot=True, interval=_DRAFT_MS)
+        self._next_draft = QTimer(self, singleShot=True)
         self._next_draft.timeout.connect(self.update_analysis)
         self.session.analysed.connect(self._analysed)
 
@@ -170,7 +170,8 @@ class Tab(Panel):
         if not self.session.in_gesture or self.session.document.samples is self._followed:
             self.update_analysis()
         elif self.isVisible() and not self._next_draft.isActive():
-            self._next_draft.start()
+            rest = min(max(_REST_FACTOR * self.worker.seconds, _SHORTEST_REST), _LONGEST_REST)
+            self._next_draft.start(round(1000 * rest))
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
