@@ -1,6 +1,7 @@
 """Lines and fills for the frames of a gesture, which look like the exact ones in a fraction of the time."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 import shiboken6
@@ -8,13 +9,17 @@ from PySide6.QtCore import QLineF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from prviz.core.basics.arrays import Floats
+from prviz.figures.marks import Stroke
+from prviz.plot.style import Style
 
 # A hairline with all its ink stands in for a faint line of up to this many pixels' worth.
 _MOST_HAIRLINE_INK = 1.35
 
 
-def hairline_for(pen: QPen, density: float) -> QPen | None:
+@lru_cache(maxsize=256)
+def hairline_for(stroke: Stroke, style: Style, density: float) -> QPen | None:
     """A pen of one device pixel that leaves as much ink, if there is one."""
+    pen = style.pen(stroke)
     colour = pen.color()
     ink = colour.alphaF() * pen.widthF() * density
     colour.setAlphaF(min(ink, 1))

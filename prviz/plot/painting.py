@@ -108,17 +108,13 @@ class MarkPainter:
                     self._callout(mark)
 
     def _lines(self, mark: Lines) -> None:
-        pen, pixels = (
-            self._style.pen(mark.stroke),
-            [self._viewport.to_pixels(path) for path in mark.paths if len(path) > 1],
-        )
+        pixels = [self._viewport.to_pixels(path) for path in mark.paths if len(path) > 1]
         parts = [part for path in pixels for part in clipped(path, self._box.width(), self._box.height())]
-        if parts and self._draft:
-            if (hairline := hairline_for(pen, self._density)) is None:
-                draw_segments(self._painter, parts, pen)
-                return
-            pen = hairline
-        self._painter.setPen(pen)
+        hairline = hairline_for(mark.stroke, self._style, self._density) if self._draft else None
+        if parts and self._draft and hairline is None:
+            draw_segments(self._painter, parts, self._style.pen(mark.stroke))
+            return
+        self._painter.setPen(self._style.pen(mark.stroke) if hairline is None else hairline)
         self._painter.setBrush(Qt.BrushStyle.NoBrush)
         # One call for each line: Qt's rasteriser slows down more than linearly on one long path.
         for part in parts:

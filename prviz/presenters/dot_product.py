@@ -13,15 +13,19 @@ from prviz.reports.model import Rows
 
 
 class DotProductPresenter(MeanPresenter):
-    def means(self, styles: Styles, resolution: Resolution) -> tuple[list[Mark], list[Mark]]:
-        vectors, markers = super().means(styles, resolution)
-        origin = self.drawn(np.zeros_like(self.class_means[:1]))
-        for index in self.model.described:
-            vectors.append(
-                Lines([np.vstack([origin, self.drawn_means[index]])], Stroke(styles[index].colour, 1.6))
-            )
-        markers += [Scatter(origin, [Marker(INK, "circle", 6)]), Label("origin", origin, anchor=(0.5, -0.35))]
-        return vectors, markers
+    @property
+    def _origin(self) -> Floats:
+        return self.drawn(np.zeros_like(self.class_means[:1]))
+
+    def means(self, styles: Styles) -> list[Mark]:
+        dot = Scatter(self._origin, [Marker(INK, "circle", 6)])
+        return [*super().means(styles), dot, Label("origin", self._origin, anchor=(0.5, -0.35))]
+
+    def axes(self, styles: Styles, resolution: Resolution) -> list[Mark]:
+        return [
+            Lines([np.vstack([self._origin, self.drawn_means[index]])], Stroke(styles[index].colour, 1.6))
+            for index in self.model.described
+        ]
 
     def evidence(self, point: Floats) -> Rows:
         rows = super().evidence(point)

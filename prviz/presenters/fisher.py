@@ -49,8 +49,8 @@ class FisherPresenter(LinearPresenter):
     def projects(self) -> bool:
         return self.two_classes and bool(self.scorer.direction.any())
 
-    def means(self, styles: Styles, resolution: Resolution) -> tuple[list[Mark], list[Mark]]:
-        return [], [
+    def means(self, styles: Styles) -> list[Mark]:
+        return [
             mean_mark(self.drawn(self.scorer.means[each]), styles[each].colour)
             for each in self.scorer.present
         ]

@@ -44,12 +44,12 @@ class GaussianPresenter(_EllipsePresenter):
     def covariances(self) -> Floats:
         return self.scorer.gaussians.covariances
 
-    def means(self, styles: Styles, resolution: Resolution) -> tuple[list[Mark], list[Mark]]:
-        axes, markers = super().means(styles, resolution)
+    def axes(self, styles: Styles, resolution: Resolution) -> list[Mark]:
+        axes = []
         for index in self.model.described:
             drawn = self.drawn_density(index)
             axes += axis_lines(drawn.means[0], drawn.covariances[0], styles[index].colour, resolution)
-        return axes, markers
+        return axes
 
     def evidence(self, point: Floats) -> Rows:
         squares = self.scorer.gaussians.squared_distances(point[None])[:, 0]

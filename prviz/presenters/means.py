@@ -39,10 +39,8 @@ class MeanPresenter(Presenter):
     def drawn_means(self) -> Floats:
         return self.drawn(self.class_means)
 
-    def means(self, styles: Styles, resolution: Resolution) -> tuple[list[Mark], list[Mark]]:
-        return [], [
-            mean_mark(self.drawn_means[index], styles[index].colour) for index in self.model.described
-        ]
+    def means(self, styles: Styles) -> list[Mark]:
+        return [mean_mark(self.drawn_means[index], styles[index].colour) for index in self.model.described]
 
     def point_marks(self, styles: Styles, point: Floats, resolution: Resolution) -> list[Mark]:
         return [

@@ -42,13 +42,19 @@ class MixturePresenter(DensityPresenter):
     def density(self, index: int) -> Mixture:
         return self.scorer.mixtures[index]
 
-    def means(self, styles: Styles, resolution: Resolution) -> tuple[list[Mark], list[Mark]]:
-        lines, markers = list[Mark](), list[Mark]()
-        for index in self.model.described:
-            mixture, colour = self.drawn_density(index), styles[index].colour
-            lines.append(component_ellipses(mixture, COMPONENT._replace(colour=colour), resolution.view))
-            markers.append(mean_mark(mixture.means, colour, 0.8 * MEAN_SIZE))
-        return lines, markers
+    def means(self, styles: Styles) -> list[Mark]:
+        return [
+            mean_mark(self.drawn_density(index).means, styles[index].colour, 0.8 * MEAN_SIZE)
+            for index in self.model.described
+        ]
+
+    def axes(self, styles: Styles, resolution: Resolution) -> list[Mark]:
+        return [
+            component_ellipses(
+                self.drawn_density(index), COMPONENT._replace(colour=styles[index].colour), resolution.view
+            )
+            for index in self.model.described
+        ]
 
     def derivation(self, point: Floats, classes: list[int]) -> list[Block]:
         return [*mixture_steps(self.scorer.mixtures, point, classes), *super().derivation(point, classes)]

@@ -53,9 +53,13 @@ class Presenter:
     def contours(self, styles: Styles, resolution: Resolution, labelled: bool) -> list[Mark]:
         return []
 
-    def means(self, styles: Styles, resolution: Resolution) -> tuple[list[Mark], list[Mark]]:
-        """Lines to go under the samples, and markers to go over them."""
-        return [], []
+    def means(self, styles: Styles) -> list[Mark]:
+        """Markers to go over the samples."""
+        return []
+
+    def axes(self, styles: Styles, resolution: Resolution) -> list[Mark]:
+        """The lines that belong to the means, to go under the samples."""
+        return []
 
     def marks(self, styles: Styles, resolution: Resolution) -> SlowMarks:
         """What else shows how the family learns, to go under and over the samples."""

@@ -147,11 +147,10 @@ def _class_marks(
 ) -> tuple[list[Mark], list[Mark]]:
     """The lines that describe the classes, and their means."""
     shown, styles = document.layers, masked(document.styles)
-    axes, means = presenter.means(styles, resolution) if shown & {"means", "axes"} else ([], [])
-    lines = axes if "axes" in shown else []
+    lines = presenter.axes(styles, resolution) if "axes" in shown else []
     if "contours" in shown:
         lines += presenter.contours(styles, resolution, labelled and "percentages" in shown)
-    return visible(lines), visible(means) if "means" in shown else []
+    return visible(lines), visible(presenter.means(styles)) if "means" in shown else []
 
 
 def truth_marks(analysis: Analysis, resolution: Resolution, bayes: Decider) -> list[Mark]:

@@ -35,12 +35,9 @@ class Notices(QObject):
             widget.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
 
     def show_empty(self, empty: bool, clustering: bool, obstacle: str) -> None:
-        if obstacle:
-            self.hint.setText(obstacle)
-        elif clustering:
-            self.hint.setText("Click to add samples. They need no class.")
-        else:
-            self.hint.setText("Click to add samples. Press 2 for the second class.")
+        if empty:
+            advice = "They need no class." if clustering else "Press 2 for the second class."
+            self.hint.setText(obstacle or f"Click to add samples. {advice}")
         self.hint.setVisible(empty)
         self.example.setVisible(empty)
 
@@ -50,16 +47,21 @@ class Notices(QObject):
             text += f" ({len(notes) - _MOST_NOTES} more in the Model tab)"
         if text != self.note.text():
             show_text(self.note, text)
-            self.arrange(self._area)
+            self._place()
 
     def show_message(self, text: str) -> None:
         self.message.setText(text)
         self.banner.setVisible(bool(text))
-        self.arrange(self._area)
+        self._place()
 
     def arrange(self, area: QRect) -> None:
-        self._area = area
-        inner = area.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
+        # Every frame of a drag asks.
+        if area != self._area or not all(box.isHidden() for box in (self.hint, self.note, self.banner)):
+            self._area = area
+            self._place()
+
+    def _place(self) -> None:
+        inner = self._area.adjusted(_MARGIN, _MARGIN, -_MARGIN, -_MARGIN)
         if not inner.isValid():
             return
         self.hint.setGeometry(inner.left(), inner.top() + 20, inner.width(), 48)

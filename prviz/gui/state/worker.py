@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
@@ -13,6 +13,7 @@ from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import Cancelled, Task
 
 _Result = TypeVar("_Result")
+_BRIEF_SECONDS = 0.04
 
 
 @dataclass
@@ -99,7 +100,10 @@ class Worker(QObject):
         was_busy = self.busy
         self._running, self._pending = self._pending, None
         if self._running:
-            self._pool.submit(self._run, self._running)
+            run = self._pool.submit(self._run, self._running)
+            if self._running.let_finish and self.seconds < _BRIEF_SECONDS:
+                # A brief frame comes sooner if this thread leaves it the interpreter.
+                wait([run], _BRIEF_SECONDS)
         if self.busy != was_busy:
             self.busy_changed.emit()
 
