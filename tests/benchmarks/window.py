@@ -46,8 +46,10 @@ say = lambda: print(flush=True)
 paint = pyqtgraph.GraphicsView.paintEvent
 pyqtgraph.GraphicsView.paintEvent = lambda *details: (paint(*details), QTimer.singleShot(0, say))
 """
-_BARE = "pyqtgraph.mkQApp(); w = pyqtgraph.PlotWidget(); w.resize(1340, 820); w.show(); pyqtgraph.exec()"
-_PRVIZ = "from prviz.cli.main import main; main([])"
+_BARE = f"""{_UNTIL_PAINTED}
+pyqtgraph.mkQApp(); w = pyqtgraph.PlotWidget(); w.resize(1340, 820); w.show(); pyqtgraph.exec()"""
+# In the command's own order: once PySide6 is loaded, it reads the source of every module that follows.
+_PRVIZ = f"from prviz.cli.main import main{_UNTIL_PAINTED}main([])"
 
 
 def run_gesture(**case):
@@ -86,7 +88,7 @@ def launch(code):
         environment.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program starts from bytecode
         began = time.perf_counter()
         with subprocess.Popen(
-            [sys.executable, "-c", _UNTIL_PAINTED + code], stdout=subprocess.PIPE, env=environment
+            [sys.executable, "-c", code], stdout=subprocess.PIPE, env=environment
         ) as process:
             process.stdout.readline()
             result = time.perf_counter() - began, peak_megabytes(process.pid)

@@ -124,7 +124,7 @@ def even_steps(low: float, high: float, count: int) -> list[float]:
 
 def whole_steps(high: int) -> list[int]:
     """From 1, every whole number at first and then ever larger steps."""
-    return [int(value) for value in np.unique(np.geomspace(1, high, 120).round())]
+    return sorted({round(value) for value in np.geomspace(1, high, 120).tolist()})
 
 
 def ratio_steps(low: float, high: float, count: int) -> list[float]:
