@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.cluster import KMeans
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
-from sklearn.linear_model import LogisticRegression, Perceptron, RidgeClassifier
+from sklearn.linear_model import Perceptron, RidgeClassifier
 from sklearn.mixture import GaussianMixture
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KernelDensity, KNeighborsClassifier, NearestCentroid
@@ -21,6 +21,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 import prviz
 from prviz.core.plane.grid import Grid
+from tests.oracles import logistic_regression
 
 from .common import SIZE, X_RANGE, Y_RANGE, best_time, milliseconds, overlapping, table_head, table_row
 
@@ -43,7 +44,7 @@ DIRECT_PEERS = [
     ("Perceptron, 1,000 epochs (Perceptron)", "perceptron", partial(Perceptron, tol=None), None),
     ("Least squares (RidgeClassifier)", "least-squares", partial(RidgeClassifier, 0), None),
     ("Fisher (LinearDiscriminantAnalysis)", "fisher", LinearDiscriminantAnalysis, None),
-    ("Logistic (LogisticRegression)", "logistic", partial(LogisticRegression, C=1e12), None),
+    ("Logistic (LogisticRegression)", "logistic", partial(logistic_regression, 0), None),
     ("SVM, Gaussian kernel (SVC)", "svm", SVC, 100),
     ("Tree, depth 3 (DecisionTreeClassifier)", "tree", partial(DecisionTreeClassifier, max_depth=3), None),
     ("Network, 200 epochs (MLPClassifier)", "network", partial(MLPClassifier, 8, "tanh", tol=0), None),

@@ -51,7 +51,8 @@ def _first_table(book: "CalamineWorkbook", sheets: list[str], transpose: bool | 
     narrow = None
     for name in sheets:
         try:
-            source = find_table(_rows(book.get_sheet_by_name(name)), counted="row", transpose=transpose)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+            source = find_table(_rows(sheet), counted="row", transpose=transpose)
         except NoTable:
             continue
         if len(source.numeric_columns) > 1:

@@ -3,13 +3,14 @@
 import numpy as np
 import pytest
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.linear_model import LinearRegression, LogisticRegression
+from sklearn.linear_model import LinearRegression
 from sklearn.preprocessing import PolynomialFeatures
 
 from prviz import PrvizError, Samples, fit
 from prviz.core.evaluation.evaluate import evaluate
 from prviz.core.evaluation.schemes import Scheme
 from prviz.core.plane.grid import Grid
+from tests.oracles import logistic_regression
 
 RANDOM = np.random.default_rng(0)
 PROBES = RANDOM.uniform(-3, 5, (200, 3))
@@ -116,7 +117,7 @@ def test_no_direction_has_a_larger_criterion_than_fishers():
 @pytest.mark.parametrize(("classes", "degree", "penalty"), [(2, 1, 0), (2, 3, 0.01), (3, 1, 0), (3, 2, 2)])
 def test_logistic_regression_finds_scikit_learns_optimum(classes, degree, penalty):
     samples = overlapping(classes)
-    peer = LogisticRegression(C=1 / (penalty or 1e-12), solver="newton-cg", tol=1e-10)
+    peer = logistic_regression(penalty, solver="newton-cg", tol=1e-10)
     inputs = expanded(samples.points, degree)
     model = fit(samples, "logistic", degree=degree, penalty=penalty)
     expected = peer.fit(inputs, samples.labels).predict_proba(inputs)
