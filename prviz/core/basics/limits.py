@@ -9,7 +9,9 @@ MAX_SAMPLES = 1_000_000
 MAX_CLASSES = 64
 # Of k-means. The other methods stop at MAX_CLASSES.
 MAX_CLUSTERS = 256
+# That a classifier or a clustering sees. A wider table is held whole, to be projected or chosen from.
 MAX_FEATURES = 2_000
+MAX_TABLE_FEATURES = 20_000
 # Samples times features, where they are drawn and not read from a file.
 MAX_VALUES = 20_000_000
 MAX_FILE_BYTES = 100_000_000
@@ -33,6 +35,14 @@ def check_whole(value: object, what: str, low: int, high: int | None = None) -> 
         span = f"of {low} or more" if high is None else f"from {low} to {high:,}"
         raise PrvizError(f"The {what} must be a whole number {span}, not {value!r}.")
     return number
+
+
+def check_seen_features(count: int) -> None:
+    if count > MAX_FEATURES:
+        raise PrvizError(
+            f"{count:,} features are past the limit of {MAX_FEATURES:,} for a classifier or a clustering: "
+            "project them onto two axes (PCA or Fisher), or choose fewer."
+        )
 
 
 def check_size(size: object) -> tuple[int, int]:

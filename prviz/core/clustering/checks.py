@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from prviz.core.basics.arrays import Floats, as_floats, as_points, read_only
 from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_COORDINATE, MAX_FEATURES, MAX_SAMPLES, check_whole
+from prviz.core.basics.limits import MAX_COORDINATE, MAX_SAMPLES, check_seen_features, check_whole
 from prviz.core.basics.wording import counted
 from prviz.core.data.resolution import check_widest_range
 from prviz.core.densities.starts import MAX_SEED, distinct_count
@@ -15,8 +15,7 @@ def check_points(points: ArrayLike) -> Floats:
     """A copy, since results keep the points and the caller may go on to change them."""
     array = as_floats(points, "points")
     array = as_points(array, 1 if array.ndim == 1 and len(array) != 2 else None)
-    if array.shape[1] > MAX_FEATURES:
-        raise PrvizError(f"{array.shape[1]:,} features are past the limit of {MAX_FEATURES:,}: use fewer.")
+    check_seen_features(array.shape[1])
     if not len(array):
         raise PrvizError("There are no points to cluster: add some.")
     if len(array) > MAX_SAMPLES:

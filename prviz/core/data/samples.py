@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from prviz.core.basics.arrays import Bools, Floats, Ints, as_floats, as_points, read_only
 from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_CLASSES, MAX_COORDINATE, MAX_FEATURES, MAX_SAMPLES
+from prviz.core.basics.limits import MAX_CLASSES, MAX_COORDINATE, MAX_SAMPLES, MAX_TABLE_FEATURES
 from prviz.core.data.labels import class_name, natural_key
 from prviz.core.data.named_axes import default_features, feature_names
 from prviz.core.data.resolution import check_widest_range
@@ -137,8 +137,10 @@ def _is_one_feature(points: ArrayLike, labels: object) -> bool:
 
 
 def _check_limits(points: Floats, classes: tuple[str, ...]) -> None:
-    if points.shape[1] > MAX_FEATURES:
-        raise PrvizError(f"{points.shape[1]:,} features are past the limit of {MAX_FEATURES:,}: use fewer.")
+    if points.shape[1] > MAX_TABLE_FEATURES:
+        raise PrvizError(
+            f"{points.shape[1]:,} features are past the limit of {MAX_TABLE_FEATURES:,}: use fewer."
+        )
     if len(points) > MAX_SAMPLES:
         raise PrvizError(f"{len(points):,} samples are past the limit of {MAX_SAMPLES:,}: use fewer.")
     if len(classes) > MAX_CLASSES:

@@ -239,5 +239,5 @@ def test_too_many_features_hurt_a_full_covariance_most():
 
 
 def test_too_many_features_are_refused():
-    with pytest.raises(PrvizError, match="limit of 2,000"):
-        Samples.from_labels(np.zeros((2, 2001)), "AB")
+    with pytest.raises(PrvizError, match="limit of 20,000"):
+        Samples.from_labels(np.zeros((2, 20_001)), "AB")
