@@ -65,6 +65,7 @@ class TrueDistributions(Part):
     """decides: the Bayes rule stands in for the fitted classifier. count, seed: of the last draw.
 
     A count for each class draws exactly so many. edited: they were changed after the samples were made.
+    link: the samples were "generated" from the densities, or the densities were "fitted" to the samples.
     """
 
     classes: tuple[TrueClass, ...]
@@ -72,6 +73,7 @@ class TrueDistributions(Part):
     count: int | tuple[int, ...] = 200
     seed: int = 0
     edited: bool = False
+    link: Literal["generated", "fitted"] | None = None
 
     @property
     def total(self) -> int:
