@@ -8,6 +8,7 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.limits import check_seen_features
 from prviz.core.basics.wording import counted, name_list
 from prviz.core.classifiers.catalogue import find_classifier
 from prviz.core.classifiers.estimator import Estimator, own_classifier
@@ -71,6 +72,7 @@ def refit(
     draft: bool = False,
 ) -> Model:
     """Like `fit`, but keeps the previous scorer if only the rule changed. A draft may start from it."""
+    check_seen_features(len(samples.features))
     kind = (find_classifier(classifier) if isinstance(classifier, str) else classifier).under(options)
     own = {name: value for name, value in options.items() if not (kind.takes_rule and name in RULE_OPTIONS)}
     values = kind.check_options(own)
