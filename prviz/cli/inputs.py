@@ -11,7 +11,6 @@ import numpy as np
 
 from prviz.cli.arguments import OPTIONS
 from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_FEATURES
 from prviz.core.classifiers.catalogue import find_classifier
 from prviz.core.decision.rule import check_priors
 from prviz.core.evaluation.schemes import Scheme
@@ -22,7 +21,7 @@ from prviz.document.document import Document, document_of
 from prviz.files.examples import find_example
 from prviz.files.project import Project, is_project, open_project
 from prviz.files.project.columns import with_reading
-from prviz.files.tables import Recipe, read_tables
+from prviz.files.tables import Recipe, projected, read_tables
 
 
 def recipe_of(flags: Namespace) -> Recipe:
@@ -63,26 +62,23 @@ def _read_files(flags: Namespace) -> tuple[Project, int]:
         raise PrvizError("Name either a FILE or an --example.")
     paths = [find_example(flags.example).path] if flags.example else flags.files
     if not any(map(is_project, paths)):
-        # Test samples in a project may have been projected already, and then only such samples match them.
-        keeps_features = not any(map(is_project, getattr(flags, "test", None) or ()))
-        return _read_tables(paths, recipe_of(flags), keeps_features)
+        return _read_tables(paths, recipe_of(flags))
     if len(paths) > 1 or recipe_of(flags) != Recipe():
         raise PrvizError("A project is complete in itself: name it alone, with no options for columns.")
     return open_project(paths[0]), 0
 
 
-def _read_tables(paths: Sequence[Path], recipe: Recipe, keeps_features: bool) -> tuple[Project, int]:
-    reading = read_tables(paths, recipe)
+def _read_tables(paths: Sequence[Path], recipe: Recipe) -> tuple[Project, int]:
+    whole = replace(recipe, project=None, x=None, y=None, features=recipe.features or "all")
+    reading = read_tables(paths, whole if recipe.project else recipe)
     document = with_reading(document_of(reading.samples), reading)
-    if recipe.project and keeps_features and len(reading.layout.features) <= MAX_FEATURES:
-        # Cross-validation needs the features themselves, to learn the projection again in each fold.
-        whole = read_tables(
-            paths, replace(recipe, project=None, x=None, y=None, features=recipe.features or "all")
+    if recipe.project:
+        # The document keeps every feature, so that each split and fold learns the projection for itself.
+        notes = projected(reading.samples, recipe.project).notes  # refuses samples that have no such axes
+        document = document.but(
+            samples=replace(reading.samples, notes=notes),
+            viewpoint=document.viewpoint.but(sees="drawn", projection=recipe.project),
         )
-        document = with_reading(
-            document.but(samples=replace(whole.samples, notes=reading.samples.notes)), whole
-        )
-        document = document.but(viewpoint=document.viewpoint.but(sees="drawn", projection=recipe.project))
     return Project(document), reading.skipped
 
 

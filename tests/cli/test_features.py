@@ -28,10 +28,33 @@ def test_a_projection_of_noise_is_no_better_than_chance(prviz):
     assert result["features"] == ["Fisher discriminant 1", "Fisher discriminant 2"]
 
 
-def test_projected_samples_in_a_project_still_serve_as_a_test_file(prviz, folder):
-    save_project(folder / "flat.prviz", Project(document_of(read_samples("noise.csv", project="pca"))))
-    result = json.loads(prviz("report noise.csv --project pca --test flat.prviz --json").out)
+def test_the_projection_of_a_wide_table_does_not_see_the_test_samples(prviz, folder):
+    noise = np.random.default_rng(0).normal(size=(80, 2001))
+    np.savetxt(folder / "wide.txt", np.c_[noise, np.arange(80) % 2], "%.3g")
+    result = json.loads(prviz("report wide.txt --project fisher --split 75,25 --json").out)
+    assert result["test"]["errors"] >= 5  # of 20, by chance
+
+
+def test_a_projection_is_learned_without_the_test_rows_of_a_split(prviz, folder):
+    header, *rows = (folder / "noise.csv").read_text().splitlines()
+    (folder / "first.csv").write_text("\n".join([header, *rows[:45]]))
+    marked = [f"{row},{int(index < 45)}" for index, row in enumerate(rows)]
+    (folder / "split.csv").write_text("\n".join([f"{header},is_train", *marked]))
+    alone = json.loads(prviz("report first.csv --project pca --json").out)
+    split = json.loads(prviz("report split.csv --project pca --split is_train --json").out)
+    assert split["classes"] == alone["classes"]
+
+
+def test_a_project_as_the_test_file_gets_the_same_projection(prviz, folder):
+    for name, choices in {"whole": {"features": "all"}, "flat": {"project": "pca"}}.items():
+        save_project(folder / f"{name}.prviz", Project(document_of(read_samples("noise.csv", **choices))))
+    result = json.loads(prviz("report noise.csv --project pca --test whole.prviz --json").out)
     assert result["test"] == result["train"]
+    assert "have 2 features" in prviz("report noise.csv --project pca --test flat.prviz").err
+
+
+def test_a_projection_that_cannot_be_learned_is_refused(prviz):
+    assert "at least two classes" in prviz("report noise.csv --project fisher --label none").err
 
 
 def test_a_point_has_every_feature(prviz):

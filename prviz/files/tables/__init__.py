@@ -3,7 +3,7 @@
 `load_files` and `load_text` do the slow parse into a `Source`; `extract` then takes samples from it quickly.
 """
 
-from prviz.files.tables.extraction import Reading, extract, read_tables
+from prviz.files.tables.extraction import Reading, extract, projected, read_tables
 from prviz.files.tables.labelling import add_labels
 from prviz.files.tables.layout import Layout
 from prviz.files.tables.loading import SUFFIXES, load_files, load_test_files, load_text
@@ -27,6 +27,7 @@ __all__ = [
     "load_test_files",
     "load_text",
     "parse_number",
+    "projected",
     "read_tables",
     "rows_as_csv",
     "samples_as_csv",

@@ -1,5 +1,6 @@
 """From a recipe to the columns that it means, with guesses for whatever it leaves open."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -72,7 +73,7 @@ def _listed_features(source: Source, recipe: Recipe) -> list[int]:
     if not features:
         raise PrvizError("No column is a feature: choose at least one.")
     if len(set(features)) < len(features):
-        repeated = source.columns[max(features, key=features.count)]
+        repeated = source.columns[Counter(features).most_common(1)[0][0]]
         raise PrvizError(f"{quoted(repeated)} is among the features twice: name each once.")
     return features
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from prviz.core.basics.arrays import Bools, Floats, Ints
 from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_CLASSES, MAX_COORDINATE, MAX_FEATURES, MIN_RANGE
-from prviz.core.data.projection import Projection, fisher_discriminants, principal_components
+from prviz.core.basics.limits import MAX_CLASSES, MAX_COORDINATE, MAX_TABLE_FEATURES, MIN_RANGE
+from prviz.core.data.projection import learn_projection
 from prviz.core.data.resolution import check_each_range, check_widest_range
 from prviz.core.data.samples import UNLABELLED, Samples, match_classes
 from prviz.files.tables.bookkeeping import counts_rows, declared_purpose
@@ -45,14 +45,26 @@ def read_tables(paths: Sequence[Path], recipe: Recipe) -> Reading:
         transpose=recipe.transpose,
         variables=recipe.variables,
     )
-    return extract(add_labels(source, recipe), recipe)
+    reading = extract(add_labels(source, recipe), recipe)
+    return replace(reading, samples=projected(reading.samples, recipe.project)) if recipe.project else reading
+
+
+def projected(samples: Samples, method: str) -> Samples:
+    """Onto two axes that are learned from all of them."""
+    if method not in ("pca", "fisher"):
+        raise PrvizError(f"{quoted(str(method))} is not a projection: use pca or fisher.")
+    if method == "fisher":
+        check_each_range(samples.points, MIN_RANGE)  # the discriminants standardise every feature
+    note = (
+        f"Projected {len(samples.features):,} features ({listed(samples.features)}) onto two axes: "
+        "the classifier sees only those."
+    )
+    return replace(learn_projection(method, samples).of(samples), notes=(*samples.notes, note))
 
 
 def extract(source: Source, recipe: Recipe) -> Reading:
     """Chooses columns and rows. The rest of the recipe took effect in `load_files` and `add_labels`."""
     with blaming(source.name):
-        if recipe.project not in (None, "pca", "fisher"):
-            raise PrvizError(f"{quoted(str(recipe.project))} is not a projection: use pca or fisher.")
         columns = choose_columns(source, recipe)
         features_named = isinstance(recipe.features, tuple) or (
             recipe.features is None and not recipe.project and None not in (recipe.x, recipe.y)
@@ -65,13 +77,10 @@ def extract(source: Source, recipe: Recipe) -> Reading:
         return replace(reading, plain=reading.plain and _leaves_no_choice(source, columns), doubt=doubt)
 
 
-def read_columns(
-    source: Source, columns: Columns, recipe: Recipe, projection: Projection | None = None
-) -> Reading:
-    """A `projection` is applied as it is, while the recipe's is fitted to the training rows."""
-    if len(columns.features) > MAX_FEATURES and not (projection or recipe.project):
+def read_columns(source: Source, columns: Columns, recipe: Recipe) -> Reading:
+    if len(columns.features) > MAX_TABLE_FEATURES:
         raise PrvizError(
-            f"{len(columns.features):,} features are past the limit of {MAX_FEATURES:,}: choose fewer, "
+            f"{len(columns.features):,} features are past the limit of {MAX_TABLE_FEATURES:,}: choose fewer, "
             "or transpose the table if its samples are columns."
         )
     kept = _complete_rows(source, columns.features)
@@ -87,25 +96,14 @@ def read_columns(
 
     points = _values(source, features, training)
     check_widest_range(points)
-    validation = split.is_validation[training] if split else np.zeros(len(points), dtype=bool)
-    if recipe.project:
-        projection = _fitted(recipe.project, points[~validation], labels[~validation])
     names, drawn = _feature_names(source, features), (0, 1)
-    if projection:
-        points, names = projection.apply(points), projection.names
-        notes.append(
-            f"Projected {len(features)} features ({listed(source.columns[i] for i in features)}) onto "
-            f"{names[0]} and {names[1]}: the classifier sees only these two axes."
-        )
-    elif len(set(columns.axes)) == 2:
+    if len(set(columns.axes)) == 2:
         drawn = (features.index(columns.axes[0]), features.index(columns.axes[1]))
 
     test = None
     if split:
         test_classes, test_labels = _classes(source, columns.label, kept & split.is_test)
         test_points = _values(source, features, kept & split.is_test)
-        if projection:
-            test_points = projection.apply(test_points)
         test = match_classes(Samples(test_points, test_labels, test_classes, names, drawn=drawn), classes)
         notes.append(split.note)
         if unseen := test.classes[len(classes) :]:
@@ -113,16 +111,16 @@ def read_columns(
         recipe = replace(recipe, test_value=split.test_value)
 
     label = None if columns.label is None else source.data[columns.label]
-    troubled = source.doubtful or doubts or projection or split or skipped * 10 > len(points)
+    troubled = source.doubtful or doubts or split or skipped * 10 > len(points)
     return Reading(
         Samples(points, labels, classes, names, tuple(notes), drawn),
         skipped,
         plain=label is not None and not troubled,
-        recipe=_filled_in(recipe, source, columns, projection),
-        layout=_layout(source, features, columns.label, projection),
+        recipe=_filled_in(recipe, source, columns),
+        layout=_layout(source, features, columns.label),
         named_by_origin=label is not None and label.role is Role.ORIGIN and label.heading != "block",
         test=test,
-        validation=validation if split else None,
+        validation=split.is_validation[training] if split else None,
     )
 
 
@@ -154,9 +152,6 @@ def _with_others(source: Source, columns: Columns, kept: Bools) -> tuple[list[in
         return list(columns.features), []
     # A gap is NaN, which fails the comparison too.
     whole = {i for i in columns.others if (np.abs(source.data[i].numbers[kept]) <= MAX_COORDINATE).all()}
-    if len(columns.features) + len(whole) > MAX_FEATURES:
-        note = f"Left out the other {len(whole):,} features, which are past the limit of {MAX_FEATURES:,}."
-        return sorted(columns.features), [note]
     features = sorted([*columns.features, *whole])
     if gapped := [source.columns[index] for index in columns.others if index not in whole]:
         return features, [f"Left out {listed(gapped)} for gaps: some rows have no usable number there."]
@@ -167,13 +162,6 @@ def _feature_names(source: Source, features: list[int]) -> tuple[str, ...]:
     if source.has_header or len(features) > 2 or len(source.numeric_columns) > 3:
         return tuple(source.data[index].heading or source.columns[index] for index in features)
     return ("x", "y")[: len(features)]
-
-
-def _fitted(method: str, values: Floats, labels: Ints) -> Projection:
-    if method == "pca":
-        return principal_components(values)
-    check_each_range(values, MIN_RANGE)  # the discriminants standardise every feature
-    return fisher_discriminants(values, labels)
 
 
 def _classes(source: Source, label: int | None, rows: Bools) -> tuple[tuple[str, ...], Ints]:
@@ -193,20 +181,19 @@ def _classes(source: Source, label: int | None, rows: Bools) -> tuple[tuple[str,
     return tuple(classes[index] for index in present), renumbered
 
 
-def _filled_in(recipe: Recipe, source: Source, columns: Columns, projection: Projection | None) -> Recipe:
-    axes = [] if projection else [source.columns[index] for index in columns.axes]
+def _filled_in(recipe: Recipe, source: Source, columns: Columns) -> Recipe:
+    axes = [source.columns[index] for index in columns.axes]
     return replace(
         recipe,
-        x=axes[0] if axes else None,
+        x=axes[0],
         y=axes[1] if len(axes) == 2 else None,
         label="none" if columns.label is None else source.columns[columns.label],
         sheet=source.sheet,
         encoding=source.encoding,
-        project=projection.method if projection else None,
     )
 
 
-def _layout(source: Source, features: list[int], label: int | None, projection: Projection | None) -> Layout:
+def _layout(source: Source, features: list[int], label: int | None) -> Layout:
     def place(index: int) -> ColumnPlace:
         return ColumnPlace(source.columns[index], index + 1)
 
@@ -215,7 +202,6 @@ def _layout(source: Source, features: list[int], label: int | None, projection: 
         place(label) if label is not None and source.data[label].stored else None,
         len(source.stored),
         source.has_header,
-        projection,
         transposed=bool(source.transposed),
         labels_apart=any(column.role is Role.LABEL and not column.stored for column in source.data),
     )

@@ -17,7 +17,7 @@ class Layout(msgspec.Struct, frozen=True):
     label: ColumnPlace | None  # None also where classes were named after files or variables
     column_count: int
     has_header: bool
-    projection: Projection | None = None
+    projection: Projection | None = None  # only of older projects, which hold just the projected samples
     transposed: bool = False  # each sample was a column
     labels_apart: bool = False  # the labels came from a second file, or from blocks of rows
 

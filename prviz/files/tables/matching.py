@@ -34,7 +34,9 @@ def extract_like(source: Source, layout: Layout, labels: Path | None = None) -> 
         columns = Columns(features, features[:2], label)
         if is_guess:
             source = source.noting(*choice_notes(source, columns))
-        reading = read_columns(source, columns, Recipe(), layout.projection)
+        reading = read_columns(source, columns, Recipe())
+        if layout.projection:
+            reading = replace(reading, samples=layout.projection.of(reading.samples))
     # Classes that were given by name are never paired with files by their order.
     return replace(reading, named_by_origin=reading.named_by_origin and not layout.labels_apart)
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_CLASSES, MAX_FEATURES, MAX_FILE_BYTES, MAX_SAMPLES
+from prviz.core.basics.limits import MAX_CLASSES, MAX_FILE_BYTES, MAX_SAMPLES, MAX_TABLE_FEATURES
 from prviz.core.basics.progress import batches, checkpoint
 from prviz.core.data.labels import natural_key
 from prviz.core.data.samples import UNLABELLED
@@ -20,7 +20,7 @@ from prviz.files.tables.numerals import AMBIGUOUS, is_number, is_word, proven_ma
 from prviz.files.tables.orange_flags import split_flags
 from prviz.files.tables.variables import VariableRoles
 
-MAX_COLUMNS = 5_000
+MAX_COLUMNS = MAX_TABLE_FEATURES + 100  # with room for labels and identifiers
 TEXT = np.dtypes.StringDType()
 
 
@@ -128,6 +128,17 @@ class Source:
         return tuple(names)
 
     @cached_property
+    def _indices(self) -> dict[str, int]:
+        return {name: index for index, name in enumerate(self.columns)}
+
+    @cached_property
+    def _indices_in_any_case(self) -> dict[str, int | None]:
+        indices: dict[str, int | None] = {}
+        for index, name in enumerate(map(str.casefold, self.columns)):
+            indices[name] = None if name in indices else index
+        return indices
+
+    @cached_property
     def numeric_columns(self) -> tuple[str, ...]:
         return tuple(name for name, column in zip(self.columns, self.data, strict=True) if column.is_numeric)
 
@@ -153,11 +164,10 @@ class Source:
 
     def named(self, name: str) -> int | None:
         """The index of the column with this name, in any letter case if that is not ambiguous."""
-        if name in self.columns:
-            return self.columns.index(name)
+        if name in self._indices:
+            return self._indices[name]
         _, bare = split_flags(name.strip())  # a heading may be given as the file spells it
-        alike = [i for i, own in enumerate(self.columns) if own.casefold() == bare.casefold()]
-        return alike[0] if len(alike) == 1 else None
+        return self._indices_in_any_case.get(bare.casefold())
 
     def find(self, choice: str | int) -> int:
         """The index of a column given by name, or by position from 1."""
@@ -200,9 +210,10 @@ def spread(cells: NDArray[Any], count: int = 500) -> list[Any]:
 def text_columns(headings: Sequence[str], cells: Sequence[NDArray[Any]]) -> tuple[Column, ...]:
     """Each column's decimal mark is the one that its own cells prove, or else that the others prove."""
     proven = []
+    has_commas = any((np.strings.find(column, ",") >= 0).any() for column in cells)
     for column in cells:
         checkpoint()
-        proven.append(proven_marks(spread(column)))
+        proven.append(proven_marks(spread(column)) if has_commas else {"."})
     anywhere = set().union(*proven)
     columns = []
     for heading, column, own in zip(headings, cells, proven, strict=True):
@@ -232,7 +243,7 @@ def check_size(rows: int, columns: int = 0) -> None:
     if columns > MAX_COLUMNS:
         raise PrvizError(
             f"{columns:,} columns are past the limit of {MAX_COLUMNS:,}: use at most "
-            f"{MAX_FEATURES:,} features, or give --transpose yes if the samples are columns."
+            f"{MAX_TABLE_FEATURES:,} features, or give --transpose yes if the samples are columns."
         )
 
 

@@ -3,6 +3,7 @@ import pytest
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import Cancelled, Task
+from prviz.core.data.projection import learn_projection
 from prviz.files.tables import (
     Layout,
     Recipe,
@@ -44,8 +45,6 @@ def test_column_names_are_distinct_choices():
         ({"y": "7"}, "from 1 to 6"),
         ({"x": "site"}, "holds no numbers"),
         ({"x": "a", "label": "a"}, "both"),
-        ({"project": "ica"}, "pca or fisher"),
-        ({"project": "fisher", "label": "none"}, "two classes"),
         ({"encoding": "nope"}, "not an encoding"),
     ],
 )
@@ -106,10 +105,13 @@ def test_files_with_labels_are_joined_by_heading(write, rows):
     ],
 )
 def test_a_test_file_gets_the_same_columns_and_projection(read, rows, project, test_file, labelled):
-    training = read(WIDE, x="c", y="a", project=project)
-    layout = msgspec.json.decode(msgspec.json.encode(training.layout), type=Layout)
+    training = read(WIDE, x="c", y="a", features="all" if project else None)
+    projection = project and learn_projection(project, training.samples)
+    samples = projection.of(training.samples) if projection else training.samples
+    layout = msgspec.structs.replace(training.layout, projection=projection)
+    layout = msgspec.json.decode(msgspec.json.encode(layout), type=Layout)
     test = extract_like(load_text(test_file), layout)
-    assert test.samples.points[0] == pytest.approx(training.samples.points[2])
+    assert test.samples.points[0] == pytest.approx(samples.points[2])
     assert rows(test)[0][2] == ("i" if labelled else None)
 
 

@@ -42,6 +42,8 @@ def test_flags(tmp_path):
         ({"features": ["a", 2]}, "“a” is among the features twice"),
         ({"features": ["a", "b"], "label": "b"}, "both"),
         ({"transpose": "no"}, "True or False"),
+        ({"project": "ica"}, "pca or fisher"),
+        ({"project": "fisher", "label": "none"}, "two classes"),
     ],
 )
 def test_bad_choices(write, choices, cause):
@@ -49,9 +51,10 @@ def test_bad_choices(write, choices, cause):
         prviz.read_samples(write(TABLE), **choices)
 
 
-def test_a_projection_takes_the_chosen_features(read):
-    chosen = read(TABLE, features=("b", "c"), project="pca").samples
-    alone = read("2,9\n1,7.5\n4,8\n2.5,5", project="pca").samples
+def test_a_projection_takes_the_chosen_features(write):
+    chosen = prviz.read_samples(write(TABLE), features=("b", "c"), project="pca")
+    alone = prviz.read_samples(write("2,9\n1,7.5\n4,8\n2.5,5"), project="pca")
+    assert chosen.features[0].startswith("PC1")
     assert chosen.points.tolist() == alone.points.tolist()
 
 
@@ -60,15 +63,6 @@ def test_others_are_kept_unless_they_have_gaps(read, notes):
     assert (reading.samples.features, reading.samples.drawn) == (("a", "b", "c"), (2, 0))
     assert reading.samples.points.tolist() == [[1.5, 2, 9], [2.5, 1, 7.5], [0.5, 4, 8]]
     assert "Left out “d” for gaps" in notes(reading)
-
-
-def test_past_the_limit_of_features(read, notes):
-    text = "\n".join(",".join([f"{row}.5"] * 2001) for row in range(4))
-    with pytest.raises(PrvizError, match="2,001 features are past the limit"):
-        read(text, features="all")
-    reading = read(text, keep_others=True)
-    assert reading.samples.points.shape == (4, 2)
-    assert "past the limit" in notes(reading)
 
 
 @pytest.mark.parametrize("count", [1, 5])
@@ -105,12 +99,6 @@ def test_a_split(read, notes, cells, value):
     assert (reading.test.points[:, 0].tolist(), reading.test.labels.tolist()) == ([0.5, 3.5], [0, 2])
     assert f"2 rows where “{heading}” is “{values[-1]}” as test samples" in notes(reading)
     assert "No training sample is of “r”" in notes(reading)
-
-
-def test_a_projection_is_fitted_without_the_test_rows(read):
-    reading = read(SPLIT.format("train", 1, 1, 1, 0), split="train", project="pca")
-    assert reading.layout.projection.centre == pytest.approx((1.5, 7 / 3))
-    assert reading.test.points == pytest.approx(reading.layout.projection.apply(np.array([[3.5, 3]])))
 
 
 def test_a_split_must_leave_rows_on_both_sides(read):
