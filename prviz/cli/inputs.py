@@ -69,8 +69,7 @@ def _read_files(flags: Namespace) -> tuple[Project, int]:
 
 
 def _read_tables(paths: Sequence[Path], recipe: Recipe) -> tuple[Project, int]:
-    whole = replace(recipe, project=None, x=None, y=None, features=recipe.features or "all")
-    reading = read_tables(paths, whole if recipe.project else recipe)
+    reading = read_tables(paths, recipe.for_projecting() if recipe.project else recipe)
     document = with_reading(document_of(reading.samples), reading)
     if recipe.project:
         # The document keeps every feature, so that each split and fold learns the projection for itself.

@@ -1,9 +1,9 @@
 """The user's choices of how to read a table."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
 from prviz.files.tables.variables import VariableRoles
 
@@ -27,6 +27,10 @@ class Recipe:
     test_value: str | None = None  # what that column holds for a test sample
     keep_others: bool = False  # also keep the other feature columns, if they have no gap in the rows read
     others: tuple[str, ...] | None = None  # which columns those are
+
+    def for_projecting(self) -> Self:
+        """What to read so that the samples can then be projected."""
+        return replace(self, project=None, x=None, y=None, features=self.features or "all")
 
 
 def feature_choice(features: str | Iterable[str | int] | None) -> Literal["all"] | tuple[str, ...] | None:
