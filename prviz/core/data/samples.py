@@ -24,6 +24,7 @@ class Samples:
 
     points: (n, d), read-only. labels: (n,) indices into `classes`, -1 where unlabelled.
     features: d names. notes: what reading a file guessed or skipped. drawn: the features to show first.
+    positive: the name of the positive class, if one was chosen.
     """
 
     points: Floats
@@ -32,6 +33,7 @@ class Samples:
     features: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     drawn: tuple[int, int] = (0, 1)
+    positive: str | None = None
 
     def __post_init__(self) -> None:
         _check_limits(self.points, self.classes)
@@ -82,7 +84,8 @@ class Samples:
     def __eq__(self, other: object) -> bool:
         return self is other or (
             isinstance(other, Samples)
-            and (self.classes, self.features) == (other.classes, other.features)
+            and (self.classes, self.features, self.positive)
+            == (other.classes, other.features, other.positive)
             and np.array_equal(self.points, other.points)
             and np.array_equal(self.labels, other.labels)
         )
