@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QMargins, QSize, Qt
@@ -62,6 +63,10 @@ class ImportDialog(QDialog):
         # What a note asks the user to check must be in sight.
         self._more.unfold(source.doubtful or bool(source.transposed))
         self._show_source(source)
+
+    @property
+    def label_file(self) -> Path | None:
+        return self._recipe.labels
 
     def done(self, result: int) -> None:
         self.worker.close()
@@ -232,7 +237,7 @@ class ImportDialog(QDialog):
         notes, doubt = list(reading.samples.notes), ""
         if reading.doubt:
             notes = [note for note in notes if not note.startswith(reading.doubt)]
-            doubt = f"{reading.doubt} To change it, choose Label above a column."
+            doubt = f"{reading.doubt} Choose with the menus above the columns."
         show_text(self.doubt, doubt)
         show_text(self.notes, "\n\n".join(notes))
         self.chart.show_figure(preview_figure(reading.samples, reading.test))
