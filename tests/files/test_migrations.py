@@ -1,4 +1,4 @@
-"""Version 1 files mean what they meant, whatever today's defaults are."""
+"""Files of earlier versions mean what they meant, whatever today's defaults are."""
 
 import json
 from dataclasses import replace
@@ -13,11 +13,13 @@ from prviz.core.data.projection import Projection
 from prviz.core.evaluation.schemes import Scheme
 from prviz.core.models.options import Choice, Flag
 from prviz.core.plane.view import View
+from prviz.document.analysis import analyse
 from prviz.document.document import Document
 from prviz.document.method import Comparison, Method
 from prviz.document.settings import Camera, Clustering, Component, Section, TrueClass, TrueDistributions
 from prviz.document.styles import ClassStyle
 from prviz.files.project import Project, open_project, save_project
+from prviz.files.project.migrations import VERSION
 from prviz.files.tables.layout import ColumnPlace, Layout
 
 SAVED = Path(__file__).parent / "saved"
@@ -58,7 +60,7 @@ def built_by_hand(path):
     parts = {"means": "axes", "contours": "percentages"}
     always_drawn = {parts[layer] for layer in file["layers"] if layer in parts}
     document = Document(
-        samples=samples_of(**file["samples"]),
+        samples=replace(samples_of(**file["samples"]), positive=next(iter(file["samples"]["classes"]), None)),
         styles=tuple(ClassStyle(**each) for each in file["styles"]),
         method=Method(**file["method"]),
         layers=frozenset(file["layers"]) | {"samples", "test"} | always_drawn,
@@ -68,7 +70,7 @@ def built_by_hand(path):
         section=Section(**file["section"]),
         camera=Camera(**file["camera"]),
         comparison=Comparison(file["comparison"]["show"], pinned),
-        truth=file["truth"] and truth_of(**file["truth"]),
+        truth=file["truth"] and truth_of(**file["truth"], link="fitted"),
         clustering=Clustering(**file["clustering"]),
         **{name: file[name] for name in ("equal_axes", "probe", "mode", "notes")},
     )
@@ -107,15 +109,15 @@ def test_it_migrates_to_the_document_that_its_settings_give(path):
 
 
 @for_each_file
-def test_it_survives_being_saved_as_version_2(path, tmp_path):
+def test_it_survives_being_saved_in_todays_version(path, tmp_path):
     copy = tmp_path / "copy.prviz"
     save_project(copy, open_project(path))
-    assert json.loads(copy.read_bytes())["version"] == 2
+    assert json.loads(copy.read_bytes())["version"] == VERSION
     assert open_project(copy) == open_project(path)
 
 
 @for_each_file
-def test_it_and_its_version_2_copy_keep_their_options_when_defaults_change(path, tmp_path, monkeypatch):
+def test_it_and_its_saved_copy_keep_their_options_when_defaults_change(path, tmp_path, monkeypatch):
     copy, before = tmp_path / "copy.prviz", options_in(path)
     save_project(copy, open_project(path))
     change_every_default(monkeypatch)
@@ -148,3 +150,38 @@ def test_fields_left_out_by_hand_get_the_defaults_of_version_1(tmp_path, monkeyp
     assert (document.scheme, document.camera) == (Scheme("training", 0.25, 5, 0), Camera(-25, 30))
     assert document.clustering == Clustering("kmeans", 3, "k-means++", (), 0, None, False)
     assert document.truth == TrueDistributions(document.truth.classes, False, 200, 0, False)
+
+
+def added_to(old, new):
+    """Asserts that `new` holds all of `old`, and gives the names of the keys that it has besides."""
+    if not isinstance(old, dict):
+        assert new == old
+        return set()
+    return (new.keys() - old.keys()).union(*(added_to(old[key], new[key]) for key in old))
+
+
+@pytest.mark.parametrize("path", sorted(SAVED.glob("version-2-*.prviz")), ids=lambda path: path.stem)
+def test_every_value_of_a_version_2_file_is_saved_again(path, tmp_path):
+    save_project(copy := tmp_path / "copy.prviz", open_project(path))
+    old, new = (json.loads(each.read_bytes()) for each in (path, copy))
+    assert added_to(old | {"version": VERSION}, new) <= {"positive", "link"}
+
+
+@pytest.mark.parametrize(
+    ("name", "weights"),
+    [
+        ("logistic", [0.5615274, -0.2735412, -0.6399377, 0.1554977, -0.09892874, 0.2647577]),
+        ("least-squares", [0.5309357, -0.1778757, -0.4061426, -0.00279582, 0.01922287, 0.04653276]),
+        ("perceptron", [-0.31, 2.61, 2]),
+        ("fisher", [-0.6, -0.8, 0.02791667]),
+        ("left-out", [-0.6266369, -0.7486411, -0.7126963]),
+    ],
+)
+def test_weights_keep_the_sign_that_the_release_showed(name, weights):
+    scorer = analyse(open_project(SAVED / f"version-2-{name}.prviz").document).model.scorer
+    assert scorer.raw_weights[scorer.present[0]] == pytest.approx(weights, rel=1e-6)
+
+
+@pytest.mark.parametrize(("name", "link"), [("generated", "generated"), ("fitted-truth", "fitted")])
+def test_version_2_densities_are_linked_to_their_samples_as_they_were_made(name, link):
+    assert open_project(SAVED / f"version-2-{name}.prviz").document.truth.link == link

@@ -36,6 +36,7 @@ from prviz.files.tables.layout import ColumnPlace, Layout
 # Never edit or regenerate these files: they stand for the projects that users already have.
 SAVED = Path(__file__).parent / "saved" / "version-1.prviz"
 SAVED_2 = SAVED.with_name("version-2.prviz")
+SAVED_3 = SAVED.with_name("version-3.prviz")
 UNIT = ((1, 0), (0, 1))
 VERSION_1 = Project(
     with_layout(
@@ -45,6 +46,7 @@ VERSION_1 = Project(
                 np.array([0, 1, 1, -1]),
                 ("好瓜", "<b>x</b>"),
                 ("mass (g)", "密度"),
+                positive="好瓜",
             ),
             styles=(ClassStyle("#123456", "star"), ClassStyle("#ABCDEF", "wedge")),
             method=Method(
@@ -76,6 +78,7 @@ VERSION_1 = Project(
                 decides=True,
                 count=500,
                 seed=12,
+                link="fitted",
             ),
             mode="cluster",
             clustering=Clustering("em", 2, "placed", ((1, 2), (3, 4)), seed=13, step=1, standardise=True),
@@ -136,6 +139,12 @@ VERSION_2 = VERSION_1._replace(
         )
     },
     staging=Staging("move", 1, "Boundaries", ("priors", "k"), "page"),
+)
+VERSION_3 = VERSION_2._replace(
+    document=VERSION_2.document.but(
+        samples=dataclasses.replace(VERSION_2.document.samples, positive="<b>x</b>"),
+        truth=VERSION_2.document.truth.but(link="generated"),
+    )
 )
 
 coordinates = st.floats(-1e50, 1e50)
@@ -247,18 +256,23 @@ def test_a_version_1_file_opens_in_full():
 
 def test_a_version_2_file_opens_in_full():
     assert open_project(SAVED_2) == VERSION_2
+    assert open_project(SAVED.with_name("version-2-every-field.prviz")) == VERSION_2
 
 
-def test_the_version_2_file_has_every_option_of_its_classifiers():
+def test_a_version_3_file_opens_in_full():
+    assert open_project(SAVED_3) == VERSION_3
+
+
+def test_the_newest_file_has_every_option_of_its_classifiers():
     """A new option fails here, since files without it need a migration that says what they meant."""
-    options = json.loads(SAVED_2.read_bytes())["method"]["options"]
+    options = json.loads(SAVED_3.read_bytes())["method"]["options"]
     for name in options.keys() - {"forest"}:
         assert set(options[name]) == {option.name for option in CLASSIFIERS[name].options}
 
 
 def test_every_field_is_saved(path):
     """A new field fails here until a saved file sets it, so that saving cannot forget it."""
-    document, blank = VERSION_2.document, blank_document()
+    document, blank = VERSION_3.document, blank_document()
     for field in dataclasses.fields(Document):
         assert getattr(document, field.name) != getattr(blank, field.name), field.name
     for name in ("method", "viewpoint", "section", "camera", "comparison", "truth", "clustering"):
@@ -266,7 +280,7 @@ def test_every_field_is_saved(path):
         for field in dataclasses.fields(part):
             default = field.default_factory() if callable(field.default_factory) else field.default
             assert getattr(part, field.name) != default, f"{name}.{field.name}"
-    assert reopened(path, VERSION_2) == VERSION_2
+    assert reopened(path, VERSION_3) == VERSION_3
     assert reopened(path, Project(blank)) == Project(blank)
 
 
@@ -291,7 +305,7 @@ def test_a_file_cut_short_anywhere_says_so(path):
 @pytest.mark.parametrize(
     ("place", "value", "message"),
     [
-        ("version", 3, "newer prviz"),
+        ("version", 4, "newer prviz"),
         ("format", "other", r"\$\.format"),
         ("colour", "red", "unknown field `colour`"),
         ("samples.labels", [0], "4 points but 1 labels"),

@@ -8,15 +8,17 @@ import pytest
 from tests.outside import main, open_in_window
 
 SAVED = Path(__file__).parent / "saved"
-PRINTED = json.loads((SAVED / "version-1-printed.json").read_bytes())
+PRINTED = {
+    name: printed
+    for path in sorted(SAVED.glob("version-*-printed.json"))
+    for name, printed in json.loads(path.read_bytes()).items()
+}
 TABS = (
     *("samples", "explain", "model", "section", "surface"),
-    *("truth", "evaluate", "experiments", "clusters", "study"),
+    *("truth", "evaluate", "results", "roc", "experiments", "clusters", "study"),
 )
 
-for_each_project = pytest.mark.parametrize(
-    "path", sorted(SAVED.glob("version-1-*.prviz")), ids=lambda path: path.stem
-)
+for_each_project = pytest.mark.parametrize("path", [SAVED / name for name in PRINTED], ids=list(PRINTED))
 
 
 def leaves(value, place=""):

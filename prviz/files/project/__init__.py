@@ -1,7 +1,7 @@
 """The .prviz project: versioned JSON. A file that a release wrote must open, whole, in every later one.
 
-save: Project -> to_stored -> version_2.File -> JSON
-open: JSON of any version -> migrations -> version_2.File -> from_stored -> Project
+save: Project -> to_stored -> version_3.File -> JSON
+open: JSON of any version -> migrations -> version_3.File -> from_stored -> Project
 """
 
 from prviz.files.project.columns import with_layout

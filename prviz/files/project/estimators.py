@@ -6,7 +6,7 @@ from prviz.core.basics.wording import name_list
 from prviz.core.classifiers.catalogue import CLASSIFIERS
 from prviz.core.classifiers.estimator import OWN
 from prviz.core.classifiers.gaussian import GAUSSIAN
-from prviz.files.project import version_2 as stored
+from prviz.files.project import version_3 as stored
 
 
 def without_absent_estimators(file: stored.File) -> tuple[stored.File, tuple[str, ...]]:

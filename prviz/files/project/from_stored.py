@@ -30,7 +30,7 @@ from prviz.document.settings import (
 from prviz.document.space import sees_projection, used_features
 from prviz.document.styles import ClassStyle
 from prviz.document.truth_edits import truth_of
-from prviz.files.project import version_2 as stored
+from prviz.files.project import version_3 as stored
 from prviz.files.project.estimators import without_absent_estimators
 from prviz.files.project.options import classifiers_in_use, sort_options
 from prviz.files.project.project import Project, Staging
@@ -41,7 +41,7 @@ def from_stored(file: stored.File) -> Project:
     d = len(file.samples.features)
     file, notes = without_absent_estimators(file)
     document = Document(
-        samples=replace(_samples(file.samples, d, "samples"), notes=notes),
+        samples=replace(_samples(file.samples, d, "samples"), notes=notes, positive=file.positive),
         styles=_styles(file),
         method=_chosen(file),
         layers=frozenset(file.layers),
@@ -190,7 +190,7 @@ def _truth(truth: stored.Truth, class_count: int, d: int) -> TrueDistributions:
         path = f"truth.classes[{index}].components"
         components = (_component(part, d, f"{path}[{i}]") for i, part in enumerate(each.components))
         classes.append(TrueClass(each.prior, tuple(components)))
-    return TrueDistributions(tuple(classes), truth.decides, truth.count, truth.seed, truth.edited)
+    return TrueDistributions(tuple(classes), truth.decides, truth.count, truth.seed, truth.edited, truth.link)
 
 
 def _component(component: stored.Component, d: int, path: str) -> Component:

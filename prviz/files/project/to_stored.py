@@ -14,7 +14,7 @@ from prviz.document.document import LAYERS
 from prviz.document.figure_settings import FigureSettings
 from prviz.document.method import Comparison, Method
 from prviz.document.settings import Clustering, TrueDistributions
-from prviz.files.project import version_2 as stored
+from prviz.files.project import version_3 as stored
 from prviz.files.project.columns import layout_of
 from prviz.files.project.options import classifiers_in_use, every_option
 from prviz.files.project.project import Project
@@ -26,7 +26,7 @@ def to_stored(project: Project) -> stored.File:
     comparison, scheme, layout = document.comparison, document.scheme, layout_of(document)
     return stored.File(
         format="prviz",
-        version=2,
+        version=3,
         notes=document.notes,
         tab=project.tab,
         view=None if project.view is None else (*project.view,),
@@ -34,6 +34,7 @@ def to_stored(project: Project) -> stored.File:
         equal_axes=document.equal_axes,
         layers=tuple(layer for layer in LAYERS if layer in document.layers),
         styles=tuple(stored.Style(s.colour, s.shape, s.hidden, s.left_out) for s in document.styles),
+        positive=document.samples.positive,
         method=_chosen(document.method, comparison.show),
         comparison=_comparison(comparison),
         scheme=_scheme(scheme),
@@ -92,7 +93,7 @@ def _truth(truth: TrueDistributions) -> stored.Truth:
     for each in truth.classes:
         components = (stored.Component(part.weight, part.mean, part.covariance) for part in each.components)
         classes.append(stored.TrueClass(each.prior, tuple(components)))
-    return stored.Truth(tuple(classes), truth.decides, truth.count, truth.seed, truth.edited)
+    return stored.Truth(tuple(classes), truth.decides, truth.count, truth.seed, truth.edited, truth.link)
 
 
 def _clustering(clustering: Clustering) -> stored.Clustering:

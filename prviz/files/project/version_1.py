@@ -6,6 +6,7 @@ unchanged into version 2 is checked there.
 
 from typing import Any
 
+import msgspec
 from msgspec import Struct, field
 
 _OPTION_DEFAULTS: dict[str, dict[str, Any]] = {
@@ -123,7 +124,8 @@ class File(Struct, kw_only=True, forbid_unknown_fields=True):
 _PARTS_OF_LAYERS = {"means": "axes", "contours": "percentages"}
 
 
-def to_version_2(file: dict[str, Any]) -> dict[str, Any]:
+def to_version_2(given: dict[str, Any]) -> dict[str, Any]:
+    file: dict[str, Any] = msgspec.to_builtins(msgspec.convert(given, File))  # with the defaults filled in
     file["version"] = 2
     file["viewpoint"] = {"drawn": [0, 1], "sees": "all", "through": None, "projection": None}
     file["moved_threshold"] = file["step"] = file["direction"] = None

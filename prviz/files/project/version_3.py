@@ -1,0 +1,235 @@
+"""Version 3 of the format. No field has a default, and nothing here comes from the rest of prviz.
+
+Once a release has saved it, change it only by adding a version 4 and a migration.
+"""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+Count = Annotated[int, Meta(ge=0, le=2**31 - 1)]
+Point = tuple[Annotated[float, Meta(ge=-1e50, le=1e50)], ...]
+"""A coordinate for each of the d features, or for each axis of the picture."""
+Matrix = tuple[tuple[float, ...], ...]
+Layer = Literal[
+    "samples",
+    "test",
+    "regions",
+    "names",
+    "boundaries",
+    "contours",
+    "percentages",
+    "means",
+    "axes",
+    "shading",
+    "histogram",
+    "misclassified",
+    "truth",
+    "legend",
+]
+
+
+class _Stored(Struct, forbid_unknown_fields=True):
+    pass
+
+
+class Style(_Stored):
+    colour: Annotated[str, Meta(pattern=r"\A#[0-9a-fA-F]{6}\Z")]
+    shape: Literal["circle", "triangle", "square", "diamond", "wedge", "plus", "star", "pentagon"]
+    hidden: bool
+    left_out: bool
+
+
+class Method(_Stored):
+    """options: every option by classifier. Those of a classifier that is not in use may be anything."""
+
+    classifier: str
+    options: dict[str, dict[str, Any]]
+    priors: Literal["counts", "equal"] | tuple[float, ...]
+    loss: Matrix | None
+    reject: float | None
+
+
+class Sweep(_Stored):
+    classifier: str
+    option: str
+    values: Annotated[tuple[float, ...], Meta(min_length=1, max_length=200)]
+
+
+class Comparison(_Stored):
+    show: Literal["off", "modes", "pinned", "overlay", "sweep"]
+    pinned: Annotated[tuple[Method, ...], Meta(max_length=9)]
+    sweep: Sweep | None
+
+
+class Scheme(_Stored):
+    """marks: a digit for each of the first samples: 0 for training, 1 for validation and 2 for test."""
+
+    kind: str
+    share: float
+    folds: int
+    seed: int
+    validation: float
+    fitted: float
+    in_order: bool
+    marks: Annotated[str, Meta(pattern=r"^[012]*\Z")]
+    rounds_down: bool
+
+
+class Viewpoint(_Stored):
+    drawn: tuple[Count, Count]
+    sees: Literal["drawn", "all"] | Annotated[tuple[Count, ...], Meta(min_length=1)]
+    through: Point | None
+    projection: Literal["pca", "fisher"] | None
+
+
+class Section(_Stored):
+    ends: tuple[Point, Point] | None
+    moved: tuple[Count, Annotated[float, Meta(ge=0, le=1)]] | None
+
+
+class Camera(_Stored):
+    azimuth: float
+    elevation: Annotated[float, Meta(ge=5, le=90)]
+
+
+class Component(_Stored):
+    weight: float
+    mean: Point
+    covariance: Matrix
+
+
+class TrueClass(_Stored):
+    prior: float
+    components: tuple[Component, ...]
+
+
+class Truth(_Stored):
+    """count: the samples to draw in all, or exactly so many of each class.
+
+    link: whether the samples were generated from these densities, or the densities fitted to the samples.
+    """
+
+    classes: tuple[TrueClass, ...]
+    decides: bool
+    count: Count | tuple[Count, ...]
+    seed: Count
+    edited: bool
+    link: Literal["generated", "fitted"] | None
+
+
+class Clustering(_Stored):
+    method: Literal["kmeans", "em", "single", "complete", "average", "centroid", "ward"]
+    k: Annotated[int, Meta(ge=1, le=256)]
+    start: Literal["k-means++", "random", "placed"]
+    centres: Annotated[tuple[Point, ...], Meta(max_length=256)]
+    seed: Count
+    step: Count | None
+    standardise: bool
+
+
+class Annotation(_Stored):
+    text: Annotated[str, Meta(max_length=200)]
+    place: Annotated[Point, Meta(min_length=2, max_length=2)]
+    tip: Annotated[Point, Meta(min_length=2, max_length=2)] | None
+    features: tuple[Count, ...]
+    projection: Literal["pca", "fisher"] | None
+
+
+class Figure(_Stored):
+    style: Literal["screen", "slide", "paper", "exam"]
+    size: tuple[float, float, Literal["px", "cm", "mm", "in"]]
+    dpi: float | None
+    font_size: float | None
+    frame: Literal["data", "view", "limits"]
+    x_range: tuple[float, float] | None
+    y_range: tuple[float, float] | None
+    equal_scales: bool | None
+    layers: tuple[Layer, ...] | None
+    query_point: bool
+    panels: tuple[Count, ...] | None
+    legend: Literal["auto", "above", "below", "right", "inside", "none"]
+    grid: bool | None
+    answer: bool
+    title: str | None
+    x_label: str | None
+    y_label: str | None
+    math: bool
+    transparent: bool
+    annotations: bool
+
+
+class Staging(_Stored):
+    """A tool, control or part that a release does not know is passed over."""
+
+    tool: str | None
+    current_class: Count
+    part: str | None
+    controls: tuple[str, ...] | None
+    shows: Literal["canvas", "page", "both"]
+
+
+class Column(_Stored):
+    name: str
+    position: int
+
+
+class Projection(_Stored):
+    """A name and an axis for each of the d features. The centre and each axis have a number a column."""
+
+    method: str
+    names: tuple[str, ...]
+    centre: tuple[float, ...]
+    axes: Matrix
+
+
+class Columns(_Stored):
+    features: tuple[Column, ...]
+    label: Column | None
+    column_count: int
+    has_header: bool
+    projection: Projection | None
+    transposed: bool
+    labels_apart: bool
+
+
+class Samples(_Stored):
+    """values: a list for each feature, with a number for each sample. labels: -1 is unlabelled."""
+
+    features: Annotated[tuple[str, ...], Meta(min_length=1)]
+    classes: tuple[Annotated[str, Meta(min_length=1)], ...]
+    values: list[list[float]]
+    labels: list[Annotated[int, Meta(ge=-1, lt=64)]]
+
+
+class File(_Stored):
+    """positive: a class's name. It has no effect while no class in use has that name."""
+
+    format: Literal["prviz"]
+    version: Literal[3]
+    notes: str
+    tab: str | None
+    view: tuple[float, float, float, float] | None
+    mode: Literal["classify", "cluster"]
+    equal_axes: bool
+    layers: tuple[Layer, ...]
+    styles: tuple[Style, ...]
+    positive: str | None
+    method: Method
+    comparison: Comparison
+    scheme: Scheme
+    viewpoint: Viewpoint
+    probe: Point | None
+    moved_threshold: tuple[Count, Annotated[float, Meta(ge=-1e50, le=1e50)]] | None
+    step: Count | None
+    direction: Point | None
+    section: Section
+    camera: Camera
+    truth: Truth | None
+    clustering: Clustering
+    annotations: tuple[Annotation, ...]
+    figures: dict[str, Figure]
+    staging: Staging
+    columns: Columns | None
+    samples: Samples
+    test: Samples | None
