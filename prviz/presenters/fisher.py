@@ -26,7 +26,19 @@ from prviz.figures.marks import DOTTED, INK, MUTED, Areas, Label, Lines, Mark, S
 from prviz.presenters.handle import Handle
 from prviz.presenters.linear import LinearPresenter, pitch_of
 from prviz.presenters.presenter import Styles
-from prviz.reports.blocks import Block, Fraction, Heading, Math, Sentence, Topic, value, values
+from prviz.reports.blocks import (
+    MOST_SPARE,
+    Block,
+    Fraction,
+    Heading,
+    Math,
+    Sentence,
+    Topic,
+    cancelled_digits,
+    coordinate,
+    value,
+    values,
+)
 from prviz.reports.formulas import column, column_matrix, formula, matrix, row_matrix, term
 from prviz.reports.model import Rows
 
@@ -91,6 +103,10 @@ class FisherPresenter(LinearPresenter):
             return super().derivation(point, classes)
         direction, (first, second) = self.scorer.direction, self.scorer.present
         one, other = self.scorer.means[[first, second]] @ direction
+        threshold = float(self.scorer.midpoint @ direction)
+        # Far from 0, only the later digits tell the projection from the threshold.
+        terms, lead = float(np.abs(point) @ np.abs(direction)), float(point @ direction) - threshold
+        spare = min(cancelled_digits(terms, lead), MOST_SPARE)
         blocks: list[Block] = [Heading("Projection")]
         named = [
             ("wᵀx", point, []),
@@ -100,8 +116,8 @@ class FisherPresenter(LinearPresenter):
             blocks.append(
                 formula(
                     term(symbol, about=about),
-                    term("=", row_matrix(direction), column_matrix(projected), about=about),
-                    term(f"= {value(float(projected @ direction)).source}", about=about),
+                    term("=", row_matrix(direction, spare), column_matrix(projected, spare), about=about),
+                    term("=", coordinate(float(projected @ direction), spare), about=about),
                 )
             )
         above = self.model.samples.classes[first if one > other else second]
@@ -110,7 +126,7 @@ class FisherPresenter(LinearPresenter):
             Heading("Threshold"),
             formula(
                 term(Fraction(Math(f"wᵀm_{first + 1} + wᵀm_{second + 1}"), Math("2"))),
-                term(f"= {value(self.scorer.midpoint @ direction).source}"),
+                term("=", coordinate(threshold, spare)),
             ),
             Sentence(f"Above it is {above}, whose projected mean is then the nearer."),
         ]

@@ -16,7 +16,7 @@ from prviz.figures.thresholds import uprights
 from prviz.presenters.presenter import Presenter, Styles
 from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence
 from prviz.reports.model import Rows
-from prviz.reports.weights import score_steps, term_names, weights_report
+from prviz.reports.weights import Weights, score_steps, weights_report, written_weights
 
 
 class LinearPresenter(Presenter):
@@ -31,10 +31,8 @@ class LinearPresenter(Presenter):
         return len(self.scorer.present) == 2
 
     @cached_property
-    def term_names(self) -> list[str]:
-        return term_names(
-            self.scorer.monomials, plain=len(self.model.samples.features) <= 2 and not self.plane
-        )
+    def weights(self) -> Weights:
+        return written_weights(self.scorer, plain=len(self.model.samples.features) <= 2 and not self.plane)
 
     def on_plane(self, scorer: Scorer) -> Scorer:
         """As a function of places in the picture."""
@@ -54,7 +52,7 @@ class LinearPresenter(Presenter):
 
     def derivation(self, point: Floats, classes: list[int]) -> list[Block]:
         blocks = [Heading("Score" if self.two_classes else "Scores")]
-        return [*blocks, *score_steps(self.scorer, self.term_names, point, classes), *self._sides()]
+        return [*blocks, *score_steps(self.weights, point, classes), *self._sides()]
 
     def evidence(self, point: Floats) -> Rows:
         if not self.two_classes:
@@ -74,7 +72,7 @@ class LinearPresenter(Presenter):
         return f"the score, {number(score, 4)}, is {'above' if score > 0 else 'below'} 0"
 
     def details(self) -> list[Block]:
-        return weights_report(self.scorer, self.term_names)
+        return weights_report(self.weights)
 
     def _sides(self) -> list[Block]:
         if not self.two_classes:

@@ -52,7 +52,7 @@ class LogisticPresenter(LinearPresenter):
     def derivation(self, point: Floats, classes: list[int]) -> list[Block]:
         scores, rule = self.scorer.scores(point[None]), self.model.rule
         blocks: list[Block] = [Heading("Log odds" if self.two_classes else "Scores")]
-        blocks += score_steps(self.scorer, self.term_names, point, classes)
+        blocks += score_steps(self.weights, point, classes)
         if np.abs(scores).max() > _LARGEST_WORKED_SCORE:
             return blocks + rule_steps(self.model, point, classes)
         assert rule.shares is not None

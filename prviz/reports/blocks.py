@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from prviz.core.basics.arrays import Floats
@@ -12,6 +12,8 @@ DIGITS = 7
 # Longer vectors are cut short. JSON has them whole.
 _MOST_ENTRIES = 13
 _FAR = 1e4
+# Floating point has 15 digits.
+MOST_SPARE = 15 - DIGITS
 GAP = "…"
 
 
@@ -19,11 +21,12 @@ GAP = "…"
 class Math:
     """Letters are variables, `_` starts a subscript, powers are ², ᵀ, ⁻¹ or ^{…}, and a root is √{…}.
 
-    The screen shows fewer digits, unless it is `exact`.
+    The screen shows fewer digits, unless it is `exact`. Its numbers keep `spare` digits more than others do.
     """
 
     source: str
     exact: bool = False
+    spare: int = 0
 
 
 @dataclass(frozen=True)
@@ -120,24 +123,31 @@ def value_from_log(log: float) -> Math:
     return Math(f"{10**fraction:.4g}e{exponent:.0f}" if abs(log) < 1e9 else f"exp({number(log)})")
 
 
-def coordinate(entry: float) -> Math:
-    # Far from the origin, the decimals are what tells two means apart.
+def cancelled_digits(terms: float, result: float) -> int:
+    """How many digits a sum loses, from the sizes of its terms together and of its result."""
+    return max(round(math.log10(terms) - math.log10(abs(result))), 0) if terms and result else 0
+
+
+def coordinate(entry: float, spare: int = 0) -> Math:
+    """spare: digits that a later sum will cancel, and that it therefore needs."""
     if abs(entry) < _FAR:
-        return value(entry)
-    return Math(number(entry, min(15, int(math.log10(abs(entry))) + 5)), exact=True)
+        return Math(value(entry, DIGITS + spare).source, spare=spare)
+    # Far from the origin, the decimals are what tells two means apart.
+    digits = max(int(math.log10(abs(entry))) + 5, DIGITS + spare)
+    return Math(number(entry, min(digits, 15)), exact=True)
 
 
-def listing(entries: Floats) -> Math:
-    if len(entries) <= _MOST_ENTRIES:
-        parts = [coordinate(entry) for entry in entries.tolist()]
-    else:
-        parts = [*map(coordinate, entries[:3].tolist()), Math(GAP), coordinate(float(entries[-1]))]
-    return Math(", ".join(part.source for part in parts), any(part.exact for part in parts))
+def listing(entries: Floats, spare: int = 0) -> Math:
+    shown = entries if len(entries) <= _MOST_ENTRIES else entries[[0, 1, 2, -1]]
+    parts = [coordinate(entry, spare) for entry in shown.tolist()]
+    if len(shown) < len(entries):
+        parts.insert(-1, Math(GAP))
+    return Math(", ".join(part.source for part in parts), any(part.exact for part in parts), spare)
 
 
-def vector(entries: Floats) -> Math:
-    listed = listing(entries)
-    return listed if len(entries) == 1 else Math(f"({listed.source})", listed.exact)
+def vector(entries: Floats, spare: int = 0) -> Math:
+    listed = listing(entries, spare)
+    return listed if len(entries) == 1 else replace(listed, source=f"({listed.source})")
 
 
 def polynomial(coefficients: Sequence[float], terms: Sequence[str], digits: int = DIGITS) -> str:

@@ -23,7 +23,7 @@ def term(*factors: Factor | str, about: Sequence[Topic] = ()) -> Term:
     return Term(tuple(Math(each) if isinstance(each, str) else each for each in factors), tuple(about))
 
 
-def equation(source: str) -> Formula:
+def equation(source: str, spare: int = 0) -> Formula:
     """It may break before any sign that is outside brackets."""
     parts: list[str] = []
     for part in _BEFORE_SIGN.split(source):
@@ -31,7 +31,7 @@ def equation(source: str) -> Formula:
             parts[-1] += f" {part}"
         else:
             parts.append(part)
-    return formula(*map(term, parts))
+    return formula(*(term(Math(part, spare=spare)) for part in parts))
 
 
 def summed(summands: Sequence[tuple[str, Topic]]) -> list[Term]:
@@ -58,22 +58,22 @@ def matrix(entries: Floats) -> Matrix | Math:
     return Matrix(tuple(rows))
 
 
-def column(entries: Floats) -> list[Factor]:
+def column(entries: Floats, spare: int = 0) -> list[Factor]:
     """A vector to read. A long one is a list instead, which can break after any comma."""
     if len(entries) == 1:
-        return [coordinate(entries[0])]
+        return [coordinate(entries[0], spare)]
     if len(entries) <= MOST_ROWS:
-        return [column_matrix(entries)]
-    listed = vector(entries)
-    return [Math(part, listed.exact) for part in listed.source.split(" ")]
+        return [column_matrix(entries, spare)]
+    listed = vector(entries, spare)
+    return [Math(part, listed.exact, spare) for part in listed.source.split(" ")]
 
 
-def column_matrix(entries: Floats) -> Matrix:
-    return Matrix(tuple((entry,) for entry in _first_entries(entries, "⋮")))
+def column_matrix(entries: Floats, spare: int = 0) -> Matrix:
+    return Matrix(tuple((entry,) for entry in _first_entries(entries, "⋮", spare)))
 
 
-def row_matrix(entries: Floats) -> Matrix:
-    return Matrix((_first_entries(entries, "⋯"),))
+def row_matrix(entries: Floats, spare: int = 0) -> Matrix:
+    return Matrix((_first_entries(entries, "⋯", spare),))
 
 
 def bracketed(amount: float) -> str:
@@ -82,7 +82,7 @@ def bracketed(amount: float) -> str:
     return f"({source})" if amount < 0 else source
 
 
-def _first_entries(entries: Floats, gap: str) -> tuple[Math, ...]:
+def _first_entries(entries: Floats, gap: str, spare: int) -> tuple[Math, ...]:
     if len(entries) <= MOST_ROWS:
-        return tuple(map(coordinate, entries.tolist()))
-    return (*map(coordinate, entries[:CORNER].tolist()), Math(gap))
+        return tuple(coordinate(entry, spare) for entry in entries.tolist())
+    return (*_first_entries(entries[:CORNER], gap, spare), Math(gap))

@@ -10,10 +10,10 @@ SHOWN_DIGITS = 4
 _DECIMAL = re.compile(r"(\d+\.\d+)(e[+-]?\d+)?")
 
 
-def rounded_source(source: str) -> str:
+def rounded_source(source: str, digits: int = SHOWN_DIGITS) -> str:
     def shorter(match: re.Match[str]) -> str:
         # One that is short already may have an exponent beyond floating point.
-        return match[0] if len(match[1]) <= SHOWN_DIGITS + 1 else number(float(match[0]), SHOWN_DIGITS)
+        return match[0] if len(match[1]) <= digits + 1 else number(float(match[0]), digits)
 
     return _DECIMAL.sub(shorter, source)
 
@@ -38,7 +38,7 @@ def rounded_block(block: Block) -> Block:
 
 
 def _rounded(math: Math) -> Math:
-    return math if math.exact else Math(rounded_source(math.source))
+    return math if math.exact else Math(rounded_source(math.source, SHOWN_DIGITS + math.spare))
 
 
 def _rounded_cell(cell: Cell) -> Cell:
