@@ -173,6 +173,11 @@ def _add_model(parser: argparse.ArgumentParser) -> None:
             group.add_argument(*flags, metavar="NAME", help=about)
         else:
             group.add_argument(*flags, type=_number, metavar="N", help=about)
+    group.add_argument(
+        "--positive",
+        metavar="CLASS",
+        help="the class that weights, log odds and ROC refer to (default: 1, yes or true, or else the first)",
+    )
     _add_rule(group)
 
 

@@ -71,7 +71,7 @@ def neyman_pearson_cut(analysis: Analysis, positive: int, rate: float) -> Cut:
     """The cut with the most hits whose false alarms stay within `rate`. It may take long."""
     if truth_decides(analysis.document):
         return _true_cut(analysis, positive, rate)
-    curve = roc(evaluation_of(analysis), positive)
+    curve = roc(evaluation_of(analysis), positive).by_threshold
     corners = reachable_corners(curve)
     allowed = corners[curve.false_positive_rates[corners] <= rate + 1e-12]
     if not len(allowed):

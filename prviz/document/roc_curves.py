@@ -4,10 +4,13 @@ from typing import NamedTuple
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import checkpoint
+from prviz.core.data.positive import positive_among, with_positive
 from prviz.core.evaluation.roc import Roc, roc
 from prviz.core.truth.roc import true_roc
 from prviz.document.analysis import Analysis, evaluate_method, evaluation_of
 from prviz.document.choices import chosen_method, truth_decides
+from prviz.document.document import Document
+from prviz.document.left_out import left_out_classes
 
 OPTIMAL = "Optimal rule (true)"
 
@@ -19,6 +22,22 @@ class Curve(NamedTuple):
     roc: Roc
     is_true: bool = False
     place: int | None = None
+
+
+def positive_choices(document: Document) -> list[int]:
+    """The ticked classes that have samples, or all the ticked ones if the true densities decide."""
+    ticked = [index for index in range(len(document.classes)) if index not in left_out_classes(document)]
+    present = [index for index in ticked if document.samples.counts[index]]
+    return ticked if len(present) < 2 or truth_decides(document) else present
+
+
+def positive_class(document: Document) -> int:
+    choices = positive_choices(document)
+    return positive_among(document.samples, choices) if choices else 0
+
+
+def choose_positive(document: Document, index: int) -> Document:
+    return document.but(samples=with_positive(document.samples, document.classes[index]))
 
 
 def roc_curves(analysis: Analysis, positive: int) -> list[Curve]:

@@ -7,6 +7,7 @@ import numpy as np
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.wording import counted, number
 from prviz.core.classifiers.network import Epochs, Layers, TrainedNetwork
+from prviz.core.data.positive import present_classes
 from prviz.core.plane.view import View
 from prviz.figures.charts.training import training_figure
 from prviz.figures.figure import Figure, LegendEntry, Resolution, SlowMarks
@@ -50,9 +51,9 @@ class NetworkPresenter(Presenter):
 
     @property
     def _outputs(self) -> list[int]:
-        """The classes that have an output. Of two, the first has 0."""
-        present = np.flatnonzero(self.epochs.samples.counts).tolist()
-        return present if len(present) > 2 else present[1:]
+        """The classes that have an output. Of two, only the positive one has."""
+        present = present_classes(self.epochs.samples)
+        return present if len(present) > 2 else present[:1]
 
     # On the canvas
 

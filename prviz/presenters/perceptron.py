@@ -69,7 +69,7 @@ class PerceptronPresenter(LinearPresenter):
         step = updates.kept if self.model.step is None else self.model.step
         steps = np.linspace(0, updates.count, _MOST_CHARTED).round().astype(np.intp)
         steps = np.union1d(steps, [step, updates.kept])
-        errors = updates.corrections.errors(updates.corrections.vectors(steps))
+        errors = updates.errors_at(steps)
         return training_figure(errors.astype(float), step, "Update", "Training errors", steps)
 
     @property

@@ -5,6 +5,7 @@ from itertools import combinations, islice, pairwise
 import numpy as np
 
 from prviz.core.basics.errors import PrvizError
+from prviz.core.data.positive import positive_among
 from prviz.core.decision.rule import Score
 from prviz.core.models.model import Model
 from prviz.core.plane.conics import Conic
@@ -51,14 +52,14 @@ def thresholds_report(model: Model) -> list[Block]:
 
 
 def _conics(model: Model) -> list[Block]:
-    names, live = model.samples.classes, model.rule.live.tolist()
+    live = _live_classes(model)
     blocks: list[Block] = []
     for first, second in islice(combinations(live, 2), _MOST_PAIRS):
         try:
             conic = model.boundary(first, second)
         except PrvizError:
             return [Heading("Boundaries"), Sentence("With this loss matrix the boundaries are not conics.")]
-        blocks += _pair(conic, names[first], names[second])
+        blocks += _pair(conic, model.samples.classes, first, second)
     if (pairs := len(live) * (len(live) - 1) // 2) > _MOST_PAIRS:
         blocks.append(Sentence(f"These are the first {_MOST_PAIRS} of {pairs:,} pairs."))
     return blocks
@@ -71,7 +72,7 @@ def ratio_test_report(model: Model) -> list[Block]:
         return []
     if model.moved:
         return [Sentence("A threshold was moved by hand, so the likelihood ratio does not decide.")]
-    one, other = rule.live.tolist()
+    one, other = _live_classes(model)
     first, second = model.samples.classes[one], model.samples.classes[other]
     for_first, for_second = model.stakes(one, other)
     if for_first * for_second <= 0:
@@ -85,11 +86,18 @@ def ratio_test_report(model: Model) -> list[Block]:
     return [Sentence((*claim, ", unless it is rejected."))]
 
 
-def _pair(conic: Conic, first: str, second: str) -> list[Block]:
+def _live_classes(model: Model) -> list[int]:
+    """Of two, the positive one comes first."""
+    live: list[int] = model.rule.live.tolist()
+    return live[::-1] if len(live) == 2 and positive_among(model.samples, live) == live[1] else live
+
+
+def _pair(conic: Conic, names: tuple[str, ...], one: int, other: int) -> list[Block]:
+    first, second = names[one], names[other]
     if conic.kind == "none" and not conic.side:
         return [
             Heading(f"{first} against {second}: no boundary, as they tie everywhere"),
-            Sentence(f"A tie goes to the first class, so {second} is never decided."),
+            Sentence(f"A tie goes to the first class, so {names[max(one, other)]} is never decided."),
         ]
     if conic.kind == "none":
         winner = first if conic.side > 0 else second

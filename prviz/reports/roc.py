@@ -8,9 +8,13 @@ from prviz.document.roc_curves import Curve
 from prviz.reports.blocks import Block, Sentence, Table
 from prviz.reports.boundaries import ratio_test_report
 
+_MEAN_OF_FOLDS = (
+    "A counted curve and its area are the means of the folds' own. The operating point counts the decisions "
+    "of all the folds together, so it can lie off the curve."
+)
 _LEAVE_ONE_OUT_BIAS = (
     "Pooled leave-one-out biases the area low: each fit leans away from the class of the sample that it "
-    "lacks. A hold-out has no such bias."
+    "lacks. A hold-out and k-fold have no such bias."
 )
 
 
@@ -34,6 +38,8 @@ def roc_report(curves: Sequence[Curve], analysis: Analysis, positive: str) -> li
     ]
     if not all(each.is_true for each in curves):
         blocks.append(Sentence(f"Samples are counted as for the {analysis.document.scheme.title.lower()}."))
+    if any(each.roc.pooled for each in curves):
+        blocks.append(Sentence(_MEAN_OF_FOLDS))
     if len({each.is_true for each in curves}) > 1:
         blocks.append(Sentence("A curve that is counted on samples can lie above the optimal one by chance."))
     if any(each.roc.biased_low and each.roc.area < 1 for each in curves):

@@ -5,6 +5,7 @@ import numpy as np
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.wording import counted
 from prviz.core.classifiers.perceptron import Updates
+from prviz.core.data.positive import present_classes
 from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence, Table, Topic, value, vector
 
 _MOST_ROWS = 30
@@ -64,7 +65,7 @@ def _rule(updates: Updates, two_classes: bool) -> Sentence:
                 f" to that class's weights, and takes it from those of the strongest rival.{when}",
             )
         )
-    first, second = (updates.samples.classes[index] for index in np.flatnonzero(updates.samples.counts))
+    first, second = (updates.samples.classes[index] for index in present_classes(updates.samples))
     return Sentence(
         (
             *("From ", Math("w = 0"), ", a sample is wrong unless ", Math("t wᵀa > 0")),
@@ -90,7 +91,7 @@ def _row(updates: Updates, update: int, before: Floats, after: Floats, numbers: 
         signed = record.inputs[row] * (1 - 2 * own)
         lead = _tidy(signed @ before[0], np.abs(signed) @ np.abs(before[0]))
         return [f"{numbers[row]:,}", vector(signed), value(float(lead)), vector(after[0])]
-    names = [updates.samples.classes[index] for index in np.flatnonzero(updates.samples.counts)]
+    names = [updates.samples.classes[index] for index in present_classes(updates.samples)]
     return [f"{numbers[row]:,}", names[own], vector(after[own]), names[rival], vector(after[rival])]
 
 

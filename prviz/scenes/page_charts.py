@@ -11,7 +11,7 @@ from prviz.document.analysis import Analysis
 from prviz.document.choices import tabled_methods
 from prviz.document.experiments import EXPERIMENTS, run_experiment
 from prviz.document.results import tabulate
-from prviz.document.roc_curves import Curve, roc_curves
+from prviz.document.roc_curves import Curve, positive_class, roc_curves
 from prviz.figures.charts.clustering import dendrogram_figure, progress_figure
 from prviz.figures.charts.errors import experiment_figure
 from prviz.figures.charts.roc import roc_figure
@@ -37,8 +37,10 @@ def page_chart(analysis: Analysis, page: str | None, part: str | None) -> Figure
     if page == "model":
         return presenter_of(analysis.model, analysis.space.plane).chart(document.styles)
     if page == "roc":
-        curves = roc_curves(analysis, 0)
-        return roc_figure(curves, roc_strokes(curves, document.styles[0].colour), document.classes[0])
+        positive = positive_class(document)
+        curves = roc_curves(analysis, positive)
+        strokes = roc_strokes(curves, document.styles[positive].colour)
+        return roc_figure(curves, strokes, document.classes[positive])
     if page == "results" and (sweep := document.comparison.sweep):
         *_, results = tabulate(document, tabled_methods(document), None)
         return sweep_figure(results, sweep, None)

@@ -45,7 +45,7 @@ def test_every_reachable_corner_has_a_loss_that_gives_it(classifier, scale):
     document = document_of(samples).but(
         method=Method(classifier, priors=(0.3, 0.7)), scheme=Scheme("k-fold", folds=2)
     )
-    curve = roc(evaluation_of(analyse(document)), 1)
+    curve = roc(evaluation_of(analyse(document)), 1).by_threshold
     assert len(reachable_corners(curve)) > 1
     for corner in reachable_corners(curve):
         moved = roc(evaluation_of(analyse(with_cut(document, 1, 0, curve.cuts[corner]))), 1)

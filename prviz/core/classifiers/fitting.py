@@ -12,6 +12,7 @@ from prviz.core.basics.limits import check_seen_features
 from prviz.core.basics.wording import counted, name_list
 from prviz.core.classifiers.catalogue import find_classifier
 from prviz.core.classifiers.estimator import Estimator, own_classifier
+from prviz.core.data.positive import with_positive
 from prviz.core.data.projection import Projection, learn_projection
 from prviz.core.data.resolution import check_widest_range
 from prviz.core.data.samples import Samples, labelled
@@ -39,15 +40,18 @@ class _Projected(Scorer):
         return self._inner.evidence(scores, rule)
 
 
-def fit(samples: Samples, classifier: str | Estimator = "gaussian", **options: Any) -> Model:
+def fit(
+    samples: Samples, classifier: str | Estimator = "gaussian", *, positive: object = None, **options: Any
+) -> Model:
     """Fit to the labelled samples. Awkward data within the limits gives `notes`, not an error.
 
     classifier: a name, or any object with `fit` and `predict`, which is copied and never changed.
+    positive: of two classes, the name of the one that weights, log odds and t = +1 refer to.
     """
     if not isinstance(samples, Samples):
         raise PrvizError("fit needs Samples: make them with Samples.from_labels or read_samples.")
     kind = classifier if isinstance(classifier, str) else own_classifier(classifier)
-    return refit(None, samples, kind, options)
+    return refit(None, samples if positive is None else with_positive(samples, positive), kind, options)
 
 
 def fit_projected(samples: Samples, classifier: str, options: Mapping[str, Any]) -> Model:

@@ -1,6 +1,7 @@
 """Least squares: the weights W = (A'A)⁻¹ A'T that bring g(x) = W'a nearest to each sample's targets.
 
-Two classes have the targets +1 and -1. With more, each g_i has 1 for its own class and 0 for the others.
+Of two classes the positive one has the target +1, and the other -1. With more, each g_i has 1 for its own
+class and 0 for the others.
 """
 
 from collections.abc import Iterator, Mapping
@@ -9,12 +10,13 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.wording import counted
+from prviz.core.data.positive import class_places
 from prviz.core.data.samples import Samples
 from prviz.core.decision.bounds import clear_verdict
 from prviz.core.decision.rule import Rule, Score, Verdict
 from prviz.core.models.classifier import Classifier
 from prviz.core.polynomials.monomials import DEGREE, standard_monomials
-from prviz.core.polynomials.scorer import PolynomialScorer, class_places
+from prviz.core.polynomials.scorer import PolynomialScorer
 from prviz.core.polynomials.whitening import whitening_basis, without_specks
 
 _FEWEST_TO_MASK = 5
@@ -84,4 +86,5 @@ LEAST_SQUARES = Classifier(
     LeastSquaresScorer,
     Score.MARGIN,
     (DEGREE,),
+    signed=True,
 )

@@ -1,9 +1,10 @@
 """Logistic regression: P(i|x) = exp(w_i'a) / Σ_j exp(w_j'a), with the least summed log loss.
 
 The penalty adds its multiple of half the squared weights, the biases apart. Two classes need one vector,
-whose w'a is the log odds of the first.
+whose w'a is the log odds of the positive class.
 """
 
+from prviz.core.data.positive import class_places
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Score
 from prviz.core.models.classifier import Classifier
@@ -12,7 +13,7 @@ from prviz.core.models.scorer import Scorer
 from prviz.core.models.training import Training
 from prviz.core.polynomials.log_loss import MOST_ITERATIONS, Ending, descend
 from prviz.core.polynomials.monomials import DEGREE, standard_monomials
-from prviz.core.polynomials.scorer import PolynomialScorer, class_places
+from prviz.core.polynomials.scorer import PolynomialScorer
 from prviz.core.polynomials.whitening import without_specks
 
 _NOTES = {
@@ -67,4 +68,5 @@ LOGISTIC = Classifier(
     _fit,
     Score.POSTERIOR,
     (DEGREE, PENALTY),
+    signed=True,
 )

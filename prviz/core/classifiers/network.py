@@ -13,6 +13,7 @@ from prviz.core.basics.foreign import without_advice
 from prviz.core.basics.progress import batches, checkpoint
 from prviz.core.basics.wording import counted
 from prviz.core.data.moments import rounding_at
+from prviz.core.data.positive import present_classes
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Rule, Score
 from prviz.core.densities.starts import MAX_SEED
@@ -144,14 +145,16 @@ class Epochs(Training[Scorer]):
         return self._layers_of(network)
 
     def _layers_of(self, network: Any) -> Layers:
-        """Of two classes only the second has an output, which is its log odds."""
+        """Of two classes only the positive one has an output, which is its log odds."""
         (weights, learned), (biases, constants) = network.coefs_, network.intercepts_
         outputs, offsets = (
             np.zeros((len(self.samples.classes), self.hidden)),
             np.zeros(len(self.samples.classes)),
         )
-        classes = network.classes_[-len(constants) :]
-        outputs[classes], offsets[classes] = learned.T, constants
+        classes = present_classes(self.samples)[: len(constants)]
+        # With two classes, scikit-learn's one output is the log odds of the later.
+        sign = 1 if classes[-1] == network.classes_[-1] else -1
+        outputs[classes], offsets[classes] = sign * learned.T, sign * constants
         return Layers(self._centre, self._spreads, weights.T.copy(), biases.copy(), outputs, offsets)
 
 
@@ -163,7 +166,8 @@ class TrainedNetwork(NetworkScorer):
         self.training, classes = epochs, int(np.count_nonzero(epochs.samples.counts))
         self.parameters = {
             "hidden layer": layers.weights.size + epochs.hidden,
-            "output layer": (epochs.hidden + 1) * (classes if classes > 2 else 1),
+            # Only differences between the outputs matter, so one of them is not free.
+            "output layer": (epochs.hidden + 1) * (classes - 1),
         }
         if finished and epochs.losses[epochs.last * 9 // 10] - epochs.losses[-1] > _SETTLED:
             self.notes = (f"The loss was still falling after {counted(epochs.last, 'epoch')}. Try more.",)
@@ -217,4 +221,5 @@ NETWORK = Classifier(
     _fit,
     Score.POSTERIOR,
     (HIDDEN, EPOCHS, Number("seed", "Seed", "Chooses the starting weights", 0, 0, MAX_SEED)),
+    signed=True,
 )

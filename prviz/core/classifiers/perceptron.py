@@ -13,6 +13,7 @@ from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_VALUES
 from prviz.core.basics.wording import counted
+from prviz.core.data.positive import class_places, present_classes
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Score
 from prviz.core.models.classifier import Classifier
@@ -22,7 +23,7 @@ from prviz.core.models.training import Training
 from prviz.core.polynomials.corrections import train
 from prviz.core.polynomials.log_loss import Ending, descend
 from prviz.core.polynomials.monomials import DEGREE, raw_monomials, standard_monomials
-from prviz.core.polynomials.scorer import PolynomialScorer, class_places
+from prviz.core.polynomials.scorer import PolynomialScorer
 
 MAX_SAMPLES = 100_000
 MAX_CORRECTIONS = 2_000_000
@@ -54,7 +55,10 @@ class Updates(Training[Scorer]):
         size = len(self.monomials) * np.count_nonzero(self.samples.counts)
         most = max(min(_MOST_COUNTED / len(self.samples) / max(size / 6, 1), MAX_VALUES / size), 100)
         steps = np.union1d(np.arange(0, self.count, int(self.count / most) + 1), [self.count])
-        return steps, self.corrections.errors(self.corrections.vectors(steps))
+        return steps, self.errors_at(steps)
+
+    def errors_at(self, steps: Ints) -> Ints:
+        return self.corrections.errors(self.corrections.vectors(steps), present_classes(self.samples))
 
     def vectors(self, steps: Ints) -> Floats:
         return self.rate * self.corrections.vectors(steps)
@@ -161,4 +165,5 @@ PERCEPTRON = Classifier(
     _fit,
     Score.MARGIN,
     (UPDATE, RATE, EPOCHS, replace(DEGREE, sweep=())),
+    signed=True,
 )

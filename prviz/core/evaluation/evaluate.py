@@ -1,7 +1,7 @@
 """Judging a classifier on the samples that a scheme chooses."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -29,6 +29,7 @@ class Evaluation:
     decisions: (n,). evidence: (n, M) log posteriors up to a constant for each sample, or else margins.
     pooled: whether the samples were judged by several fits. validation: the counts on validation samples.
     spread: the standard deviation of the error rates of k folds, with k - 1 below the line.
+    folds: under k-fold, the places among `samples` that each fit judged.
     """
 
     scheme: Scheme
@@ -41,6 +42,7 @@ class Evaluation:
     notes: tuple[str, ...]
     validation: Confusion | None = None
     spread: float | None = None
+    folds: Sequence[Ints] = ()
 
     @cached_property
     def confusion(self) -> Confusion:
@@ -75,11 +77,13 @@ def evaluate(
 
     decisions, evidence = _gather(verdicts(), plan.judged)
     notes = plan.notes + tuple(f"With samples held out: {note}" for note in fold_notes)[:_MOST_FOLD_NOTES]
-    score, spread = find_classifier(classifier).under(options).score, None
-    if scheme.kind == "k-fold":
-        wrong = (decisions != plan.judged.labels) & (decisions != REJECTED)
-        spread = float(np.std([wrong[fold].mean() for fold in plan.folds], ddof=1))
-    return Evaluation(scheme, plan.judged, plan.rows, decisions, evidence, score, True, notes, spread=spread)
+    score = find_classifier(classifier).under(options).score
+    result = Evaluation(scheme, plan.judged, plan.rows, decisions, evidence, score, True, notes)
+    if scheme.kind != "k-fold":
+        return result
+    wrong = (decisions != plan.judged.labels) & (decisions != REJECTED)
+    spread = float(np.std([wrong[fold].mean() for fold in plan.folds], ddof=1))
+    return replace(result, spread=spread, folds=list(plan.folds))
 
 
 def evaluate_given(model: Model, samples: Samples, scheme: Scheme, test: Samples | None = None) -> Evaluation:

@@ -1,6 +1,7 @@
 """The receiver operating characteristic of one class against the rest."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
@@ -26,6 +27,13 @@ class Roc:
     """The false and the true positive rate of the decisions made, with their priors, loss and reject."""
     biased_low: bool = False
     """Each sample is scored by a fit that lacks it, and so leans away from its class. Pooling ranks those."""
+    pooled: "Roc | None" = None
+    """If this is the mean of the folds' curves, which has no cuts: the curve of all their scores together."""
+
+    @property
+    def by_threshold(self) -> "Roc":
+        """The curve that the operating point follows as one threshold moves."""
+        return self.pooled or self
 
     @property
     def equal_error_rate(self) -> float:
@@ -46,8 +54,34 @@ def roc(evaluation: Evaluation, positive: int) -> Roc:
     scores, hits = _scores(evaluation, positive), samples.labels == positive
     chosen = evaluation.decisions == positive
     point = (float(chosen[~hits].mean()), float(chosen[hits].mean()))
-    biased_low = evaluation.pooled and evaluation.scheme.kind == "leave-one-out"
-    return replace(ranked_roc(scores, 1.0 - hits, 0.0 + hits, point), biased_low=biased_low)
+    whole = ranked_roc(scores, 1.0 - hits, 0.0 + hits, point)
+    # Scores of different fits are not on one scale, so each fold is ranked by itself if it can be.
+    folds = [rows for rows in evaluation.folds if 0 < hits[rows].sum() < len(rows)]
+    if not folds:
+        return replace(whole, biased_low=evaluation.pooled)
+    curves = [ranked_roc(scores[rows], 1.0 - hits[rows], 0.0 + hits[rows], point) for rows in folds]
+    return _mean_curve(curves, whole)
+
+
+def _mean_curve(curves: list[Roc], pooled: Roc) -> Roc:
+    """The mean hit rate at each false-alarm rate, so that its area is the mean of the areas."""
+    false = np.unique(np.concatenate([each.false_positive_rates for each in curves]))
+    # An upright step has two hit rates: it is entered from the left at one, and left at the other.
+    lower = np.mean([_hit_rates(each, false, "left") for each in curves], axis=0)
+    upper = np.mean([_hit_rates(each, false, "right") for each in curves], axis=0)
+    hits = np.column_stack([lower, upper]).ravel()
+    area = float(np.mean([each.area for each in curves]))
+    return Roc(false.repeat(2), hits, np.empty((0, 2)), area, pooled.operating_point, pooled=pooled)
+
+
+def _hit_rates(curve: Roc, at: Floats, side: Literal["left", "right"]) -> Floats:
+    false, true = curve.false_positive_rates, curve.true_positive_rates
+    after = np.searchsorted(false, at, side).clip(1, len(false) - 1)
+    width = false[after] - false[after - 1]
+    share = np.divide(
+        at - false[after - 1], width, out=np.full(len(at), float(side == "right")), where=width > 0
+    )
+    return np.asarray(true[after - 1] + share * (true[after] - true[after - 1]))
 
 
 def ranked_roc(scores: Floats, negatives: Floats, positives: Floats, point: tuple[float, float]) -> Roc:

@@ -30,6 +30,8 @@ class Classifier:
     """Whether it is by definition the rule with equal priors, and so takes no other."""
     margins_with: tuple[str, Value] | None = None
     """An option, and the value of it under which the scores are only margins."""
+    signed: bool = False
+    """Whether two classes get one score, which is above 0 for the positive class."""
 
     def under(self, options: Mapping[str, object]) -> "Classifier":
         """Itself, with the kind of score that it gives under these options."""

@@ -1,7 +1,7 @@
 """The plane of the picture, in a space of more than two features."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -48,4 +48,4 @@ def axis_plane(axes: Sequence[int], through: Floats) -> Plane:
 
 
 def drawn_on(plane: Plane, samples: Samples) -> Samples:
-    return Samples(plane.coordinates(samples.points), samples.labels, samples.classes)
+    return replace(samples, points=plane.coordinates(samples.points), features=(), drawn=(0, 1))

@@ -1,12 +1,12 @@
 """The perceptron's rule, and the record of what it did.
 
 From weights of 0, a wrong sample adds its inputs a to its own class's weights, and takes them from those of
-the rival that scored highest. Two classes need one vector, the first's, to which a wrong sample adds t a.
-The rate would only multiply every weight, so it is left out here.
+the rival that scored highest. Two classes need one vector, the positive class's, to which a wrong sample
+adds t a. The rate would only multiply every weight, so it is left out here.
 """
 
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -58,8 +58,8 @@ class Corrections:
         vectors = vectors.cumsum(axis=0)
         return np.where(np.abs(vectors) < _rounding(self.inputs), 0.0, vectors)
 
-    def errors(self, vectors: Floats) -> Ints:
-        """(s,) how many samples each of (s, V, K) weights decides wrongly. A tie goes to the first class."""
+    def errors(self, vectors: Floats, ranks: Sequence[int]) -> Ints:
+        """(s,) how many samples each of (s, V, K) weights decides wrongly. The lower rank wins a tie."""
         if vectors.shape[1] == 1:
             vectors = np.concatenate([vectors, 0 * vectors], axis=1)
         errors = np.zeros(len(vectors), dtype=np.intp)
@@ -71,7 +71,7 @@ class Corrections:
                 for rival in range(vectors.shape[1]):
                     if rival != own:
                         leads = inputs @ (vectors[part, own] - vectors[part, rival]).T
-                        wrong |= leads <= tie if rival < own else leads < -tie
+                        wrong |= leads <= tie if ranks[rival] < ranks[own] else leads < -tie
                 errors[part] += wrong.sum(axis=0, dtype=np.int32)
         return errors
 

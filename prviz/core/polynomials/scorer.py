@@ -6,6 +6,7 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.progress import batches
+from prviz.core.data.positive import present_classes
 from prviz.core.data.samples import Samples
 from prviz.core.decision.discriminants import Discriminants, Linear
 from prviz.core.decision.quadratic import Quadratic
@@ -22,18 +23,17 @@ _BATCH = 2**19
 class PolynomialScorer(Scorer):
     """vectors: (V, K), with a row of weights for each class that has samples.
 
-    Two classes have only one row. It is the first class's, and the second scores 0.
+    Two classes have only one row. It is the positive class's, and the other scores 0.
     """
 
     def __init__(self, samples: Samples, monomials: Monomials, vectors: Floats) -> None:
         self.samples, self.monomials, self.vectors = samples, monomials, vectors
-        self.present: list[int] = np.flatnonzero(samples.counts).tolist()
+        self.present = present_classes(samples)
         self.weights = np.zeros((len(samples.classes), len(monomials)))
         self.weights[self.present[: len(vectors)]] = vectors
-        self.parameters = {
-            "weights": vectors[:, :-1].size,
-            "bias" if len(vectors) == 1 else "biases": len(vectors),
-        }
+        # Only differences between the scores matter, so one class's weights are not free.
+        free = len(self.present) - 1
+        self.parameters = {"weights": free * (len(monomials) - 1), "bias" if free == 1 else "biases": free}
         self.discriminants = self._discriminants()
 
     @cached_property
@@ -91,8 +91,3 @@ class _Slice(Scorer):
         if self.discriminants:
             return super().regions(grid, rule)
         return polynomial_regions(grid, self._polynomials, rule, partial(self.decide, rule=rule))
-
-
-def class_places(samples: Samples) -> Ints:
-    """(n,) each sample's class, counted among those that have samples."""
-    return np.asarray((np.cumsum(samples.counts > 0) - 1)[samples.labels])

@@ -68,7 +68,7 @@ def _deviates(rates: Floats) -> Floats:
 
 def _subdivided(curve: Roc) -> Floats:
     """The slanted step of tied samples is straight in rates, and so bent in deviates."""
-    corners = np.arange(len(curve.cuts))
+    corners = np.arange(len(curve.false_positive_rates))
     between = np.linspace(0, corners[-1], corners[-1] * max(2000 // len(corners), 1) + 1)
     rates = (curve.false_positive_rates, curve.true_positive_rates)
     return np.column_stack([np.interp(between, corners, each) for each in rates])

@@ -9,12 +9,13 @@ from prviz.core.models.options import has_effect
 from prviz.document.choices import chosen_method, truth_decides
 from prviz.document.document import Document
 from prviz.document.method import BAYES_RULE
+from prviz.document.roc_curves import positive_choices
 from prviz.document.space import space_of
-from prviz.gui.panels.options import OptionControl, control_for
+from prviz.gui.panels.options import OptionControl, PositiveMenu, control_for
 from prviz.gui.panels.panel import Panel, method_edit
 from prviz.gui.panels.training import TrainingPlayer
 from prviz.gui.state.session import Session
-from prviz.gui.widgets.basics import button, column, group, label, show_text
+from prviz.gui.widgets.basics import button, column, group, label, row, show_text
 from prviz.gui.widgets.containers import Fold
 from prviz.gui.widgets.fields import Caption, GroupedMenu
 
@@ -50,8 +51,17 @@ class ClassifierPanel(Panel):
             lambda: session.apply("Turn Direction", lambda document: document.but(direction=None)),
         )
         self.player = TrainingPlayer(session)
+        self.positive = PositiveMenu(session)
+        self._positive = group(row("Positive class", self.positive))
         self._layout = column(
-            self.menu, self.player, self._hint, self.put_back, self.turn_back, self.problem, into=self
+            self.menu,
+            self._positive,
+            self.player,
+            self._hint,
+            self.put_back,
+            self.turn_back,
+            self.problem,
+            into=self,
         )
 
     def unfold_for(self, options: Sequence[str]) -> None:
@@ -65,6 +75,7 @@ class ClassifierPanel(Panel):
             document.method,
             self._wanted,
             sizes,
+            (document.classes, document.samples.positive, positive_choices(document)),
             truth_decides(document),
             document.truth is None,
             document.moved_threshold is None,
@@ -91,6 +102,8 @@ class ClassifierPanel(Panel):
             self.controls[method.classifier][name].show_value(value, space_of(document).seen)
         for option in method.kind.options:
             self.controls[method.classifier][option.name].setVisible(has_effect(option, method.values))
+        self.positive.show_document(document)
+        self._positive.setVisible(method.kind.signed and not by_truth and self.positive.count() == 2)
         hint = "" if method.values else f"{method.kind.help}."
         if by_truth:
             hint = "Nothing is fitted: the true densities and priors decide."

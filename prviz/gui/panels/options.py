@@ -12,9 +12,10 @@ from prviz.core.classifiers.gaussian import gaussian_parameters
 from prviz.core.densities.covariance import MODES
 from prviz.core.models.options import Choice, CovarianceChoice, Flag, Number, Option, Value, steps_for
 from prviz.document.document import Document
+from prviz.document.roc_curves import choose_positive, positive_choices, positive_class
 from prviz.gui.appearance.icons import MODE_ICON_SIZE, mode_icon
 from prviz.gui.panels.panel import EditSlider, Panel, method_edit
-from prviz.gui.state.session import Edit
+from prviz.gui.state.session import Edit, Session
 from prviz.gui.widgets.basics import STRETCH, button, column, describe, label, row
 from prviz.gui.widgets.fields import Menu, NumberField, check_box
 
@@ -128,6 +129,18 @@ class CovariancePicker(OptionControl):
                 f"of which {counts['covariances']} for the covariances."
             )
             describe(each, f"{name} covariance", tip)
+
+
+class PositiveMenu(Menu):
+    def __init__(self, session: Session) -> None:
+        def choose(index: str) -> None:
+            session.apply("Choose Positive Class", lambda document: choose_positive(document, int(index)))
+
+        super().__init__("Positive class", {}, choose, "The class that weights, log odds and ROC refer to")
+
+    def show_document(self, document: Document) -> None:
+        self.offer({str(index): document.classes[index] for index in positive_choices(document)})
+        self.show_value(str(positive_class(document)))
 
 
 def control_for(panel: Panel, option: Option) -> OptionControl:

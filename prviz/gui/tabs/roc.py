@@ -10,7 +10,6 @@ from PySide6.QtCore import Qt
 from prviz.core.basics.errors import PrvizError
 from prviz.document.analysis import Analysis
 from prviz.document.document import Document
-from prviz.document.left_out import left_out_classes
 from prviz.document.operating_point import (
     Cut,
     neyman_pearson_cut,
@@ -19,16 +18,17 @@ from prviz.document.operating_point import (
     why_fixed,
     with_cut,
 )
-from prviz.document.roc_curves import Curve, roc_curves
+from prviz.document.roc_curves import Curve, positive_choices, positive_class, roc_curves
 from prviz.figures.charts.roc import det_figure, det_places, roc_figure
 from prviz.figures.marks import INK, Marker, Scatter
 from prviz.files.tables import parse_number
 from prviz.gui.canvas.canvas import Canvas
+from prviz.gui.panels.options import PositiveMenu
 from prviz.gui.state.session import State
 from prviz.gui.tabs.tab import Tab
 from prviz.gui.widgets.basics import STRETCH, group, label, row, show_text
 from prviz.gui.widgets.chart import Chart
-from prviz.gui.widgets.fields import Caption, Menu, Segments, TextField
+from prviz.gui.widgets.fields import Caption, Segments, TextField
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.gui.widgets.report_view import ReportView
 from prviz.reports.roc import roc_report
@@ -57,9 +57,7 @@ class RocTab(Tab):
         self._result: _Result | None = None
         self._dragged: _Result | None = None
         self.charts = Segments(_CHARTS, lambda _: self._redraw())
-        self.positive = Menu(
-            "Positive class", {}, lambda _: self.update_analysis(), "The class that is to be detected"
-        )
+        self.positive = PositiveMenu(self.session)
         self.rate = TextField(
             "False alarms at most",
             self._type_rate,
@@ -86,18 +84,13 @@ class RocTab(Tab):
         self.session.interrupted.connect(self._let_go)
 
     def watched(self, document: Document) -> object:
-        return document.classes, left_out_classes(document)
+        return document.classes, document.samples.positive, positive_choices(document)
 
     def show_document(self, document: Document) -> None:
-        left_out = left_out_classes(document)
-        self.positive.offer(
-            {str(index): name for index, name in enumerate(document.classes) if index not in left_out}
-        )
+        self.positive.show_document(document)
 
     def show_analysis(self, analysis: Analysis) -> None:
-        if analysis.document.classes != self.session.document.classes:
-            return  # the menu is ahead of it, and another analysis is on its way
-        positive = int(self.positive.value) if self.positive.count() else 0
+        positive = positive_class(analysis.document)
         self.compute(lambda: _Result(analysis, positive, roc_curves(analysis, positive)), self._show)
 
     def refuse(self, message: str) -> None:
@@ -130,7 +123,7 @@ class RocTab(Tab):
 
     def _nearest(self, result: _Result, pointer: Pointer) -> tuple[Cut, Scatter, float] | None:
         """The corner's cut, its mark, and its distance in pixels."""
-        curve = result.curves[0].roc
+        curve = result.curves[0].roc.by_threshold
         if not len(corners := reachable_corners(curve)):
             return None
         places = np.column_stack([curve.false_positive_rates, curve.true_positive_rates])[corners]

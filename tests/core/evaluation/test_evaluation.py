@@ -61,7 +61,7 @@ def test_cross_validation_agrees_with_scikit_learn(scheme, classifier, options, 
     np.testing.assert_allclose(softmax(result.evidence, axis=1), expected, atol=1e-9)
     np.testing.assert_array_equal(result.decisions, expected.argmax(axis=1))
 
-    curve, scores = roc(result, 1), expected[:, 1].round(12)
+    curve, scores = roc(result, 1).by_threshold, expected[:, 1].round(12)
     false, true, _ = metrics.roc_curve(samples.labels, scores, drop_intermediate=False)
     np.testing.assert_allclose([curve.false_positive_rates, curve.true_positive_rates], [false, true])
     assert curve.area == pytest.approx(metrics.roc_auc_score(samples.labels, scores))
