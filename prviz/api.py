@@ -23,7 +23,7 @@ from prviz.document.truth_edits import adopt_truth
 from prviz.figures.formats import check_format
 from prviz.files.paths import typed_path
 from prviz.files.project import Project, is_project, open_project
-from prviz.files.tables import Recipe, feature_choice, read_tables
+from prviz.files.tables import Recipe, feature_choice, projected, read_tables
 from prviz.plot.application import start_qt
 from prviz.plot.child_process import call_in_new_process
 from prviz.presenters.table import presenter_of
@@ -68,7 +68,8 @@ def read_samples(
     )
     if len(files) == 1 and is_project(files[0]) and recipe == Recipe():
         return open_project(files[0]).document.samples
-    return read_tables(files, recipe).samples
+    samples = read_tables(files, recipe.for_projecting() if project else recipe).samples
+    return samples if project is None else projected(samples, project)
 
 
 def export_figure(
