@@ -67,12 +67,12 @@ class GaussianFit(GaussianScorer):
     def __init__(self, samples: Samples, estimator: Estimator) -> None:
         shape = MODES[estimator.mode].shape
         check_variances(samples.points, mixes_features=shape == "spherical" or estimator.shrinkage > 0)
-        span, notes = span_for(samples, shape, regularised=estimator.shrinkage > 0)
+        span, notes = span_for(samples, "spherical" if shape == "full" and estimator.shrinkage else shape)
         if span is None:
             moments = class_moments(samples, estimator)
             gaussians = Gaussians(moments.means, moments.covariances)
         else:
-            moments = class_moments(span.project(samples), estimator)
+            moments = class_moments(span.project(samples), estimator, span.spreads)
             within = moments.covariances
             gaussians = Gaussians(class_means(samples), span.covariances(within, within))
         super().__init__(gaussians)

@@ -7,7 +7,7 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.wording import name_list
-from prviz.core.data.moments import class_points
+from prviz.core.data.moments import axis_spreads, class_points
 from prviz.core.data.resolution import check_variances
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Rule, Score
@@ -89,11 +89,12 @@ def _fit(samples: Samples, components: int, covariance: str, seed: int) -> Score
     check_variances(samples.points, mixes_features=shape == "spherical")
     span, notes = span_for(samples, shape)
     seen = span.project(samples) if span else samples
+    spreads = span.spreads if span else axis_spreads(samples.points)
     fits = {}
     for index in np.flatnonzero(samples.counts).tolist():
         points = class_points(seen, index)
         count = distinct_count(points, components)
-        fits[index] = fit_mixture(points, count, covariance, seed, surroundings=seen.points)
+        fits[index] = fit_mixture(points, count, covariance, seed, spreads=spreads)
     scorer = MixtureFits(samples, components, fits, span)
     scorer.notes = notes + scorer.notes
     return scorer

@@ -53,7 +53,7 @@ class ParzenScorer(KernelScorer):
         check_each_range(samples.points)
         self._samples, self._bandwidth, self.span = samples, bandwidth, None
         if bandwidth is None:
-            self.span, span_notes = span_for(samples, "full", regularised=True)
+            self.span, span_notes = span_for(samples, "kernel")
             self.widths, width_notes = _scott_widths(self.span.project(samples) if self.span else samples)
             self.notes = span_notes + width_notes
         else:

@@ -49,7 +49,7 @@ def axis_spreads(points: Floats, exact: bool = False) -> Floats:
     spreads[spreads <= rounding_at(size)] = 0
     widest = spreads.max() or max(1.0, 1e-6 * size.max())
     # The first few clicks often fall nearly level by chance, which is no sign of different units.
-    if not exact and len(points) <= 5 and widest < 1000 * spreads.min():
+    if not exact and len(spreads) == 2 and len(points) <= 5 and widest < 1000 * spreads.min():
         return np.full(len(spreads), widest)
     return np.where(spreads > 0, spreads, widest)
 

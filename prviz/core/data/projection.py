@@ -1,12 +1,14 @@
 """Linear projections of many features onto the plane: principal components and Fisher's discriminants."""
 
+from dataclasses import replace
+
 import msgspec
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_COORDINATE
-from prviz.core.data.moments import mean_and_scatter, summed_scatter
+from prviz.core.basics.progress import checkpoint
 from prviz.core.data.samples import Samples, labelled
 
 # A variance this far below the largest is rounding error.
@@ -31,7 +33,7 @@ class Projection(msgspec.Struct, frozen=True):
         return np.asarray((values - self.centre) @ np.array(self.axes).T)
 
     def of(self, samples: Samples) -> Samples:
-        return Samples(self.apply(samples.points), samples.labels, samples.classes, self.names, samples.notes)
+        return replace(samples, points=self.apply(samples.points), features=self.names, drawn=(0, 1))
 
 
 def learn_projection(method: str, samples: Samples) -> Projection:
@@ -48,22 +50,18 @@ def separation_shares(drawn: Samples, whole: Samples) -> Floats:
 
     def ratios(samples: Samples) -> Floats:
         samples = labelled(samples)
-        total = mean_and_scatter(samples.points)[1]
-        within = summed_scatter(samples, np.flatnonzero(samples.counts))
-        spreads = np.sqrt(total.diagonal()) + (total.diagonal() == 0)
-        units = np.outer(spreads, spreads)
-        return np.asarray(
-            (np.linalg.pinv(within / units, hermitian=True) @ ((total - within) / units)).diagonal()
-        )
+        white = _whitened(_standardised(samples.points)[2], samples.labels)[0]
+        between = _eigen(_between_scatter(white, samples.labels))[0]
+        return np.asarray(between / np.maximum(1 - between, _NEGLIGIBLE))
 
-    own = ratios(drawn).clip(min=0)
-    return np.asarray(own / max(ratios(whole).sum(), own.sum(), 1e-300))
+    own = ratios(drawn)
+    return np.asarray(own / max(ratios(whole).sum(), own.sum()))
 
 
 def principal_components(values: Floats) -> Projection:
     """The two unit directions of greatest variance. The features are centred but not rescaled."""
     centre, centred = _centred(values)
-    variances, directions = _eigen(centred.T @ centred)
+    variances, directions = _principal_axes(centred, 2)
     shares = variances[:2] / variances.sum()
     first, second = (f"PC{rank} ({share:.1%} of variance)" for rank, share in enumerate(shares, 1))
     return _projection("pca", (first, second), centre, directions[:, 0], directions[:, 1])
@@ -79,22 +77,9 @@ def fisher_discriminants(values: Floats, labels: Ints) -> Projection:
     _, labels, counts = np.unique(labels[labels >= 0], return_inverse=True, return_counts=True)
     if len(counts) < 2:
         raise PrvizError("Fisher's discriminants need at least two classes: choose a label, or use pca.")
-    centre, centred = _centred(values)
-
-    # Whitening the total scatter drops constant and collinear columns. Unlike the scatter within classes,
-    # it keeps a direction that separates them perfectly.
-    spread = np.sqrt((centred**2).sum(axis=0))
-    spread[spread == 0] = np.inf
-    standard = centred / spread
-    variances, directions = _eigen(standard.T @ standard)
-    real = variances > _NEGLIGIBLE * variances[0]
-    if real.sum() < 2:
-        raise PrvizError("The features vary along only one line: choose x and y instead of a projection.")
-    whitening = directions[:, real] / np.sqrt(variances[real]) / spread[:, None]
-    white = centred @ whitening
-
-    means = np.array([white[labels == label].mean(axis=0) for label in range(len(counts))])
-    between, rotation = _eigen((means.T * counts) @ means)  # as shares of the total scatter
+    centre, spread, standard = _standardised(values)
+    white, whitening = _whitened(standard, labels)
+    between, rotation = _eigen(_between_scatter(white, labels))  # as shares of the total scatter
     if between[0] < _NEGLIGIBLE:
         raise PrvizError("The classes have the same mean, so there is no discriminant: use pca.")
     names = ("Fisher discriminant 1", "Fisher discriminant 2")
@@ -106,11 +91,57 @@ def fisher_discriminants(values: Floats, labels: Ints) -> Projection:
         second = others @ _eigen(loadings @ loadings.T)[1][:, 0]
 
     def scaled(direction: Floats) -> Floats:
-        within = np.sum((white @ direction - (means @ direction)[labels]) ** 2)
+        places = white @ direction
+        within = np.sum((places - (np.bincount(labels, places) / counts)[labels]) ** 2)
         variance = within / (len(white) - len(counts)) if within > _NEGLIGIBLE else 1 / len(white)
-        return np.asarray(whitening @ direction / np.sqrt(variance))
+        return np.asarray(whitening @ direction / spread / np.sqrt(variance))
 
     return _projection("fisher", names, centre, scaled(first), scaled(second))
+
+
+def _standardised(values: Floats) -> tuple[Floats, Floats, Floats]:
+    """The centre, the spread of each feature, and the values free of both. A constant feature becomes 0."""
+    centre, centred = _centred(values)
+    spread = np.sqrt((centred**2).sum(axis=0))
+    spread[spread == 0] = np.inf
+    return centre, spread, centred / spread
+
+
+def _whitened(standard: Floats, labels: Ints) -> tuple[Floats, Floats]:
+    """(n, r) coordinates whose total scatter is the identity, and the (d, r) matrix that gives them.
+
+    This drops constant and collinear columns. Unlike the scatter within classes, it keeps a direction that
+    separates them perfectly. But N samples of M classes scatter within them in at most N - M directions,
+    and in any more every class would fall on a point. So only so many are kept, as for Fisherfaces.
+    """
+    class_count = len(np.unique(labels))
+    distinct = set[bytes]()  # a repeated sample adds no direction
+    for row in standard:
+        distinct.add(row.tobytes())
+        if len(distinct) == standard.shape[1] + class_count:
+            break
+    variances, directions = _principal_axes(standard, max(len(distinct) - class_count, 2))
+    rank = np.count_nonzero(variances[: directions.shape[1]] > _NEGLIGIBLE * variances[0])
+    if rank < 2:
+        raise PrvizError("The features vary along only one line: choose x and y instead of a projection.")
+    whitening = directions[:, :rank] / np.sqrt(variances[:rank])
+    return standard @ whitening, whitening
+
+
+def _between_scatter(centred: Floats, labels: Ints) -> Floats:
+    classes, counts = np.unique(labels, return_counts=True)
+    means = np.array([centred[labels == label].mean(axis=0) for label in classes])
+    return np.asarray((means.T * counts) @ means)
+
+
+def _principal_axes(centred: Floats, most: int) -> tuple[Floats, Floats]:
+    """The eigenvalues of the scatter X'X, and its first eigenvectors as columns."""
+    if len(centred) >= centred.shape[1]:
+        variances, directions = _eigen(centred.T @ centred)
+        return variances, directions[:, :most]
+    # XX' is the smaller matrix. It has the same eigenvalues, and X' turns its eigenvectors into those of X'X.
+    variances, vectors = _eigen(centred @ centred.T)
+    return variances, np.asarray(np.linalg.qr(centred.T @ vectors[:, :most])[0])
 
 
 def _check_range(values: Floats) -> None:
@@ -130,7 +161,9 @@ def _centred(values: Floats) -> tuple[Floats, Floats]:
 
 def _eigen(scatter: Floats) -> tuple[Floats, Floats]:
     """Eigenvalues from the largest down, and the eigenvectors as columns."""
+    checkpoint()
     values, vectors = np.linalg.eigh(scatter)
+    checkpoint()
     return np.maximum(values[::-1], 0), vectors[:, ::-1]
 
 

@@ -69,8 +69,8 @@ class Estimator(NamedTuple):
         return shrink(restrict(scatter / max(divisor, 1), MODES[self.mode].shape), self.shrinkage)
 
 
-def class_moments(samples: Samples, estimator: Estimator) -> Moments:
-    """`samples` are all labelled, and there is at least one."""
+def class_moments(samples: Samples, estimator: Estimator, spreads: Floats | None = None) -> Moments:
+    """`samples` are all labelled, and there is at least one. spreads: for `widen`, by default their own."""
     counts, features = samples.counts, samples.points.shape[1]
     present = np.flatnonzero(counts).tolist()
     means = samples.points[:1].repeat(len(counts), axis=0)
@@ -87,7 +87,8 @@ def class_moments(samples: Samples, estimator: Estimator) -> Moments:
         count = sum(counts[index] for index in group)
         covariance = estimator.covariance(scatters.take(group, axis=0).sum(axis=0), count, len(group))
         if not is_healthy(covariance, np.abs(means.take(group, axis=0)).max(axis=0)):
-            covariance = widen(covariance, samples.points, mode.shape, trust_length=count - len(group) > 1)
+            spreads = axis_spreads(samples.points) if spreads is None else spreads
+            covariance = widen(covariance, spreads, mode.shape, trust_length=count - len(group) > 1)
             widened += group
         covariances[group] = covariance
     covariances[counts == 0] = covariances[present[0]]
@@ -122,16 +123,15 @@ def is_healthy(covariance: Floats, magnitude: Floats) -> bool:
     return bool(thinnest > 1e-12 + ((rounding / deviations) ** 2).sum())
 
 
-def widen(covariance: Floats, points: Floats, shape: str, trust_length: bool = True) -> Floats:
-    """Raise the flat directions to a share of the data's spread.
+def widen(covariance: Floats, spreads: Floats, shape: str, trust_length: bool = True) -> Floats:
+    """Raise the flat directions to a share of the data's `spreads` along the axes.
 
     With `trust_length`, a direction that has a spread keeps it, and none is raised above it. Two samples are
     too few for that: two clicks close together would make a class too small to see.
     """
-    unit = axis_spreads(points)
     if shape == "spherical":
-        unit = np.full(len(unit), np.sqrt((unit**2).mean()))
-    units = np.outer(unit, unit)
+        spreads = np.full(len(spreads), np.sqrt((spreads**2).mean()))
+    units = np.outer(spreads, spreads)
     variances, directions = np.linalg.eigh(covariance / units)
     floor = WIDENED_SPREAD**2
     if trust_length:

@@ -63,7 +63,7 @@ def _expect(places: Floats, state: State) -> tuple[Floats, Floats]:
     features = len(places)
     scales = (2 * state.variances) ** -0.5
     whitening = (state.axes * scales[..., None, :]).swapaxes(2, 3)
-    log_peaks = np.log(state.weights * scales.prod(axis=2) / np.pi ** (features / 2))[..., None]
+    log_peaks = (np.log(state.weights) + np.log(scales / np.sqrt(np.pi)).sum(axis=2))[..., None]
     log_likelihood = np.zeros(state.weights.shape[1])
     sums = np.zeros((*state.weights.shape, features + 1, features + 1))
     for part in batches(places.shape[1], BATCH // state.weights.size):

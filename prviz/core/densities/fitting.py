@@ -118,11 +118,11 @@ def fit_mixture(
     covariance: str,
     seed: int,
     centres: Floats | None = None,
-    surroundings: Floats | None = None,
+    spreads: Floats | None = None,
 ) -> MixtureFit:
     """EM from `centres`, or from the best of several k-means starts. `count` points must be distinct.
 
-    Singular clusters are widened in proportion to the spread of `surroundings`, by default the points.
+    Singular clusters are widened in proportion to `spreads`, by default those of the points.
     """
     mode, random = MODES[covariance], np.random.default_rng(seed)
     points = points[np.lexsort(points.T)]
@@ -149,7 +149,7 @@ def fit_mixture(
 
     floors = [_COLLAPSED_SPREAD**2, WIDENED_SPREAD**2]
     if not is_healthy(typical, 4 * np.abs(points).max(axis=0) if count > 1 else np.abs(origin)):
-        scale = points if surroundings is None else surroundings
+        scale = axis_spreads(points) if spreads is None else spreads
         typical, floors = widen(typical, scale, mode.shape, trust_length=len(points) - count > 1), [1.0]
     frame = _Frame(origin, whitening(typical))
     weights = np.maximum(sizes, 1)

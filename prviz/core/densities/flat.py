@@ -3,6 +3,9 @@
 Such a direction says nothing about the class, so it must not change any posterior. A density is therefore
 fitted within the span of the samples, and then given the same width across it as every other class. That
 common factor cancels in Bayes' rule.
+
+A new point may lie off the span, and is then judged at the nearest point on it. So that "nearest" does not
+depend on the units, each feature is measured in its standard deviations.
 """
 
 from dataclasses import dataclass
@@ -23,37 +26,43 @@ _WIDEST = 1e4
 
 @dataclass(frozen=True, eq=False)
 class Span:
-    """The rows of `along` and `across` are unit vectors, square to each other.
+    """With each feature divided by its `unit`, the rows of `along` and `across` are orthonormal.
 
     widths: a standard deviation for each direction across.
+    spreads: for each direction along, the spread by a share of which a singular class is widened.
     """
 
     origin: Floats
+    unit: Floats
     along: Floats
     across: Floats
     widths: Floats
+    spreads: Floats
 
     def project(self, samples: Samples) -> Samples:
         """The same samples, with a feature for each direction along the span."""
-        return Samples((samples.points - self.origin) @ self.along.T, samples.labels, samples.classes)
+        coordinates = (samples.points - self.origin) / self.unit @ self.along.T
+        return Samples(coordinates, samples.labels, samples.classes)
 
     def points(self, coordinates: Floats) -> Floats:
         """Back from coordinates along the span."""
-        return np.asarray(self.origin + coordinates @ self.along)
+        return np.asarray(self.origin + coordinates @ self.along * self.unit)
 
     def covariances(self, within: Floats, of_all_classes: Floats) -> Floats:
         """(K, d, d) from covariances `within` the span. Every class must get the same widths across it."""
         shortest = np.sqrt(of_all_classes.diagonal(axis1=1, axis2=2).min())
         slanted = np.count_nonzero(self.across, axis=1) > 1
         widths = np.where(slanted, np.minimum(self.widths, _WIDEST * shortest), self.widths)
-        return np.asarray(self.along.T @ within @ self.along + self.across.T * widths**2 @ self.across)
+        along, across = self.along * self.unit, self.across * self.unit
+        return np.asarray(along.T @ within @ along + across.T * widths**2 @ across)
 
 
-def span_for(samples: Samples, shape: str, regularised: bool = False) -> tuple[Span | None, tuple[str, ...]]:
-    """The span in which to fit covariances of this shape, and what to say of it. None if it is everything.
+def span_for(samples: Samples, shape: str) -> tuple[Span | None, tuple[str, ...]]:
+    """The span in which to fit a density, and what to say of it. None if it is everything.
 
-    A diagonal covariance is tied to the axes, so it can leave out only constant features. With no more
-    samples than features, a spherical or `regularised` one keeps its textbook formula likewise.
+    shape: that of the covariances, or "kernel" for Parzen windows. A diagonal covariance is tied to the axes,
+    so it can leave out only constant features. With no more samples than features, the other shapes that are
+    not "full" keep their textbook formulas likewise.
     """
     count, features = samples.points.shape
     if features == 1 or _fill_the_plane(samples.points[:16]):
@@ -65,9 +74,8 @@ def span_for(samples: Samples, shape: str, regularised: bool = False) -> tuple[S
     if constant.all():
         return None, ()
 
-    too_few = count <= features
     slants = np.empty((0, features))
-    if not (too_few and (regularised or shape != "full")):
+    if count > features or shape == "full":
         slants = _flat_slants(samples, scatter, np.flatnonzero(~constant), rounding)
     notes = []
     if shape == "diagonal" and len(slants):
@@ -80,7 +88,9 @@ def span_for(samples: Samples, shape: str, regularised: bool = False) -> tuple[S
         constant, slants = constant | traces, slants[:0]
     if not constant.any() and not len(slants):
         return None, tuple(notes)
-    span = _span(samples.points, mean, spreads, constant, slants)
+    # A sphere depends on the units by design, and in a drawing "nearest" is what the eye sees.
+    standardised = shape != "spherical" and features > 2 and len(slants) > 0
+    span = _span(samples.points, mean, constant, slants, standardised)
     if count > 2:  # any two points are on a line, which is not worth a note
         notes.append(_note(samples, span, constant))
     return span, tuple(notes)
@@ -112,18 +122,30 @@ def _flat_slants(samples: Samples, scatter: Floats, varying: Ints, rounding: Flo
     return np.asarray(slants[flat])
 
 
-def _span(points: Floats, mean: Floats, spreads: Floats, constant: Bools, slants: Floats) -> Span:
+def _span(points: Floats, mean: Floats, constant: Bools, slants: Floats, standardised: bool) -> Span:
     """Features that have no part in a flat direction keep their own axes."""
-    tied = np.flatnonzero(slants.any(axis=0))
+    unit = axis_spreads(points) if standardised else np.ones(len(mean))
+    offsets, tied = (points - mean) / unit, np.flatnonzero(slants.any(axis=0))
     axes, is_across = np.eye(len(mean)), constant.copy()
     if len(tied):
-        axes[np.ix_(tied, tied)] = np.linalg.qr(slants[:, tied].T, mode="complete")[0].T
+        basis = np.linalg.qr((slants * unit)[:, tied].T, mode="complete")[0].T
+        basis[len(slants) :] = _principal_basis(basis[len(slants) :], offsets[:, tied])
+        axes[np.ix_(tied, tied)] = basis
         is_across[tied[: len(slants)]] = True
-    across = axes[is_across]
+    along, across = axes[~is_across], axes[is_across]
     # In proportion to the span's length, but narrower where a feature in small units leaves no room for that.
-    length = np.linalg.norm(spreads[tied] if len(tied) else spreads)
-    room = np.sqrt(2) * np.linalg.norm(across * axis_spreads(points), axis=1)
-    return Span(mean, axes[~is_across], across, WIDENED_SPREAD * np.clip(room, length / 100, length))
+    length = np.linalg.norm((offsets[:, tied] if len(tied) else offsets).std(axis=0))
+    room = np.sqrt(2) * np.linalg.norm(across * axis_spreads(points) / unit, axis=1)
+    widths = WIDENED_SPREAD * np.clip(room, length / 100, length)
+    spreads = np.ones(len(along)) if standardised else axis_spreads(offsets @ along.T)
+    return Span(mean, unit, along, across, widths, spreads)
+
+
+def _principal_basis(basis: Floats, offsets: Floats) -> Floats:
+    """Turned to the principal axes. Kernels and EM's starts follow the axes, so chance may not pick them."""
+    places = offsets @ basis.T
+    turned = np.linalg.eigh(places.T @ places)[1].T @ basis
+    return np.asarray(turned * np.copysign(1, turned @ np.sqrt(np.arange(basis.shape[1]) + 2))[:, None])
 
 
 def _note(samples: Samples, span: Span, constant: Bools) -> str:

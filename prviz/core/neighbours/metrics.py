@@ -88,13 +88,14 @@ def fit_metric(name: str, samples: Samples, previous: Metric | None = None) -> M
     covariance = scatter / len(points)
     if name == "standardised":
         covariance = np.diag(np.diag(covariance))
+    # Whitened, d + 1 samples or fewer are all equally far apart, and rounding must not rank them.
+    slack = 1e-7 if name == "mahalanobis" and 3 < len(points) <= len(origin) + 1 else 0.0
     if is_healthy(covariance, np.abs(mean)):
-        return Metric(whitening(covariance), 2, origin)
-    covariance = (
-        np.diag(axis_spreads(points) ** 2) if name == "standardised" else widen(covariance, points, "full")
-    )
+        return Metric(whitening(covariance), 2, origin, slack=slack)
+    spreads = axis_spreads(points)
+    covariance = np.diag(spreads**2) if name == "standardised" else widen(covariance, spreads, "full")
     note = f"The samples have no spread in one direction, so the {METRICS[name]} metric was widened."
-    return Metric(whitening(covariance), 2, origin, (note,))
+    return Metric(whitening(covariance), 2, origin, (note,), slack=slack)
 
 
 def _learn(samples: Samples, start: Floats | None) -> Metric:
