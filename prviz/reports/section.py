@@ -6,7 +6,8 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.basics.wording import percent
 from prviz.core.models.model import Model
 from prviz.core.models.section import CrossSection
-from prviz.reports.blocks import Block, Math, Piece, Sentence, value, vector
+from prviz.reports.blocks import Block, Math, Piece, Sentence, value, value_from_log, vector
+from prviz.reports.rounding import rounded_source
 
 _MOST_THRESHOLDS = 4
 
@@ -36,8 +37,8 @@ def section_report(model: Model, ends: Floats, cut: CrossSection) -> list[Block]
         add("Rejected on this line: ", np.zeros_like(mistakes), 1)
     if rule.loss is not None or rule.reject is not None:
         add("Risk on this line: ", rule.costs, rule.reject or 0)
-    method = ("The error is the shaded area over the area under all curves, ", value(errors.mass, 4), ".")
-    blocks.append(Sentence(method))
+    mass = Math(rounded_source(value_from_log(errors.log_mass).source))
+    blocks.append(Sentence(("The error is the shaded area over the area under all curves, ", mass, ".")))
     if errors.shown < 0.99:
         blocks.append(Sentence(f"Both run past the ends of the chart, which holds {percent(errors.shown)}."))
     return [*blocks, Sentence("The error over the whole plane can differ.")]

@@ -64,8 +64,8 @@ def _slow_marks(space: Space, whole: Model, resolution: Resolution) -> SlowMarks
     if document.equal_axes:
         floor = floor.with_equal_scales(1, 1)
     project = partial(_project, floor, document.camera)
-    facets, peak = _facets(document, model, floor, _DRAFT_CELLS if resolution.draft else _FINE_CELLS)
-    lines, labels = _frame(document, floor, project, facets, peak, resolution)
+    facets, peak, power = _facets(document, model, floor, _DRAFT_CELLS if resolution.draft else _FINE_CELLS)
+    lines, labels = _frame(document, floor, project, facets, peak, power, resolution)
     on_floor = Resolution(floor, 480, 480, draft=resolution.draft)
     # Marginal contours would not be those of the bells above them.
     contours = [] if space.is_slice else presenter.contours(document.styles, on_floor, labelled=False)
@@ -102,21 +102,19 @@ def _floor_marks(
     return marks
 
 
-def _facets(document: Document, model: Model, floor: View, cells: int) -> tuple[Facets, float]:
-    def heights_at(points: Floats) -> Floats:
-        densities = model.weighted_densities(points)
-        assert densities is not None
-        return np.asarray(densities.max(axis=0))
-
+def _facets(document: Document, model: Model, floor: View, cells: int) -> tuple[Facets, float, int]:
+    """With the height of the highest, in units of a power of ten."""
     # Mesh lines gather where the peaks are, so that a narrow one keeps its height.
-    survey = heights_at(Grid(*floor, 4 * cells, 4 * cells).all_points()).reshape(4 * cells, -1) + 1e-300
+    densities, _ = model.scaled_densities(Grid(*floor, 4 * cells, 4 * cells).all_points())
+    survey = densities.max(axis=0).reshape(4 * cells, -1) + 1e-300
     lines = []
     for axis, (low, high) in enumerate(floor.corners[[0, 2]].T):
         profile = survey.max(axis=axis)
         shares = np.append(0, np.cumsum(0.35 * profile / profile.sum() + 0.65 / len(profile)))
         lines.append(np.interp(np.linspace(0, 1, cells + 1), shares, np.linspace(low, high, len(shares))))
     nodes = np.stack(np.meshgrid(*lines), axis=-1).reshape(-1, 2)
-    heights = heights_at(nodes)
+    densities, power = model.scaled_densities(nodes)
+    heights = densities.max(axis=0)
     peak = float(heights.max()) or 1.0
     index = np.arange(len(nodes)).reshape(cells + 1, -1)
     corners = np.stack([index[:-1, :-1], index[:-1, 1:], index[1:, 1:], index[1:, :-1]], axis=-1).reshape(
@@ -137,11 +135,17 @@ def _facets(document: Document, model: Model, floor: View, cells: int) -> tuple[
     shaded = base + whiteness * np.where(whiteness > 0, 255 - base, base)
     opacity = np.interp(heights[corners].mean(axis=1) / peak, [_GROUND, 10 * _GROUND], [0, 1])
     colours = np.column_stack([shaded, 255 * opacity]).astype(np.uint8)
-    return Facets(_project(floor, document.camera, nodes, _LIFT + rise)[corners], colours), peak
+    return Facets(_project(floor, document.camera, nodes, _LIFT + rise)[corners], colours), peak, power
 
 
 def _frame(
-    document: Document, floor: View, project: _Projection, facets: Facets, peak: float, resolution: Resolution
+    document: Document,
+    floor: View,
+    project: _Projection,
+    facets: Facets,
+    peak: float,
+    power: int,
+    resolution: Resolution,
 ) -> tuple[list[Mark], list[Mark]]:
     """The lines of the three axes, and their labels."""
     corners, pixel = floor.corners, resolution.view.span[0] / resolution.width
@@ -180,7 +184,8 @@ def _frame(
     places = np.array(
         [(top[0] - left * pixel, y + 7 * pixel) for y in (clear, top[1]) for left in (30, 10, 0)]
     )
-    names.append(Label(notation.title("Prior × density"), places, INK, (0, 1), False))
+    name = Notation(power=power + notation.power).title("Prior × density")
+    names.append(Label(name, places, INK, (0, 1), False))
     return lines, numbers + names
 
 

@@ -18,6 +18,8 @@ _ROUND = np.array([1, 1.2, 1.6, 2, 2.4, 3, 4, 5, 6, 8, 10])
 
 def savings(rule: Rule) -> Floats:
     """(M, M): for each true class, the loss that each decision saves against the worst. 0-1 loss gives I."""
+    if len(rule.costs) == 1:  # with no other decision nothing is saved, but there is a density to draw
+        return np.eye(1)
     return np.asarray(rule.costs.max(axis=1, keepdims=True) - rule.costs)
 
 

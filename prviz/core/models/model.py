@@ -235,6 +235,15 @@ class Model:
         logs = self.scorer.log_densities(points)
         return None if logs is None else np.exp(logs) * self.rule.priors[:, None]
 
+    def scaled_densities(self, points: Floats) -> tuple[Floats, int]:
+        """`weighted_densities` / 10^power, and that power: with many features they pass floating point."""
+        logs = self.scorer.log_densities(points)
+        assert logs is not None
+        logs = logs + self.rule.log_priors[:, None]
+        # Past the upper limit, rounding has left no digit of a density, and 0 is as true as anything.
+        power = int(logs.max() // np.log(10)) if 50 < abs(logs.max()) < 1e9 else 0
+        return np.exp(logs - power * np.log(10)), power
+
     @cached_property
     def training_decisions(self) -> Ints:
         return self.decide(self.samples.points)

@@ -17,13 +17,13 @@ class LineErrors:
     """For the points of the whole line, beyond the ends that are shown too.
 
     best, decided: (M, M + 1) the probability of each true class with each decision, rejection last, at the
-    optimum and with a threshold moved. mass: the area under all the weighted densities, which they were
-    divided by. shown: the share of it that lies between the ends.
+    optimum and with a threshold moved. log_mass: of the area under all the weighted densities, which they
+    were divided by. shown: the share of that area that lies between the ends.
     """
 
     best: Floats
     decided: Floats
-    mass: float
+    log_mass: float
     shown: float
 
 
@@ -31,13 +31,15 @@ class LineErrors:
 class CrossSection:
     """`along` runs from 0 at the line's start to 1 at its end, and holds every threshold.
 
-    densities: (M, n) prior times likelihood; like `errors`, None without them. posteriors: (M, n) or None.
+    densities: (M, n) prior times likelihood / 10^power; like `errors`, None without them.
+    posteriors: (M, n) or None.
     best, decided: (n - 1,) the model's decision on each step, and the one with a threshold moved.
     thresholds: where `best` changes. placed: the same, with the moved one in its new place.
     """
 
     along: Floats
     densities: Floats | None
+    power: int
     errors: LineErrors | None
     posteriors: Floats | None
     best: Ints
@@ -68,9 +70,9 @@ def cut_along(model: Model, ends: Floats, moved: tuple[int, float] | None = None
     points, posteriors = _at(ends, along), None
     if model.classifier.has_posteriors:
         posteriors = model.rule.posteriors(model.scorer.scores(points))
-    densities = model.weighted_densities(points)
+    densities, power = model.scaled_densities(points) if has_densities else (None, 0)
     return CrossSection(
-        along, densities, errors, posteriors, best, decided, thresholds[inside], placed[inside]
+        along, densities, power, errors, posteriors, best, decided, thresholds[inside], placed[inside]
     )
 
 
@@ -134,9 +136,9 @@ def _line_errors(model: Model, ends: Floats, along: Floats, best: Ints, decided:
     def table(decisions: Ints) -> Floats:
         return np.array([np.bincount(decisions % columns, row, columns) for row in shares])
 
-    mass = masses.sum() * np.exp(logs.max()) * np.linalg.norm(ends[1] - ends[0])
+    log_mass = logs.max() + np.log(masses.sum() * np.linalg.norm(ends[1] - ends[0]))
     shown = shares[:, (along[:-1] >= 0) & (along[1:] <= 1)].sum()
-    return LineErrors(table(best), table(decided), float(mass), float(shown))
+    return LineErrors(table(best), table(decided), float(log_mass), float(shown))
 
 
 def _around_tails(model: Model, thresholds: Floats, placed: Floats) -> Floats:

@@ -25,6 +25,7 @@ from prviz.figures.marks import (
     Scatter,
     Stroke,
 )
+from prviz.figures.notation import Notation
 from prviz.figures.thresholds import ERROR_OPACITY, EXTRA, OPTIMUM, THRESHOLD, between, uprights
 
 SECTION_LINE = Stroke(INK, 1.4, (6, 2))
@@ -90,7 +91,8 @@ def section_figure(document: Document, model: Model, cut: CrossSection, ruler: R
         if moved and (extra := _extra_error(cut, x)):
             shading.append(Areas(extra, EXTRA))
             legend.append(LegendEntry("extra error", EXTRA))
-        add_plot(cut.densities, "Prior × density", 1.08 * max(cut.densities.max(), 1e-50), shading)
+        name = Notation(power=cut.power).title("Prior × density")
+        add_plot(cut.densities, name, 1.08 * max(cut.densities.max(), 1e-50), shading)
     add_plot(cut.posteriors, "Decision" if cut.posteriors is None else "Posterior", 1.04, [])
     if moved:
         legend.append(LegendEntry("before the move" if cut.densities is None else "optimum", OPTIMUM))

@@ -60,7 +60,7 @@ def test_a_rejected_stretch_costs_the_reject_cost():
 def test_a_region_narrower_than_a_step_is_found():
     cut = cut_along(pair(0.123, variance=1e-10).bayes_rule(), level(-9, 11))
     assert 20 * cut.thresholds - 9 == pytest.approx([0.123, 0.123], abs=1e-4)
-    assert cut.errors.mass == pytest.approx(HEIGHT, 1e-5)
+    assert np.exp(cut.errors.log_mass) == pytest.approx(HEIGHT, 1e-5)
 
 
 def test_a_threshold_stops_at_its_neighbour():
