@@ -30,7 +30,7 @@ def roc_figure(curves: Sequence[Curve], strokes: Sequence[Stroke], positive: str
     plot = Plot(view, "False-alarm rate", f"Hit rate of {positive}", [chance, *marks])
     if len(curves) <= _MOST_AREAS_IN_LEGEND:
         pairs = zip(series, curves, strict=True)
-        named = [each._replace(name=f"{each.name}: area {curve.roc.area:.3f}") for each, curve in pairs]
+        named = [each._replace(name=f"{each.name}: {_area(curve.roc)}") for each, curve in pairs]
         return Figure([plot], _legend(named), series=series)
     return Figure([plot], _legend(series), series=series)
 
@@ -58,6 +58,10 @@ def det_figure(curves: Sequence[Curve], strokes: Sequence[Stroke], positive: str
 def det_places(rates: Floats) -> Floats:
     """From (n, 2) rates of false alarms and hits."""
     return _deviates(rates) * (1, -1)
+
+
+def _area(curve: Roc) -> str:
+    return f"{'mean area' if curve.pooled else 'area'} {curve.area:.3f}"
 
 
 def _deviates(rates: Floats) -> Floats:
