@@ -1,9 +1,21 @@
+import tracemalloc
+
 import numpy as np
+import pytest
 
 from prviz import Samples
+from prviz.core.evaluation.schemes import Use
+from prviz.document.class_edits import add_class, delete_class, replace_samples
 from prviz.document.document import blank_document, document_of
 from prviz.document.history import History
-from prviz.document.sample_edits import place_samples
+from prviz.document.sample_edits import (
+    add_samples,
+    mark_samples,
+    move_drawn_samples,
+    place_samples,
+    relabel_samples,
+    remove_samples,
+)
 
 
 def noted(*notes, history=None):
@@ -28,9 +40,35 @@ def large_history(budget):
 
 
 def drag(history, times):
+    """Every value changes, so each step holds all the points."""
     for step in range(1, times + 1):
-        history.document = place_samples(history.document, np.array([0]), np.array([[step, 0.0]]))
+        history.document = place_samples(history.document, np.arange(10_000), np.array([[step, step]]))
         history.commit("Move")
+
+
+def random_samples(rng, count, features, kind="normal"):
+    points = rng.normal(size=(count, features))
+    # Rounding gives many equal rows, and both 0 and -0.
+    points = {"normal": points, "rounded": points.round(), "by column": np.asfortranarray(points)}[kind]
+    return Samples(points, rng.integers(-1, 3, count), ("a", "b", "c"))
+
+
+def random_edit(rng, document):
+    count, features = document.samples.points.shape
+    rows = rng.choice(count, rng.integers(count + 1) // rng.choice([1, 8]), replace=False)
+    some = rng.normal(size=(len(rows) + 1, features)).round()
+    edits = [
+        lambda: place_samples(document, rows, some[1:]),
+        lambda: place_samples(document, rows, -document.samples.points[rows]),
+        lambda: add_samples(document, some, 0),
+        lambda: remove_samples(document, rows),
+        lambda: relabel_samples(document, rows, 1),
+        lambda: mark_samples(document, rows, Use.TEST),
+        lambda: delete_class(add_class(document), 0),
+        lambda: replace_samples(document, random_samples(rng, rng.integers(40), rng.integers(2, 4))),
+        lambda: document.but(test=document.samples),
+    ]
+    return edits[rng.integers(len(edits))]()
 
 
 def test_undo_and_redo_walk_the_steps_and_stop_at_the_ends():
@@ -64,10 +102,10 @@ def test_a_gesture_can_be_dropped():
 
 
 def test_the_budget_forgets_the_oldest_steps():
-    history = large_history(budget=80_000 + 10 * 163_000)
+    history = large_history(budget=10 * 163_000)
     drag(history, 30)
-    assert undo_all(history) == 9
-    assert history.document.samples.points[0, 0] == 21
+    assert undo_all(history) == 10
+    assert (history.document.samples.points[0, 0], history.forgotten) == (20, 20)
 
 
 def test_shared_arrays_count_once():
@@ -78,3 +116,55 @@ def test_five_steps_are_kept_whatever_they_cost():
     history = large_history(budget=1)
     drag(history, 30)
     assert undo_all(history) == 5
+
+
+@pytest.mark.parametrize("kind", ["normal", "rounded", "by column"])
+@pytest.mark.parametrize("seed", range(5))
+def test_any_walk_through_the_history_restores_each_document_bit_for_bit(seed, kind):
+    rng = np.random.default_rng(seed)
+    history = History(document_of(random_samples(rng, 40, 3, kind)))
+    snapshots, position = [history.document], 0
+    for step in range(150):
+        if rng.random() < 0.6:
+            history.document = random_edit(rng, history.document).but(notes=str(step))
+            history.commit("Edit")
+            snapshots[position + 1 :], position = [history.document], position + 1
+        else:
+            history.move(steps := int(rng.integers(-5, 6)))
+            position = np.clip(position + steps, 0, len(snapshots) - 1)
+        assert history.document == snapshots[position]
+        assert history.document.samples.points.tobytes() == snapshots[position].samples.points.tobytes()
+
+
+def nudge_all(document):
+    points = document.samples.points
+    return move_drawn_samples(document, np.arange(len(points)), points[:, :2] + 1)
+
+
+SCATTERED = np.array([3, 500, 501, 1_700])
+
+
+@pytest.mark.parametrize("kind", ["normal", "rounded"])
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda document: place_samples(document, SCATTERED, document.samples.points[SCATTERED] + 1),
+        lambda document: add_samples(document, np.ones((2, 200)), 0),
+        lambda document: remove_samples(document, SCATTERED),
+        lambda document: relabel_samples(document, SCATTERED, (document.samples.labels[3] + 1) % 3),
+        nudge_all,
+    ],
+    ids=["move", "add", "delete", "relabel", "nudge all"],
+)
+def test_an_edit_of_a_large_table_costs_what_it_changed(edit, kind):
+    samples = random_samples(np.random.default_rng(0), 2_000, 200, kind)
+    history = History(document_of(samples))
+    tracemalloc.start()
+    for _ in range(7):
+        history.document = edit(history.document)
+        history.commit("Edit")
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert held < 1.2 * samples.points.nbytes  # one copy is the current document
+    assert undo_all(history) == 7
+    assert history.document.samples == samples
