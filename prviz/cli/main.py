@@ -6,6 +6,7 @@ import json
 import os
 import sys
 from argparse import Namespace
+from pathlib import Path
 
 from prviz.cli.arguments import COMMANDS, parse
 from prviz.cli.compare import compare
@@ -17,6 +18,7 @@ from prviz.core.basics.limits import MAX_CLUSTERS
 from prviz.document.analysis import analyse
 from prviz.document.document import blank_document
 from prviz.files.examples import find_example, list_examples
+from prviz.files.paths import refuse_input_as_output
 from prviz.files.project import Project, is_project
 from prviz.files.tables import Recipe
 from prviz.files.versions import version_of
@@ -43,7 +45,10 @@ def main(arguments: list[str] | None = None) -> int:
         "examples": _examples,
     }
     try:
-        runners[command](parse(command, arguments[bool(command) :]))
+        flags = parse(command, arguments[bool(command) :])
+        if output := getattr(flags, "output", None):
+            refuse_input_as_output(output, _inputs(flags))
+        runners[command](flags)
         sys.stdout.flush()
     except PrvizError as error:
         print(f"prviz: {' '.join(str(error).splitlines())}", file=sys.stderr)
@@ -56,6 +61,14 @@ def main(arguments: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return 0
+
+
+def _inputs(flags: Namespace) -> list[Path]:
+    """Every file that the flags name, except the output."""
+    values = [value for name, value in vars(flags).items() if name != "output"]
+    singly = [each for value in values for each in (value if isinstance(value, list) else [value])]
+    example = [find_example(flags.example).path] if flags.example else []
+    return [each for each in singly if isinstance(each, Path)] + example
 
 
 def _window(flags: Namespace) -> None:

@@ -1,9 +1,12 @@
-"""File names as people type them."""
+"""File names as people type them, and whether two of them name one file."""
 
 import glob
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
+
+from prviz.core.basics.errors import PrvizError
 
 
 def typed_path(name: str | os.PathLike[str]) -> Path:
@@ -20,3 +23,19 @@ def expanded(paths: Sequence[Path]) -> list[Path]:
         matches = [] if os.path.lexists(path) else glob.glob(pattern)  # noqa: PTH207 - it may be absolute
         found += sorted(map(Path, matches)) or [path]
     return found
+
+
+def same_file(one: Path, other: Path) -> bool:
+    """The disk is asked, since only it knows its links and whether it tells upper case from lower."""
+    one, other = (Path(os.path.realpath(path)) for path in (one, other))
+    with suppress(OSError):
+        return one.samefile(other)
+    return one == other
+
+
+def refuse_input_as_output(output: Path, inputs: Iterable[Path]) -> None:
+    for path in inputs:
+        if os.path.lexists(path) and same_file(output, path):
+            raise PrvizError(
+                f"Writing {output.name} would replace {path}, which prviz uses as input. Choose another name."
+            )
