@@ -1,9 +1,8 @@
 """One open project: its session, and the canvas, panels and tabs that show it. Commands act on this."""
 
-from pathlib import Path
-
-from PySide6.QtGui import QFontMetrics
-from PySide6.QtWidgets import QApplication, QSplitter, QWidget
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QFontMetrics, QKeyEvent
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit, QSplitter, QTextEdit, QWidget
 
 from prviz.document.figure_settings import FigureSettings
 from prviz.document.viewpoint_edits import why_no_new_samples
@@ -19,6 +18,7 @@ from prviz.gui.panels.notes import Notes
 from prviz.gui.panels.presented import PresentedControls, usual_controls
 from prviz.gui.panels.side_panel import SidePanel
 from prviz.gui.state.live_errors import LiveErrors
+from prviz.gui.state.open_project import OpenProject
 from prviz.gui.state.session import Session
 from prviz.gui.tabs.pane import Pane
 from prviz.gui.widgets.basics import DIVIDER, column, group, row, rule
@@ -64,8 +64,11 @@ class Workspace(QWidget):
             signal.connect(self._stage)
         self._stage()
 
-    def project(self) -> Project:
+    def project(self, opened: OpenProject | None = None) -> Project:
+        """As it would be saved now. With no argument, it is the one in view."""
         session, tool = self.session, self.canvas.tool
+        if opened and opened is not session.opened:
+            return opened.project
         staging = self.staging._replace(
             tool=tool if tool in _SAVED_TOOLS else None,
             current_class=max(session.current_class, 0),
@@ -75,15 +78,26 @@ class Workspace(QWidget):
             session.history.committed, self.canvas.view, self.pane.opened, dict(self.figures), staging
         )
 
-    def show_project(
-        self, project: Project, name: str = "Untitled", path: Path | None = None, saved: bool = True
-    ) -> None:
+    def show_project(self, project: Project, name: str = "Untitled", saved: bool = True) -> None:
+        self.switch_to(OpenProject(project, name, saved=saved))
+
+    def switch_to(self, opened: OpenProject) -> None:
+        self.finish_input()
+        self.session.opened.project = self.project()
+        project = opened.project
         self.canvas.view = project.view or home_view(project.document)
         self.figures = dict(project.figures)
         self.pane.open(None)
-        self.session.start(project.document, name, path, saved)
+        self.session.start(opened)
         self.set_up(project)
         self.session.message.emit(" ".join(project.document.samples.notes))
+
+    def finish_input(self) -> None:
+        """Drops a gesture, and takes in what is still being typed, since a shortcut does not end typing."""
+        self.session.cancel()
+        if isinstance(field := self.window().focusWidget(), QLineEdit) and (parent := field.parentWidget()):
+            field.clearFocus()
+            (field if field.isVisible() else parent).setFocus()
 
     def set_up(self, project: Project) -> None:
         """The tool, the class and the page that a project opens with."""
@@ -122,6 +136,15 @@ class Workspace(QWidget):
     def presented_controls(self) -> tuple[str, ...]:
         chosen = self.staging.controls
         return usual_controls(self.session.document) if chosen is None else chosen
+
+    def event(self, event: QEvent) -> bool:
+        """Page Down scrolls a table or a text. In Present it comes from a remote, and turns the lesson."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            pages = event.key() in (Qt.Key.Key_PageDown, Qt.Key.Key_PageUp) and not self.presenting
+            if pages and isinstance(self.focusWidget(), QAbstractItemView | QTextEdit | QLineEdit):
+                event.accept()
+                return True
+        return super().event(event)
 
     def toggle_side(self) -> None:
         self._gave_way = False

@@ -24,12 +24,13 @@ def test_a_remote_goes_through_the_chapters_with_no_prompt(presenter):
     names = [each.name for each in list_examples()]
     open_lesson(presenter, "roc")
     presenter.drag((0, 0.3), (0.5, 0.3), (1, 0.3))
-    assert presenter.document.moved_threshold
+    moved = presenter.document.moved_threshold
+    assert moved
     presenter.press("PgDown")
     assert presenter.session.name == names[names.index("roc") + 1]
     assert presenter.window.lesson_bar.place.text().startswith("Boundary shapes, 1 of")
     presenter.press("PgUp")
-    assert (presenter.session.name, presenter.document.moved_threshold) == ("roc", None)
+    assert (presenter.session.name, presenter.document.moved_threshold) == ("roc", moved)
 
 
 def test_reset_brings_the_lesson_back_and_can_be_undone(user):
@@ -48,7 +49,9 @@ def test_your_own_data_in_a_lesson_is_worth_a_prompt(user):
     user.window.files.open([user.folder / "a.csv"])
     user.settle()
     assert user.session.modified
-    assert user.window.lesson_bar.isHidden()
+    user.expect(user.presses("Cancel", "holds your own samples"))
+    user.press("Ctrl+W")
+    assert user.window.isVisible()
 
 
 def test_a_folder_is_a_chapter_and_a_handout(user):
@@ -80,9 +83,10 @@ def test_a_note_written_in_your_own_lesson_is_worth_a_prompt(user):
     user.window.open([user.folder])
     user.menu("Lessons", "Write This")
     user.type("Means")
-    user.expect(user.presses("Save"))
     user.click("Next")
-    assert (user.session.name, open_project(user.folder / "a.prviz").document.notes) == ("b", "Means")
+    user.expect(user.presses("Save", "changes to a?"))
+    user.window.close()
+    assert open_project(user.folder / "a.prviz").document.notes == "Means"
 
 
 def test_a_handout_prints_the_numbers_that_a_lesson_is_about(user):

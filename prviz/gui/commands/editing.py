@@ -78,15 +78,14 @@ class EditCommands:
             reading.plain or (features > 2 and not reading.doubt and not reading.skipped)
         )
         if reading is None or not fits or not (clear or bare) or (not before and not bare):
-            self._files.import_source(source, None, None, always_ask=not clear or (before > 0 and not fits))
+            self._files.import_source(source, None, (), always_ask=not clear or (before > 0 and not fits))
             return
         samples = matching_features(reading.samples, session.document)
         if only_points:
-            session.apply(
-                "Paste", lambda document: add_samples(document, samples.points, session.current_class)
-            )
+            edit = partial(add_samples, points=samples.points, labels=session.current_class)
         else:
-            session.apply("Paste", lambda document: append_samples(document, samples))
+            edit = partial(append_samples, more=samples)
+        session.apply("Paste", edit, own_samples=True)
         session.select(np.arange(before, len(session.document.samples)))
         self._workspace.canvas.reveal_samples(session.selection)
         session.message.emit(" ".join([f"Pasted {counted(len(samples), 'sample')}.", *samples.notes]))

@@ -15,6 +15,7 @@ from prviz.document.figure_settings import FigureSettings, Size
 from prviz.document.sample_edits import append_samples, matching_features
 from prviz.figures.figure import Figure
 from prviz.files.atomic import write_atomically
+from prviz.files.paths import same_file
 from prviz.files.project import (
     SUFFIX,
     Project,
@@ -32,6 +33,7 @@ from prviz.gui.dialogs.export_subject import Subject, canvas_subject, chart_subj
 from prviz.gui.dialogs.importing import ImportDialog, Loader
 from prviz.gui.dialogs.messages import Answer, Role, ask, choose_files, choose_target, guarded
 from prviz.gui.dialogs.waiting import wait_for
+from prviz.gui.state.open_project import OpenProject
 from prviz.gui.workspace import Workspace
 from prviz.scenes.canvas import TabMarks
 
@@ -40,6 +42,7 @@ _MOST_RECENT = 10
 _SAVE = Answer("Save", Role.AcceptRole)
 _SAVE_AS = Answer("Save As…", Role.AcceptRole)
 _DISCARD = Answer("Don't Save", Role.DestructiveRole)
+_DISCARD_ALL = Answer("Don't Save Any", Role.DestructiveRole)
 _OVERWRITE = Answer("Overwrite", Role.DestructiveRole)
 _CANCEL = Answer("Cancel", Role.RejectRole)
 
@@ -57,22 +60,20 @@ def _remember(path: Path) -> None:
 class FileCommands:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._session = workspace, workspace.session
-        self._version: FileVersion | None = None
-        """The project's file, as this window last read or wrote it."""
 
     def may_discard(self) -> bool:
-        """Whether the document may go, after offering to save its changes."""
-        self._session.cancel()
-        if not self._session.modified:
-            return True
-        question = f"Save the changes to {self._session.name}?"
-        answer = ask(self._workspace, question, [_SAVE, _DISCARD, _CANCEL])
-        if answer is _SAVE:
-            return guarded(self._workspace, self.save)
-        return answer is _DISCARD
+        """Whether the window may close, after offering to save all that is unsaved in it."""
+        self._workspace.finish_input()
+        return self._offer_to_save(self._session.unsaved)
+
+    def may_leave(self) -> bool:
+        """Whether another project may take the place of this one. A lesson is kept, so it always may."""
+        self._workspace.finish_input()
+        opened = self._session.opened
+        return opened.lesson is not None or not opened.modified or self._offer_to_save([opened])
 
     def new(self, features: int = 2) -> None:
-        if self.may_discard():
+        if self.may_leave():
             self._workspace.show_project(Project(blank_document(features)))
 
     def open(self, paths: Sequence[Path] = (), always_ask: bool = False) -> None:
@@ -83,31 +84,26 @@ class FileCommands:
         if not any(map(is_project, paths)):
             load = partial(_load, paths)
             self.import_source(
-                wait_for(self._workspace, reading, partial(load, None, None)), load, paths[0], always_ask
+                wait_for(self._workspace, reading, partial(load, None, None)), load, paths, always_ask
             )
         elif len(paths) > 1:
             raise PrvizError("A project opens on its own. Choose one project, or only tables.")
         else:
-            project, version = wait_for(self._workspace, reading, partial(read_project, paths[0]))
-            if self.may_discard():
-                # Saving on the way may have changed this very file.
-                if self._session.path == paths[0]:
-                    project, version = wait_for(self._workspace, reading, partial(read_project, paths[0]))
-                self.show_file(project, version)
+            self._open_project(paths[0], reading)
         if len(paths) == 1:
             _remember(paths[0])
 
     def show_file(self, project: Project, version: FileVersion) -> None:
-        self._version = version
-        self._workspace.show_project(project, version.path.stem, version.path)
+        self._workspace.switch_to(OpenProject(project, version.path.stem, version))
 
     def import_source(
-        self, source: Source, load: Loader | None, path: Path | None, always_ask: bool = False
+        self, source: Source, load: Loader | None, paths: Sequence[Path], always_ask: bool = False
     ) -> None:
         """A table replaces the samples or joins them, as one step that can be undone."""
+        self._workspace.finish_input()
         session = self._session
         reading = wait_for(self._workspace, "Reading…", partial(_plain_reading, source))
-        appends = False
+        appends, sources = False, list(paths)
         if reading is None or always_ask:
             dialog = ImportDialog(self._workspace, source, load, can_append=len(session.document.samples) > 0)
             reading = dialog.reading if dialog.exec() else None
@@ -115,22 +111,26 @@ class FileCommands:
             dialog.deleteLater()
         if reading is None:
             return
-        samples, had_samples = reading.samples, len(session.document.samples) > 0
+        samples, before, opened = reading.samples, session.document, session.opened
+        about_others = len(before.samples) > 0 or before.truth is not None
         if appends:
-            more = matching_features(samples, session.document)
-            session.is_lesson = False  # the user's own samples are worth saving
-            session.apply("Append Samples", lambda document: append_samples(document, more))
+            more = matching_features(samples, before)
+            session.apply("Append Samples", lambda document: append_samples(document, more), own_samples=True)
         else:
-            document = with_reading(replace_samples(session.document, samples), reading)
+            document = with_reading(replace_samples(before, samples), reading)
             if len(samples.features) > 2:
                 document = document.but(viewpoint=document.viewpoint.but(sees="drawn"))
-            if session.history.undo_label is None and not had_samples and session.path is None:
-                session.start(document, path.stem if path else session.name, saved=path is not None)
+            # A note about other samples goes with them, unless this is its only copy.
+            if about_others and opened.saved and opened.saved.notes == before.notes:
+                document = document.but(notes="")
+            name = paths[0].stem if paths else session.name
+            has_steps = opened.history.undo_label or opened.history.redo_label
+            if about_others or has_steps or opened.modified or opened.path or opened.lesson:
+                session.apply("Open Samples", lambda _: document, own_samples=True)
+                session.rename(name)  # Save must not write other data over the project that was open
             else:
-                # Save must not write other data over the project that was open.
-                about_others = had_samples or session.document.truth is not None
-                session.apply("Open Samples", lambda _: document.but(notes="") if about_others else document)
-                session.rename(path.stem if path else session.name)
+                session.start(OpenProject(Project(document), name, saved=bool(paths)))
+        session.opened.sources += sources
         if not appends:
             self._workspace.figures.clear()  # their limits and titles were for other samples
         self._workspace.canvas.fit_view()
@@ -141,8 +141,10 @@ class FileCommands:
             unlabelled = counted(len(samples), "unlabelled sample")
             summary = f"{unlabelled}. Cluster them, or select some and press 1."
         sentences = [summary, *samples.notes]
-        if had_samples and not appends:
-            sentences.append("Undo brings back the earlier samples.")
+        if about_others and not appends:
+            earlier = "samples" if len(before.samples) else "densities"
+            note = "" if before.notes == session.document.notes else " and their note"
+            sentences.append(f"Undo brings back the earlier {earlier}{note}.")
         session.message.emit(" ".join(sentences))
 
     def open_test_file(self) -> None:
@@ -155,8 +157,11 @@ class FileCommands:
         match_classes(test, document.classes)  # refuses too many classes now, rather than when drawing
         scheme = replace(document.scheme, kind="test-file")
         self._session.apply(
-            "Open Test Samples", lambda current: current.but(test=test, scheme=scheme, mode="classify")
+            "Open Test Samples",
+            lambda current: current.but(test=test, scheme=scheme, mode="classify"),
+            own_samples=True,
         )
+        self._session.opened.sources += paths
         if (drawn := self._workspace.canvas.space.drawn.test) is not None:
             self._workspace.canvas.reveal(drawn.points)
         self._session.message.emit(
@@ -164,31 +169,13 @@ class FileCommands:
         )
 
     def save(self, anew: bool = False) -> bool:
-        session = self._session
-        session.cancel()
-        path = None if anew else session.path
-        if path and wait_for(self._workspace, "Saving…", partial(changed_since, path, self._version)):
-            answer = self._ask_to_overwrite(path)
-            if answer is _CANCEL:
-                return False
-            if answer is _SAVE_AS:
-                path = None
-        path = path or choose_target(self._workspace, "Save Project", session.name + SUFFIX, "prviz project")
-        if path is None:
-            return False
-        if not is_project(path):
-            raise PrvizError(f"A project's name must end in {SUFFIX}. For a table, use Export Samples.")
-        project = self._workspace.project()
-        self._version = wait_for(
-            self._workspace, f"Saving {path.name}…", partial(_write_project, path, project)
-        )
-        session.mark_saved(project.document, path)
-        _remember(path)
-        return True
+        self._workspace.finish_input()
+        return self._save(self._session.opened, anew)
 
     def export_samples(self) -> None:
-        samples = self._session.document.samples
-        if path := choose_target(self._workspace, "Export Samples", f"{self._session.name}.csv", "CSV table"):
+        self._workspace.finish_input()
+        samples, name = self._session.document.samples, f"{self._session.name} samples.csv"
+        if path := choose_target(self._workspace, "Export Samples", name, "CSV table"):
             wait_for(
                 self._workspace,
                 f"Writing {path.name}…",
@@ -212,6 +199,60 @@ class FileCommands:
         settings = FigureSettings(size=export_size(canvas.size()))
         copy_figure(self._workspace, canvas.export_figure(self._analysis()), settings)
         self._session.message.emit("The figure is on the clipboard.")
+
+    def _open_project(self, path: Path, reading: str) -> None:
+        session, read = (
+            self._session,
+            partial(wait_for, self._workspace, reading, partial(read_project, path)),
+        )
+        project, version = read()
+        if not self.may_leave():
+            return
+        # One file must not have two unsaved states in a window.
+        twins = [each for each in session.lessons if each.version and same_file(each.version.path, path)]
+        if not self._offer_to_save([each for each in twins if each.modified]):
+            return
+        if twins or (session.path and same_file(session.path, path)):
+            project, version = read()  # saving on the way may have changed this very file
+        session.lessons = [each for each in session.lessons if each not in twins]
+        self.show_file(project, version)
+
+    def _offer_to_save(self, unsaved: Sequence[OpenProject]) -> bool:
+        """False after Cancel, or if saving fails."""
+        for position, opened in enumerate(unsaved):
+            question, answers = f"Save the changes to {opened.name}?", [_SAVE, _DISCARD]
+            if opened.is_built_in:
+                question = f"The lesson {opened.name} holds your own samples or text. Save it as a project?"
+            if others := [each.name for each in unsaved[position + 1 :]]:
+                question += f"\n\nThere is also unsaved work in {name_list(others)}."
+                answers.append(_DISCARD_ALL)
+            answer = ask(self._workspace, question, [*answers, _CANCEL])
+            if answer is _DISCARD_ALL:
+                break
+            if answer is _CANCEL:
+                return False
+            if answer is _SAVE and not guarded(self._workspace, partial(self._save, opened)):
+                return False
+        return True
+
+    def _save(self, opened: OpenProject, anew: bool = False) -> bool:
+        path = None if anew else opened.path
+        if path and wait_for(self._workspace, "Saving…", partial(changed_since, path, opened.version)):
+            answer = self._ask_to_overwrite(path)
+            if answer is _CANCEL:
+                return False
+            if answer is _SAVE_AS:
+                path = None
+        path = path or choose_target(self._workspace, "Save Project", opened.name + SUFFIX, "prviz project")
+        if path is None:
+            return False
+        if not is_project(path):
+            raise PrvizError(f"A project's name must end in {SUFFIX}. For a table, use Export Samples.")
+        project = self._workspace.project(opened)
+        version = wait_for(self._workspace, f"Saving {path.name}…", partial(_write_project, path, project))
+        self._session.mark_saved(opened, project.document, version)
+        _remember(path)
+        return True
 
     def _analysis(self) -> Analysis:
         """The session's own if it is ready. A file must never show a draft, or an earlier document."""

@@ -13,11 +13,14 @@ from prviz.document.figure_settings import FigureSettings
 from prviz.figures.formats import check_format
 from prviz.files.atomic import write_atomically
 from prviz.files.examples import Example, chapter_in, list_examples
+from prviz.files.paths import same_file
 from prviz.files.project import Project, open_project
+from prviz.files.versions import changed_since
 from prviz.gui.commands.files import FileCommands, read_project
 from prviz.gui.dialogs.gallery import Gallery
 from prviz.gui.dialogs.messages import choose_folder, choose_target
 from prviz.gui.dialogs.waiting import wait_for
+from prviz.gui.state.open_project import OpenProject
 from prviz.gui.workspace import Workspace
 from prviz.plot.handout import Entry, handout_as_pdf
 from prviz.scenes.exported import exported_canvas, exported_chart
@@ -31,22 +34,22 @@ class LessonCommands(QObject):
     def __init__(self, workspace: Workspace, files: FileCommands) -> None:
         super().__init__(workspace)
         self._workspace, self._session, self._files = workspace, workspace.session, files
-        self._course: Sequence[Example] = ()
-        self._position, self._is_own = 0, False
 
     @property
     def lesson(self) -> Example | None:
-        return self._course[self._position] if self._session.is_lesson else None
+        opened = self._session.opened
+        return opened.course[opened.position] if opened.course else None
 
     @property
     def chapter(self) -> list[Example]:
-        return [each for each in self._course if self.lesson and each.chapter == self.lesson.chapter]
+        course = self._session.opened.course
+        return [each for each in course if self.lesson and each.chapter == self.lesson.chapter]
 
     def why_not(self, step: int = 0) -> str:
         """Why there is no lesson so many steps on."""
         if self.lesson is None:
             return "Open a lesson first"
-        if 0 <= self._position + step < len(self._course):
+        if 0 <= self._session.opened.position + step < len(self._session.opened.course):
             return ""
         return "This is the last lesson" if step > 0 else "This is the first lesson"
 
@@ -58,31 +61,35 @@ class LessonCommands(QObject):
             self.open_example(example)
 
     def open_example(self, example: Example) -> None:
-        if self._files.may_discard():
+        if self._files.may_leave():
             course = list_examples()
             self._open(course, course.index(example), is_own=False)
 
     def open_folder(self, folder: Path | None = None) -> None:
         if folder := folder or choose_folder(self._workspace, "Open a Folder as a Chapter"):
             course = chapter_in(folder)
-            if self._files.may_discard():
+            if self._files.may_leave():
                 self._open(course, 0, is_own=True)
 
     def go(self, step: int) -> None:
-        if not self._files.may_discard():
-            return
-        self._position += step  # even if it cannot be opened, so that the next one can
+        opened = self._session.opened
+        opened.position += step  # even if it cannot be opened, so that the next one can
         self.changed.emit()
-        self._open(self._course, self._position, self._is_own)
+        self._open(opened.course, opened.position, is_own=not opened.is_built_in)
 
     def reset(self) -> None:
         """It can be undone."""
-        project, _ = wait_for(
-            self._workspace, "Reading…", partial(read_project, self._course[self._position].path)
-        )
-        self._session.apply("Reset", lambda _: project.document)
-        self._workspace.canvas.look_at(project.view or home_view(project.document))
-        self._workspace.set_up(project)
+        workspace, opened = self._workspace, self._session.opened
+        assert opened.lesson is not None
+        workspace.finish_input()
+        project = wait_for(workspace, "Reading…", partial(open_project, opened.lesson.path))
+        if not opened.is_built_in:  # Undo would not bring back the layout, which here is the user's work
+            layout = workspace.staging
+            staging = project.staging._replace(controls=layout.controls, shows=layout.shows)
+            project = project._replace(staging=staging)
+        self._session.reset(project.document)
+        workspace.canvas.look_at(project.view or home_view(project.document))
+        workspace.set_up(project)
 
     def export_handout(self) -> None:
         chapter = self.chapter
@@ -93,15 +100,31 @@ class LessonCommands(QObject):
             self._session.message.emit(f"Saved {counted(len(chapter), 'lesson')} in {path.name}.")
 
     def _open(self, course: Sequence[Example], position: int, is_own: bool) -> None:
-        lesson = course[position]
-        project, version = wait_for(self._workspace, "Reading…", partial(read_project, lesson.path))
-        self._course, self._position, self._is_own = course, position, is_own
-        if is_own:
-            self._files.show_file(project, version)
-        else:
-            self._workspace.show_project(project, lesson.name)
-        self._session.is_lesson = True
+        self._workspace.finish_input()
+        session, lesson = self._session, course[position]
+        kept = opened = self._kept(lesson, is_own)
+        if opened is None or self._is_outdated(opened):
+            project, version = wait_for(self._workspace, "Reading…", partial(read_project, lesson.path))
+            opened = OpenProject(project, lesson.name, version if is_own else None)
+        opened.lesson, opened.course, opened.position = lesson, course, position
+        session.lessons = [*(each for each in session.lessons if each is not kept), opened]
+        self._workspace.switch_to(opened)
+        self._workspace.canvas.setFocus()  # a table or a text would keep the next Page Down to itself
         self.changed.emit()
+
+    def _kept(self, lesson: Example, is_own: bool) -> OpenProject | None:
+        for each in self._session.lessons:
+            if each.lesson and each.is_built_in != is_own and same_file(each.lesson.path, lesson.path):
+                return each
+        return None
+
+    def _is_outdated(self, opened: OpenProject) -> bool:
+        """Whether its file was saved elsewhere, and nothing would be lost by reading that."""
+        if opened.version is None or opened.modified:
+            return False
+        return wait_for(
+            self._workspace, "Reading…", partial(changed_since, opened.version.path, opened.version)
+        )
 
 
 def _write_handout(chapter: Sequence[Example], path: Path) -> None:

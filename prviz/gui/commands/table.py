@@ -201,7 +201,9 @@ def command_table(
             session.undo,
             [_Key.Undo],
             "undo",
-            blocked=lambda: "" if session.history.undo_label else "There is nothing to undo",
+            blocked=lambda: (
+                "" if session.history.undo_label else session.undo_limit or "There is nothing to undo"
+            ),
         ),
         Command(
             "redo",

@@ -81,3 +81,5 @@ class Notes(QTextEdit):
             with QSignalBlocker(self):
                 self.setPlainText(self._stored)
             self._shown = self.toPlainText()
+            if self._stored:  # a note that Undo or Reset brings back must be seen
+                self.show()

@@ -1,11 +1,12 @@
 """A copy of unsaved work, kept so that it can be offered back after a crash.
 
-Each window holds a lock beside its copy. A copy whose lock can be taken has lost its window.
+A window has a copy for each unsaved project or lesson, and holds a lock beside it.
+A copy whose lock can be taken has lost its window.
 """
 
-import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
@@ -14,6 +15,7 @@ from prviz.core.basics.errors import PrvizError
 from prviz.files.atomic import write_atomically
 from prviz.files.project import SUFFIX, Project, save_project
 from prviz.gui.appearance.theme import preferences
+from prviz.gui.state.open_project import OpenProject
 from prviz.gui.state.session import Session
 from prviz.gui.state.worker import Worker
 
@@ -21,12 +23,13 @@ _DELAY_MS = 1000
 
 
 class Slot:
-    """One window's files in the recovery folder."""
+    """One project's files in the recovery folder."""
 
     def __init__(self, path: Path) -> None:
         self.path, self._name_path = path, path.with_suffix(".name")
         self._lock = QLockFile(str(path.with_suffix(".lock")))
         self._lock.setStaleLockTime(0)  # only the end of its process frees a lock, never its age
+        self._written: Project | None = None
 
     @property
     def name(self) -> str:
@@ -43,13 +46,19 @@ class Slot:
         self._lock.unlock()
 
     def write(self, project: Project, name: str) -> None:
-        write_atomically(self._name_path, name.encode(errors="replace"))
-        save_project(self.path, project)
+        if not self.claim():
+            raise PrvizError(f"Cannot write in {self.path.parent}.")
+        if project is not self._written:  # a lesson out of view is written only once
+            write_atomically(self._name_path, name.encode(errors="replace"))
+            save_project(self.path, project)
+            self._written = project
 
     def erase(self) -> None:
+        self._written = None
         for path in (self.path, self._name_path):
             with suppress(OSError):
                 path.unlink()
+        self.release()
 
 
 def recovery_folder() -> Path:
@@ -67,66 +76,75 @@ def orphans() -> Iterator[Slot]:
             yield slot
         else:  # its window was killed with no copy, and left only a name or a lock
             slot.erase()
-            slot.release()
-
-
-def _new_slot() -> Slot:
-    return Slot(recovery_folder() / f"{secrets.token_hex(8)}{SUFFIX}")
 
 
 class Autosave(QObject):
-    def __init__(self, session: Session, project: Callable[[], Project]) -> None:
+    def __init__(self, session: Session, project: Callable[[OpenProject], Project]) -> None:
         super().__init__(session)
         self._session, self._project = session, project
-        self._slot = _new_slot()
+        self._slots: dict[str, Slot] = {}
+        """By the key of their project."""
+        self._unsaved: set[str] = set()
         self._worker, self._warned = Worker(self), False
         self.timer = QTimer(self, singleShot=True, interval=_DELAY_MS)
         self.timer.timeout.connect(self._save)
         session.saved_changed.connect(self._changed)
 
     def adopt(self, slot: Slot) -> None:
-        """Carry on in a recovered slot, so that the work is never without a copy."""
-        self._slot.erase()
-        self._slot.release()
-        self._slot = slot
+        """The project in view carries on in the slot it was recovered from, so that it always has a copy."""
+        self._slots[self._session.opened.key] = slot
 
     def close(self) -> None:
         self.timer.stop()
         self._worker.close()
-        self._slot.erase()
-        self._slot.release()
+        for slot in self._slots.values():
+            slot.erase()
 
-    def leave_copy(self) -> bool:
-        """Write the copy now and let go of it, for the next window to offer. False if that fails."""
+    def leave_copies(self) -> bool:
+        """Write the copies now and let go of them, for the next window to offer. False if that fails."""
         self._worker.close()  # an older write must not land after this one
         self._worker = Worker(self)
-        if not self._slot.claim():
-            return False
         try:
-            self._slot.write(self._project(), self._session.name)
+            self._plan()()
         except PrvizError:
             return False
-        self._slot.release()
-        self._slot = _new_slot()
+        for opened in self._session.unsaved:
+            self._slots.pop(opened.key).release()
         return True
 
     def _changed(self) -> None:
-        if not self._session.modified:
-            self.timer.stop()
-            self._worker.submit(self._slot.erase, lambda _: None)
-        elif not self.timer.isActive():
+        before, self._unsaved = self._unsaved, {opened.key for opened in self._session.unsaved}
+        if before - self._unsaved:
+            self._save()  # work that was saved or given up must not be offered back
+        elif self._unsaved and not self.timer.isActive():
             self.timer.start()
 
     def _save(self) -> None:
-        slot, project, name = self._slot, self._project(), self._session.name
-        if slot.claim():
-            self._worker.submit(
-                lambda: slot.write(project, name), lambda _: None, self._warn, let_finish=True
-            )
-        else:
-            self._warn(f"Cannot write in {slot.path.parent}.")
+        self._worker.submit(self._plan(), lambda _: None, self._warn, let_finish=True)
+
+    def _plan(self) -> Callable[[], None]:
+        """The work that brings every slot up to date, since a worker may skip all but its newest request."""
+        wanted = {each.key: (self._project(each), each.name) for each in self._session.unsaved}
+        for key in wanted:
+            self._slots.setdefault(key, Slot(recovery_folder() / f"{key}{SUFFIX}"))
+        return partial(_update, [(slot, wanted.get(key)) for key, slot in self._slots.items()])
 
     def _warn(self, message: str) -> None:
         if not self._warned:
             self._warned = True
             self._session.message.emit(f"Autosave is not working, so save often. {message}")
+
+
+def _update(slots: Sequence[tuple[Slot, tuple[Project, str] | None]]) -> None:
+    """One copy that cannot be written does not stop the others."""
+    problems = []
+    for slot, content in slots:
+        try:
+            if content:
+                slot.write(*content)
+            else:
+                slot.erase()
+        except PrvizError as error:
+            problems.append(error)
+    if problems:
+        raise problems[0]

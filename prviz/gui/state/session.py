@@ -9,12 +9,18 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QApplication
 
 from prviz.core.basics.arrays import Ints
+from prviz.core.basics.wording import counted
 from prviz.document.adjustments import without_stale_adjustments
 from prviz.document.analysis import Analysis, analyse
 from prviz.document.document import Document, blank_document
-from prviz.document.history import History
+from prviz.document.history import BUDGET_BYTES, History
+from prviz.files.paths import same_file
+from prviz.files.project import Project
+from prviz.files.versions import FileVersion
+from prviz.gui.state.open_project import OpenProject
 from prviz.gui.state.worker import Worker
 
 Edit = Callable[[Document], Document]
@@ -48,11 +54,9 @@ class Session(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self.history = History(blank_document())
-        self.path: Path | None = None
-        self.name = "Untitled"
-        self.is_lesson = False
-        """Changes to a lesson are trials, which nobody is asked to save."""
+        self.opened = OpenProject(Project(blank_document()))
+        self.lessons: list[OpenProject] = []
+        """Every lesson that was shown, with its history, whether it is in view or not."""
         self.hides_answer = False
         self.in_gesture = False
         self.selection: Ints = NO_ROWS
@@ -61,20 +65,40 @@ class Session(QObject):
         self.worker = Worker(self)
         self.worker.busy_changed.connect(self._notice_a_crash)
         self._current_class = 0
-        self._saved: Document | None = self.document
         self._analyse()
+
+    @property
+    def history(self) -> History:
+        return self.opened.history
 
     @property
     def document(self) -> Document:
         return self.history.document
 
     @property
+    def name(self) -> str:
+        return self.opened.name
+
+    @property
+    def path(self) -> Path | None:
+        return self.opened.path
+
+    @property
     def modified(self) -> bool:
-        saved, committed = self._saved, self.history.committed
-        if self.is_lesson:
-            # The note and the layout of one's own lesson are work, and no trial.
-            return self.path is not None and (saved is None or committed.notes != saved.notes)
-        return committed != saved
+        return self.opened.modified
+
+    @property
+    def unsaved(self) -> list[OpenProject]:
+        """All that closing the window would lose, beginning with the project in view."""
+        return [each for each in dict.fromkeys([self.opened, *self.lessons]) if each.modified]
+
+    @property
+    def undo_limit(self) -> str:
+        """What to tell the user once the history is full."""
+        if not self.history.forgotten:
+            return ""
+        steps = counted(self.history.forgotten, "earlier step")
+        return f"Undo keeps {BUDGET_BYTES // 10**6} MB of changes, so {steps} can no longer be undone."
 
     @property
     def current_class(self) -> int:
@@ -82,10 +106,20 @@ class Session(QObject):
         document = self.document
         return -1 if document.mode == "cluster" else min(self._current_class, len(document.classes) - 1)
 
-    def apply(self, label: str, edit: Edit) -> None:
-        """One undoable step. If the edit raises, nothing has changed."""
+    def apply(self, label: str, edit: Edit, own_samples: bool = False) -> None:
+        """One undoable step. If the edit raises, nothing has changed.
+
+        own_samples: it brings in samples that the user pasted, imported or typed.
+        """
         self.cancel()
-        self._show(edit(self.document), label)
+        self._show(edit(self.document), label, own_samples or None)
+
+    def reset(self, document: Document) -> None:
+        """One undoable step to exactly this document, which holds nothing of the user's."""
+        self.cancel()
+        before, self.history.document = self.document, document
+        self.history.commit("Reset", own_samples=False)
+        self._announce(before)
 
     def type_notes(self, notes: str, same_step: bool) -> None:
         """The caller emits `changed` when the typing pauses, or every key would restart the workers."""
@@ -115,15 +149,16 @@ class Session(QObject):
         """During a gesture, it only takes that back."""
         self.interrupted.emit()
         self._travel(0 if self.in_gesture else -1)
+        if self.undo_limit and not self.history.undo_label:
+            self.message.emit(self.undo_limit)
 
     def redo(self) -> None:
         self.interrupted.emit()
         self._travel(1)
 
-    def start(self, document: Document, name: str, path: Path | None = None, saved: bool = True) -> None:
+    def start(self, opened: OpenProject) -> None:
         self.cancel()
-        self.history, self.name, self.path = History(document), name, path
-        self._saved, self.is_lesson = document if saved else None, False
+        self.opened = opened
         self._current_class, self.analysis = 0, None
         self.select(NO_ROWS)
         self.worker.cancel()
@@ -131,19 +166,23 @@ class Session(QObject):
         for signal in (self.replaced, self.changed, self.class_chosen, self.saved_changed):
             signal.emit()
 
-    def mark_saved(self, document: Document, path: Path) -> None:
-        self.is_lesson &= path == self.path
-        self._saved, self.path, self.name = document, path, path.stem
+    def mark_saved(self, opened: OpenProject, document: Document, version: FileVersion) -> None:
+        """A lesson that is saved in another file becomes a project like any other."""
+        if opened.lesson and not same_file(version.path, opened.lesson.path):
+            self.lessons.remove(opened)
+            opened.lesson, opened.course = None, ()
+        opened.saved, opened.version = document, version
+        opened.path, opened.name = version.path, version.path.stem
         self.saved_changed.emit()
 
     def mark_unsaved(self) -> None:
         """For a change to the project that is no part of the document."""
-        self._saved = None
+        self.opened.saved = None
         self.saved_changed.emit()
 
     def rename(self, name: str) -> None:
-        """The document no longer belongs to its file."""
-        self.path, self.name, self.is_lesson = None, name, False
+        """The document no longer belongs to its file. A lesson keeps its name."""
+        self.opened.path, self.opened.name = None, self.name if self.opened.lesson else name
         self.saved_changed.emit()
 
     def toggle_answer(self) -> None:
@@ -200,12 +239,14 @@ class Session(QObject):
         self.history.move(steps)
         self._announce(before)
 
-    def _show(self, document: Document, label: str | None = None) -> None:
-        before = self.document
+    def _show(self, document: Document, label: str | None = None, own_samples: bool | None = None) -> None:
+        before, forgotten = self.document, self.history.forgotten
         self.history.document = without_stale_adjustments(self.history.committed, document)
         if label is not None:
-            self.history.commit(label)
+            self.history.commit(label, own_samples)
         self._announce(before)
+        if self.history.forgotten and not forgotten:
+            self.message.emit(self.undo_limit)
 
     def _announce(self, before: Document) -> None:
         # Rows shift when samples come and go, so the selection would mean other samples.
@@ -215,3 +256,9 @@ class Session(QObject):
         self.changed.emit()
         if not self.in_gesture:
             self.saved_changed.emit()
+
+
+def files_in_use() -> list[Path]:
+    """The inputs of every window."""
+    sessions = [each for window in QApplication.topLevelWidgets() for each in window.findChildren(Session)]
+    return [path for each in sessions for opened in (each.opened, *each.unsaved) for path in opened.inputs]

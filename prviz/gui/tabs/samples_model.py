@@ -124,7 +124,9 @@ class SamplesModel(QAbstractTableModel):
             return
         point = self._document.samples.points[rows]
         point[0, column] = entry
-        self._session.apply("Edit Sample", lambda document: place_samples(document, rows, point))
+        self._session.apply(
+            "Edit Sample", lambda document: place_samples(document, rows, point), own_samples=True
+        )
         self.typed.emit(rows)
 
     def _extend_draft(self, column: int, entry: str | float) -> None:
@@ -142,7 +144,7 @@ class SamplesModel(QAbstractTableModel):
                     document, label = _with_class(document, name)
                 return add_samples(document, point, label)
 
-            self._session.apply("Add Sample", add)
+            self._session.apply("Add Sample", add, own_samples=True)
             self.typed.emit(np.array([-1]))
         else:
             self._draft = draft

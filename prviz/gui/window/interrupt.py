@@ -52,6 +52,8 @@ def _close_windows() -> None:
     for widget in QApplication.topLevelWidgets():
         if isinstance(widget, MainWindow) and widget.isVisible():
             widget.close_without_asking()
+            if widget.isVisible():  # no copy could be written, and the process may be about to end
+                widget.close()
     # No loop is left to take the windows off the screen.
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     QApplication.sync()

@@ -8,6 +8,7 @@ from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
+from prviz.core.basics.wording import name_list
 from prviz.gui.appearance.icons import app_icon, recolour_icons
 from prviz.gui.appearance.theme import preferences, theme
 from prviz.gui.canvas.canvas import why_no_tool
@@ -79,7 +80,8 @@ class MainWindow(QMainWindow):
 
     def close_without_asking(self) -> None:
         """Unsaved work is left to be recovered. If that fails, the window stays open and keeps it."""
-        if not self.session.modified or self.autosave.leave_copy():
+        self._workspace.finish_input()
+        if self.autosave.leave_copies():
             self._asks_to_save = False
             self.close()
 
@@ -139,7 +141,9 @@ class MainWindow(QMainWindow):
         document = self.session.document
         if why_no_tool(self.canvas.tool, document):
             self.canvas.choose_tool("move" if why_no_tool("add", document) else "add")
-        self.setWindowTitle(f"{self.session.name.replace('[*]', '[*][*]')}[*] – prviz")
+        others = [each.name for each in self.session.unsaved if each is not self.session.opened]
+        parts = (self.session.name, f" (unsaved work in {name_list(others)})" if others else "")
+        self.setWindowTitle("[*]".join(part.replace("[*]", "[*][*]") for part in parts) + " – prviz")
         self.setWindowModified(self.session.modified)
         self.toolbar.brush_action.setVisible(self.canvas.tool in ("spray", "erase"))
         self.commands.refresh()
