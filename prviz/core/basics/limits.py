@@ -14,6 +14,8 @@ MAX_FEATURES = 2_000
 MAX_TABLE_FEATURES = 20_000
 # Samples times features, where they are drawn and not read from a file.
 MAX_VALUES = 20_000_000
+# Of a sparse file, since each zero takes room once it is read.
+MAX_SPARSE_VALUES = 50_000_000
 MAX_FILE_BYTES = 100_000_000
 MAX_EXPORT_SIDE = 16_384
 # Squares and determinants of coordinates up to this size stay finite.

@@ -40,18 +40,21 @@ def arrange(
     contents: Contents, sheet: str | None, roles: VariableRoles | None, transpose: bool | None
 ) -> Source:
     """`sheet` names one of the ways, and `roles` make up another."""
-    arrays = contents.arrays
+    # A complex vector is points in the plane, and so a matrix of one column.
+    arrays = {
+        name: a[:, None] if a.ndim == 1 and a.dtype.kind == "c" else a for name, a in contents.arrays.items()
+    }
     if len(arrays) > 1:
         arrays = {name: from_one_hot(array) for name, array in arrays.items()}
     ways = _ways(arrays, contents.class_sets)
-    pickled = (
-        f"Left out {listed(contents.pickled)}: pickled objects are unsafe to open, "
-        "so save arrays of numbers or text."
-    )
-    if not ways and contents.pickled:
-        raise PrvizError(pickled)
+    unread = sorted(contents.left_out.items(), key=lambda item: not item[1].holds_numbers)
+    left_out = [f"Left out {quoted(name)}, which {each.why}." for name, each in unread[:3]]
+    # Where the samples were left out, the vectors that remain are only their labels.
+    has_matrix = any(array.ndim == 2 for array in arrays.values())
+    if unread and (not ways or (unread[0][1].holds_numbers and not has_matrix and sheet is None)):
+        raise PrvizError(f"The variable {quoted(unread[0][0])} {unread[0][1].why}.")
     if not ways:
-        raise PrvizError("It holds no matrix of real numbers: save one with a sample in each row.")
+        raise PrvizError("It holds no matrix of numbers: save one with a sample in each row.")
     if sheet is not None and sheet not in ways:
         raise PrvizError(f"There is no variable {quoted(sheet)} to read: choose from {listed(ways)}.")
 
@@ -76,7 +79,11 @@ def arrange(
         used = set(re.split(",? ", chosen))
         unused = any(name not in used and _ELEMENT.sub("", name) not in used for name in arrays)
         source = source.noting(f"Read {quoted(chosen)} from the variables {listed(arrays)}.", doubtful=unused)
-    return source.noting(pickled, doubtful=True) if contents.pickled else source
+    if complex_names := [name for name in way.roles if arrays[name].dtype.kind == "c"]:
+        source = source.noting(
+            f"Took the real and imaginary parts of {listed(complex_names)} as separate features."
+        )
+    return source.noting(*left_out, doubtful=bool(left_out))
 
 
 def _ways(arrays: Arrays, class_sets: dict[str, Arrays]) -> dict[str, _Way]:

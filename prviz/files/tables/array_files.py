@@ -1,48 +1,65 @@
-"""The variables of MATLAB and NumPy files."""
+"""The variables of MATLAB, Octave and NumPy files."""
 
 import io
 import struct
+import warnings
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import Cancelled, checkpoint
-from prviz.files.tables.containers import Contents
+from prviz.files.tables.containers import Contents, LeftOut, Struct, contents_of, matlab_object
+from prviz.files.tables.octave import octave_variables
 from prviz.files.tables.source import check_bytes
+
+_PICKLED = LeftOut("is pickled, which is unsafe to open: save arrays of numbers or text")
 
 
 def read_matlab(content: bytes) -> Contents:
-    from scipy.io import loadmat
+    with _damage_reported():
+        if content[512:516] == b"\x89HDF":
+            from prviz.files.tables.matlab_hdf5 import hdf5_variables
 
-    try:
-        _check_unpacked(content)
-        checkpoint()
-        variables = loadmat(io.BytesIO(content), simplify_cells=True)  # type: ignore[arg-type]
-    except NotImplementedError:
-        raise PrvizError("MATLAB 7.3 files cannot be read: save it again with save(…, '-v7').") from None
-    except Exception as error:
-        raise _damaged(error) from None
-    named = {name: value for name, value in variables.items() if not name.startswith("__")}
-    contents = Contents()
-    contents.add("", named)
-    return contents
+            return contents_of(hdf5_variables(content))
+        return contents_of(_mat_variables(content))
+
+
+def read_octave(text: str) -> Contents:
+    with _damage_reported():
+        return contents_of(octave_variables(text))
 
 
 def read_numpy(content: bytes) -> Contents:
-    variables, pickled = {}, []
-    for name, member in _numpy_members(content):
-        try:
-            variables[name] = np.lib.format.read_array(io.BytesIO(member), allow_pickle=False)
-        except Exception as error:
-            if "allow_pickle" not in str(error):
-                raise _damaged(error) from None
-            pickled.append(name)
-    contents = Contents(pickled=pickled)
-    contents.add("", variables)
-    return contents
+    variables: Struct = {}
+    with _damage_reported():
+        for name, member in _numpy_members(content):
+            try:
+                variables[name] = np.lib.format.read_array(io.BytesIO(member), allow_pickle=False)
+            except ValueError as error:
+                if "allow_pickle" not in str(error):
+                    raise
+                variables[name] = _PICKLED
+    return contents_of(variables)
+
+
+def _mat_variables(content: bytes) -> Struct:
+    from scipy.io.matlab import MatlabOpaque, loadmat
+
+    _check_unpacked(content)
+    checkpoint()
+    # scipy calls every table, string and other object “None”, and keeps only the last.
+    warnings.filterwarnings("ignore", 'Duplicate variable name "None"')
+    variables: Struct = {}
+    for name, value in loadmat(io.BytesIO(content), simplify_cells=True).items():  # type: ignore[arg-type]
+        if isinstance(value, MatlabOpaque) and name == "None":
+            variables[value["s0"].item().decode()] = matlab_object(value["s2"].item().decode())
+        elif not name.startswith("__"):
+            variables[name] = value
+    return variables
 
 
 def _numpy_members(content: bytes) -> Iterator[tuple[str, bytes]]:
@@ -55,11 +72,16 @@ def _numpy_members(content: bytes) -> Iterator[tuple[str, bytes]]:
                 yield name.removesuffix(".npy"), archive.read(name)
 
 
-def _damaged(error: Exception) -> Exception:
+@contextmanager
+def _damage_reported() -> Iterator[None]:
     """These readers raise errors of every type on a damaged file."""
-    if isinstance(error, PrvizError | Cancelled):
-        return error
-    return PrvizError(f"It is damaged or cut short ({' '.join(str(error).split())[:100]}): save it again.")
+    try:
+        yield
+    except (PrvizError, Cancelled):
+        raise
+    except Exception as error:
+        cause = " ".join(str(error).split())[:100]
+        raise PrvizError(f"It is damaged or cut short ({cause}): save it again.") from None
 
 
 def _check_unpacked(content: bytes) -> None:

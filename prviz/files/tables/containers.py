@@ -1,18 +1,26 @@
 """The vectors and matrices inside saved variables: structs, struct arrays, cells and record arrays."""
 
+import math
 import re
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from prviz.core.basics.limits import MAX_CLASSES
+from prviz.core.basics.limits import MAX_CLASSES, MAX_SPARSE_VALUES
 from prviz.core.data.labels import class_name
 from prviz.files.tables.variables import LABEL_NAME, Arrays, Purpose, is_parameter, purposes
 
 Struct = dict[str, Any]
 _NAME_FIELD = re.compile(r"name|title", re.IGNORECASE)
+
+
+class LeftOut(NamedTuple):
+    """In place of a value that cannot be read. `why` follows the variable's name in a sentence."""
+
+    why: str
+    holds_numbers: bool = True
 
 
 @dataclass
@@ -21,10 +29,15 @@ class Contents:
 
     arrays: Arrays = field(default_factory=dict)
     class_sets: dict[str, Arrays] = field(default_factory=dict)
-    pickled: list[str] = field(default_factory=list)  # the names of those that were not opened
+    left_out: dict[str, LeftOut] = field(default_factory=dict)
+    _sparse_values: int = 0
 
     def add(self, name: str, value: object) -> None:
-        if isinstance(value, dict):
+        if isinstance(value, LeftOut):
+            self.left_out[name] = value
+        elif hasattr(value, "toarray"):
+            self._add_sparse(name, value)
+        elif isinstance(value, dict):
             for key, inner in value.items():
                 self.add(f"{name}.{key}" if name else key, inner)
         elif isinstance(value, list):  # how scipy gives a struct array, or a cell that starts with a struct
@@ -40,18 +53,30 @@ class Contents:
                 self.add(name, _as_text(list(value.flat)).reshape(value.shape))
             else:
                 self._add_cell(name, list(value.flat))
-        elif (
-            isinstance(value, np.ndarray)
-            and value.dtype.kind in "biufUS"
-            and value.squeeze().ndim in (1, 2)
-            and value.size
-        ):
-            self.arrays[name] = value.squeeze()
+        elif isinstance(value, np.ndarray) and value.dtype.kind in "biufcUS" and value.size > 1:
+            self._add_array(name, value.squeeze())
+
+    def _add_array(self, name: str, array: NDArray[Any]) -> None:
+        if array.ndim > 2:
+            self.add(name, LeftOut(f"has {array.ndim} dimensions: reshape it to have a sample in each row"))
+        else:
+            self.arrays[name] = array.real if array.dtype.kind == "c" and not array.imag.any() else array
+
+    def _add_sparse(self, name: str, matrix: Any) -> None:
+        if self._sparse_values + math.prod(matrix.shape) > MAX_SPARSE_VALUES:
+            why = f"is past the limit of {MAX_SPARSE_VALUES:,} values with its zeros: save a part of it"
+            return self.add(name, LeftOut(why))
+        self._sparse_values += math.prod(matrix.shape)
+        if matrix.format == "csc":
+            matrix.check_format()  # a damaged index would be written out of bounds
+        return self.add(name, matrix.toarray())
 
     def _add_cell(self, name: str, items: list[Any]) -> None:
         if len(items) <= MAX_CLASSES:
             for position, item in enumerate(items, 1):
                 self.add(f"{name}{{{position}}}", item)
+        else:
+            self.add(name, LeftOut(f"is a cell of {len(items):,} arrays: join them into one matrix"))
 
     def _add_struct_array(self, name: str, elements: list[Struct]) -> None:
         fields = {key: [element[key] for element in elements] for key in elements[0]}
@@ -67,6 +92,34 @@ class Contents:
             if set(purposes(classes).values()) == {Purpose.TRAINING}:
                 for title, matrices in _sample_matrices(name, fields).items():
                     self.class_sets[title] = dict(zip(classes, matrices, strict=True))
+
+
+def contents_of(variables: object) -> Contents:
+    contents = Contents()
+    contents.add("", variables)
+    return contents
+
+
+def matlab_object(kind: str) -> LeftOut:
+    return LeftOut(f"is of the type “{kind}”: save it as a matrix, or as a cell of texts", kind == "table")
+
+
+def squeezed(array: NDArray[Any]) -> object:
+    """As scipy gives a MATLAB array: with no side of length 1, and a single value on its own."""
+    return array.item() if array.size == 1 else array.squeeze()
+
+
+def cell_array(items: list[object], shape: tuple[int, ...]) -> object:
+    """The items go down the columns."""
+    if len(items) > 1 and all(isinstance(item, dict) for item in items):
+        return items
+    return squeezed(np.fromiter(items, dtype=object).reshape(shape, order="F"))
+
+
+def struct_array(fields: dict[str, list[Any]]) -> object:
+    """Each field has a value for every element."""
+    elements = [dict(zip(fields, values, strict=True)) for values in zip(*fields.values(), strict=True)]
+    return elements if len(elements) > 1 else next(iter(elements), {})
 
 
 def _is_single(item: object) -> bool:

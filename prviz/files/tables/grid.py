@@ -117,7 +117,7 @@ def find_table(
         return True
 
     flagged = [split_flags(cell) for cell in (header[1] if header else [""] * width)]
-    headings = [heading_in(name) for _, name in flagged]
+    headings = [name for _, name in flagged]
     body = filter(is_sample, chain(head[start:], remaining))
     source = build_table(headings, body, counted=counted, gaps_show=gaps_show)
     source = with_orange_flags(source, [flags for flags, _ in flagged])
@@ -136,7 +136,7 @@ def build_table(
     headings: Sequence[str], rows: Iterable[Row], *, counted: str = "line", gaps_show: bool = False
 ) -> Source:
     """Columns from rows of data. A row of another width is set aside, as its cells may have shifted."""
-    width = len(headings)
+    headings, width = list(map(heading_in, headings)), len(headings)
     check_size(0, width)
     blocks, block, lines, short = [], [], [], []
     unread: list[tuple[int, int]] = []
@@ -155,7 +155,7 @@ def build_table(
             check_size(len(lines))
             blocks.append(np.array(block, dtype=TEXT))
             block = []
-    if not lines:
+    if not lines or not width:
         raise NoTable
     blocks.append(np.array(block, dtype=TEXT).reshape(-1, width))
     columns = [np.concatenate([block[:, i] for block in blocks]) for i in range(width)]

@@ -9,6 +9,7 @@ from itertools import islice
 import numpy as np
 
 from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.limits import MAX_SPARSE_VALUES
 from prviz.core.basics.progress import checkpoint
 from prviz.files.tables.names import quoted
 from prviz.files.tables.numerals import to_number
@@ -17,8 +18,6 @@ from prviz.files.tables.source import TEXT, Column, Role, Source, check_size, te
 _PAIR = re.compile(r"([0-9]{1,9}):([^\s:]+)")
 _LABEL = re.compile(r"[^:,;]+")
 _HEADING = re.compile(r"feature ([0-9]+)")
-# Every absent value takes room once it is read.
-_MOST_VALUES = 50_000_000
 
 
 def is_libsvm(lines: list[str]) -> bool:
@@ -45,8 +44,10 @@ def read_libsvm(lines: list[str]) -> Source:
     first = min(*indices, 1)  # scikit-learn counts from 0
     width = max(indices) + 1 - first
     check_size(len(rows), width)
-    if len(rows) * width > _MOST_VALUES:
-        raise PrvizError(f"With its zeros it is past the limit of {_MOST_VALUES:,} values: use fewer rows.")
+    if len(rows) * width > MAX_SPARSE_VALUES:
+        raise PrvizError(
+            f"With its zeros it is past the limit of {MAX_SPARSE_VALUES:,} values: use fewer rows."
+        )
     table = np.zeros((width, len(rows)))
     for position, row in enumerate(rows):
         table[[index - first for index in row], position] = list(row.values())

@@ -3,7 +3,7 @@
 import io
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -15,20 +15,24 @@ from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_FILE_BYTES
 from prviz.core.basics.progress import checkpoint
 from prviz.files.tables.arrangements import arrange
-from prviz.files.tables.array_files import read_matlab, read_numpy
-from prviz.files.tables.containers import Contents
+from prviz.files.tables.array_files import read_matlab, read_numpy, read_octave
+from prviz.files.tables.containers import Contents, contents_of
 from prviz.files.tables.declared import is_arff, is_orange, read_arff, read_orange
 from prviz.files.tables.delimited import read_delimited
 from prviz.files.tables.joining import joined
+from prviz.files.tables.json_tables import read_json
 from prviz.files.tables.label_lines import read_label_lines
 from prviz.files.tables.libsvm import is_libsvm, read_libsvm
+from prviz.files.tables.listing import listed_variables
 from prviz.files.tables.names import quoted
+from prviz.files.tables.octave import is_octave
 from prviz.files.tables.source import Source, check_bytes, check_size
 from prviz.files.tables.variables import VariableRoles
 from prviz.files.tables.workbook import read_workbook
 
 SUFFIXES = (
     *(".csv", ".tsv", ".txt", ".dat", ".data", ".tr", ".te", ".arff", ".tab", ".libsvm", ".svm"),
+    *(".json", ".jsonl", ".m"),
     *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".mat", ".npy", ".npz"),
 )
 _NOT_A_TABLE = "It is not a table that prviz reads: save it as CSV, .xlsx, .mat or .npy."
@@ -48,6 +52,7 @@ class _Options(NamedTuple):
     encoding: str | None = None
     transpose: bool | None = None
     variables: VariableRoles | None = None
+    labels_only: bool = False
 
 
 def load_files(
@@ -64,7 +69,7 @@ def load_files(
     sources = []
     for path in paths:
         with blaming(str(path)):
-            sources.append(replace(_load(path, options, partial(_read_lines, transpose)), name=path.name))
+            sources.append(replace(_load(path, options), name=path.name))
             check_size(sum(len(source.lines) for source in sources))
     if sheet is not None and not any(source.sheets for source in sources):
         raise PrvizError(f"{paths[0]}: A text file has no sheets or variables: leave out {quoted(sheet)}.")
@@ -88,17 +93,18 @@ def load_test_files(
 
 def load_label_file(path: Path) -> Source:
     with blaming(str(path)):
-        return replace(_load(path, _Options(), read_label_lines), name=path.name)
+        return replace(_load(path, _Options(labels_only=True)), name=path.name)
 
 
-def load_text(text: str, transpose: bool | None = None) -> Source:
+def load_text(text: str, transpose: bool | None = None, variables: VariableRoles | None = None) -> Source:
     with blaming("Pasted text"):
         check_bytes(len(text))
-        source = _read_lines(transpose, _lines(text))
-        return replace(source, name="Pasted text", reload=lambda transpose, _: load_text(text, transpose))
+        source = _read_text(text, _Options(transpose=transpose, variables=variables))
+        # There is no file to read again for another sheet, but its variables can be given other roles.
+        return replace(source, name="Pasted text", sheets=(), reload=partial(load_text, text))
 
 
-def _load(path: Path, options: _Options, read_lines: Callable[[list[str]], Source]) -> Source:
+def _load(path: Path, options: _Options) -> Source:
     """The content decides the format, since a suffix often misleads."""
     content = _read(path)
     if content.startswith(b"PK\x03\x04"):
@@ -107,10 +113,12 @@ def _load(path: Path, options: _Options, read_lines: Callable[[list[str]], Sourc
         return read_workbook(content, options.sheet, options.transpose)
     if content.startswith(b"\x93NUMPY"):
         return _arrange(read_numpy(content), options)
+    if content.startswith(b"Octave-1-"):
+        raise PrvizError("It is in Octave's own binary format: save it again with save -v7.")
     # Version 4 MAT-files have no signature, and `save -ascii` writes text under the same suffix.
     if b"\0" in content[:128] and (content.startswith(b"MATLAB") or path.suffix.lower() == ".mat"):
         return _arrange(read_matlab(content), options)
-    return _load_encoded(content, options.encoding, read_lines)
+    return _load_encoded(content, options)
 
 
 def _arrange(contents: Contents, options: _Options) -> Source:
@@ -154,9 +162,10 @@ def _load_archive(content: bytes, options: _Options) -> Source:
     raise PrvizError("It is an archive, not a table: unpack it and open the files inside.")
 
 
-def _load_encoded(content: bytes, chosen: str | None, read_lines: Callable[[list[str]], Source]) -> Source:
+def _load_encoded(content: bytes, options: _Options) -> Source:
     import chardet
 
+    chosen = options.encoding
     encoding = chosen or chardet.detect(content, max_bytes=len(content), prefer_superset=True)["encoding"]
     if encoding is None:
         raise PrvizError(_NOT_A_TABLE)
@@ -168,7 +177,7 @@ def _load_encoded(content: bytes, chosen: str | None, read_lines: Callable[[list
         ) from None
     except UnicodeError:
         raise PrvizError(f"It is not text in the encoding {encoding}: choose another encoding.") from None
-    source = replace(read_lines(_lines(text)), encoding=encoding)
+    source = replace(_read_text(text, options), encoding=encoding)
     if chosen or text.isascii() or encoding.lower().startswith("utf"):
         return source
     return source.noting(
@@ -176,18 +185,28 @@ def _load_encoded(content: bytes, chosen: str | None, read_lines: Callable[[list
     )
 
 
-def _lines(text: str) -> list[str]:
-    # str.splitlines would also break at characters that belong in a cell.
+def _read_text(text: str, options: _Options) -> Source:
     text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
-    check_size(text.count("\n") // 4)  # a quick refusal that leaves room for blank lines
     checkpoint(0)
-    return text.split("\n")
+    if is_octave(text):
+        return _arrange(read_octave(text), options)
+    found = read_json(text, options.transpose)
+    if isinstance(found, Contents):
+        return _arrange(found, options)
+    if found is None and (variables := listed_variables(text)):
+        return _arrange(contents_of(variables), options)
+    source = found or _read_lines(text, options)
+    if options.transpose and not source.transposed:
+        raise PrvizError("Its format has one sample in a row, so it cannot be transposed.")
+    return source
 
 
-def _read_lines(transpose: bool | None, lines: list[str]) -> Source:
+def _read_lines(text: str, options: _Options) -> Source:
+    check_size(text.count("\n") // 4)  # a quick refusal that leaves room for blank lines
+    lines = text.split("\n")  # str.splitlines would also break at characters that belong in a cell
+    if options.labels_only:
+        return read_label_lines(lines)
     for fits, read in ((is_arff, read_arff), (is_orange, read_orange), (is_libsvm, read_libsvm)):
         if fits(lines):
-            if transpose:
-                raise PrvizError("Its format has one sample in a row, so it cannot be transposed.")
             return read(lines)
-    return read_delimited(lines, transpose)
+    return read_delimited(lines, options.transpose)

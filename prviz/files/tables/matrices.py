@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_CLASSES
-from prviz.files.tables.names import label_cell, listed, quoted
+from prviz.files.tables.names import heading_in, label_cell, listed, quoted
 from prviz.files.tables.source import (
     MAX_COLUMNS,
     TEXT,
@@ -163,11 +163,15 @@ def _shape_notes(name: str, matrix: NDArray[Any], transposed: bool, is_guess: bo
 
 def _columns(matrix: NDArray[Any]) -> list[Column]:
     check_size(*matrix.shape)
-    return [_column("", values) for values in matrix.T]
+    if matrix.dtype.kind != "c":
+        return [_column("", values) for values in matrix.T]
+    parts = ([values.real, values.imag] if values.imag.any() else [values.real] for values in matrix.T)
+    return [_column("", values) for pair in parts for values in pair]
 
 
 def _column(heading: str, values: NDArray[Any], role: Role = Role.UNKNOWN) -> Column:
     check_size(len(values))
+    heading = heading_in(heading)
     if values.dtype.kind == "S":
         values = np.strings.decode(values, "utf-8", "backslashreplace")
     if values.dtype.kind == "U":

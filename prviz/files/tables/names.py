@@ -11,7 +11,7 @@ from itertools import islice
 from typing import Any
 
 from prviz.core.data.labels import class_name
-from prviz.files.tables.numerals import ascii_numeral, is_number, is_word
+from prviz.files.tables.numerals import ascii_numeral, is_number, is_word, visible
 from prviz.files.tables.orange_flags import split_flags
 
 COMMENT_MARKS = ("#", "%", "//", "```")
@@ -52,7 +52,7 @@ def listed(names: Iterable[Any], spell: Callable[[Any], str] = quoted, limit: in
 
 def _tidy(cell: str) -> str:
     # macOS stores accents as separate characters, which would make two classes that look the same.
-    return " ".join(unicodedata.normalize("NFC", cell).split())
+    return " ".join(unicodedata.normalize("NFC", visible(cell)).split())
 
 
 def _plain_label(cell: str) -> str | None:
@@ -61,7 +61,8 @@ def _plain_label(cell: str) -> str | None:
         if whole := _WHOLE_WITH_COMMA.fullmatch(cell):
             cell = whole[1]
         cell = cell.removeprefix("+")
-    return None if cell in _NO_LABEL else class_name(_tidy(cell))
+    cell = _tidy(cell)
+    return None if cell in _NO_LABEL else class_name(cell)
 
 
 def _label_needs_guard(name: str) -> bool:

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
@@ -15,6 +16,9 @@ from prviz.core.basics.progress import batches
 
 MISSING = frozenset(["", "?", "-", "--", ".", "na", "n/a", "#n/a", "nan", "null", "none", "inf", "-inf"])
 
+_INVISIBLE = re.compile(
+    r"[\0-\b\x0e-\x1b\x7f\xad\u034f\u061c\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164\ufeff]"
+)
 # NFKC would also do this, but it turns 2² into 22.
 _TO_ASCII = str.maketrans("−–‐‑－＋．０１２３４５６７８９\xa0\u202f\u2009’", "-----+.0123456789''''")
 _NOTATIONS = {
@@ -29,8 +33,35 @@ _OTHER_MARK = {".": ",", ",": "."}
 AMBIGUOUS = re.compile(r"[+−-]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 
 
+def visible(text: str) -> str:
+    """Without the characters that show nothing, which text picks up from web pages and joined files."""
+
+    def kept(found: re.Match[str]) -> str:
+        before, after = text[found.start() - 1 : found.start()], text[found.end() : found.end() + 1]
+        if found[0] not in "\u200c\u200d" or not before or after.isascii():
+            return ""
+        # A joiner shapes an emoji, and the letters of Arabic and Indian scripts.
+        shapes = (
+            unicodedata.category(before) in ("So", "Sk", "Mn", "Cn")
+            or unicodedata.bidirectional(before) == "AL"
+        )
+        return found[0] if shapes else ""
+
+    return _INVISIBLE.sub(kept, text)
+
+
+def cell_text(value: object) -> str:
+    """A stored value as the text of a cell."""
+    if not isinstance(value, float):
+        # JSON can hold half of an emoji, which is not text.
+        return "" if value is None else str(value).encode(errors="replace").decode().strip()
+    text = repr(value).removesuffix(".0")
+    # A stored 1.234 must never be taken for a thousand and more.
+    return text + "0" if AMBIGUOUS.fullmatch(text) else text
+
+
 def ascii_numeral(text: str) -> str:
-    return text if text.isascii() else text.translate(_TO_ASCII)
+    return text if text.isascii() else visible(text).strip().translate(_TO_ASCII)
 
 
 def to_number(text: str, mark: str = ".") -> float:

@@ -13,7 +13,6 @@ from prviz.files.tables.source import Role, Source, constant_column
 
 _LONGEST_TYPED_LINE = 400
 _LIST_ROW = re.compile(r"[\[(][^;]*[\])][,;]?")  # as Python prints one
-_ASSIGNMENT = re.compile(r"^\w+ *= *")
 _PAIR = re.compile(r"([^(),;|\t]*)[\s,]*\(([^(),]+),([^(),]+)\)[\s,:]*([^(),;|\t]*)")
 _BLOCK_TITLE = re.compile(
     r"[#% ]*((?:class|group|cluster) *(?:[+-]?[0-9]+| [a-z]\b)) *:?[\s,;]*", re.IGNORECASE
@@ -28,7 +27,7 @@ def without_brackets(lines: list[str]) -> list[str]:
         return 2 * len(fitting) > len(opening)
 
     if mostly(_LIST_ROW.fullmatch) or mostly(_is_matrix_row):
-        return list(_matrix_rows(lines))
+        return [line.strip().lstrip("[(").rstrip("]),;") for line in lines]
     return [",".join(_pair(line)) or line for line in lines] if mostly(_pair) else lines
 
 
@@ -66,18 +65,9 @@ def find_blocks(rows: Iterable[Row], *, gaps_show: bool, transpose: bool | None)
 
 def _is_matrix_row(line: str) -> bool:
     """As MATLAB takes one."""
-    row = _ASSIGNMENT.sub("", line).lstrip("[").removesuffix(";")
+    row = line.lstrip("[").removesuffix(";")
     cells = row.rstrip("]").replace(", ", " ").split()
     return line.endswith((";", "]")) and ";" not in row and is_data(cells)
-
-
-def _matrix_rows(lines: list[str]) -> Iterator[str]:
-    """Only the first variable loses its name, so that a later `mu = [3, 4]` is no sample."""
-    begun = False
-    for line in map(str.strip, lines):
-        row = line if begun else _ASSIGNMENT.sub("", line)
-        begun = begun or row != line or row.startswith(("[", "(")) or row.endswith(";")
-        yield row if _ASSIGNMENT.match(row) else row.lstrip("[(").rstrip("]),;")
 
 
 def _pair(line: str) -> list[str]:

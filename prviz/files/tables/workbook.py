@@ -10,7 +10,7 @@ from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import checkpoint
 from prviz.files.tables.grid import NoTable, Row, find_table
 from prviz.files.tables.names import listed, quoted
-from prviz.files.tables.numerals import AMBIGUOUS
+from prviz.files.tables.numerals import cell_text
 from prviz.files.tables.source import Source
 from prviz.files.tables.used_area import check_used_area
 
@@ -82,12 +82,4 @@ def _rows(sheet: "CalamineSheet") -> Iterator[Row]:
     for number, values in enumerate(sheet.iter_rows(), 1):
         if number % 256 == 0:
             checkpoint(0.8 * number / (sheet.end[0] + 1))
-        yield number, list(map(_text, values))
-
-
-def _text(value: object) -> str:
-    if not isinstance(value, float):
-        return str(value).strip()
-    text = repr(value).removesuffix(".0")
-    # A stored 1.234 must never be taken for a thousand and more.
-    return text + "0" if AMBIGUOUS.fullmatch(text) else text
+        yield number, list(map(cell_text, values))
