@@ -13,8 +13,8 @@ from prviz.files.tables.numerals import ascii_numeral, is_number, to_number
 _TEXT = r"""(?<![\w\])}.])'[^'\n]*'|"[^"\n]*\""""
 _COMMENT = re.compile(rf"({_TEXT})|[%#].*|\.\.\..*\n")
 _ASSIGNMENT = re.compile(
-    r"(?:^|(?<=[;,]))[ >]*+(?P<name>[^\W\d][\w.]*+) *+=\s*+"
-    r"(?:(?:[\w.]*(?:array|matrix|mat|tensor)\(\s*+)?(?P<open>[\[{])|(?<=\s)(?P<shown>[-.0-9]))",
+    r"(?:^|(?<=[;,]))[ >]*+(?P<name>[^\W\d][\w.]*+) *+= *+"
+    r"(?:\s*+(?:[\w.]*(?:array|matrix|mat|tensor)\(\s*+)?(?P<open>[\[{])|\n\s*+[-.0-9])",
     re.MULTILINE,
 )
 _BRACKET = re.compile(rf"{_TEXT}|([\[{{])|([\]}}])")
@@ -26,7 +26,8 @@ _SHOWN = re.compile(
 _INNER_ROW = re.compile(rf"[\[(]((?:{_TEXT}|[^\[\]()'\"])*+)[\])]")
 _CELL = re.compile(rf"{_TEXT}|[^\s,]+")
 _GAP = re.compile(r"(np\.|numpy\.)?nan|none|-?inf", re.IGNORECASE)
-_DATA_ROW = re.compile(r"^[^=(\n]*?(?<![\w.])[0-9][0-9.]*+[ \t,;|]++[-+.]?[0-9]", re.MULTILINE)
+# It starts with a number, or has two in a row that are no part of a command.
+_DATA_ROW = re.compile(r"^(?:[ \t]*+|[^=(\n]*?(?<![\w.])[0-9][0-9.]*+[ \t,;|]++)[-+.]?[0-9]", re.MULTILINE)
 _COMPUTED = LeftOut("is computed, and prviz runs no commands: write out its values", holds_numbers=False)
 
 
@@ -46,7 +47,7 @@ def listed_variables(text: str) -> Struct:
             value = _matrix(_rows(text[start + 1 : end - 1]), bool(ending["turned"])) if ending else _COMPUTED
             if text[end - 1] not in "]}":
                 value = LeftOut("has no closing bracket: add one")
-        elif "\n" in assignment[0] and (shown := _SHOWN.match(text, start)):
+        elif shown := _SHOWN.match(text, start):
             end, value = shown.end(), _matrix(shown["rows"].split("\n"), factor=float(shown["factor"] or 1))
         else:
             continue

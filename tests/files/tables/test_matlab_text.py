@@ -65,7 +65,7 @@ LISTINGS = {
         ("a1", "a2"),
     ),
     "script": (
-        f"clear; % it's set 1\nX = [{ONE_LINE}]; y = [1 1 1 ... more\n 2 2 2]';\nmu = [3, 4];\nplot(X(:,1))",
+        f"clear; % it's set 1\nX = [{ONE_LINE}]; y = [1 1 1 ... more\n 2 2 2]';\nn = 6;\nmu = [3, 4];\nplot(X(:,1))",
         "12",
     ),
     "samples as columns": ("a = [1.5 0 5; 2 -4 6.25]\nb = [7 9 2; 8 1 3]'", "ab"),
@@ -108,6 +108,7 @@ def test_what_is_computed_is_named_and_not_misread(read, notes, value):
 
 def test_a_table_under_a_line_of_parameters_stays_a_table(read):
     assert read(f"mu = [3 4]\nu v\n{ROWS}").samples.points.tolist() == POINTS
+    assert len(read("mu = [3 4]\n" + "1.5\n" * 8).samples) == 8
 
 
 def test_no_row_is_lost_below_a_gap(read):
