@@ -65,7 +65,8 @@ LISTINGS = {
         ("a1", "a2"),
     ),
     "script": (
-        f"clear; % it's set 1\nX = [{ONE_LINE}]; y = [1 1 1 ... more\n 2 2 2]';\nn = 6;\nmu = [3, 4];\nplot(X(:,1))",
+        f"clear; % it's set 1\nX = [{ONE_LINE}]; y = [1 1 1 ... more\n 2 2 2]';\n"
+        "n = 6;\nmu = [3, 4];\nplot(X(:,1))",
         "12",
     ),
     "samples as columns": ("a = [1.5 0 5; 2 -4 6.25]\nb = [7 9 2; 8 1 3]'", "ab"),
