@@ -9,6 +9,7 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.classifiers.gaussian import GaussianFit
+from prviz.core.data.positive import present_classes
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Score
 from prviz.core.densities.covariance import Estimator
@@ -31,13 +32,13 @@ class FisherScorer(PolynomialScorer):
     def __init__(self, samples: Samples, pooled: GaussianFit, direction: Floats | None = None) -> None:
         self._pooled, self.means = pooled, pooled.gaussians.means
         self.scatter, inverse = pooled.gaussians.covariances[0] * len(samples), pooled.gaussians.inverses[0]
-        means = self.means[samples.counts > 0]
+        means = self.means[present_classes(samples)]
         self.midpoint = means[0] + (means - means[0]).mean(axis=0)
         self.difference = means[0] - means[-1]
         self.best = inverse @ self.difference / len(samples)
         self.direction = _unit(self.best if direction is None else direction)
         if len(means) == 2:
-            # The first class has the side of its own mean, whichever way the direction was turned.
+            # The positive class has the side of its own mean, whichever way the direction was turned.
             vectors = np.append(np.sign(self.direction @ self.difference) * self.direction, 0)[None]
         else:
             weights = (means - self.midpoint) @ inverse
@@ -75,4 +76,5 @@ FISHER = Classifier(
     "Projects onto the direction that best parts the classes, and takes the nearest projected mean",
     _fit,
     Score.MARGIN,
+    signed=True,
 )
