@@ -15,12 +15,18 @@ from tests.user import PLAIN, pixels_of
 
 ALT, CONTROL = Qt.KeyboardModifier.AltModifier, Qt.KeyboardModifier.ControlModifier
 NO_PHASE, SCROLLING = Qt.ScrollPhase.NoScrollPhase, Qt.ScrollPhase.ScrollUpdate
+MOUSE, TRACKPAD = QPointingDevice.DeviceType.Mouse, QPointingDevice.DeviceType.TouchPad
+GENERIC = QPointingDevice.PointerType.Generic
 
 
-def scroll(user, angle, pixels=(0, 0), phase=NO_PHASE, modifiers=PLAIN):
+def scroll(user, angle, pixels=(0, 0), phase=NO_PHASE, modifiers=PLAIN, device=MOUSE):
     place = QPointF(user.place((0, 0)))
     deltas = QPoint(*pixels), QPoint(*angle)
-    event = QWheelEvent(place, place, *deltas, Qt.MouseButton.NoButton, modifiers, phase, False)
+    sender = QPointingDevice("", 1, device, GENERIC, QPointingDevice.Capability.Scroll, 1, 3)
+    source = Qt.MouseEventSource.MouseEventNotSynthesized
+    event = QWheelEvent(
+        place, place, *deltas, Qt.MouseButton.NoButton, modifiers, phase, False, source, sender
+    )
     QApplication.sendEvent(user.canvas.viewport(), event)
     user.settle()
 
@@ -40,6 +46,24 @@ def test_the_picture_follows_two_fingers(drawn, monkeypatch, platform, angle, pi
     monkeypatch.undo()
     assert (drawn.place((0, 0)) - before).toTuple() == moves
     assert drawn.canvas.view.span == pytest.approx(span)
+
+
+@pytest.mark.parametrize(
+    ("device", "angle", "pixels", "zoom", "moves"),
+    [
+        pytest.param(TRACKPAD, 120, 0, 0.8, 0, id="a wheel on Wayland"),
+        pytest.param(TRACKPAD, 30, 0, 0.8**0.25, 0, id="a smooth wheel on Wayland"),
+        pytest.param(MOUSE, 120, 120, 0.8, 0, id="a wheel on X11"),
+        pytest.param(TRACKPAD, 20, 20, 1, 20, id="fingers on X11"),
+    ],
+)
+def test_a_wheel_zooms_whatever_the_system_calls_it(drawn, monkeypatch, device, angle, pixels, zoom, moves):
+    before, span = drawn.place((0, 0)), drawn.canvas.view.span
+    monkeypatch.setattr(sys, "platform", "linux")
+    scroll(drawn, (0, angle), (0, pixels), device=device)
+    monkeypatch.undo()
+    assert drawn.canvas.view.span == pytest.approx(zoom * span)
+    assert (drawn.place((0, 0)) - before).y() == pytest.approx(moves, abs=1)
 
 
 def test_a_pinch_zooms_about_the_fingers(drawn):

@@ -45,7 +45,8 @@ def zoom_factors(event: QWheelEvent, equal_axes: bool) -> Floats:
 def _is_from_fingers(event: QWheelEvent) -> bool:
     return (
         event.phase() != Qt.ScrollPhase.NoScrollPhase
-        or event.deviceType() == QInputDevice.DeviceType.TouchPad
+        # Wayland calls a mouse a trackpad, and on macOS and X11 a wheel too may give pixels.
+        or (event.deviceType() == QInputDevice.DeviceType.TouchPad and not event.pixelDelta().isNull())
         or event.angleDelta().x() != 0
         # Windows calls a trackpad a mouse, but a wheel turns by whole notches.
         or (sys.platform == "win32" and event.angleDelta().y() % _NOTCH != 0)
