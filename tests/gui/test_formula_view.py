@@ -11,6 +11,7 @@ from prviz.document.method import Method
 from prviz.document.settings import Viewpoint
 from prviz.gui.appearance.theme import theme
 from prviz.gui.widgets import formula_view
+from prviz.reports.blocks import Table
 from prviz.reports.notation import formula_lines
 from tests.user import pixels_of
 
@@ -56,6 +57,19 @@ def test_hovering_over_a_neighbour_rings_it(user):
     report = show(user, "explain", probe=(3.0, 2.5), method=Method("knn").with_options(k=2))
     second = report.cursorRect(report.document().find("2. B")).center()
     assert changes_near(user, report, second, (3, 4), (3, 0)) == [False, True]
+
+
+@pytest.mark.parametrize("page", ["model", "explain"])
+def test_hovering_lights_the_rows_of_a_table_that_follows_formulas(user, page):
+    user.open_example("kernel", tab=page)
+    user.session.apply("Pin", lambda document: document.but(probe=(0.5, 0.2)))
+    user.settle()
+    report, pointed = user.tab.report, []
+    report.pointed.connect(pointed.extend)
+    for y in range(0, report.viewport().height(), 5):
+        user.mouse("Move", report.viewport(), QPoint(40, y))
+    shown = [topic for block in report.blocks if isinstance(block, Table) for topic in block.topics]
+    assert [topic for topic in shown if topic in pointed][:3] == shown[:3] != []
 
 
 # The network's first formulas are about no class.

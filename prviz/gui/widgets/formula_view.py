@@ -21,6 +21,7 @@ from PySide6.QtGui import (
     QShowEvent,
     QTextBlock,
     QTextDocument,
+    QTextTable,
 )
 
 from prviz.core.basics.progress import checkpoint
@@ -75,12 +76,11 @@ class FormulaView(ReportView):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._lit.isEmpty():
-            painter = QPainter(self.viewport())
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(QGuiApplication.palette().alternateBase())
-            painter.drawRoundedRect(self._lit.adjusted(-3, -2, 3, 2), 4, 4)
-            painter.end()
+            with QPainter(self.viewport()) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(QGuiApplication.palette().alternateBase())
+                painter.drawRoundedRect(self._lit.adjusted(-3, -2, 3, 2), 4, 4)
         super().paintEvent(event)
 
     def viewportEvent(self, event: QEvent) -> bool:
@@ -215,9 +215,10 @@ class FormulaView(ReportView):
                     if place.adjusted(-3, -4, 3, 4).contains(inside):
                         return self.formulas[index].terms[term].topics, self.place_of(index, term)
         cursor = self.cursorForPosition(position.toPoint())
-        frames = self.document().rootFrame().childFrames()
-        if (table := cursor.currentTable()) and table in frames:
-            topics, row = self._tables[frames.index(table)].topics, table.cellAt(cursor).row() - 1
+        # Qt may make a frame for a picture too.
+        tables = [each for each in self.document().rootFrame().childFrames() if isinstance(each, QTextTable)]
+        if table := cursor.currentTable():
+            topics, row = self._tables[tables.index(table)].topics, table.cellAt(cursor).row() - 1
             line = self.cursorRect(cursor)
             if 0 <= row < len(topics) and abs(position.y() - line.center().y()) < line.height():
                 width = self.document().documentLayout().frameBoundingRect(table).width()
@@ -239,8 +240,7 @@ class FormulaView(ReportView):
 def _faded(image: QImage) -> QImage:
     faded = image.copy()
     faded.fill(Qt.GlobalColor.transparent)
-    painter = QPainter(faded)
-    painter.setOpacity(_FADED)
-    painter.drawImage(0, 0, image)
-    painter.end()
+    with QPainter(faded) as painter:
+        painter.setOpacity(_FADED)
+        painter.drawImage(0, 0, image)
     return faded

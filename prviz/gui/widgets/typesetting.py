@@ -69,10 +69,9 @@ def typeset(formula: Formula, setting: Setting) -> Typeset:
     )
     image.setDevicePixelRatio(setting.ratio)
     image.fill(Qt.GlobalColor.transparent)
-    painter = QPainter(image)
-    for outline, (_, place) in zip(outlines, places, strict=True):
-        draw_outline(painter, outline, place, QColor(setting.colour))
-    painter.end()
+    with QPainter(image) as painter:
+        for outline, (_, place) in zip(outlines, places, strict=True):
+            draw_outline(painter, outline, place, QColor(setting.colour))
     return Typeset(image, places)
 
 
