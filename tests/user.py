@@ -24,6 +24,7 @@ from prviz.gui.dialogs.waiting import WaitingDialog
 from prviz.gui.state.worker import Worker
 from prviz.gui.tabs.pane import PAGES, TABS
 from prviz.gui.widgets.containers import Fold
+from prviz.gui.window.faults import guard_handlers
 from prviz.gui.window.main_window import MainWindow
 
 LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton
@@ -47,6 +48,7 @@ class User:
         QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeMenuBar)
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder / "settings"))
         self.folder, self._answers, self._faults, self._busy_dialogs = folder, [], [], []
+        guard_handlers()
         self.window = MainWindow()
         self.session, self.canvas = self.window.session, self.window.canvas
         self.window.resize(1366, 730)

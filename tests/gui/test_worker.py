@@ -25,7 +25,7 @@ class Job:
         if self.checks:
             checkpoint()
         self.finished.set()
-        if isinstance(self.outcome, Exception):
+        if isinstance(self.outcome, BaseException):
             raise self.outcome
         return self.outcome
 
@@ -182,7 +182,8 @@ def test_a_replaced_request_is_not_refused(worker, start, finish, shown):
 
 
 @pytest.mark.parametrize(
-    ("error", "can_refuse"), [(ZeroDivisionError(), True), (PrvizError("Too few samples."), False)]
+    ("error", "can_refuse"),
+    [(ZeroDivisionError(), True), (BaseException("panic"), True), (PrvizError("Too few samples."), False)],
 )
 def test_an_error_that_nobody_takes_is_raised_and_the_worker_goes_on(
     worker, start, finish, shown, qtbot, error, can_refuse
@@ -193,7 +194,7 @@ def test_an_error_that_nobody_takes_is_raised_and_the_worker_goes_on(
         first.release.set()
         finish()
     assert [value for _, value, _ in raised] == [error]
-    assert shown == ["second"]
+    assert shown == ["This failed unexpectedly. Any change starts it again."] * can_refuse + ["second"]
 
 
 def test_close_stops_the_work_and_waits_for_its_thread(worker, shown):

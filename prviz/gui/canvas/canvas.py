@@ -54,7 +54,6 @@ class Canvas(DocumentView):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.failed.connect(session.fail)
         self.tool, self.brush = "add", 28
         self.random = np.random.default_rng()
         self.explains = False

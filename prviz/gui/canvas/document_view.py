@@ -18,7 +18,7 @@ from prviz.gui.canvas.notices import Notices
 from prviz.gui.state.session import Session, State
 from prviz.gui.widgets.figure_view import FigureView
 from prviz.plot.backdrop import Backdrop
-from prviz.scenes.canvas import TabMarks, canvas_figure, plot_count
+from prviz.scenes.canvas import TabMarks, canvas_figure
 from prviz.scenes.framing import framed, home_view
 from prviz.scenes.unanswered import unanswered_figure
 
@@ -56,6 +56,7 @@ class DocumentView(FigureView):
         self._next_frame = QTimer(self, singleShot=True)
         self._next_frame.timeout.connect(self._show_document)
         self.worker.busy_changed.connect(self._draw_if_due)
+        self.failed.connect(self._give_up)
         session.changed.connect(self._document_changed)
         session.analysed.connect(self._analysed)
         session.replaced.connect(self._forget)
@@ -186,8 +187,15 @@ class DocumentView(FigureView):
         if not self.session.in_gesture:
             self.refresh_overlay()  # some handles come from the analysis
 
+    def _give_up(self, problem: str) -> None:
+        if self.session.state is not State.FAILED:  # failing draws again, and that may fail too
+            self.session.fail(problem)
+        else:
+            self.clear_backdrops()
+
     def _toggle_answer(self) -> None:
         self._forget()
+        self._show_document()
         self.refresh()
 
     def _forget(self) -> None:
@@ -204,10 +212,12 @@ class DocumentView(FigureView):
 
     def _draw(self, draft: int) -> None:
         self._slow_marks_are_due = False
-        plots = self.figure.plots
+        shown = self.figure.plots
         # A draft's page is shown when its marks arrive, which saves painting it twice.
-        if draft and len(plots) == plot_count(self.session.document) and plots[0].view == self.view:
-            self.paint_slow_marks(self._figure(), draft)
+        # They are painted for the page that is shown now, so that must have the same plots.
+        same_view = draft and shown and shown[0].view == self.view
+        if same_view and len((figure := self._figure()).plots) == len(shown):
+            self.paint_slow_marks(figure, draft)
         else:
             self._show_document()
             self.paint_slow_marks(self.figure, draft)
@@ -221,11 +231,12 @@ class DocumentView(FigureView):
             self._next_frame.start(_QUICK_FRAME_MS if self._drafts_are_quick else _AHEAD_MS)
 
     def _show_document(self) -> None:
-        document = self.session.document
+        document, figure = self.session.document, self._figure()
         self._next_frame.stop()
-        if self.backdrops and plot_count(document) != len(self.viewports):
+        if self.backdrops and len(figure.plots) != len(self.viewports):
             self._keep_samples_in_sight()
-        self.show_page(self._figure())
+            figure = self._figure()
+        self.show_page(figure)
         whole = QRect()
         for viewport in self.viewports:
             whole |= viewport.rect

@@ -14,6 +14,7 @@ from prviz.core.basics.progress import Cancelled, Task
 
 _Result = TypeVar("_Result")
 _BRIEF_SECONDS = 0.04
+_FAULT = "This failed unexpectedly. Any change starts it again."
 
 
 @dataclass
@@ -72,7 +73,7 @@ class Worker(QObject):
         refuse: Callable[[str], object] | None = None,
         let_finish: bool = False,
     ) -> None:
-        """Shows each partial result. `refuse` gets the message of bad input."""
+        """Shows each partial result. `refuse` gets the message of bad input, or of a fault."""
         if self._closed:
             return
         self._pending = _Request(work, show, refuse, let_finish)
@@ -119,7 +120,7 @@ class Worker(QObject):
             request.task.run(work)
         except Cancelled:
             pass
-        except Exception as error:
+        except BaseException as error:  # a panic in a library written in Rust is no Exception
             self._call.emit(partial(self._fail, request, error))
         self._call.emit(self._start_next)
 
@@ -132,8 +133,10 @@ class Worker(QObject):
             self.seconds = seconds
             request.show(result)
 
-    def _fail(self, request: _Request, error: Exception) -> None:
-        if not (isinstance(error, PrvizError) and request.refuse):
+    def _fail(self, request: _Request, error: BaseException) -> None:
+        is_bad_input = isinstance(error, PrvizError)
+        if request.refuse and not request.task.cancelled:
+            # After a fault too, or an earlier result would stay in sight as if it were this one.
+            request.refuse(str(error) if is_bad_input else _FAULT)
+        if not (is_bad_input and request.refuse):
             raise error
-        if not request.task.cancelled:
-            request.refuse(str(error))

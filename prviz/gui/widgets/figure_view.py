@@ -104,6 +104,7 @@ class FigureView(FigureWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.setFocus()
+        self._release_unless_held(event.buttons() & ~event.button())
         if self._held is None and (index := self._plot_under(event)) is not None:
             self._held = index, event.button()
             self.pressed.emit(self.pointer(event), event.button())
@@ -112,6 +113,7 @@ class FigureView(FigureWidget):
         self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._release_unless_held(event.buttons())
         pointer = self.pointer(event)
         if self._held is None:
             self.hovered.emit(pointer)
@@ -119,15 +121,19 @@ class FigureView(FigureWidget):
             self.dragged.emit(pointer)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._held and event.button() == self._held[1]:
-            self._held = None
-            self.released.emit()
+        self._release_unless_held(event.buttons())
 
     def leaveEvent(self, event: QEvent) -> None:
         self.hovered.emit(None)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
+
+    def _release_unless_held(self, buttons: Qt.MouseButton) -> None:
+        """Any event may bring the news, since a dialog that opens during a drag takes the release."""
+        if self._held and self._held[1] not in buttons:
+            self._held = None
+            self.released.emit()
 
     def _plot_under(self, event: QSinglePointEvent) -> int | None:
         position = event.position().toPoint()

@@ -1,4 +1,4 @@
-"""Runs the program: the first window, recovery after a crash, and the last line of defence for errors."""
+"""Runs the program: the first window, and recovery after a crash."""
 
 import gc
 import sys
@@ -7,7 +7,6 @@ from contextlib import contextmanager
 from datetime import datetime
 from functools import partial
 from pathlib import Path
-from types import TracebackType
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
@@ -15,10 +14,11 @@ from PySide6.QtWidgets import QApplication
 from prviz.files.examples import Example
 from prviz.files.project import Project, open_project
 from prviz.files.versions import FileVersion
-from prviz.gui.dialogs.messages import Answer, Role, ask, guarded, report_unexpected
+from prviz.gui.dialogs.messages import Answer, Role, ask, guarded
 from prviz.gui.dialogs.waiting import wait_for
 from prviz.gui.state.autosave import Slot, orphans
 from prviz.gui.window.desktop import at_home_on_the_desktop
+from prviz.gui.window.faults import ErrorReporter, guard_handlers
 from prviz.gui.window.interrupt import interruptible
 from prviz.gui.window.main_window import MainWindow
 
@@ -26,17 +26,15 @@ from prviz.gui.window.main_window import MainWindow
 _SWITCH_SECONDS = 0.0005
 
 
-class ErrorReporter:
-    """An exception hook that shows each fault once, since one in a paint or a timer comes back at once."""
-
-    def __init__(self) -> None:
-        self._seen: set[str] = set()
-
-    def __call__(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        sys.__excepthook__(kind, error, trace)
-        if repr(error) not in self._seen:
-            self._seen.add(repr(error))
-            QTimer.singleShot(0, lambda: report_unexpected(QApplication.activeWindow(), error))
+@contextmanager
+def reported_errors() -> Iterator[None]:
+    """A script that shows a window gets its own hook back afterwards."""
+    guard_handlers()
+    hook, sys.excepthook = sys.excepthook, ErrorReporter()
+    try:
+        yield
+    finally:
+        sys.excepthook = hook
 
 
 @contextmanager
@@ -60,7 +58,7 @@ def run_window(
     lesson: Example | None = None,
 ) -> None:
     """Returns when every window is closed. `version` is of the file that `project` was read from."""
-    with interruptible(), at_home_on_the_desktop():
+    with reported_errors(), interruptible(), at_home_on_the_desktop():
         window = MainWindow()
         if lesson:
             window.lessons.open_example(lesson)
@@ -70,12 +68,8 @@ def run_window(
             window.show_project(project)
         window.show()
         QTimer.singleShot(0, window, partial(_start, window, files))
-        hook, sys.excepthook = sys.excepthook, ErrorReporter()
-        try:
-            with tuned_interpreter():
-                QApplication.exec()
-        finally:
-            sys.excepthook = hook
+        with tuned_interpreter():
+            QApplication.exec()
 
 
 def offer_recovery(window: MainWindow) -> None:
@@ -102,5 +96,5 @@ def _recover(window: MainWindow, slot: Slot) -> None:
     project = wait_for(window, "Recovering…", partial(open_project, slot.path))
     in_use = window.session.modified or len(window.session.document.samples) or window.session.document.truth
     target = window.open_another() if in_use else window
-    target.autosave.adopt(slot)
     target.show_project(project, slot.name, saved=False)
+    target.autosave.adopt(slot)
