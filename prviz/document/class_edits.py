@@ -1,6 +1,6 @@
 """Edits of the classes, which keep every per-class setting in step."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import chain, count
 from string import ascii_uppercase
@@ -51,7 +51,10 @@ def rename_class(document: Document, index: int, name: str) -> Document:
     old = document.classes[index]
 
     def renamed(samples: Samples) -> Samples:
-        return replace(samples, classes=tuple(name if each == old else each for each in samples.classes))
+        classes = tuple(name if each == old else each for each in samples.classes)
+        return replace(
+            samples, classes=classes, positive=name if samples.positive == old else samples.positive
+        )
 
     # Test samples follow their class, unless the new name is how the user matches it to another.
     test = document.test
@@ -94,19 +97,22 @@ def without_truth(document: Document) -> Document:
     return document.but(truth=None, comparison=comparison)
 
 
-def share_out(priors: Sequence[float], index: int, share: float, typed: bool = False) -> tuple[float, ...]:
+def share_out(
+    priors: Sequence[float], index: int, share: float, typed: bool = False, earlier: Collection[int] = ()
+) -> tuple[float, ...]:
     """Set one prior, while the others keep their proportions and all add up to 1.
 
-    A `typed` one leaves those above it alone if it can, so that a list can be typed from the top.
+    A `typed` one leaves alone those above it, and those that were typed `earlier`, as far as it can.
     """
     if not 0 <= share <= 1:
         raise PrvizError("A prior must be from 0 to 1.")
     if len(priors) == 1:
         return (1.0,)
-    result = np.array(priors, dtype=np.float64)
+    result, places = np.array(priors, dtype=np.float64), np.arange(len(priors))
     result[index] = share
-    keep_above = typed and index < len(priors) - 1 and result[: index + 1].sum() <= 1 + 1e-12
-    free = np.arange(len(priors)) > index if keep_above else np.arange(len(priors)) != index
+    others, below, untyped = places != index, places > index, np.isin(places, list(earlier), invert=True)
+    choices = [below & untyped, others & untyped, below] if typed else []
+    free = next((each for each in choices if each.any() and result[~each].sum() <= 1 + 1e-12), others)
     weights = result[free] if result[free].any() else np.ones(free.sum())
     result[free] = (weights / weights.sum() * max(1 - result[~free].sum(), 0)).round(15)
     return tuple(result.tolist())

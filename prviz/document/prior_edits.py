@@ -1,5 +1,7 @@
 """The priors that are in use, and edits of them."""
 
+from collections.abc import Collection
+
 import numpy as np
 
 from prviz.document.choices import split_samples
@@ -32,7 +34,10 @@ def with_left_out(document: Document, shares: tuple[float, ...]) -> tuple[float,
     return tuple(priors.tolist())
 
 
-def set_prior(document: Document, index: int, share: float, typed: bool = False) -> Document:
+def set_prior(
+    document: Document, index: int, share: float, typed: bool = False, earlier: Collection[int] = ()
+) -> Document:
     kept = [each for each in range(len(document.classes)) if each not in left_out_classes(document)]
-    shares = share_out(np.take(priors_of(document), kept).tolist(), kept.index(index), share, typed)
+    earlier = [place for place, each in enumerate(kept) if each in earlier]
+    shares = share_out(np.take(priors_of(document), kept).tolist(), kept.index(index), share, typed, earlier)
     return document.but(method=document.method.but(priors=with_left_out(document, shares)))

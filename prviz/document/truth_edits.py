@@ -1,5 +1,6 @@
 """Edits of the true distributions."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -36,6 +37,13 @@ def truth_of(document: Document) -> Truth | None:
     return truth
 
 
+def stand_in_name(document: Document) -> str:
+    """What to call densities that were copied from a fit. The samples' own are then still unknown."""
+    if document.truth is None or document.truth.link != "fitted":
+        return ""
+    return "the assumed densities" if document.truth.edited else "the fitted densities"
+
+
 def listed_components(document: Document) -> list[tuple[int, int, Component]]:
     """Each component, after its class and its position in that class."""
     classes = document.truth.classes if document.truth else ()
@@ -56,7 +64,8 @@ def adopt_truth(document: Document, model: Model, view: View) -> Document:
         raise PrvizError(
             f"True distributions can have up to {MOST_TRUE_FEATURES} features, not {features:,}."
         )
-    if left_out_classes(document):
+    has_samples = document.samples.counts.any()
+    if left_out_classes(document) or (has_samples and not model.fitted):
         model = fit(document.samples)
     elif model.samples.features != document.samples.features:
         model = replace(fit(document.samples), rule=model.rule)
@@ -71,7 +80,7 @@ def adopt_truth(document: Document, model: Model, view: View) -> Document:
             mixture = mixtures[index]
             parts = list(map(component, mixture.weights, mixture.means, mixture.covariances))
         classes.append(TrueClass(float(priors[index]), tuple(parts)))
-    return _with_classes(document, classes, edited=False)
+    return _with_classes(document, classes, edited=False, link="fitted" if has_samples else None)
 
 
 def set_components(document: Document, index: int, components: tuple[Component, ...]) -> Document:
@@ -81,13 +90,15 @@ def set_components(document: Document, index: int, components: tuple[Component, 
     return _with_classes(document, classes)
 
 
-def change_component(document: Document, index: int, position: int, part: Component) -> Document:
+def change_component(
+    document: Document, index: int, position: int, part: Component, earlier: Collection[int] = ()
+) -> Document:
     """The other components share out the weight that this one leaves."""
     assert document.truth is not None
     parts = list(document.truth.classes[index].components)
     if part.weight != parts[position].weight and not 0 < part.weight < 1:
         raise PrvizError("A weight must be above 0 and below 1.")
-    weights = share_out([each.weight for each in parts], position, part.weight, typed=True)
+    weights = share_out([each.weight for each in parts], position, part.weight, typed=True, earlier=earlier)
     parts[position] = part
     return set_components(
         document, index, tuple(p.but(weight=w) for p, w in zip(parts, weights, strict=True))
@@ -111,26 +122,38 @@ def remove_component(document: Document, index: int, position: int) -> Document:
     return set_components(document, index, tuple(part.but(weight=part.weight / total) for part in parts))
 
 
-def set_true_prior(document: Document, index: int, prior: float) -> Document:
+def set_true_prior(document: Document, index: int, prior: float, earlier: Collection[int] = ()) -> Document:
     assert document.truth is not None
     classes = document.truth.classes
-    priors = share_out([each.prior for each in classes], index, prior, typed=True)
+    priors = share_out([each.prior for each in classes], index, prior, typed=True, earlier=earlier)
     return _with_classes(document, [each.but(prior=p) for each, p in zip(classes, priors, strict=True)])
 
 
-def set_draw_total(document: Document, total: float, exact: bool) -> Document:
-    """Exact counts share out the total as they did before, or at first by the priors."""
+def set_draw_total(document: Document, total: float, exact: bool, typed: Sequence[int] = ()) -> Document:
+    """Exact counts share out the total as they did before, or at first by the priors.
+
+    Rounded counts have lost their proportions, so it goes back to the `typed` counts or the priors that
+    gave them.
+    """
     truth = document.truth
     assert truth is not None
     total = check_whole(total, "number of samples", 1, MAX_SAMPLES)
     if not exact:
         return document.but(truth=truth.but(count=total))
-    has_counts = isinstance(truth.count, tuple) and truth.total
-    weights = np.array(truth.count if has_counts else [each.prior for each in truth.classes])
-    shares = total * weights / weights.sum()
+    weights: Sequence[float] = [each.prior for each in truth.classes]
+    if isinstance(truth.count, tuple) and truth.total:
+        sources = (
+            each for each in (typed, weights) if each and _apportioned(truth.total, each) == truth.count
+        )
+        weights = next(sources, truth.count)
+    return document.but(truth=truth.but(count=_apportioned(total, weights)))
+
+
+def _apportioned(total: int, weights: Sequence[float]) -> tuple[int, ...]:
+    shares = total * np.array(weights) / sum(weights)
     counts = np.floor(shares).astype(int)
     counts[np.argsort(counts - shares, kind="stable")[: total - counts.sum()]] += 1  # the largest remainders
-    return document.but(truth=truth.but(count=tuple(counts.tolist())))
+    return tuple(counts.tolist())
 
 
 def set_draw_count(document: Document, index: int, count: float) -> Document:
@@ -149,11 +172,11 @@ def draw_samples(document: Document, count: int | tuple[int, ...], seed: int) ->
     truth = truth_of(document)
     assert truth is not None
     assert document.truth is not None
-    samples = replace(truth.sample(count, seed), features=document.samples.features)
+    before = document.samples
+    samples = replace(truth.sample(count, seed), features=before.features, positive=before.positive)
     scheme = replace(document.scheme, marks=b"")
-    return document.but(
-        samples=samples, scheme=scheme, truth=document.truth.but(count=count, seed=seed, edited=False)
-    )
+    drawn_from = document.truth.but(count=count, seed=seed, edited=False, link="generated")
+    return document.but(samples=samples, scheme=scheme, truth=drawn_from)
 
 
 def _round_gaussian(document: Document, view: View, index: int) -> Component:
@@ -172,10 +195,8 @@ def _round_gaussian(document: Document, view: View, index: int) -> Component:
     return component(1, mean, np.diag(spreads**2))
 
 
-def _with_classes(document: Document, classes: list[TrueClass], edited: bool = True) -> Document:
-    truth = document.truth or TrueDistributions(())
-    result = document.but(
-        truth=truth.but(classes=tuple(classes), edited=edited and len(document.samples) > 0)
-    )
+def _with_classes(document: Document, classes: list[TrueClass], **changes: object) -> Document:
+    truth = (document.truth or TrueDistributions(())).but(edited=len(document.samples) > 0)
+    result = document.but(truth=truth.but(classes=tuple(classes), **changes))
     truth_of(result)  # refuses, for one, a covariance that is not positive definite
     return result

@@ -22,25 +22,22 @@ _STEP = "Change Priors"
 
 
 class PriorRow(QWidget):
-    def __init__(self, panel: Panel, index: int) -> None:
+    def __init__(self, panel: "PriorsPanel", index: int) -> None:
         super().__init__()
         session = panel.session
         self.marker, self.name = QLabel(), label()
         self.slider = EditSlider(
             session, "Prior", _STEP, lambda position: partial(set_prior, index=index, share=position / 100)
         )
-        self.field = NumberField(
-            "Prior",
-            lambda share: session.apply(_STEP, partial(set_prior, index=index, share=share, typed=True)),
-            panel.problem,
-            digits=4,
-        )
+        self.field = NumberField("Prior", partial(panel.type_prior, index), panel.problem, digits=4)
         self.setLayout(row(self.marker, self.name, self.slider, self.field))
 
 
 class PriorsPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
+        self._typed: set[int] = set()
+        session.replaced.connect(self._typed.clear)
         self.modes = Segments(
             {
                 "counts": Caption("Counts", "Each class's share of the samples"),
@@ -91,7 +88,12 @@ class PriorsPanel(Panel):
             describe(each.slider, f"Prior slider of {name}", f"Prior of {name}")
             describe(each.field, f"Prior of {name}")
 
+    def type_prior(self, index: int, share: float) -> None:
+        self.session.apply(_STEP, lambda document: set_prior(document, index, share, True, self._typed))
+        self._typed.add(index)
+
     def _choose(self, mode: str) -> None:
+        self._typed.clear()
         document = self.session.document
         shares = tuple(np.delete(priors_of(document), list(left_out_classes(document))).tolist())
         priors = with_left_out(document, shares) if mode == "custom" else mode

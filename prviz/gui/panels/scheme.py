@@ -43,6 +43,10 @@ class SchemePanel(Panel):
             )
             for name, (text, tip) in shares.items()
         }
+        self._typed: list[str] = []
+        session.replaced.connect(lambda: self._typed.clear())
+        for name in ("training", "validation", "share"):
+            self.fields[name].textEdited.connect(partial(self._note_typing, name))
         self._parts = {name: group(row(f"{shares[name][0]} %", self.fields[name])) for name in shares}
         for option in (FOLDS, SEED):
             set_number = partial(self._set, option.name)
@@ -87,20 +91,45 @@ class SchemePanel(Panel):
     def _set(self, name: str, value: object) -> None:
         change_scheme(self.session, **{name: value})
 
+    def _note_typing(self, name: str, _: str) -> None:
+        """Also of a number that was there already, which no field reports as a change."""
+        self._typed = [*(each for each in self._typed if each != name), name]
+
     def _set_share(self, name: str, percent: float) -> None:
-        """Training takes what the others leave. When it is typed itself, the last share gives way."""
         scheme, share = self.session.document.scheme, percent / 100
         if not 0 <= share <= 1 or (share == 0 and name != "validation"):
             raise PrvizError("Type a share in percent, above 0 and at most 100.")
-        if name == "training" and scheme.kind == "test-file":
-            name, share = "validation", 1 - share
-        elif name == "training":
-            name, share = "share", 1 - share - scheme.validation
-        if name == "share" and not SHARE.low - 1e-9 <= share <= SHARE.high + 1e-9:
-            raise PrvizError("The test needs from 1% to 99% of the samples: type another share.")
-        if name == "validation" and share > VALIDATION.high + 1e-9:
+        if scheme.kind == "hold-out":
+            before = next((each for each in reversed(self._typed) if each != name), None)
+            shares = _hold_out_shares(scheme, name, share, before)
+        else:
+            shares = {"validation": 1 - share} if name == "training" else {name: share}
+        shares = {each: round(amount, 15) for each, amount in shares.items()}
+        if not SHARE.low <= shares.get("share", SHARE.low) <= SHARE.high:
+            raise PrvizError("That does not leave from 1% to 99% for the test: type another share.")
+        if shares.get("validation", 0) > VALIDATION.high:
             raise PrvizError("Validation leaves too little for training: type a smaller share.")
-        change_scheme(self.session, **{name: round(share, 12)}, rounds_down=True)
+        change_scheme(self.session, **shares, rounds_down=True)
+
+
+def _hold_out_shares(scheme: Scheme, name: str, share: float, before: str | None) -> dict[str, float]:
+    """One share is typed, the one typed `before` it stays, and the third takes the rest.
+
+    With none typed before, those further up stay.
+    """
+    training = share if name == "training" else 1 - scheme.validation - scheme.share
+    validation = share if name == "validation" else scheme.validation
+    test = share if name == "share" else scheme.share
+    leaves_a_test = 1 - training - validation >= SHARE.low - 1e-12
+    if {name, before} == {"training", "share"} and training + test <= 1 + 1e-12:
+        validation = max(1 - training - test, 0)
+    elif name == "training":
+        # Typing has begun again at the top, so a validation share that no longer fits is dropped.
+        validation = validation if leaves_a_test else 0
+        test = 1 - training - validation
+    elif name == "validation" and (before == "training" or (before is None and leaves_a_test)):
+        test = 1 - training - validation
+    return {"validation": validation, "share": test}
 
 
 def _test_share(scheme: Scheme) -> float:

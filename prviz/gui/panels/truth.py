@@ -1,5 +1,7 @@
 """The true densities as a kind of data, and samples generated from them."""
 
+from collections import defaultdict
+
 import numpy as np
 
 from prviz.core.basics.errors import PrvizError
@@ -67,6 +69,8 @@ class TruthPanel(Panel):
     def __init__(self, canvas: Canvas) -> None:
         super().__init__(canvas.session)
         self.canvas = canvas
+        self._forget_typing()
+        self.session.replaced.connect(self._forget_typing)
         self.adopt = button("Define true Gaussians", "", self._adopt)
         self.remove = button(
             "Remove densities",
@@ -170,6 +174,11 @@ class TruthPanel(Panel):
             self.counts.show_numbers([truth.count], ["samples"], document.classes, icons)
         self.seed.show_number(truth.seed)
 
+    def _forget_typing(self) -> None:
+        self._typed_counts: tuple[int, ...] = ()
+        self._typed_priors: set[int] = set()
+        self._typed_weights: defaultdict[int, set[int]] = defaultdict(set)
+
     def _apply(self, step: str, edit: Edit) -> None:
         try:
             self.session.apply(step, edit)
@@ -183,8 +192,8 @@ class TruthPanel(Panel):
         self.session.apply(step, edit)
 
     def _set_total(self, total: float) -> None:
-        exact = self.exact.isChecked()
-        self.session.apply("Sample Count", lambda document: set_draw_total(document, total, exact))
+        exact, typed = self.exact.isChecked(), self._typed_counts
+        self.session.apply("Sample Count", lambda document: set_draw_total(document, total, exact, typed))
 
     def _set_exact(self, exact: bool) -> None:
         truth = self.session.document.truth
@@ -193,6 +202,8 @@ class TruthPanel(Panel):
 
     def _set_count(self, _: int, index: int, count: float) -> None:
         self.session.apply("Sample Count", lambda document: set_draw_count(document, index, count))
+        if (truth := self.session.document.truth) and isinstance(truth.count, tuple):
+            self._typed_counts = truth.count
 
     def _adopt(self) -> None:
         analysis = self.session.analysis
@@ -207,13 +218,18 @@ class TruthPanel(Panel):
     def _type(self, parameter: int, column: int, value: float) -> None:
         index, at, part = listed_components(self.session.document)[column]
         if parameter == _PRIOR_ROW:
-            self.session.apply("Change True Prior", lambda document: set_true_prior(document, index, value))
+            earlier = self._typed_priors
+            self.session.apply("Change True Prior", lambda each: set_true_prior(each, index, value, earlier))
+            earlier.add(index)
             return
         if parameter == _WEIGHT_ROW:
             typed = part.but(weight=value)
         else:
             typed = _with_number(part, list(_entries(self.session.document).values())[parameter - 2], value)
-        self.session.apply("Change Truth", lambda document: change_component(document, index, at, typed))
+        earlier = self._typed_weights[index]
+        self.session.apply("Change Truth", lambda each: change_component(each, index, at, typed, earlier))
+        if parameter == _WEIGHT_ROW:
+            earlier.add(at)
         space = self.canvas.space
         _, _, drawn = listed_components(space.drawn)[column]
         ends = drawn.mean + np.array([[-1], [1]]) * np.sqrt(np.diag(drawn.covariance))

@@ -1,0 +1,109 @@
+"""In a group of numbers with a fixed sum, what was typed stays, and is what is used."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from prviz import Samples
+from prviz.core.evaluation.schemes import Scheme
+from prviz.core.evaluation.splits import held_out
+from prviz.document.choices import split_samples
+
+
+def two_classes(size):
+    return Samples.from_labels(np.random.default_rng(0).normal(size=(2 * size, 2)), np.repeat([0, 1], size))
+
+
+@pytest.fixture
+def splitter(user):
+    user.start_with(two_classes(100), scheme=Scheme("hold-out"))
+    user.open("results")
+    return user
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("Training 70, Validation 20", [70, 20, 10]),
+        ("Training 75, Validation 15", [75, 15, 10]),
+        ("Training 29, Test 14", [29, 57, 14]),
+        ("Test 20, Validation 20", [60, 20, 20]),
+        ("Validation 20, Test 20", [60, 20, 20]),
+        ("Training 50, Validation 30, Training 80, Validation 10", [80, 10, 10]),
+        ("Training 80, Test 30", [70, 0, 30]),
+    ],
+)
+def test_a_split_is_used_as_it_was_typed(splitter, typed, expected):
+    for step in typed.split(", "):
+        splitter.fill(*step.split())
+    assert [
+        int(splitter.tab.scheme.fields[n].text()) for n in ("training", "validation", "share")
+    ] == expected
+    assert [len(part or ()) // 2 for part in split_samples(splitter.document)[:3]] == expected
+
+
+def test_a_validation_share_that_leaves_no_test_is_refused(splitter):
+    splitter.fill("Training", 80)
+    splitter.fill("Validation", 20)
+    assert "for the test" in splitter.tab.scheme.problem.text()
+    assert len(split_samples(splitter.document).training) == 160
+
+
+def test_a_third_of_many_samples_is_exact(splitter):
+    splitter.fill("Training", "100/3")
+    assert len(held_out(two_classes(30_000), splitter.document.scheme).test) == 40_000
+
+
+@pytest.mark.parametrize("size", [100, 300, 1700])
+def test_every_whole_percentage_is_cut_as_with_fractions(size):
+    samples = two_classes(size)
+    for training in range(1, 98):
+        validation = (99 - training) // 2
+        scheme = Scheme("hold-out", (100 - training - validation) / 100, validation=validation / 100)
+        first, second = (int(Fraction(cut, 100) * size) for cut in (training, training + validation))
+        assert [len(rows) // 2 for rows in held_out(samples, scheme)] == [second - first, size - second]
+
+
+@pytest.fixture
+def with_truth(drawn):
+    drawn.click("Densities")
+    drawn.click("Adopt fitted Gaussians")
+    return drawn
+
+
+def test_exact_counts_follow_the_priors_whatever_the_total_was(with_truth):
+    for column, prior in enumerate(["2/9\n", "4/9\n"]):
+        with_truth.cell("True distributions", 0, column, prior)
+    with_truth.click("Exact count for each class")
+    with_truth.fill("Samples to draw", 450)
+    with_truth.click("Generate samples")
+    assert with_truth.document.samples.counts.tolist() == [100, 200, 150]
+
+
+def test_typed_counts_come_back_with_their_total(with_truth):
+    with_truth.click("Exact count for each class")
+    with_truth.cell("Samples of each class", 0, 0, "100\n200\n150\n")
+    for total in (200, 2, 450):
+        with_truth.fill("Samples to draw", total)
+    assert with_truth.document.truth.count == (100, 200, 150)
+
+
+@pytest.mark.parametrize("order", ["AC", "CA"])
+def test_the_prior_that_was_not_typed_takes_the_rest(drawn, order):
+    for name in order:
+        drawn.fill(f"Prior of {name}", {"A": 0.2, "C": 0.5}[name])
+    assert drawn.session.analysis.model.rule.priors == pytest.approx([0.2, 0.3, 0.5])
+
+
+def test_so_do_the_true_prior_and_the_weight_that_were_not_typed(with_truth):
+    for column, prior in [(2, "0.5\n"), (0, "0.2\n")]:
+        with_truth.cell("True distributions", 0, column, prior)
+    with_truth.cell("True distributions", 0, 0, "\n")
+    for _ in range(2):
+        with_truth.click("Add component")
+    for column, weight in [(0, "0.1\n"), (2, "0.6\n")]:
+        with_truth.cell("True distributions", 1, column, weight)
+    truth = with_truth.session.analysis.truth
+    assert truth.priors == pytest.approx([0.2, 0.3, 0.5])
+    assert truth.mixtures[0].weights == pytest.approx([0.1, 0.3, 0.6])
