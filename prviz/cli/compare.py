@@ -25,7 +25,7 @@ from prviz.document.results import Results, Row, tabulate
 from prviz.files.project.columns import leak_notes
 from prviz.presenters.results_file import save_results
 from prviz.reports.rendering import as_text
-from prviz.reports.results import problems, results_report
+from prviz.reports.results import problems, results_caption, results_report
 
 _SETTING = re.compile(r"\s+(?=[\w-]+\s*=)")
 _FLAG_WORDS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -71,7 +71,7 @@ def compare(flags: Namespace) -> None:
                 zip(results.rows, typed, results.names, strict=True)
             )
         ]
-        print(json.dumps({"rows": rows, "notes": notes}))
+        print(json.dumps({"caption": results_caption(results), "rows": rows, "notes": notes}))
     else:
         print(as_text(results_report(results)), end="")
 

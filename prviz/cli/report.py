@@ -60,6 +60,8 @@ def report(flags: Namespace) -> None:
         notes += [
             f"At {vector(point).source}: {note}" for point in points for note in presenter.point_notes(point)
         ]
+    if flags.json and document.scheme.kind == "share":
+        notes.append("Here “test” is counted on all the samples, also on those that were fitted.")
     tell(notes)
     if flags.json:
         summary = {
@@ -86,7 +88,7 @@ def report(flags: Namespace) -> None:
     for name, counts, classes in judgements.values():
         blocks += [Sentence(""), *confusion_report(name, counts, classes, model.rule)]
     if errors := true_errors(analysis):
-        blocks += [Heading("Under the true distributions"), *truth_report(errors)]
+        blocks += [Heading(f"Under {errors.stand_in or 'the true distributions'}"), *truth_report(errors)]
     for point in points:
         blocks += [Sentence(""), *presenter.explain(point)]
     print(as_text(blocks), end="")

@@ -132,7 +132,7 @@ def analyse(document: Document, previous: Analysis | None = None, draft: bool = 
 
     drawn = [each.model for each in compared] or [model]
     notes += space.notes + tuple(dict.fromkeys(note for each in drawn for note in each.notes))
-    if document.truth and document.truth.edited and document.samples.counts.any():
+    if samples_are_outdated(document):
         notes = (_EDITED_TRUTH, *notes)
     elif truth and _drawn_against_the_priors(space.seen):
         notes = (_OTHER_SHARES, *notes)
@@ -207,6 +207,12 @@ def evaluate_method(document: Document, method: Method, model: Model) -> Evaluat
 
 def training_confusion(model: Model) -> Confusion:
     return confusion(model.samples.labels, model.training_decisions, len(model.samples.classes))
+
+
+def samples_are_outdated(document: Document) -> bool:
+    """Whether they were generated from densities that have been changed since."""
+    truth = document.truth
+    return bool(truth and truth.link == "generated" and truth.edited and document.samples.counts.any())
 
 
 def _drawn_against_the_priors(document: Document) -> bool:

@@ -1,6 +1,8 @@
 """The seeded experiments, and what each takes from a Document."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from prviz.core.basics.errors import PrvizError
@@ -13,7 +15,7 @@ from prviz.core.models.model import Model
 from prviz.document.document import Document
 from prviz.document.left_out import without_left_out
 from prviz.document.space import sees_projection, space_of
-from prviz.document.truth_edits import truth_of
+from prviz.document.truth_edits import stand_in_name, truth_of
 
 
 class Experiment(NamedTuple):
@@ -87,16 +89,14 @@ def run_experiment(name: str, document: Document, repeats: int, seed: int) -> It
         )
     document = _source(name, document)
     truth, method = truth_of(document), document.method
-    if name == "features":
-        few = len(document.samples.features) < 3
-        source = trunk_truth() if few else truth or document.samples
-        yield from errors_by_features(
-            source, _gaussian_options(document) | ({"priors": "counts"} if few else {}), repeats, seed
-        )
+    options, named = _gaussian_options(document), partial(replace, stand_in=stand_in_name(document))
+    if name == "features" and len(document.samples.features) < 3:
+        yield from errors_by_features(trunk_truth(), options | {"priors": "counts"}, repeats, seed)
+    elif name == "features":
+        for errors, conditions in errors_by_features(truth or document.samples, options, repeats, seed):
+            yield FeatureCurves(named(errors), conditions)
     elif name == "learning":
-        yield from learning_curves(
-            truth or document.samples, _gaussian_options(document), repeats=repeats, seed=seed
-        )
+        yield from map(named, learning_curves(truth or document.samples, options, repeats=repeats, seed=seed))
     elif name == "stability":
         if repeats * _draw_size(document) > _MOST_KEPT_SAMPLES:
             raise PrvizError(
@@ -117,4 +117,4 @@ def run_experiment(name: str, document: Document, repeats: int, seed: int) -> It
         raise PrvizError(NEEDS_TRUTH)
     else:
         study: Callable[..., Iterator[Curves]] = errors_by_size if name == "by-size" else errors_by_k
-        yield from study(truth, repeats=repeats, seed=seed)
+        yield from map(named, study(truth, repeats=repeats, seed=seed))

@@ -7,13 +7,13 @@ import numpy as np
 
 from prviz.core.basics.wording import name_list
 from prviz.core.classifiers.fitting import sample_notes
-from prviz.core.data.samples import UNLABELLED, Samples
+from prviz.core.data.samples import UNLABELLED, Samples, subset
 from prviz.document.class_edits import restyle_class
 from prviz.document.document import Document
 from prviz.document.settings import TrueDistributions
 
 # Fits and projections are kept for as long as their samples are the same object.
-_recent: deque[tuple[Samples, tuple[str, ...], Samples]] = deque(maxlen=4)
+_recent: deque[tuple[Samples, tuple[str, ...], bool, Samples]] = deque(maxlen=4)
 
 
 def leave_out(document: Document, index: int, left_out: bool) -> Document:
@@ -34,7 +34,7 @@ def without_left_out(document: Document) -> Document:
     kept = tuple(name for index, name in enumerate(document.classes) if index not in left_out)
     return document.but(
         samples=_labelled_only(document.samples, kept),
-        test=None if document.test is None else _labelled_only(document.test, kept),
+        test=None if document.test is None else _labelled_only(document.test, kept, removes=True),
         truth=document.truth and _without_priors(document.truth, left_out),
     )
 
@@ -49,15 +49,18 @@ def with_left_out_note(notes: tuple[str, ...], document: Document, training: Sam
     return (own, *(note for note in notes if note not in replaced))
 
 
-def _labelled_only(samples: Samples, kept: tuple[str, ...]) -> Samples:
+def _labelled_only(samples: Samples, kept: tuple[str, ...], removes: bool = False) -> Samples:
+    """A test file's other rows are removed, or they would be reported as unlabelled."""
     others = [index for index, name in enumerate(samples.classes) if name not in kept]
     if not samples.counts[others].any():
         return samples
-    for source, names, result in tuple(_recent):
-        if source is samples and names == kept:
+    for source, names, removed, result in tuple(_recent):
+        if source is samples and (names, removed) == (kept, removes):
             return result
-    result = replace(samples, labels=np.where(np.isin(samples.labels, others), UNLABELLED, samples.labels))
-    _recent.appendleft((samples, kept, result))
+    rows = np.isin(samples.labels, others)
+    result = replace(samples, labels=np.where(rows, UNLABELLED, samples.labels))
+    result = subset(result, ~rows) if removes else result
+    _recent.appendleft((samples, kept, removes, result))
     return result
 
 

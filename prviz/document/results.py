@@ -15,8 +15,10 @@ from prviz.core.truth.bayes import TrueConfusion, true_confusion
 from prviz.document.adjustments import unadjusted
 from prviz.document.analysis import analyse, evaluate_method, same_test, training_confusion
 from prviz.document.document import Document
+from prviz.document.left_out import with_left_out_note
 from prviz.document.method import Comparison, Method, titles_among
 from prviz.document.space import space_of
+from prviz.document.truth_edits import stand_in_name
 
 _SECONDS_BETWEEN_REPORTS = 0.25
 
@@ -69,15 +71,19 @@ class Results:
 
     @property
     def best(self) -> list[int]:
-        """The rows that do best on the validation samples, or else on the judged ones, or else in truth."""
         if not self.done or len(self.rows) < 2:
             return []
-        costs = {index: self._cost(row) for index, row in enumerate(self.rows) if not row.problem}
+        pairs = enumerate(zip(self.rows, map(self.evidence, self.rows), strict=True))
+        costs = {index: self._cost(row, counts) for index, (row, counts) in pairs if counts}
         return [index for index, cost in costs.items() if cost <= min(costs.values()) + 1e-12]
 
-    def _cost(self, row: Row) -> float:
-        counts = row.validation or row.judged or row.truth
-        assert counts is not None
+    def evidence(self, row: Row) -> Confusion | TrueConfusion | None:
+        """What a row is ranked by: never samples that it was fitted to, nor densities fitted to those."""
+        scheme = self.document.scheme
+        unseen = row.judged if scheme.tests_apart or scheme.cross_validates else None
+        return row.validation or unseen or (None if stand_in_name(self.document) else row.truth)
+
+    def _cost(self, row: Row, counts: Confusion | TrueConfusion) -> float:
         if self.by_risk and row.rule:
             return counts.risk(row.rule)
         return (counts.error_rate if isinstance(counts, Confusion) else counts.error) + counts.reject_rate
@@ -150,5 +156,5 @@ def _judged_row(document: Document, method: Method, folds: Scheme | None) -> Row
         truth=truth,
         parameters=sum(model.parameters.values()) if model.fitted and model.scorer.parameters else None,
         seconds=seconds,
-        notes=(*model.notes, *evaluation.notes),
+        notes=(*with_left_out_note(model.notes, document, model.samples), *evaluation.notes),
     )

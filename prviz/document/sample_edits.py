@@ -37,6 +37,8 @@ def append_samples(document: Document, more: Samples) -> Document:
     more = match_classes(more, document.classes)
     for name in more.classes[len(document.classes) :]:
         document = add_class(document, name)
+    if document.truth and document.truth.link == "generated":  # these cannot be generated again
+        document = document.but(truth=document.truth.but(link=None))
     return add_samples(document, more.points, more.labels)
 
 
@@ -82,7 +84,7 @@ def remove_samples(document: Document, rows: Ints) -> Document:
     kept = np.ones(len(document.samples), dtype=bool)
     kept[rows] = False
     if document.truth and not kept.any():
-        document = document.but(truth=document.truth.but(edited=False))
+        document = document.but(truth=document.truth.but(edited=False, link=None))
     return (
         keeping_marks(document, kept).but(samples=subset(document.samples, kept)) if len(rows) else document
     )

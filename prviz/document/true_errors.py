@@ -6,6 +6,7 @@ from prviz.core.decision.rule import Rule
 from prviz.core.truth.bayes import TrueConfusion, bayes_model, true_confusion
 from prviz.core.truth.bounds import GaussianBounds, gaussian_bounds
 from prviz.document.analysis import Analysis
+from prviz.document.truth_edits import stand_in_name
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +23,12 @@ class TrueErrors:
     bounds: GaussianBounds | None
     in_use: str
     """What `fitted` is of, in words."""
+    stand_in: str = ""
+    """The name of the densities, if they are not the samples' own."""
+
+    @property
+    def bayes_name(self) -> str:
+        return f"Bayes error of {self.stand_in}" if self.stand_in else "Bayes error"
 
 
 def true_errors(analysis: Analysis) -> TrueErrors | None:
@@ -35,4 +42,5 @@ def true_errors(analysis: Analysis) -> TrueErrors | None:
         fitted = true_confusion(truth, model, draft)
     least_error = true_confusion(truth, bayes_model(truth), draft)
     in_use = "the moved threshold" if model.moved else "the fit"
-    return TrueErrors(least_error, bayes.rule, least_risk, fitted, gaussian_bounds(truth), in_use)
+    bounds, stand_in = gaussian_bounds(truth), stand_in_name(analysis.document)
+    return TrueErrors(least_error, bayes.rule, least_risk, fitted, bounds, in_use, stand_in)

@@ -72,7 +72,7 @@ def truth_report(errors: TrueErrors) -> list[Block]:
     def add(name: str, amount: float, decimals: int) -> None:
         rows.append([name, Math(f"{amount:.{decimals}f}")])
 
-    add("Bayes error", errors.least_error.error, errors.least_error.decimals)
+    add(errors.bayes_name, errors.least_error.error, errors.least_error.decimals)
     if least := errors.least_risk:
         add(
             "Risk of the minimum-error rule",
@@ -92,7 +92,12 @@ def truth_report(errors: TrueErrors) -> list[Block]:
     if errors.bounds:
         add("Chernoff bound", errors.bounds.chernoff, 6)
         add("Bhattacharyya bound", errors.bounds.bhattacharyya, 6)
-    return [Table([], rows), *_accuracy(errors)]
+    return [*stand_in_report(errors.stand_in), Table([], rows), *_accuracy(errors)]
+
+
+def stand_in_report(name: str) -> list[Block]:
+    caution = f"These numbers hold for {name}. The true densities of the samples are not known."
+    return [Sentence(caution, strong=True)] if name else []
 
 
 def true_error_phrase(confusion: TrueConfusion) -> str:

@@ -6,11 +6,16 @@ from typing import NamedTuple
 
 from prviz.core.basics.wording import counted, name_list, number
 from prviz.core.evaluation.confusion import Confusion
+from prviz.document.left_out import left_out_classes
 from prviz.document.results import Results, Row
+from prviz.document.truth_edits import stand_in_name
 from prviz.reports.blocks import Block, Sentence, Table
 from prviz.reports.evaluation import confusion_report, error_phrase
 
 FIRST_HEADING = "Classifier"
+_NO_BEST = (
+    "No row is called best, because errors on samples that were fitted are too low. Judge on other samples."
+)
 
 
 class Column(NamedTuple):
@@ -100,28 +105,32 @@ def _class_columns(results: Results) -> list[Column]:
 
 def results_caption(results: Results) -> str:
     """What the table was counted on."""
-    scheme = results.document.scheme
-    judged = next((row.judged for row in results.rows if row.judged), None)
-    if judged is None:
-        return "Under the true densities." if results.document.truth else ""
-    return f"{scheme.title}, on {counted(judged.total, 'sample')}."
+    document, sentences = results.document, []
+    if judged := next((row.judged for row in results.rows if row.judged), None):
+        sentences.append(f"{document.scheme.title}, on {counted(judged.total, 'sample')}.")
+    elif document.truth:
+        sentences.append("Under the true densities.")
+    if left_out := [document.classes[index] for index in left_out_classes(document)]:
+        sentences.append(f"Left out: {name_list(left_out)}.")
+    if stand_in := stand_in_name(document):
+        sentences.append(f"The true error is that under {stand_in}, not the samples' own.")
+    return " ".join(sentences)
 
 
 def best_sentence(results: Results) -> str:
+    scheme, names = results.document.scheme, results.names
     if not (best := results.best):
-        return ""
-    row, scheme, names = results.rows[best[0]], results.document.scheme, results.names
-    winners = name_list([names[index] for index in best], 3)
+        compares = results.done and sum(row.judged is not None for row in results.rows) > 1
+        return _NO_BEST if compares else ""
+    row, winners = results.rows[best[0]], name_list([names[index] for index in best], 3)
     measure = "risk" if results.by_risk else "accuracy"
     if row.validation and row.judged:
         chosen = f"Best by {'cross-validation' if results.folds else 'validation'} {measure}: {winners}."
         whose = f" of {names[best[0]]}" if len(best) > 1 else ""
         return f"{chosen} {scheme.name}{whose}: {error_phrase(row.judged)}."
-    caution = ""
-    if row.judged and scheme.kind == "training":
-        caution = " Training error flatters: judge on other samples."
-    elif row.judged and scheme.tests_apart:
-        caution = " Choosing by the test flatters it: choose on validation samples."
+    if results.evidence(row) is row.truth:
+        return f"Best by true {'risk' if results.by_risk else 'error'}: {winners}."
+    caution = " Choosing by the test flatters it: choose on validation samples." if scheme.tests_apart else ""
     return f"Best by {measure}: {winners}.{caution}"
 
 
@@ -144,6 +153,12 @@ def results_table(results: Results) -> Table:
         header.append("Best")
         rows = [[*row, "yes" if index in best else ""] for index, row in enumerate(rows)]
     return Table(header, rows, frozenset((row, column) for row in best for column in range(len(header))))
+
+
+def captioned_table(results: Results) -> Table:
+    """For plain text, which must stay one table: the caption is a last column, as in the CSV file."""
+    table, caption = results_table(results), results_caption(results).rstrip(".")
+    return Table([*table.header, "Judged on"], [[*row, caption] for row in table.rows])
 
 
 def results_report(results: Results) -> list[Block]:

@@ -12,6 +12,7 @@ from prviz.document.clusters import Clusters
 from prviz.document.document import Document
 from prviz.document.method import titles_among
 from prviz.document.space import Space
+from prviz.document.truth_edits import stand_in_name
 from prviz.figures.decisions import REJECT_FILL
 from prviz.figures.densities import CONTOUR_ENTRY, MEAN_ENTRY
 from prviz.figures.figure import LegendEntry
@@ -73,7 +74,8 @@ def _model_entries(
     if against_truth and has_rivals:
         legend.append(LegendEntry("Bayes threshold" if space.is_line else "Bayes boundary", BAYES))
     if against_truth and any_in_sight:
-        legend.append(LegendEntry("true density" if space.is_line else "true ellipse", TRUE_ELLIPSE))
+        whose = "assumed" if stand_in_name(document) else "true"
+        legend.append(LegendEntry(f"{whose} {'density' if space.is_line else 'ellipse'}", TRUE_ELLIPSE))
     if overlaid:
         titles = titles_among(methods) if has_rivals else []
         return [*legend, *map(LegendEntry, titles, OVERLAY_STROKES)]

@@ -66,7 +66,7 @@ def test_the_table_is_saved_as_csv_and_latex(prviz, folder):
         assert prviz(f'compare all.csv --with "knn k=1,5" -o {name}').status == 0
     with (folder / "a.csv").open(encoding="utf-8-sig") as file:
         first, _ = csv.DictReader(file)
-    assert (first["Classifier"], first["Errors"], first["Best"]) == ("1-NN", "0", "yes")
+    assert (first["Classifier"], first["Errors"], first["Best"]) == ("1-NN", "0", "")
     assert "\\begin{tabular}" in (folder / "a.tex").read_text("utf-8")
 
 

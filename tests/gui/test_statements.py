@@ -86,6 +86,7 @@ def test_pinning_the_bayes_rule_pins_that_rule_until_the_truth_goes(user):
 
 def test_samples_older_than_the_truth_are_said_to_be_until_new_ones_are_drawn(with_truth):
     note = with_truth.canvas.notices.note
+    with_truth.click("Generate samples")
     assert note.isHidden()
     with_truth.cell("True distributions", 2, 0, "-1\n")
     assert note.isVisible()

@@ -42,6 +42,8 @@ class Curves:
     references: tuple[Reference, ...]
     repeats: int
     notes: tuple[str, ...] = ()
+    stand_in: str = ""
+    """The name of the densities that were drawn from, if they are not the samples' own."""
 
 
 def summarise(names: Sequence[str], errors: Sequence[Floats]) -> tuple[Curve, ...]:

@@ -12,7 +12,9 @@ _LEAST = Marker(COLOURS[0], "circle", 9)
 _HALFWAY = Marker(COLOURS[1], "diamond", 15, "hollow")
 
 
-def chernoff_figure(bounds: GaussianBounds, bayes_error: float, first_class: str) -> Figure:
+def chernoff_figure(
+    bounds: GaussianBounds, bayes_error: float, first_class: str, stand_in: str = ""
+) -> Figure:
     exponents = np.union1d(np.arange(101) / 100, [round(bounds.exponent, 6)])
     series = [
         Series("Bound", exponents, bounds.at(exponents), Stroke(COLOURS[0], 2)),
@@ -28,7 +30,6 @@ def chernoff_figure(bounds: GaussianBounds, bayes_error: float, first_class: str
         LegendEntry("Bhattacharyya, s = 0.5", _HALFWAY),
     ]
     top = float(series[0].y.max())
-    plot = curve_plot(
-        series, f"Exponent s of {first_class}", "Error", "linear", (-top / 25, 1.05 * top), points
-    )
+    heights, title = (-top / 25, 1.05 * top), f"Under {stand_in}" if stand_in else ""
+    plot = curve_plot(series, f"Exponent s of {first_class}", "Error", "linear", heights, points, title)
     return Figure([plot], legend, series=series)

@@ -13,6 +13,7 @@ from prviz.figures.charts.curves import curve_plot, legend_of, padded_range
 from prviz.figures.figure import Figure, Series
 from prviz.figures.marks import DASHED, INK, MUTED, Label, Stroke
 from prviz.figures.notation import power_of_ten
+from prviz.figures.numbers import measure_of
 
 _REFERENCE_DASHES = {"bayes": (8.0, 1.5), "limit": DASHED, "bound": (6.0, 1.5, 1.0, 1.5)}
 
@@ -41,6 +42,8 @@ def experiment_figure(curves: Curves) -> Figure:
     plot = curve_plot(
         series, curves.x_label, curves.y_label, "log", (max(low, -high / 50), high), names, title
     )
+    if curves.stand_in:
+        plot = replace(plot, subtitles=[f"under {curves.stand_in}"])
     return Figure([plot], legend_of(measured), series=series)
 
 
@@ -66,5 +69,7 @@ def features_figure(curves: FeatureCurves) -> Figure:
     top = int(np.ceil(logs[np.isfinite(logs)].max(initial=1)))
     plot = curve_plot(series, conditions.x_label, conditions.y_label, "log", (-top / 20, 1.05 * top))
     plot = replace(plot, y_ticks=[(power, power_of_ten(power)) for power in range(0, top + 1, top // 5 + 1)])
-    numbers = [each._replace(name=f"Condition number, {each.name}", y=10**each.y) for each in series]
-    return Figure([*errors.plots, plot], errors.legend, columns=1, series=[*errors.series, *numbers])
+    measure = measure_of(errors.plots[0])
+    numbers = [each._replace(name=f"{measure}, {each.name}") for each in errors.series]
+    numbers += [each._replace(name=f"Condition number, {each.name}", y=10**each.y) for each in series]
+    return Figure([*errors.plots, plot], errors.legend, columns=1, series=numbers)

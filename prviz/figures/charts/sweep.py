@@ -8,6 +8,7 @@ from prviz.core.evaluation.confusion import Confusion
 from prviz.document.method import Sweep
 from prviz.document.results import Results
 from prviz.document.styles import COLOURS
+from prviz.document.truth_edits import stand_in_name
 from prviz.figures.charts.curves import CURRENT, curve_plot, legend_of
 from prviz.figures.figure import Figure, LegendEntry, Scale, Series
 from prviz.figures.marks import DASHED, GREY, INK, Scatter, Stroke
@@ -40,12 +41,12 @@ def sweep_figure(results: Results, sweep: Sweep, in_use: int | None) -> Figure:
     if scheme.kind == "k-fold":
         judged = judged._replace(spread=np.array([row and row.spread for row in rows], dtype=np.float64))
     rejected = [row.judged.reject_rate if row and row.judged else None for row in rows]
+    true_errors = [row.truth.error if row and row.truth else None for row in rows]
+    stand_in = stand_in_name(results.document)
     series = [
         curve("Validation error", errors([row and row.validation for row in rows]), Stroke(COLOURS[1], 2)),
         judged,
-        curve(
-            "True error", [row.truth.error if row and row.truth else None for row in rows], Stroke(INK, 1.4)
-        ),
+        curve(f"Error under {stand_in}" if stand_in else "True error", true_errors, Stroke(INK, 1.4)),
     ]
     if scheme.kind != "training":
         series.insert(

@@ -87,7 +87,10 @@ def _words(errors: Errors) -> _Words:
         ]
     if counts is None and not scheme.cross_validates:
         # With too few samples to hold any out, the canvas says so.
-        name, counts = "Training error" if analysis.model.fitted else "Error on this draw", errors.training
+        name, counts = (
+            "Training error" if analysis.model.fitted else "Error on these samples",
+            errors.training,
+        )
     if errors.validation:
         small.insert(0, f"validation error {error_rate_phrase(errors.validation)}")
     if not isinstance(counts, Confusion):
@@ -110,4 +113,6 @@ def _true_errors(errors: Errors) -> list[str]:
     if in_use and truth.least_risk:
         # The least risk is bought with more error, which alone would look like a worse rule.
         phrases.insert(1, f"true risk {number(in_use.risk(truth.rule), 4)}")
+    if truth.stand_in:
+        phrases[0] = f"under {truth.stand_in}: {phrases[0]}"
     return phrases

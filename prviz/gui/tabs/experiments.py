@@ -17,7 +17,7 @@ from prviz.core.models.options import Number
 from prviz.document.document import Document
 from prviz.document.experiments import EXPERIMENTS, NEEDS_TRUTH, Outcome, inputs_of, run_experiment
 from prviz.document.space import space_of
-from prviz.document.truth_edits import truth_of
+from prviz.document.truth_edits import stand_in_name, truth_of
 from prviz.figures.charts.errors import experiment_figure, features_figure
 from prviz.figures.figure import LegendEntry
 from prviz.figures.stability import RESAMPLED, BoundaryBundle
@@ -30,6 +30,7 @@ from prviz.gui.widgets.enlarger import Enlarger
 from prviz.gui.widgets.fields import Menu, NumberField
 from prviz.gui.widgets.formula_view import FormulaView
 from prviz.reports.blocks import Block, Sentence
+from prviz.reports.evaluation import stand_in_report
 from prviz.reports.neighbour_bounds import THEORY_OF_EXPERIMENTS
 from prviz.scenes.canvas import TabMarks
 
@@ -131,13 +132,14 @@ class ExperimentsTab(Tab):
     def _show_theory(self, name: str, document: Document) -> None:
         report = THEORY_OF_EXPERIMENTS.get(name) if document.truth else None
         self.theory.setVisible(report is not None)
-        if report and self.isVisible() and self._theory_of != (name, inputs_of(name, document)):
-            self._theory_of = name, inputs_of(name, document)
+        subject = name, inputs_of(name, document), stand_in_name(document)
+        if report and self.isVisible() and self._theory_of != subject:
+            self._theory_of = subject
 
             def work() -> list[Block]:
                 truth = truth_of(space_of(document).seen)
                 assert truth is not None
-                return report(truth)
+                return [*stand_in_report(stand_in_name(document)), *report(truth)]
 
             self._theorist.submit(
                 work, self.theory.show_blocks, lambda text: self.theory.show_blocks([Sentence(text)])

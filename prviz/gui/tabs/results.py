@@ -29,7 +29,14 @@ from prviz.gui.widgets.results_view import ResultsView
 from prviz.presenters.results_file import save_results
 from prviz.reports.blocks import Sentence
 from prviz.reports.rendering import as_latex
-from prviz.reports.results import best_sentence, problems, results_caption, results_table, row_report
+from prviz.reports.results import (
+    best_sentence,
+    captioned_table,
+    problems,
+    results_caption,
+    results_report,
+    row_report,
+)
 
 _FILES = {".csv": "CSV for a spreadsheet", ".tex": "LaTeX"}
 _ONE_ROW = "For more rows, vary an option, or choose Compare and pin classifiers."
@@ -63,7 +70,7 @@ class ResultsTab(Tab):
         parts = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=DIVIDER)
         tools = row(self.copy, self.latex, self.save, self.matrices, STRETCH)
         self._switch = group(row(self.details, self.chart.numbers, self.chart.export))
-        self._rows = group(self.table, self.backstage(self.summary, tools))
+        self._rows = group(self.table, self.summary, self.backstage(tools))
         parts.addWidget(self._rows)
         parts.addWidget(group(self.backstage(self._switch), self.chart, self.report))
         parts.setSizes([3000, 2000])
@@ -157,7 +164,7 @@ class ResultsTab(Tab):
 
     def _copy(self) -> None:
         if self.results:
-            copy_table(results_table(self.results))
+            copy_table(captioned_table(self.results), results_report(self.results))
             self.session.message.emit("Copied the table. Paste it into Word or Excel.")
 
     def _copy_matrices(self) -> None:
@@ -168,7 +175,7 @@ class ResultsTab(Tab):
 
     def _copy_latex(self) -> None:
         if self.results:
-            QGuiApplication.clipboard().setText(as_latex([results_table(self.results)]))
+            QGuiApplication.clipboard().setText(as_latex(results_report(self.results)))
             self.session.message.emit("Copied the table as LaTeX.")
 
     def _save(self, suffix: str) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from prviz.core.basics.wording import counted
-from prviz.document.analysis import Analysis
+from prviz.document.analysis import Analysis, samples_are_outdated
 from prviz.document.choices import chosen_method
 from prviz.document.true_errors import TrueErrors
 from prviz.figures.charts.bounds import chernoff_figure
@@ -28,7 +28,7 @@ def _report(analysis: Analysis, errors: TrueErrors) -> tuple[list[Block], Figure
     assert analysis.bayes is not None
     features = counted(analysis.space.features, "feature")
     estimates = estimates_report(truth, analysis.model, chosen_method(document).title)
-    if estimates and document.truth and document.truth.edited:
+    if estimates and samples_are_outdated(document):
         estimates.insert(1, Sentence(_OLD_SAMPLES, strong=True))
     blocks = [
         *truth_report(errors),
@@ -39,7 +39,7 @@ def _report(analysis: Analysis, errors: TrueErrors) -> tuple[list[Block], Figure
     if errors.bounds is None:
         return blocks, None
     first = truth.classes[np.flatnonzero(truth.priors)[0]]
-    return blocks, chernoff_figure(errors.bounds, errors.least_error.error, first)
+    return blocks, chernoff_figure(errors.bounds, errors.least_error.error, first, errors.stand_in)
 
 
 class TrueErrorsTab(Tab):

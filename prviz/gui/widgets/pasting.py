@@ -24,12 +24,12 @@ def pasteable(blocks: Sequence[Block]) -> QMimeData:
     return content
 
 
-def copy_table(table: Table) -> None:
-    """With tabs between the cells of its plain text, so that it stays a table wherever it is pasted."""
+def copy_table(table: Table, report: Sequence[Block] = ()) -> None:
+    """Its plain text has tabs, so that it stays a table. A `report` is pasted wherever HTML is taken."""
     content, (guarded,) = QMimeData(), for_pasting([table])
     assert isinstance(guarded, Table)
     content.setText(as_tabbed_text(guarded))
-    content.setHtml(as_html([guarded]))
+    content.setHtml(as_html(for_pasting(report or [table])))
     QGuiApplication.clipboard().setMimeData(content)
 
 
