@@ -12,6 +12,7 @@ import numpy as np
 from prviz.cli.arguments import OPTIONS
 from prviz.core.basics.errors import PrvizError
 from prviz.core.classifiers.catalogue import find_classifier
+from prviz.core.data.positive import with_positive
 from prviz.core.decision.rule import check_priors
 from prviz.core.evaluation.schemes import Scheme
 from prviz.core.evaluation.splits import held_out
@@ -82,7 +83,7 @@ def _read_tables(paths: Sequence[Path], recipe: Recipe) -> tuple[Project, int]:
 
 
 def model_flags(flags: Namespace) -> dict[str, object]:
-    names = ("classifier", *OPTIONS, *RULE_OPTIONS)
+    names = ("classifier", "positive", *OPTIONS, *RULE_OPTIONS)
     return {name: getattr(flags, name) for name in names if getattr(flags, name, None) is not None}
 
 
@@ -91,6 +92,8 @@ def with_model_flags(document: Document, flags: Namespace) -> Document:
     kind = find_classifier(getattr(flags, "classifier", None) or document.method.classifier)
     if flags.split and "seed" not in kind.check_options({}):
         given.pop("seed", None)  # it is the split's alone
+    if "positive" in given:
+        document = document.but(samples=with_positive(document.samples, given.pop("positive")))
     if not given:
         return document
     if given.get("reject") == "none":

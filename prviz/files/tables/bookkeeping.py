@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from prviz.files.tables.source import Column, Source, spread
+from prviz.files.tables.source import Column, Source
 
 LABEL_HEADING = re.compile(
     r"(class|label|target|species|category|group|cluster)(e?s|[ _.-]?(id|name|label|no\.?))?"
@@ -12,10 +12,12 @@ LABEL_HEADING = re.compile(
     re.IGNORECASE,
 )
 _ID_HEADING = re.compile(
-    r"(?i:(.*[ _.-])?id|index|idx|no\.?|nr\.?|#|row(names?)?|sample|unnamed: 0|编号|序号|編號|序號|学号"
+    r"(?i:(.*[ _.-])?id|index|idx|no\.?|nr\.?|#|row[ _.]?(names?)?|sample|unnamed: 0|[编序編学][号號]"
     r"|(sample|serial|case|patient|subject|record|row|id|sl?|sr)[ _.-]*(code[ _.-]?)?(number|num|no\.?|nr|#))"
     r"|.*[a-z]I[dD]"
 )
+# “Seed number” is a count, so these words mark an identifier only above numbers that do not repeat.
+_SERIAL_WORD = re.compile(r"(?i:(\b|_)(no|nr|num|number|code|serial)|nummer|n[°º]|[#№号號])\.?$|[a-z]No$")
 # A column called just “test” or “valid” is as often the outcome.
 _SPLIT_HEADING = re.compile(
     r"(i[sn][ _.-]?)?(train(ing)?|hold[ _-]?out)([ _./-]?(set|flag|test))?"
@@ -24,51 +26,61 @@ _SPLIT_HEADING = re.compile(
 )
 _SPLIT_VALUE = re.compile(r"train(ing)?|test(ing)?|val(id(ation)?)?|dev|hold[ _-]?out", re.IGNORECASE)
 _FOLD_HEADING = re.compile(r"((k|cv)[ _.-]?)?fold([ _.-]?(key|no\.?|number|index))?", re.IGNORECASE)
-MOST_CODES = 10
+IDENTIFIER = "an identifier"
+# In fewer rows than this, any pattern of values may be chance.
+ENOUGH_ROWS = 10
 
 
-def declared_purpose(column: Column) -> str | None:
+def declared_purpose(source: Source, index: int) -> str | None:
     """What a column is for, where its heading or its words say so."""
-    if _ID_HEADING.fullmatch(column.heading):
-        return "an identifier"
-    if _FOLD_HEADING.fullmatch(column.heading) and not column.has_fractions:
-        return "a fold key"
-    if _is_split(column):
-        return "a split into training and test samples"
-    return None
-
-
-def apparent_purpose(source: Source, index: int, label: int | None) -> str | None:
-    """What a numeric column seems to be for, by its values."""
     column = source.data[index]
     if column.has_fractions:
         return None
-    if index == 0 and (counts_rows(column) or is_pandas_index(source) or _holds_serial_numbers(source)):
-        return "an identifier"
+    is_pandas_index = index == 0 and source.has_header and not column.heading and column.is_numeric
+    is_serial = _SERIAL_WORD.search(column.heading) and hardly_repeats(column)
+    if is_pandas_index or is_serial or _ID_HEADING.fullmatch(column.heading):
+        return IDENTIFIER
+    if _FOLD_HEADING.fullmatch(column.heading):
+        return "a fold key"
+    return "a split into training and test samples" if _is_split(column) else None
+
+
+def purpose(source: Source, index: int, label: int | None = None) -> str | None:
+    """What a column seems to be for, if it is no measurement. Its values count too."""
+    column = source.data[index]
+    if (declared := declared_purpose(source, index)) or not column.is_numeric:
+        return declared
+    if 2 * np.isnan(column.numbers).sum() > len(column.numbers):
+        return "a column that was seldom filled in"
+    if column.has_fractions:
+        return None
+    if _numbers_the_rows(source, index):
+        return IDENTIFIER
     if label is not None and is_recoding(source, index, label):
         return "a recoding of the label"
     if label is not None and LABEL_HEADING.fullmatch(column.heading) and column.class_count:
         return "another label"
-    if label in code_pair(source) and is_fold_key(source, index):
+    if _is_fold_key(source, index):
         return "a fold key"
     if not column.heading and len(column.numbers) > 2 and (column.numbers == 1).all():
         return "the constant of an augmented feature vector"
     return None
 
 
+def hardly_repeats(column: Column) -> bool:
+    numbers = column.numbers[~np.isnan(column.numbers)]
+    return len(np.unique(numbers)) > 0.9 * len(numbers) > 0
+
+
 def counts_rows(column: Column) -> bool:
-    """Whether it holds row numbers, perhaps with gaps, or starting again in each of several files."""
+    """Whether it holds row numbers: perhaps shuffled, with gaps, or starting again in each part."""
     numbers = column.numbers[~np.isnan(column.numbers)]
     if len(numbers) < 3 or column.has_fractions:
         return False
-    steps = np.diff(numbers)
-    shuffled = len(numbers) > 9 and np.array_equal(np.sort(numbers), np.arange(len(numbers)) + numbers.min())
-    return bool(shuffled or (steps == 1).mean() >= 0.8)
-
-
-def is_pandas_index(source: Source) -> bool:
-    """pandas leaves the cell above its index empty, however the rows were shuffled."""
-    return source.has_header and not source.data[0].heading and not source.data[0].has_fractions
+    # So many measurements in so narrow a range would have repeated a value, 99 times in 100.
+    is_crowded = len(numbers) >= ENOUGH_ROWS and len(numbers) ** 2 > 10 * np.ptp(numbers)
+    never_repeats = len(np.unique(numbers)) == len(numbers)
+    return bool((np.diff(numbers) == 1).mean() >= 0.8 or (is_crowded and never_repeats))
 
 
 def is_recoding(source: Source, index: int, label: int) -> bool:
@@ -83,32 +95,8 @@ def is_recoding(source: Source, index: int, label: int) -> bool:
     return len(np.unique(codes[both] * other.class_count + labels[both])) == other.class_count
 
 
-def code_pair(source: Source) -> tuple[int, ...]:
-    """Two nameless columns of codes beside the measurements: nothing says which of them is the label."""
-    if source.has_header or len(source.fractional) < 2 or len(source.stored) > len(source.fractional) + 3:
-        return ()
-    whole = [i for i, column in enumerate(source.stored) if column.is_numeric and not column.has_fractions]
-    codes = [i for i in whole if 1 < source.data[i].class_count <= min(MOST_CODES, len(source.lines) // 3)]
-    return tuple(codes) if len(codes) == 2 else ()
-
-
-def is_fold_key(source: Source, index: int) -> bool:
-    """Folds are dealt out in turn, like cards."""
-    if index not in code_pair(source):
-        return False
-    numbers, period = source.data[index].numbers, source.data[index].class_count
-    return np.array_equal(numbers[period:], numbers[:-period])
-
-
-def is_written_whole(column: Column) -> bool:
-    """Nobody writes an identifier or a flag as 1.0, but prviz writes every feature so."""
-    if column.cells.dtype.kind in "biuf":
-        return not column.has_fractions
-    return not any(mark in cell for cell in spread(column.cells) for mark in ".e")
-
-
 def _is_split(column: Column) -> bool:
-    if column.has_fractions or not 0 < column.class_count <= 3:
+    if not 0 < column.class_count <= 3:
         return False
     if _SPLIT_HEADING.fullmatch(column.heading):
         return True
@@ -118,11 +106,26 @@ def _is_split(column: Column) -> bool:
     return all(map(_SPLIT_VALUE.fullmatch, names)) and any("train" in name.lower() for name in names)
 
 
-def _holds_serial_numbers(source: Source) -> bool:
-    """A nameless first column of long numbers that hardly repeat, and that dwarf the measurements."""
-    first, *others = (column.numbers[~np.isnan(column.numbers)] for column in source.stored)
-    if source.has_header or len(first) < 10 or first.min() < 10_000 or len(others) < 3:
+def _numbers_the_rows(source: Source, index: int) -> bool:
+    """One of the first columns counts them, or the very first is nameless, with long serial numbers."""
+    column = source.data[index]
+    if len(source.lines) < ENOUGH_ROWS:
+        return index == 0 and counts_rows(column)
+    if index >= min(3, len(source.stored) - 1):
         return False
-    dwarfs = all(100 * np.median(np.abs(other)) < np.median(first) for other in others if len(other))
     # Sums of money are long too, but they are mostly round.
-    return dwarfs and len(np.unique(first)) > 0.9 * len(first) and bool((first % 10 > 0).mean() > 0.5)
+    is_long = ((column.numbers >= 10_000) & (column.numbers % 10 > 0)).mean() > 0.5
+    dwarfs_the_next = (column.numbers > 100 * np.abs(source.data[index + 1].numbers)).mean() > 0.5
+    is_serial = index == 0 and not column.heading and is_long and dwarfs_the_next and hardly_repeats(column)
+    return bool(is_serial) or counts_rows(column)
+
+
+def _is_fold_key(source: Source, index: int) -> bool:
+    """Of two nameless columns of codes beside the measurements, the one that is dealt out like cards."""
+    if source.has_header or len(source.fractional) < 2 or len(source.stored) > len(source.fractional) + 3:
+        return False
+    most = min(10, len(source.lines) // 3)
+    codes = {i: c for i, c in enumerate(source.stored) if c.is_numeric and not c.has_fractions}
+    codes = {i: c for i, c in codes.items() if 1 < c.class_count <= most}
+    dealt = [i for i, c in codes.items() if (c.numbers[c.class_count :] == c.numbers[: -c.class_count]).all()]
+    return len(codes) == 2 and dealt == [index]

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from prviz.core.basics.errors import PrvizError
-from prviz.files.tables.bookkeeping import LABEL_HEADING, code_pair
-from prviz.files.tables.guessing import LabelGuess, guess_features, guess_label
+from prviz.files.tables.bookkeeping import LABEL_HEADING
+from prviz.files.tables.guessing import rank_features, rank_labels
 from prviz.files.tables.names import listed, quoted
 from prviz.files.tables.recipe import Recipe
 from prviz.files.tables.source import Role, Source
@@ -21,22 +21,20 @@ class Columns:
     label: int | None
     others: Sequence[int] | None = None  # features too, if they have no gaps
     split: int | None = None
-    certain: bool = True  # of the label
-    rivals: Sequence[int] = ()  # the other columns that could be the label
+    other_labels: Sequence[int | None] = ()  # the likeliest labels that were not taken; None is no label
+    other_axis: int | None = None  # the best feature that is not drawn
 
 
 def choose_columns(source: Source, recipe: Recipe) -> Columns:
     split = source.index_of(Role.SPLIT) if recipe.split is None else source.find(recipe.split)
     if split is not None:
         source = source.marking(split, Role.SPLIT)
-    named_axes = [None, None] if recipe.project else [recipe.x, recipe.y]
-    axes = [None if name is None else source.find(name) for name in named_axes]
+    axes = [None if name is None else source.find(name) for name in (recipe.x, recipe.y)]
     features = _listed_features(source, recipe)
     taken = [*features, *(index for index in axes if index is not None)]
 
-    usual = guess_label(source, taken)
-    guess = usual if recipe.label is None else LabelGuess(_named_label(source, recipe))
-    label = guess.label
+    labels = rank_labels(source, taken)
+    label = labels[0] if recipe.label is None else _named_label(source, recipe)
     if label is not None and label in taken:
         raise PrvizError(f"{quoted(source.columns[label])} is both a feature and the label: change one.")
     if split is not None and split in (*taken, label):
@@ -44,9 +42,12 @@ def choose_columns(source: Source, recipe: Recipe) -> Columns:
             f"{quoted(source.columns[split])} is the split, so it can be nothing else: change one."
         )
 
-    measurements = _measurements(source, label, usual.label)
-    if recipe.features == "all" or (recipe.project and not features):
-        features = measurements
+    measurements = _measurements(source, label, labels[0])
+    if label is None and recipe.label and (origin := source.index_of(Role.ORIGIN)) is not None:
+        # With no column as the label, several files are still one class each.
+        label = origin if source.data[origin].heading == "file" and source.data[origin].classes else None
+    if recipe.features == "all":
+        features = sorted(measurements)
     if not (taken or measurements):
         raise PrvizError(f"A column of numbers is needed besides the label: check {listed(source.columns)}.")
     if outside := [index for index in axes if features and index is not None and index not in features]:
@@ -54,16 +55,15 @@ def choose_columns(source: Source, recipe: Recipe) -> Columns:
             f"{quoted(source.columns[outside[0]])} is to be drawn, but it is not among the features "
             f"({listed(source.columns[index] for index in features)}): add it, or draw one of them."
         )
-    drawn = _filled(
-        axes, features if isinstance(recipe.features, tuple) else _best_first(source, measurements)
-    )
+    drawn = _filled(axes, features if isinstance(recipe.features, tuple) else measurements)
     features = features or drawn
 
     others = None
-    if recipe.keep_others and not recipe.project:
+    if recipe.keep_others:
         offered = measurements if recipe.others is None else map(source.find, recipe.others)
         others = sorted(set(offered) - {*features, label, split})
-    return Columns(features, drawn, label, others, split, guess.certain, guess.rivals)
+    other_axis = next((index for index in measurements if index not in drawn), None)
+    return Columns(features, drawn, label, others, split, [i for i in labels if i != label], other_axis)
 
 
 def _listed_features(source: Source, recipe: Recipe) -> list[int]:
@@ -79,7 +79,7 @@ def _listed_features(source: Source, recipe: Recipe) -> list[int]:
 
 
 def _named_label(source: Source, recipe: Recipe) -> int | None:
-    if str(recipe.label).casefold() == "none":
+    if str(recipe.label).casefold() in ("none", ""):
         return None
     label = source.find(str(recipe.label))
     if (recipe.labels or recipe.blocks) and label != len(source.data) - 1:
@@ -90,21 +90,13 @@ def _named_label(source: Source, recipe: Recipe) -> int | None:
     return label
 
 
-def _measurements(source: Source, label: int | None, usual_label: int | None) -> list[int]:
-    if label is not None or usual_label is None:
-        return guess_features(source, label)
-    # Reading without labels does not turn the class codes into a measurement, unless they are the only y.
-    measurements = guess_features(source, usual_label)
-    if len(measurements) > 1 or LABEL_HEADING.fullmatch(source.data[usual_label].heading):
-        return measurements
-    return guess_features(source, None)
-
-
-def _best_first(source: Source, measurements: list[int]) -> list[int]:
-    """Where a table starts with two columns of codes, the one that is not the label makes a poor axis."""
-    if code_pair(source) != (0, 1) or {0, 1} <= set(measurements):
-        return measurements
-    return sorted(measurements, key=lambda index: index in (0, 1))
+def _measurements(source: Source, label: int | None, likeliest: int | None) -> list[int]:
+    if label is None and likeliest is not None:
+        # Reading without labels does not turn the class codes into a measurement, unless they are the only y.
+        measurements = rank_features(source, likeliest)
+        if len(measurements) > 1 or LABEL_HEADING.fullmatch(source.data[likeliest].heading):
+            return measurements
+    return rank_features(source, label)
 
 
 def _filled(axes: list[int | None], candidates: list[int]) -> list[int]:

@@ -12,13 +12,21 @@ from prviz.core.basics.limits import MAX_CLASSES, MAX_COORDINATE, MAX_TABLE_FEAT
 from prviz.core.data.projection import learn_projection
 from prviz.core.data.resolution import check_each_range, check_widest_range
 from prviz.core.data.samples import UNLABELLED, Samples, match_classes
-from prviz.files.tables.bookkeeping import counts_rows, declared_purpose
+from prviz.files.tables.bookkeeping import purpose
 from prviz.files.tables.choosing import Columns, choose_columns
 from prviz.files.tables.labelling import add_labels
 from prviz.files.tables.layout import ColumnPlace, Layout
 from prviz.files.tables.loading import blaming, load_files
 from prviz.files.tables.names import listed, quoted
-from prviz.files.tables.notes import choice_notes, class_notes, label_doubt, number_notes, skipped_note
+from prviz.files.tables.notes import (
+    axis_doubt,
+    choice_notes,
+    class_notes,
+    label_as_feature_notes,
+    label_doubt,
+    number_notes,
+    skipped_note,
+)
 from prviz.files.tables.recipe import Recipe
 from prviz.files.tables.source import Role, Source
 from prviz.files.tables.splitting import split_by
@@ -34,7 +42,7 @@ class Reading:
     named_by_origin: bool  # the classes are named after files or variables, not by anything written in them
     test: Samples | None = None  # the rows that a split sets apart, indexed by the classes of `samples`
     validation: Bools | None = None  # which of `samples` that split keeps for validation
-    doubt: str = ""  # which other columns could be the label; one of the notes starts with it
+    doubt: str = ""  # the runners-up for the label and the axes; one of the notes starts with it
 
 
 def read_tables(paths: Sequence[Path], recipe: Recipe) -> Reading:
@@ -45,8 +53,7 @@ def read_tables(paths: Sequence[Path], recipe: Recipe) -> Reading:
         transpose=recipe.transpose,
         variables=recipe.variables,
     )
-    reading = extract(add_labels(source, recipe), recipe)
-    return replace(reading, samples=projected(reading.samples, recipe.project)) if recipe.project else reading
+    return extract(add_labels(source, recipe), recipe)
 
 
 def projected(samples: Samples, method: str) -> Samples:
@@ -66,13 +73,21 @@ def extract(source: Source, recipe: Recipe) -> Reading:
     """Chooses columns and rows. The rest of the recipe took effect in `load_files` and `add_labels`."""
     with blaming(source.name):
         columns = choose_columns(source, recipe)
-        features_named = isinstance(recipe.features, tuple) or (
-            recipe.features is None and not recipe.project and None not in (recipe.x, recipe.y)
-        )
+        axes_named = isinstance(recipe.features, tuple) or None not in (recipe.x, recipe.y)
+        features_named = axes_named and recipe.features != "all"
         if recipe.label is None or not features_named:
             source = source.noting(*choice_notes(source, columns))
-        if doubt := label_doubt(source, columns):
-            source = source.noting(f"{doubt} Choose with --label, or in Data › Import Samples.")
+        if recipe.label is not None and not features_named:
+            source = source.noting(*label_as_feature_notes(source, columns))
+        doubts = {
+            "--label": label_doubt(source, columns) if recipe.label is None else "",
+            "--features": "" if features_named or recipe.x else axis_doubt(source, columns),
+        }
+        if doubt := " ".join(filter(None, doubts.values())):
+            flags = " and ".join(flag for flag in doubts if doubts[flag])
+            source = source.noting(
+                f"{doubt} Choose with {flags}, or in Data › Import Samples.", doubtful=True
+            )
         reading = read_columns(source, columns, recipe)
         return replace(reading, plain=reading.plain and _leaves_no_choice(source, columns), doubt=doubt)
 
@@ -126,8 +141,7 @@ def read_columns(source: Source, columns: Columns, recipe: Recipe) -> Reading:
 
 def _leaves_no_choice(source: Source, columns: Columns) -> bool:
     unused = set(range(len(source.stored))) - {*columns.axes, columns.label}
-    axes = [source.data[index] for index in columns.axes]
-    return columns.certain and not unused and not any(declared_purpose(c) or counts_rows(c) for c in axes)
+    return not unused and not any(purpose(source, index) for index in columns.axes)
 
 
 def _complete_rows(source: Source, features: Sequence[int]) -> Bools:

@@ -1,153 +1,161 @@
-"""Which columns are the label and the features, when nobody has said."""
+"""Which columns are the label and the features, when nobody has said. Each is ranked once, here."""
 
 import re
 from collections.abc import Collection
-from typing import NamedTuple
 
 import numpy as np
 
-from prviz.files.tables.bookkeeping import (
-    LABEL_HEADING,
-    MOST_CODES,
-    apparent_purpose,
-    declared_purpose,
-    is_fold_key,
-    is_pandas_index,
-    is_recoding,
-    is_written_whole,
-)
+from prviz.files.tables.bookkeeping import ENOUGH_ROWS, LABEL_HEADING, declared_purpose, is_recoding, purpose
 from prviz.files.tables.source import Column, Role, Source, spread
 
-_FEW_CLASSES = 4
-_SMALL_NUMBER = 20  # as the coordinates of an exercise are
-_QUANTITY = re.compile(r"[$€£<>~]? ?[+−-]?[0-9]")  # such as “12 cm”
+# A column earns points from the signs in `_points`, and must beat having no label. These need no signs.
+_DECLARED, _HEADED, _ORIGIN, _NO_LABEL = 30, 20, 3.5, 0
+_CLOSE = 3  # a candidate within so many points of the best is a runner-up
+_QUANTITY = re.compile(r"[$€£<>~]? ?[+−-]?[0-9]")  # such as “12 cm”, or a date
 
 
-class LabelGuess(NamedTuple):
-    label: int | None
-    certain: bool = True
-    rivals: tuple[int, ...] = ()  # the other columns that could be the label
+def rank_labels(source: Source, taken: Collection[int] = ()) -> list[int | None]:
+    """The likeliest label among the columns not `taken` as features, and then its runners-up.
+
+    None stands for no label. Of two candidates with equal points, the earlier comes first.
+    """
+    points = _candidates(source, set(taken))
+    ranked = sorted(points, key=lambda index: -points[index])
+    best = ranked[0]
+    if best is None:
+        return [index for index in ranked if points[index] >= _NO_LABEL - 1]
+    close = [index for index in ranked if points[index] >= max(points[best] - _CLOSE, _NO_LABEL)]
+    # Columns that give the same classes are one candidate, and names say more than numbers.
+    alike = {i for i in close if i is not None and is_recoding(source, i, best)} | {best}
+    others = [i for i in close if i not in alike and (i is None or source.data[i].class_count > 1)]
+    if points[best] < _HEADED:
+        best = next(
+            (i for i in sorted(alike) if source.data[i].stored and not source.data[i].is_numeric), best
+        )
+    return [best, *others]
 
 
-def guess_label(source: Source, taken: Collection[int]) -> LabelGuess:
-    """The label among the columns not `taken` as features. One column of numbers must be left."""
-    taken = set(taken)
+def _candidates(source: Source, taken: set[int]) -> dict[int | None, float]:
     numeric = {i for i, column in enumerate(source.data) if _could_be_feature(column)} | taken
-    free = {
-        i: column
-        for i, column in enumerate(source.data)
-        if i not in taken and numeric != {i} and column.role not in (Role.IGNORED, Role.SPLIT)
-    }
-    origin = [i for i, column in free.items() if column.role is Role.ORIGIN]
-    declared = [i for i, column in free.items() if column.role is Role.LABEL]
-    named = [i for i, column in free.items() if LABEL_HEADING.fullmatch(column.heading)]
-    if len(numeric) == 2:  # the “target” of a regression is the second coordinate
-        named = [i for i in named if i not in numeric or (free[i].class_count and not free[i].has_fractions)]
-    if declared or named:
-        label = (declared or named)[-1]
-        if origin and not free[label].class_count:
-            return LabelGuess(origin[0])
-        return _among(source, label, [] if declared else named)
-
-    free = {i: column for i, column in free.items() if i not in origin and not declared_purpose(column)}
-    measured = {i for i in numeric if not declared_purpose(source.data[i])} | taken
-    words = _words(source, [i for i in free if i not in numeric], measured, bool(origin))
-    codes = _codes(source, [i for i in free if i in numeric], measured)
-    rows, last = len(source.lines), len(source.stored) - 1
-    likely_codes = [i for i in codes if 1 < free[i].class_count <= MOST_CODES]
-    outer_codes = [i for i in likely_codes if i in (0, last)]
-
-    if varied := [i for i in words if 1 < free[i].class_count < rows]:
-        return _among(source, last if last in varied else varied[0], varied + outer_codes)
-    if len(measured) == 2 and not origin and not words and codes:
-        if clear := [i for i in codes if _holds_class_numbers(free[i])]:
-            return LabelGuess(clear[0], certain=False)
-        return LabelGuess(None, not likely_codes, tuple(likely_codes))
-    if len(measured) > 3 or words or origin:
-        codes = [i for i in codes if free[i].class_count > 1]
-    if codes and len(measured) > 2 and not (words and len(measured) > 3 and rows < 6):
-        # Where many columns hold codes, as pixels do, those in the middle are no serious rivals.
-        rivals = likely_codes if len(likely_codes) <= 3 else outer_codes
-        guess = _among(source, _likeliest_code(source, codes, measured), rivals)
-        return guess._replace(certain=len(codes) == 1 and not origin)
-    return LabelGuess(next(iter(origin + words[::-1]), None), len(words) <= 1)
+    measured = {i for i in numeric if not declared_purpose(source, i)} | taken
+    free = {i: c for i, c in enumerate(source.data) if i not in taken and numeric != {i}}
+    has_origin = source.index_of(Role.ORIGIN) is not None
+    # A label stands at either end, not counting identifiers, remarks and the like.
+    body = [
+        i
+        for i, c in enumerate(source.stored)
+        if not purpose(source, i) and (c.is_numeric or c.class_count) and not _is_mostly_empty(c)
+    ]
+    codes = {i for i in measured if _could_be_codes(source, i, len(measured))}
+    points: dict[int | None, float] = {None: _NO_LABEL}
+    for index, column in free.items():
+        if column.role in (Role.IGNORED, Role.SPLIT) or (has_origin and not column.class_count):
+            continue
+        # Beside one measurement, the “target” of a regression is the second coordinate.
+        is_coordinate = (
+            len(numeric) == 2 and index in numeric and (column.has_fractions or not column.class_count)
+        )
+        if column.role is Role.LABEL:
+            points[index] = _DECLARED + index / len(source.data)  # the last of several
+        elif column.role is Role.ORIGIN:
+            points[index] = _ORIGIN
+        elif LABEL_HEADING.fullmatch(column.heading) and not is_coordinate:
+            points[index] = _HEADED + index / len(source.data)
+        elif index in codes and len(measured) == 2:
+            points |= _beside_one_measurement(source, index, *(measured - {index}))
+        elif index in codes or (index not in numeric and _could_be_names(source, index, len(measured))):
+            points[index] = _points(source, index, body, len(codes))
+    return points
 
 
-def guess_features(source: Source, label: int | None) -> list[int]:
-    """The numeric columns, without those for bookkeeping as long as measurements are left."""
+def _points(source: Source, index: int, body: list[int], code_count: int) -> int:
+    column, rows = source.data[index], len(source.lines)
+    count, is_first, is_last = column.class_count, [index] == body[:1], [index] == body[-1:]
+    is_text = not _could_be_feature(column)
+    is_class_numbers = not is_text and _are_class_numbers(column)
+    is_other_numbers = not is_text and not is_class_numbers
+    is_all_whole = not source.fractional and len(source.numeric_columns) == len(source.stored)
+    comes_in_blocks = np.count_nonzero(np.diff(column.numbers)) < count
+    signs = [
+        (+5, is_text),
+        (+3, is_last),
+        (+2, is_first and not is_last),
+        (+2, is_class_numbers),
+        (+1, not is_text and count <= 3),
+        (+1, is_class_numbers and is_last and is_all_whole),  # as in a typed exercise
+        (-1, is_other_numbers and count > 3),
+        (-2, is_other_numbers and count > 10 and not comes_in_blocks),  # such as ages
+        (-2, not is_text and code_count > 3 and not (is_first or is_last)),  # one of many, as a pixel is
+        (-2, _is_mostly_empty(column)),
+        (-4, is_text and count > max(rows // 2, 3)),  # the names of samples
+        (-3, is_text and _are_quantities(column)),
+        (-5, count == 1 < rows),
+    ]
+    return sum(worth for worth, applies in signs if applies)
+
+
+def _beside_one_measurement(source: Source, index: int, other: int) -> dict[int | None, float]:
+    """Two columns of numbers are most often points, so this label never wins by much."""
+    column, beside = source.data[index], source.data[other]
+    is_measurement = beside.has_fractions or (np.abs(beside.numbers) > 20).any()  # unlike an exercise's
+    if not is_measurement or not 1 < column.class_count <= min(10, len(source.lines) // 3):
+        return {}
+    is_clear = _are_class_numbers(column) and column.class_count <= 4 and np.nanmin(column.numbers) <= 1
+    return {index: int(is_clear)}
+
+
+def _could_be_codes(source: Source, index: int, measured: int) -> bool:
+    column, rows = source.data[index], len(source.lines)
+    if column.has_fractions or not column.class_count or (column.class_count == 1 and measured > 3):
+        return False
+    if measured > 2 and column.heading.casefold() in ("x", "y") and None not in map(source.named, "xy"):
+        return False
+    is_one_of_each = rows <= ENOUGH_ROWS and index == len(source.stored) - 1 and _are_class_numbers(column)
+    return measured > 1 and (column.class_count <= max(rows // 2, 3) or is_one_of_each)
+
+
+def _could_be_names(source: Source, index: int, measured: int) -> bool:
+    """Of classes. Beside a single measurement, numbers with units are the second one."""
+    column = source.data[index]
+    repeats = 0 < column.class_count <= max(len(source.lines) - 1, ENOUGH_ROWS)
+    return repeats and not declared_purpose(source, index) and (measured > 1 or not _are_quantities(column))
+
+
+def rank_features(source: Source, label: int | None) -> list[int]:
+    """The measurements, with the best axes first: they keep their order, except that flags come last."""
     numeric = [i for i, column in enumerate(source.data) if i != label and _could_be_feature(column)]
-    undeclared = [i for i in numeric if not declared_purpose(source.data[i])]
-    measurements = [i for i in undeclared if not apparent_purpose(source, i, label)]
-    if len(measurements) >= 2:
-        return measurements
-    # To leave a single feature takes more proof: 1, 2, 3 may well be the x of an exercise.
-    return [
-        i for i in numeric if i in measurements or not _is_surely_bookkeeping(source, i, label)
-    ] or numeric
+    measurements = [i for i in numeric if not purpose(source, i, label)]
+    if len(measurements) < 2:
+        # To leave a single feature takes more proof: 1, 2, 3 may well be the x of an exercise.
+        return [i for i in numeric if not _is_surely_bookkeeping(source, i, label)] or numeric
+    flags = {i for i in measurements if _is_flag(source.data[i])}
+    return sorted(measurements, key=lambda index: index in flags and len(measurements) - len(flags) >= 2)
 
 
 def _is_surely_bookkeeping(source: Source, index: int, label: int | None) -> bool:
-    column = source.data[index]
-    declared = declared_purpose(column) or (index == 0 and is_pandas_index(source))
-    if declared and len(source.numeric_columns) > 2 + (label is not None and source.data[label].is_numeric):
-        return True
-    recodes = label is not None and is_recoding(source, index, label)
-    return bool(declared or recodes) and is_written_whole(column)
+    if not (declared_purpose(source, index) or (label is not None and is_recoding(source, index, label))):
+        return False
+    # Nobody writes an identifier or a flag as 1.0, but prviz writes every feature so.
+    cells = source.data[index].cells
+    return cells.dtype.kind in "biuf" or not any(mark in cell for cell in spread(cells) for mark in ".e")
 
 
 def _could_be_feature(column: Column) -> bool:
     return column.role is Role.UNKNOWN and column.is_numeric
 
 
-def _among(source: Source, label: int, candidates: list[int]) -> LabelGuess:
-    """A candidate that only recodes the label is no rival: it gives the same classes."""
-    others = [i for i in sorted(candidates) if i != label and source.data[i].class_count > 1]
-    rivals = tuple(i for i in others if not is_recoding(source, i, label))
-    return LabelGuess(label, not rivals, rivals)
+def _is_flag(column: Column) -> bool:
+    return len(column.numbers) >= ENOUGH_ROWS and not column.has_fractions and 0 < column.class_count <= 3
 
 
-def _words(source: Source, texts: list[int], measured: set[int], has_origin: bool) -> list[int]:
-    """The columns of text that could name classes. Names that never repeat cannot, but in a few rows."""
-    too_many = max(len(source.lines), 6 if has_origin else 11)
-    words = [i for i in texts if 0 < source.data[i].class_count < too_many]
-    if len(measured) > 1:
-        return words
-    # Beside a single measurement, numbers with units are the second one.
-    return [i for i in words if not all(_QUANTITY.match(str(cell)) for cell in spread(source.data[i].cells))]
+def _are_class_numbers(column: Column) -> bool:
+    """They count from about 0, and few are skipped."""
+    return bool(np.nanmin(column.numbers) >= -1 and np.nanmax(column.numbers) <= column.class_count + 2)
 
 
-def _codes(source: Source, numeric: list[int], measured: set[int]) -> list[int]:
-    """The columns of few whole numbers that could stand for classes."""
-    most = max(len(source.lines) // 2, 3)
-    codes = [
-        i for i in numeric if not source.data[i].has_fractions and 0 < source.data[i].class_count <= most
-    ]
-    if len(measured) <= 2:
-        repeated = [i for i in codes if 3 * source.data[i].class_count <= len(source.lines)]
-        return [i for i in repeated if any(_is_measurement(source.data[j]) for j in measured - {i})]
-    if {column.heading.casefold() for column in source.data} >= {"x", "y"}:
-        return [i for i in codes if source.data[i].heading.casefold() not in ("x", "y")]
-    return codes
+def _are_quantities(column: Column) -> bool:
+    return not column.is_numeric and all(_QUANTITY.match(str(cell)) for cell in spread(column.cells))
 
 
-def _likeliest_code(source: Source, codes: list[int], measured: set[int]) -> int:
-    last = len(source.stored) - 1
-    # Where every column is of small whole numbers, as in a typed exercise, only its place marks a label.
-    is_exercise = measured.isdisjoint(source.fractional) and 1 < source.data[last].class_count <= _FEW_CLASSES
-    if last in codes and (len(measured) > 3 or is_exercise):
-        return last
-    return min(
-        reversed(codes),
-        key=lambda i: (is_fold_key(source, i), i not in (0, last), source.data[i].class_count),
-    )
-
-
-def _is_measurement(column: Column) -> bool:
-    return column.has_fractions or bool((np.abs(column.numbers) > _SMALL_NUMBER).any())
-
-
-def _holds_class_numbers(column: Column) -> bool:
-    """A few that count from 0 or 1, or −1 and 1."""
-    values = set(column.numbers[~np.isnan(column.numbers)].tolist())
-    usual = ({-1, 1}, set(range(len(values))), set(range(1, len(values) + 1)))
-    return 1 < len(values) <= _FEW_CLASSES and values in usual
+def _is_mostly_empty(column: Column) -> bool:
+    return column.has_gaps and column.classes is not None and bool((column.classes[1] < 0).mean() > 0.5)

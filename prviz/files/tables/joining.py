@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import permutations
 from pathlib import Path
 
 import numpy as np
 
 from prviz.core.basics.errors import PrvizError
+from prviz.files.tables.bookkeeping import counts_rows
 from prviz.files.tables.libsvm import with_absent_features
 from prviz.files.tables.names import label_cell, listed
 from prviz.files.tables.source import TEXT, Column, Role, Source, constant_column
@@ -19,6 +21,9 @@ def joined(paths: Sequence[Path], sources: list[Source]) -> Source:
         features = dict.fromkeys(name for source in sources for name in source.columns)
         sources = [with_absent_features(source, features) for source in sources]
     model = next((source for source in sources if source.has_header), sources[0])
+    hint = _label_file_hint(sources)
+    if hint and len(sources[0].data) != len(sources[1].data):
+        raise PrvizError(f"The two files do not have the same columns. {hint}")
     sources = [_aligned(source, model) for source in sources]
     counts = [len(source.lines) for source in sources]
     starts = np.cumsum([0, *counts]).tolist()
@@ -34,11 +39,27 @@ def joined(paths: Sequence[Path], sources: list[Source]) -> Source:
         ),
         unread=tuple((f"{s.name} {place}", fault) for s in sources for place, fault in s.unread),
         unread_count=sum(source.unread_count for source in sources),
-        notes=tuple(f"{source.name}: {note}" for source in sources for note in source.notes),
-        doubtful=any(source.doubtful for source in sources),
+        notes=tuple(f"{source.name}: {note}" for source in sources for note in source.notes)
+        + (hint,) * bool(hint),
+        doubtful=bool(hint) or any(source.doubtful for source in sources),
         name=listed((source.name for source in sources), str, 3),
         variable_roles=None,
     )
+
+
+def _label_file_hint(sources: list[Source]) -> str:
+    """One of two files may hold a label for each row of the other, and perhaps a heading."""
+    for labels, table in permutations(sources) if len(sources) == 2 else ():
+        column = labels.data[-1]
+        is_codes = 1 < column.class_count <= len(labels.lines) // 3 and not column.has_fractions
+        is_unlike = len(labels.data) < len(table.data) or table.data[-1].has_fractions
+        is_narrow = len(labels.data) == 1 or (len(labels.data) == 2 and counts_rows(labels.data[0]))
+        if is_codes and is_unlike and is_narrow and len(labels.lines) - len(table.lines) in (0, 1):
+            return (
+                f"If {labels.name} holds the labels of {table.name}, give it with --labels, "
+                "or as the Label file in Data › Import Samples."
+            )
+    return ""
 
 
 def _class_names(paths: Sequence[Path]) -> list[str]:

@@ -8,7 +8,7 @@ import numpy as np
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_CLASSES
 from prviz.core.basics.wording import counted
-from prviz.files.tables.bookkeeping import LABEL_HEADING, counts_rows, declared_purpose, is_pandas_index
+from prviz.files.tables.bookkeeping import IDENTIFIER, LABEL_HEADING, counts_rows, declared_purpose
 from prviz.files.tables.loading import blaming, load_label_file
 from prviz.files.tables.matrices import from_one_hot
 from prviz.files.tables.names import listed, quoted
@@ -50,7 +50,8 @@ def _with_label_file(source: Source, path: Path, recipe: Recipe) -> Source:
     table = load_label_file(path)
     with blaming(path.name):
         labels = _label_column(table)
-        if _starts_with_heading(labels, len(source.lines)):
+        if _starts_with_heading(labels, source):
+            table = table.noting(f"Took {quoted(str(labels.cells[0]))} as the heading of the labels.")
             labels = replace(labels, cells=labels.cells[1:], numbers=labels.numbers[1:])
     count = len(labels.cells)
     fits_turned = count != len(source.lines) and count == len(source.stored)
@@ -72,7 +73,7 @@ def _label_column(table: Source) -> Column:
     if table.unread:
         raise PrvizError(f"It has no clear label on {table.unread[0][0]}: give one label a line.")
     columns = list(table.stored)
-    if len(columns) > 1 and (_numbers_rows(columns[0]) or is_pandas_index(table)):
+    if len(columns) > 1 and _numbers_rows(table):
         columns = columns[1:]
     named = [c for c in columns if c.role is Role.LABEL or LABEL_HEADING.fullmatch(c.heading)]
     if len(named) == 1 or len(columns) == 1:
@@ -83,24 +84,31 @@ def _label_column(table: Source) -> Column:
     raise PrvizError(f"Any of {listed(table.columns)} could be the label: keep one, or call it “label”.")
 
 
-def _numbers_rows(column: Column) -> bool:
-    return counts_rows(column) or declared_purpose(column) == "an identifier"
+def _numbers_rows(table: Source) -> bool:
+    return counts_rows(table.data[0]) or declared_purpose(table, 0) == IDENTIFIER
 
 
-def _starts_with_heading(labels: Column, rows: int) -> bool:
+def _starts_with_heading(labels: Column, source: Source) -> bool:
     """A word that never comes again, if it is one too many or plainly no class."""
-    first = str(labels.cells[0])
+    first, is_spare = str(labels.cells[0]), len(labels.cells) == len(source.lines) + 1
+    if is_spare and first == "0" and source.has_header and not labels.heading:
+        return True  # pandas heads a nameless column so
     if labels.heading or len(labels.cells) < 2 or not is_word(first) or first in labels.cells[1:].tolist():
         return False
     above_numbers = not np.isnan(labels.numbers[1:]).any()
-    return len(labels.cells) == rows + 1 or above_numbers or bool(LABEL_HEADING.fullmatch(first))
+    return is_spare or above_numbers or bool(LABEL_HEADING.fullmatch(first))
 
 
 def _check_same_order(source: Source, table: Source) -> None:
     """Labels go row for row, so identifiers that both files have must agree."""
     key = table.data[0]
     own = source.named(table.columns[0])
-    if len(table.data) == 1 or own is None or not _numbers_rows(key) or not (key.heading or table.has_header):
+    if (
+        len(table.data) == 1
+        or own is None
+        or not _numbers_rows(table)
+        or not (key.heading or table.has_header)
+    ):
         return
     theirs = source.data[own]
     differs = (key.numbers != theirs.numbers) & (key.cells.astype(TEXT) != theirs.cells.astype(TEXT))

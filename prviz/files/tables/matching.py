@@ -7,7 +7,7 @@ from prviz.core.basics.errors import PrvizError
 from prviz.files.tables.bookkeeping import LABEL_HEADING
 from prviz.files.tables.choosing import Columns
 from prviz.files.tables.extraction import Reading, read_columns
-from prviz.files.tables.guessing import guess_label
+from prviz.files.tables.guessing import rank_labels
 from prviz.files.tables.labelling import add_labels
 from prviz.files.tables.layout import Layout
 from prviz.files.tables.libsvm import with_absent_features
@@ -71,7 +71,7 @@ def _by_position(source: Source, layout: Layout) -> tuple[list[int], int | None]
     features = [place.position - 1 for place in layout.features]
     label = layout.label.position - 1 if layout.label else None
     extra = len(source.stored) - layout.column_count
-    own = guess_label(source, []).label
+    own = rank_labels(source)[0]
     if own is not None and not source.data[own].stored:
         own = None
     plain = own is not None and _plainly_labels(source.data[own])
@@ -104,5 +104,5 @@ def _stand_in_label(source: Source, layout: Layout, features: list[int]) -> int 
     """A table that merely lacks the label must not have some other column promoted to it."""
     width_with_label = layout.column_count + 1 if layout.labels_apart else layout.column_count
     if len(source.stored) >= width_with_label:
-        return guess_label(source, features).label
+        return rank_labels(source, features)[0]
     return len(source.stored) if len(source.data) > len(source.stored) else None

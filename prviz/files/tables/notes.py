@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import islice
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from prviz.core.basics.limits import MAX_CLASSES
 from prviz.core.basics.wording import counted
 from prviz.core.data.labels import natural_key
 from prviz.core.data.samples import UNLABELLED
-from prviz.files.tables.bookkeeping import apparent_purpose, declared_purpose
+from prviz.files.tables.bookkeeping import ENOUGH_ROWS, IDENTIFIER, hardly_repeats, purpose
 from prviz.files.tables.choosing import Columns
 from prviz.files.tables.grid import SUMMARY
 from prviz.files.tables.names import listed, quoted
@@ -26,27 +27,43 @@ def choice_notes(source: Source, columns: Columns) -> Iterator[str]:
         yield f"{took}; not used: {listed(unused, partial(_spelled, source))}."
     else:
         yield f"{took}."
-    for index in unused:
-        column = source.data[index]
-        purpose = declared_purpose(column)
-        if not purpose and column.is_numeric:
-            purpose = apparent_purpose(source, index, columns.label)
-        if purpose:
-            yield f"Left out {_spelled(source, index)}, which looks like {purpose}."
-        elif columns.label is None and len(unused) == 1 and column.classes is None:
-            yield f"As the label, {_spelled(source, index)} would be past the limit of {MAX_CLASSES} classes."
+    left_out = {index: found for index in unused if (found := purpose(source, index, columns.label))}
+    for index, found in islice(left_out.items(), 8):
+        yield f"Left out {_spelled(source, index)}, which looks like {found}."
+    if columns.label is None and len(unused) == 1 and not left_out and source.data[unused[0]].classes is None:
+        yield f"As the label, {_spelled(source, unused[0])} would be past the limit of {MAX_CLASSES} classes."
 
 
 def label_doubt(source: Source, columns: Columns) -> str:
-    """Empty if there is none."""
-    if not columns.rivals:
-        return ""
-    rivals = " or ".join(_spelled(source, index) for index in columns.rivals[:4])
-    if len(columns.rivals) > 4:
-        rivals += f" or {len(columns.rivals) - 4} more"
+    """Names the runners-up of a label that was guessed. It is empty if there are none."""
+    others = _either(source, [index for index in columns.other_labels if index is not None])
     if columns.label is None:
-        return f"Nothing was taken as the label, but {rivals} could be."
-    return f"The label could be {rivals} instead of {_spelled(source, columns.label)}."
+        return others and f"Nothing was taken as the label, but {others} could be."
+    label = _spelled(source, columns.label)
+    if others:
+        or_none = ", or there may be none" if None in columns.other_labels else ""
+        return f"The label could be {others} instead of {label}{or_none}."
+    return f"There may be no label, although {label} was taken as one." if columns.other_labels else ""
+
+
+def axis_doubt(source: Source, columns: Columns) -> str:
+    """Of axes that were guessed. A first column of whole numbers that do not repeat may be serial numbers."""
+    for index in columns.axes if len(source.lines) >= ENOUGH_ROWS else ():
+        column = source.data[index]
+        found = purpose(source, index, columns.label)
+        if found or (index == 0 and not column.has_fractions and hardly_repeats(column)):
+            doubt = f"The feature {_spelled(source, index)} may be {found or IDENTIFIER}"
+            if columns.other_axis is None:
+                return f"{doubt}."
+            return f"{doubt}, so {_spelled(source, columns.other_axis)} could be drawn instead."
+    return ""
+
+
+def label_as_feature_notes(source: Source, columns: Columns) -> Iterator[str]:
+    """Where the label was named and the features were guessed."""
+    rivals = sorted(set(columns.features).intersection(columns.other_labels))
+    if others := _either(source, rivals):
+        yield f"The features include {others}, which could have been the label: choose them with --features."
 
 
 def number_notes(source: Source, features: Sequence[int]) -> Iterator[str]:
@@ -104,6 +121,11 @@ def _label_taken(source: Source, label: int | None) -> str:
     if source.data[label].role is Role.ORIGIN:
         return f"each {source.data[label].heading} as one class"
     return f"{_spelled(source, label)} as the label"
+
+
+def _either(source: Source, indices: list[int]) -> str:
+    names = [_spelled(source, index) for index in indices[:4]]
+    return " or ".join(names + [f"{len(indices) - 4} more"] * (len(indices) > 4))
 
 
 def _spelled(source: Source, index: int) -> str:

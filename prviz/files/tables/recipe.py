@@ -14,10 +14,10 @@ class Recipe:
 
     x: str | None = None
     y: str | None = None
-    label: str | None = None  # "none" reads the points unlabelled
+    label: str | None = None  # "none" is no column, and "" is no classes even for several files
     sheet: str | None = None
     encoding: str | None = None
-    project: str | None = None  # "pca" or "fisher", of the features: x and y then play no part
+    project: str | None = None  # "pca" or "fisher". Whoever projects the samples reads them `for_projecting`.
     features: Literal["all"] | tuple[str, ...] | None = None  # None is just x and y
     labels: Path | None = None  # a file with a label for each row
     blocks: tuple[int, ...] | None = None  # how many rows each class has, in file order

@@ -127,3 +127,43 @@ def test_numbers_with_units_are_no_label(read):
 def test_prose_is_no_feature(read):
     with pytest.raises(PrvizError, match="No rows of numbers"):
         read("About the data\nThere are 3 kinds\nof leaves in it\nand that is all")
+
+
+def test_a_label_with_one_sample_of_each_class(read):
+    reading = read("1 1 1 0 0\n0 1 0 1 1\n1 1 0 1 2\n1 0 1 0 3")
+    assert reading.samples.classes == ("0", "1", "2", "3")
+    assert "column 1 instead of column 5" in reading.doubt
+
+
+def test_row_numbers_that_start_again_after_a_split(read):
+    text = table("is_test,n,y,u,v", [0] * 7 + [1] * 5, [*range(1, 8), *range(1, 6)], CODES, A, B)
+    assert read(text, features="all").samples.points.T.tolist() == [A, B]
+
+
+def test_names_are_preferred_to_their_codes(read):
+    reading = read(table("a,kind,b,code", A, WORDS, B, CODES), features="all")
+    assert (reading.samples.classes, reading.samples.features) == (("tit", "wren"), ("a", "b"))
+
+
+def test_a_feature_that_could_have_been_the_label_is_named(read, notes):
+    text = table("", A, B, [1, 2, 3] * 4, FLAGS)
+    assert "include column 4, which could have been the label" in notes(read(text, label="3", features="all"))
+    assert "could have been" not in notes(read(text, label="3", features=("1", "4")))
+
+
+@pytest.mark.parametrize("label", [None, "none"])
+def test_files_of_whole_measurements_are_one_class_each(write, label):
+    heights, weights, shoes = [[round(10 * a) for a in each] for each in (A, B)] + [[41, 42, 43, 42] * 3]
+    men = write(table("", heights, weights, shoes), "men.txt")
+    women = write(table("", weights, heights, [shoe - 4 for shoe in shoes]), "women.txt")
+    samples = read_tables([men, women], Recipe(label=label, features="all")).samples
+    assert (samples.classes, samples.points.shape) == (("men", "women"), (24, 3))
+
+
+def test_files_that_have_class_numbers_keep_them(write):
+    paths = [write(table("", A, B, CODES), name) for name in ("first.txt", "second.txt")]
+    reading = read_tables(paths, Recipe())
+    assert (reading.samples.classes, "“file” instead of column 3" in reading.doubt) == (("0", "1"), True)
+    samples = read_tables(paths, Recipe(label="none", features="all")).samples
+    assert (samples.classes, samples.points.shape) == (("first", "second"), (24, 2))
+    assert read_tables(paths, Recipe(label="")).samples.classes == ()

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from prviz.core.basics.errors import PrvizError
-from prviz.files.tables import extract_like, load_text
+from prviz.files.tables import Recipe, extract_like, load_text, read_tables
 
 POINTS = "1.5 2 1\n2.5 1 1\n0.5 4 2\n3.5 3 2\n"
 
@@ -79,3 +79,30 @@ def test_blocks_of_rows(read):
     assert read(POINTS, blocks=(1, 3)).samples.labels.tolist() == [0, 1, 1, 1]
     with pytest.raises(PrvizError, match="add up to 5 rows"):
         read(POINTS, blocks=(2, 3))
+
+
+PANDAS = "0,1\n" + "".join(f"{row}.12345,{row}.54321\n" for row in range(6))
+
+
+@pytest.mark.parametrize(
+    "labels", ["0\n1\n1\n0\n0\n1\n0", "0\nb\nb\na\na\nb\na", ",0\n0,1\n1,1\n2,0\n3,0\n4,1\n5,0"]
+)
+def test_the_heading_that_pandas_gives_a_nameless_column(read, write, labels):
+    assert read(PANDAS, labels=write(labels, "y")).samples.labels.tolist() == [1, 1, 0, 0, 1, 0]
+
+
+def test_a_spare_0_is_no_heading_beside_a_table_without_one(read, write):
+    with pytest.raises(PrvizError, match="5 labels"):
+        read(POINTS, labels=write("0\n1\n1\n0\n1", "y"))
+
+
+def test_labels_that_are_given_as_a_second_table(write, notes):
+    labels, hint = (
+        write("0\n1\n1\n0\n0\n1\n0", "y.csv"),
+        "If y.csv holds the labels of x.csv, give it with --labels",
+    )
+    with pytest.raises(PrvizError, match=hint):
+        read_tables([labels, write(PANDAS, "x.csv")], Recipe())
+    reading = read_tables([write("\n".join(f"{row}.5" for row in range(7)), "x.csv"), labels], Recipe())
+    assert hint in notes(reading)
+    assert not reading.plain

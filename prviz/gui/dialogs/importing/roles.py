@@ -60,7 +60,7 @@ class Roles:
             base,
             x=axes[0] if axes else None,
             y=axes[1] if len(axes) == 2 else None,
-            label="none" if self.label is None else names[self.label],
+            label="" if self.label is None else names[self.label],
             split=None if self.split is None else names[self.split],
             features=axes if base.keep_others else features,
             others=features,
