@@ -13,7 +13,9 @@ from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import Cancelled
+from prviz.files.paths import refuse_input_as_output, same_file
 from prviz.gui.appearance.theme import preferences
+from prviz.gui.state.session import files_in_use
 from prviz.version import VERSION
 
 Role = QMessageBox.ButtonRole
@@ -92,14 +94,20 @@ def choose_folder(parent: QWidget, title: str) -> Path | None:
     return next(iter(_chosen(dialog)), None)
 
 
-def choose_target(parent: QWidget, title: str, name: str, kind: str) -> Path | None:
-    """`name` is the suggestion, and its suffix is added where the user types none."""
+def choose_target(parent: QWidget, title: str, name: str, kind: str, own: Path | None = None) -> Path | None:
+    """`name` is the suggestion, and its suffix is added where the user types none.
+
+    Every save and export comes here, and none may replace an input, except a project its `own` file.
+    """
     suffix = Path(name).suffix
     dialog = QFileDialog(parent, title, str(_folder()), f"{kind} (*{suffix})")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(suffix[1:])
     dialog.selectFile(name)
-    return next(iter(_chosen(dialog)), None)
+    path = next(iter(_chosen(dialog)), None)
+    if path and not (own and same_file(path, own)):
+        refuse_input_as_output(path, files_in_use())
+    return path
 
 
 def _folder() -> Path:

@@ -56,8 +56,9 @@ def run_window(
     version: FileVersion | None = None,
     files: Sequence[Path] = (),
     lesson: Example | None = None,
+    sources: Sequence[Path] = (),
 ) -> None:
-    """Returns when every window is closed. `version` is of the file that `project` was read from."""
+    """Returns when every window is closed. `project` was read from `sources`, or from `version`'s file."""
     with reported_errors(), interruptible(), at_home_on_the_desktop():
         window = MainWindow()
         if lesson:
@@ -66,6 +67,7 @@ def run_window(
             window.files.show_file(project, version)
         elif project:
             window.show_project(project)
+            window.session.opened.sources += sources
         window.show()
         QTimer.singleShot(0, window, partial(_start, window, files))
         with tuned_interpreter():
