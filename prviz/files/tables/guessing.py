@@ -71,6 +71,8 @@ def _candidates(source: Source, taken: set[int]) -> dict[int | None, float]:
 def _points(source: Source, index: int, body: list[int], code_count: int) -> int:
     column, rows = source.data[index], len(source.lines)
     count, is_first, is_last = column.class_count, [index] == body[:1], [index] == body[-1:]
+    if count == 1 < rows:
+        return 1  # a single class, if there is nothing better
     is_text = not _could_be_feature(column)
     is_class_numbers = not is_text and _are_class_numbers(column)
     is_other_numbers = not is_text and not is_class_numbers
@@ -89,7 +91,6 @@ def _points(source: Source, index: int, body: list[int], code_count: int) -> int
         (-2, _is_mostly_empty(column)),
         (-4, is_text and count > max(rows // 2, 3)),  # the names of samples
         (-3, is_text and _are_quantities(column)),
-        (-5, count == 1 < rows),
     ]
     return sum(worth for worth, applies in signs if applies)
 
