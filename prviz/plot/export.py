@@ -79,14 +79,12 @@ def write_animation(frames: Sequence[Figure], settings: FigureSettings, path: Pa
     if check_format(path, ANIMATION_FORMATS) == ".pdf":
         content = _pdf(compose_frames(frames, settings, _vector_density), settings)
     else:
-        # A GIF has no partly clear pixels, so smoothed edges need paper behind them.
-        opaque = settings.but(transparent=False)
         from prviz.plot.gif import as_gif  # Pillow would slow every launch
 
         with part_of_task(0, 2):
-            pages = list(compose_frames(frames, opaque, partial(_gif_density, len(frames))))
+            pages = list(compose_frames(frames, settings, partial(_gif_density, len(frames))))
         with part_of_task(1, 2):
-            content = as_gif(len(pages), lambda index: _image(pages[index]))
+            content = as_gif(len(pages), lambda index: _image(pages[index]), settings.transparent)
     write_atomically(path, content)
 
 
