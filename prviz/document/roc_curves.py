@@ -11,17 +11,17 @@ from prviz.document.analysis import Analysis, evaluate_method, evaluation_of
 from prviz.document.choices import chosen_method, truth_decides
 from prviz.document.document import Document
 from prviz.document.left_out import left_out_classes
-
-OPTIMAL = "Optimal rule (true)"
+from prviz.document.truth_edits import stand_in_name
 
 
 class Curve(NamedTuple):
-    """place: among the compared methods, if it is one of them."""
+    """place: among the compared methods, if it is one of them. where: as in “counted in training”."""
 
     name: str
     roc: Roc
     is_true: bool = False
     place: int | None = None
+    where: str = ""
 
 
 def positive_choices(document: Document) -> list[int]:
@@ -48,7 +48,8 @@ def roc_curves(analysis: Analysis, positive: int) -> list[Curve]:
     optimal = []
     if truth and bayes:
         rule = bayes if analysis.model.fitted else analysis.model  # whose threshold may have been moved
-        optimal = [Curve(OPTIMAL, true_roc(truth, rule, positive, analysis.draft), is_true=True)]
+        name = f"Optimal rule ({stand_in_name(document).removeprefix('the ') or 'true'})"
+        optimal = [Curve(name, true_roc(truth, rule, positive, analysis.draft), is_true=True)]
     if not truth_decides(document):
         return [*_counted(analysis, positive), *optimal]
     counts = analysis.space.seen.samples.counts
@@ -65,4 +66,4 @@ def _counted(analysis: Analysis, positive: int) -> list[Curve]:
         else:
             evaluation = each.evaluation or evaluate_method(document, each.method, each.model)
             curves.append(Curve(each.method.title, roc(evaluation, positive), place=place))
-    return curves
+    return [curve._replace(where=document.scheme.where) for curve in curves]

@@ -22,7 +22,7 @@ def roc_report(curves: Sequence[Curve], analysis: Analysis, positive: str) -> li
     # Beyond the plane, the true curve is an estimate.
     true_decimals = 4 if analysis.space.features <= 2 else 3
     rows = []
-    for name, curve, is_true, _ in curves:
+    for name, curve, is_true, *_ in curves:
         decimals = true_decimals if is_true else 4
         false_alarms, hits = curve.operating_point
         rates = (false_alarms, 1 - hits, curve.equal_error_rate)

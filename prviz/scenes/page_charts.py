@@ -12,6 +12,7 @@ from prviz.document.choices import tabled_methods
 from prviz.document.experiments import EXPERIMENTS, run_experiment
 from prviz.document.results import tabulate
 from prviz.document.roc_curves import Curve, positive_class, roc_curves
+from prviz.document.truth_edits import stand_in_name
 from prviz.figures.charts.clustering import dendrogram_figure, progress_figure
 from prviz.figures.charts.errors import experiment_figure
 from prviz.figures.charts.roc import roc_figure
@@ -22,6 +23,7 @@ from prviz.figures.marks import DASHED, GREY, Lines, Stroke
 from prviz.presenters.table import presenter_of
 from prviz.reports.blocks import Block, with_section_first
 from prviz.reports.clusters import cluster_report
+from prviz.reports.evaluation import stand_in_report
 from prviz.reports.neighbour_bounds import THEORY_OF_EXPERIMENTS
 from prviz.reports.rounding import rounded_block
 from prviz.scenes.canvas import TabMarks
@@ -55,7 +57,7 @@ def page_blocks(analysis: Analysis, page: str | None, part: str | None) -> Seque
     """The part of a page's report that a lesson presents."""
     document, blocks = analysis.document, list[Block]()
     if page == "experiments" and part in THEORY_OF_EXPERIMENTS and analysis.truth:
-        return THEORY_OF_EXPERIMENTS[part](analysis.truth)
+        return [*stand_in_report(stand_in_name(document)), *THEORY_OF_EXPERIMENTS[part](analysis.truth)]
     if page == "model":
         blocks = presenter_of(analysis.model, analysis.space.plane).summary()
     elif page == "explain" and document.probe and len(analysis.model.rule.live):

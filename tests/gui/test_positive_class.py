@@ -3,6 +3,7 @@
 import numpy as np
 
 from prviz import Samples
+from prviz.core.evaluation.schemes import Scheme
 from prviz.document.method import Method
 from prviz.files.project import open_project, save_project
 
@@ -34,3 +35,10 @@ def test_the_choice_on_the_roc_page_is_saved(user):
     user.settle()
     assert user.tab.positive.currentText() == "0"
     assert "decided as 0," in user.read("ROC numbers")
+
+
+def test_the_numbers_of_an_roc_curve_say_what_they_were_counted_on(user):
+    user.start_with(SAMPLES, scheme=Scheme("k-fold", folds=3))
+    user.open("roc")
+    user.click("Numbers")
+    assert "counted in 3-fold cross-validation" in user.clipboard.text()

@@ -27,7 +27,9 @@ def roc_figure(curves: Sequence[Curve], strokes: Sequence[Stroke], positive: str
     paths = [np.column_stack([each.x, each.y]) for each in series]
     marks = _marks(paths, np.array([each.roc.operating_point for each in curves]), strokes)
     chance = Lines([np.array([[0.0, 0.0], [1.0, 1.0]])], _CHANCE)
-    plot = Plot(view, "False-alarm rate", f"Hit rate of {positive}", [chance, *marks])
+    plot = Plot(
+        view, "False-alarm rate", f"Hit rate of {positive}", [chance, *marks], subtitles=_counted_on(curves)
+    )
     if len(curves) <= _MOST_AREAS_IN_LEGEND:
         pairs = zip(series, curves, strict=True)
         named = [each._replace(name=f"{each.name}: {_area(curve.roc)}") for each, curve in pairs]
@@ -51,13 +53,19 @@ def det_figure(curves: Sequence[Curve], strokes: Sequence[Stroke], positive: str
     ticks = [(at, f"{100 * rate:g}") for at, rate in zip(places, _DET_TICKS, strict=True) if rate >= least]
     marks = [Lines([np.array([[-9.0, 9.0], [9.0, -9.0]])], _CHANCE), *_marks(paths, points, strokes)]
     names = "False-alarm rate (%)", f"Miss rate of {positive} (%)"
-    plot = Plot(View(low, high, low, high), *names, marks, x_ticks=ticks, y_ticks=ticks)
+    plot = Plot(
+        View(low, high, low, high), *names, marks, x_ticks=ticks, y_ticks=ticks, subtitles=_counted_on(curves)
+    )
     return Figure([plot], _legend(series), series=series)
 
 
 def det_places(rates: Floats) -> Floats:
     """From (n, 2) rates of false alarms and hits."""
     return _deviates(rates) * (1, -1)
+
+
+def _counted_on(curves: Sequence[Curve]) -> list[str]:
+    return [f"Samples counted {each.where}" for each in curves if not each.is_true][:1]
 
 
 def _area(curve: Roc) -> str:

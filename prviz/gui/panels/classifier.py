@@ -70,7 +70,7 @@ class ClassifierPanel(Panel):
         self.sync()
 
     def watched(self, document: Document) -> object:
-        sizes = len(document.samples), (document.samples.counts > 0).tolist()
+        sizes = len(document.samples), (space_of(document).seen.samples.counts > 0).tolist()
         return (
             document.method,
             self._wanted,
