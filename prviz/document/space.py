@@ -137,6 +137,11 @@ def space_of(document: Document) -> Space:
     return Space(seen, drawn.but(equal_axes=document.equal_axes and len(used) > 1), plane, made.notes)
 
 
+def awaits_projection(document: Document) -> bool:
+    """Whether `space_of` has yet to learn one, which takes seconds with thousands of features."""
+    return document.viewpoint.projection is not None and _remembered(without_left_out(document)) is None
+
+
 def with_used_features(document: Document) -> Document:
     document = without_left_out(document)
     used, test = used_features(document), document.test
@@ -147,12 +152,14 @@ def with_used_features(document: Document) -> Document:
 
 
 def _coordinates(document: Document) -> _Coordinates:
-    for made in tuple(_recent):
-        if _same_coordinates(made.source, document):
-            return made
-    made = _make_coordinates(document)
-    _recent.appendleft(made)
+    if (made := _remembered(document)) is None:
+        made = _make_coordinates(document)
+        _recent.appendleft(made)
     return made
+
+
+def _remembered(document: Document) -> _Coordinates | None:
+    return next((made for made in tuple(_recent) if _same_coordinates(made.source, document)), None)
 
 
 def _same_coordinates(one: Document, other: Document) -> bool:

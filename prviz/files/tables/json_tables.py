@@ -12,13 +12,13 @@ from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import checkpoint
 from prviz.files.tables.containers import Contents, LeftOut, contents_of
 from prviz.files.tables.grid import Row, build_table, find_table
-from prviz.files.tables.names import label_cell
+from prviz.files.tables.names import COMMENT_MARKS, label_cell
 from prviz.files.tables.numerals import cell_text
 from prviz.files.tables.source import Role, Source, check_size, constant_column
 from prviz.files.tables.variables import Purpose, purposes
 
-_OPENING = re.compile(r'\s*(?:(?P<object>(?:\[\s*)?\{\s*")|\[\s*\[)')
-_BLANKS = re.compile(r"\s*")
+_BLANKS = re.compile(rf"(?:\s|(?:{'|'.join(COMMENT_MARKS)}).*)*+")  # and comments, outside the values
+_OPENING = re.compile(_BLANKS.pattern + r'(?:(?P<object>(?:\[\s*)?\{\s*")|\[\s*\[)')
 
 
 def read_json(text: str, transpose: bool | None) -> Source | Contents | None:

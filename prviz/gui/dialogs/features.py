@@ -1,5 +1,7 @@
 """The overview of all pairs of features, and the choice of a set of them."""
 
+from functools import partial
+
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -13,6 +15,7 @@ from PySide6.QtWidgets import (
 from prviz.document.document import Document
 from prviz.document.space import used_features
 from prviz.document.viewpoint_edits import draw_features, let_classifier_see
+from prviz.gui.dialogs.waiting import wait_for
 from prviz.gui.state.session import Session
 from prviz.gui.widgets.basics import STRETCH, button, column, label, row
 from prviz.gui.widgets.figure_view import FigureView, Pointer
@@ -23,11 +26,11 @@ _TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
 class Overview(QDialog):
-    def __init__(self, parent: QWidget, session: Session) -> None:
+    def __init__(self, parent: QWidget, session: Session, ranked: list[int]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Overview of the Features")
         self._session, self._first = session, 0
-        self._ranked = telling_features(session.document.samples)
+        self._ranked = ranked
         self.view, self._range = FigureView("Scatter matrix"), label(role="hint")
         self.view.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.view.pressed.connect(self._take)
@@ -95,7 +98,8 @@ class FeatureChoice(QDialog):
 
 
 def show_overview(parent: QWidget, session: Session) -> None:
-    dialog = Overview(parent, session)
+    ranked = wait_for(parent, "Ranking the features…", partial(telling_features, session.document.samples))
+    dialog = Overview(parent, session, ranked)
     dialog.exec()
     dialog.view.worker.close()
     dialog.deleteLater()

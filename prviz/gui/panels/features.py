@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.progress import Cancelled
 from prviz.document.document import Document
 from prviz.document.space import drawn_features, slice_point, space_of, used_features
 from prviz.document.viewpoint_edits import (
@@ -139,8 +140,10 @@ class FeaturesPanel(Panel):
         self.session.cancel()
         try:
             document = wait_for(self, "Projecting…", partial(edit, self.session.document))
+        except Cancelled:
+            self.restore()
         except PrvizError as error:
-            self.show_document(self.session.document)
+            self.restore()
             show_text(self.problem, str(error))
         else:
             self.session.apply(step, lambda _: document)

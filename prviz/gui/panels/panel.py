@@ -39,6 +39,11 @@ class Panel(QWidget):
             self.problem.hide()
             self.show_document(self.session.document)
 
+    def restore(self) -> None:
+        """After a cancelled edit, a control still shows the value that was asked for."""
+        self._watched = None
+        self.sync()
+
     def keep_only(self, *items: Item) -> None:
         """The other controls go into a hidden widget, where they stay whatever `show_document` does."""
         hidden, layout = QWidget(self), self.layout()

@@ -85,8 +85,9 @@ class SamplesTab(Tab):
         self.table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
         # Qt would otherwise ask about every selected cell to decide whether a header is bold.
-        self.table.horizontalHeader().setHighlightSections(False)
-        self.table.horizontalHeader().setSelectionModel(QItemSelectionModel(self.model, self))
+        for header in (self.table.horizontalHeader(), self.table.verticalHeader()):
+            header.setHighlightSections(False)
+            header.setSelectionModel(QItemSelectionModel(self.model, self))
         self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.table.horizontalHeader().setStretchLastSection(True)
         self.table.setCornerButtonEnabled(False)

@@ -18,6 +18,7 @@ SHAPES = {
     "lines": FRAME.to_json(orient="records", lines=True),
     "named rows": FRAME.set_axis(list("pqrstw")).to_json(),
     "indented": json.dumps(RECORDS, indent=4),
+    "fenced": f"```json\n// leaves\n{json.dumps(RECORDS)}\n```\n",
     "wrapped": json.dumps({"title": "Leaves", "sites": [{"id": 1}], "samples": RECORDS}),
     "lists": json.dumps(FRAME.to_dict("list")),
     "matrix and labels": json.dumps({"data": POINTS, "target": KINDS, "feature_names": ["u", "v"]}),
