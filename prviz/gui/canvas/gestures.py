@@ -153,9 +153,10 @@ class Erase(Gesture):
 class Remove(Gesture):
     label = "Remove Sample"
 
-    def press(self) -> None:
+    def release(self) -> None:
+        """Not on the press, since a projection may have to be learned again, behind a dialog."""
         if (row := nearest(self.places, self.start)) is not None:
-            self.session.preview(remove_samples(self.before, np.array([row])))
+            self.session.apply(self.label, lambda document: remove_samples(document, np.array([row])))
 
 
 class Enclose(Gesture):
