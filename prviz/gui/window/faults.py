@@ -32,15 +32,12 @@ def guard_handlers(base: type[object] = Shiboken.Object) -> None:
     """
     for kind in base.__subclasses__():
         if kind.__module__.startswith("prviz."):
-            in_qt = next(each for each in kind.__mro__ if each.__module__.startswith("PySide6."))
-            in_python = {name for each in kind.__mro__ if each not in in_qt.__mro__ for name in vars(each)}
+            in_qt = [each for each in kind.__mro__ if each.__module__.startswith("PySide6.")]
+            in_python = {name for each in kind.__mro__ if each not in in_qt for name in vars(each)}
             for name in in_python:
-                is_handler = hasattr(in_qt, name) and not name.startswith("_")
-                if (
-                    is_handler
-                    and inspect.isfunction(handler := getattr(kind, name))
-                    and handler not in _guards
-                ):
+                overrides = not name.startswith("_") and any(name in vars(each) for each in in_qt)
+                handler = getattr(kind, name) if overrides else None
+                if inspect.isfunction(handler) and handler not in _guards:
                     setattr(kind, name, _guarded(handler))
         guard_handlers(kind)
 
