@@ -37,7 +37,7 @@ def declared_purpose(source: Source, index: int) -> str | None:
     if column.has_fractions:
         return None
     is_pandas_index = index == 0 and source.has_header and not column.heading and column.is_numeric
-    is_serial = _SERIAL_WORD.search(column.heading) and hardly_repeats(column)
+    is_serial = _SERIAL_WORD.search(column.heading) and _hardly_repeats(column)
     if is_pandas_index or is_serial or _ID_HEADING.fullmatch(column.heading):
         return IDENTIFIER
     if _FOLD_HEADING.fullmatch(column.heading):
@@ -48,13 +48,13 @@ def declared_purpose(source: Source, index: int) -> str | None:
 def purpose(source: Source, index: int, label: int | None = None) -> str | None:
     """What a column seems to be for, if it is no measurement. Its values count too."""
     column = source.data[index]
-    if (declared := declared_purpose(source, index)) or not column.is_numeric:
+    if declared := declared_purpose(source, index):
         return declared
-    if 2 * np.isnan(column.numbers).sum() > len(column.numbers):
+    if column.is_mostly_empty:
         return "a column that was seldom filled in"
-    if column.has_fractions:
+    if column.has_fractions or not column.is_numeric:
         return None
-    if _numbers_the_rows(source, index):
+    if column.heading.casefold() not in ("x", "y") and _numbers_the_rows(source, index):
         return IDENTIFIER
     if label is not None and is_recoding(source, index, label):
         return "a recoding of the label"
@@ -67,7 +67,14 @@ def purpose(source: Source, index: int, label: int | None = None) -> str | None:
     return None
 
 
-def hardly_repeats(column: Column) -> bool:
+def suspected_purpose(source: Source, index: int) -> str | None:
+    """On less proof, for a column that is drawn: a first one of whole numbers may be serial numbers."""
+    column = source.data[index]
+    is_serial = index == 0 and not column.has_fractions and _hardly_repeats(column)
+    return IDENTIFIER if is_serial and len(source.lines) >= ENOUGH_ROWS else purpose(source, index)
+
+
+def _hardly_repeats(column: Column) -> bool:
     numbers = column.numbers[~np.isnan(column.numbers)]
     return len(np.unique(numbers)) > 0.9 * len(numbers) > 0
 
@@ -116,7 +123,7 @@ def _numbers_the_rows(source: Source, index: int) -> bool:
     # Sums of money are long too, but they are mostly round.
     is_long = ((column.numbers >= 10_000) & (column.numbers % 10 > 0)).mean() > 0.5
     dwarfs_the_next = (column.numbers > 100 * np.abs(source.data[index + 1].numbers)).mean() > 0.5
-    is_serial = index == 0 and not column.heading and is_long and dwarfs_the_next and hardly_repeats(column)
+    is_serial = index == 0 and not column.heading and is_long and dwarfs_the_next and _hardly_repeats(column)
     return bool(is_serial) or counts_rows(column)
 
 
@@ -124,8 +131,7 @@ def _is_fold_key(source: Source, index: int) -> bool:
     """Of two nameless columns of codes beside the measurements, the one that is dealt out like cards."""
     if source.has_header or len(source.fractional) < 2 or len(source.stored) > len(source.fractional) + 3:
         return False
-    most = min(10, len(source.lines) // 3)
-    codes = {i: c for i, c in enumerate(source.stored) if c.is_numeric and not c.has_fractions}
-    codes = {i: c for i, c in codes.items() if 1 < c.class_count <= most}
+    whole = {i: c for i, c in enumerate(source.stored) if c.is_numeric and not c.has_fractions}
+    codes = {i: c for i, c in whole.items() if 1 < c.class_count <= min(10, len(source.lines) // 3)}
     dealt = [i for i, c in codes.items() if (c.numbers[c.class_count :] == c.numbers[: -c.class_count]).all()]
     return len(codes) == 2 and dealt == [index]

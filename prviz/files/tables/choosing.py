@@ -22,7 +22,7 @@ class Columns:
     others: Sequence[int] | None = None  # features too, if they have no gaps
     split: int | None = None
     other_labels: Sequence[int | None] = ()  # the likeliest labels that were not taken; None is no label
-    other_axis: int | None = None  # the best feature that is not drawn
+    other_axes: Sequence[int] = ()  # the features that are not drawn, the best first
 
 
 def choose_columns(source: Source, recipe: Recipe) -> Columns:
@@ -62,8 +62,8 @@ def choose_columns(source: Source, recipe: Recipe) -> Columns:
     if recipe.keep_others:
         offered = measurements if recipe.others is None else map(source.find, recipe.others)
         others = sorted(set(offered) - {*features, label, split})
-    other_axis = next((index for index in measurements if index not in drawn), None)
-    return Columns(features, drawn, label, others, split, [i for i in labels if i != label], other_axis)
+    other_axes = [index for index in measurements if index not in drawn]
+    return Columns(features, drawn, label, others, split, [i for i in labels if i != label], other_axes)
 
 
 def _listed_features(source: Source, recipe: Recipe) -> list[int]:

@@ -28,49 +28,44 @@ def rank_labels(source: Source, taken: Collection[int] = ()) -> list[int | None]
     # Columns that give the same classes are one candidate, and names say more than numbers.
     alike = {i for i in close if i is not None and is_recoding(source, i, best)} | {best}
     others = [i for i in close if i not in alike and (i is None or source.data[i].class_count > 1)]
-    if points[best] < _HEADED:
-        best = next(
-            (i for i in sorted(alike) if source.data[i].stored and not source.data[i].is_numeric), best
-        )
-    return [best, *others]
+    names = [i for i in alike if i < len(source.stored) and not source.data[i].is_numeric]
+    return [min(names) if names and best not in names and points[best] < _HEADED else best, *others]
 
 
 def _candidates(source: Source, taken: set[int]) -> dict[int | None, float]:
     numeric = {i for i, column in enumerate(source.data) if _could_be_feature(column)} | taken
     measured = {i for i in numeric if not declared_purpose(source, i)} | taken
-    free = {i: c for i, c in enumerate(source.data) if i not in taken and numeric != {i}}
     has_origin = source.index_of(Role.ORIGIN) is not None
     # A label stands at either end, not counting identifiers, remarks and the like.
-    body = [
-        i
-        for i, c in enumerate(source.stored)
-        if not purpose(source, i) and (c.is_numeric or c.class_count) and not _is_mostly_empty(c)
-    ]
-    codes = {i for i in measured if _could_be_codes(source, i, len(measured))}
+    body = [i for i, c in enumerate(source.stored) if (c.is_numeric or c.classes) and not purpose(source, i)]
+    codes = {i for i in measured if _could_be_codes(source, i, measured)}
     points: dict[int | None, float] = {None: _NO_LABEL}
-    for index, column in free.items():
-        if column.role in (Role.IGNORED, Role.SPLIT) or (has_origin and not column.class_count):
+    for index, column in enumerate(source.data):
+        is_free = index not in taken and numeric != {index} and column.role not in (Role.IGNORED, Role.SPLIT)
+        if not is_free or (has_origin and not column.class_count):
             continue
         # Beside one measurement, the “target” of a regression is the second coordinate.
-        is_coordinate = (
-            len(numeric) == 2 and index in numeric and (column.has_fractions or not column.class_count)
-        )
+        is_y = len(numeric) == 2 and index in numeric and (column.has_fractions or not column.class_count)
         if column.role is Role.LABEL:
             points[index] = _DECLARED + index / len(source.data)  # the last of several
         elif column.role is Role.ORIGIN:
             points[index] = _ORIGIN
-        elif LABEL_HEADING.fullmatch(column.heading) and not is_coordinate:
+        elif LABEL_HEADING.fullmatch(column.heading) and not is_y:
             points[index] = _HEADED + index / len(source.data)
         elif index in codes and len(measured) == 2:
-            points |= _beside_one_measurement(source, index, *(measured - {index}))
+            # Two columns of numbers are most often points, so this label never wins by much.
+            is_clear = (
+                _are_class_numbers(column) and column.class_count <= 4 and np.nanmin(column.numbers) <= 1
+            )
+            points[index] = int(is_clear)
         elif index in codes or (index not in numeric and _could_be_names(source, index, len(measured))):
-            points[index] = _points(source, index, body, len(codes))
+            points[index] = _points(source, index, body[:1] + body[-1:], len(codes))
     return points
 
 
-def _points(source: Source, index: int, body: list[int], code_count: int) -> int:
+def _points(source: Source, index: int, ends: list[int], code_count: int) -> int:
     column, rows = source.data[index], len(source.lines)
-    count, is_first, is_last = column.class_count, [index] == body[:1], [index] == body[-1:]
+    count, is_first, is_last = column.class_count, [index] == ends[:1], [index] == ends[-1:]
     if count == 1 < rows:
         return 1  # a single class, if there is nothing better
     is_text = not _could_be_feature(column)
@@ -87,32 +82,26 @@ def _points(source: Source, index: int, body: list[int], code_count: int) -> int
         (+1, is_class_numbers and is_last and is_all_whole),  # as in a typed exercise
         (-1, is_other_numbers and count > 3),
         (-2, is_other_numbers and count > 10 and not comes_in_blocks),  # such as ages
-        (-2, not is_text and code_count > 3 and not (is_first or is_last)),  # one of many, as a pixel is
-        (-2, _is_mostly_empty(column)),
+        (-2, not is_text and code_count > 3 and index not in (0, *ends)),  # one of many, as a pixel is
+        (-2, column.is_mostly_empty),
         (-4, is_text and count > max(rows // 2, 3)),  # the names of samples
         (-3, is_text and _are_quantities(column)),
     ]
     return sum(worth for worth, applies in signs if applies)
 
 
-def _beside_one_measurement(source: Source, index: int, other: int) -> dict[int | None, float]:
-    """Two columns of numbers are most often points, so this label never wins by much."""
-    column, beside = source.data[index], source.data[other]
-    is_measurement = beside.has_fractions or (np.abs(beside.numbers) > 20).any()  # unlike an exercise's
-    if not is_measurement or not 1 < column.class_count <= min(10, len(source.lines) // 3):
-        return {}
-    is_clear = _are_class_numbers(column) and column.class_count <= 4 and np.nanmin(column.numbers) <= 1
-    return {index: int(is_clear)}
-
-
-def _could_be_codes(source: Source, index: int, measured: int) -> bool:
+def _could_be_codes(source: Source, index: int, measured: set[int]) -> bool:
     column, rows = source.data[index], len(source.lines)
-    if column.has_fractions or not column.class_count or (column.class_count == 1 and measured > 3):
+    if column.has_fractions or not column.class_count or (column.class_count == 1 and len(measured) > 3):
         return False
-    if measured > 2 and column.heading.casefold() in ("x", "y") and None not in map(source.named, "xy"):
+    if len(measured) <= 2:
+        others = [source.data[other] for other in measured - {index}]
+        is_exercise = not any(other.has_fractions or (np.abs(other.numbers) > 20).any() for other in others)
+        return not is_exercise and 1 < column.class_count <= min(10, rows // 3)
+    if column.heading.casefold() in ("x", "y") and None not in map(source.named, "xy"):
         return False
     is_one_of_each = rows <= ENOUGH_ROWS and index == len(source.stored) - 1 and _are_class_numbers(column)
-    return measured > 1 and (column.class_count <= max(rows // 2, 3) or is_one_of_each)
+    return column.class_count <= max(rows // 2, 3) or is_one_of_each
 
 
 def _could_be_names(source: Source, index: int, measured: int) -> bool:
@@ -129,7 +118,8 @@ def rank_features(source: Source, label: int | None) -> list[int]:
     if len(measurements) < 2:
         # To leave a single feature takes more proof: 1, 2, 3 may well be the x of an exercise.
         return [i for i in numeric if not _is_surely_bookkeeping(source, i, label)] or numeric
-    flags = {i for i in measurements if _is_flag(source.data[i])}
+    whole = (i for i in measurements if not source.data[i].has_fractions and len(source.lines) >= ENOUGH_ROWS)
+    flags = {i for i in whole if 0 < source.data[i].class_count <= 3}
     return sorted(measurements, key=lambda index: index in flags and len(measurements) - len(flags) >= 2)
 
 
@@ -145,10 +135,6 @@ def _could_be_feature(column: Column) -> bool:
     return column.role is Role.UNKNOWN and column.is_numeric
 
 
-def _is_flag(column: Column) -> bool:
-    return len(column.numbers) >= ENOUGH_ROWS and not column.has_fractions and 0 < column.class_count <= 3
-
-
 def _are_class_numbers(column: Column) -> bool:
     """They count from about 0, and few are skipped."""
     return bool(np.nanmin(column.numbers) >= -1 and np.nanmax(column.numbers) <= column.class_count + 2)
@@ -156,7 +142,3 @@ def _are_class_numbers(column: Column) -> bool:
 
 def _are_quantities(column: Column) -> bool:
     return not column.is_numeric and all(_QUANTITY.match(str(cell)) for cell in spread(column.cells))
-
-
-def _is_mostly_empty(column: Column) -> bool:
-    return column.has_gaps and column.classes is not None and bool((column.classes[1] < 0).mean() > 0.5)

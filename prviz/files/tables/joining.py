@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import permutations
 from pathlib import Path
 
 import numpy as np
 
 from prviz.core.basics.errors import PrvizError
-from prviz.files.tables.bookkeeping import counts_rows
 from prviz.files.tables.libsvm import with_absent_features
 from prviz.files.tables.names import label_cell, listed
 from prviz.files.tables.source import TEXT, Column, Role, Source, constant_column
@@ -21,9 +19,6 @@ def joined(paths: Sequence[Path], sources: list[Source]) -> Source:
         features = dict.fromkeys(name for source in sources for name in source.columns)
         sources = [with_absent_features(source, features) for source in sources]
     model = next((source for source in sources if source.has_header), sources[0])
-    hint = _label_file_hint(sources)
-    if hint and len(sources[0].data) != len(sources[1].data):
-        raise PrvizError(f"The two files do not have the same columns. {hint}")
     sources = [_aligned(source, model) for source in sources]
     counts = [len(source.lines) for source in sources]
     starts = np.cumsum([0, *counts]).tolist()
@@ -39,27 +34,11 @@ def joined(paths: Sequence[Path], sources: list[Source]) -> Source:
         ),
         unread=tuple((f"{s.name} {place}", fault) for s in sources for place, fault in s.unread),
         unread_count=sum(source.unread_count for source in sources),
-        notes=tuple(f"{source.name}: {note}" for source in sources for note in source.notes)
-        + (hint,) * bool(hint),
-        doubtful=bool(hint) or any(source.doubtful for source in sources),
+        notes=tuple(f"{source.name}: {note}" for source in sources for note in source.notes),
+        doubtful=any(source.doubtful for source in sources),
         name=listed((source.name for source in sources), str, 3),
         variable_roles=None,
     )
-
-
-def _label_file_hint(sources: list[Source]) -> str:
-    """One of two files may hold a label for each row of the other, and perhaps a heading."""
-    for labels, table in permutations(sources) if len(sources) == 2 else ():
-        column = labels.data[-1]
-        is_codes = 1 < column.class_count <= len(labels.lines) // 3 and not column.has_fractions
-        is_unlike = len(labels.data) < len(table.data) or table.data[-1].has_fractions
-        is_narrow = len(labels.data) == 1 or (len(labels.data) == 2 and counts_rows(labels.data[0]))
-        if is_codes and is_unlike and is_narrow and len(labels.lines) - len(table.lines) in (0, 1):
-            return (
-                f"If {labels.name} holds the labels of {table.name}, give it with --labels, "
-                "or as the Label file in Data › Import Samples."
-            )
-    return ""
 
 
 def _class_names(paths: Sequence[Path]) -> list[str]:
@@ -83,9 +62,13 @@ def _aligned(source: Source, model: Source) -> Source:
     if len(set(found)) == len(order) == len(source.data):
         return replace(source, data=tuple(source.data[index] for index in found))
     if len(source.data) != len(order) or any(index not in (None, own) for own, index in enumerate(order)):
+        narrow, wide = sorted((source, model), key=lambda each: len(each.data))
+        advice = "give the files the same columns, or open them one at a time."
+        if len(narrow.data) <= 2 and not narrow.fractional:
+            advice += f" If {narrow.name} holds the labels of {wide.name}, give it with --labels."
         raise PrvizError(
             f"{source.name}: Its columns ({listed(source.columns)}) are not those of {model.name} "
-            f"({listed(model.columns)}): give the files the same columns, or open them one at a time."
+            f"({listed(model.columns)}): {advice}"
         )
     if by_name:
         return source.noting(

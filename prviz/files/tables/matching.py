@@ -34,7 +34,7 @@ def extract_like(source: Source, layout: Layout, labels: Path | None = None) -> 
         columns = Columns(features, features[:2], label)
         if is_guess:
             source = source.noting(*choice_notes(source, columns))
-        reading = read_columns(source, columns, Recipe())
+        reading = read_columns(source, columns)
         if layout.projection:
             reading = replace(reading, samples=layout.projection.of(reading.samples))
     # Classes that were given by name are never paired with files by their order.

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from itertools import islice
 
 import numpy as np
 
@@ -11,59 +10,65 @@ from prviz.core.basics.limits import MAX_CLASSES
 from prviz.core.basics.wording import counted
 from prviz.core.data.labels import natural_key
 from prviz.core.data.samples import UNLABELLED
-from prviz.files.tables.bookkeeping import ENOUGH_ROWS, IDENTIFIER, hardly_repeats, purpose
+from prviz.files.tables.bookkeeping import purpose, suspected_purpose
 from prviz.files.tables.choosing import Columns
 from prviz.files.tables.grid import SUMMARY
 from prviz.files.tables.names import listed, quoted
 from prviz.files.tables.numerals import MISSING
+from prviz.files.tables.recipe import Recipe
 from prviz.files.tables.source import Role, Source
 
 
 def choice_notes(source: Source, columns: Columns) -> Iterator[str]:
+    spell = partial(_spelled, source)
+    if len(columns.features) > 2:
+        features = f"{len(columns.features):,} features ({listed(columns.features, spell)})"
+    elif len(columns.axes) == 2:
+        features = f"{spell(columns.axes[0])} as x, {spell(columns.axes[1])} as y"
+    else:
+        features = f"{spell(columns.axes[0])} as the only feature"
+    label = "no column as the label" if columns.label is None else f"{spell(columns.label)} as the label"
+    if columns.label is not None and source.data[columns.label].role is Role.ORIGIN:
+        label = f"each {source.data[columns.label].heading} as one class"
     used = {*columns.features, *(columns.others or ()), columns.label, columns.split}
     unused = [index for index in range(len(source.stored)) if index not in used]
-    took = f"Took {_features_taken(source, columns)} and {_label_taken(source, columns.label)}"
-    if unused:
-        yield f"{took}; not used: {listed(unused, partial(_spelled, source))}."
-    else:
-        yield f"{took}."
-    left_out = {index: found for index in unused if (found := purpose(source, index, columns.label))}
-    for index, found in islice(left_out.items(), 8):
-        yield f"Left out {_spelled(source, index)}, which looks like {found}."
+    yield f"Took {features} and {label}" + (f"; not used: {listed(unused, spell)}." if unused else ".")
+    left_out = [(index, found) for index in unused if (found := purpose(source, index, columns.label))]
+    yield from (f"Left out {spell(index)}, which looks like {found}." for index, found in left_out[:8])
     if columns.label is None and len(unused) == 1 and not left_out and source.data[unused[0]].classes is None:
-        yield f"As the label, {_spelled(source, unused[0])} would be past the limit of {MAX_CLASSES} classes."
+        yield f"As the label, {spell(unused[0])} would be past the limit of {MAX_CLASSES} classes."
 
 
-def label_doubt(source: Source, columns: Columns) -> str:
-    """Names the runners-up of a label that was guessed. It is empty if there are none."""
+def doubt_note(source: Source, columns: Columns, recipe: Recipe) -> tuple[str, str]:
+    """The runners-up for whatever was guessed, if there are any, and how to choose them."""
+    doubts = {
+        "--label": _label_doubt(source, columns) if recipe.label is None else "",
+        "--features": "" if recipe.names_features else _feature_doubt(source, columns, recipe),
+    }
+    flags = " and ".join(filter(doubts.get, doubts))
+    return " ".join(filter(None, doubts.values())), f"Choose with {flags}, or in Data › Import Samples."
+
+
+def _label_doubt(source: Source, columns: Columns) -> str:
     others = _either(source, [index for index in columns.other_labels if index is not None])
     if columns.label is None:
         return others and f"Nothing was taken as the label, but {others} could be."
-    label = _spelled(source, columns.label)
+    label, or_none = _spelled(source, columns.label), None in columns.other_labels
     if others:
-        or_none = ", or there may be none" if None in columns.other_labels else ""
-        return f"The label could be {others} instead of {label}{or_none}."
-    return f"There may be no label, although {label} was taken as one." if columns.other_labels else ""
+        return f"The label could be {others} instead of {label}{', or there may be none' * or_none}."
+    return f"There may be no label, although {label} was taken as one." if or_none else ""
 
 
-def axis_doubt(source: Source, columns: Columns) -> str:
-    """Of axes that were guessed. A first column of whole numbers that do not repeat may be serial numbers."""
-    for index in columns.axes if len(source.lines) >= ENOUGH_ROWS else ():
-        column = source.data[index]
-        found = purpose(source, index, columns.label)
-        if found or (index == 0 and not column.has_fractions and hardly_repeats(column)):
-            doubt = f"The feature {_spelled(source, index)} may be {found or IDENTIFIER}"
-            if columns.other_axis is None:
-                return f"{doubt}."
-            return f"{doubt}, so {_spelled(source, columns.other_axis)} could be drawn instead."
-    return ""
-
-
-def label_as_feature_notes(source: Source, columns: Columns) -> Iterator[str]:
-    """Where the label was named and the features were guessed."""
+def _feature_doubt(source: Source, columns: Columns, recipe: Recipe) -> str:
     rivals = sorted(set(columns.features).intersection(columns.other_labels))
-    if others := _either(source, rivals):
-        yield f"The features include {others}, which could have been the label: choose them with --features."
+    if rivals and recipe.label is not None and columns.label is not None:
+        return f"The features include {_either(source, rivals)}, which could have been the label."
+    for index in columns.axes:
+        if source.columns[index] not in (recipe.x, recipe.y) and (found := suspected_purpose(source, index)):
+            other = _either(source, columns.other_axes[:1])
+            instead = other and f", so {other} could be drawn instead"
+            return f"The feature {_spelled(source, index)} may be {found}{instead}."
+    return ""
 
 
 def number_notes(source: Source, features: Sequence[int]) -> Iterator[str]:
@@ -106,24 +111,7 @@ def class_notes(classes: tuple[str, ...], labels: Ints) -> Iterator[str]:
         yield f"{counted(count, 'row has', 'rows have')} no label."
 
 
-def _features_taken(source: Source, columns: Columns) -> str:
-    spell = partial(_spelled, source)
-    if len(columns.features) > 2:
-        return f"{len(columns.features):,} features ({listed(columns.features, spell)})"
-    if len(columns.axes) == 1:
-        return f"{spell(columns.axes[0])} as the only feature"
-    return f"{spell(columns.axes[0])} as x, {spell(columns.axes[1])} as y"
-
-
-def _label_taken(source: Source, label: int | None) -> str:
-    if label is None:
-        return "no column as the label"
-    if source.data[label].role is Role.ORIGIN:
-        return f"each {source.data[label].heading} as one class"
-    return f"{_spelled(source, label)} as the label"
-
-
-def _either(source: Source, indices: list[int]) -> str:
+def _either(source: Source, indices: Sequence[int]) -> str:
     names = [_spelled(source, index) for index in indices[:4]]
     return " or ".join(names + [f"{len(indices) - 4} more"] * (len(indices) > 4))
 

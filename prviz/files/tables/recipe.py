@@ -28,6 +28,10 @@ class Recipe:
     keep_others: bool = False  # also keep the other feature columns, if they have no gap in the rows read
     others: tuple[str, ...] | None = None  # which columns those are
 
+    @property
+    def names_features(self) -> bool:
+        return isinstance(self.features, tuple) or (self.features is None and None not in (self.x, self.y))
+
     def for_projecting(self) -> Self:
         """What to read so that the samples can then be projected."""
         return replace(self, project=None, x=None, y=None, features=self.features or "all")

@@ -16,7 +16,7 @@ from prviz.core.basics.progress import batches, checkpoint
 from prviz.core.data.labels import natural_key
 from prviz.core.data.samples import UNLABELLED
 from prviz.files.tables.names import label_in, listed, quoted
-from prviz.files.tables.numerals import AMBIGUOUS, is_number, is_word, proven_marks, to_numbers
+from prviz.files.tables.numerals import AMBIGUOUS, MISSING, is_number, is_word, proven_marks, to_numbers
 from prviz.files.tables.orange_flags import split_flags
 from prviz.files.tables.variables import VariableRoles
 
@@ -60,6 +60,12 @@ class Column:
     @cached_property
     def has_gaps(self) -> bool:
         return bool(np.isnan(self.numbers).any())
+
+    @cached_property
+    def is_mostly_empty(self) -> bool:
+        cells = spread(self.cells) if self.has_gaps else []
+        empty = MISSING if self.is_numeric else ("", "?", "nan")  # “None” may be a class
+        return 2 * sum(str(cell).casefold() in empty for cell in cells) > len(cells)
 
     @cached_property
     def has_fractions(self) -> bool:
@@ -128,15 +134,12 @@ class Source:
         return tuple(names)
 
     @cached_property
-    def _indices(self) -> dict[str, int]:
-        return {name: index for index, name in enumerate(self.columns)}
-
-    @cached_property
-    def _indices_in_any_case(self) -> dict[str, int | None]:
+    def _indices(self) -> dict[str, int | None]:
+        """By each name as it is, and in lower case where that is not ambiguous."""
         indices: dict[str, int | None] = {}
         for index, name in enumerate(map(str.casefold, self.columns)):
             indices[name] = None if name in indices else index
-        return indices
+        return indices | {name: index for index, name in enumerate(self.columns)}
 
     @cached_property
     def numeric_columns(self) -> tuple[str, ...]:
@@ -164,10 +167,8 @@ class Source:
 
     def named(self, name: str) -> int | None:
         """The index of the column with this name, in any letter case if that is not ambiguous."""
-        if name in self._indices:
-            return self._indices[name]
         _, bare = split_flags(name.strip())  # a heading may be given as the file spells it
-        return self._indices_in_any_case.get(bare.casefold())
+        return self._indices.get(name, self._indices.get(bare.casefold()))
 
     def find(self, choice: str | int) -> int:
         """The index of a column given by name, or by position from 1."""
@@ -222,13 +223,9 @@ def text_columns(headings: Sequence[str], cells: Sequence[NDArray[Any]]) -> tupl
         mark = "," if marks == {","} or only_commas else "."
         # Three digits after a point, or after a comma that is proven decimal, surprise nobody.
         suspect = "." if marks == {","} else ","
-        doubt = next((cell for cell in _containing(column, suspect) if AMBIGUOUS.fullmatch(cell)), None)
+        doubt = next(filter(AMBIGUOUS.fullmatch, spread(column[np.strings.find(column, suspect) >= 0])), None)
         columns.append(Column(heading, column, to_numbers(column, mark), doubt=doubt))
     return tuple(columns)
-
-
-def _containing(cells: NDArray[Any], character: str) -> list[str]:
-    return spread(cells[np.strings.find(cells, character) >= 0])
 
 
 def constant_column(heading: str, names: Sequence[str], counts: Sequence[int], role: Role) -> Column:

@@ -20,7 +20,7 @@ WIDE = "no,species,site,a,b,c\n1,i,n,1.5,2,9\n2,I,n,2.5,1,7.5\n3,i,s,0.5,4,8\n4,
 
 def test_guesses_are_stated(read, notes):
     reading = read(WIDE)
-    assert reading.recipe == Recipe("a", "b", "species", encoding=reading.recipe.encoding)
+    assert (reading.samples.features, reading.layout.label.name) == (("a", "b"), "species")
     assert "Took “a” as x, “b” as y and “species” as the label; not used: “no”, “site”, “c”" in notes(reading)
     assert "differ only by case" in notes(reading)
     assert not reading.plain

@@ -96,13 +96,8 @@ def test_a_spare_0_is_no_heading_beside_a_table_without_one(read, write):
         read(POINTS, labels=write("0\n1\n1\n0\n1", "y"))
 
 
-def test_labels_that_are_given_as_a_second_table(write, notes):
-    labels, hint = (
-        write("0\n1\n1\n0\n0\n1\n0", "y.csv"),
-        "If y.csv holds the labels of x.csv, give it with --labels",
-    )
-    with pytest.raises(PrvizError, match=hint):
-        read_tables([labels, write(PANDAS, "x.csv")], Recipe())
-    reading = read_tables([write("\n".join(f"{row}.5" for row in range(7)), "x.csv"), labels], Recipe())
-    assert hint in notes(reading)
-    assert not reading.plain
+@pytest.mark.parametrize("step", [1, -1])
+def test_labels_that_are_given_as_a_second_table(write, step):
+    paths = [write(PANDAS, "x.csv"), write("0\n1\n1\n0\n0\n1\n0", "y.csv")]
+    with pytest.raises(PrvizError, match=r"If y\.csv holds the labels of x\.csv, give it with --labels"):
+        read_tables(paths[::step], Recipe())

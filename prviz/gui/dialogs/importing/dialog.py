@@ -232,7 +232,7 @@ class ImportDialog(QDialog):
             each.setEnabled(reading is not None)
         if reading is None:
             return
-        self._test_value.show_value(reading.recipe.test_value or "")
+        self._test_value.show_value(reading.test_value)
         self.summary.setText(_summary(reading))
         notes, doubt = list(reading.samples.notes), ""
         if reading.doubt:
