@@ -90,7 +90,7 @@ def _window(flags: Namespace) -> None:
 
     is_lesson = flags.example and not (model_flags(flags) or flags.split)
     lesson = find_example(flags.example) if is_lesson else None
-    run_window(project, version, files=[] if project else flags.files, lesson=lesson)
+    run_window(project, version, files=[] if project else flags.files, lesson=lesson, sources=_inputs(flags))
 
 
 def _plot(flags: Namespace) -> None:

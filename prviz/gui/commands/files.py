@@ -108,6 +108,7 @@ class FileCommands:
             dialog = ImportDialog(self._workspace, source, load, can_append=len(session.document.samples) > 0)
             reading = dialog.reading if dialog.exec() else None
             appends = dialog.appends
+            sources += filter(None, [dialog.label_file])
             dialog.deleteLater()
         if reading is None:
             return
@@ -117,6 +118,9 @@ class FileCommands:
             more = matching_features(samples, before)
             session.apply("Append Samples", lambda document: append_samples(document, more), own_samples=True)
         else:
+            # The project is about to leave its file, so no later question would be about that file.
+            if about_others and opened.path and not self.may_leave():
+                return
             document = with_reading(replace_samples(before, samples), reading)
             if len(samples.features) > 2:
                 document = document.but(viewpoint=document.viewpoint.but(sees="drawn"))
@@ -176,6 +180,8 @@ class FileCommands:
         self._workspace.finish_input()
         samples, name = self._session.document.samples, f"{self._session.name} samples.csv"
         if path := choose_target(self._workspace, "Export Samples", name, "CSV table"):
+            if is_project(path):
+                raise PrvizError(f"A table's name must not end in {SUFFIX}. For a project, use Save As.")
             wait_for(
                 self._workspace,
                 f"Writing {path.name}…",
@@ -243,7 +249,10 @@ class FileCommands:
                 return False
             if answer is _SAVE_AS:
                 path = None
-        path = path or choose_target(self._workspace, "Save Project", opened.name + SUFFIX, "prviz project")
+        own = opened.version.path if opened.version else None
+        path = path or choose_target(
+            self._workspace, "Save Project", opened.name + SUFFIX, "prviz project", own
+        )
         if path is None:
             return False
         if not is_project(path):
