@@ -1,7 +1,10 @@
 """Work is never lost without a question: not by turning a lesson, opening a file or closing the window."""
 
+import signal
+
 import numpy as np
 import pytest
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTextBrowser
 
 from prviz import Samples
@@ -11,7 +14,7 @@ from prviz.document.sample_edits import remove_samples
 from prviz.files.examples import find_example
 from prviz.files.project import Project, open_project, save_project
 from prviz.gui.state.autosave import orphans, recovery_folder
-from prviz.gui.window import interrupt
+from prviz.gui.window.interrupt import interruptible
 
 TABLE = "x,y,class\n0,0,A\n1,1,B\n"
 
@@ -61,7 +64,7 @@ def test_your_own_lesson_keeps_its_samples_its_view_and_its_history(author):
     assert author.window.isWindowModified()
     author.press("PgDown")
     assert (author.session.name, author.window.isWindowModified()) == ("b", False)
-    assert "unsaved work in a" in author.window.windowTitle()
+    assert "unsaved work in “a”" in author.window.windowTitle()
     author.press("PgUp")
     assert (author.window.project(), author.window.isWindowModified()) == (left, True)
     author.click("Reset")
@@ -77,10 +80,10 @@ def test_closing_asks_about_each_edited_lesson_and_cancel_keeps_them_all(author)
         add_sample(author)
         author.press("PgDown")
     author.press("Ctrl+N")
-    author.expect(author.presses("Don't Save", "changes to a?"), author.presses("Cancel", "changes to b?"))
+    author.expect(author.presses("Don't Save", "changes to “a”?"), author.presses("Cancel", "changes to “b”?"))
     author.press("Ctrl+W")
     assert copies(author) == [("a", 21), ("b", 21)]
-    author.expect(author.presses("Save", "also unsaved work in b"), author.presses("Don't Save"))
+    author.expect(author.presses("Save", "also unsaved work in “b”"), author.presses("Don't Save"))
     assert author.window.close()
     assert [saved_count(author, name) for name in "abc"] == [21, 20, 20]
     assert not list(recovery_folder().iterdir())
@@ -106,11 +109,16 @@ def test_each_edited_lesson_has_a_copy_until_it_is_saved_and_after_an_interrupt(
 
 
 def test_an_interrupt_asks_if_no_copy_can_be_written(user):
+    def think_and_save(_):
+        QTest.qWait(250)
+        user.click("Save", settle=False)
+
     recovery_folder().parent.mkdir(parents=True, exist_ok=True)
     recovery_folder().write_text("a file in the folder's place")
     user.tap((0, 0))
-    user.expect(user.presses("Save"), user.picks(user.folder / "rescued.prviz"))
-    interrupt._close_windows()
+    user.expect(think_and_save, user.picks(user.folder / "rescued.prviz"))
+    with pytest.raises(KeyboardInterrupt), interruptible():
+        signal.raise_signal(signal.SIGINT)
     assert saved_count(user, "rescued") == 1
 
 
@@ -130,7 +138,7 @@ def test_a_lesson_saved_elsewhere_is_read_again_unless_it_holds_work(author):
 def test_opening_the_file_of_an_edited_lesson_asks_first(author):
     add_sample(author)
     author.press("PgDown")
-    author.expect(author.picks(author.folder / "a.prviz"), author.presses("Save", "changes to a?"))
+    author.expect(author.picks(author.folder / "a.prviz"), author.presses("Save", "changes to “a”?"))
     author.press("Ctrl+O")
     assert (len(author.document.samples), author.window.lesson_bar.isHidden()) == (21, True)
 
@@ -166,7 +174,7 @@ def test_a_built_in_lesson_keeps_your_own_work_and_asks_only_on_closing(user, wo
     assert not user.window.isWindowModified()
     user.menu("Edit", "Undo")
     user.click("Next")
-    user.expect(user.presses("Save", "The lesson singular"), user.picks(user.folder / "mine.prviz"))
+    user.expect(user.presses("Save", "The lesson “singular”"), user.picks(user.folder / "mine.prviz"))
     assert user.window.close()
     assert open_project(user.folder / "mine.prviz").document == document
 
@@ -232,7 +240,7 @@ def test_opening_a_table_first_offers_to_save_the_project_that_it_replaces(drawn
     drawn.expect(drawn.picks(drawn.folder / "work.prviz"))
     drawn.press("Ctrl+S")
     drawn.tap((3, 3))
-    drawn.expect(drawn.presses("Cancel", "changes to work?"))
+    drawn.expect(drawn.presses("Cancel", "changes to “work”?"))
     open_table(drawn)
     assert len(drawn.document.samples) == 61
     drawn.expect(drawn.presses("Save"))

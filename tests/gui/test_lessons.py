@@ -84,7 +84,7 @@ def test_a_note_written_in_your_own_lesson_is_worth_a_prompt(user):
     user.menu("Lessons", "Write This")
     user.type("Means")
     user.click("Next")
-    user.expect(user.presses("Save", "changes to a?"))
+    user.expect(user.presses("Save", "changes to “a”?"))
     user.window.close()
     assert open_project(user.folder / "a.prviz").document.notes == "Means"
 

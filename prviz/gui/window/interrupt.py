@@ -34,6 +34,7 @@ def interruptible() -> Iterator[None]:
     try:
         yield
         if interrupted:
+            timer.stop()  # it would dismiss a question about saving
             _close_windows()
             raise KeyboardInterrupt("prviz will offer back any unsaved work when it next opens a window.")
     finally:

@@ -141,7 +141,7 @@ class MainWindow(QMainWindow):
         document = self.session.document
         if why_no_tool(self.canvas.tool, document):
             self.canvas.choose_tool("move" if why_no_tool("add", document) else "add")
-        others = [each.name for each in self.session.unsaved if each is not self.session.opened]
+        others = [f"“{each.name}”" for each in self.session.unsaved if each is not self.session.opened]
         parts = (self.session.name, f" (unsaved work in {name_list(others)})" if others else "")
         self.setWindowTitle("[*]".join(part.replace("[*]", "[*][*]") for part in parts) + " – prviz")
         self.setWindowModified(self.session.modified)
