@@ -80,7 +80,9 @@ def test_closing_asks_about_each_edited_lesson_and_cancel_keeps_them_all(author)
         add_sample(author)
         author.press("PgDown")
     author.press("Ctrl+N")
-    author.expect(author.presses("Don't Save", "changes to “a”?"), author.presses("Cancel", "changes to “b”?"))
+    author.expect(
+        author.presses("Don't Save", "changes to “a”?"), author.presses("Cancel", "changes to “b”?")
+    )
     author.press("Ctrl+W")
     assert copies(author) == [("a", 21), ("b", 21)]
     author.expect(author.presses("Save", "also unsaved work in “b”"), author.presses("Don't Save"))
