@@ -46,7 +46,7 @@ def test_a_projection_of_the_widest_table_needs_no_square_matrix(method):
 
 
 def test_no_method_sees_more_than_its_limit():
-    samples, advice = noise(6, 2001), "project them onto two axes"
+    samples, advice = noise(6, 2001), "two axes of a projection"
     with pytest.raises(PrvizError, match=advice):
         prviz.fit(samples)
     document = let_classifier_see(document_of(samples), "all")

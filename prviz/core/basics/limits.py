@@ -43,7 +43,7 @@ def check_seen_features(count: int) -> None:
     if count > MAX_FEATURES:
         raise PrvizError(
             f"{count:,} features are past the limit of {MAX_FEATURES:,} for a classifier or a clustering: "
-            "project them onto two axes (PCA or Fisher), or choose fewer."
+            "let it see only the two axes of a projection (PCA or Fisher), or choose fewer."
         )
 
 
