@@ -1,6 +1,7 @@
 """Undo and redo. Only the current Document is held whole, and a step holds how its samples differed."""
 
 from collections import deque
+from collections.abc import Callable
 from typing import NamedTuple
 
 from prviz.core.basics.arrays import Ints
@@ -56,14 +57,15 @@ class History:
                 self.has_own_samples = own_samples
         self.committed = self.document
 
-    def move(self, steps: int) -> None:
-        """-1 undoes, 1 redoes, and 0 only drops a gesture."""
+    def move(self, steps: int, prepare: Callable[[Document], None] = lambda _: None) -> None:
+        """-1 undoes, 1 redoes, and 0 only drops a gesture. If `prepare` raises, that step is not taken."""
         ahead, behind = (self._undo, self._redo) if steps < 0 else (self._redo, self._undo)
         for _ in range(min(abs(steps), len(ahead))):
             step, samples, gaps = ahead[-1], self.committed.samples, None
             if step.samples:
                 samples, gaps = step.samples.applied_to(samples), step.samples.gaps
             document = step.document.but(samples=samples)
+            prepare(document)
             behind.append(self._step_back(step.label, document, gaps))
             ahead.pop()
             self.committed, self.has_own_samples = document, step.has_own_samples

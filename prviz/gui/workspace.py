@@ -1,20 +1,27 @@
 """One open project: its session, and the canvas, panels and tabs that show it. Commands act on this."""
 
+from functools import partial
+
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFontMetrics, QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit, QSplitter, QTextEdit, QWidget
 
+from prviz.core.basics.progress import Cancelled
+from prviz.document.document import Document
 from prviz.document.figure_settings import FigureSettings
+from prviz.document.space import awaits_projection, space_of
 from prviz.document.viewpoint_edits import why_no_new_samples
 from prviz.files.project import Project
 from prviz.files.project.project import Staging
 from prviz.gui.appearance.theme import theme
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.canvas.cards import Cards
+from prviz.gui.dialogs.waiting import wait_for
 from prviz.gui.panels.axes import AxesPanel
 from prviz.gui.panels.headline import Headline
 from prviz.gui.panels.layers import LayersPanel
 from prviz.gui.panels.notes import Notes
+from prviz.gui.panels.panel import Panel
 from prviz.gui.panels.presented import PresentedControls, usual_controls
 from prviz.gui.panels.side_panel import SidePanel
 from prviz.gui.state.live_errors import LiveErrors
@@ -34,7 +41,7 @@ _SAVED_TOOLS = ("move", "add")
 class Workspace(QWidget):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.session = Session(self)
+        self.session = Session(self, self._learn_projection)
         self.figures: dict[str, FigureSettings] = {}
         self.staging = Staging()
         self.presenting = False
@@ -83,6 +90,7 @@ class Workspace(QWidget):
 
     def switch_to(self, opened: OpenProject) -> None:
         self.finish_input()
+        self._learn_projection(opened.project.document)
         self.session.opened.project = self.project()
         project = opened.project
         self.canvas.view = project.view or home_view(project.document)
@@ -149,6 +157,16 @@ class Workspace(QWidget):
     def toggle_side(self) -> None:
         self._gave_way = False
         self.side.setVisible(self.side.isHidden())
+
+    def _learn_projection(self, document: Document) -> None:
+        """In the background, since every view would otherwise ask for it on the window's thread."""
+        if self.isVisible() and awaits_projection(document):
+            try:
+                wait_for(self, "Projecting…", partial(space_of, document))
+            except Cancelled:
+                for panel in self.findChildren(Panel):
+                    panel.restore()
+                raise
 
     def _make_room(self) -> None:
         """In a narrow window, the side panel gives way to an open tab, so that the canvas need not."""

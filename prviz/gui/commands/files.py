@@ -220,8 +220,9 @@ class FileCommands:
             return
         if twins or (session.path and same_file(session.path, path)):
             project, version = read()  # saving on the way may have changed this very file
-        session.lessons = [each for each in session.lessons if each not in twins]
         self.show_file(project, version)
+        session.lessons = [each for each in session.lessons if each not in twins]
+        session.saved_changed.emit()
 
     def _offer_to_save(self, unsaved: Sequence[OpenProject]) -> bool:
         """False after Cancel, or if saving fails."""

@@ -107,8 +107,8 @@ class LessonCommands(QObject):
             project, version = wait_for(self._workspace, "Reading…", partial(read_project, lesson.path))
             opened = OpenProject(project, lesson.name, version if is_own else None)
         opened.lesson, opened.course, opened.position = lesson, course, position
-        session.lessons = [*(each for each in session.lessons if each is not kept), opened]
         self._workspace.switch_to(opened)
+        session.lessons = [*(each for each in session.lessons if each is not kept), opened]
         self._workspace.canvas.setFocus()  # a table or a text would keep the next Page Down to itself
         self.changed.emit()
 

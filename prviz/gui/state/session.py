@@ -52,8 +52,10 @@ class Session(QObject):
     answer_toggled = Signal()
     message = Signal(str)
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, prepare: Callable[[Document], None]) -> None:
+        """prepare: waits for what a document needs before it can be drawn. It may raise Cancelled."""
         super().__init__(parent)
+        self._prepare = prepare
         self.opened = OpenProject(Project(blank_document()))
         self.lessons: list[OpenProject] = []
         """Every lesson that was shown, with its history, whether it is in view or not."""
@@ -112,11 +114,14 @@ class Session(QObject):
         own_samples: it brings in samples that the user pasted, imported or typed.
         """
         self.cancel()
-        self._show(edit(self.document), label, own_samples or None)
+        document = edit(self.document)
+        self._prepare(document)
+        self._show(document, label, own_samples or None)
 
     def reset(self, document: Document) -> None:
         """One undoable step to exactly this document, which holds nothing of the user's."""
         self.cancel()
+        self._prepare(document)
         before, self.history.document = self.document, document
         self.history.commit("Reset", own_samples=False)
         self._announce(before)
@@ -236,7 +241,7 @@ class Session(QObject):
 
     def _travel(self, steps: int) -> None:
         before, self.in_gesture = self.document, False
-        self.history.move(steps)
+        self.history.move(steps, self._prepare)
         self._announce(before)
 
     def _show(self, document: Document, label: str | None = None, own_samples: bool | None = None) -> None:
