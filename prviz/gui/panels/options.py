@@ -123,7 +123,9 @@ class CovariancePicker(OptionControl):
             total = sum(counts.values()) + class_count - 1  # with the priors
             each.setChecked(name == value)
             title = mode.alias or mode.shape.capitalize() + (" LDA" if mode.shared else "")
-            each.setText(f"{title}\n{counted(total, 'param')}")
+            # A long number leaves no room for the word.
+            size = counted(total, "param") if total < 10_000 else f"{total:,}"
+            each.setText(f"{title}\n{size}")
             tip = (
                 f"{name}: {mode.contours}. {counted(total, 'parameter')}, "
                 f"of which {counts['covariances']} for the covariances."
