@@ -12,10 +12,11 @@ from prviz.core.basics.progress import checkpoint
 from prviz.core.classifiers.catalogue import find_classifier
 from prviz.core.classifiers.fitting import fit_projected
 from prviz.core.data.samples import Samples
-from prviz.core.decision.rule import REJECTED, Rule, Score, Verdict
+from prviz.core.decision.rule import REJECTED, Rule, Verdict
 from prviz.core.evaluation.confusion import Confusion, confusion
 from prviz.core.evaluation.schemes import Scheme
 from prviz.core.evaluation.splits import Split, split
+from prviz.core.models.classifier import Classifier
 from prviz.core.models.model import Model
 
 # Every fold may word its note a little differently.
@@ -37,7 +38,7 @@ class Evaluation:
     rows: Ints
     decisions: Ints
     evidence: Floats
-    score: Score
+    classifier: Classifier
     pooled: bool
     notes: tuple[str, ...]
     validation: Confusion | None = None
@@ -77,8 +78,8 @@ def evaluate(
 
     decisions, evidence = _gather(verdicts(), plan.judged)
     notes = plan.notes + tuple(f"With samples held out: {note}" for note in fold_notes)[:_MOST_FOLD_NOTES]
-    score = find_classifier(classifier).under(options).score
-    result = Evaluation(scheme, plan.judged, plan.rows, decisions, evidence, score, True, notes)
+    kind = find_classifier(classifier).under(options)
+    result = Evaluation(scheme, plan.judged, plan.rows, decisions, evidence, kind, True, notes)
     if scheme.kind != "k-fold":
         return result
     wrong = (decisions != plan.judged.labels) & (decisions != REJECTED)
@@ -100,7 +101,7 @@ def _judge(model: Model, plan: Split, scheme: Scheme) -> Evaluation:
     decisions, evidence = _gather([(model, verdict)], plan.judged)
     validation = None if plan.validation is None else count_errors(model, plan.validation)
     return Evaluation(
-        scheme, plan.judged, plan.rows, decisions, evidence, model.rule.score, False, plan.notes, validation
+        scheme, plan.judged, plan.rows, decisions, evidence, model.classifier, False, plan.notes, validation
     )
 
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.errors import PrvizError
-from prviz.core.decision.rule import Score
 from prviz.core.evaluation.evaluate import Evaluation
 
 # Scores this close, for their size, differ only by rounding.
@@ -104,9 +103,9 @@ def log_odds(evidence: Floats, positive: int) -> Floats:
 
 
 def _scores(evaluation: Evaluation, positive: int) -> Floats:
-    if evaluation.score is not Score.MARGIN:
+    if evaluation.classifier.has_posteriors:
         return log_odds(evaluation.evidence, positive)
     own, others = evaluation.evidence[:, positive], np.delete(evaluation.evidence, positive, axis=1)
-    leads = own - others.max(axis=1)
+    leads = own if evaluation.classifier.against_the_rest else own - others.max(axis=1)
     # Margins can have the data's units, and ties must not depend on them.
     return np.asarray(leads / (np.median(np.abs(leads)) or 1) if np.isfinite(leads).all() else leads)

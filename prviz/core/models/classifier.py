@@ -32,6 +32,8 @@ class Classifier:
     """An option, and the value of it under which the scores are only margins."""
     signed: bool = False
     """Whether two classes get one score, which is above 0 for the positive class."""
+    against_the_rest: bool = False
+    """Whether each margin already weighs its class against all the others, so that ROC ranks by it alone."""
 
     def under(self, options: Mapping[str, object]) -> "Classifier":
         """Itself, with the kind of score that it gives under these options."""
