@@ -131,7 +131,8 @@ class RoleTable(QTableView):
         return self._rows.source is not None and not np.isnan(self._rows.source.data[index].numbers).all()
 
     def _chosen(self, index: int, role: str) -> None:
-        selected = [cell.column() for cell in self.selectedIndexes() if cell.row() == 0]
+        blocks = self.selectionModel().selection().toList()
+        selected = [column for block in blocks for column in range(block.left(), block.right() + 1)]
         if index not in selected or role in ("label", "split"):
             selected = [index]
         self.clearSelection()
