@@ -16,6 +16,7 @@ from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QApplication
 from shiboken6 import Shiboken
 
+from prviz.core.basics.progress import Cancelled
 from prviz.gui.dialogs.messages import report_unexpected
 from prviz.gui.window.main_window import MainWindow
 
@@ -68,6 +69,8 @@ class ErrorReporter:
         self._reporting = False
 
     def __call__(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        if isinstance(error, Cancelled):  # the user stopped an edit, and nothing has changed
+            return
         # By its place, since its text may hold a number that is new each time.
         place = (kind, *[(frame.f_code, line) for frame, line in traceback.walk_tb(trace)][-1:])
         if place not in self._seen:
