@@ -3,14 +3,16 @@
 import math
 from collections.abc import Sequence
 
-from prviz.core.basics.wording import number, percent
+from prviz.core.basics.wording import percent
 from prviz.core.decision.rule import REJECTED, Rule
 from prviz.core.evaluation.confusion import Confusion
+from prviz.core.truth.approximation import Approximation
 from prviz.core.truth.bayes import TrueConfusion
 from prviz.document.true_errors import TrueErrors
 from prviz.reports.blocks import Block, Cell, Math, Sentence, Table, value
 
 CORNER = "True ↓  Decided →"
+_ESTIMATED = "Only the digits that are known are shown. The last digit of an estimate may be off by one."
 
 
 def error_phrase(confusion: Confusion) -> str:
@@ -23,14 +25,13 @@ def error_phrase(confusion: Confusion) -> str:
 
 
 def error_rate_phrase(confusion: Confusion) -> str:
-    return rate_phrase(confusion.error_rate, confusion.reject_rate)
+    rejected = confusion.reject_rate
+    return _with_rejected(percent(confusion.error_rate), percent(rejected) if rejected else "")
 
 
-def rate_phrase(error: float, rejected: float, decimals: int = 1) -> str:
+def _with_rejected(error: str, rejected: str) -> str:
     """A rule that rejects can err less than the Bayes rule, so its error never stands alone."""
-    if not rejected:
-        return percent(error, decimals)
-    return f"{percent(error, decimals)} with {percent(rejected, decimals)} rejected"
+    return f"{error} with {rejected} rejected" if rejected else error
 
 
 def confusion_report(
@@ -67,32 +68,29 @@ def confusion_report(
 
 
 def truth_report(errors: TrueErrors) -> list[Block]:
-    rows: list[list[Cell]] = []
-
-    def add(name: str, amount: float, decimals: int) -> None:
-        rows.append([name, Math(f"{amount:.{decimals}f}")])
-
-    add(errors.bayes_name, errors.least_error.error, errors.least_error.decimals)
+    amounts = {errors.bayes_name: errors.least_error.error}
     if least := errors.least_risk:
-        add(
-            "Risk of the minimum-error rule",
-            errors.least_error.risk(errors.rule),
-            errors.least_error.decimals,
-        )
-        add("Bayes risk", least.risk(errors.rule), least.decimals)
-        add("Error at that risk", least.error, least.decimals)
+        amounts["Risk of the minimum-error rule"] = errors.least_error.risk(errors.rule)
+        amounts["Bayes risk"] = least.risk(errors.rule)
+        amounts["Error at that risk"] = least.error
         if errors.rule.reject is not None:
-            add("Rejected at that risk", least.reject_rate, least.decimals)
+            amounts["Rejected at that risk"] = least.reject_rate
     if fitted := errors.fitted:
-        add(f"True error of {errors.in_use}", fitted.error, fitted.decimals)
+        amounts[f"True error of {errors.in_use}"] = fitted.error
         if fitted.reject_rate:
-            add(f"Rejected by {errors.in_use}", fitted.reject_rate, fitted.decimals)
+            amounts[f"Rejected by {errors.in_use}"] = fitted.reject_rate
         if least:
-            add(f"True risk of {errors.in_use}", fitted.risk(errors.rule), fitted.decimals)
+            amounts[f"True risk of {errors.in_use}"] = fitted.risk(errors.rule)
     if errors.bounds:
-        add("Chernoff bound", errors.bounds.chernoff, 6)
-        add("Bhattacharyya bound", errors.bounds.bhattacharyya, 6)
-    return [*stand_in_report(errors.stand_in), Table([], rows), *_accuracy(errors)]
+        amounts["Chernoff bound"] = Approximation(errors.bounds.chernoff)
+        amounts["Bhattacharyya bound"] = Approximation(errors.bounds.bhattacharyya)
+    rows: list[list[Cell]] = [[name, Math(amount.text())] for name, amount in amounts.items()]
+    short = any(amount.decimals < 4 for amount in amounts.values())
+    return [
+        *stand_in_report(errors.stand_in),
+        Table([], rows),
+        *([Sentence(_ESTIMATED)] if short else []),
+    ]
 
 
 def stand_in_report(name: str) -> list[Block]:
@@ -101,17 +99,5 @@ def stand_in_report(name: str) -> list[Block]:
 
 
 def true_error_phrase(confusion: TrueConfusion) -> str:
-    """An estimate says how good it is."""
-    phrase = rate_phrase(confusion.error, confusion.reject_rate, 2)
-    if confusion.standard_error < 5e-5:
-        return phrase
-    return f"{phrase} ± {percent(confusion.standard_error, 2)}"
-
-
-def _accuracy(errors: TrueErrors) -> list[Block]:
-    named = {"Bayes error": errors.least_error, "true error of the fit": errors.fitted}
-    return [
-        Sentence(f"The {name} is an estimate, with a standard error of {number(each.standard_error, 1)}.")
-        for name, each in named.items()
-        if each and each.standard_error
-    ]
+    error, rejected = confusion.error, confusion.reject_rate
+    return _with_rejected(error.percent(), rejected.percent() if rejected else "")

@@ -1,7 +1,8 @@
 """The bounds on the nearest-neighbour rules, with the values of one truth."""
 
 from prviz.core.experiments.trials import live_class_count
-from prviz.core.truth.bounds import cover_hart_bound, knn_bound, three_nn_rule_of_thumb
+from prviz.core.truth.approximation import Approximation
+from prviz.core.truth.bounds import cover_hart_bound, knn_bound, three_nn_rule_of_thumb, twice
 from prviz.core.truth.truth import Truth
 from prviz.reports.blocks import Block, Cell, Fraction, Heading, Math, Sentence, Table, value
 from prviz.reports.formulas import formula, term
@@ -12,20 +13,20 @@ _KS = (1, 3, 9, 25, 101)
 def nn_bounds_report(truth: Truth) -> list[Block]:
     bayes, limit, count = truth.bayes_error(), truth.knn_limit(1), live_class_count(truth)
     bound = term("≤ P_B (2 -", Fraction(Math("M"), Math("M - 1")), "P_B)")
-    amounts = (limit, cover_hart_bound(bayes, count), 2 * bayes)
+    amounts = (limit, cover_hart_bound(bayes, count), twice(bayes))
     blocks: list[Block] = [
         formula(term("P_B"), term("≤ P_NN"), bound, term("≤ 2 P_B")),
-        formula(term(value(bayes, 4)), *(term(f"≤ {value(each, 4).source}") for each in amounts)),
+        formula(term(_known(bayes)), *(term(f"≤ {_known(each).source}") for each in amounts)),
         Sentence(("Here ", Math(f"M = {count}"), " classes. It holds as N grows without limit.")),
     ]
     if count == 2:
         rows: list[list[Cell]] = [
-            ["1-NN", Math("2 P_B"), value(2 * bayes, 4), value(limit, 4)],
+            ["1-NN", Math("2 P_B"), _known(twice(bayes)), _known(limit)],
             [
                 "3-NN",
                 Math("P_B + 3 P_B²"),
-                value(three_nn_rule_of_thumb(bayes), 4),
-                value(truth.knn_limit(3), 4),
+                _known(three_nn_rule_of_thumb(bayes)),
+                _known(truth.knn_limit(3)),
             ],
         ]
         blocks += [
@@ -41,16 +42,20 @@ def knn_bound_report(truth: Truth) -> list[Block]:
         return [Sentence("The bound against k is for two classes.")]
     bayes, limit = truth.bayes_error(), truth.knn_limit(1)
     rows: list[list[Cell]] = [
-        [str(k), value(bayes, 4), value(truth.knn_limit(k), 4), value(knn_bound(bayes, limit, k), 4)]
-        for k in _KS
+        [str(k), _known(bayes), _known(truth.knn_limit(k)), _known(knn_bound(bayes, limit, k))] for k in _KS
     ]
     return [
         formula(term("P_B"), term("≤ P_kNN"), term("≤ P_B + √{2 P_NN / k}")),
         Table([Math("k"), Math("P_B"), Math("P_kNN"), "Upper bound"], rows),
-        Sentence(
-            ("For odd k, as N grows without limit. Here ", Math(f"P_NN = {value(limit, 4).source}"), ".")
-        ),
+        Sentence(("For odd k, as N grows without limit. Here ", Math(f"P_NN = {_known(limit).source}"), ".")),
     ]
+
+
+def _known(error: Approximation) -> Math:
+    """Rounded to a digit or two, a limit could seem to break its bounds, so it then shows its margin."""
+    if error.uncertainty > min(5e-5, error / 200):
+        return Math(error.with_margin(), exact=True)
+    return value(error.known, 4)
 
 
 THEORY_OF_EXPERIMENTS = {"by-size": nn_bounds_report, "by-k": knn_bound_report}

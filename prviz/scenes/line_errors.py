@@ -13,6 +13,7 @@ from prviz.core.models.section import interval_errors
 from prviz.core.plane.view import View
 from prviz.core.truth.bayes import true_confusion
 from prviz.document.analysis import Analysis
+from prviz.document.truth_edits import stand_in_name
 from prviz.figures.marks import Areas, Fill, Label, Mark
 from prviz.figures.thresholds import ERROR_OPACITY, EXTRA, between
 
@@ -28,7 +29,7 @@ def error_marks(
     middles, rule = (x[1:] + x[:-1]) / 2, source.rule
     best, decided = source.rule_intervals.decide(middles), model.intervals.decide(middles)
     least, table = _tables(analysis, model, source)
-    areas, labels = list[Mark](), _headline(source, least, table, view)
+    areas, labels = list[Mark](), _headline(analysis, source, least, table, view)
     for index in rule.live.tolist():
         if styles[index].hidden:
             continue
@@ -58,9 +59,10 @@ def _tables(analysis: Analysis, model: Model, source: Model) -> tuple[Floats, Fl
     return np.column_stack([least.matrix, least.rejected]), np.column_stack([own.matrix, own.rejected])
 
 
-def _headline(source: Model, least: Floats, table: Floats, view: View) -> list[Mark]:
+def _headline(analysis: Analysis, source: Model, least: Floats, table: Floats, view: View) -> list[Mark]:
     rule = source.rule
-    whose = "by the fitted densities" if source.fitted else "by the true densities"
+    given = stand_in_name(analysis.document) or "the true densities"
+    whose = "by the fitted densities" if source.fitted else f"by {given}"
     name = "Error" if rule.loss is None else "Risk"
     amount = _amount(rule, table)
     versions = [f"{name} {amount}", f"{name} {whose}: {amount}"]

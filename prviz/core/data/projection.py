@@ -62,6 +62,7 @@ def principal_components(values: Floats) -> Projection:
     """The two unit directions of greatest variance. The features are centred but not rescaled."""
     centre, centred = _centred(values)
     variances, directions = _principal_axes(centred, 2)
+    directions = np.linalg.qr(directions)[0]  # samples on a line leave the second to rounding
     shares = variances[:2] / variances.sum()
     first, second = (f"PC{rank} ({share:.1%} of variance)" for rank, share in enumerate(shares, 1))
     return _projection("pca", (first, second), centre, directions[:, 0], directions[:, 1])
@@ -141,7 +142,8 @@ def _principal_axes(centred: Floats, most: int) -> tuple[Floats, Floats]:
         return variances, directions[:, :most]
     # XX' is the smaller matrix. It has the same eigenvalues, and X' turns its eigenvectors into those of X'X.
     variances, vectors = _eigen(centred @ centred.T)
-    return variances, np.asarray(np.linalg.qr(centred.T @ vectors[:, :most])[0])
+    directions = centred.T @ vectors[:, :most]
+    return variances, directions / np.maximum(np.linalg.norm(directions, axis=0), 1e-300)
 
 
 def _check_range(values: Floats) -> None:

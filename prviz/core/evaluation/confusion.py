@@ -73,7 +73,9 @@ class Confusion:
 
     def risk(self, rule: Rule) -> float:
         """The mean loss, with the reject cost for each rejection."""
-        return total_loss(self.matrix, self.rejected, rule) / self.total if self.total else np.nan
+        costs, reject_cost = all_costs(rule, len(self.matrix))
+        loss = float((self.matrix * costs).sum() + self.rejected.sum() * reject_cost)
+        return loss / self.total if self.total else np.nan
 
 
 def confusion(labels: Ints, decisions: Ints, class_count: int) -> Confusion:
@@ -85,13 +87,13 @@ def confusion(labels: Ints, decisions: Ints, class_count: int) -> Confusion:
     return Confusion(table[:, 1:], table[:, 0])
 
 
-def total_loss(matrix: Floats | Ints, rejected: Floats | Ints, rule: Rule) -> float:
-    """Whatever the rule names no cost for, such as a class past its last, costs its largest loss."""
+def all_costs(rule: Rule, class_count: int) -> tuple[Floats, float]:
+    """The loss matrix and the reject cost. Whatever the rule names no cost for costs its largest loss."""
     known = len(rule.costs)
     worst = 1.0 if rule.loss is None else float(rule.loss.max(initial=0))
-    costs = np.full(matrix.shape, worst)
+    costs = np.full((class_count, class_count), worst)
     costs[:known, :known] = rule.costs
-    return float((matrix * costs).sum() + rejected.sum() * (worst if rule.reject is None else rule.reject))
+    return costs, worst if rule.reject is None else rule.reject
 
 
 def _ratio(parts: Ints, wholes: Ints) -> Floats:

@@ -39,7 +39,7 @@ def learning_curves(
     seeds = repeat_seeds(seed, repeats)
     references: tuple[Reference, ...] = ()
     if isinstance(source, Truth):
-        y_label, references = "True error", (Reference("Bayes error", "bayes", source.bayes_error()),)
+        y_label, references = "True error", (Reference("Bayes error", "bayes", source.bayes_error().known),)
         x, trials = _fresh_draws(source, sizes)
     else:
         y_label = "Error on the samples left out"
@@ -64,10 +64,10 @@ def learning_curves(
 
 def _fresh_draws(truth: Truth, sizes: Sequence[int] | None) -> tuple[Ints, Callable[[int], Iterator[Trial]]]:
     class_count = live_class_count(truth)
-    x, true_errors = _sizes(sizes, 4 * class_count, 500 * class_count), LatticeErrors(truth, 8_192)
+    x = _sizes(sizes, 4 * class_count, 500 * class_count)
 
     def trials(seed: int) -> Iterator[Trial]:
-        drawn = truth.sample(int(x[-1]), seed)
+        drawn, true_errors = truth.sample(int(x[-1]), seed), LatticeErrors(truth, 8_192, seed + 1)
         return ((subset(drawn, np.arange(size)), true_errors.of) for size in x)
 
     return x, trials

@@ -14,7 +14,7 @@ from prviz.core.classifiers.fitting import fit
 from prviz.core.data.samples import subset
 from prviz.core.experiments.curves import Curves, Reference, summarise
 from prviz.core.experiments.trials import LatticeErrors, check_counts, live_class_count, repeat_seeds
-from prviz.core.truth.bounds import cover_hart_bound, knn_bound
+from prviz.core.truth.bounds import cover_hart_bound, knn_bound, twice
 from prviz.core.truth.truth import Truth
 
 SIZES = (10, 30, 100, 300, 1_000, 3_000, 10_000)
@@ -50,10 +50,10 @@ def _repeat(
     truth: Truth, plan: Sequence[tuple[int, Sequence[int]]], seeds: list[int]
 ) -> Iterator[list[Floats]]:
     """`plan` has the size and the values of k for each x, the largest size last."""
-    # Few neighbours make a ragged boundary that needs many nodes, and many make each node costly.
-    fine, coarse = LatticeErrors(truth, 32_768), LatticeErrors(truth, 4_096)
     errors: list[Floats] = []
     for seed in seeds:
+        # Few neighbours make a ragged boundary that needs many nodes, and many make each node costly.
+        fine, coarse = LatticeErrors(truth, 32_768, seed + 1), LatticeErrors(truth, 4_096, seed + 1)
         drawn = truth.sample(plan[-1][0], seed)
         table: list[list[float]] = []
         for size, ks in plan:
@@ -68,22 +68,19 @@ def _repeat(
 def _size_references(truth: Truth) -> tuple[Reference, ...]:
     bayes = truth.bayes_error()
     return (
-        Reference("Bayes error", "bayes", bayes),
-        Reference("1-NN limit", "limit", truth.knn_limit(1), curve=0),
-        Reference("Cover–Hart bound", "bound", cover_hart_bound(bayes, live_class_count(truth))),
-        Reference("Twice the Bayes error", "bound", 2 * bayes),
+        Reference("Bayes error", "bayes", bayes.known),
+        Reference("1-NN limit", "limit", truth.knn_limit(1).known, curve=0),
+        Reference("Cover–Hart bound", "bound", cover_hart_bound(bayes, live_class_count(truth)).known),
+        Reference("Twice the Bayes error", "bound", twice(bayes).known),
     )
 
 
 def _k_references(truth: Truth, ks: Ints) -> tuple[Reference, ...]:
     bayes, nn_limit = truth.bayes_error(), truth.knn_limit(1)
+    least = Reference("Bayes error", "bayes", bayes.known)
     if live_class_count(truth) != 2:
-        return Reference("Bayes error", "bayes", bayes), Reference("1-NN limit", "limit", nn_limit)
-    limits = np.array([truth.knn_limit(k) for k in ks.tolist()])
+        return least, Reference("1-NN limit", "limit", nn_limit.known)
+    limits = np.array([truth.knn_limit(k).known for k in ks.tolist()])
     # An even k has the limit of the odd one below it, and so its bound.
-    bounds = np.array([knn_bound(bayes, nn_limit, (k - 1) | 1) for k in ks.tolist()])
-    return (
-        Reference("Bayes error", "bayes", bayes),
-        Reference("kNN limit", "limit", limits, curve=0),
-        Reference("Upper bound", "bound", bounds),
-    )
+    bounds = np.array([knn_bound(bayes, nn_limit, (k - 1) | 1).known for k in ks.tolist()])
+    return least, Reference("kNN limit", "limit", limits, curve=0), Reference("Upper bound", "bound", bounds)

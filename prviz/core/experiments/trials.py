@@ -8,21 +8,24 @@ from prviz.core.basics.arrays import Ints, read_only
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_SAMPLES, check_whole
 from prviz.core.models.model import Model
-from prviz.core.truth.bayes import match_shares
-from prviz.core.truth.lattice import lattice, lattice_shares
+from prviz.core.truth.bayes import lattice_confusion
+from prviz.core.truth.lattice import lattice
 from prviz.core.truth.truth import Truth
 
 MAX_REPEATS = 1_000
 
 
 class LatticeErrors:
-    """The true errors of many models, on one lattice of about `count` nodes."""
+    """The true errors of many models, on one lattice of about `count` nodes.
 
-    def __init__(self, truth: Truth, count: int) -> None:
-        self._truth, self._nodes = truth, list(lattice(truth, count))
+    Each repeat takes its own `seed`, so the lattice's error averages out, and shows in the spread.
+    """
+
+    def __init__(self, truth: Truth, count: int, seed: int) -> None:
+        self._truth, self._nodes = truth, list(lattice(truth, count, groups=1, seed=seed))
 
     def of(self, model: Model) -> float:
-        return match_shares(self._truth, model, lattice_shares(self._nodes, model)).error
+        return lattice_confusion(self._truth, model, self._nodes, groups=1).error
 
 
 def repeat_seeds(seed: int, repeats: int) -> list[int]:

@@ -1,5 +1,6 @@
 """The Bayes rule of a truth, and the true confusion probabilities of any model."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,53 +8,68 @@ from numpy.typing import ArrayLike
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.progress import checkpoint
 from prviz.core.basics.wording import counted, name_list
 from prviz.core.classifiers.gaussian import GAUSSIAN, GaussianScorer, gaussian_parameters
 from prviz.core.classifiers.mixture import MIXTURE, MixtureScorer
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Rule, make_rule
 from prviz.core.densities.mixture import pooled
-from prviz.core.evaluation.confusion import total_loss
+from prviz.core.evaluation.confusion import all_costs
 from prviz.core.models.model import Model
 from prviz.core.models.scorer import Scorer
+from prviz.core.truth.approximation import Approximation
 from prviz.core.truth.distribution import Distribution
-from prviz.core.truth.lattice import DRAFT_NODES, FINE_NODES, lattice, lattice_shares
+from prviz.core.truth.lattice import GROUPS, Nodes, lattice, lattice_shares, node_count
 from prviz.core.truth.normal_tails import half_space_shares, interval_shares
-from prviz.core.truth.scan import scanned_shares
+from prviz.core.truth.scan import can_scan, scanned_shares
 
-# A scan cuts every line at the conic of each pair of classes; past this many, the lattice is quicker.
-_MOST_SCANNED_CLASSES = 8
-_ESTIMATES = 8
+# How far a normal tail may be off, for its size, since the place of its threshold is rounded.
+_TAIL_DOUBT = 5e-8
 
 
 @dataclass(frozen=True, eq=False)
 class TrueConfusion:
-    """The probability of each true class (rows) together with each decision (columns) or a rejection.
+    """The probability of each true class (rows) together with a rejection (column 0) or each decision.
 
-    `classes` are the model's, followed by the true ones that it lacks. The probabilities are good to
-    so many `decimals`.
+    classes: the model's, followed by the true ones that it lacks.
+    estimates: (G, M, 1 + M) independent ones, or just one. doubt: (M, 1 + M) how far all of them may be off.
+    best_for: the costs under which this is the Bayes rule, if that limits what a lattice can have missed.
     """
 
     classes: tuple[str, ...]
-    matrix: Floats
-    rejected: Floats
-    decimals: int
-    standard_error: float = 0.0
-    """Of `error`, where that is estimated from random points."""
+    estimates: Floats
+    doubt: Floats
+    best_for: Floats | None = None
 
     @property
-    def error(self) -> float:
-        # Summing the wrong cells keeps the digits of a tiny error.
-        return float((self.matrix * (1 - np.eye(len(self.matrix)))).sum())
+    def matrix(self) -> Floats:
+        return np.asarray(self.estimates[..., 1:].mean(axis=0))
 
     @property
-    def reject_rate(self) -> float:
-        return float(self.rejected.sum())
+    def rejected(self) -> Floats:
+        return np.asarray(self.estimates[..., 0].mean(axis=0))
 
-    def risk(self, rule: Rule) -> float:
+    @property
+    def error(self) -> Approximation:
+        return self.expected(1 - np.eye(len(self.classes)), 0)
+
+    @property
+    def reject_rate(self) -> Approximation:
+        return self.expected(np.zeros_like(self.matrix), 1)
+
+    def risk(self, rule: Rule) -> Approximation:
         """The expected loss, with the reject cost. The rule's classes are in the model's order."""
-        return total_loss(self.matrix, self.rejected, rule)
+        return self.expected(*all_costs(rule, len(self.classes)))
+
+    def expected(self, costs: Floats, reject_cost: float) -> Approximation:
+        """The mean cost. A large cost multiplies the doubt too, so each mean has its own uncertainty."""
+        table = np.column_stack([np.full(len(costs), reject_cost), costs])
+        stakes = self.doubt * table
+        unseen = stakes.max(axis=1).sum()
+        if self.best_for is not None and np.array_equal(costs, self.best_for):
+            # Wherever the nodes are missing, the Bayes rule costs no more than any one decision would.
+            unseen = stakes[:, 1:].sum(axis=0).min() + stakes[:, 0].sum()
+        return Approximation.mean_of((self.estimates * table).sum(axis=(1, 2)), unseen)
 
 
 def bayes_model(truth: Distribution, loss: ArrayLike | None = None, reject: float | None = None) -> Model:
@@ -69,50 +85,48 @@ def bayes_model(truth: Distribution, loss: ArrayLike | None = None, reject: floa
 
 
 def true_confusion(truth: Distribution, model: Model, draft: bool = False) -> TrueConfusion:
-    """Integrated over all x. A draft is quick enough for a drag, and good to about 0.003."""
+    """Integrated over all x. A draft is quick enough for a drag, and has fewer known digits."""
     _check_model(truth, model)
+    tails = None
     if truth.features == 1:
-        return match_shares(truth, model, interval_shares(truth, model.intervals, len(model.rule.priors)), 6)
-    if truth.features > 2:
-        exact = half_space_shares(truth, model)
-        return _estimated(truth, model, draft) if exact is None else match_shares(truth, model, exact, 6)
-    rule = model.rule
-    if model.scorer.discriminants and rule.takes_largest_score and len(rule.live) <= _MOST_SCANNED_CLASSES:
-        shares = np.array([scanned_shares(mixture, model, draft) for mixture in truth.mixtures])
-        return match_shares(truth, model, shares, decimals=6)
-    shares = lattice_shares(lattice(truth, DRAFT_NODES if draft else _node_count(model)), model)
-    return match_shares(truth, model, shares, decimals=3 if draft else 4)
+        tails = interval_shares(truth, model.intervals, len(model.rule.priors))
+    elif truth.features > 2:
+        tails = half_space_shares(truth, model)
+    elif can_scan(model):
+        shares, doubt = np.stack([scanned_shares(each, model, draft) for each in truth.mixtures], axis=1)
+        return _matched(truth, model, shares[None], doubt)
+    if tails is not None:
+        return _matched(truth, model, tails[None], _TAIL_DOUBT * tails)
+    return lattice_confusion(truth, model, lattice(truth, _node_count(truth, model, draft)))
 
 
-def match_shares(truth: Distribution, model: Model, shares: Floats, decimals: int = 3) -> TrueConfusion:
-    """`shares` has a row for each true class: how much of it is rejected, then given to each model class."""
+def lattice_confusion(
+    truth: Distribution, model: Model, nodes: Iterable[Nodes], groups: int = GROUPS
+) -> TrueConfusion:
+    shares, unseen = lattice_shares(nodes, model, groups)
+    confusion = _matched(truth, model, shares, np.broadcast_to(unseen[:, None], shares[0].shape))
+    return confusion if model.fitted or model.moved else replace(confusion, best_for=model.rule.costs)
+
+
+def _matched(truth: Distribution, model: Model, shares: Floats, doubt: Floats) -> TrueConfusion:
+    """From shares of each true class, to probabilities with the classes in the model's order."""
     known = model.samples.classes
     classes = known + tuple(name for name in truth.classes if name not in known)
-    table = np.zeros((len(classes), len(classes) + 1))
-    table[[classes.index(name) for name in truth.classes], : len(known) + 1] = shares * truth.priors[:, None]
-    return TrueConfusion(classes, table[:, 1:], table[:, 0], decimals)
+    tables = np.zeros((len(shares) + 1, len(classes), len(classes) + 1))
+    rows = [classes.index(name) for name in truth.classes]
+    tables[:, rows, : len(known) + 1] = np.array([*shares, doubt]) * truth.priors[:, None]
+    if model.rule.reject is None:
+        tables[-1, :, 0] = 0
+    return TrueConfusion(classes, tables[:-1], tables[-1])
 
 
-def _estimated(truth: Distribution, model: Model, draft: bool) -> TrueConfusion:
-    """The mean of independent estimates, whose spread gives its standard error."""
-    cost = max(truth.features / 16, 1) * (4 if model.scorer.ragged else 1)
-    count = int((DRAFT_NODES if draft else FINE_NODES) / _ESTIMATES / cost)
-    tables = []
-    for seed in range(_ESTIMATES):
-        checkpoint(seed / _ESTIMATES)
-        tables.append(lattice_shares(lattice(truth, count, seed), model))
-    errors = [match_shares(truth, model, table).error for table in tables]
-    standard_error = max(float(np.std(errors, ddof=1) / np.sqrt(_ESTIMATES)), 1e-6)
-    decimals = int(np.ceil(-np.log10(standard_error)))
-    return replace(
-        match_shares(truth, model, np.mean(tables, axis=0), decimals), standard_error=standard_error
-    )
-
-
-def _node_count(model: Model) -> int:
-    if model.scorer.ragged:
-        return min(FINE_NODES + 128 * len(model.samples), 16 * FINE_NODES)
-    return FINE_NODES
+def _node_count(truth: Distribution, model: Model, draft: bool) -> int:
+    count = node_count(truth, draft)
+    if not model.scorer.ragged:
+        return count
+    if truth.features > 2:  # a search for neighbours is slow there
+        return count // 4
+    return count if draft else min(count + 128 * len(model.samples), 16 * count)
 
 
 def _check_model(truth: Distribution, model: object) -> None:

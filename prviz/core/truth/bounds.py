@@ -8,6 +8,7 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.densities.covariance import whitening
+from prviz.core.truth.approximation import Approximation
 from prviz.core.truth.distribution import Distribution
 
 
@@ -46,19 +47,32 @@ def gaussian_bounds(truth: Distribution) -> GaussianBounds | None:
     return GaussianBounds(chernoff, bhattacharyya, best, lambda s: np.exp(log_bounds(s)))
 
 
-def cover_hart_bound(bayes_error: float, class_count: int) -> float:
+def cover_hart_bound(bayes_error: Approximation, class_count: int) -> Approximation:
     """P_NN <= P_B (2 - M P_B / (M - 1)), for two classes or more."""
-    return bayes_error * (2 - class_count * bayes_error / (class_count - 1))
+    return _of(lambda p: p * (2 - class_count * p / (class_count - 1)), bayes_error)
 
 
-def knn_bound(bayes_error: float, nn_limit: float, k: int) -> float:
+def twice(bayes_error: Approximation) -> Approximation:
+    """P_NN <= 2 P_B. They are close only if the error is small at every x, which a small P_B does not say."""
+    return _of(lambda p: 2 * p, bayes_error)
+
+
+def knn_bound(bayes_error: Approximation, nn_limit: Approximation, k: int) -> Approximation:
     """P_kNN <= P_B + sqrt(2 P_NN / k), for two classes and odd k."""
-    return bayes_error + math.sqrt(2 * nn_limit / k)
+    return _of(lambda p, nn: p + math.sqrt(2 * nn / k), bayes_error, nn_limit)
 
 
-def three_nn_rule_of_thumb(bayes_error: float) -> float:
+def three_nn_rule_of_thumb(bayes_error: Approximation) -> Approximation:
     """P_3NN is about P_B + 3 P_B², for two classes, if the error is small at every x."""
-    return bayes_error + 3 * bayes_error**2
+    return _of(lambda p: p + 3 * p**2, bayes_error)
+
+
+def _of(formula: Callable[..., float], *errors: Approximation) -> Approximation:
+    """Its uncertainty is how far it moves when the errors move by theirs, down or up."""
+    low, value, high = (
+        formula(*(max(each + side * each.uncertainty, 0) for each in errors)) for side in (-1, 0, 1)
+    )
+    return Approximation(value, max(abs(value - low), abs(high - value)))
 
 
 def _log_determinant(triangles: Floats) -> Floats:

@@ -8,26 +8,28 @@ import numpy as np
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import batches
+from prviz.core.truth.approximation import Approximation
 from prviz.core.truth.distribution import Distribution
-from prviz.core.truth.lattice import FINE_NODES, lattice
+from prviz.core.truth.lattice import GROUPS, lattice, node_count
 
 _MOST_TALLIES = 6_000
 
 
-def knn_limit(truth: Distribution, k: int) -> float:
+def knn_limit(truth: Distribution, k: int) -> Approximation:
     """In the limit the neighbours are at x itself, so their classes are k draws from the posterior there."""
     live = np.flatnonzero(truth.priors)
     if len(live) == 1:
-        return 0.0
+        return Approximation(0.0)
     tallies = None if len(live) == 2 else _tallies(len(live), k)
-    wrong = total = 0.0
-    for _, masses in lattice(truth, FINE_NODES // 4):
+    wrong, total, unseen = np.zeros(GROUPS), np.zeros(GROUPS), 0.0
+    for _, masses, groups in lattice(truth, node_count(truth) // 2):
         joint = np.maximum(masses[live] * truth.priors[live, None], 1e-300)
         posteriors = joint / joint.sum(axis=0)
         wins = _two_class_wins(posteriors, k) if tallies is None else _wins(posteriors, tallies)
-        wrong += (joint * ((1 - np.eye(len(live))) @ wins)).sum()
-        total += joint.sum()
-    return float(wrong / total)
+        wrong += np.bincount(groups, (joint * ((1 - np.eye(len(live))) @ wins)).sum(axis=0), GROUPS)
+        total += np.bincount(groups, joint.sum(axis=0), GROUPS)
+        unseen = max(unseen, joint.sum(axis=0).max() / GROUPS)
+    return Approximation.mean_of(wrong / total, unseen)
 
 
 def _two_class_wins(posteriors: Floats, k: int) -> Floats:

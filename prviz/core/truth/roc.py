@@ -8,35 +8,52 @@ from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import checkpoint
 from prviz.core.evaluation.roc import Roc, log_odds, ranked_roc
 from prviz.core.models.model import Model
+from prviz.core.truth.approximation import Approximation
 from prviz.core.truth.bayes import true_confusion
 from prviz.core.truth.distribution import Distribution
-from prviz.core.truth.lattice import DRAFT_NODES, FINE_NODES, lattice
+from prviz.core.truth.lattice import GROUPS, lattice, node_count
 
 _CORNERS = 300
 
 
 def true_roc(truth: Distribution, bayes: Model, positive: int, draft: bool = False) -> Roc:
-    """The nodes of a lattice are ranked like samples, each with the probability that it stands for."""
+    """The nodes of a lattice are ranked like samples, each with the probability that it stands for.
+
+    The area and the operating point are each an `Approximation`.
+    """
     if not 0 < truth.priors[positive] < 1:
         name = truth.classes[positive]
         raise PrvizError(f"An ROC curve needs {name} and another class to have a prior above 0.")
-    count = DRAFT_NODES if draft else int(FINE_NODES / max(truth.features / 16, 1))
+    count = node_count(truth, draft)
     others = np.where(np.arange(len(truth.priors)) == positive, 0, truth.priors)
     parts, done = [], 0
-    for points, masses in lattice(truth, count):
+    for points, masses, groups in lattice(truth, count):
         odds = log_odds(bayes.scorer.evidence(bayes.scorer.scores(points), bayes.rule).T, positive)
-        parts.append(np.array([odds, others @ masses, masses[positive]]))
+        parts.append(np.array([odds, others @ masses / others.sum(), masses[positive], groups]))
         done += len(points)
         checkpoint(min(done / count, 1))
-    scores, negatives, positives = np.hstack(parts)
-    return _thinned(ranked_roc(scores, negatives, positives, true_rates(truth, bayes, positive, draft)))
+    scores, negatives, positives, group_of = np.hstack(parts)
+    point = true_rates(truth, bayes, positive, draft)
+    curve, *each = (
+        ranked_roc(scores[rows], negatives[rows], positives[rows], point)
+        for rows in (slice(None), *(group_of == group for group in range(GROUPS)))
+    )
+    # The equal error rate is read from the same curve, so it shares the area's digits.
+    uncertainty = max(
+        Approximation.mean_of(estimates, max(negatives.max(), positives.max()) / GROUPS).uncertainty
+        for estimates in ([one.area for one in each], [one.equal_error_rate for one in each])
+    )
+    return _thinned(replace(curve, area=Approximation(curve.area, uncertainty)))
 
 
 def true_rates(truth: Distribution, bayes: Model, positive: int, draft: bool = False) -> tuple[float, float]:
     """The probability of a false alarm among the other classes, and of a hit in the positive one."""
-    chosen = true_confusion(truth, bayes, draft).matrix[:, positive]
-    false_alarms = np.delete(chosen, positive).sum() / np.delete(truth.priors, positive).sum()
-    return float(false_alarms), float(chosen[positive] / truth.priors[positive])
+    confusion, is_positive = true_confusion(truth, bayes, draft), np.arange(len(truth.priors)) == positive
+    false_alarms, hits = (
+        confusion.expected(np.outer(rows / (rows @ truth.priors), is_positive), 0)
+        for rows in (~is_positive, is_positive)
+    )
+    return false_alarms, hits
 
 
 def _thinned(curve: Roc) -> Roc:

@@ -8,9 +8,12 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.progress import batches
+from prviz.core.decision.rule import Rule
 from prviz.core.densities.mixture import Mixture
 from prviz.core.models.model import Model
 
+# Every line is cut at the conic of each pair of classes; past this many, the lattice is quicker.
+_MOST_CLASSES = 8
 # In standard deviations. The mass beyond it is 1e-15.
 _REACH = 8.0
 # Boundaries often lie along the axes, and lines that cross them at an angle need less refining.
@@ -20,14 +23,23 @@ _BOOLE = np.array([7, 32, 12, 32, 7]) / 90
 _SIMPSON = np.array([1, 0, 4, 0, 1]) / 6
 
 
-def scanned_shares(mixture: Mixture, model: Model, draft: bool) -> Floats:
-    """(1 + M,) the share that is rejected, then that of each class. The rule is one of largest score."""
-    tolerance = (1e-4 if draft else 1e-7) * len(mixture.weights)
+def can_scan(model: Model) -> bool:
+    rule = model.rule
+    if model.scorer.discriminants is None or rule.offsets is None:
+        return False
+    return len(rule.live) <= _MOST_CLASSES if rule.reject is None else len(rule.live) == 2
+
+
+def scanned_shares(mixture: Mixture, model: Model, draft: bool) -> tuple[Floats, Floats]:
+    """(1 + M,) the share that is rejected, then that of each class; and how far each may be off."""
+    tolerance = (1e-4 if draft else 1e-9) * len(mixture.weights)
     frames = np.linalg.cholesky(mixture.covariances) @ _TURN
     shares = mixture.weights @ [
         _Scan(model, mean, frame).shares(tolerance) for mean, frame in zip(mixture.means, frames, strict=True)
     ]
-    return np.asarray(shares / shares.sum())
+    # The tolerance is on Simpson's rule, and Boole's is taken. But the finer the panels, the more add up.
+    doubt = tolerance * (0.49 if draft else 4)
+    return shares / shares.sum(), np.full(len(shares), doubt)
 
 
 class _Scan:
@@ -39,9 +51,13 @@ class _Scan:
         level, slope = value[:, 0] + model.rule.offsets, gradient[..., 0].T @ frame
         bend = frame.T @ curvature @ frame
         terms = np.column_stack([bend[:, 0, 0], 2 * bend[:, 0, 1], bend[:, 1, 1], slope, level])
-        terms = _contenders(terms[model.rule.live])
-        first, second = np.triu_indices(len(terms), 1)
-        conics = terms[first] - terms[second]
+        terms = terms[model.rule.live]
+        if model.rule.reject is None:
+            terms = _contenders(terms)
+            first, second = np.triu_indices(len(terms), 1)
+            conics = terms[first] - terms[second]
+        else:
+            conics = terms[0] - terms[1] - np.outer(_turning_leads(model.rule), np.eye(6)[5])
         # Rows multiply u², uv, v², u, v and 1. Scaled, their products cannot overflow.
         self.conics = conics.T / np.maximum(np.abs(conics).max(axis=1), 1e-300)
 
@@ -84,6 +100,17 @@ class _Scan:
         cells = line * columns + self.model.decide(inside.T + self.mean) + 1
         masses = np.bincount(cells, ndtr(high) - ndtr(low), len(heights) * columns)
         return masses.reshape(-1, columns).astype(np.float64, copy=False)
+
+
+def _turning_leads(rule: Rule) -> Floats:
+    """The leads of the first of two scores at which the decision may change: 0, and those of rejection."""
+    assert rule.offsets is not None
+    assert rule.reject is not None
+    # With odds q for the first class, a decision's risk equals the reject cost where q a + b = 0.
+    a, b = rule.costs[np.ix_(rule.live, rule.live)] - rule.reject
+    log_odds = np.log(-b[a * b < 0] / a[a * b < 0])
+    first, second = rule.offsets[rule.live] - rule.log_factors[rule.live]
+    return np.append(0, log_odds + first - second)
 
 
 def _contenders(terms: Floats) -> Floats:

@@ -13,6 +13,7 @@ from prviz.core.data.named_axes import Priors, priors_in_class_order
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import check_priors
 from prviz.core.models.model import Model
+from prviz.core.truth.approximation import Approximation
 from prviz.core.truth.bayes import bayes_model, true_confusion
 from prviz.core.truth.checks import check_classes
 from prviz.core.truth.distribution import Distribution
@@ -68,15 +69,15 @@ class Truth(Distribution):
         """The model with the least error, or with the least risk under `loss`."""
         return bayes_model(self, loss)
 
-    def bayes_error(self) -> float:
+    def bayes_error(self) -> Approximation:
         """The least error that any rule can have."""
         return self.error(self.bayes_rule())
 
-    def error(self, model: Model) -> float:
+    def error(self, model: Model) -> Approximation:
         """The probability of a wrong decision; a rejection is not one. Classes are matched by name."""
         return true_confusion(self, model).error
 
-    def knn_limit(self, k: int) -> float:
+    def knn_limit(self, k: int) -> Approximation:
         """The error that the plain vote of k neighbours tends to as the samples grow without limit."""
         return knn_limit(self, check_whole(k, "number of neighbours", 1, MAX_SAMPLES))
 

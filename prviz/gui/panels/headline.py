@@ -112,7 +112,7 @@ def _true_errors(errors: Errors) -> list[str]:
         phrases.insert(0, f"true error {true_error_phrase(in_use)}")
     if in_use and truth.least_risk:
         # The least risk is bought with more error, which alone would look like a worse rule.
-        phrases.insert(1, f"true risk {number(in_use.risk(truth.rule), 4)}")
+        phrases.insert(1, f"true risk {in_use.risk(truth.rule).text(4)}")
     if truth.stand_in:
         phrases[0] = f"under {truth.stand_in}: {phrases[0]}"
     return phrases

@@ -98,9 +98,11 @@ def _risk_lines(errors: Errors) -> list[str]:
             "Risk of the minimum-error rule": truth.least_error,
             f"True risk of {truth.in_use}": truth.fitted,
         }
+        if truth.stand_in:
+            lines.append(f"Under {truth.stand_in}:")
         for name, each in risks.items():
             if each:
-                lines.append(f"{name}: {each.risk(truth.rule):.{each.decimals}f}")
+                lines.append(f"{name}: {each.risk(truth.rule).text()}")
     tests = [
         as_text([block]).strip().replace(" ratio p(", " ratio\np(") for block in ratio_test_report(model)
     ]

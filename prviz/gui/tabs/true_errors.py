@@ -39,7 +39,7 @@ def _report(analysis: Analysis, errors: TrueErrors) -> tuple[list[Block], Figure
     if errors.bounds is None:
         return blocks, None
     first = truth.classes[np.flatnonzero(truth.priors)[0]]
-    return blocks, chernoff_figure(errors.bounds, errors.least_error.error, first, errors.stand_in)
+    return blocks, chernoff_figure(errors.bounds, errors.least_error.error.known, first, errors.stand_in)
 
 
 class TrueErrorsTab(Tab):
