@@ -114,5 +114,5 @@ def _true_errors(errors: Errors) -> list[str]:
         # The least risk is bought with more error, which alone would look like a worse rule.
         phrases.insert(1, f"true risk {in_use.risk(truth.rule).text(4)}")
     if truth.stand_in:
-        phrases[0] = f"under {truth.stand_in}: {phrases[0]}"
+        return [f"under {truth.stand_in}: {', '.join(phrases)}"]
     return phrases
