@@ -70,7 +70,13 @@ class NeighbourScorer(VoteScorer):
     def turning_points(self) -> Floats:
         """Midway between samples that are 1 or k apart in order, where the nearest or the voters change."""
         x = np.sort(self.samples.points[:, 0])
-        return np.concatenate([(x[gap:] + x[:-gap]) / 2 for gap in (1, self.vote.k)])
+        turns = np.concatenate([(x[gap:] + x[:-gap]) / 2 for gap in (1, self.vote.k)])
+        if not self.vote.by_distance:
+            return turns
+        # The weights jump at those places and peak at the samples, so a class may win only just beside one.
+        turns = np.union1d(turns, x)
+        beside = 1e-6 * np.diff(turns)
+        return np.concatenate([turns, turns[:-1] + beside, turns[1:] - beside])
 
     def evidence(self, scores: Floats, rule: Rule) -> Floats:
         # The floor under a class with no votes would rank such samples by the priors of their folds.

@@ -6,13 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from prviz.core.basics.arrays import EPSILON, Floats, Ints, read_only
+from prviz.core.basics.progress import batches
 from prviz.core.decision.discriminants import Discriminants
-from prviz.core.decision.rule import Rule
+from prviz.core.decision.rule import Rule, Score, log_shares
 from prviz.core.densities.mixture import pooled
 from prviz.core.models.scorer import Scorer
 
 _STEPS = 4800
 _BISECTIONS = 40
+_DIP_STEPS = 6
 _MOST_SAMPLES = 20_000
 
 
@@ -40,20 +42,66 @@ def find_intervals(scorer: Scorer, rule: Rule, samples: Floats) -> Intervals:
     start, length = ends[0, 0], ends[1, 0] - ends[0, 0]
     turns = np.unique(scorer.turning_points())
     places = [start + length * steps_along(scorer, ends, _STEPS), (turns[1:] + turns[:-1]) / 2]
-    places.append(samples[:: len(samples) // _MOST_SAMPLES + 1])
+    some = np.sort(samples[:: len(samples) // _MOST_SAMPLES + 1])
+    if len(some):
+        # One far sample makes the even steps too long for the rest, so some steps follow the samples.
+        places += [some, np.interp(np.linspace(0, len(some) - 1, _STEPS // 4), np.arange(len(some)), some)]
     if scorer.discriminants:
         places.append(_vertices(scorer.discriminants, start + length / 2, 1e5 * length))
-    found = scan(lambda x: scorer.decide(x[:, None], rule), np.unique(np.concatenate(places)))
+    probes = _into_dips(scorer, rule, np.unique(np.concatenate(places)))
+    found = scan(lambda x: scorer.decide(x[:, None], rule), probes)
 
     # A tie at a single point is no interval.
-    speck = 1e-10 * length + 64 * EPSILON * np.abs(ends).max()
+    scale = min(length, 100 * _finest_spread(scorer, some))
+    speck = 1e-10 * scale + 64 * EPSILON * np.abs(np.append(0, found.thresholds))
     wide = np.diff(found.thresholds, prepend=-np.inf, append=np.inf) > speck
     starts, decisions = np.append(-np.inf, found.thresholds)[wide], found.decisions[wide]
     changes = np.append(True, decisions[1:] != decisions[:-1])
     # The bisection's last digits would turn an exact 0.5 into 0.500000000005.
-    decimals = 10 - int(np.ceil(np.log10(length)))
+    decimals = 10 - int(np.ceil(np.log10(scale)))
     thresholds = [round(place, decimals) + 0.0 for place in starts[changes][1:].tolist()]
     return Intervals(read_only(np.array(thresholds)), decisions[changes])
+
+
+def _finest_spread(scorer: Scorer, samples: Floats) -> float:
+    """Of the middle half of the sorted samples, or of the narrowest Gaussian. Infinite if there is none."""
+    spreads = [samples[3 * len(samples) // 4] - samples[len(samples) // 4]] if len(samples) else []
+    if scorer.mixtures:
+        spreads.append(np.sqrt(pooled(scorer.mixtures).covariances.min()))
+    return float(min(filter(None, spreads), default=np.inf))
+
+
+def _into_dips(scorer: Scorer, rule: Rule, places: Floats) -> Floats:
+    """More places wherever the winner's lead dips towards 0, since it may lose between two of them."""
+    if len(rule.live) < 2:
+        return places
+    leads = np.concatenate([_leads(scorer, rule, places[part]) for part in batches(len(places), 8192)])
+    for _ in range(_DIP_STEPS):
+        before, lead, after = leads[:-2], leads[1:-1], leads[2:]
+        steps = np.diff(places)
+        # At the steeper of the two slopes beside it, the lead would be gone within the longer step.
+        fall = np.maximum((before - lead) / steps[:-1], (after - lead) / steps[1:])
+        steep = fall * np.maximum(steps[:-1], steps[1:]) > lead
+        dips = np.flatnonzero((lead < np.minimum(before, after)) & steep & (lead > rule.tie))
+        if not len(dips):
+            break
+        cells = np.union1d(dips, dips + 1)
+        added = (places[cells, None] + steps[cells, None] * np.arange(1, 8) / 8).ravel()
+        places, order = np.unique(np.append(places, added), return_index=True)
+        leads = np.append(leads, _leads(scorer, rule, added))[order]
+    return places
+
+
+def _leads(scorer: Scorer, rule: Rule, places: Floats) -> Floats:
+    """How far the best decision is ahead of the next: by its margin, or by the logarithm of its risk."""
+    scores = scorer.scores(places[:, None])
+    if rule.score is not Score.MARGIN:
+        scores = -log_shares(rule.risks(rule.posteriors(scores)))
+    choices = scores[rule.live]
+    if rule.reject is not None:
+        choices = np.vstack([choices, -log_shares(np.full(len(places), rule.reject))])
+    second, first = np.sort(choices, axis=0)[-2:]
+    return np.asarray(first - second)
 
 
 def scan(decide: Callable[[Floats], Ints], places: Floats) -> Intervals:
