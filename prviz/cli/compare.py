@@ -163,6 +163,6 @@ def _measures(row: Row) -> dict[str, Any]:
             "validation_accuracy": row.validation and row.validation.accuracy,
         }
     if row.truth and row.rule:
-        measures |= {"true_error": row.truth.error, "true_risk": row.truth.risk(row.rule)}
+        measures |= {"true_error": row.truth.error.known, "true_risk": row.truth.risk(row.rule).known}
     measures |= {"parameters": row.parameters, "seconds": row.seconds}
     return {name: value for name, value in measures.items() if value is not None}

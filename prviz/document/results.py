@@ -5,12 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import part_of_task
 from prviz.core.decision.rule import Rule
 from prviz.core.evaluation.confusion import Confusion
 from prviz.core.evaluation.schemes import Scheme
 from prviz.core.evaluation.splits import split
+from prviz.core.truth.approximation import Approximation
 from prviz.core.truth.bayes import TrueConfusion, true_confusion
 from prviz.document.adjustments import unadjusted
 from prviz.document.analysis import analyse, evaluate_method, same_test, training_confusion
@@ -75,7 +78,9 @@ class Results:
             return []
         pairs = enumerate(zip(self.rows, map(self.evidence, self.rows), strict=True))
         costs = {index: self._cost(row, counts) for index, (row, counts) in pairs if counts}
-        return [index for index, cost in costs.items() if cost <= min(costs.values()) + 1e-12]
+        # True errors that differ by less than is known of them are a tie.
+        ceiling = min((cost + cost.uncertainty for cost in costs.values()), default=0) + 1e-12
+        return [index for index, cost in costs.items() if cost - cost.uncertainty <= ceiling]
 
     def evidence(self, row: Row) -> Confusion | TrueConfusion | None:
         """What a row is ranked by: never samples that it was fitted to, nor densities fitted to those."""
@@ -83,10 +88,12 @@ class Results:
         unseen = row.judged if scheme.tests_apart or scheme.cross_validates else None
         return row.validation or unseen or (None if stand_in_name(self.document) else row.truth)
 
-    def _cost(self, row: Row, counts: Confusion | TrueConfusion) -> float:
+    def _cost(self, row: Row, counts: Confusion | TrueConfusion) -> Approximation:
         if self.by_risk and row.rule:
-            return counts.risk(row.rule)
-        return (counts.error_rate if isinstance(counts, Confusion) else counts.error) + counts.reject_rate
+            return Approximation.of(counts.risk(row.rule))
+        if isinstance(counts, Confusion):
+            return Approximation(counts.error_rate + counts.reject_rate)
+        return counts.expected(1 - np.eye(len(counts.classes)), reject_cost=1)
 
 
 def tabulate(

@@ -1,11 +1,12 @@
 """The results table in words and numbers."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from prviz.core.basics.wording import counted, name_list, number
 from prviz.core.evaluation.confusion import Confusion
+from prviz.core.truth.approximation import Approximation
 from prviz.document.left_out import left_out_classes
 from prviz.document.results import Results, Row
 from prviz.document.truth_edits import stand_in_name
@@ -18,13 +19,18 @@ _NO_BEST = (
 )
 
 
+def _four_decimals(value: float) -> str:
+    """Fewer, of a true error whose last ones are not known."""
+    return Approximation.of(value).text(4)
+
+
 class Column(NamedTuple):
     """A value of None, or NaN, is unknown."""
 
     heading: str
     tip: str
-    values: list[float | None]
-    form: Callable[[float], str] = "{:.4f}".format
+    values: Sequence[float | None]
+    form: Callable[[float], str] = _four_decimals
 
     def text(self, row: int) -> str:
         value = self.values[row]
@@ -167,13 +173,14 @@ def results_report(results: Results) -> list[Block]:
 
 
 def results_numbers(results: Results) -> list[list[str | float]]:
-    """The table with every digit, for a CSV file."""
+    """The table with every known digit, for a CSV file."""
     columns, best = result_columns(results), results.best
     table: list[list[str | float]] = [
         [FIRST_HEADING, *(column.heading for column in columns), "Best", "Judged on"]
     ]
     for index, name in enumerate(results.names[: len(results.rows)]):
         values = [column.values[index] for column in columns]
+        values = [value.known if isinstance(value, Approximation) else value for value in values]
         known = ["" if value is None or math.isnan(value) else value for value in values]
         table.append([name, *known, "yes" if index in best else "", results_caption(results).rstrip(".")])
     return table
