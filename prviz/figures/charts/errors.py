@@ -70,6 +70,6 @@ def features_figure(curves: FeatureCurves) -> Figure:
     plot = curve_plot(series, conditions.x_label, conditions.y_label, "log", (-top / 20, 1.05 * top))
     plot = replace(plot, y_ticks=[(power, power_of_ten(power)) for power in range(0, top + 1, top // 5 + 1)])
     measure = measure_of(errors.plots[0])
-    numbers = [each._replace(name=f"{measure}, {each.name}") for each in errors.series]
+    numbers = [each._replace(name=f"{each.name}: {measure}") for each in errors.series]
     numbers += [each._replace(name=f"Condition number, {each.name}", y=10**each.y) for each in series]
     return Figure([*errors.plots, plot], errors.legend, columns=1, series=numbers)
