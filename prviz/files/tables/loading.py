@@ -19,6 +19,7 @@ from prviz.files.tables.array_files import read_matlab, read_numpy, read_octave
 from prviz.files.tables.containers import Contents, contents_of
 from prviz.files.tables.declared import is_arff, is_orange, read_arff, read_orange
 from prviz.files.tables.delimited import read_delimited
+from prviz.files.tables.grid import NoTable
 from prviz.files.tables.joining import joined
 from prviz.files.tables.json_tables import read_json
 from prviz.files.tables.label_lines import read_label_lines
@@ -69,7 +70,12 @@ def load_files(
     sources = []
     for path in paths:
         with blaming(str(path)):
-            sources.append(replace(_load(path, options), name=path.name))
+            try:
+                sources.append(replace(_load(path, options), name=path.name))
+            except NoTable as error:
+                if len(paths) != 2:
+                    raise
+                raise PrvizError(f"{error} If it holds the other file's labels, use --labels.") from None
             check_size(sum(len(source.lines) for source in sources))
     if sheet is not None and not any(source.sheets for source in sources):
         raise PrvizError(f"{paths[0]}: A text file has no sheets or variables: leave out {quoted(sheet)}.")

@@ -143,5 +143,5 @@ def test_damaged_files(read):
 
     whole = new_mat(X=POINTS)
     for content in (whole[:-200], new_mat(loop, s={"X": POINTS}), new_mat(stray, X=csc_array(POINTS))):
-        with pytest.raises(PrvizError, match="damaged"):
+        with pytest.raises(PrvizError, match="It is damaged"):
             read(content)

@@ -1,7 +1,7 @@
 import pytest
 
 from prviz.core.basics.errors import PrvizError
-from prviz.files.tables import Recipe, extract, load_text
+from prviz.files.tables import Recipe, extract, load_files, load_text
 
 POINTS = [[1.5, 2], [0, -4], [5, 6.25], [7, 8], [9, 1], [2, 3]]
 ROWS = "1.5 2\n0 -4\n5 6.25\n7 8\n9 1\n2 3\n"
@@ -93,6 +93,11 @@ def test_arrangements_of_variables(read, name):
 @pytest.mark.parametrize("labels", [Y, "y = [1 1 1 2 2 2];"])
 def test_labels_in_a_file_of_their_own(read, write, labels):
     assert read(X, labels=write(labels, "y.mat")).samples.counts.tolist() == [3, 3]
+
+
+def test_words_beside_a_table_may_be_its_labels(write):
+    with pytest.raises(PrvizError, match="use --labels"):
+        load_files([write(X, "X.mat"), write("a\nb\n" * 3, "y.txt")])
 
 
 def test_a_listing_can_be_pasted():
