@@ -110,7 +110,7 @@ def test_each_edited_lesson_has_a_copy_until_it_is_saved_and_after_an_interrupt(
     assert sorted(slot.name for slot in orphans()) == ["a", "b"]
 
 
-def test_an_interrupt_asks_if_no_copy_can_be_written(user):
+def test_an_interrupt_asks_if_no_copy_can_be_written_and_cancel_takes_it_back(user, monkeypatch):
     def think_and_save(_):
         QTest.qWait(250)
         user.click("Save", settle=False)
@@ -118,7 +118,8 @@ def test_an_interrupt_asks_if_no_copy_can_be_written(user):
     recovery_folder().parent.mkdir(parents=True, exist_ok=True)
     recovery_folder().write_text("a file in the folder's place")
     user.tap((0, 0))
-    user.expect(think_and_save, user.picks(user.folder / "rescued.prviz"))
+    monkeypatch.setattr(QApplication, "exec", lambda: signal.raise_signal(signal.SIGINT))
+    user.expect(user.presses("Cancel"), think_and_save, user.picks(user.folder / "rescued.prviz"))
     with pytest.raises(KeyboardInterrupt), interruptible():
         signal.raise_signal(signal.SIGINT)
     assert saved_count(user, "rescued") == 1
@@ -166,14 +167,15 @@ def type_a_sample(user):
     user.cell(user.tab.table, len(user.document.samples), 0, "1\n2\n")
 
 
-@pytest.mark.parametrize("work", [paste, open_table, write_note, write_on_the_canvas, type_a_sample])
-def test_a_built_in_lesson_keeps_your_own_work_and_asks_only_on_closing(user, work):
+def test_a_built_in_lesson_keeps_your_own_work_and_asks_only_on_closing(user):
     open_lesson(user, "singular")
-    work(user)
+    for work in (paste, open_table, write_note, write_on_the_canvas, type_a_sample):
+        user.click("Reset")
+        assert not user.window.isWindowModified()
+        work(user)
+        assert user.window.isWindowModified(), work
     document = user.document
-    assert user.window.isWindowModified()
     user.click("Reset")
-    assert not user.window.isWindowModified()
     user.menu("Edit", "Undo")
     user.click("Next")
     user.expect(user.presses("Save", "The lesson “singular”"), user.picks(user.folder / "mine.prviz"))

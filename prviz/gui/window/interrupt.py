@@ -33,10 +33,13 @@ def interruptible() -> Iterator[None]:
     earlier = signal.signal(signal.SIGINT, note_interrupt)
     try:
         yield
-        if interrupted:
+        while interrupted:
             timer.stop()  # it would dismiss a question about saving
-            _close_windows()
-            raise KeyboardInterrupt("prviz will offer back any unsaved work when it next opens a window.")
+            if _close_windows():
+                raise KeyboardInterrupt("prviz will offer back any unsaved work when it next opens a window.")
+            interrupted = False  # the user answered that question with Cancel
+            timer.start()
+            QApplication.exec()
     finally:
         signal.signal(signal.SIGINT, earlier)
         timer.stop()
@@ -49,12 +52,15 @@ def _leave_loop() -> None:
     QApplication.exit()
 
 
-def _close_windows() -> None:
+def _close_windows() -> bool:
+    """A window that can leave no copy asks about saving, since the process may be about to end."""
+    closed = True
     for widget in QApplication.topLevelWidgets():
         if isinstance(widget, MainWindow) and widget.isVisible():
             widget.close_without_asking()
-            if widget.isVisible():  # no copy could be written, and the process may be about to end
-                widget.close()
+            if widget.isVisible() and not widget.close():
+                closed = False
     # No loop is left to take the windows off the screen.
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     QApplication.sync()
+    return closed
