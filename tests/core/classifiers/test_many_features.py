@@ -182,8 +182,8 @@ def test_an_estimated_bayes_error_is_within_its_stated_accuracy(features):
     squared_radius = 2 * features * np.log(2)
     expected = (chi2.sf(squared_radius, features) + chi2.cdf(squared_radius / 2, features)) / 2
     estimate = true_confusion(truth, truth.bayes_rule())
-    assert 0 < estimate.standard_error < 1e-3
-    assert estimate.error == pytest.approx(expected, abs=4 * estimate.standard_error)
+    assert 0 < estimate.error.uncertainty < 3e-3
+    assert estimate.error == pytest.approx(expected, abs=estimate.error.uncertainty)
 
 
 @pytest.mark.parametrize(
