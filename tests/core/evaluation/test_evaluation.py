@@ -11,7 +11,7 @@ from sklearn.preprocessing import StandardScaler
 from prviz.core.basics.errors import PrvizError
 from prviz.core.classifiers.fitting import fit
 from prviz.core.data.samples import Samples, subset
-from prviz.core.decision.rule import Rule, Score
+from prviz.core.decision.rule import Rule
 from prviz.core.evaluation.confusion import confusion
 from prviz.core.evaluation.evaluate import evaluate
 from prviz.core.evaluation.roc import roc
@@ -117,7 +117,7 @@ def test_roc_ranks_samples_whose_posteriors_have_saturated(classifier):
     training = Samples.from_labels([[-1, 0], [-2, 1], [-2, -1], [1, 0], [2, 1], [2, -1]], "aaabbb")
     test = Samples.from_labels([[x, 0] for x in (100, 200, 300, 400)], "abab")
     result = evaluate(training, classifier, {}, Scheme("test-file"), test)
-    assert (result.score is Score.MARGIN) == (classifier == "dot-product")
+    assert result.classifier.has_posteriors == (classifier != "dot-product")
     assert (roc(result, 1).area, roc(result, 1).operating_point) == (0.75, (1, 1))
 
 
