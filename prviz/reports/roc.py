@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from prviz.core.basics.wording import percent
+from prviz.core.truth.approximation import Approximation
 from prviz.document.analysis import Analysis
 from prviz.document.roc_curves import Curve
 from prviz.reports.blocks import Block, Sentence, Table
@@ -19,14 +19,13 @@ _LEAVE_ONE_OUT_BIAS = (
 
 
 def roc_report(curves: Sequence[Curve], analysis: Analysis, positive: str) -> list[Block]:
-    # Beyond the plane, the true curve is an estimate.
-    true_decimals = 4 if analysis.space.features <= 2 else 3
     rows = []
-    for name, curve, is_true, *_ in curves:
-        decimals = true_decimals if is_true else 4
-        false_alarms, hits = curve.operating_point
-        rates = (false_alarms, 1 - hits, curve.equal_error_rate)
-        rows.append([name, f"{curve.area:.{decimals}f}", *(percent(each, decimals - 2) for each in rates)])
+    for name, curve, *_ in curves:
+        # The true curve is an estimate, of which fewer digits may be known.
+        area, false_alarms, hits = map(Approximation.of, (curve.area, *curve.operating_point))
+        misses = Approximation(1 - hits, hits.uncertainty)
+        rates = (false_alarms, misses, Approximation(curve.equal_error_rate, area.uncertainty))
+        rows.append([name, area.text(4), *(each.percent() for each in rates)])
     blocks: list[Block] = [
         Table(["", "Area", "False alarms", "Misses", "EER"], rows),
         *ratio_test_report(analysis.model),

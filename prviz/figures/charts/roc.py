@@ -7,6 +7,7 @@ import numpy as np
 from prviz.core.basics.arrays import Floats
 from prviz.core.evaluation.roc import Roc
 from prviz.core.plane.view import View
+from prviz.core.truth.approximation import Approximation
 from prviz.document.roc_curves import Curve
 from prviz.figures.charts.curves import CURRENT
 from prviz.figures.figure import Figure, LegendEntry, Plot, Series
@@ -69,7 +70,7 @@ def _counted_on(curves: Sequence[Curve]) -> list[str]:
 
 
 def _area(curve: Roc) -> str:
-    return f"{'mean area' if curve.pooled else 'area'} {curve.area:.3f}"
+    return f"{'mean area' if curve.pooled else 'area'} {Approximation.of(curve.area).text(3)}"
 
 
 def _deviates(rates: Floats) -> Floats:
