@@ -5,13 +5,13 @@ from pathlib import Path
 from prviz.document.results import Results
 from prviz.files.atomic import write_atomically
 from prviz.files.tables import rows_as_csv
-from prviz.reports.rendering import as_latex
+from prviz.reports.rendering import as_latex_box
 from prviz.reports.results import results_numbers, results_report
 
 
 def save_results(results: Results, path: Path, suffix: str) -> None:
     """As LaTeX if `suffix` is .tex, and otherwise as CSV."""
     if suffix == ".tex":
-        write_atomically(path, as_latex(results_report(results)).encode())
+        write_atomically(path, as_latex_box(results_report(results)).encode())
     else:
         write_atomically(path, rows_as_csv(results_numbers(results)))

@@ -107,6 +107,12 @@ def as_latex(blocks: Sequence[Block]) -> str:
     return "\n\n".join(parts) + "\n"
 
 
+def as_latex_box(blocks: Sequence[Block]) -> str:
+    """A table and its sentences as one box, which is scaled as a whole and stays on one page."""
+    rows = " \\\\\n".join(as_latex([block]).strip() for block in blocks)
+    return f"\\begin{{tabular}}{{@{{}}l@{{}}}}\n{rows}\n\\end{{tabular}}\n"
+
+
 def wrapped(blocks: Sequence[Block], room: float) -> list[Block]:
     """Tables wider than `room` digits continue below, repeating their first column."""
     result: list[Block] = []

@@ -33,7 +33,7 @@ def test_the_window_shows_and_copies_the_caption_and_stars_no_row(user):
     assert [row[header.index("Judged on")] for row in rows] == [CAPTION] * 2
     assert CAPTION in user.clipboard.mimeData().html()
     user.click("LaTeX")
-    assert user.clipboard.text().startswith(CAPTION)
+    assert CAPTION in user.clipboard.text()
 
 
 def test_an_audience_sees_the_caption(user):
@@ -54,7 +54,7 @@ def test_the_command_line_has_the_caption_in_every_format(tmp_path, capsys):
     knn = "--with", "knn k=1,15"
     assert run("compare", *knn, "-o", str(tmp_path / "a.tex")).startswith(CAPTION)
     latex = (tmp_path / "a.tex").read_text("utf-8")
-    assert latex.startswith(CAPTION)
+    assert CAPTION in latex
     assert "Best" not in latex
     result = json.loads(run("compare", *knn, "--json", "-o", str(tmp_path / "a.csv")))
     assert (result["caption"], [row["best"] for row in result["rows"]]) == (f"{CAPTION}.", [False, False])

@@ -28,7 +28,7 @@ from prviz.gui.widgets.report_view import ReportView
 from prviz.gui.widgets.results_view import ResultsView
 from prviz.presenters.results_file import save_results
 from prviz.reports.blocks import Sentence
-from prviz.reports.rendering import as_latex
+from prviz.reports.rendering import as_latex_box
 from prviz.reports.results import (
     best_sentence,
     captioned_table,
@@ -175,7 +175,7 @@ class ResultsTab(Tab):
 
     def _copy_latex(self) -> None:
         if self.results:
-            QGuiApplication.clipboard().setText(as_latex(results_report(self.results)))
+            QGuiApplication.clipboard().setText(as_latex_box(results_report(self.results)))
             self.session.message.emit("Copied the table as LaTeX.")
 
     def _save(self, suffix: str) -> None:
