@@ -22,25 +22,26 @@ def splitter(user):
     return user
 
 
-@pytest.mark.parametrize(
-    ("typed", "expected"),
-    [
-        ("Training 70, Validation 20", [70, 20, 10]),
-        ("Training 75, Validation 15", [75, 15, 10]),
-        ("Training 29, Test 14", [29, 57, 14]),
-        ("Test 20, Validation 20", [60, 20, 20]),
-        ("Validation 20, Test 20", [60, 20, 20]),
-        ("Training 50, Validation 30, Training 80, Validation 10", [80, 10, 10]),
-        ("Training 80, Test 30", [70, 0, 30]),
-    ],
-)
-def test_a_split_is_used_as_it_was_typed(splitter, typed, expected):
-    for step in typed.split(", "):
-        splitter.fill(*step.split())
-    assert [
-        int(splitter.tab.scheme.fields[n].text()) for n in ("training", "validation", "share")
-    ] == expected
-    assert [len(part or ()) // 2 for part in split_samples(splitter.document)[:3]] == expected
+SPLITS = {
+    "Training 70, Validation 20": [70, 20, 10],
+    "Training 75, Validation 15": [75, 15, 10],
+    "Training 29, Test 14": [29, 57, 14],
+    "Test 20, Validation 20": [60, 20, 20],
+    "Validation 20, Test 20": [60, 20, 20],
+    "Training 50, Validation 30, Training 80, Validation 10": [80, 10, 10],
+    "Training 80, Test 30": [70, 0, 30],
+}
+
+
+def test_a_split_is_used_as_it_was_typed(user):
+    for typed, expected in SPLITS.items():
+        user.start_with(two_classes(100), scheme=Scheme("hold-out"))
+        user.open("results")
+        for step in typed.split(", "):
+            user.fill(*step.split())
+        shown = [int(user.tab.scheme.fields[name].text()) for name in ("training", "validation", "share")]
+        used = [len(part or ()) // 2 for part in split_samples(user.document)[:3]]
+        assert shown == used == expected, typed
 
 
 def test_a_validation_share_that_leaves_no_test_is_refused(splitter):
