@@ -6,11 +6,13 @@ from collections.abc import Callable
 from PySide6.QtCore import QEvent, QRect, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
+    QApplication,
     QBoxLayout,
     QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -65,6 +67,15 @@ def show_text(target: QLabel, text: str) -> None:
     target.setHidden(not text)
 
 
+def finish_typing() -> None:
+    """Before a button or a command acts. They take no focus, so a half-typed entry would come after them."""
+    field = QApplication.focusWidget()
+    if isinstance(field, QLineEdit) and field.isModified():
+        field.clearFocus()
+        # The editor of a table's cell has now gone.
+        (field if field.isVisible() else field.parentWidget() or field).setFocus()
+
+
 def button(text: str, tip: str, clicked: Callable[[], object], icon: str = "") -> QToolButton:
     result = QToolButton()
     result.setText(text)
@@ -75,6 +86,7 @@ def button(text: str, tip: str, clicked: Callable[[], object], icon: str = "") -
         set_icon(result, icon)
         styles = Qt.ToolButtonStyle
         result.setToolButtonStyle(styles.ToolButtonTextBesideIcon if text else styles.ToolButtonIconOnly)
+    result.clicked.connect(finish_typing)
     result.clicked.connect(lambda: clicked())
     return result
 
