@@ -33,6 +33,8 @@ class Scorer(ABC):
     """(M, d), if the model holds a mean for each class."""
     mixtures: Sequence[Mixture] | None = None
     """The density of each class, if it is one Gaussian or a few."""
+    densities: Sequence[Mixture] | None = None
+    """The density of each class, if it is many Gaussian kernels of one shape."""
     discriminants: Discriminants | None = None
     """If the scores are linear or quadratic in x. They give equations, fast regions and exact true errors."""
     ragged: bool = False
