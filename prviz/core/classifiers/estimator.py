@@ -45,6 +45,7 @@ class EstimatorScorer(Scorer):
 
     def __init__(self, title: str, template: Estimator, score: Score, samples: Samples) -> None:
         self.title, self._counts, self._present = title, samples.counts, np.flatnonzero(samples.counts)
+        self._template = template
         self._reach = max(_HORIZON, 100 * float(np.abs(samples.points).max()))
         self.estimator: Any = self._guarded("copying", partial(copy.deepcopy, template))
         self.source = "predict_proba" if score is Score.POSTERIOR else "predict"
@@ -113,7 +114,7 @@ class EstimatorScorer(Scorer):
             return np.array(getattr(self.estimator, method)(points), dtype=np.float64)
 
     def _guarded(self, doing: str, work: Callable[[], _Result]) -> _Result:
-        return abandonable(partial(_reported, self.title, doing, work))
+        return abandonable(partial(_reported, self.title, doing, work), (id(self._template), doing))
 
 
 def own_classifier(estimator: object, title: str | None = None) -> Classifier:

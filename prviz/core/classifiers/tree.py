@@ -117,7 +117,7 @@ def _fit(samples: Samples, depth: int, criterion: str) -> Scorer:
     for feature, values in enumerate(samples.points.T):
         checkpoint()
         ranks[:, feature] = np.unique(values, return_inverse=True)[1]
-    grown = abandonable(partial(_grow, ranks, samples.labels, depth, criterion))
+    grown = abandonable(partial(_grow, ranks, samples.labels, depth, criterion), _grow)
     is_leaf, numbers = grown.children_left < 0, np.arange(grown.node_count)
     children = np.where(is_leaf, numbers, [grown.children_left, grown.children_right]).T.copy()
     features = np.where(is_leaf, 0, grown.feature)
