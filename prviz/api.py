@@ -148,6 +148,11 @@ def _own_classifiers(estimators: object) -> list[Classifier]:
 
 
 def _export_model(model: Model, settings: FigureSettings, path: Path) -> None:
+    with offering([model.classifier]):  # it may be the user's own
+        _write_model(model, settings, path)
+
+
+def _write_model(model: Model, settings: FigureSettings, path: Path) -> None:
     loss = None if model.rule.loss is None else tuple(map(tuple, model.rule.loss.tolist()))
     method = Method(model.classifier.name, loss=loss, reject=model.rule.reject)
     document = document_of(model.samples).but(method=method)

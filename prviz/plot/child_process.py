@@ -12,10 +12,20 @@ _REFUSED = 3
 
 
 def call_in_new_process(draw: Callable[[], None]) -> None:
-    """`draw` must pickle. multiprocessing would not do, since it runs the caller's script again."""
+    """multiprocessing would not do, since it runs the caller's script again."""
+    # Unlike pickle, it sends whole any class that the script defines, since the child cannot import that.
+    import cloudpickle
+
+    try:
+        pickled = cloudpickle.dumps(draw)
+    except Exception as error:
+        raise PrvizError(
+            f"This model cannot be sent to the process that draws for this thread ({error}). "
+            "Export from the main thread."
+        ) from error
     child = subprocess.run(
         [sys.executable, "-P", "-c", f"from {__name__} import _serve; _serve()"],
-        input=pickle.dumps(draw),
+        input=pickled,
         capture_output=True,
         env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
     )
