@@ -127,6 +127,10 @@ class Presenter:
     def reason(self, point: Floats, decision: int) -> str:
         return rule_reason(self.model, point, decision)
 
+    def tied(self, point: Floats) -> list[int]:
+        """The classes that are equally good decisions."""
+        return list(np.flatnonzero(self.model.rule.best(self.model.scorer.scores(point[None]))).tolist())
+
     def tie_break(self, point: Floats, tied: list[int], decision: int) -> str:
         return "it is the first class"
 
@@ -189,8 +193,7 @@ class Presenter:
             return f"{chosen}: a threshold was moved by hand. The rule below would {instead}."
         if decision == REJECTED:
             return f"reject: {reject_reason(model, point)}."
-        tied = np.flatnonzero(model.rule.best(model.scorer.scores(point[None]))[:, 0]).tolist()
-        if len(tied) > 1:
+        if len(tied := self.tied(point)) > 1:
             rivals = name_list([names[index] for index in tied])
             return f"decide {names[decision]}: {rivals} tie, and {self.tie_break(point, tied, decision)}."
         return f"decide {names[decision]}: {self.reason(point, decision)}."

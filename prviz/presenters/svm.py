@@ -20,7 +20,7 @@ from prviz.figures.scatter import CROWD, count_in_view, marker_size
 from prviz.figures.thresholds import uprights
 from prviz.presenters.presenter import Presenter, Styles
 from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence, Table, value, values
-from prviz.reports.machines import decision_steps, kernel_report, machine_report
+from prviz.reports.machines import decision_steps, kernel_report, machine_report, tidy
 from prviz.reports.model import Rows
 
 MARGIN = Stroke(GREY, 1.3, DASHED)
@@ -130,7 +130,7 @@ class SvmPresenter(Presenter):
         if len(scorer.machines) == 1:
             return decision_steps(scorer, next(iter(scorer.machines)), point)
         pairs = list(combinations(classes, 2))
-        found = {pair: float(scorer.functions[pair].values(point[None])[0]) for pair in pairs}
+        found = {pair: tidy(scorer.functions[pair].values(point[None])[0], scorer) for pair in pairs}
         rows: list[list[Cell]] = [
             [Math(f"ω_{i + 1}, ω_{j + 1}"), value(f), names[i if f >= -TIE else j]]
             for (i, j), f in found.items()
@@ -146,13 +146,16 @@ class SvmPresenter(Presenter):
         ]
 
     def evidence(self, point: Floats) -> Rows:
-        scores = self.scorer.scores(point[None])[:, 0]
+        scores = self.scorer.deciding_scores(point[None])[:, 0]
         if len(self.scorer.machines) == 1:
-            return {("Its side, ", Math("t f(x)")): values(2 * scores)}
+            return {("Its side, ", Math("t f(x)")): [value(tidy(2 * each, self.scorer)) for each in scores]}
         return {"Votes": values(scores)}
 
+    def tied(self, point: Floats) -> list[int]:
+        return list(np.flatnonzero(self.model.rule.best(self.scorer.deciding_scores(point[None]))).tolist())
+
     def reason(self, point: Floats, decision: int) -> str:
-        own = self.scorer.scores(point[None])[decision, 0]
+        own = self.scorer.deciding_scores(point[None])[decision, 0]
         if len(self.scorer.machines) > 1:
             return f"it wins {own:.0f} of its {len(self.model.described) - 1} contests"
         where = "on the margin" if abs(2 * own - 1) < 1e-9 else "inside the margin" if 2 * own < 1 else ""

@@ -39,6 +39,11 @@ class Task:
 _current: ContextVar[Task | None] = ContextVar("task", default=None)
 
 
+def current_task() -> Task:
+    """Outside any, one that nobody can cancel."""
+    return _current.get() or Task()
+
+
 def checkpoint(fraction: float | None = None) -> None:
     """Stop here if the current task was cancelled; otherwise record how much of it is done."""
     task = _current.get()
@@ -53,7 +58,7 @@ def checkpoint(fraction: float | None = None) -> None:
 @contextmanager
 def part_of_task(index: int, count: int) -> Iterator[None]:
     """Checkpoints inside count as progress through one of `count` equal parts."""
-    task = _current.get() or Task()
+    task = current_task()
     start, length = whole = task.span
     task.span = start + length * index / count, length / count
     try:

@@ -8,19 +8,21 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.progress import checkpoint
+from prviz.core.basics.progress import batches, checkpoint
+from prviz.core.data.positive import present_classes
 from prviz.core.data.samples import Samples
 from prviz.core.decision.discriminants import Discriminants
 from prviz.core.decision.quadratic import Quadratic
 from prviz.core.decision.rule import TIE, Rule, Score
-from prviz.core.machines.machine import Kernel, Machine, fit_machine
+from prviz.core.machines.kernel import Kernel
+from prviz.core.machines.machine import Machine, fit_machine
+from prviz.core.machines.regions import machine_regions
 from prviz.core.machines.sums import KernelSum, PowerSum
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Choice, Number, ratio_steps
 from prviz.core.models.scorer import Scorer
 from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import Plane, drawn_on
-from prviz.core.tracers.machines import machine_regions
 
 MOST_SAMPLES = 20_000
 # With more, the matrices of an equation would outgrow the machine.
@@ -29,7 +31,11 @@ Pair = tuple[int, int]
 
 
 class MachineScorer(Scorer):
-    """With two classes the scores are f / 2 and -f / 2, and with more they are the votes."""
+    """With two classes the scores are f / 2 and -f / 2. With more, the votes decide.
+
+    A class's score is then its votes, give or take less than a third for the sum of its machines' f. That
+    ranks the points which have the same votes, as scikit-learn's `decision_function` does.
+    """
 
     def __init__(self, functions: Mapping[Pair, KernelSum], samples: Samples) -> None:
         self.functions, self.samples = functions, samples
@@ -37,15 +43,22 @@ class MachineScorer(Scorer):
             self.discriminants = self.pair_discriminants(*next(iter(functions)))
 
     def scores(self, points: Floats) -> Floats:
-        scores = np.zeros((len(self.samples.classes), len(points)))
+        votes, sums = np.zeros((2, len(self.samples.classes), len(points)))
         for (first, second), function in self.functions.items():
             values = function.values(points)
-            if len(self.functions) == 1:
-                scores[first], scores[second] = values / 2, -values / 2
-            else:
-                scores[first] += values >= -TIE
-                scores[second] += values < -TIE
-        return scores
+            votes[first] += values >= -TIE
+            votes[second] += values < -TIE
+            sums[first] += values
+            sums[second] -= values
+        return np.asarray(sums / 2 if len(self.functions) == 1 else votes + sums / (np.abs(sums) + 1) / 3)
+
+    def deciding_scores(self, points: Floats) -> Floats:
+        """With three or more classes, the bare votes."""
+        return self.scores(points) if len(self.functions) == 1 else np.abs(np.rint(self.scores(points)))
+
+    def decide(self, points: Floats, rule: Rule) -> Ints:
+        parts = batches(len(points), 8192)
+        return np.concatenate([rule.decide(self.deciding_scores(points[part])) for part in parts])
 
     def pair_discriminants(self, first: int, second: int) -> Discriminants | None:
         pair = (min(first, second), max(first, second))
@@ -68,7 +81,10 @@ class MachineScorer(Scorer):
 
 
 class SvmScorer(MachineScorer):
-    """`kept` are machines that are known to be right for these samples."""
+    """`kept` are machines that are known to be right for these samples.
+
+    machines: by the class that has t = +1 and then the other. functions: by the classes in their order.
+    """
 
     def __init__(self, samples: Samples, kernel: Kernel, cost: float, kept: Mapping[Pair, Machine]) -> None:
         if len(samples) > MOST_SAMPLES:
@@ -81,12 +97,9 @@ class SvmScorer(MachineScorer):
             checkpoint()
             self.machines[pair] = kept.get(pair) or fit_machine(samples, *pair, kernel, cost)
         super().__init__({pair: machine.function for pair, machine in self.machines.items()}, samples)
+        if len(self.machines) == 1 and present_classes(samples)[0] == pair[1]:
+            self.machines = {(pair[1], pair[0]): self.machines[pair].reversed()}
         self.support = np.unique(np.concatenate([np.arange(0), *(m.rows for m in self.machines.values())]))
-        if not all(machine.converged for machine in self.machines.values()):
-            self.notes = (
-                "The solver stopped short of the widest margin. Lower the cost, or give the features "
-                "similar scales.",
-            )
 
     def warm_start(self, samples: Samples) -> "SvmScorer | None":
         """A drag changes one class, and leaves the machines of the others as they are."""
@@ -163,4 +176,6 @@ SVM = Classifier(
     Score.MARGIN,
     (KERNEL, COST, GAMMA, DEGREE),
     named_after=KERNEL,
+    signed=True,
+    against_the_rest=True,
 )

@@ -1,1 +1,1 @@
-"""The support vector machine of two classes: its kernels, and the solving of its dual problem."""
+"""The support vector machine of two classes: its kernels, its two solvers, and its regions."""

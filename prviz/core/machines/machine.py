@@ -1,38 +1,29 @@
 """One machine: the α that maximise Σ α_i - ½ ΣΣ α_i α_j t_i t_j K(x_i, x_j), with 0 ≤ α ≤ C and Σ α t = 0."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from math import comb
 
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.foreign import abandonable, without_advice
 from prviz.core.data.samples import Samples
-from prviz.core.machines.sums import GaussianSum, KernelSum, PowerSum, cancelling_sum
+from prviz.core.machines.dual import solve_dual
+from prviz.core.machines.kernel import Kernel
+from prviz.core.machines.primal import solve_primal
+from prviz.core.machines.sums import KernelSum, PowerSum, cancelling_sum
 
-MOST_ITERATIONS = 1_000_000
-_MOST_POLISHED = 400
-# How far from its margin a solved sample may lie.
-_TOLERANCE, _LOOSE_TOLERANCE = 1e-6, 1e-2
-_NEGLIGIBLE = 1e-9
+# How far a sample may lie on the wrong side of what its multiplier says. It is libsvm's own tolerance.
+_TOLERANCE = 1e-3
+# Beyond this, C K times the number of samples makes the dual slow, and then inexact.
+_STIFF = 1e5
+# The primal solver can be stopped only between its steps, which these keep to about a second.
+_MOST_FEATURES, _MOST_VALUES, _MOST_WORK = 2000, 2e6, 1e9
+_FEW_FEATURES = 100
 
-
-@dataclass(frozen=True)
-class Kernel:
-    """x'z, (γ x'z + 1)^degree or exp(-γ |x - z|²)."""
-
-    name: str
-    gamma: float
-    degree: int
-
-    def sum_over(self, vectors: Floats, weights: Floats, bias: float) -> KernelSum:
-        if self.name == "rbf":
-            return GaussianSum(weights, bias, vectors, self.gamma)
-        zeros, origin = np.zeros(len(vectors)), np.zeros(vectors.shape[1])
-        if self.name == "linear":
-            return PowerSum(weights, bias, vectors, zeros, 1, origin)
-        return PowerSum(weights, bias, self.gamma * vectors, zeros + 1, self.degree, origin)
+Solution = tuple[Floats, KernelSum]
+"""α t for every sample, and f."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +31,7 @@ class Machine:
     """f(x) = Σ α_s t_s K(x_s, x) + b over the support vectors, where t is +1 for the first class.
 
     rows: of the samples that are support vectors. signs: their t. multipliers: their α.
-    normal: w = Σ α_s t_s x_s, if the kernel is linear.
+    function: f, in a form that keeps its digits. normal: w = Σ α_s t_s x_s, if the kernel is linear.
     """
 
     rows: Ints
@@ -48,95 +39,103 @@ class Machine:
     multipliers: Floats
     bias: float
     function: KernelSum
-    converged: bool
     normal: Floats | None
+
+    def reversed(self) -> "Machine":
+        """The same machine, with t = +1 for its other class."""
+        function = replace(self.function, weights=-self.function.weights, bias=-self.function.bias)
+        normal = None if self.normal is None else 0 - self.normal
+        return Machine(self.rows, -self.signs, self.multipliers, 0 - self.bias, function, normal)
 
 
 def fit_machine(samples: Samples, first: int, second: int, kernel: Kernel, cost: float) -> Machine:
+    """It is the optimum, or else it is refused."""
     rows = np.flatnonzero((samples.labels == first) | (samples.labels == second))
     # Where several solutions are equally good, the order of the rows must not choose among them.
     rows = rows[np.lexsort((*samples.points[rows].T, samples.labels[rows]))]
     points, signs = samples.points[rows], np.where(samples.labels[rows] == first, 1.0, -1.0)
+    for weights, function in _solutions(points, signs, kernel, cost):
+        if not ((weights != 0) & (np.abs(weights) < cost)).any():
+            function = _with_middle_bias(function, points, signs, weights)
+        if _is_optimal(signs * function.values(points), signs, signs * weights, cost):
+            kept = np.flatnonzero(weights)
+            kept = kept[np.argsort(rows[kept])]
+            bias, normal = _bias_and_normal(function, kernel)
+            return Machine(rows[kept], signs[kept], np.abs(weights[kept]), bias, function, normal)
+    advice = "the cost, gamma or the degree" if kernel.name == "polynomial" else "the cost"
+    raise PrvizError(
+        f"With C = {cost:g}, the widest margin between {samples.classes[first]} and "
+        f"{samples.classes[second]} could not be found accurately. Lower {advice}, or give the features "
+        "similar scales."
+    )
+
+
+def _solutions(points: Floats, signs: Floats, kernel: Kernel, cost: float) -> Iterator[Solution]:
+    """From each solver that can take the problem, the likelier one first."""
+    (count, size), largest = points.shape, kernel.largest(points)
+    size = comb(size + kernel.degree, size) - 1 if kernel.name == "polynomial" else size
+    fits = size <= _MOST_FEATURES and count * size <= min(_MOST_VALUES, _MOST_WORK / min(count, size))
+    solvers = [_by_dual, _by_primal] if fits and kernel.name != "rbf" else [_by_dual]
+    if cost * largest * count > _STIFF and size <= _FEW_FEATURES:
+        solvers.reverse()
+    return filter(None, (solve(points, signs, kernel, cost) for solve in solvers))
+
+
+def _by_dual(points: Floats, signs: Floats, kernel: Kernel, cost: float) -> Solution:
     # Only a polynomial kernel depends on the origin. The others keep more digits when it is among the data.
-    origin = np.zeros(points.shape[1]) if kernel.name == "polynomial" else points[len(points) // 2]
-    points = points - origin
-
-    weights, bias, finished = abandonable(lambda: _solve(points, signs, kernel, cost))
-    weights, bias = _polished(points, signs, weights, bias, kernel, cost)
-    kept = np.flatnonzero(np.abs(weights) > _NEGLIGIBLE * np.abs(weights).max())
-    function = kernel.sum_over(points[kept], weights[kept], bias)
-    # The solver works in single precision, which badly scaled features can defeat without its knowing.
-    missed = _violation(signs * function.values(points), np.abs(weights), cost)
-    converged = missed < _LOOSE_TOLERANCE * (1 if finished else 0.1)
-
-    kept, w = kept[np.argsort(rows[kept])], None
+    origin = points[len(points) // 2] * (kernel.name == "linear")
+    moved = points - origin
+    weights = solve_dual(lambda a, b: kernel.gram(moved[a], moved[b]), signs, cost, kernel.largest(points))
+    support, free = weights != 0, (weights != 0) & (np.abs(weights) < cost)
+    function = kernel.sum_over(moved[support], weights[support], 0)
     if kernel.name == "linear":
-        w = cancelling_sum(weights[kept, None] * points[kept])
-        function = PowerSum(np.ones(1), bias, w[None], np.zeros(1), 1, origin)
-        bias = float(cancelling_sum(np.append(-w * origin, bias), 1e-13))
-    else:
-        function = kernel.sum_over(samples.points[rows[kept]], weights[kept], bias)
-    return Machine(rows[kept], signs[kept], np.abs(weights[kept]), bias, function, converged, w)
+        function = _plane(cancelling_sum(weights[support, None] * moved[support], 1e-12), 0, origin)
+    wishes = cancelling_sum(np.append(signs[free], -function.values(points[free])), 1e-14)
+    return weights, replace(function, bias=float(wishes / max(free.sum(), 1)))
 
 
-def _solve(points: Floats, signs: Floats, kernel: Kernel, cost: float) -> tuple[Floats, float, bool]:
-    """α t for every sample, b, and whether the solver came to its end."""
-    from sklearn.svm import SVC
-
-    # Dividing the kernel by a number and multiplying C by it is the same problem, in a range that is safe.
-    unit, settings = 1.0, dict[str, Any](kernel="rbf", gamma=kernel.gamma)
-    if kernel.name != "rbf":
-        reach = float(np.square(points).sum(axis=1).max())
-        gamma, one, degree = (1.0, 0.0, 1) if kernel.name == "linear" else (kernel.gamma, 1.0, kernel.degree)
-        base = gamma * reach + one or 1.0
-        if np.log10(base) * degree > 150:
-            raise PrvizError("The polynomial kernel is too large to work with: lower gamma or the degree.")
-        unit = base**degree
-        settings = {"kernel": "poly", "gamma": gamma / base, "coef0": one / base, "degree": degree}
-    solver = SVC(C=max(cost * unit, 1e-300), tol=_TOLERANCE, max_iter=MOST_ITERATIONS, random_state=0)
-    with without_advice():
-        solver.set_params(**settings).fit(points, signs)
-    weights, found = np.zeros(len(points)), solver.dual_coef_[0]
-    weights[solver.support_] = np.where(np.abs(found) == solver.C, cost * np.sign(found), found / unit)
-    return weights, float(solver.intercept_[0]), solver.fit_status_ == 0
+def _by_primal(points: Floats, signs: Floats, kernel: Kernel, cost: float) -> Solution | None:
+    origin = points[len(points) // 2]
+    found = solve_primal(points - origin if kernel.name == "linear" else kernel.features(points), signs, cost)
+    if found is None:
+        return None
+    weights, w, bias = found
+    if kernel.name == "polynomial":
+        return weights, kernel.polynomial(w, bias, points)
+    parts = np.abs(w) * np.ptp(points, axis=0)
+    return weights, _plane(np.where(parts > 1e-13 * max(parts.max(), 1), w, 0), bias, origin)
 
 
-def _polished(
-    points: Floats, signs: Floats, weights: Floats, bias: float, kernel: Kernel, cost: float
-) -> tuple[Floats, float]:
-    """The solver finds which samples lie on the margins. Solving f(x) = t for those gives every digit."""
-    support = np.flatnonzero(weights)
-    free = support[np.abs(weights[support]) < cost]
-    if not 0 < len(free) <= _MOST_POLISHED:
-        return weights, _middle_bias(points, signs, weights, kernel) if not len(free) else bias
-    function = kernel.sum_over(points[support], weights[support], bias)
-    gram = kernel.sum_over(points[free], weights[free], 0).kernels(points[free])
-    unit = gram.max() or 1.0
-    system = np.block([[gram / unit, np.ones((len(free), 1))], [np.ones(len(free)), np.zeros(1)]])
-    misses = np.append(signs[free] - function.values(points[free]), -weights.sum() * unit)
-    change = np.linalg.lstsq(system, misses, rcond=1e-11)[0]
-    better = weights.copy()
-    better[free] += change[:-1] / unit
-    multipliers, slack = signs * better, _NEGLIGIBLE * np.abs(better).max()
-    if multipliers.min() < -slack or multipliers.max() > cost + slack:
-        return weights, bias
-    multipliers[multipliers > cost - slack] = cost
-    multipliers[multipliers < slack] = 0
-    bias += float(change[-1])
-    return signs * multipliers, bias if abs(bias) > 1e-13 else 0.0
+def _plane(w: Floats, bias: float, origin: Floats) -> PowerSum:
+    return PowerSum(np.ones(1), bias, w[None], np.zeros(1), 1, origin)
 
 
-def _middle_bias(points: Floats, signs: Floats, weights: Floats, kernel: Kernel) -> float:
-    """With no sample on a margin, a range of b is equally good. Like the solver, this takes its middle."""
-    support = weights != 0
-    sums = kernel.sum_over(points[support], weights[support], 0).values(points)
-    is_upper, limits = support == (signs > 0), signs - sums
+def _with_middle_bias(function: KernelSum, points: Floats, signs: Floats, weights: Floats) -> KernelSum:
+    """With no sample on a margin, a range of b is equally good. Like libsvm, this takes its middle."""
+    sums = replace(function, bias=0).values(points)
+    is_upper, limits = (weights != 0) == (signs > 0), signs - sums
+    if is_upper.all() or not is_upper.any():  # only where the solver has failed
+        return function
     upper, lower = (np.flatnonzero(side) for side in (is_upper, ~is_upper))
     ends = [upper[limits[upper].argmin()], lower[limits[lower].argmax()]]
-    return float(signs[ends].mean() - cancelling_sum(sums[ends]) / 2)
+    return replace(function, bias=float(signs[ends].mean() - cancelling_sum(sums[ends]) / 2))
 
 
-def _violation(margins: Floats, multipliers: Floats, cost: float) -> float:
-    """At the optimum t f(x) ≥ 1 unless α = C, and t f(x) ≤ 1 unless α = 0."""
-    too_near, too_far = 1 - margins[multipliers < cost], margins[multipliers > 0] - 1
-    return float(max(too_near.max(initial=0), too_far.max(initial=0)))
+def _is_optimal(margins: Floats, signs: Floats, multipliers: Floats, cost: float) -> bool:
+    """The Karush-Kuhn-Tucker conditions: Σ α t = 0, t f ≥ 1 unless α = C, and t f ≤ 1 unless α = 0."""
+    return bool(
+        abs(multipliers @ signs) < 1e-7 * multipliers.sum()
+        and (margins[multipliers < cost] > 1 - _TOLERANCE).all()
+        and (margins[multipliers > 0] < 1 + _TOLERANCE).all()
+    )
+
+
+def _bias_and_normal(function: KernelSum, kernel: Kernel) -> tuple[float, Floats | None]:
+    """Since Σ α t = 0, the b of a linear or a polynomial kernel is f(0)."""
+    if not isinstance(function, PowerSum):
+        return function.bias, None
+    if kernel.name == "linear":
+        terms, normal = -function.slopes[0] * function.origin, function.slopes[0]
+    else:
+        terms, normal = function.weights * function.kernels(0 * function.origin[None])[0], None
+    return float(cancelling_sum(np.append(terms, function.bias), 1e-13)), normal

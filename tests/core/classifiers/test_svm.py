@@ -1,13 +1,9 @@
-import threading
-
 import numpy as np
 import pytest
 from sklearn.svm import SVC
 
 from prviz import PrvizError, Samples, Truth, fit
-from prviz.core.basics.progress import Cancelled, Task
 from prviz.core.classifiers.fitting import refit
-from prviz.core.machines import machine
 from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import Plane
 from prviz.core.truth.bayes import true_confusion
@@ -72,7 +68,7 @@ def test_it_votes_as_scikit_learn_does(options, peer):
 @every_kernel
 def test_the_multipliers_are_optimal(options, peer):
     scorer = fit(TWO, "svm", **options).scorer
-    found, signs = scorer.machines[0, 1], np.where(TWO.labels == 0, 1, -1)
+    found, signs = scorer.machines[1, 0], np.where(TWO.labels == 1, 1, -1)
     margins, multipliers = signs * found.function.values(POINTS), np.zeros(len(POINTS))
     multipliers[found.rows] = found.multipliers
     assert abs(multipliers @ signs) < 1e-10
@@ -112,19 +108,6 @@ def test_a_drag_refits_only_the_machines_that_it_touches():
     draft = refit(before, moved, "svm", {"gamma": 1}, draft=True)
     assert draft.scorer.machines[1, 2] is before.scorer.machines[1, 2]
     np.testing.assert_array_equal(draft.predict(POINTS), fit(moved, "svm", gamma=1).predict(POINTS))
-
-
-def test_a_fit_that_does_not_converge_says_so(monkeypatch):
-    monkeypatch.setattr(machine, "MOST_ITERATIONS", 20)
-    assert "stopped short" in fit(TWO, "svm", kernel="linear", cost=1000).notes[0]
-
-
-def test_cancel_does_not_wait_for_the_solver(monkeypatch):
-    task, released = Task(), threading.Event()
-    monkeypatch.setattr(machine, "_solve", lambda *_: task.cancel() or released.wait(30))
-    with pytest.raises(Cancelled):
-        task.run(lambda: fit(TWO, "svm"))
-    released.set()
 
 
 def test_too_many_samples_are_refused():
