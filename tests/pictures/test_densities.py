@@ -35,7 +35,7 @@ def test_the_curve_of_a_single_class_is_its_density(flags, density, qapp, tmp_pa
     table.write_text("height,class\n" + "".join(f"{value},oak\n" for value in VALUES))
     assert main(["plot", str(table), "--classifier", *flags, "-o", str(picture)]) == 0
     plot = Drawing(picture.read_bytes()).plot
-    x, y = max((plot.read(mark.points) for mark in plot.marks("line")), key=len).T
+    x, y = max((mark.points for mark in plot.marks("line")), key=lambda points: points[:, 1].sum()).T
     np.testing.assert_allclose(y, density(x), atol=0.002)
 
 

@@ -28,6 +28,7 @@ class KernelScorer(Scorer):
     """Kernels that are given. `ParzenScorer` puts them on the samples."""
 
     means: Floats
+    densities: Sequence[Kernels]
 
     def __init__(self, densities: Sequence[Kernels]) -> None:
         self.densities = densities

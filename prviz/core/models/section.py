@@ -6,6 +6,7 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.data.moments import class_points
+from prviz.core.densities.covariance import whitening
 from prviz.core.models.intervals import Intervals, reach_of, scan, steps_along
 from prviz.core.models.model import Model
 
@@ -53,7 +54,7 @@ def cut_along(model: Model, ends: Floats, moved: tuple[int, float] | None = None
     has_densities = model.scorer.log_densities(ends) is not None
     along = np.linspace(0, 1, _STEPS + 1)
     if has_densities:
-        along = steps_along(model.scorer, ends, _STEPS)
+        along = np.union1d(steps_along(model.scorer, ends, _STEPS), _across_kernels(model, ends))
     thresholds, runs = scan(lambda places: model.decide(_at(ends, places)), along)
     inside = np.flatnonzero((thresholds >= 0) & (thresholds <= 1))
     placed = thresholds.copy()
@@ -85,6 +86,7 @@ def interval_errors(model: Model, best: Intervals, moved: Intervals) -> LineErro
     cuts, moved_cuts = ((each.thresholds - start) / length for each in (best, moved))
     steps = [
         steps_along(model.scorer, ends, _STEPS),
+        _across_kernels(model, ends),
         cuts,
         moved_cuts,
         _around_tails(model, cuts, moved_cuts),
@@ -139,6 +141,18 @@ def _line_errors(model: Model, ends: Floats, along: Floats, best: Ints, decided:
     log_mass = logs.max() + np.log(masses.sum() * np.linalg.norm(ends[1] - ends[0]))
     shown = shares[:, (along[:-1] >= 0) & (along[1:] <= 1)].sum()
     return LineErrors(table(best), table(decided), float(log_mass), float(shown))
+
+
+def _across_kernels(model: Model, ends: Floats) -> Floats:
+    """Four steps to a kernel's width wherever there is one, since even steps may be longer than that."""
+    steps = [np.empty(0)]
+    for density in model.scorer.densities or ():
+        matrix = whitening(density.covariances[0])
+        direction = matrix @ (ends[1] - ends[0])
+        length = np.linalg.norm(direction)  # in widths
+        peaks = np.unique(np.rint((density.means - ends[0]) @ matrix.T @ direction / length))
+        steps.append(np.unique(peaks[:, None] + np.arange(-24, 25) / 4) / length)
+    return np.concatenate(steps)
 
 
 def _around_tails(model: Model, thresholds: Floats, placed: Floats) -> Floats:

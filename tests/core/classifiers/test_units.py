@@ -96,8 +96,8 @@ def test_projections_of_a_wide_table_need_no_matrix_of_every_pair_of_features():
 
 
 def test_a_mixture_of_many_features_has_the_posteriors_of_its_densities():
-    points = np.random.default_rng(0).normal(size=(300, 140))
-    model = fit(Samples.from_labels(points, np.arange(300) % 2), "mixture")
+    points = np.random.default_rng(0).normal(size=(500, 200))
+    model = fit(Samples.from_labels(points, np.arange(500) % 2), "mixture")
     probes, logs = points[:5] / 2, []
     for each in model.scorer.mixtures:
         terms = [
@@ -109,7 +109,7 @@ def test_a_mixture_of_many_features_has_the_posteriors_of_its_densities():
 
 
 def test_em_clusters_of_many_features_have_the_likelihood_of_their_density():
-    points = np.random.default_rng(0).normal(size=(160, 140))
+    points = np.random.default_rng(0).normal(size=(300, 250))
     clusters = em_clusters(points, 2)
     expected = clusters.fit.mixture.log_density(points).sum()
     assert clusters.fit.log_likelihoods[-1] == pytest.approx(expected, rel=1e-6)
