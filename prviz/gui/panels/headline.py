@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
 
 from prviz.core.basics.wording import counted, number, percent
@@ -56,8 +57,19 @@ class Headline(QWidget):
         has_choice = document.mode == "classify" and document.samples.counts.any()
         self.error.setMenu(self.menu if has_choice else None)  # type: ignore[arg-type]
         text = "   ·   ".join(words.small)
-        self.details.setText(text or " ")
+        self.details.setText(self._whole_phrases(text) or " ")
         describe(self.details, "Details of the error", text)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show()
+
+    def _whole_phrases(self, text: str) -> str:
+        """As many as fit, since a clipped number would read as another. The tooltip has them all."""
+        while self.details.fontMetrics().horizontalAdvance(text) > self.width():
+            if (end := max(text.rfind(", "), text.rfind("   ·"))) < 0:
+                break
+            text = f"{text[:end]} …"
+        return text
 
     def _tick(self) -> None:
         for kind, action in self._choices.items():
