@@ -28,7 +28,7 @@ from prviz.gui.state.live_errors import LiveErrors
 from prviz.gui.state.open_project import OpenProject
 from prviz.gui.state.session import Session
 from prviz.gui.tabs.pane import Pane
-from prviz.gui.widgets.basics import DIVIDER, column, group, row, rule
+from prviz.gui.widgets.basics import DIVIDER, column, finish_typing, group, row, rule
 from prviz.gui.widgets.fields import Caption
 from prviz.scenes.framing import home_view
 
@@ -103,9 +103,7 @@ class Workspace(QWidget):
     def finish_input(self) -> None:
         """Drops a gesture, and takes in what is still being typed, since a shortcut does not end typing."""
         self.session.cancel()
-        if isinstance(field := self.window().focusWidget(), QLineEdit) and (parent := field.parentWidget()):
-            field.clearFocus()
-            (field if field.isVisible() else parent).setFocus()
+        finish_typing()
 
     def set_up(self, project: Project) -> None:
         """The tool, the class and the page that a project opens with."""

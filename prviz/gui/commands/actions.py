@@ -13,6 +13,7 @@ from prviz.gui.commands.lessons import LessonCommands
 from prviz.gui.commands.table import Command, Submenu, command_table
 from prviz.gui.dialogs.messages import guarded
 from prviz.gui.dialogs.shortcuts import ShortcutSheet
+from prviz.gui.widgets.basics import finish_typing
 from prviz.gui.workspace import Workspace
 
 
@@ -84,6 +85,7 @@ class Actions:
         return action
 
     def _run(self, run: Callable[[], object], *_: object) -> None:
+        finish_typing()
         guarded(self._window, run)
         self.refresh()
 
