@@ -85,7 +85,7 @@ def truth_report(errors: TrueErrors) -> list[Block]:
         amounts["Chernoff bound"] = Approximation(errors.bounds.chernoff)
         amounts["Bhattacharyya bound"] = Approximation(errors.bounds.bhattacharyya)
     rows: list[list[Cell]] = [[name, Math(amount.text())] for name, amount in amounts.items()]
-    short = any(amount.decimals < 4 for amount in amounts.values())
+    short = any(amount.decimals < 6 for amount in amounts.values())
     return [
         *stand_in_report(errors.stand_in),
         Table([], rows),

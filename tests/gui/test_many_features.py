@@ -190,7 +190,7 @@ def test_every_tab_uses_all_the_features(wide):
     wide.click("Adopt fitted Gaussians")
     assert len(wide.document.truth.classes[0].components[0].mean) == 4
     wide.open("truth")
-    assert "standard error" in wide.read("True errors")
+    assert "Only the digits that are known" in wide.read("True errors")
     for tab in ("samples", "explain", "section", "surface", "evaluate", "model"):
         wide.open(tab)
     assert "44 parameters" in wide.read("Model")

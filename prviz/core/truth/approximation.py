@@ -46,7 +46,7 @@ class Approximation(float):
         return f"{self:.{min(self.decimals, most_decimals)}f}" if self.decimals > 0 else self.with_margin()
 
     def percent(self, most_decimals: int = 2) -> str:
-        if self.decimals < 2:
+        if self.decimals < 3:  # a whole percentage would say too little
             return Approximation(100 * self, 100 * self.uncertainty).with_margin("%")
         return percent(self, min(self.decimals - 2, most_decimals))
 

@@ -124,7 +124,8 @@ def _true_errors(errors: Errors) -> list[str]:
         phrases.insert(0, f"true error {true_error_phrase(in_use)}")
     if in_use and truth.least_risk:
         # The least risk is bought with more error, which alone would look like a worse rule.
-        phrases.insert(1, f"true risk {in_use.risk(truth.rule).text(4)}")
+        risk = in_use.risk(truth.rule)
+        phrases.insert(1, f"true risk {risk.text(4 if risk > 0.001 else 6)}")
     if truth.stand_in:
         return [f"under {truth.stand_in}: {', '.join(phrases)}"]
     return phrases
