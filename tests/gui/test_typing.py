@@ -10,15 +10,16 @@ def with_truth(drawn):
     return drawn
 
 
-def test_a_button_uses_the_number_that_is_being_typed(with_truth):
-    with_truth.fill("Samples to draw", 75, enter=False)
-    with_truth.click("Generate samples")
-    assert len(with_truth.document.samples) == 75
-
-
 def test_a_cell_is_finished_before_a_button_removes_its_table(with_truth):
     with_truth.cell("True distributions", 2, 0, "12")
     with_truth.click("Remove densities")
     assert with_truth.document.truth is None
     with_truth.press("Ctrl+Z")
     assert with_truth.document.truth.classes[0].components[0].mean[0] == 12
+
+
+def test_a_cell_is_finished_before_a_command_acts(with_truth):
+    before = with_truth.document
+    with_truth.cell("True distributions", 2, 0, "12")
+    with_truth.click("Undo")
+    assert with_truth.document == before
