@@ -17,9 +17,11 @@ from prviz.core.basics.progress import batches, checkpoint
 Gram = Callable[[Ints, Ints], Floats]
 """K for some rows of the samples against others."""
 
-MOST_ROUNDS = 3000
+_SPARE_ROUNDS = 1000
+# Samples, and samples times iterations, that keep libsvm to a moment.
 _SMALL, _START_WORK = 1500, 10_000_000
 _BATCH = 2**17
+# A block has the worst samples of each side, and the free ones.
 _MOST_WORST, _MOST_FREE = 100, 400
 # How far the wishes may disagree. Every digit is sought only if the free samples fit in one block.
 _EXACT, _CLOSE = 1e-10, 1e-6
@@ -34,7 +36,7 @@ def solve_dual(gram: Gram, signs: Floats, cost: float, largest: float) -> Floats
         whole = np.vstack([gram(rows[part], rows) for part in batches(len(rows), _BATCH // len(rows))])
         weights = _start(whole, signs, cost, largest)
         wishes -= whole @ weights
-    for done in range(MOST_ROUNDS):
+    for done in range(_SPARE_ROUNDS + len(signs)):
         rising, falling = np.where(weights < high, wishes, -np.inf), np.where(weights > low, wishes, np.inf)
         free, gap = np.flatnonzero((low < weights) & (weights < high)), rising.max() - falling.min()
         size = float(np.linalg.norm(weights)) * largest

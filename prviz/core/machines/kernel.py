@@ -45,14 +45,17 @@ class Kernel:
         monomials = self._monomials(np.zeros(points.shape[1]), np.ones(points.shape[1]))
         return (monomials.of(points) * np.sqrt(_multinomials(_exponents(monomials))))[:, :-1]
 
+    def rank(self, points: Floats) -> int:
+        """Of the centred features. Monomials about the middle of the points span the same, and show it."""
+        return int(np.linalg.matrix_rank(Monomials(self.degree, *self._middle(points)).of(points))) - 1
+
     def polynomial(self, w: Floats, bias: float, points: Floats) -> PowerSum:
         """w'φ(x) + b as a sum of powers about the middle of the points, where its terms do not cancel.
 
         With u = (x - centre) / unit, it has a term c (k'(u, 1))^degree for each monomial. Taking k from the
         exponents makes the terms independent, and shifting it makes them differ widely.
         """
-        centre = np.median(points, axis=0)
-        unit = np.where(np.ptp(points, axis=0) > 0, points.std(axis=0), self.gamma**-0.5)
+        centre, unit = self._middle(points)
         monomials = self._monomials(-centre / unit, 1 / unit)
         exponents = _exponents(monomials)
         times = _multinomials(exponents)
@@ -62,6 +65,11 @@ class Kernel:
         terms = powers.of(ways[:, :-1]) * ways[:, -1:] ** exponents[:, -1] * times
         weights = np.linalg.solve(terms.T, of_u)
         return PowerSum(weights, 0, ways[:, :-1] / unit, ways[:, -1], self.degree, centre)
+
+    def _middle(self, points: Floats) -> tuple[Floats, Floats]:
+        """A centre and a unit for each feature."""
+        spreads = np.where(np.ptp(points, axis=0) > 0, points.std(axis=0), self.gamma**-0.5)
+        return np.median(points, axis=0), spreads
 
     def _monomials(self, centre: Floats, unit: Floats) -> Monomials:
         return Monomials(self.degree, centre, unit / self.gamma**0.5)

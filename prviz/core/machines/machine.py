@@ -65,8 +65,8 @@ def fit_machine(samples: Samples, first: int, second: int, kernel: Kernel, cost:
     advice = "the cost, gamma or the degree" if kernel.name == "polynomial" else "the cost"
     raise PrvizError(
         f"With C = {cost:g}, the widest margin between {samples.classes[first]} and "
-        f"{samples.classes[second]} could not be found accurately. Lower {advice}, or give the features "
-        "similar scales."
+        f"{samples.classes[second]} could not be found accurately. Lower {advice}, or standardise the "
+        "features."
     )
 
 
@@ -95,13 +95,13 @@ def _by_dual(points: Floats, signs: Floats, kernel: Kernel, cost: float) -> Solu
 
 
 def _by_primal(points: Floats, signs: Floats, kernel: Kernel, cost: float) -> Solution | None:
+    if kernel.name == "polynomial":
+        found = solve_primal(kernel.features(points), signs, cost, kernel.rank(points))
+        return found and (found[0], kernel.polynomial(found[1], found[2], points))
     origin = points[len(points) // 2]
-    found = solve_primal(points - origin if kernel.name == "linear" else kernel.features(points), signs, cost)
-    if found is None:
+    if not (found := solve_primal(points - origin, signs, cost)):
         return None
     weights, w, bias = found
-    if kernel.name == "polynomial":
-        return weights, kernel.polynomial(w, bias, points)
     parts = np.abs(w) * np.ptp(points, axis=0)
     return weights, _plane(np.where(parts > 1e-13 * max(parts.max(), 1), w, 0), bias, origin)
 

@@ -11,18 +11,28 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.basics.progress import checkpoint, current_task
 
 _MOST_CORRECTIONS = 10
+# A direction may be left out if it could move f by no more than this.
+_UNFELT = 1e-3
 _EXACT, _SINGULAR, _ROUNDING = 1e-9, 1e-11, 1e-14
 
 
-def solve_primal(features: Floats, signs: Floats, cost: float) -> tuple[Floats, Floats, float] | None:
-    """α t for every sample, w and b. None if the optimum was not reached."""
+def solve_primal(
+    features: Floats, signs: Floats, cost: float, rank: int = 0
+) -> tuple[Floats, Floats, float] | None:
+    """α t for every sample, w and b. None if the optimum was not reached.
+
+    rank: in how many directions the features are known to vary, though rounding may have hidden some.
+    """
     centre = features.mean(axis=0)
     # Turning the features leaves ‖w‖ as it is, and parts those that vary together. The small ones keep their
     # digits only if they come last.
     order = np.argsort(-features.std(axis=0))
     axes = np.linalg.svd((features - centre)[:, order], full_matrices=False)[2].T[order.argsort()]
     turned = (features - centre) @ axes
-    varies = np.abs(turned).max(axis=0) > _ROUNDING * (np.abs(features).max(axis=0) @ np.abs(axes))
+    noise = _ROUNDING * (np.abs(features).max(axis=0) @ np.abs(axes))
+    varies = np.abs(turned).max(axis=0) > noise
+    if varies.sum() < rank and cost * len(signs) * noise[~varies].max(initial=0) ** 2 > _UNFELT:
+        return None
     axes, turned = axes[:, varies], turned[:, varies]
     while True:
         # In these units, and divided by C, no number in the problem is much above 1.

@@ -127,13 +127,17 @@ def test_a_sample_on_the_margin_with_no_multiplier_is_no_support_vector(cost):
     )
 
 
+@pytest.mark.parametrize(("centre", "degree"), [(1e4, 5), (1e8, 2)])
+def test_a_polynomial_whose_terms_are_lost_in_rounding_is_refused(centre, degree):
+    with pytest.raises(PrvizError, match="could not be found accurately"):
+        fit(Samples.from_labels(BLOBS + centre, LABELS), "svm", kernel="polynomial", gamma=1, degree=degree)
+
+
 def test_a_fit_that_cannot_be_made_accurate_is_refused_and_never_ranked():
-    samples = blobs(300, features=1)
-    with pytest.raises(
-        PrvizError, match=r"With C = 1e\+12, .* could not be found accurately. Lower the cost"
-    ):
-        fit(samples, "svm", gamma=0.1, cost=1e12)
-    methods = [Method("svm").with_options(gamma=0.1, cost=cost) for cost in (1e12, 1)]
+    samples, options = Samples.from_labels(BLOBS + 1e6, LABELS), {"kernel": "polynomial", "gamma": 1}
+    with pytest.raises(PrvizError, match=r"With C = 1, .* could not be found accurately\. Lower the cost"):
+        fit(samples, "svm", degree=8, **options)
+    methods = [Method("svm").with_options(degree=degree, **options) for degree in (8, 1)]
     *_, results = tabulate(document_of(samples).but(scheme=Scheme("k-fold")), methods)
     assert "could not be found" in results.rows[0].problem
     assert results.best == [1]
