@@ -5,6 +5,7 @@
 A run is a row of scenes, each a new window with a lesson or with made-up samples. Nothing may raise, and at
 the end of a scene, saving and reopening must change nothing. The scenes run in a second process, so that
 even after a segmentation fault the last gestures are printed, and the next scene goes on.
+The seed fixes the gestures but not the workers' timing, so a race may need a few tries to come back.
 """
 
 import argparse
@@ -18,6 +19,7 @@ import threading
 import time
 import traceback
 import warnings
+from collections import Counter
 from functools import partial
 from pathlib import Path
 from typing import get_args
@@ -212,7 +214,12 @@ class RandomUser:
         return found, [kind_of(each)[1] * (1 + self.novelty[each]) for each in found]
 
     def widget_in(self, front):
-        widget = ancestor = self.random.choices(*self.look_at(front))[0]
+        """Each draws its own lot, so that one that comes or goes with the timing seldom changes the winner."""
+        salt, names, lots = self.random.random(), Counter(), {}
+        for widget, weight in zip(*self.look_at(front), strict=True):
+            names[name := (type(widget).__name__, widget.accessibleName())] += 1
+            lots[widget] = random.Random(f"{salt} {name} {names[name]}").expovariate(weight)
+        widget = ancestor = min(lots, key=lots.get)
         self.novelty[widget] /= 2
         while ancestor := ancestor.parentWidget():
             if isinstance(ancestor, QScrollArea):
@@ -383,9 +390,10 @@ def scene(seed, number, gestures, folder):
         pages = [key for key, page in PAGES.items() if start.mode in page.modes]
         print("open the page", page := user.pick(pages))
         yield partial(window.pane.open, page)
-    for _ in range(gestures):
+    for index in range(gestures):
+        user.random.seed(f"{seed} {number} {index}")
         if not windows():
-            return
+            yield MainWindow().show
         # Half of the gestures come at once, while the last one's work is still going on.
         if user.chance(0.5):
             yield from waiting(lambda: all(each.idle for each in windows()), 0.3)
