@@ -3,7 +3,9 @@
 python -m tests.planted_faults FOLDER [HANDLER ...]
 """
 
+import importlib
 import inspect
+import pkgutil
 import sys
 from collections import Counter
 from functools import wraps
@@ -14,6 +16,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 from shiboken6 import Shiboken
 
+from prviz import gui
 from prviz.core.data.generators import generate
 from prviz.document.document import document_of
 from prviz.files.project import Project
@@ -49,7 +52,8 @@ OTHERS = {
 
 def classes(base=Shiboken.Object):
     for kind in base.__subclasses__():
-        yield from [kind] * kind.__module__.startswith("prviz.")
+        if kind.__module__.startswith("prviz.") and kind is not type(QApplication.instance()):
+            yield kind
         yield from classes(kind)
 
 
@@ -140,5 +144,9 @@ class Trial:
 if __name__ == "__main__":
     start_qt(needs_display=False)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(Path(sys.argv[1])))
+    early = set(classes())
+    for module in pkgutil.walk_packages(gui.__path__, "prviz.gui."):
+        importlib.import_module(module.name)
+    assert set(classes()) == early, "a class is imported too late for its handlers to be guarded"
     trial = Trial(sys.argv[2:] or [*HANDLERS, *OTHERS])
     run_window(Project(document_of(generate("blobs", 30, 1.0, 0))))

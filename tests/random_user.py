@@ -214,7 +214,7 @@ class RandomUser:
         return found, [kind_of(each)[1] * (1 + self.novelty[each]) for each in found]
 
     def widget_in(self, front):
-        """Each draws its own lot, so that one that comes or goes with the timing seldom changes the winner."""
+        """Each draws its own lot, so one that comes or goes with the timing seldom changes the winner."""
         salt, names, lots = self.random.random(), Counter(), {}
         for widget, weight in zip(*self.look_at(front), strict=True):
             names[name := (type(widget).__name__, widget.accessibleName())] += 1

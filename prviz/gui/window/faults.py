@@ -30,6 +30,8 @@ def guard_handlers(base: type[object] = Shiboken.Object) -> None:
     No error may be left to PySide. Where one handler runs inside another, PySide rewrites the error's text
     and raises it later, from some other call. Python 3.11 has by then made no object for an error such as
     that of `[][0]`, and the rewriting ends in a segmentation fault.
+
+    Call this before making a window, because an object keeps the handlers that it has once used.
     """
     for kind in base.__subclasses__():
         if kind.__module__.startswith("prviz."):
