@@ -31,7 +31,7 @@ def opened(qapp, monkeypatch):
     """What the window would have been given."""
     calls = []
     monkeypatch.setattr(
-        "prviz.gui.window.launch.run_window", lambda *given, files, lesson: calls.append((*given, files))
+        "prviz.gui.window.launch.run_window", lambda *given, files, **_: calls.append((*given, files))
     )
     return calls
 

@@ -70,7 +70,7 @@ def built_by_hand(path):
         section=Section(**file["section"]),
         camera=Camera(**file["camera"]),
         comparison=Comparison(file["comparison"]["show"], pinned),
-        truth=file["truth"] and truth_of(**file["truth"], link="fitted"),
+        truth=file["truth"] and truth_of(**file["truth"], link=file["columns"] and "fitted"),
         clustering=Clustering(**file["clustering"]),
         **{name: file[name] for name in ("equal_axes", "probe", "mode", "notes")},
     )
@@ -185,3 +185,12 @@ def test_weights_keep_the_sign_that_the_release_showed(name, weights):
 @pytest.mark.parametrize(("name", "link"), [("generated", "generated"), ("fitted-truth", "fitted")])
 def test_version_2_densities_are_linked_to_their_samples_as_they_were_made(name, link):
     assert open_project(SAVED / f"version-2-{name}.prviz").document.truth.link == link
+
+
+def test_version_2_densities_that_were_fitted_to_clicked_samples_are_known_by_their_means(tmp_path):
+    file = json.loads((SAVED / "version-2-fitted-truth.prviz").read_bytes()) | {"columns": None}
+    (path := tmp_path / "clicked.prviz").write_text(json.dumps(file))
+    assert open_project(path).document.truth.link == "fitted"
+    file["truth"]["classes"][0]["components"][0]["mean"][0] += 0.1
+    path.write_text(json.dumps(file))
+    assert open_project(path).document.truth.link is None

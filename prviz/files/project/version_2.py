@@ -7,6 +7,7 @@ checked there.
 from typing import Any
 
 import msgspec
+import numpy as np
 from msgspec import Struct
 
 
@@ -16,10 +17,21 @@ class _Style(Struct):
 
 class _Samples(Struct):
     classes: list[str]
+    values: list[list[float]]
     labels: list[int]
 
 
+class _Component(Struct):
+    weight: float
+    mean: list[float]
+
+
+class _TrueClass(Struct):
+    components: list[_Component]
+
+
 class _Truth(Struct):
+    classes: list[_TrueClass]
     count: int | list[int]
 
 
@@ -48,8 +60,23 @@ def _first_class(old: _File) -> str | None:
 
 
 def _link(old: _File, truth: _Truth) -> str | None:
-    """The file does not say, but generated samples come from no table, and are as many as the last draw."""
+    """The file does not say. Densities over an imported table can only have been copied from a fit."""
     if not old.samples.labels:
         return None
+    if old.columns is not None or _has_the_means_of(truth, old.samples):
+        return "fitted"
     drawn = sum(truth.count) if isinstance(truth.count, list) else truth.count
-    return "generated" if old.columns is None and len(old.samples.labels) == drawn else "fitted"
+    return "generated" if len(old.samples.labels) == drawn else None
+
+
+def _has_the_means_of(truth: _Truth, samples: _Samples) -> bool:
+    """Along the first feature. Fitted Gaussians and mixtures have their samples' mean. True ones do not."""
+    if not samples.values or len(samples.values[0]) != len(samples.labels):
+        return False
+    x, labels = np.array(samples.values[0]), np.array(samples.labels)
+    gaps = [
+        abs(sum(part.weight * sum(part.mean[:1]) for part in each.components) - x[labels == index].mean())
+        for index, each in enumerate(truth.classes)
+        if index in labels
+    ]
+    return bool(gaps) and bool(max(gaps) <= 1e-5 * x.std())
