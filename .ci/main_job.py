@@ -10,7 +10,7 @@ from pathlib import Path
 
 from prviz.cli.main import main
 from prviz.files.project import open_project, save_project
-from prviz.plot.application import start_qt
+from prviz.render.application import start_qt
 
 
 def run(line):

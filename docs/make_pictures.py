@@ -10,7 +10,7 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QApplication
 
 from prviz.cli.main import main as prviz
-from prviz.document.settings import Section
+from prviz.document.state.settings import Section
 from prviz.files.examples import find_example
 from prviz.files.project import open_project
 from prviz.files.project.project import Staging

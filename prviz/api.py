@@ -15,18 +15,18 @@ from prviz.core.models.classifier import Classifier
 from prviz.core.models.line_curves import curve_height
 from prviz.core.models.model import Model
 from prviz.core.plane.view import View
-from prviz.document.analysis import Analysis
-from prviz.document.document import blank_document, document_of
-from prviz.document.figure_settings import FigureSettings, with_options
-from prviz.document.method import Method
-from prviz.document.truth_edits import adopt_truth
+from prviz.document.analysis.analysis import Analysis
+from prviz.document.edits.truth import adopt_truth
+from prviz.document.state.document import blank_document, document_of
+from prviz.document.state.figure_settings import FigureSettings, with_options
+from prviz.document.state.method import Method
 from prviz.figures.formats import check_format
 from prviz.files.paths import typed_path
 from prviz.files.project import Project, is_project, open_project
 from prviz.files.tables import Recipe, feature_choice, projected, read_tables
-from prviz.plot.application import start_qt
-from prviz.plot.child_process import call_in_new_process
 from prviz.presenters.table import presenter_of
+from prviz.render.application import start_qt
+from prviz.render.child_process import call_in_new_process
 from prviz.scenes.exported import exported_canvas
 from prviz.scenes.framing import home_view
 
@@ -165,7 +165,7 @@ def _write_model(model: Model, settings: FigureSettings, path: Path) -> None:
     if not len(model.samples) and not analysis.space.is_line:
         view = presenter_of(model, analysis.space.plane).extent()
     start_qt(needs_display=False)
-    from prviz.plot.export import write_figure
+    from prviz.render.export import write_figure
 
     write_figure(exported_canvas(analysis, settings, view), settings, path)
 

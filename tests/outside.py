@@ -13,7 +13,7 @@ from PySide6.QtSvg import QSvgGenerator
 from prviz.cli.main import main
 from prviz.core.basics.progress import checkpoint
 from prviz.gui.state.worker import Worker
-from prviz.plot.figure_widget import FigureWidget
+from prviz.render.figure_widget import FigureWidget
 from tests.drawing import Drawing, Look
 from tests.user import pixels_of
 

@@ -18,13 +18,13 @@ from shiboken6 import Shiboken
 
 from prviz import gui
 from prviz.core.data.generators import generate
-from prviz.document.document import document_of
+from prviz.document.state.document import document_of
 from prviz.files.project import Project
 from prviz.gui.canvas.gestures import Add
 from prviz.gui.state import session
 from prviz.gui.widgets import figure_view
 from prviz.gui.window.launch import run_window
-from prviz.plot.application import start_qt
+from prviz.render.application import start_qt
 
 LEFT, PLAIN, CONTROL = (
     Qt.MouseButton.LeftButton,

@@ -59,14 +59,14 @@ from shiboken6 import isValid
 from prviz import Samples
 from prviz.core.basics.progress import Cancelled
 from prviz.core.classifiers.catalogue import CLASSIFIERS
-from prviz.document.document import Mode, document_of
-from prviz.document.method import Method
+from prviz.document.state.document import Mode, document_of
+from prviz.document.state.method import Method
 from prviz.files.examples import list_examples
 from prviz.files.project import Project, open_project, save_project
 from prviz.gui.tabs.pane import PAGES
 from prviz.gui.window.launch import run_window
 from prviz.gui.window.main_window import MainWindow
-from prviz.plot.application import start_qt
+from prviz.render.application import start_qt
 
 STUCK_SECONDS, MOST_FAULTS = 120, 10
 Button, Modifier = Qt.MouseButton, Qt.KeyboardModifier

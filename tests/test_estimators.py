@@ -17,8 +17,8 @@ from prviz.cli.main import main
 from prviz.core.classifiers.catalogue import offering
 from prviz.core.classifiers.estimator import own_classifier
 from prviz.core.plane.grid import Grid
-from prviz.document.document import document_of
-from prviz.document.method import Comparison, Method
+from prviz.document.state.document import document_of
+from prviz.document.state.method import Comparison, Method
 from prviz.files.project import Project, open_project, save_project
 from prviz.presenters.table import presenter_of
 from prviz.reports.rendering import as_text

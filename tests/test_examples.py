@@ -12,9 +12,9 @@ from sklearn.metrics import adjusted_rand_score
 
 import prviz
 from prviz.cli.main import main
-from prviz.document.analysis import training_confusion
-from prviz.document.experiments import EXPERIMENTS
+from prviz.document.analysis.analysis import training_confusion
 from prviz.files.examples import list_examples
+from prviz.pages.experiments.runs import EXPERIMENTS
 from prviz.reports.rendering import as_text
 from tests.user import User
 

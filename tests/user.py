@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from prviz.document.document import document_of
+from prviz.document.state.document import document_of
 from prviz.files.examples import find_example
 from prviz.files.project import Project, open_project
 from prviz.gui.dialogs.waiting import WaitingDialog

@@ -10,9 +10,9 @@ from prviz.core.basics.limits import MAX_COORDINATE
 from prviz.core.classifiers.catalogue import CLASSIFIERS
 from prviz.core.decision.rule import PRIOR_MODES
 from prviz.core.models.options import Choice, Flag, Option
-from prviz.document.clusters import METHODS
-from prviz.document.document import LAYERS
-from prviz.document.figure_settings import StyleName, size_of
+from prviz.document.analysis.clusters import METHODS
+from prviz.document.state.document import LAYERS
+from prviz.document.state.figure_settings import StyleName, size_of
 from prviz.files.paths import expanded, typed_path
 from prviz.files.tables import parse_number
 

@@ -18,14 +18,14 @@ from prviz.core.decision.rule import PRIOR_MODES
 from prviz.core.models.classifier import RULE_OPTIONS
 from prviz.core.models.options import Flag, Number
 from prviz.core.models.typed_values import MOST_VALUES, typed_values
-from prviz.document.choices import tabled_methods
-from prviz.document.document import Document
-from prviz.document.method import BAYES_RULE, Method
-from prviz.document.results import Results, Row, tabulate
+from prviz.document.state.choices import tabled_methods
+from prviz.document.state.document import Document
+from prviz.document.state.method import BAYES_RULE, Method
 from prviz.files.project.columns import leak_notes
-from prviz.presenters.results_file import save_results
+from prviz.pages.results.file import save_results
+from prviz.pages.results.report import problems, results_caption, results_report
+from prviz.pages.results.rows import Results, Row, tabulate
 from prviz.reports.rendering import as_text
-from prviz.reports.results import problems, results_caption, results_report
 
 _SETTING = re.compile(r"\s+(?=[\w-]+\s*=)")
 _FLAG_WORDS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}

@@ -3,11 +3,11 @@
 from argparse import Namespace
 
 from prviz.core.basics.errors import PrvizError
-from prviz.document.analysis import Analysis, evaluate_for_rings
-from prviz.document.figure_settings import CANVAS, FigureSettings, with_options
+from prviz.document.analysis.analysis import Analysis, evaluate_for_rings
+from prviz.document.state.figure_settings import CANVAS, FigureSettings, with_options
 from prviz.figures.formats import ANIMATION_FORMATS, FORMATS, check_format
 from prviz.files.project.project import Project
-from prviz.plot.application import start_qt
+from prviz.render.application import start_qt
 from prviz.scenes.animations import Animation, animation_frames, animations_of
 from prviz.scenes.exported import exported_canvas, with_layers
 
@@ -26,7 +26,7 @@ def save_figure(analysis: Analysis, project: Project, flags: Namespace) -> list[
     # A project's view stands in for a frame only while nothing asks for a figure of its own.
     view = None if saved or settings.is_printed else project.view
     start_qt(needs_display=False)
-    from prviz.plot.export import write_animation, write_figure
+    from prviz.render.export import write_animation, write_figure
 
     if flags.animate or flags.output.suffix.lower() == ".gif":
         frames = animation_frames(analysis, _animation(analysis, flags.animate), settings, view)

@@ -17,8 +17,8 @@ from prviz.core.decision.rule import check_priors
 from prviz.core.evaluation.schemes import Scheme
 from prviz.core.evaluation.splits import held_out
 from prviz.core.models.classifier import RULE_OPTIONS
-from prviz.document.adjustments import unadjusted
-from prviz.document.document import Document, document_of
+from prviz.document.state.adjustments import unadjusted
+from prviz.document.state.document import Document, document_of
 from prviz.files.examples import find_example
 from prviz.files.project import Project, is_project, open_project
 from prviz.files.project.columns import with_reading
@@ -77,7 +77,7 @@ def _read_tables(paths: Sequence[Path], recipe: Recipe) -> tuple[Project, int]:
         notes = projected(reading.samples, recipe.project).notes  # refuses samples that have no such axes
         document = document.but(
             samples=replace(reading.samples, notes=notes),
-            viewpoint=document.viewpoint.but(sees="drawn", projection=recipe.project),
+            subspace=document.subspace.but(sees="drawn", projection=recipe.project),
         )
     return Project(document), reading.skipped
 

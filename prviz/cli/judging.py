@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.evaluation.schemes import Scheme
-from prviz.document.document import Document
+from prviz.document.state.document import Document
 from prviz.files.project import read_test_samples
 
 

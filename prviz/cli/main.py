@@ -15,15 +15,15 @@ from prviz.cli.inputs import model_flags, read_project, recipe_of, tell, with_mo
 from prviz.cli.report import report
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_CLUSTERS
-from prviz.document.analysis import analyse
-from prviz.document.document import blank_document
+from prviz.document.analysis.analysis import analyse
+from prviz.document.state.document import blank_document
 from prviz.files.examples import find_example, list_examples
 from prviz.files.paths import refuse_input_as_output
 from prviz.files.project import Project, is_project
 from prviz.files.tables import Recipe
 from prviz.files.versions import version_of
-from prviz.plot.application import start_qt
-from prviz.reports.clusters import cluster_report
+from prviz.presenters.clusters import cluster_report
+from prviz.render.application import start_qt
 from prviz.reports.rendering import as_text
 from prviz.version import VERSION
 

@@ -17,16 +17,16 @@ from prviz.core.evaluation.evaluate import evaluate_given
 from prviz.core.models.model import Model
 from prviz.core.plane.grid import Grid
 from prviz.core.plane.view import View
-from prviz.document.analysis import Analysis, analyse, evaluate_method, training_confusion
-from prviz.document.choices import chosen_method, truth_decides
-from prviz.document.document import Document
-from prviz.document.space import Space
-from prviz.document.true_errors import true_errors
+from prviz.document.analysis.analysis import Analysis, analyse, evaluate_method, training_confusion
+from prviz.document.analysis.true_errors import true_errors
+from prviz.document.state.choices import chosen_method, truth_decides
+from prviz.document.state.document import Document
+from prviz.document.state.space import Space
 from prviz.files.project.columns import leak_notes
+from prviz.presenters.general.errors import confusion_report, truth_report
+from prviz.presenters.general.regions import regionless_notes
 from prviz.presenters.table import presenter_of
 from prviz.reports.blocks import Block, Heading, Sentence, vector
-from prviz.reports.evaluation import confusion_report, truth_report
-from prviz.reports.regions import regionless_notes
 from prviz.reports.rendering import as_text
 from prviz.scenes.framing import home_view
 from prviz.scenes.titles import slice_point_name

@@ -5,7 +5,7 @@ import sys
 from contextlib import redirect_stderr, redirect_stdout, suppress
 
 from prviz.cli.main import main
-from prviz.plot.application import start_qt
+from prviz.render.application import start_qt
 
 
 def windowed_main() -> int:

@@ -1,1 +1,1 @@
-"""The frozen Document, pure edits on it, and the undo history."""
+"""The frozen Document, the edits of it, and what is fitted to it."""

@@ -13,7 +13,7 @@ from prviz.core.models.model import Model
 from prviz.core.plane.grid import Grid
 from prviz.core.plane.outlines import Outlines, trace_outlines
 from prviz.core.plane.slicing import Plane
-from prviz.document.styles import ClassStyle
+from prviz.document.state.styles import ClassStyle
 from prviz.figures.figure import Resolution
 from prviz.figures.marks import MUTED, Areas, Fill, Mark, Picture, Stroke
 

@@ -8,7 +8,7 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.basics.wording import percent
 from prviz.core.densities.mixture import Mixture
 from prviz.core.plane.view import View
-from prviz.document.styles import ClassStyle
+from prviz.document.state.styles import ClassStyle
 from prviz.figures.ellipses import ellipse, half_axes, mass_within
 from prviz.figures.figure import LegendEntry, Resolution
 from prviz.figures.label_room import LabelRoom

@@ -6,8 +6,8 @@ from itertools import chain
 
 import numpy as np
 
-from prviz.document.figure_settings import StyleName
-from prviz.document.styles import SHAPES
+from prviz.document.state.figure_settings import StyleName
+from prviz.document.state.styles import SHAPES
 from prviz.figures.figure import Figure, LegendEntry, Plot, Resolution, SlowMarks
 from prviz.figures.marks import (
     DASHED,

@@ -6,7 +6,7 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.plane.view import View
-from prviz.document.styles import ClassStyle
+from prviz.document.state.styles import ClassStyle
 from prviz.figures.marks import GREY, Marker, MarkerKind, Scatter
 
 # With more samples than this in view, shapes and rings would hide each other, so samples are dots.

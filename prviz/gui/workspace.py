@@ -7,10 +7,10 @@ from PySide6.QtGui import QFontMetrics, QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit, QSplitter, QTextEdit, QWidget
 
 from prviz.core.basics.progress import Cancelled
-from prviz.document.document import Document
-from prviz.document.figure_settings import FigureSettings
-from prviz.document.space import awaits_projection, space_of
-from prviz.document.viewpoint_edits import why_no_new_samples
+from prviz.document.edits.subspace import why_no_new_samples
+from prviz.document.state.document import Document
+from prviz.document.state.figure_settings import FigureSettings
+from prviz.document.state.space import awaits_projection, space_of
 from prviz.files.project import Project
 from prviz.files.project.project import Staging
 from prviz.gui.appearance.theme import theme

@@ -4,9 +4,9 @@ from typing import cast
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.classifiers.estimator import EstimatorScorer
-from prviz.presenters.presenter import Presenter
+from prviz.presenters.general.presenter import Presenter
+from prviz.presenters.general.summary import Rows
 from prviz.reports.blocks import Block, Heading, Sentence
-from prviz.reports.model import Rows
 
 _SOURCES = {
     "predict_proba": "The posteriors are those of its predict_proba.",

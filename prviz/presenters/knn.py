@@ -16,11 +16,11 @@ from prviz.core.neighbours.vote import Neighbours
 from prviz.figures.figure import Resolution
 from prviz.figures.marks import DOTTED, INK, Areas, Fill, Label, Lines, Mark, Stroke
 from prviz.figures.scatter import class_markers
-from prviz.presenters.presenter import Presenter, Styles
+from prviz.presenters.general.derivation import vote_steps
+from prviz.presenters.general.presenter import Presenter, Styles
+from prviz.presenters.general.summary import Rows
 from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence, Table, Topic, value, values, vector
-from prviz.reports.derivation import vote_steps
 from prviz.reports.formulas import equation, formula, matrix, term
-from prviz.reports.model import Rows
 
 _MOST_SPOKES = 200
 _MOST_LISTED = 25

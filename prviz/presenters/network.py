@@ -9,11 +9,12 @@ from prviz.core.basics.wording import counted, number
 from prviz.core.classifiers.network import Epochs, Layers, TrainedNetwork
 from prviz.core.data.positive import present_classes
 from prviz.core.plane.view import View
-from prviz.figures.charts.training import training_figure
 from prviz.figures.figure import Figure, LegendEntry, Resolution, SlowMarks
 from prviz.figures.half_planes import closed, cut, surroundings
 from prviz.figures.marks import INK, MUTED, Areas, Fill, Label, Lines, Mark, Stroke
-from prviz.presenters.presenter import Presenter, Styles
+from prviz.presenters.general.presenter import Presenter, Styles
+from prviz.presenters.general.summary import Rows
+from prviz.presenters.general.training import training_figure
 from prviz.reports.blocks import (
     Block,
     Cell,
@@ -28,7 +29,6 @@ from prviz.reports.blocks import (
     values,
 )
 from prviz.reports.formulas import bracketed, column, equation, formula, term
-from prviz.reports.model import Rows
 
 UNIT = Stroke(MUTED, 1.0)
 _MOST_NAMED, _MOST_LISTED = 12, 16

@@ -16,20 +16,20 @@ from prviz.core.classifiers.tree import TREE
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.model import Model
 from prviz.core.plane.slicing import Plane
-from prviz.presenters.dot_product import DotProductPresenter
+from prviz.presenters.densities.dot_product import DotProductPresenter
+from prviz.presenters.densities.gaussian import GaussianPresenter, MahalanobisPresenter, NearestMeanPresenter
+from prviz.presenters.densities.mixture import MixturePresenter
+from prviz.presenters.densities.parzen import ParzenPresenter
 from prviz.presenters.estimator import EstimatorPresenter
-from prviz.presenters.fisher import FisherPresenter
-from prviz.presenters.gaussian import GaussianPresenter, MahalanobisPresenter, NearestMeanPresenter
+from prviz.presenters.general.presenter import Presenter
 from prviz.presenters.knn import NeighbourPresenter
-from prviz.presenters.least_squares import LeastSquaresPresenter
-from prviz.presenters.logistic import LogisticPresenter
-from prviz.presenters.mixture import MixturePresenter
+from prviz.presenters.linear.fisher import FisherPresenter
+from prviz.presenters.linear.least_squares import LeastSquaresPresenter
+from prviz.presenters.linear.logistic import LogisticPresenter
+from prviz.presenters.linear.perceptron import PerceptronPresenter
 from prviz.presenters.network import NetworkPresenter
-from prviz.presenters.parzen import ParzenPresenter
-from prviz.presenters.perceptron import PerceptronPresenter
-from prviz.presenters.presenter import Presenter
-from prviz.presenters.svm import SvmPresenter
-from prviz.presenters.tree import TreePresenter
+from prviz.presenters.svm.presenter import SvmPresenter
+from prviz.presenters.tree.presenter import TreePresenter
 
 PRESENTERS: dict[str, type[Presenter]] = {
     GAUSSIAN.name: GaussianPresenter,

@@ -11,18 +11,18 @@ from prviz.core.clustering.hierarchy import Hierarchy
 from prviz.core.models.options import Number, has_effect
 from prviz.core.models.training import played_steps
 from prviz.core.plane.view import View
-from prviz.document.adjustments import unadjusted
-from prviz.document.analysis import Analysis, analyse, evaluate_for_rings
-from prviz.document.choices import chosen_method, truth_decides
-from prviz.document.clusters import Clusters
-from prviz.document.document import Document
-from prviz.document.figure_settings import FigureSettings
-from prviz.document.method import Sweep
-from prviz.document.prior_edits import set_prior
-from prviz.document.sweeps import usual_values
-from prviz.document.truth_edits import set_true_prior
+from prviz.document.analysis.analysis import Analysis, analyse, evaluate_for_rings
+from prviz.document.analysis.clusters import Clusters
+from prviz.document.edits.priors import set_prior
+from prviz.document.edits.truth import set_true_prior
+from prviz.document.state.adjustments import unadjusted
+from prviz.document.state.choices import chosen_method, truth_decides
+from prviz.document.state.document import Document
+from prviz.document.state.figure_settings import FigureSettings
+from prviz.document.state.method import Sweep
+from prviz.document.state.sweeps import usual_values
 from prviz.figures.figure import Figure
-from prviz.reports.clusters import step_name
+from prviz.presenters.clusters import step_name
 from prviz.scenes.exported import exported_canvas, with_layers
 from prviz.scenes.framing import home_view
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
-from prviz.document.annotations import shown_annotations
-from prviz.document.document import Document
+from prviz.document.edits.annotations import shown_annotations
+from prviz.document.state.document import Document
 from prviz.figures.figure import Resolution
 from prviz.figures.marks import Callout
 

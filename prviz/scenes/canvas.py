@@ -8,19 +8,19 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.basics.wording import number
 from prviz.core.models.line_curves import curve_places
 from prviz.core.plane.view import View
-from prviz.document.analysis import Analysis
-from prviz.document.choices import compared_methods, drawn_methods, side_by_side
-from prviz.document.document import Document
-from prviz.document.method import titles_among
-from prviz.document.space import space_of
+from prviz.document.analysis.analysis import Analysis
+from prviz.document.state.choices import compared_methods, drawn_methods, side_by_side
+from prviz.document.state.document import Document
+from prviz.document.state.method import titles_among
+from prviz.document.state.space import space_of
 from prviz.figures.crowds import is_crowded, with_halos
 from prviz.figures.decisions import boundaries_of
 from prviz.figures.figure import Figure, LegendEntry, Plot, Resolution, SlowMarks, Ticks
 from prviz.figures.marks import GREY, INK, Label, Lines, Mark, Marker, Scatter
 from prviz.figures.piles import pile_marks
 from prviz.figures.scatter import marker_size
+from prviz.presenters.general.errors import error_rate_phrase
 from prviz.presenters.table import presenter_of
-from prviz.reports.evaluation import error_rate_phrase
 from prviz.scenes.callouts import callouts
 from prviz.scenes.clusters import cluster_marks
 from prviz.scenes.framing import framed

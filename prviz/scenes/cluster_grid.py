@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from prviz.document.clusters import METHODS, Clusters
-from prviz.document.space import Space
+from prviz.document.analysis.clusters import METHODS, Clusters
+from prviz.document.state.space import Space
 from prviz.figures.figure import Figure, Plot
 from prviz.figures.scatter import marker_size
 from prviz.scenes.clusters import cluster_marks

@@ -8,10 +8,10 @@ from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.clustering.em import SoftClusters
 from prviz.core.clustering.linkage import LINKAGES
 from prviz.core.models.intervals import find_intervals
-from prviz.document.cluster_styles import MOST_NAMED_CLUSTERS
-from prviz.document.clusters import Clusters
-from prviz.document.space import Space
-from prviz.document.styles import ClassStyle
+from prviz.document.analysis.cluster_styles import MOST_NAMED_CLUSTERS
+from prviz.document.analysis.clusters import Clusters
+from prviz.document.state.space import Space
+from prviz.document.state.styles import ClassStyle
 from prviz.figures.crowds import is_crowded, with_halos
 from prviz.figures.decisions import BOUNDARY, channels, outlines_of, region_areas
 from prviz.figures.densities import MEAN_SIZE, mean_mark

@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 
 from prviz.core.plane.view import View
-from prviz.document.analysis import Analysis, analyse
-from prviz.document.document import Document, Layer
-from prviz.document.figure_settings import FigureSettings
-from prviz.document.space import drawn_features
-from prviz.figures.charts.curves import with_limits
+from prviz.document.analysis.analysis import Analysis, analyse
+from prviz.document.state.document import Document, Layer
+from prviz.document.state.figure_settings import FigureSettings
+from prviz.document.state.space import drawn_features
+from prviz.figures.curves import with_limits
 from prviz.figures.figure import Figure, Plot
 from prviz.figures.notation import Notation
 from prviz.figures.ticks import round_steps, ticks_every

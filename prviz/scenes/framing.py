@@ -3,10 +3,10 @@
 import numpy as np
 
 from prviz.core.plane.view import View, view_of
-from prviz.document.annotations import shown_annotations
-from prviz.document.document import Document
-from prviz.document.rug import rug_depth
-from prviz.document.space import Space, space_of
+from prviz.document.edits.annotations import shown_annotations
+from prviz.document.state.document import Document
+from prviz.document.state.rug import rug_depth
+from prviz.document.state.space import Space, space_of
 from prviz.scenes.line import TOP
 
 

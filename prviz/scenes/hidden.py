@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from prviz.document.styles import ClassStyle
+from prviz.document.state.styles import ClassStyle
 from prviz.figures.marks import Areas, Label, Lines, Mark, Scatter
 
 _NO_COLOUR = "none"

@@ -5,20 +5,20 @@ from collections.abc import Sequence
 import numpy as np
 
 from prviz.core.evaluation.schemes import Use
-from prviz.document.analysis import Analysis
-from prviz.document.choices import classifier_of, drawn_methods
-from prviz.document.cluster_styles import MOST_NAMED_CLUSTERS
-from prviz.document.clusters import Clusters
-from prviz.document.document import Document
-from prviz.document.method import titles_among
-from prviz.document.space import Space
-from prviz.document.truth_edits import stand_in_name
+from prviz.document.analysis.analysis import Analysis
+from prviz.document.analysis.cluster_styles import MOST_NAMED_CLUSTERS
+from prviz.document.analysis.clusters import Clusters
+from prviz.document.state.choices import classifier_of, drawn_methods
+from prviz.document.state.document import Document
+from prviz.document.state.method import titles_among
+from prviz.document.state.space import Space
+from prviz.document.state.truth import stand_in_name
 from prviz.figures.decisions import REJECT_FILL
 from prviz.figures.densities import CONTOUR_ENTRY, MEAN_ENTRY
 from prviz.figures.figure import LegendEntry
 from prviz.figures.marks import DASHED, DOTTED, GREY, INK, MUTED, Fill, Marker, Stroke
 from prviz.figures.thresholds import ERROR_OPACITY, EXTRA, OPTIMUM, THRESHOLD
-from prviz.presenters.presenter import Presenter
+from prviz.presenters.general.presenter import Presenter
 from prviz.presenters.table import presenter_for
 from prviz.scenes.clusters import PATH, SMALL_CENTRE, shows_paths
 from prviz.scenes.line import HISTOGRAM, POSTERIOR, TERM

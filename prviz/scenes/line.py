@@ -12,9 +12,9 @@ from prviz.core.models.intervals import Intervals
 from prviz.core.models.line_curves import curve_places, decision_curves, histogram, savings
 from prviz.core.models.model import Model
 from prviz.core.plane.view import View
-from prviz.document.analysis import Analysis
-from prviz.document.document import Layer
-from prviz.document.styles import ClassStyle
+from prviz.document.analysis.analysis import Analysis
+from prviz.document.state.document import Layer
+from prviz.document.state.styles import ClassStyle
 from prviz.figures.crowds import with_halos
 from prviz.figures.decisions import REJECT_FILL
 from prviz.figures.densities import mean_mark

@@ -12,8 +12,8 @@ from prviz.core.models.model import Model
 from prviz.core.models.section import interval_errors
 from prviz.core.plane.view import View
 from prviz.core.truth.bayes import true_confusion
-from prviz.document.analysis import Analysis
-from prviz.document.truth_edits import stand_in_name
+from prviz.document.analysis.analysis import Analysis
+from prviz.document.state.truth import stand_in_name
 from prviz.figures.marks import Areas, Fill, Label, Mark
 from prviz.figures.thresholds import ERROR_OPACITY, EXTRA, between
 

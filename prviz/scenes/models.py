@@ -8,8 +8,8 @@ import numpy as np
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.models.model import Model
 from prviz.core.plane.grid import Grid
-from prviz.document.analysis import Analysis
-from prviz.document.document import Document
+from prviz.document.analysis.analysis import Analysis
+from prviz.document.state.document import Document
 from prviz.figures.crowds import in_ink, is_crowded, with_halos
 from prviz.figures.decisions import (
     BOUNDARY,
@@ -26,9 +26,9 @@ from prviz.figures.figure import Resolution, SlowMarks
 from prviz.figures.marks import DASHED, DOTTED, INK, MUTED, Areas, Fill, Lines, Mark, Scatter, Stroke
 from prviz.figures.region_names import region_names
 from prviz.figures.scatter import CROWD
-from prviz.presenters.presenter import Presenter, Styles
+from prviz.presenters.general.presenter import Presenter, Styles
+from prviz.presenters.general.regions import regionless_notes
 from prviz.presenters.table import presenter_of
-from prviz.reports.regions import regionless_notes
 from prviz.scenes.callouts import callout_paths
 from prviz.scenes.hidden import masked, visible
 from prviz.scenes.rings import has_rings, ring_marks

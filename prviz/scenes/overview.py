@@ -7,8 +7,8 @@ from prviz.core.data.moments import class_points
 from prviz.core.data.samples import Samples, as_one_class, subset, with_features
 from prviz.core.models.line_curves import histogram
 from prviz.core.plane.view import View
-from prviz.document.document import Document
-from prviz.document.space import drawn_features
+from prviz.document.state.document import Document
+from prviz.document.state.space import drawn_features
 from prviz.figures.figure import Figure, Plot
 from prviz.figures.marks import GREY, INK, MUTED, Areas, Fill, Lines, Mark, Stroke
 from prviz.figures.scatter import class_markers

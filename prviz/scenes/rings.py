@@ -6,9 +6,9 @@ import numpy as np
 
 from prviz.core.evaluation.schemes import Scheme, Use
 from prviz.core.models.model import Model
-from prviz.document.analysis import Analysis, kept_evaluation
-from prviz.document.choices import split_samples
-from prviz.document.document import Document
+from prviz.document.analysis.analysis import Analysis, kept_evaluation
+from prviz.document.state.choices import split_samples
+from prviz.document.state.document import Document
 from prviz.figures.figure import LegendEntry, Resolution
 from prviz.figures.marks import MUTED, Mark, Marker
 from prviz.figures.scatter import CROWD, rings

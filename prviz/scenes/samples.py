@@ -9,9 +9,9 @@ from prviz.core.basics.arrays import Bools, Floats, Ints
 from prviz.core.data.samples import UNLABELLED
 from prviz.core.evaluation.schemes import Use
 from prviz.core.plane.view import View
-from prviz.document.choices import split_samples
-from prviz.document.document import Document
-from prviz.document.styles import ClassStyle
+from prviz.document.state.choices import split_samples
+from prviz.document.state.document import Document
+from prviz.document.state.styles import ClassStyle
 from prviz.figures.marks import MarkerKind, Scatter
 from prviz.figures.scatter import class_markers, count_in_view
 

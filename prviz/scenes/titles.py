@@ -3,8 +3,8 @@
 import numpy as np
 
 from prviz.core.basics.wording import number
-from prviz.document.document import Document
-from prviz.document.space import Space, drawn_features, sees_projection, used_features
+from prviz.document.state.document import Document
+from prviz.document.state.space import Space, drawn_features, sees_projection, used_features
 
 
 def slice_title(document: Document, space: Space) -> str:
@@ -22,7 +22,7 @@ def slice_title(document: Document, space: Space) -> str:
 
 
 def slice_point_name(document: Document) -> str:
-    through, points = document.viewpoint.through, document.samples.points
+    through, points = document.subspace.through, document.samples.points
     if through is None:
         return "the mean"
     rows = np.flatnonzero(points[:, -1] == through[-1])

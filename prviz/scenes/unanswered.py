@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from prviz.core.plane.view import View
-from prviz.document.analysis import Analysis
-from prviz.document.document import Document, Layer
-from prviz.document.space import space_of
+from prviz.document.analysis.analysis import Analysis
+from prviz.document.state.document import Document, Layer
+from prviz.document.state.space import space_of
 from prviz.figures.figure import Figure, LegendEntry, Resolution, SlowMarks
 from prviz.figures.marks import INK, Callout, Lines, Mark, Marker, Scatter
 from prviz.figures.scatter import marker_size

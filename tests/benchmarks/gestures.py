@@ -15,7 +15,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from prviz.core.plane.view import View
-from prviz.document.method import Comparison, Method
+from prviz.document.state.method import Comparison, Method
 from prviz.gui.window.launch import tuned_interpreter
 from tests.user import LEFT, MIDDLE, User
 

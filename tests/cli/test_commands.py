@@ -10,7 +10,7 @@ import pytest
 from PySide6.QtGui import QImage
 
 from prviz.cli.windowed import windowed_main
-from prviz.document.clusters import METHODS
+from prviz.document.analysis.clusters import METHODS
 from prviz.files.examples import find_example
 from prviz.files.versions import version_of
 from prviz.version import VERSION
@@ -226,7 +226,7 @@ def test_with_no_console_a_refusal_comes_in_a_box(qapp, monkeypatch):
 
 def test_a_file_dropped_on_the_dock_opens(folder):
     code = """
-from prviz.plot.application import start_qt
+from prviz.render.application import start_qt
 application = start_qt(True)
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFileOpenEvent

@@ -7,7 +7,7 @@ import pytest
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from prviz import Truth, export_figure, read_samples
-from prviz.document.document import document_of
+from prviz.document.state.document import document_of
 from prviz.files.project.disk import save_project
 from prviz.files.project.project import Project
 

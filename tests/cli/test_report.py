@@ -6,9 +6,9 @@ import pytest
 from prviz import fit, read_samples
 from prviz.core.classifiers.catalogue import CLASSIFIERS
 from prviz.core.evaluation.schemes import Scheme
-from prviz.document.document import blank_document, document_of
-from prviz.document.method import Method
-from prviz.document.settings import Component, TrueClass, TrueDistributions
+from prviz.document.state.document import blank_document, document_of
+from prviz.document.state.method import Method
+from prviz.document.state.settings import Component, TrueClass, TrueDistributions
 from prviz.files.project import Project, save_project
 
 UNIT = ((1, 0), (0, 1))

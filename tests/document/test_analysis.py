@@ -5,14 +5,14 @@ from prviz.core.data.generators import generate
 from prviz.core.densities.covariance import MODES
 from prviz.core.evaluation.evaluate import evaluate
 from prviz.core.evaluation.schemes import Scheme
-from prviz.document.analysis import analyse
-from prviz.document.choices import split_samples
-from prviz.document.cluster_studies import restarts, trials_by_k
-from prviz.document.clusters import METHODS, find_clusters
-from prviz.document.document import document_of
-from prviz.document.method import Comparison, Method
-from prviz.document.sample_edits import place_samples
-from prviz.document.settings import Clustering
+from prviz.document.analysis.analysis import analyse
+from prviz.document.analysis.clusters import METHODS, find_clusters
+from prviz.document.edits.samples import place_samples
+from prviz.document.state.choices import split_samples
+from prviz.document.state.document import document_of
+from prviz.document.state.method import Comparison, Method
+from prviz.document.state.settings import Clustering
+from prviz.pages.cluster_study.runs import restarts, trials_by_k
 
 DOCUMENT = document_of(generate("blobs", 60, 0.6, seed=0))
 POINTS = DOCUMENT.samples.points

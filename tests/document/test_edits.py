@@ -6,13 +6,15 @@ from hypothesis import strategies as st
 from prviz import PrvizError, Samples
 from prviz.core.evaluation.schemes import Scheme
 from prviz.core.plane.view import View
-from prviz.document import class_edits, sample_edits, truth_edits
-from prviz.document.analysis import analyse
-from prviz.document.cluster_edits import change_clustering, clusters_to_classes, place_centre
-from prviz.document.document import blank_document, document_of
-from prviz.document.method import Comparison, Method
-from prviz.document.true_errors import true_errors
-from prviz.reports.evaluation import truth_report
+from prviz.document.analysis.analysis import analyse
+from prviz.document.analysis.true_errors import true_errors
+from prviz.document.edits import classes as class_edits
+from prviz.document.edits import samples as sample_edits
+from prviz.document.edits import truth as truth_edits
+from prviz.document.edits.clustering import change_clustering, clusters_to_classes, place_centre
+from prviz.document.state.document import blank_document, document_of
+from prviz.document.state.method import Comparison, Method
+from prviz.presenters.general.errors import truth_report
 
 POINTS = np.random.default_rng(0).normal(size=(13, 2)) + np.repeat(
     [(0, 0), (9, 0), (0, 9)], [4, 4, 5], axis=0

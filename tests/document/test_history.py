@@ -5,10 +5,8 @@ import pytest
 
 from prviz import Samples
 from prviz.core.evaluation.schemes import Use
-from prviz.document.class_edits import add_class, delete_class, replace_samples
-from prviz.document.document import blank_document, document_of
-from prviz.document.history import History
-from prviz.document.sample_edits import (
+from prviz.document.edits.classes import add_class, delete_class, replace_samples
+from prviz.document.edits.samples import (
     add_samples,
     mark_samples,
     move_drawn_samples,
@@ -16,6 +14,8 @@ from prviz.document.sample_edits import (
     relabel_samples,
     remove_samples,
 )
+from prviz.document.state.document import blank_document, document_of
+from prviz.document.state.history import History
 
 
 def noted(*notes, history=None):

@@ -4,9 +4,9 @@ import numpy as np
 
 from prviz.core.data.samples import Samples
 from prviz.core.evaluation.schemes import Scheme
-from prviz.document.analysis import analyse, evaluation_of
-from prviz.document.document import document_of
-from prviz.document.method import Method
+from prviz.document.analysis.analysis import analyse, evaluation_of
+from prviz.document.state.document import document_of
+from prviz.document.state.method import Method
 
 POINTS = np.random.default_rng(0).normal(size=(40, 2))
 DOCUMENT = document_of(Samples(POINTS, np.arange(40) % 2, ("A", "B"))).but(scheme=Scheme("k-fold"))

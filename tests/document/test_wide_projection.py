@@ -7,9 +7,9 @@ import prviz
 from prviz.core.basics.errors import PrvizError
 from prviz.core.data.samples import Samples
 from prviz.core.evaluation.schemes import KINDS, Scheme, Use
-from prviz.document.analysis import analyse, evaluation_of
-from prviz.document.document import document_of
-from prviz.document.viewpoint_edits import let_classifier_see, project
+from prviz.document.analysis.analysis import analyse, evaluation_of
+from prviz.document.edits.subspace import let_classifier_see, project
+from prviz.document.state.document import document_of
 
 
 def noise(count, features, seed=0):

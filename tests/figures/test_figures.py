@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import chi2
 
 from prviz.core.plane.view import View
-from prviz.document.styles import nth_style
+from prviz.document.state.styles import nth_style
 from prviz.figures.densities import MASSES
 from prviz.figures.ellipses import ellipse
 from prviz.figures.notation import notation_for, tick_text

@@ -7,10 +7,10 @@ import numpy as np
 from prviz.core.data.generators import generate
 from prviz.core.data.samples import Samples
 from prviz.core.evaluation.schemes import Scheme
-from prviz.document.analysis import analyse, evaluation_of
-from prviz.document.clusters import METHODS, find_clusters
-from prviz.document.document import blank_document, document_of
-from prviz.document.settings import Clustering
+from prviz.document.analysis.analysis import analyse, evaluation_of
+from prviz.document.analysis.clusters import METHODS, find_clusters
+from prviz.document.state.document import blank_document, document_of
+from prviz.document.state.settings import Clustering
 from prviz.figures.figure import Resolution
 from prviz.figures.marks import Label, Lines, Scatter
 from prviz.scenes.canvas import canvas_figure

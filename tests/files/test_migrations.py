@@ -13,11 +13,11 @@ from prviz.core.data.projection import Projection
 from prviz.core.evaluation.schemes import Scheme
 from prviz.core.models.options import Choice, Flag
 from prviz.core.plane.view import View
-from prviz.document.analysis import analyse
-from prviz.document.document import Document
-from prviz.document.method import Comparison, Method
-from prviz.document.settings import Camera, Clustering, Component, Section, TrueClass, TrueDistributions
-from prviz.document.styles import ClassStyle
+from prviz.document.analysis.analysis import analyse
+from prviz.document.state.document import Document
+from prviz.document.state.method import Comparison, Method
+from prviz.document.state.settings import Camera, Clustering, Component, Section, TrueClass, TrueDistributions
+from prviz.document.state.styles import ClassStyle
 from prviz.files.project import Project, open_project, save_project
 from prviz.files.project.migrations import VERSION
 from prviz.files.tables.layout import ColumnPlace, Layout

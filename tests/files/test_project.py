@@ -14,21 +14,21 @@ from prviz.core.data.projection import Projection
 from prviz.core.evaluation.schemes import KINDS, Scheme
 from prviz.core.models.options import Choice, Flag
 from prviz.core.plane.view import View
-from prviz.document.clusters import METHODS
-from prviz.document.document import LAYERS, Document, blank_document, document_of
-from prviz.document.figure_settings import FigureSettings, Size
-from prviz.document.method import BAYES_RULE, Comparison, Method, Sweep
-from prviz.document.settings import (
+from prviz.document.analysis.clusters import METHODS
+from prviz.document.state.document import LAYERS, Document, blank_document, document_of
+from prviz.document.state.figure_settings import FigureSettings, Size
+from prviz.document.state.method import BAYES_RULE, Comparison, Method, Sweep
+from prviz.document.state.settings import (
     Annotation,
     Camera,
     Clustering,
     Component,
     Section,
+    Subspace,
     TrueClass,
     TrueDistributions,
-    Viewpoint,
 )
-from prviz.document.styles import SHAPES, ClassStyle
+from prviz.document.state.styles import SHAPES, ClassStyle
 from prviz.files.project import Project, open_project, read_test_samples, save_project, with_layout
 from prviz.files.project.project import Staging
 from prviz.files.tables.layout import ColumnPlace, Layout
@@ -108,7 +108,7 @@ VERSION_2 = VERSION_1._replace(
         scheme=Scheme("k-fold", 0.4, 2, 11, 0.2, 0.5, True, bytes([0, 2, 1]), rounds_down=False),
         truth=VERSION_1.document.truth.but(edited=True, count=(200, 300)),
         styles=(ClassStyle("#123456", "star"), ClassStyle("#ABCDEF", "wedge", left_out=True)),
-        viewpoint=Viewpoint((1, 0), (0, 1), (0.5, -1.0), "pca"),
+        subspace=Subspace((1, 0), (0, 1), (0.5, -1.0), "pca"),
         moved_threshold=(1, 0.25),
         step=3,
         direction=(0.6, -0.8),
@@ -275,7 +275,7 @@ def test_every_field_is_saved(path):
     document, blank = VERSION_3.document, blank_document()
     for field in dataclasses.fields(Document):
         assert getattr(document, field.name) != getattr(blank, field.name), field.name
-    for name in ("method", "viewpoint", "section", "camera", "comparison", "truth", "clustering"):
+    for name in ("method", "subspace", "section", "camera", "comparison", "truth", "clustering"):
         part = getattr(document, name)
         for field in dataclasses.fields(part):
             default = field.default_factory() if callable(field.default_factory) else field.default

@@ -12,7 +12,7 @@ from prviz.core.basics.progress import checkpoint
 from prviz.core.classifiers.catalogue import CLASSIFIERS
 from prviz.core.data.generators import generate
 from prviz.core.models.scorer import Scorer
-from prviz.document.method import Method
+from prviz.document.state.method import Method
 from prviz.gui.state.session import State
 from prviz.gui.tabs.pane import PAGES
 from tests.user import MIDDLE

@@ -4,7 +4,7 @@ from scipy.ndimage import maximum_filter, minimum_filter
 
 import prviz
 from prviz.core.data.generators import generate
-from prviz.document.method import Method
+from prviz.document.state.method import Method
 from tests.user import MIDDLE, RIGHT, SHIFT, pixels_of, tint
 
 SQUARE = prviz.Samples.from_labels([(-3, -2), (-3, 2), (3, -2), (3, 2)], "AABB")

@@ -9,13 +9,13 @@ import pytest
 from prviz import Samples
 from prviz.cli.main import main
 from prviz.core.evaluation.schemes import Scheme
-from prviz.document.document import document_of
-from prviz.document.method import Comparison, Method, Sweep
-from prviz.document.results import tabulate
-from prviz.document.settings import Component, TrueClass, TrueDistributions
-from prviz.document.truth_edits import draw_samples
+from prviz.document.edits.truth import draw_samples
+from prviz.document.state.document import document_of
+from prviz.document.state.method import Comparison, Method, Sweep
+from prviz.document.state.settings import Component, TrueClass, TrueDistributions
 from prviz.files.tables import samples_as_csv
-from prviz.reports.results import best_sentence
+from prviz.pages.results.report import best_sentence
+from prviz.pages.results.rows import tabulate
 
 NOISE = Samples.from_labels(np.random.default_rng(0).normal(size=(40, 2)), "AB" * 20)
 SWEEP = Sweep("knn", "k", (1, 15))

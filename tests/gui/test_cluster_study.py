@@ -12,8 +12,8 @@ from prviz.core.basics.errors import PrvizError
 from prviz.core.data.generators import generate
 from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import axis_plane
-from prviz.document.clusters import find_clusters
-from prviz.document.settings import Clustering
+from prviz.document.analysis.clusters import find_clusters
+from prviz.document.state.settings import Clustering
 from tests.user import tint
 
 BLOBS = generate("blobs", 60, 1.0, 0)

@@ -10,8 +10,8 @@ from scipy.stats import norm
 from prviz import Truth, fit
 from prviz.core.truth.bounds import gaussian_bounds
 from prviz.core.truth.estimates import class_estimate
-from prviz.document.class_edits import add_class, delete_class
-from prviz.figures.charts.bounds import chernoff_figure
+from prviz.document.edits.classes import add_class, delete_class
+from prviz.pages.true_errors.chart import chernoff_figure
 
 UNIT = np.eye(2)
 MIXED = Truth({"A": [(0.7, [4, 0], UNIT), (0.3, [-4, 0], UNIT)], "B": [(1, [0, 5], UNIT)]})

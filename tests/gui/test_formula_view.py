@@ -7,8 +7,8 @@ from PySide6.QtGui import QTextCursor
 
 from prviz import Samples
 from prviz.core.classifiers.catalogue import CLASSIFIERS
-from prviz.document.method import Method
-from prviz.document.settings import Viewpoint
+from prviz.document.state.method import Method
+from prviz.document.state.settings import Subspace
 from prviz.gui.appearance.theme import theme
 from prviz.gui.widgets import formula_view
 from prviz.reports.blocks import Table
@@ -78,7 +78,7 @@ def test_hovering_lights_the_rows_of_a_table_that_follows_formulas(user, page):
     [*((name, 3) for name in CLASSIFIERS if name != "network"), ("gaussian", 1), ("parzen", 1)],
 )
 def test_every_term_in_view_can_be_pointed_at(user, name, features):
-    settings = {"method": Method(name), "probe": (0.5, 0.2), "viewpoint": Viewpoint(sees="all")}
+    settings = {"method": Method(name), "probe": (0.5, 0.2), "subspace": Subspace(sees="all")}
     report = show(user, "explain", blobs(features), **settings)
     assert report.horizontalScrollBar().maximum() == 0
     pointed = []

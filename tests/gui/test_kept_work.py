@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication, QTextBrowser
 
 from prviz import Samples
 from prviz.core.data.generators import generate
-from prviz.document.document import document_of
-from prviz.document.sample_edits import remove_samples
+from prviz.document.edits.samples import remove_samples
+from prviz.document.state.document import document_of
 from prviz.files.examples import find_example
 from prviz.files.project import Project, open_project, save_project
 from prviz.gui.state.autosave import orphans, recovery_folder
@@ -275,7 +275,7 @@ def test_opening_a_table_over_recovered_densities_can_be_undone(user):
 
 
 def test_the_limit_of_undo_is_told_when_it_is_met(user, monkeypatch):
-    monkeypatch.setattr("prviz.document.history._BYTES_A_STEP", 40_000_000)
+    monkeypatch.setattr("prviz.document.state.history._BYTES_A_STEP", 40_000_000)
     user.start_with(Samples.from_labels([[0, 0], [9, 9]], "AB"))
     user.tap(*[(x, 4) for x in range(1, 8)])
     assert "250 MB" in user.canvas.notices.message.text()

@@ -9,7 +9,7 @@ from PySide6.QtGui import QNativeGestureEvent, QPointingDevice, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from prviz.document.method import Method
+from prviz.document.state.method import Method
 from tests.benchmarks.common import overlapping
 from tests.user import PLAIN, pixels_of
 

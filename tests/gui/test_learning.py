@@ -5,7 +5,7 @@ import pytest
 from sklearn.ensemble import RandomForestClassifier
 
 import prviz
-from prviz.document.method import Method
+from prviz.document.state.method import Method
 from prviz.files.project import open_project, save_project
 
 SQUARE = prviz.Samples.from_labels([(0, 0), (0, 1), (1, 0), (1, 1)], "AABB")

@@ -6,14 +6,13 @@ import pytest
 from prviz.core.data.generators import generate
 from prviz.core.evaluation.schemes import Scheme
 from prviz.core.plane.view import View
-from prviz.document.analysis import analyse, evaluation_of
-from prviz.document.class_edits import delete_class
-from prviz.document.document import document_of
-from prviz.document.left_out import leave_out
-from prviz.document.method import Method
-from prviz.document.settings import Viewpoint
-from prviz.document.true_errors import true_errors
-from prviz.document.truth_edits import adopt_truth
+from prviz.document.analysis.analysis import analyse, evaluation_of
+from prviz.document.analysis.true_errors import true_errors
+from prviz.document.edits.classes import delete_class, leave_out
+from prviz.document.edits.truth import adopt_truth
+from prviz.document.state.document import document_of
+from prviz.document.state.method import Method
+from prviz.document.state.settings import Subspace
 
 SAMPLES = generate("blobs", 60, 1.5, 0)
 WHOLE = document_of(SAMPLES)
@@ -24,7 +23,7 @@ WHOLE = document_of(SAMPLES)
     [
         {"scheme": Scheme("leave-one-out"), "method": Method().with_options(covariance="shared")},
         {"scheme": Scheme("hold-out", in_order=True), "method": Method("knn", priors=(0.2, 0.3, 0.5))},
-        {"scheme": Scheme("k-fold"), "viewpoint": Viewpoint(sees="drawn", projection="pca")},
+        {"scheme": Scheme("k-fold"), "subspace": Subspace(sees="drawn", projection="pca")},
         {"scheme": Scheme("test-file"), "test": generate("blobs", 30, 1.5, 1)},
     ],
 )

@@ -8,7 +8,7 @@ from scipy.cluster.hierarchy import linkage
 
 from prviz.core.clustering.linkage import LINKAGES, cluster_distance
 from prviz.core.data.generators import generate
-from prviz.document.document import document_of
+from prviz.document.state.document import document_of
 from prviz.files.examples import find_example, list_examples
 from prviz.files.project import Project, open_project, save_project
 from prviz.gui.widgets.number_table import NumberTable

@@ -8,7 +8,7 @@ import pytest
 from prviz import Samples
 from prviz.core.evaluation.schemes import Scheme
 from prviz.core.evaluation.splits import held_out
-from prviz.document.choices import split_samples
+from prviz.document.state.choices import split_samples
 
 
 def two_classes(size):

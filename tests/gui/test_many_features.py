@@ -11,10 +11,10 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from prviz import Samples, fit
 from prviz.core.data.samples import subset, with_features
 from prviz.core.evaluation.schemes import Scheme
-from prviz.document.document import document_of
-from prviz.document.method import Method
-from prviz.document.settings import Viewpoint
-from prviz.document.viewpoint_edits import let_classifier_see
+from prviz.document.edits.subspace import let_classifier_see
+from prviz.document.state.document import document_of
+from prviz.document.state.method import Method
+from prviz.document.state.settings import Subspace
 from prviz.files.project import open_project, save_project
 from prviz.files.project.project import Project
 from prviz.files.project.test_samples import read_test_samples
@@ -47,8 +47,8 @@ def seen(user):
 
 @pytest.mark.parametrize("classifier", ["gaussian", "knn", "parzen", "dot-product"])
 def test_the_pixels_of_a_slice_are_what_predict_says(user, classifier):
-    viewpoint = Viewpoint((3, 1), "all", (0.5, 9.0, -1.0, 9.0))
-    user.start_with(SAMPLES, viewpoint=viewpoint, method=Method(classifier), layers=frozenset({"regions"}))
+    subspace = Subspace((3, 1), "all", (0.5, 9.0, -1.0, 9.0))
+    user.start_with(SAMPLES, subspace=subspace, method=Method(classifier), layers=frozenset({"regions"}))
     picture, view = user.picture()[::7, ::7], user.canvas.viewports[0]
     rows, columns = np.indices(picture.shape[:2]).reshape(2, -1) * 7 + 0.5
     x, y = view.view.x0 + columns * view.pitch[0], view.view.y0 + rows * view.pitch[1]
@@ -77,12 +77,12 @@ def test_a_wide_file_keeps_its_features_and_the_axes_change_without_importing(us
 def test_a_click_or_a_slider_moves_the_slice(wide):
     row = int(SAMPLES.points[:, 0].argmax())
     wide.tap(SAMPLES.points[row, :2])
-    assert wide.document.viewpoint.through == tuple(SAMPLES.points[row])
+    assert wide.document.subspace.through == tuple(SAMPLES.points[row])
     assert f"sample {row + 1}" in title(wide)
     wide.fill("Value on the slice", "1.5")
-    assert wide.document.viewpoint.through[2] == 1.5
+    assert wide.document.subspace.through[2] == 1.5
     wide.click(wide.find("Slice slider"))
-    assert wide.document.viewpoint.through[2] != 1.5
+    assert wide.document.subspace.through[2] != 1.5
     wide.click("To the mean")
     assert "through the mean" in title(wide)
 
@@ -107,7 +107,7 @@ def test_pasted_and_test_columns_are_matched_by_name(wide):
 
 
 def test_a_truth_keeps_the_priors_when_only_two_features_are_seen(user):
-    user.start_with(SAMPLES, viewpoint=Viewpoint(sees="drawn"), method=Method(priors=(0.8, 0.1, 0.1)))
+    user.start_with(SAMPLES, subspace=Subspace(sees="drawn"), method=Method(priors=(0.8, 0.1, 0.1)))
     user.click("Densities")
     user.click("Adopt fitted Gaussians")
     assert [each.prior for each in user.document.truth.classes] == pytest.approx([0.8, 0.1, 0.1])
@@ -115,7 +115,7 @@ def test_a_truth_keeps_the_priors_when_only_two_features_are_seen(user):
 
 def test_the_view_follows_a_projection_of_other_features(user):
     user.start_with(
-        replace(SAMPLES, points=SAMPLES.points * [100, 1, 1, 1]), viewpoint=Viewpoint(projection="pca")
+        replace(SAMPLES, points=SAMPLES.points * [100, 1, 1, 1]), subspace=Subspace(projection="pca")
     )
     user.session.apply("Choose", lambda document: let_classifier_see(document, [1, 2, 3]))
     user.settle()
@@ -151,7 +151,7 @@ def test_projections_switch_on_and_off_and_say_what_they_explain(wide):
 def test_the_window_learns_a_projection_again_in_each_fold(user):
     noise = classes_in(30, 60, apart=0)
     user.start_with(
-        noise, viewpoint=Viewpoint(sees="drawn", projection="fisher"), scheme=Scheme("leave-one-out")
+        noise, subspace=Subspace(sees="drawn", projection="fisher"), scheme=Scheme("leave-one-out")
     )
     user.open("evaluate")
     errors = 0
@@ -182,7 +182,7 @@ def test_a_chosen_set_takes_the_axes_with_it(wide):
 
     wide.expect(untick_the_first)
     wide.choose("Features that are used", "a chosen set…")
-    assert (seen(wide), wide.document.viewpoint.drawn) == (("b", "c", "d"), (1, 2))
+    assert (seen(wide), wide.document.subspace.drawn) == (("b", "c", "d"), (1, 2))
 
 
 def test_every_tab_uses_all_the_features(wide):

@@ -7,9 +7,9 @@ from scipy.stats import norm
 
 from prviz import Samples, fit
 from prviz.core.classifiers.catalogue import CLASSIFIERS
-from prviz.document.document import blank_document
-from prviz.document.method import Method
-from prviz.document.settings import Component, TrueClass, TrueDistributions
+from prviz.document.state.document import blank_document
+from prviz.document.state.method import Method
+from prviz.document.state.settings import Component, TrueClass, TrueDistributions
 from prviz.figures.figure import Resolution
 from prviz.figures.marks import Areas, Label
 from prviz.figures.thresholds import ERROR_OPACITY, EXTRA

@@ -9,18 +9,17 @@ from prviz.cli.main import main
 from prviz.core.data.generators import generate
 from prviz.core.evaluation.schemes import Scheme
 from prviz.core.plane.view import View
-from prviz.document.analysis import analyse, evaluation_of
-from prviz.document.class_edits import rename_class
-from prviz.document.document import document_of
-from prviz.document.experiments import run_experiment
-from prviz.document.left_out import leave_out
-from prviz.document.results import tabulate
-from prviz.document.sample_edits import append_samples
-from prviz.document.truth_edits import adopt_truth, draw_samples, set_true_prior
-from prviz.figures.charts.errors import experiment_figure
+from prviz.document.analysis.analysis import analyse, evaluation_of
+from prviz.document.edits.classes import leave_out, rename_class
+from prviz.document.edits.samples import append_samples
+from prviz.document.edits.truth import adopt_truth, draw_samples, set_true_prior
+from prviz.document.state.document import document_of
 from prviz.figures.numbers import figure_numbers
 from prviz.files.project import Project, save_project
-from prviz.reports.results import results_caption
+from prviz.pages.experiments.chart import experiment_figure
+from prviz.pages.experiments.runs import run_experiment
+from prviz.pages.results.report import results_caption
+from prviz.pages.results.rows import tabulate
 
 SAMPLES = generate("blobs", 60, 1.0, 0)
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from prviz import Samples
 from prviz.core.evaluation.schemes import Scheme
-from prviz.document.method import Method
+from prviz.document.state.method import Method
 from prviz.files.project import open_project, save_project
 
 LABELS = np.repeat([0, 1], 15)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from prviz import Samples
-from prviz.document.method import Comparison
+from prviz.document.state.method import Comparison
 from prviz.gui.state.session import State
 
 

@@ -10,12 +10,12 @@ from prviz.core.basics.errors import PrvizError
 from prviz.core.evaluation.roc import roc
 from prviz.core.evaluation.schemes import Scheme
 from prviz.core.truth.roc import true_roc
-from prviz.document.analysis import analyse, evaluation_of
-from prviz.document.document import blank_document, document_of
-from prviz.document.method import Comparison, Method
-from prviz.document.operating_point import neyman_pearson_cut, reachable_corners, with_cut
-from prviz.document.settings import Component, TrueClass, TrueDistributions
+from prviz.document.analysis.analysis import analyse, evaluation_of
+from prviz.document.state.document import blank_document, document_of
+from prviz.document.state.method import Comparison, Method
+from prviz.document.state.settings import Component, TrueClass, TrueDistributions
 from prviz.files.project import Project
+from prviz.pages.roc.operating_point import neyman_pearson_cut, reachable_corners, with_cut
 from tests.outside import drawing_on_screen
 
 

@@ -8,8 +8,8 @@ import pytest
 from prviz import Samples
 from prviz.core.data.generators import generate
 from prviz.core.evaluation.schemes import KINDS
-from prviz.document.method import Method
-from prviz.document.settings import Clustering
+from prviz.document.state.method import Method
+from prviz.document.state.settings import Clustering
 
 BAYES = "Optimal Bayes"
 

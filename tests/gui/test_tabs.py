@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication
 
 import prviz
 from prviz.core.data.generators import generate
-from prviz.document.method import Method
-from prviz.document.settings import Component, Section, TrueClass, TrueDistributions
+from prviz.document.state.method import Method
+from prviz.document.state.settings import Component, Section, TrueClass, TrueDistributions
 from prviz.files.project.project import Project, Staging
 from tests.user import pixels_of
 

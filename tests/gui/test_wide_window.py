@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from prviz.core.basics.progress import checkpoint
 from prviz.core.data.samples import Samples
-from prviz.document import space
+from prviz.document.state import space
 from prviz.gui.dialogs.waiting import WaitingDialog
 from prviz.gui.tabs.samples_model import SamplesModel
 from prviz.gui.window.faults import ErrorReporter

@@ -8,8 +8,8 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticD
 from sklearn.neighbors import KNeighborsClassifier
 
 from prviz.core.basics.progress import checkpoint
-from prviz.document import results
-from prviz.document.method import Method
+from prviz.document.state.method import Method
+from prviz.pages.results import rows as results
 from tests.journeys.test_journeys import RIPLEY
 
 SAMPLES = RIPLEY.sample([40, 40], seed=2)

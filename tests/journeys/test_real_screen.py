@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from prviz.document.document import blank_document
+from prviz.document.state.document import blank_document
 from prviz.files.project import Project, open_project, save_project
 from tests.user import tint
 

@@ -8,12 +8,12 @@ from scipy.stats import gaussian_kde, norm
 
 from prviz import Samples
 from prviz.core.models.section import cut_along, default_ends
-from prviz.document.analysis import analyse
-from prviz.document.document import document_of
-from prviz.figures.charts.section import ruler_for, section_figure
+from prviz.document.analysis.analysis import analyse
+from prviz.document.state.document import document_of
 from prviz.figures.figure import Resolution
 from prviz.figures.marks import Facets, Label
-from prviz.scenes.surface import surface_figure
+from prviz.pages.section.chart import ruler_for, section_figure
+from prviz.pages.surface.chart import surface_figure
 from tests.drawing import Drawing
 from tests.outside import main
 

@@ -11,18 +11,18 @@ from prviz.core.classifiers.catalogue import CLASSIFIERS
 from prviz.core.decision.rule import Rule
 from prviz.core.evaluation.confusion import confusion
 from prviz.core.models.section import cut_along
-from prviz.document.analysis import analyse
-from prviz.document.clusters import find_clusters
-from prviz.document.document import blank_document, document_of
-from prviz.document.method import Method
-from prviz.document.settings import Clustering, Component, TrueClass, TrueDistributions
-from prviz.document.true_errors import true_errors
+from prviz.document.analysis.analysis import analyse
+from prviz.document.analysis.clusters import find_clusters
+from prviz.document.analysis.true_errors import true_errors
+from prviz.document.state.document import blank_document, document_of
+from prviz.document.state.method import Method
+from prviz.document.state.settings import Clustering, Component, TrueClass, TrueDistributions
+from prviz.pages.section.report import section_report
+from prviz.presenters.clusters import cluster_report
+from prviz.presenters.general.boundaries import ratio_test_report
+from prviz.presenters.general.errors import confusion_report, error_phrase, truth_report
 from prviz.presenters.table import presenter_of
-from prviz.reports.boundaries import ratio_test_report
-from prviz.reports.clusters import cluster_report
-from prviz.reports.evaluation import confusion_report, error_phrase, truth_report
 from prviz.reports.rendering import as_text
-from prviz.reports.section import section_report
 
 HOMEWORK = Samples.from_labels(
     [(2, 6), (3, 4), (3, 8), (4, 6), (1, -2), (3, 0), (3, -4), (5, -2)], "AAAABBBB"

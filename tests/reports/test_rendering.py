@@ -7,13 +7,13 @@ import pytest
 from prviz import Samples, fit
 from prviz.core.basics.wording import number, percent
 from prviz.core.classifiers.catalogue import CLASSIFIERS
-from prviz.document.analysis import training_confusion
-from prviz.document.clusters import find_clusters
-from prviz.document.settings import Clustering
+from prviz.document.analysis.analysis import training_confusion
+from prviz.document.analysis.clusters import find_clusters
+from prviz.document.state.settings import Clustering
+from prviz.presenters.clusters import cluster_report
+from prviz.presenters.general.errors import confusion_report
 from prviz.presenters.table import presenter_of
 from prviz.reports.blocks import Math, Sentence, Table, polynomial, value, value_from_log, vector
-from prviz.reports.clusters import cluster_report
-from prviz.reports.evaluation import confusion_report
 from prviz.reports.rendering import as_html, as_latex, as_text, wrapped
 
 NAMES = ("<u>x</u>&lt;", "a_b%$#{\\^~")

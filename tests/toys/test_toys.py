@@ -23,7 +23,7 @@ from prviz.core.evaluation.schemes import Scheme
 from prviz.core.evaluation.splits import split
 from prviz.core.models.section import cut_along
 from prviz.core.plane.grid import Grid
-from prviz.document.method import Method
+from prviz.document.state.method import Method
 from prviz.files.project import open_project
 from tests.toys.laplace import LAPLACE, LaplaceScorer
 from tests.toys.median import NEAREST_MEDIAN

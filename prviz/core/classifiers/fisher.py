@@ -12,11 +12,11 @@ from prviz.core.classifiers.gaussian import GaussianFit
 from prviz.core.data.positive import present_classes
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Score
-from prviz.core.densities.covariance import Estimator
+from prviz.core.densities.covariance import CovarianceEstimator
+from prviz.core.linear.monomials import Monomials
+from prviz.core.linear.scorer import PolynomialScorer
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.scorer import Scorer
-from prviz.core.polynomials.monomials import Monomials
-from prviz.core.polynomials.scorer import PolynomialScorer
 
 _TURNED = "The direction was turned by hand, so it is no longer Fisher's."
 
@@ -67,7 +67,7 @@ def _unit(vector: Floats) -> Floats:
 
 
 def _fit(samples: Samples) -> Scorer:
-    return FisherScorer(samples, GaussianFit(samples, Estimator("shared")))
+    return FisherScorer(samples, GaussianFit(samples, CovarianceEstimator("shared")))
 
 
 FISHER = Classifier(

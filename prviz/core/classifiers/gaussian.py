@@ -14,15 +14,15 @@ from prviz.core.data.moments import class_means
 from prviz.core.data.resolution import check_variances
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Rule, Score, Verdict
-from prviz.core.densities.covariance import MODES, Estimator, class_moments, widening_notes
+from prviz.core.densities.covariance import MODES, CovarianceEstimator, class_moments, widening_notes
 from prviz.core.densities.flat import span_for
 from prviz.core.densities.gaussians import Gaussians
 from prviz.core.densities.mixture import Mixture
+from prviz.core.fast.leave_one_out.gaussian import left_out_gaussians
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Choice, CovarianceChoice, Flag, Number, even_steps
 from prviz.core.models.scorer import Scorer
 from prviz.core.plane.slicing import Plane
-from prviz.core.shortcuts.gaussian import left_out_gaussians
 
 
 class GaussianScorer(Scorer):
@@ -64,7 +64,7 @@ class GaussianScorer(Scorer):
 
 
 class GaussianFit(GaussianScorer):
-    def __init__(self, samples: Samples, estimator: Estimator) -> None:
+    def __init__(self, samples: Samples, estimator: CovarianceEstimator) -> None:
         shape = MODES[estimator.mode].shape
         check_variances(samples.points, mixes_features=shape == "spherical" or estimator.shrinkage > 0)
         span, notes = span_for(samples, "spherical" if shape == "full" and estimator.shrinkage else shape)
@@ -101,7 +101,7 @@ class NearestMeanFit(GaussianFit):
     """The variance plays no part in the decision, so it is not counted, printed, or worth a note."""
 
     def __init__(self, samples: Samples) -> None:
-        super().__init__(samples, Estimator("shared-spherical"))
+        super().__init__(samples, CovarianceEstimator("shared-spherical"))
         self.parameters, self.notes = {"means": self.parameters["means"]}, ()
         self.discriminants = _NearestMeans(self.means, self.gaussians.covariances)
 
@@ -112,7 +112,7 @@ class OwnMahalanobisFit(Scorer):
     It lacks the -1/2 ln|S_i| of a Gaussian, so it is no log density, and no posterior follows from it.
     """
 
-    def __init__(self, samples: Samples, estimator: Estimator) -> None:
+    def __init__(self, samples: Samples, estimator: CovarianceEstimator) -> None:
         self._fit = fit = GaussianFit(samples, estimator)
         self.means, self.mixtures, self.notes = fit.means, fit.mixtures, fit.notes
         self.parameters = fit.parameters
@@ -130,11 +130,11 @@ def gaussian_parameters(mode: str, class_count: int, features: int) -> dict[str,
 
 
 def _fit_bayes(samples: Samples, covariance: str, unbiased: bool, shrinkage: float) -> Scorer:
-    return GaussianFit(samples, Estimator(covariance, unbiased, shrinkage))
+    return GaussianFit(samples, CovarianceEstimator(covariance, unbiased, shrinkage))
 
 
 def _fit_mahalanobis(samples: Samples, covariance: str, unbiased: bool, shrinkage: float) -> Scorer:
-    estimator = Estimator(covariance, unbiased, shrinkage)
+    estimator = CovarianceEstimator(covariance, unbiased, shrinkage)
     return (
         GaussianFit(samples, estimator) if covariance == "shared" else OwnMahalanobisFit(samples, estimator)
     )

@@ -10,6 +10,8 @@ from prviz.core.basics.limits import MAX_SAMPLES
 from prviz.core.basics.wording import counted
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Rule, Score, Verdict
+from prviz.core.fast.leave_one_out.knn import left_out_neighbours
+from prviz.core.fast.tracers.knn.regions import knn_regions
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Choice, Number, whole_steps
 from prviz.core.models.scorer import Scorer
@@ -18,8 +20,6 @@ from prviz.core.neighbours.search import NeighbourSearch
 from prviz.core.neighbours.vote import Neighbours, Vote
 from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import Plane
-from prviz.core.shortcuts.knn import left_out_neighbours
-from prviz.core.tracers.knn.regions import knn_regions
 
 
 class VoteScorer(Scorer):

@@ -14,10 +14,10 @@ from prviz.core.data.positive import class_places
 from prviz.core.data.samples import Samples
 from prviz.core.decision.bounds import clear_verdict
 from prviz.core.decision.rule import Rule, Score, Verdict
+from prviz.core.linear.monomials import DEGREE, standard_monomials
+from prviz.core.linear.scorer import PolynomialScorer
+from prviz.core.linear.whitening import whitening_basis, without_specks
 from prviz.core.models.classifier import Classifier
-from prviz.core.polynomials.monomials import DEGREE, standard_monomials
-from prviz.core.polynomials.scorer import PolynomialScorer
-from prviz.core.polynomials.whitening import whitening_basis, without_specks
 
 _FEWEST_TO_MASK = 5
 

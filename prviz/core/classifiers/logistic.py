@@ -7,14 +7,14 @@ whose w'a is the log odds of the positive class.
 from prviz.core.data.positive import class_places
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Score
+from prviz.core.linear.log_loss import MOST_ITERATIONS, Ending, descend
+from prviz.core.linear.monomials import DEGREE, standard_monomials
+from prviz.core.linear.scorer import PolynomialScorer
+from prviz.core.linear.whitening import without_specks
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Number, ratio_steps
 from prviz.core.models.scorer import Scorer
 from prviz.core.models.training import Training
-from prviz.core.polynomials.log_loss import MOST_ITERATIONS, Ending, descend
-from prviz.core.polynomials.monomials import DEGREE, standard_monomials
-from prviz.core.polynomials.scorer import PolynomialScorer
-from prviz.core.polynomials.whitening import without_specks
 
 _NOTES = {
     Ending.SEPARABLE: "The classes are separable, so the log loss has no minimum: the weights would grow "

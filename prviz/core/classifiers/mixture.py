@@ -16,12 +16,12 @@ from prviz.core.densities.fitting import MAX_COMPONENTS, MixtureFit, fit_mixture
 from prviz.core.densities.flat import Span, span_for
 from prviz.core.densities.mixture import Mixture, pooled
 from prviz.core.densities.starts import MAX_SEED, distinct_count
+from prviz.core.fast.tracers.mixture import mixture_regions
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Choice, Number, whole_steps
 from prviz.core.models.scorer import Scorer
 from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import Plane
-from prviz.core.tracers.mixture import mixture_regions
 
 
 class MixtureScorer(Scorer):

@@ -17,13 +17,13 @@ from prviz.core.data.positive import present_classes
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Rule, Score
 from prviz.core.densities.starts import MAX_SEED
+from prviz.core.fast.tracers.network import network_regions
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Number, whole_steps
 from prviz.core.models.scorer import NoEvidence, Scorer
 from prviz.core.models.training import Training
 from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import Plane
-from prviz.core.tracers.network import network_regions
 
 MOST_SAMPLES = 100_000
 _MOST_KEPT_WEIGHTS = 1_000_000

@@ -12,16 +12,16 @@ from prviz.core.data.moments import axis_spreads, class_points
 from prviz.core.data.resolution import check_each_range
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Rule, Score, Verdict
-from prviz.core.densities.covariance import Estimator, class_moments
+from prviz.core.densities.covariance import CovarianceEstimator, class_moments
 from prviz.core.densities.flat import span_for
 from prviz.core.densities.kernels import Kernels
+from prviz.core.fast.leave_one_out.parzen import left_out_kernels
+from prviz.core.fast.tracers.parzen import parzen_regions
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Number, ratio_steps
 from prviz.core.models.scorer import Scorer
 from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import Plane
-from prviz.core.shortcuts.parzen import left_out_kernels
-from prviz.core.tracers.parzen import parzen_regions
 
 
 class KernelScorer(Scorer):
@@ -78,7 +78,7 @@ class ParzenScorer(KernelScorer):
 
 def _scott_widths(samples: Samples) -> tuple[Floats, tuple[str, ...]]:
     """Scott's rule: each class's standard deviation along each of d axes, times N^(-1/(d + 4))."""
-    moments = class_moments(samples, Estimator("diagonal", unbiased=True))
+    moments = class_moments(samples, CovarianceEstimator("diagonal", unbiased=True))
     spreads = np.sqrt(np.diagonal(moments.covariances, axis1=1, axis2=2))
     widths = spreads * np.maximum(samples.counts, 1)[:, None] ** (-1 / (len(samples.features) + 4))
     if not moments.widened:
@@ -96,7 +96,7 @@ def _slider_widths(samples: Samples) -> list[float]:
 
 def _swept_widths(samples: Samples) -> list[float]:
     """Scott's rule for every axis, and well beyond it on both sides."""
-    spreads = np.sqrt(np.diag(class_moments(samples, Estimator("shared-diagonal")).covariances[0]))
+    spreads = np.sqrt(np.diag(class_moments(samples, CovarianceEstimator("shared-diagonal")).covariances[0]))
     widths = spreads * (len(samples) / np.count_nonzero(samples.counts)) ** (-1 / (len(spreads) + 4))
     return _allowed_widths(widths.min() / 16, widths.max() * 8, 15)
 

@@ -16,14 +16,14 @@ from prviz.core.basics.wording import counted
 from prviz.core.data.positive import class_places, present_classes
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Score
+from prviz.core.linear.corrections import train
+from prviz.core.linear.log_loss import Ending, descend
+from prviz.core.linear.monomials import DEGREE, raw_monomials, standard_monomials
+from prviz.core.linear.scorer import PolynomialScorer
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Choice, Number, whole_steps
 from prviz.core.models.scorer import Scorer
 from prviz.core.models.training import Training
-from prviz.core.polynomials.corrections import train
-from prviz.core.polynomials.log_loss import Ending, descend
-from prviz.core.polynomials.monomials import DEGREE, raw_monomials, standard_monomials
-from prviz.core.polynomials.scorer import PolynomialScorer
 
 MAX_SAMPLES = 100_000
 MAX_CORRECTIONS = 2_000_000

@@ -14,15 +14,15 @@ from prviz.core.data.samples import Samples
 from prviz.core.decision.discriminants import Discriminants
 from prviz.core.decision.quadratic import Quadratic
 from prviz.core.decision.rule import TIE, Rule, Score
-from prviz.core.machines.kernel import Kernel
-from prviz.core.machines.machine import Machine, fit_machine
-from prviz.core.machines.regions import machine_regions
-from prviz.core.machines.sums import KernelSum, PowerSum
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Choice, Number, ratio_steps
 from prviz.core.models.scorer import Scorer
 from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import Plane, drawn_on
+from prviz.core.svm.kernel import Kernel
+from prviz.core.svm.machine import Machine, fit_machine
+from prviz.core.svm.regions import machine_regions
+from prviz.core.svm.sums import KernelSum, PowerSum
 
 MOST_SAMPLES = 20_000
 # With more, the matrices of an equation would outgrow the machine.

@@ -56,7 +56,7 @@ class Moments:
     widened: tuple[int, ...] = ()
 
 
-class Estimator(NamedTuple):
+class CovarianceEstimator(NamedTuple):
     """How covariances are estimated. `mode` is a key of MODES."""
 
     mode: str
@@ -69,7 +69,7 @@ class Estimator(NamedTuple):
         return shrink(restrict(scatter / max(divisor, 1), MODES[self.mode].shape), self.shrinkage)
 
 
-def class_moments(samples: Samples, estimator: Estimator, spreads: Floats | None = None) -> Moments:
+def class_moments(samples: Samples, estimator: CovarianceEstimator, spreads: Floats | None = None) -> Moments:
     """`samples` are all labelled, and there is at least one. spreads: for `widen`, by default their own."""
     counts, features = samples.counts, samples.points.shape[1]
     present = np.flatnonzero(counts).tolist()

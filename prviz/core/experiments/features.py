@@ -11,7 +11,7 @@ from prviz.core.basics.progress import checkpoint
 from prviz.core.classifiers.fitting import fit
 from prviz.core.classifiers.gaussian import GAUSSIAN
 from prviz.core.data.samples import Samples, labelled, subset, with_features
-from prviz.core.densities.covariance import MODES, Estimator, class_moments
+from prviz.core.densities.covariance import MODES, CovarianceEstimator, class_moments
 from prviz.core.evaluation.splits import require_enough, stratified_rows
 from prviz.core.experiments.curves import Curves, summarise
 from prviz.core.experiments.trials import check_counts, live_class_count, repeat_seeds
@@ -56,7 +56,9 @@ def errors_by_features(
             seen = with_features(training, range(count))
             for column, mode in enumerate(MODES):
                 model = fit(seen, GAUSSIAN.name, **{**options, "covariance": mode})
-                estimator = Estimator(mode, options.get("unbiased", False), options.get("shrinkage", 0.0))
+                estimator = CovarianceEstimator(
+                    mode, options.get("unbiased", False), options.get("shrinkage", 0.0)
+                )
                 wrong = model.decide(judges.points[:, :count]) != judges.labels
                 tables[:, row, column] = wrong.mean(), _log_condition(seen, estimator)
         errors.append(tables[0])
@@ -89,7 +91,7 @@ def _draws(source: Truth | Samples) -> tuple[int, Callable[[int], tuple[Samples,
     return len(samples.features), draw
 
 
-def _log_condition(samples: Samples, estimator: Estimator) -> float:
+def _log_condition(samples: Samples, estimator: CovarianceEstimator) -> float:
     """Of the worst class."""
     moments = class_moments(samples, estimator)
     return np.nan if moments.widened else float(np.log10(np.linalg.cond(moments.covariances).max()))

@@ -12,10 +12,10 @@ from prviz.core.data.samples import Samples
 from prviz.core.decision.discriminants import Discriminants
 from prviz.core.decision.rule import Rule, Verdict
 from prviz.core.densities.mixture import Mixture
+from prviz.core.fast.tracers.quadratic import quadratic_regions
 from prviz.core.models.training import Training
 from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import Plane
-from prviz.core.tracers.quadratic import quadratic_regions
 
 
 class Scorer(ABC):

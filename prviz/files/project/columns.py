@@ -3,7 +3,7 @@
 import numpy as np
 
 from prviz.core.evaluation.schemes import Scheme, Use
-from prviz.document.document import Document
+from prviz.document.state.document import Document
 from prviz.files.tables import Layout, Reading
 
 

@@ -14,22 +14,22 @@ from prviz.core.data.projection import Projection
 from prviz.core.data.samples import Samples
 from prviz.core.evaluation.schemes import Scheme
 from prviz.core.plane.view import View, centred_view
-from prviz.document.document import Document
-from prviz.document.figure_settings import FigureSettings, Size
-from prviz.document.method import BAYES_RULE, Comparison, Method, Sweep
-from prviz.document.settings import (
+from prviz.document.state.document import Document
+from prviz.document.state.figure_settings import FigureSettings, Size
+from prviz.document.state.method import BAYES_RULE, Comparison, Method, Sweep
+from prviz.document.state.settings import (
     Annotation,
     Camera,
     Clustering,
     Component,
     Section,
+    Subspace,
     TrueClass,
     TrueDistributions,
-    Viewpoint,
 )
-from prviz.document.space import sees_projection, used_features
-from prviz.document.styles import ClassStyle
-from prviz.document.truth_edits import truth_of
+from prviz.document.state.space import sees_projection, used_features
+from prviz.document.state.styles import ClassStyle
+from prviz.document.state.truth import truth_of
 from prviz.files.project import version_3 as stored
 from prviz.files.project.estimators import without_absent_estimators
 from prviz.files.project.options import classifiers_in_use, sort_options
@@ -49,7 +49,7 @@ def from_stored(file: stored.File) -> Project:
         columns=None if file.columns is None else _layout(file.columns, d),
         test=None if file.test is None else _samples(file.test, d, "test"),
         scheme=_scheme(file.scheme),
-        viewpoint=_viewpoint(file.viewpoint, d),
+        subspace=_subspace(file.viewpoint, d),
         probe=None if file.probe is None else _for_each_feature(file.probe, 2, "probe"),
         moved_threshold=file.moved_threshold,
         step=file.step,
@@ -160,17 +160,17 @@ def _scheme(scheme: stored.Scheme) -> Scheme:
         )
 
 
-def _viewpoint(viewpoint: stored.Viewpoint, d: int) -> Viewpoint:
-    drawn, sees, through = viewpoint.drawn, viewpoint.sees, viewpoint.through
+def _subspace(subspace: stored.Viewpoint, d: int) -> Subspace:
+    drawn, sees, through = subspace.drawn, subspace.sees, subspace.through
     chosen = range(d) if isinstance(sees, str) else sees
     if len(set(chosen)) < len(chosen) or max(chosen) >= d:
         raise _error(f"it must list different features, from 0 to {d - 1}", "viewpoint.sees")
     if drawn[0] == drawn[1] or max(drawn) >= max(d, 2) or (len(chosen) > 1 and not set(drawn) <= set(chosen)):
         raise _error("it must be two different features of those that are seen", "viewpoint.drawn")
-    if viewpoint.projection and len(chosen) < 2:
+    if subspace.projection and len(chosen) < 2:
         raise _error("a projection needs two features or more", "viewpoint.projection")
     through = None if through is None else _for_each_feature(through, d, "viewpoint.through")
-    return Viewpoint(drawn, sees, through, viewpoint.projection)
+    return Subspace(drawn, sees, through, subspace.projection)
 
 
 def _section(section: stored.Section, d: int) -> Section:

@@ -6,7 +6,7 @@ from typing import Any
 from prviz.core.basics.errors import PrvizError
 from prviz.core.classifiers.catalogue import CLASSIFIERS, find_classifier
 from prviz.core.classifiers.gaussian import GAUSSIAN
-from prviz.document.method import BAYES_RULE, Method
+from prviz.document.state.method import BAYES_RULE, Method
 
 Options = dict[str, dict[str, Any]]
 """Values by classifier, and then by option."""

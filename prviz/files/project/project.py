@@ -5,8 +5,8 @@ from types import MappingProxyType
 from typing import Literal, NamedTuple
 
 from prviz.core.plane.view import View
-from prviz.document.document import Document
-from prviz.document.figure_settings import FigureSettings
+from prviz.document.state.document import Document
+from prviz.document.state.figure_settings import FigureSettings
 
 
 class Staging(NamedTuple):

@@ -9,8 +9,8 @@ from prviz.core.basics.wording import counted
 from prviz.core.data.named_axes import default_features
 from prviz.core.data.samples import Samples
 from prviz.core.evaluation.class_pairing import pair_classes
-from prviz.document.document import Document
-from prviz.document.sample_edits import matching_features
+from prviz.document.edits.samples import matching_features
+from prviz.document.state.document import Document
 from prviz.files.project.columns import layout_of
 from prviz.files.project.disk import is_project, open_project
 from prviz.files.tables import Recipe, extract, extract_like, load_test_files

@@ -10,10 +10,10 @@ from prviz.core.classifiers.catalogue import CLASSIFIERS
 from prviz.core.data.projection import Projection
 from prviz.core.data.samples import Samples
 from prviz.core.evaluation.schemes import Scheme
-from prviz.document.document import LAYERS
-from prviz.document.figure_settings import FigureSettings
-from prviz.document.method import Comparison, Method
-from prviz.document.settings import Clustering, TrueDistributions
+from prviz.document.state.document import LAYERS
+from prviz.document.state.figure_settings import FigureSettings
+from prviz.document.state.method import Comparison, Method
+from prviz.document.state.settings import Clustering, TrueDistributions
 from prviz.files.project import version_3 as stored
 from prviz.files.project.columns import layout_of
 from prviz.files.project.options import classifiers_in_use, every_option
@@ -22,7 +22,7 @@ from prviz.files.tables import Layout
 
 
 def to_stored(project: Project) -> stored.File:
-    document, viewpoint = project.document, project.document.viewpoint
+    document, subspace = project.document, project.document.subspace
     comparison, scheme, layout = document.comparison, document.scheme, layout_of(document)
     return stored.File(
         format="prviz",
@@ -38,7 +38,7 @@ def to_stored(project: Project) -> stored.File:
         method=_chosen(document.method, comparison.show),
         comparison=_comparison(comparison),
         scheme=_scheme(scheme),
-        viewpoint=stored.Viewpoint(viewpoint.drawn, viewpoint.sees, viewpoint.through, viewpoint.projection),
+        viewpoint=stored.Viewpoint(subspace.drawn, subspace.sees, subspace.through, subspace.projection),
         probe=document.probe,
         moved_threshold=document.moved_threshold,
         step=document.step,

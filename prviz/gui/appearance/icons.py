@@ -10,11 +10,11 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from prviz.core.densities.covariance import CovarianceMode
-from prviz.document.styles import COLOURS, ClassStyle
+from prviz.document.state.styles import COLOURS, ClassStyle
 from prviz.figures.marks import INK, Marker, Stroke
 from prviz.gui.appearance.theme import theme
-from prviz.plot.markers import draw_outlines
-from prviz.plot.style import Style
+from prviz.render.markers import draw_outlines
+from prviz.render.style import Style
 from prviz.resource_files import RESOURCES
 
 MODE_ICON_SIZE = QSize(48, 22)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QSettings, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPalette
 from PySide6.QtWidgets import QApplication
 
-from prviz.plot.style import Style
+from prviz.render.style import Style
 
 _Role = QPalette.ColorRole
 # The width in pixels of a letter n beyond which a font counts as roomy.

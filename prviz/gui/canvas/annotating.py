@@ -7,15 +7,15 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
-from prviz.document.annotations import MOST_LETTERS, new_annotation, put_annotation
-from prviz.document.document import Document
-from prviz.document.settings import Annotation
+from prviz.document.edits.annotations import MOST_LETTERS, new_annotation, put_annotation
+from prviz.document.state.document import Document
+from prviz.document.state.settings import Annotation
 from prviz.gui.canvas.gestures import Gesture, GestureTarget
 from prviz.gui.canvas.picking import nearest, snapped
 from prviz.gui.state.session import Session
 from prviz.gui.widgets.figure_view import FigureView, Pointer
-from prviz.plot.painting import Viewport, callout_box
-from prviz.plot.style import Style
+from prviz.render.painting import Viewport, callout_box
+from prviz.render.style import Style
 from prviz.scenes.callouts import callouts
 
 

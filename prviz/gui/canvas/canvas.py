@@ -9,10 +9,10 @@ from PySide6.QtGui import QKeyEvent, QNativeGestureEvent, QWheelEvent
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.errors import PrvizError
-from prviz.document.choices import truth_decides
-from prviz.document.document import Document
-from prviz.document.sample_edits import move_drawn_samples
-from prviz.document.viewpoint_edits import pin_probe, why_no_moving, why_no_new_samples
+from prviz.document.edits.samples import move_drawn_samples
+from prviz.document.edits.subspace import pin_probe, why_no_moving, why_no_new_samples
+from prviz.document.state.choices import truth_decides
+from prviz.document.state.document import Document
 from prviz.figures.marks import INK, MUTED, PAPER, Lines, Mark, Marker, Scatter, Stroke
 from prviz.figures.scatter import CROWD, count_in_view, marker_size
 from prviz.gui.canvas.annotating import Annotate, MoveAnnotation, RemoveAnnotation, TextEditor, grip_under
@@ -29,7 +29,7 @@ from prviz.gui.canvas.picking import nearest, pickable, snapped
 from prviz.gui.canvas.scrolling import Scrolling, zoom_factors
 from prviz.gui.state.session import Session
 from prviz.gui.widgets.figure_view import Pointer
-from prviz.presenters.handle import Handle
+from prviz.presenters.general.handle import Handle
 from prviz.scenes.canvas import TabMarks
 
 SMALLEST_BRUSH, LARGEST_BRUSH = 6, 100

@@ -8,16 +8,16 @@ from PySide6.QtCore import QRect, QTimer, Signal
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.wording import name_list
 from prviz.core.plane.view import View, view_of
-from prviz.document.analysis import Analysis
-from prviz.document.document import Document
-from prviz.document.space import Space, axes_key, space_of
-from prviz.document.viewpoint_edits import why_no_new_samples
+from prviz.document.analysis.analysis import Analysis
+from prviz.document.edits.subspace import why_no_new_samples
+from prviz.document.state.document import Document
+from prviz.document.state.space import Space, axes_key, space_of
 from prviz.figures.figure import Figure
 from prviz.gui.canvas.ghost import Ghost
 from prviz.gui.canvas.notices import Notices
 from prviz.gui.state.session import Session, State
 from prviz.gui.widgets.figure_view import FigureView
-from prviz.plot.backdrop import Backdrop
+from prviz.render.backdrop import Backdrop
 from prviz.scenes.canvas import TabMarks, canvas_figure
 from prviz.scenes.framing import framed, home_view
 from prviz.scenes.unanswered import unanswered_figure

@@ -10,19 +10,19 @@ from PySide6.QtCore import Qt, SignalInstance
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.errors import PrvizError
 from prviz.core.plane.view import View
-from prviz.document.document import Document
-from prviz.document.sample_edits import (
+from prviz.document.edits.samples import (
     add_drawn_samples,
     move_drawn_samples,
     remove_samples,
 )
-from prviz.document.space import space_of
-from prviz.document.viewpoint_edits import pin_probe, slice_through, why_no_moving
+from prviz.document.edits.subspace import pin_probe, slice_through, why_no_moving
+from prviz.document.state.document import Document
+from prviz.document.state.space import space_of
 from prviz.figures.marks import INK, Areas, Fill, Lines, Mark, Stroke
 from prviz.gui.canvas.picking import REACH, inside_polygon, near_stroke, nearest, pickable, snapped
 from prviz.gui.state.session import NO_ROWS, Session
 from prviz.gui.widgets.figure_view import Pointer
-from prviz.presenters.handle import Handle
+from prviz.presenters.general.handle import Handle
 
 # A click that slips by fewer pixels is still a click.
 _SLIP = 4

@@ -1,7 +1,7 @@
 """Where the boundary was when a gesture began."""
 
 from prviz.core.basics.arrays import Floats
-from prviz.document.analysis import Analysis
+from prviz.document.analysis.analysis import Analysis
 from prviz.figures.decisions import boundaries_of
 from prviz.figures.figure import Resolution
 from prviz.figures.marks import INK, Lines, Mark, Stroke

@@ -9,18 +9,18 @@ from prviz.core.basics.errors import PrvizError
 from prviz.core.densities.covariance import principal_axes
 from prviz.core.models.line_curves import savings
 from prviz.core.plane.view import View
-from prviz.document.analysis import Analysis
-from prviz.document.cluster_edits import place_centre
-from prviz.document.document import Document
-from prviz.document.sample_edits import move_drawn_samples
-from prviz.document.settings import Component
-from prviz.document.space import Space, drawn_features, space_of
-from prviz.document.truth_edits import change_component, listed_components
-from prviz.document.truth_marginals import component
-from prviz.document.viewpoint_edits import why_no_moving
+from prviz.document.analysis.analysis import Analysis
+from prviz.document.edits.clustering import place_centre
+from prviz.document.edits.samples import move_drawn_samples
+from prviz.document.edits.subspace import why_no_moving
+from prviz.document.edits.truth import change_component
+from prviz.document.state.document import Document
+from prviz.document.state.settings import Component
+from prviz.document.state.space import Space, drawn_features, space_of
+from prviz.document.state.truth import component, listed_components
 from prviz.figures.ellipses import half_axes
 from prviz.figures.marks import INK
-from prviz.presenters.handle import Handle
+from prviz.presenters.general.handle import Handle
 from prviz.presenters.table import presenter_of
 from prviz.scenes.clusters import shows_paths
 from prviz.scenes.line import KNOB, MOST_NAMED_THRESHOLDS

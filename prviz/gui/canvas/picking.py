@@ -3,11 +3,11 @@
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.document.document import Document
-from prviz.document.space import space_of
+from prviz.document.state.document import Document
+from prviz.document.state.space import space_of
 from prviz.figures.notation import decimals_for
 from prviz.gui.widgets.figure_view import Pointer
-from prviz.plot.painting import Viewport
+from prviz.render.painting import Viewport
 from prviz.scenes.samples import not_hidden
 
 REACH = 7

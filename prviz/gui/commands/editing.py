@@ -9,7 +9,7 @@ from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import counted
 from prviz.core.data.samples import UNLABELLED, subset
 from prviz.core.evaluation.schemes import Use
-from prviz.document.sample_edits import (
+from prviz.document.edits.samples import (
     add_samples,
     append_samples,
     mark_samples,

@@ -8,11 +8,11 @@ from pathlib import Path
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import counted, name_list
 from prviz.core.data.samples import match_classes
-from prviz.document.analysis import Analysis, analyse, evaluate_for_rings
-from prviz.document.class_edits import replace_samples
-from prviz.document.document import Document, blank_document
-from prviz.document.figure_settings import FigureSettings, Size
-from prviz.document.sample_edits import append_samples, matching_features
+from prviz.document.analysis.analysis import Analysis, analyse, evaluate_for_rings
+from prviz.document.edits.classes import replace_samples
+from prviz.document.edits.samples import append_samples, matching_features
+from prviz.document.state.document import Document, blank_document
+from prviz.document.state.figure_settings import FigureSettings, Size
 from prviz.figures.figure import Figure
 from prviz.files.atomic import write_atomically
 from prviz.files.paths import same_file
@@ -123,7 +123,7 @@ class FileCommands:
                 return
             document = with_reading(replace_samples(before, samples), reading)
             if len(samples.features) > 2:
-                document = document.but(viewpoint=document.viewpoint.but(sees="drawn"))
+                document = document.but(subspace=document.subspace.but(sees="drawn"))
             # A note about other samples goes with them, unless this is its only copy.
             if about_others and opened.saved and opened.saved.notes == before.notes:
                 document = document.but(notes="")

@@ -8,8 +8,8 @@ from PySide6.QtCore import QObject, Signal
 
 from prviz.core.basics.progress import part_of_task
 from prviz.core.basics.wording import counted
-from prviz.document.analysis import analyse, evaluate_for_rings
-from prviz.document.figure_settings import FigureSettings
+from prviz.document.analysis.analysis import analyse, evaluate_for_rings
+from prviz.document.state.figure_settings import FigureSettings
 from prviz.figures.formats import check_format
 from prviz.files.atomic import write_atomically
 from prviz.files.examples import Example, chapter_in, list_examples
@@ -22,10 +22,10 @@ from prviz.gui.dialogs.messages import choose_folder, choose_target
 from prviz.gui.dialogs.waiting import wait_for
 from prviz.gui.state.open_project import OpenProject
 from prviz.gui.workspace import Workspace
-from prviz.plot.handout import Entry, handout_as_pdf
+from prviz.pages.page_charts import page_blocks, page_chart, page_marks
+from prviz.render.handout import Entry, handout_as_pdf
 from prviz.scenes.exported import exported_canvas, exported_chart
 from prviz.scenes.framing import home_view
-from prviz.scenes.page_charts import page_blocks, page_chart, page_marks
 
 
 class LessonCommands(QObject):

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from prviz.core.data.generators import GENERATORS
 from prviz.core.evaluation.schemes import Use
-from prviz.document.document import Mode
+from prviz.document.state.document import Mode
 from prviz.files.examples import list_examples
 from prviz.gui.appearance.theme import theme
 from prviz.gui.canvas.canvas import why_no_tool

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from prviz.document.document import Mode
+from prviz.document.state.document import Mode
 from prviz.gui.panels.compare import compare
 from prviz.gui.state.session import Session
 from prviz.gui.workspace import Workspace

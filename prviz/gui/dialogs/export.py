@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QFrame, QS
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import part_of_task
 from prviz.core.basics.wording import counted
-from prviz.document.figure_settings import FigureSettings, Size
+from prviz.document.state.figure_settings import FigureSettings, Size
 from prviz.figures.figure import Figure
 from prviz.figures.formats import ANIMATION_FORMATS, FORMATS
 from prviz.figures.numbers import figure_numbers
@@ -26,8 +26,8 @@ from prviz.gui.dialogs.waiting import wait_for
 from prviz.gui.state.worker import Worker
 from prviz.gui.widgets.basics import column, describe, label, row
 from prviz.gui.widgets.fields import Menu, NumberField
-from prviz.plot.composition import Composition
-from prviz.plot.export import figure_image, preview_image, write_animation, write_figure
+from prviz.render.composition import Composition
+from prviz.render.export import figure_image, preview_image, write_animation, write_figure
 from prviz.scenes.animations import Animation, animation_frames, animations_of
 
 _PREVIEW, _SMALL_PREVIEW = QSize(640, 480), QSize(540, 380)

@@ -9,17 +9,24 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QLabel, QLine
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.plane.view import View
-from prviz.document.annotations import shown_annotations
-from prviz.document.document import Layer
-from prviz.document.figure_settings import POINTS_PER_UNIT, USUAL_SIZES, FigureSettings, Range, Size, Unit
+from prviz.document.edits.annotations import shown_annotations
+from prviz.document.state.document import Layer
+from prviz.document.state.figure_settings import (
+    POINTS_PER_UNIT,
+    USUAL_SIZES,
+    FigureSettings,
+    Range,
+    Size,
+    Unit,
+)
 from prviz.figures.figure import Plot
 from prviz.figures.notation import decimals_for
 from prviz.gui.dialogs.export_subject import Subject
 from prviz.gui.widgets.basics import STRETCH, button, column, describe, group, row
 from prviz.gui.widgets.containers import Fold
 from prviz.gui.widgets.fields import Caption, Menu, NumberField, Segments, check_box
-from prviz.plot.composition import Composition
-from prviz.plot.sheet import sheets_for
+from prviz.render.composition import Composition
+from prviz.render.sheet import sheets_for
 
 _STYLES = {
     "screen": Caption("Screen", "As in the window"),

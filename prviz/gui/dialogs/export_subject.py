@@ -5,13 +5,13 @@ from functools import partial
 from typing import NamedTuple
 
 from prviz.core.plane.view import View
-from prviz.document.analysis import Analysis, evaluate_for_rings
-from prviz.document.document import Layer
-from prviz.document.figure_settings import CANVAS, FigureSettings
+from prviz.document.analysis.analysis import Analysis, evaluate_for_rings
+from prviz.document.state.document import Layer
+from prviz.document.state.figure_settings import CANVAS, FigureSettings
 from prviz.figures.figure import Figure
 from prviz.gui.widgets.fields import Caption
 from prviz.gui.widgets.layer_texts import offered_layers, why_unavailable
-from prviz.plot.naming import is_nameable
+from prviz.render.naming import is_nameable
 from prviz.scenes.canvas import TabMarks
 from prviz.scenes.exported import chart_layers, exported_canvas, exported_chart, layers_for, with_layers
 

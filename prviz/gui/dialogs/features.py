@@ -12,9 +12,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from prviz.document.document import Document
-from prviz.document.space import used_features
-from prviz.document.viewpoint_edits import draw_features, let_classifier_see
+from prviz.document.edits.subspace import draw_features, let_classifier_see
+from prviz.document.state.document import Document
+from prviz.document.state.space import used_features
 from prviz.gui.dialogs.waiting import wait_for
 from prviz.gui.state.session import Session
 from prviz.gui.widgets.basics import STRETCH, button, column, label, row

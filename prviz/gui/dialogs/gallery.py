@@ -7,15 +7,15 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QListWidgetItem, QWidget
 
-from prviz.document.analysis import Analysis, analyse
-from prviz.document.figure_settings import FigureSettings, Size
+from prviz.document.analysis.analysis import Analysis, analyse
+from prviz.document.state.figure_settings import FigureSettings, Size
 from prviz.figures.figure import Figure
 from prviz.files.examples import Example, list_examples
 from prviz.files.project import open_project
 from prviz.files.project.project import Project
 from prviz.gui.state.worker import Worker
 from prviz.gui.widgets.basics import column, label, row
-from prviz.plot.export import preview_image
+from prviz.render.export import preview_image
 from prviz.scenes.canvas import canvas_figure
 from prviz.scenes.framing import home_view
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QWidget
 from prviz.core.basics.limits import MAX_SAMPLES
 from prviz.core.data.generators import GENERATORS, generate
 from prviz.core.models.options import Number
-from prviz.document.class_edits import replace_samples
+from prviz.document.edits.classes import replace_samples
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.widgets.basics import column, label
 from prviz.gui.widgets.fields import NumberField

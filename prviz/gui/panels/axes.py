@@ -8,9 +8,9 @@ from PySide6.QtGui import QShowEvent
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.plane.view import View, centred_view
-from prviz.document.document import Document
-from prviz.document.sample_edits import name_feature
-from prviz.document.space import drawn_features
+from prviz.document.edits.samples import name_feature
+from prviz.document.state.document import Document
+from prviz.document.state.space import drawn_features
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.panels.panel import Panel
 from prviz.gui.widgets.basics import STRETCH, column, group, row

@@ -8,10 +8,9 @@ from PySide6.QtWidgets import QColorDialog, QWidget
 
 from prviz.core.basics.limits import MAX_CLASSES
 from prviz.core.basics.wording import counted
-from prviz.document.class_edits import add_class, delete_class, rename_class, restyle_class
-from prviz.document.document import Document
-from prviz.document.left_out import leave_out
-from prviz.document.styles import COLOURS
+from prviz.document.edits.classes import add_class, delete_class, leave_out, rename_class, restyle_class
+from prviz.document.state.document import Document
+from prviz.document.state.styles import COLOURS
 from prviz.gui.appearance.icons import marker_icon
 from prviz.gui.appearance.theme import theme
 from prviz.gui.panels.panel import Panel

@@ -6,11 +6,10 @@ from PySide6.QtWidgets import QWidget
 
 from prviz.core.classifiers.catalogue import CLASSIFIERS, GROUPS
 from prviz.core.models.options import has_effect
-from prviz.document.choices import chosen_method, truth_decides
-from prviz.document.document import Document
-from prviz.document.method import BAYES_RULE
-from prviz.document.roc_curves import positive_choices
-from prviz.document.space import space_of
+from prviz.document.state.choices import chosen_method, truth_decides
+from prviz.document.state.document import Document
+from prviz.document.state.method import BAYES_RULE
+from prviz.document.state.space import space_of
 from prviz.gui.panels.options import OptionControl, PositiveMenu, control_for
 from prviz.gui.panels.panel import Panel, method_edit
 from prviz.gui.panels.training import TrainingPlayer
@@ -18,6 +17,7 @@ from prviz.gui.state.session import Session
 from prviz.gui.widgets.basics import button, column, group, label, row, show_text
 from prviz.gui.widgets.containers import Fold
 from prviz.gui.widgets.fields import Caption, GroupedMenu
+from prviz.pages.roc.curves import positive_choices
 
 
 def _offered(document: Document) -> dict[str, dict[str, Caption]]:

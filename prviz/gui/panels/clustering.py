@@ -8,23 +8,23 @@ import numpy as np
 from prviz.core.basics.limits import MAX_CLASSES
 from prviz.core.clustering.hierarchy import Hierarchy
 from prviz.core.clustering.linkage import LINKAGES
-from prviz.document.cluster_edits import (
+from prviz.document.analysis.clusters import METHODS, Clusters
+from prviz.document.edits.clustering import (
     CLUSTER_COUNT,
     CLUSTER_SEED,
     change_clustering,
     clusters_to_classes,
     place_centre,
 )
-from prviz.document.clusters import METHODS, Clusters
-from prviz.document.document import Document
-from prviz.document.space import space_of
+from prviz.document.state.document import Document
+from prviz.document.state.space import space_of
 from prviz.gui.panels.panel import EditSlider, Panel
 from prviz.gui.panels.player import Player
 from prviz.gui.state.session import Edit, Session, State
 from prviz.gui.widgets.basics import STRETCH, button, column, describe, group, label, row
 from prviz.gui.widgets.fields import Caption, Menu, NumberField, Segments, check_box
 from prviz.gui.widgets.number_table import NumberTable
-from prviz.reports.clusters import step_name
+from prviz.presenters.clusters import step_name
 
 _STARTS = {
     "k-means++": Caption(

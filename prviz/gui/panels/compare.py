@@ -3,9 +3,9 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from prviz.document.choices import chosen_method
-from prviz.document.document import Document
-from prviz.document.method import MOST_PINS
+from prviz.document.state.choices import chosen_method
+from prviz.document.state.document import Document
+from prviz.document.state.method import MOST_PINS
 from prviz.gui.panels.panel import Panel
 from prviz.gui.state.session import Session
 from prviz.gui.widgets.basics import STRETCH, button, column, describe, label, row

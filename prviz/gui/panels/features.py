@@ -7,15 +7,15 @@ from PySide6.QtWidgets import QWidget
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import Cancelled
-from prviz.document.document import Document
-from prviz.document.space import drawn_features, slice_point, space_of, used_features
-from prviz.document.viewpoint_edits import (
+from prviz.document.edits.subspace import (
     choose_axis,
     hold_feature,
     let_classifier_see,
     project,
     slice_through,
 )
+from prviz.document.state.document import Document
+from prviz.document.state.space import drawn_features, slice_point, space_of, used_features
 from prviz.figures.notation import decimals_for
 from prviz.gui.dialogs.features import choose_features, show_overview
 from prviz.gui.dialogs.waiting import wait_for
@@ -101,12 +101,12 @@ class FeaturesPanel(Panel):
         column(self.view, self._choice, self.use, self.problem, into=self)
 
     def watched(self, document: Document) -> object:
-        return document.viewpoint, document.samples, document.mode
+        return document.subspace, document.samples, document.mode
 
     def show_document(self, document: Document) -> None:
-        viewpoint, count = document.viewpoint, len(document.samples.features)
+        subspace, count = document.subspace, len(document.samples.features)
         drawn, used = drawn_features(document), used_features(document)
-        self.view.show_value(viewpoint.projection or "features")
+        self.view.show_value(subspace.projection or "features")
         self._choice.setVisible(bool(drawn))
         self._axis_rows[1].setVisible(len(drawn) == 2)
         for menu, feature in zip(self.axes, drawn, strict=False):
@@ -115,7 +115,7 @@ class FeaturesPanel(Panel):
         self.overview.setEnabled(len(document.samples) > 0)
 
         self._who.setText("Clusters use" if document.mode == "cluster" else "Classifier sees")
-        chosen = isinstance(viewpoint.sees, tuple)
+        chosen = isinstance(subspace.sees, tuple)
         self.sees.offer(
             {
                 "drawn": "the two drawn",
@@ -123,7 +123,7 @@ class FeaturesPanel(Panel):
                 "chosen": f"{len(used):,} chosen…" if chosen else "a chosen set…",
             }
         )
-        self.sees.show_value("chosen" if chosen else str(viewpoint.sees))
+        self.sees.show_value("chosen" if chosen else str(subspace.sees))
 
         self._slice.setVisible(space_of(document).is_slice)
         hidden = [feature for feature in used if feature not in drawn] if drawn else []
@@ -133,7 +133,7 @@ class FeaturesPanel(Panel):
             each.setVisible(bool(offered))
             if offered:
                 each.show_features(document, offered)
-        self.to_mean.setEnabled(viewpoint.through is not None)
+        self.to_mean.setEnabled(subspace.through is not None)
 
     def _apply(self, step: str, edit: Edit) -> None:
         """A projection of many features takes a while to learn."""

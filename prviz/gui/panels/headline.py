@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
 from prviz.core.basics.wording import counted, number, percent
 from prviz.core.evaluation.confusion import Confusion
 from prviz.core.evaluation.schemes import KINDS
-from prviz.document.choices import chosen_method
+from prviz.document.state.choices import chosen_method
 from prviz.gui.panels.scheme import choose_scheme
 from prviz.gui.state.live_errors import Errors, LiveErrors
 from prviz.gui.state.session import Session
 from prviz.gui.widgets.basics import STRETCH, button, column, describe, label, row
-from prviz.reports.clusters import step_name
-from prviz.reports.evaluation import error_rate_phrase, true_error_phrase
+from prviz.presenters.clusters import step_name
+from prviz.presenters.general.errors import error_rate_phrase, true_error_phrase
 
 
 class _Words(NamedTuple):

@@ -7,8 +7,8 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout
 
-from prviz.document.class_edits import restyle_class
-from prviz.document.document import Document, Layer
+from prviz.document.edits.classes import restyle_class
+from prviz.document.state.document import Document, Layer
 from prviz.gui.panels.panel import Panel
 from prviz.gui.state.session import Session
 from prviz.gui.widgets.basics import column, describe, group, rule

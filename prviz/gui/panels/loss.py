@@ -3,16 +3,16 @@
 import numpy as np
 
 from prviz.core.basics.wording import number, percent
-from prviz.document.choices import chosen_method, truth_decides
-from prviz.document.document import Document
-from prviz.document.method import Method
+from prviz.document.state.choices import chosen_method, truth_decides
+from prviz.document.state.document import Document
+from prviz.document.state.method import Method
 from prviz.gui.panels.panel import Panel, method_edit
 from prviz.gui.state.live_errors import Errors, LiveErrors
 from prviz.gui.state.session import Session
 from prviz.gui.widgets.basics import STRETCH, button, column, group, label, row, show_text
 from prviz.gui.widgets.fields import NumberField, check_box
 from prviz.gui.widgets.number_table import NumberTable
-from prviz.reports.boundaries import ratio_test_report
+from prviz.presenters.general.boundaries import ratio_test_report
 from prviz.reports.rendering import as_text
 
 _FIRST_REJECT_COST = 0.2

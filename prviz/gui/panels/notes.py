@@ -4,7 +4,7 @@ from PySide6.QtCore import QSignalBlocker, QSize, QTimer
 from PySide6.QtGui import QFont, QSyntaxHighlighter, QTextCharFormat
 from PySide6.QtWidgets import QSizePolicy, QTextEdit
 
-from prviz.document.document import Document
+from prviz.document.state.document import Document
 from prviz.gui.state.session import Session
 
 _MOST_LINES = 6

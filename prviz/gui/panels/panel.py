@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent, QShowEvent, QWheelEvent
 from PySide6.QtWidgets import QSlider, QStyle, QWidget
 
-from prviz.document.document import Document
-from prviz.document.method import Method
+from prviz.document.state.document import Document
+from prviz.document.state.method import Method
 from prviz.gui.appearance.theme import theme
 from prviz.gui.state.session import Edit, Session
 from prviz.gui.widgets.basics import Item, column, describe, label

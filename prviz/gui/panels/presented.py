@@ -6,9 +6,9 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from prviz.core.models.options import Option
-from prviz.document.choices import truth_decides
-from prviz.document.document import Document
-from prviz.document.space import space_of
+from prviz.document.state.choices import truth_decides
+from prviz.document.state.document import Document
+from prviz.document.state.space import space_of
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.panels.classes import ClassesPanel
 from prviz.gui.panels.classifier import ClassifierPanel

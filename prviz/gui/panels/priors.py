@@ -6,10 +6,10 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
-from prviz.document.choices import truth_decides
-from prviz.document.document import Document
-from prviz.document.left_out import left_out_classes
-from prviz.document.prior_edits import priors_of, set_prior, with_left_out
+from prviz.document.edits.priors import priors_of, set_prior, with_left_out
+from prviz.document.state.choices import truth_decides
+from prviz.document.state.document import Document
+from prviz.document.state.left_out import left_out_classes
 from prviz.gui.appearance.icons import marker_icon
 from prviz.gui.appearance.theme import theme
 from prviz.gui.panels.panel import EditSlider, Panel, method_edit

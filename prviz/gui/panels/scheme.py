@@ -7,7 +7,7 @@ from typing import Any
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.evaluation.schemes import FITTED, FOLDS, KIND, KINDS, SEED, SHARE, VALIDATION, Scheme, Use
-from prviz.document.document import Document
+from prviz.document.state.document import Document
 from prviz.gui.panels.panel import Panel
 from prviz.gui.state.session import Session
 from prviz.gui.widgets.basics import SPACING, STRETCH, button, column, group, row

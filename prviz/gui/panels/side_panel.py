@@ -3,7 +3,7 @@
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QWidget
 
-from prviz.document.space import drawn_features
+from prviz.document.state.space import drawn_features
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.panels.classifier import ClassifierPanel
 from prviz.gui.panels.clustering import ClusteringPanel

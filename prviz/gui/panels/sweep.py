@@ -2,10 +2,10 @@
 
 from prviz.core.models.options import Number
 from prviz.core.models.typed_values import typed_values, values_as_typed
-from prviz.document.choices import truth_decides
-from prviz.document.document import Document
-from prviz.document.method import Sweep
-from prviz.document.sweeps import usual_values
+from prviz.document.state.choices import truth_decides
+from prviz.document.state.document import Document
+from prviz.document.state.method import Sweep
+from prviz.document.state.sweeps import usual_values
 from prviz.gui.panels.compare import compare
 from prviz.gui.panels.panel import Panel
 from prviz.gui.state.session import Session

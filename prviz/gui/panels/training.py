@@ -3,7 +3,7 @@
 from PySide6.QtCore import QTimer
 
 from prviz.core.models.model import Model
-from prviz.document.choices import compared_methods
+from prviz.document.state.choices import compared_methods
 from prviz.gui.panels.player import Player
 from prviz.gui.state.session import Edit, Session
 

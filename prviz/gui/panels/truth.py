@@ -6,22 +6,21 @@ import numpy as np
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.models.options import Number
-from prviz.document.class_edits import without_truth
-from prviz.document.document import Document
-from prviz.document.settings import Component
-from prviz.document.space import drawn_features
-from prviz.document.truth_edits import (
+from prviz.document.edits.classes import without_truth
+from prviz.document.edits.truth import (
     adopt_truth,
     change_component,
     draw_samples,
-    listed_components,
     remove_component,
     set_draw_count,
     set_draw_total,
     set_true_prior,
     split_component,
 )
-from prviz.document.truth_marginals import component
+from prviz.document.state.document import Document
+from prviz.document.state.settings import Component
+from prviz.document.state.space import drawn_features
+from prviz.document.state.truth import component, listed_components
 from prviz.gui.appearance.icons import marker_icon
 from prviz.gui.appearance.theme import theme
 from prviz.gui.canvas.canvas import Canvas
@@ -45,7 +44,7 @@ def draw_again(session: Session) -> None:
 
 def _entries(document: Document) -> dict[str, tuple[int, ...]]:
     """The rows below the prior and the weight: a feature's mean, or an entry of the covariance."""
-    drawn = drawn_features(document) or document.viewpoint.drawn
+    drawn = drawn_features(document) or document.subspace.drawn
     if len(drawn) == 1:
         return {"mean": drawn, "variance": drawn * 2}
     x, y = drawn
@@ -131,7 +130,7 @@ class TruthPanel(Panel):
             document.classes,
             document.styles,
             labelled,
-            document.viewpoint,
+            document.subspace,
             document.method.classifier,
         )
 

@@ -4,8 +4,8 @@ import secrets
 from collections.abc import Sequence
 from pathlib import Path
 
-from prviz.document.document import Document
-from prviz.document.history import History
+from prviz.document.state.document import Document
+from prviz.document.state.history import History
 from prviz.files.examples import Example
 from prviz.files.project import Project
 from prviz.files.versions import FileVersion

@@ -13,10 +13,10 @@ from PySide6.QtWidgets import QApplication
 
 from prviz.core.basics.arrays import Ints
 from prviz.core.basics.wording import counted
-from prviz.document.adjustments import without_stale_adjustments
-from prviz.document.analysis import Analysis, analyse
-from prviz.document.document import Document, blank_document
-from prviz.document.history import BUDGET_BYTES, History
+from prviz.document.analysis.analysis import Analysis, analyse
+from prviz.document.state.adjustments import without_stale_adjustments
+from prviz.document.state.document import Document, blank_document
+from prviz.document.state.history import BUDGET_BYTES, History
 from prviz.files.paths import same_file
 from prviz.files.project import Project
 from prviz.files.versions import FileVersion

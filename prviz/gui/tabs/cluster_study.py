@@ -12,12 +12,10 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.basics.errors import PrvizError
 from prviz.core.clustering.linkage import LINKAGES
 from prviz.core.models.typed_values import typed_values
-from prviz.document.analysis import Analysis
-from prviz.document.cluster_edits import CLUSTER_COUNT
-from prviz.document.cluster_studies import Trial, all_linkages, restarts, trials_by_k
-from prviz.document.settings import Clustering
-from prviz.document.space import Space
-from prviz.figures.charts.clustering import by_k_figure, dendrogram_figure, k_places, restarts_figure
+from prviz.document.analysis.analysis import Analysis
+from prviz.document.edits.clustering import CLUSTER_COUNT
+from prviz.document.state.settings import Clustering
+from prviz.document.state.space import Space
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.tabs.tab import Tab
 from prviz.gui.widgets.basics import STRETCH, group, label, row
@@ -25,7 +23,9 @@ from prviz.gui.widgets.chart import Chart
 from prviz.gui.widgets.fields import Caption, Segments, TextField, check_box
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.gui.widgets.report_view import ReportView
-from prviz.reports.cluster_studies import by_k_report, linkages_report, restarts_report
+from prviz.pages.cluster_study.report import by_k_report, linkages_report, restarts_report
+from prviz.pages.cluster_study.runs import Trial, all_linkages, restarts, trials_by_k
+from prviz.pages.clusters.chart import by_k_figure, dendrogram_figure, k_places, restarts_figure
 from prviz.scenes.cluster_grid import cluster_grid
 
 _STUDIES = {

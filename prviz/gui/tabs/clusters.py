@@ -8,10 +8,9 @@ from PySide6.QtGui import QHideEvent
 
 from prviz.core.basics.limits import MAX_CLASSES
 from prviz.core.clustering.hierarchy import Hierarchy
-from prviz.document.analysis import Analysis
-from prviz.document.cluster_edits import change_clustering
-from prviz.document.clusters import Clusters
-from prviz.figures.charts.clustering import dendrogram_figure, dendrogram_of, progress_figure
+from prviz.document.analysis.analysis import Analysis
+from prviz.document.analysis.clusters import Clusters
+from prviz.document.edits.clustering import change_clustering
 from prviz.figures.figure import Figure
 from prviz.figures.marks import INK, Lines, Stroke
 from prviz.gui.canvas.canvas import Canvas
@@ -20,8 +19,9 @@ from prviz.gui.widgets.basics import label
 from prviz.gui.widgets.chart import Chart
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.gui.widgets.report_view import ReportView
+from prviz.pages.clusters.chart import dendrogram_figure, dendrogram_of, progress_figure
+from prviz.presenters.clusters import cluster_report
 from prviz.reports.blocks import Block
-from prviz.reports.clusters import cluster_report
 
 _BRANCH_REACH = 6
 

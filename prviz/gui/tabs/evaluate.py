@@ -10,17 +10,17 @@ from PySide6.QtGui import QHideEvent
 
 from prviz.core.basics.wording import counted
 from prviz.core.evaluation.evaluate import Evaluation
-from prviz.document.analysis import Analysis, evaluation_of, training_confusion
-from prviz.document.choices import chosen_method, drawn_samples
-from prviz.document.space import Space
+from prviz.document.analysis.analysis import Analysis, evaluation_of, training_confusion
+from prviz.document.state.choices import chosen_method, drawn_samples
+from prviz.document.state.space import Space
 from prviz.files.project.columns import leak_notes
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.panels.scheme import SchemePanel
 from prviz.gui.tabs.tab import Tab
 from prviz.gui.widgets.basics import label
 from prviz.gui.widgets.report_view import ReportView
+from prviz.presenters.general.errors import confusion_report
 from prviz.reports.blocks import Block, Sentence
-from prviz.reports.evaluation import confusion_report
 
 
 class _Result(NamedTuple):

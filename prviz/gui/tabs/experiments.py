@@ -14,13 +14,10 @@ from prviz.core.experiments.curves import Curves
 from prviz.core.experiments.features import FeatureCurves
 from prviz.core.experiments.trials import MAX_REPEATS
 from prviz.core.models.options import Number
-from prviz.document.document import Document
-from prviz.document.experiments import EXPERIMENTS, NEEDS_TRUTH, Outcome, inputs_of, run_experiment
-from prviz.document.space import space_of
-from prviz.document.truth_edits import stand_in_name, truth_of
-from prviz.figures.charts.errors import experiment_figure, features_figure
+from prviz.document.state.document import Document
+from prviz.document.state.space import space_of
+from prviz.document.state.truth import stand_in_name, truth_of
 from prviz.figures.figure import LegendEntry
-from prviz.figures.stability import RESAMPLED, BoundaryBundle
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.state.worker import Worker
 from prviz.gui.tabs.tab import Tab
@@ -29,9 +26,12 @@ from prviz.gui.widgets.chart import Chart
 from prviz.gui.widgets.enlarger import Enlarger
 from prviz.gui.widgets.fields import Menu, NumberField
 from prviz.gui.widgets.formula_view import FormulaView
+from prviz.pages.experiments.chart import experiment_figure, features_figure
+from prviz.pages.experiments.report import THEORY_OF_EXPERIMENTS
+from prviz.pages.experiments.runs import EXPERIMENTS, NEEDS_TRUTH, Outcome, inputs_of, run_experiment
+from prviz.pages.experiments.stability import RESAMPLED, BoundaryBundle
+from prviz.presenters.general.errors import stand_in_report
 from prviz.reports.blocks import Block, Sentence
-from prviz.reports.evaluation import stand_in_report
-from prviz.reports.neighbour_bounds import THEORY_OF_EXPERIMENTS
 from prviz.scenes.canvas import TabMarks
 
 _REPEATS = Number("repeats", "Repeats", "How many times to draw and fit", 10, 1, MAX_REPEATS)
@@ -154,7 +154,7 @@ class ExperimentsTab(Tab):
             outcome = None  # boundaries between other classes, or in other features, say nothing about these
         stale = outcome is not None and inputs != inputs_of(name, document)
         lacks_truth = name in ("by-size", "by-k") and document.truth is None
-        state = name, id(outcome), stale, lacks_truth, document.viewpoint
+        state = name, id(outcome), stale, lacks_truth, document.subspace
         if not self.isVisible() or self._shown == state:
             return
         self._shown, tab_marks = state, TabMarks()

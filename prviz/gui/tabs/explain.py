@@ -7,10 +7,10 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.wording import number
-from prviz.document.analysis import Analysis
-from prviz.document.document import Document
-from prviz.document.space import space_of
-from prviz.document.viewpoint_edits import pin_point, pin_probe
+from prviz.document.analysis.analysis import Analysis
+from prviz.document.edits.subspace import pin_point, pin_probe
+from prviz.document.state.document import Document
+from prviz.document.state.space import space_of
 from prviz.figures.figure import LegendEntry, Resolution
 from prviz.figures.marks import DASHED, GREY, Lines, Mark, Stroke
 from prviz.files.tables import parse_number
@@ -22,11 +22,11 @@ from prviz.gui.widgets.basics import STRETCH, button, describe, label, row
 from prviz.gui.widgets.fields import NumberField, TextField
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.gui.widgets.formula_view import FormulaView
-from prviz.presenters.handle import Handle
+from prviz.presenters.general.handle import Handle
 from prviz.presenters.table import presenter_of
-from prviz.presenters.topics import topic_marks
 from prviz.reports.blocks import Block, Topic
 from prviz.scenes.canvas import TabMarks, query_marks
+from prviz.scenes.topics import topic_marks
 
 _CONTOUR_ENTRY = LegendEntry("through the query point", Stroke(GREY, 1.8, DASHED))
 

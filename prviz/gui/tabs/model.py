@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from prviz.document.analysis import Analysis
+from prviz.document.analysis.analysis import Analysis
 from prviz.figures.figure import Figure
 from prviz.figures.marks import Mark
 from prviz.gui.canvas.canvas import Canvas

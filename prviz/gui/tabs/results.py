@@ -8,10 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QSplitter, QToolButton
 
-from prviz.document.analysis import Analysis
-from prviz.document.choices import chosen_method, keeping_row, tabled_methods
-from prviz.document.results import Results, tabulate, with_method
-from prviz.figures.charts.sweep import sweep_figure, sweep_scale
+from prviz.document.analysis.analysis import Analysis
+from prviz.document.state.choices import chosen_method, keeping_row, tabled_methods
 from prviz.files.project.columns import leak_notes
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.dialogs.messages import choose_target, guarded
@@ -26,10 +24,9 @@ from prviz.gui.widgets.figure_view import Pointer
 from prviz.gui.widgets.pasting import copy_table, pasteable
 from prviz.gui.widgets.report_view import ReportView
 from prviz.gui.widgets.results_view import ResultsView
-from prviz.presenters.results_file import save_results
-from prviz.reports.blocks import Sentence
-from prviz.reports.rendering import as_latex_box
-from prviz.reports.results import (
+from prviz.pages.results.chart import sweep_figure, sweep_scale
+from prviz.pages.results.file import save_results
+from prviz.pages.results.report import (
     best_sentence,
     captioned_table,
     problems,
@@ -37,6 +34,9 @@ from prviz.reports.results import (
     results_report,
     row_report,
 )
+from prviz.pages.results.rows import Results, tabulate, with_method
+from prviz.reports.blocks import Sentence
+from prviz.reports.rendering import as_latex_box
 
 _FILES = {".csv": "CSV for a spreadsheet", ".tex": "LaTeX"}
 _ONE_ROW = "For more rows, vary an option, or choose Compare and pin classifiers."

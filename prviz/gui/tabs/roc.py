@@ -8,18 +8,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from prviz.core.basics.errors import PrvizError
-from prviz.document.analysis import Analysis
-from prviz.document.document import Document
-from prviz.document.operating_point import (
-    Cut,
-    neyman_pearson_cut,
-    other_class,
-    reachable_corners,
-    why_fixed,
-    with_cut,
-)
-from prviz.document.roc_curves import Curve, positive_choices, positive_class, roc_curves
-from prviz.figures.charts.roc import det_figure, det_places, roc_figure
+from prviz.document.analysis.analysis import Analysis
+from prviz.document.state.document import Document
 from prviz.figures.marks import INK, Marker, Scatter
 from prviz.files.tables import parse_number
 from prviz.gui.canvas.canvas import Canvas
@@ -31,8 +21,18 @@ from prviz.gui.widgets.chart import Chart
 from prviz.gui.widgets.fields import Caption, Segments, TextField
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.gui.widgets.report_view import ReportView
-from prviz.reports.roc import roc_report
-from prviz.scenes.page_charts import roc_strokes
+from prviz.pages.page_charts import roc_strokes
+from prviz.pages.roc.chart import det_figure, det_places, roc_figure
+from prviz.pages.roc.curves import Curve, positive_choices, positive_class, roc_curves
+from prviz.pages.roc.operating_point import (
+    Cut,
+    neyman_pearson_cut,
+    other_class,
+    reachable_corners,
+    why_fixed,
+    with_cut,
+)
+from prviz.pages.roc.report import roc_report
 
 _CHARTS = {
     "roc": Caption("ROC", "Hits against false alarms"),

@@ -16,8 +16,8 @@ from PySide6.QtWidgets import (
 )
 
 from prviz.core.basics.errors import PrvizError
-from prviz.document.document import Document
-from prviz.document.sample_edits import relabel_samples
+from prviz.document.edits.samples import relabel_samples
+from prviz.document.state.document import Document
 from prviz.gui.appearance.icons import marker_icon
 from prviz.gui.appearance.theme import theme
 from prviz.gui.canvas.canvas import Canvas

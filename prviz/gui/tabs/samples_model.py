@@ -7,9 +7,9 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersisten
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.data.samples import UNLABELLED
-from prviz.document.class_edits import add_class, single_line
-from prviz.document.document import Document
-from prviz.document.sample_edits import add_samples, place_samples, relabel_samples
+from prviz.document.edits.classes import add_class, single_line
+from prviz.document.edits.samples import add_samples, place_samples, relabel_samples
+from prviz.document.state.document import Document
 from prviz.files.tables import parse_number
 from prviz.gui.appearance.icons import marker_icon
 from prviz.gui.appearance.theme import theme

@@ -10,10 +10,9 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.basics.errors import PrvizError
 from prviz.core.models.section import CrossSection, cut_along, default_ends
 from prviz.core.plane.view import View
-from prviz.document.analysis import Analysis
-from prviz.document.document import Document
-from prviz.document.settings import Section
-from prviz.figures.charts.section import Ruler, ruler_for, section_figure, section_line_marks
+from prviz.document.analysis.analysis import Analysis
+from prviz.document.state.document import Document
+from prviz.document.state.settings import Section
 from prviz.figures.figure import Figure
 from prviz.figures.marks import GREY
 from prviz.gui.canvas.canvas import Canvas
@@ -22,9 +21,10 @@ from prviz.gui.widgets.basics import STRETCH, button, label, row
 from prviz.gui.widgets.chart import Chart
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.gui.widgets.report_view import ReportView
-from prviz.presenters.handle import Handle
+from prviz.pages.section.chart import Ruler, ruler_for, section_figure, section_line_marks
+from prviz.pages.section.report import section_report
+from prviz.presenters.general.handle import Handle
 from prviz.reports.blocks import Block
-from prviz.reports.section import section_report
 from prviz.scenes.canvas import TabMarks
 
 _GRIP_PIXELS = 30

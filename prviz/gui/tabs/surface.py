@@ -6,15 +6,15 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
-from prviz.document.analysis import Analysis
-from prviz.document.document import Document
-from prviz.document.settings import Camera
+from prviz.document.analysis.analysis import Analysis
+from prviz.document.state.document import Document
+from prviz.document.state.settings import Camera
 from prviz.gui.canvas.canvas import ARROWS, Canvas
 from prviz.gui.tabs.tab import Tab
 from prviz.gui.widgets.basics import label
 from prviz.gui.widgets.chart import Chart
 from prviz.gui.widgets.figure_view import Pointer
-from prviz.scenes.surface import surface_figure
+from prviz.pages.surface.chart import surface_figure
 
 _DEGREES_A_PIXEL, _DEGREES_A_KEY = 0.5, 10
 _STEP = "Turn Surface"

@@ -8,8 +8,8 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QSplitter, QToolButton, QWidget
 
 from prviz.core.data.samples import Samples
-from prviz.document.analysis import Analysis
-from prviz.document.document import Document, Mode
+from prviz.document.analysis.analysis import Analysis
+from prviz.document.state.document import Document, Mode
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.panels.panel import Panel
 from prviz.gui.state.worker import Worker
@@ -18,7 +18,7 @@ from prviz.gui.widgets.chart import Chart
 from prviz.gui.widgets.enlarger import Enlarger
 from prviz.gui.widgets.progress import WorkBar
 from prviz.gui.widgets.report_view import ReportView
-from prviz.presenters.handle import Handle
+from prviz.presenters.general.handle import Handle
 from prviz.reports.blocks import Sentence
 from prviz.scenes.canvas import TabMarks
 

@@ -5,19 +5,19 @@ from functools import partial
 import numpy as np
 
 from prviz.core.basics.wording import counted
-from prviz.document.analysis import Analysis, samples_are_outdated
-from prviz.document.choices import chosen_method
-from prviz.document.true_errors import TrueErrors
-from prviz.figures.charts.bounds import chernoff_figure
+from prviz.document.analysis.analysis import Analysis, samples_are_outdated
+from prviz.document.analysis.true_errors import TrueErrors
+from prviz.document.state.choices import chosen_method
 from prviz.figures.figure import Figure
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.state.live_errors import LiveErrors
 from prviz.gui.tabs.tab import Tab
 from prviz.gui.widgets.chart import Chart
 from prviz.gui.widgets.report_view import ReportView
+from prviz.pages.true_errors.chart import chernoff_figure
+from prviz.pages.true_errors.estimates import estimates_report, likelihood_report
+from prviz.presenters.general.errors import truth_report
 from prviz.reports.blocks import Block, Sentence
-from prviz.reports.estimates import estimates_report, likelihood_report
-from prviz.reports.evaluation import truth_report
 
 _OLD_SAMPLES = "These samples were made before the densities were changed."
 

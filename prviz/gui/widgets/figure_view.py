@@ -12,9 +12,9 @@ from prviz.core.basics.arrays import Floats
 from prviz.figures.figure import Figure
 from prviz.gui.appearance.theme import theme
 from prviz.gui.state.worker import Worker
-from prviz.plot.backdrop import Backdrop, paint_backdrop
-from prviz.plot.figure_widget import FigureWidget
-from prviz.plot.painting import Viewport
+from prviz.render.backdrop import Backdrop, paint_backdrop
+from prviz.render.figure_widget import FigureWidget
+from prviz.render.painting import Viewport
 
 
 class Pointer(NamedTuple):

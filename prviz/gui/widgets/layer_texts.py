@@ -1,8 +1,8 @@
 """What each layer is called, and why one cannot be drawn."""
 
-from prviz.document.choices import classifier_of, drawn_methods
-from prviz.document.document import Document, Layer
-from prviz.document.space import drawn_features
+from prviz.document.state.choices import classifier_of, drawn_methods
+from prviz.document.state.document import Document, Layer
+from prviz.document.state.space import drawn_features
 from prviz.gui.widgets.fields import Caption
 from prviz.presenters.table import presenter_for
 

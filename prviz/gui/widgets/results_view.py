@@ -9,8 +9,8 @@ from PySide6.QtGui import QFont, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from prviz.core.basics.wording import number
-from prviz.document.results import Results
-from prviz.reports.results import Column, result_columns
+from prviz.pages.results.report import Column, result_columns
+from prviz.pages.results.rows import Results
 
 _Index = QModelIndex | QPersistentModelIndex
 _Role = Qt.ItemDataRole

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
-from prviz.plot.formulas import EM, Outline, draw_outline, outline_of
+from prviz.render.formulas import EM, Outline, draw_outline, outline_of
 from prviz.reports.blocks import Factor, Formula
 from prviz.reports.notation import factor_latex
 from prviz.reports.rounding import rounded_factor

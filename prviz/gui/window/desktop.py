@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 from prviz.gui.appearance.icons import app_icon
 from prviz.gui.dialogs.messages import guarded
 from prviz.gui.window.main_window import MainWindow
-from prviz.plot.qt_application import Application
+from prviz.render.qt_application import Application
 
 # Files that are dropped together arrive one by one.
 _TOGETHER_MS = 50

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QSizePolicy, QStatusBar
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.wording import percent
 from prviz.core.decision.rule import REJECTED
-from prviz.document.analysis import Analysis
-from prviz.document.choices import side_by_side
+from prviz.document.analysis.analysis import Analysis
+from prviz.document.state.choices import side_by_side
 from prviz.figures.notation import coordinate_text
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.canvas.picking import snapped

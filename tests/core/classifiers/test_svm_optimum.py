@@ -15,9 +15,9 @@ from prviz.core.basics.progress import Cancelled, Task
 from prviz.core.evaluation.evaluate import evaluate
 from prviz.core.evaluation.roc import roc
 from prviz.core.evaluation.schemes import Scheme
-from prviz.document.document import document_of
-from prviz.document.method import Method
-from prviz.document.results import tabulate
+from prviz.document.state.document import document_of
+from prviz.document.state.method import Method
+from prviz.pages.results.rows import tabulate
 from prviz.presenters.table import presenter_of
 from prviz.reports.rendering import as_text
 

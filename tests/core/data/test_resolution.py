@@ -6,7 +6,7 @@ import pytest
 import prviz
 from prviz import PrvizError, Samples
 from prviz.core.data.samples import subset
-from prviz.document.document import document_of
+from prviz.document.state.document import document_of
 from prviz.files.project import Project, open_project, save_project
 
 LABELS = np.repeat([0, 1], 30)

@@ -9,18 +9,18 @@ from scipy.stats import chi2, f, norm
 
 from prviz import Truth
 from prviz.cli.main import main
-from prviz.document.analysis import analyse
-from prviz.document.choices import chosen_method
-from prviz.document.document import blank_document
-from prviz.document.method import Method
-from prviz.document.results import tabulate
-from prviz.document.roc_curves import roc_curves
-from prviz.document.settings import Component, TrueClass, TrueDistributions
+from prviz.document.analysis.analysis import analyse
+from prviz.document.state.choices import chosen_method
+from prviz.document.state.document import blank_document
+from prviz.document.state.method import Method
+from prviz.document.state.settings import Component, TrueClass, TrueDistributions
 from prviz.files.project import Project, save_project
-from prviz.reports.neighbour_bounds import nn_bounds_report
+from prviz.pages.experiments.report import nn_bounds_report
+from prviz.pages.results.report import results_numbers, results_table
+from prviz.pages.results.rows import tabulate
+from prviz.pages.roc.curves import roc_curves
+from prviz.pages.roc.report import roc_report
 from prviz.reports.rendering import as_text
-from prviz.reports.results import results_numbers, results_table
-from prviz.reports.roc import roc_report
 
 
 def check(text, true, least_decimals=1):

@@ -5,7 +5,7 @@ import numpy as np
 from prviz.core.basics.arrays import Floats
 from prviz.core.data.samples import Samples
 from prviz.core.plane.view import View, view_of
-from prviz.document.document import document_of
+from prviz.document.state.document import document_of
 from prviz.figures.figure import Figure, LegendEntry, Plot
 from prviz.figures.marks import MUTED, Marker
 from prviz.figures.scatter import class_markers, marker_size

@@ -1,0 +1,42 @@
+"""Regions of a decision tree, whose leaves are boxes."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from prviz.core.basics.arrays import Floats, Ints
+from prviz.core.decision.bounds import UNSURE
+from prviz.core.fast.tracers.quadtree import certified_regions
+from prviz.core.plane.grid import Grid
+
+_CORNERS = np.array([[-1, -1], [1, -1], [-1, 1], [1, 1]])
+
+
+def box_regions(grid: Grid, children: Ints, features: Ints, thresholds: Floats, decisions: Ints) -> Ints:
+    """With two features, each node parts the columns or the rows that its parent left it."""
+    picture = np.empty((grid.height, grid.width), dtype=np.int8)
+    xs, ys = grid.axes
+    across, up = (1 if pitch > 0 else -1 for pitch in grid.pitch)
+    waiting = [(0, xs[::across], ys[::up], picture[::up, ::across])]
+    while waiting:
+        node, xs, ys, box = waiting.pop()
+        yes, no = children[node].tolist()
+        if yes == node or not box.size:
+            box[:] = decisions[node]
+        elif features[node] == 0:
+            cut = xs.searchsorted(thresholds[node], "right")
+            waiting += [(yes, xs[:cut], ys, box[:, :cut]), (no, xs[cut:], ys, box[:, cut:])]
+        else:
+            cut = ys.searchsorted(thresholds[node], "right")
+            waiting += [(yes, xs, ys[:cut], box[:cut]), (no, xs, ys[cut:], box[cut:])]
+    return picture
+
+
+def convex_regions(grid: Grid, leaves: Callable[[Floats], Ints], decisions: Ints) -> Ints:
+    """On any slice a leaf is convex, so it holds every cell whose corners it holds."""
+
+    def certify_cells(centres: Floats, half: Floats) -> Ints:
+        ends = leaves((centres + _CORNERS[:, None] * half).reshape(-1, 2)).reshape(4, -1)
+        return np.where((ends == ends[0]).all(axis=0), decisions[ends[0]], np.int8(UNSURE))
+
+    return certified_regions(grid, certify_cells, lambda points: decisions[leaves(points)])

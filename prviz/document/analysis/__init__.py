@@ -1,0 +1,1 @@
+"""What is fitted to a Document, on a worker thread."""

@@ -1,0 +1,266 @@
+"""Everything that is fitted to a Document. It is made on a worker thread and then only read."""
+
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from prviz.core.basics.errors import PrvizError
+from prviz.core.classifiers.fitting import DIRECTION, PROJECTION, STEP, fit, refit
+from prviz.core.data.samples import as_one_class, subset
+from prviz.core.evaluation.confusion import Confusion, confusion
+from prviz.core.evaluation.evaluate import Evaluation, evaluate, evaluate_given
+from prviz.core.models.line_curves import curve_height, histogram, round_up
+from prviz.core.models.model import Model
+from prviz.core.truth.bayes import bayes_model
+from prviz.core.truth.truth import Truth
+from prviz.document.analysis.clusters import Clusters, find_clusters
+from prviz.document.state.adjustments import adjusted
+from prviz.document.state.choices import chosen_method, compared_methods, side_by_side, split_samples
+from prviz.document.state.document import Document
+from prviz.document.state.left_out import left_out_classes, with_left_out_note
+from prviz.document.state.method import Method
+from prviz.document.state.space import Space, sees_projection, space_of, with_used_features
+from prviz.document.state.truth import truth_of
+
+# A draft judges a compared method again only if that took less than this the last time.
+_QUICK_SECONDS = 0.01
+_QUICK_COUNT = 8000
+_EDITED_TRUTH = (
+    "The truth was changed after these samples were made, so their errors cannot be compared with its "
+    "Bayes error. Generate new samples."
+)
+_OTHER_SHARES = (
+    "The counts of the classes are not in proportion to their true priors, so an error on these samples "
+    "does not estimate the true error."
+)
+_THRESHOLD_IGNORED = "Each fold fits thresholds of its own, so the one that was moved plays no part."
+
+
+@dataclass(frozen=True, eq=False)
+class Compared:
+    """evaluation: under the document's scheme, where a caption needs it and the samples allow it."""
+
+    method: Method
+    model: Model
+    evaluation: Evaluation | None = None
+    judging_seconds: float = np.inf
+    training: Confusion | None = None
+    """Where a caption needs it. A draft of many samples goes without."""
+
+    @property
+    def judged(self) -> Confusion | None:
+        return self.evaluation.confusion if self.evaluation else None
+
+
+@dataclass(eq=False)
+class Kept:
+    """What is worked out on request. Analyses that would give the same answer share one."""
+
+    evaluation: Evaluation | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    """`model` saw no held-out sample. `bayes` is the rule of the truth under the document's loss.
+
+    Models, truth and clusters are all of the features that are seen. With one, the curves reach `height`.
+    """
+
+    document: Document
+    model: Model
+    compared: Sequence[Compared] = ()
+    truth: Truth | None = None
+    bayes: Model | None = None
+    clusters: Clusters | None = None
+    notes: tuple[str, ...] = ()
+    draft: bool = False
+    height: float = 1.0
+    kept: Kept = field(default_factory=Kept)
+    on_all: Model | None = None
+    """Where `model` is fitted to a share of the samples: the same method fitted to all of them."""
+
+    @cached_property
+    def space(self) -> Space:
+        return space_of(self.document)
+
+
+def analyse(document: Document, previous: Analysis | None = None, draft: bool = False) -> Analysis:
+    """A draft may start from `previous`; any other result depends on the document alone."""
+    if previous and previous.document is document and (draft or not previous.draft):
+        return previous
+    if document.mode == "cluster":
+        return _analyse_clusters(document, previous, draft)
+    space = space_of(document)
+    training, _, _, notes = split_samples(space.seen)
+    truth = truth_of(space.seen)
+
+    def model_of(method: Method, earlier: Model | None) -> Model:
+        if method.is_fitted:
+            return refit(
+                earlier and (earlier.original or earlier),
+                training,
+                method.classifier,
+                method.arguments,
+                draft,
+            )
+        assert truth is not None
+        return replace(bayes_model(truth, method.loss, method.reject), samples=training)
+
+    model = adjusted(model_of(chosen_method(document), previous.model if previous else None), document)
+    compared = []
+    for index, method in enumerate(compared_methods(document)):
+        earlier = previous.compared[index] if previous and index < len(previous.compared) else None
+        own = Compared(method, model_of(method, earlier.model if earlier else None))
+        if (
+            previous
+            and earlier
+            and earlier.evaluation
+            and earlier.method == method
+            and same_test(previous.document, document)
+        ):
+            own = replace(own, evaluation=earlier.evaluation, judging_seconds=earlier.judging_seconds)
+        elif not draft or (earlier and earlier.judging_seconds < _QUICK_SECONDS):
+            own = _judged(document, own)
+        if side_by_side(document) and training.counts.any() and not (draft and len(training) > _QUICK_COUNT):
+            own = replace(own, training=training_confusion(own.model))
+        compared.append(own)
+
+    drawn = [each.model for each in compared] or [model]
+    notes += space.notes + tuple(dict.fromkeys(note for each in drawn for note in each.notes))
+    if samples_are_outdated(document):
+        notes = (_EDITED_TRUTH, *notes)
+    elif truth and _drawn_against_the_priors(space.seen):
+        notes = (_OTHER_SHARES, *notes)
+    sweep = document.comparison.sweep
+    if sweep and document.comparison.show == "sweep" and len(compared) < len(sweep.values):
+        notes += (f"{len(compared)} of the {len(sweep.values)} values are drawn. The table has them all.",)
+    notes = with_left_out_note(notes, document, training)
+    bayes = bayes_model(truth, document.method.loss, document.method.reject) if truth else None
+    height = 1.0
+    if space.is_line:
+        height = curve_height([*drawn, bayes] if bayes else drawn, "histogram" in document.layers)
+        # The scale holds still under a drag.
+        height = previous.height if draft and previous and height < 3 * previous.height else height
+    kept = previous.kept if previous and _same_evaluation(previous, document, model) else Kept()
+    on_all = None
+    if document.scheme.kind == "share" and model.fitted:
+        method, earlier_on_all = document.method, previous.on_all if previous else None
+        on_all = refit(earlier_on_all, space.seen.samples, method.classifier, method.arguments, draft)
+    return Analysis(document, model, compared, truth, bayes, None, notes, draft, height, kept, on_all)
+
+
+def evaluation_of(analysis: Analysis) -> Evaluation:
+    """The chosen method under the document's scheme. The first call may take long, so make it on a worker.
+
+    It raises PrvizError if the samples are too few for the scheme.
+    """
+    if analysis.kept.evaluation is None:
+        document = analysis.document
+        analysis.kept.evaluation = evaluate_method(document, chosen_method(document), analysis.model)
+    return analysis.kept.evaluation
+
+
+def kept_evaluation(analysis: Analysis, model: Model) -> Evaluation | None:
+    """Of one of the analysis's models, if it has been made. This never makes one."""
+    for compared in analysis.compared:
+        if compared.model is model:
+            return compared.evaluation
+    return analysis.kept.evaluation
+
+
+def evaluate_for_rings(analysis: Analysis) -> list[str]:
+    """Returns a note if the samples are too few. Compared methods have been evaluated already."""
+    document = analysis.document
+    wanted = "misclassified" in document.layers and document.mode == "classify" and not analysis.compared
+    if wanted and document.scheme.cross_validates:
+        try:
+            evaluation_of(analysis)
+        except PrvizError as error:
+            return [f"No samples are ringed. {error}"]
+    return []
+
+
+def judging_inputs(document: Document, method: Method) -> tuple[Document, dict[str, Any]]:
+    """The samples and the options to judge a method by. Each fold learns a projection of its own."""
+    if sees_projection(document) and document.scheme.cross_validates:
+        return with_used_features(document), method.arguments | {PROJECTION: document.subspace.projection}
+    return space_of(document).seen, method.arguments
+
+
+def evaluate_method(document: Document, method: Method, model: Model) -> Evaluation:
+    """Under the document's scheme. `model` is the method's own, from the analysis."""
+    scheme = document.scheme
+    if not method.is_fitted or ((model.moved or model.original) and not scheme.cross_validates):
+        seen = space_of(document).seen
+        return evaluate_given(model, seen.samples, scheme, seen.test)
+    source, options = judging_inputs(document, method)
+    if model.original:
+        options = options | {STEP: model.step, DIRECTION: document.direction}
+    result = evaluate(source.samples, method.classifier, options, scheme, source.test)
+    return replace(result, notes=(*result.notes, _THRESHOLD_IGNORED)) if model.moved else result
+
+
+def training_confusion(model: Model) -> Confusion:
+    return confusion(model.samples.labels, model.training_decisions, len(model.samples.classes))
+
+
+def samples_are_outdated(document: Document) -> bool:
+    """Whether they were generated from densities that have been changed since."""
+    truth = document.truth
+    return bool(truth and truth.link == "generated" and truth.edited and document.samples.counts.any())
+
+
+def _drawn_against_the_priors(document: Document) -> bool:
+    truth, counts = document.truth, document.samples.counts
+    if truth is None or not isinstance(truth.count, tuple) or ((counts > 0) & (counts != truth.count)).any():
+        return False
+    return bool((np.abs(counts - counts.sum() * np.array([each.prior for each in truth.classes])) > 1).any())
+
+
+def _judged(document: Document, compared: Compared) -> Compared:
+    if side_by_side(document) and document.scheme.kind != "training":
+        began = time.perf_counter()
+        with suppress(PrvizError):  # too few samples for the scheme, as the Errors tab explains
+            evaluation = evaluate_method(document, compared.method, compared.model)
+            return replace(compared, evaluation=evaluation, judging_seconds=time.perf_counter() - began)
+    return compared
+
+
+def same_test(before: Document, now: Document) -> bool:
+    """Whether any one method would be judged alike in both."""
+    same_samples = before.samples is now.samples and before.test is now.test
+    same_samples &= left_out_classes(before) == left_out_classes(now)
+    same_settings = (before.scheme, before.truth, before.subspace) == (now.scheme, now.truth, now.subspace)
+    return same_samples and same_settings
+
+
+def _same_evaluation(previous: Analysis, document: Document, model: Model) -> bool:
+    before = previous.document
+    if before.mode != document.mode or previous.model.moved or model.moved:
+        return False
+    if (previous.model.step, before.direction) != (model.step, document.direction):
+        return False
+    if bool(previous.model.original) != bool(model.original):
+        return False
+    return same_test(before, document) and chosen_method(before) == chosen_method(document)
+
+
+def _analyse_clusters(document: Document, previous: Analysis | None, draft: bool) -> Analysis:
+    space = space_of(document)
+    no_model = fit(subset(space.seen.samples, np.arange(0)))
+    try:
+        earlier = previous.clusters if previous else None
+        clusters = find_clusters(space.seen.samples.points, document.clustering, earlier)
+    except PrvizError as error:
+        return Analysis(document, no_model, notes=(str(error),), draft=draft)
+    _ = clusters.styles  # The legend needs them, and the work stays off the GUI thread.
+    height = 1.0
+    if space.is_line:
+        height = round_up(histogram(as_one_class(space.seen.samples), np.ones(1))[1].max())
+    notes = space.notes + clusters.notes
+    return Analysis(document, no_model, clusters=clusters, notes=notes, draft=draft, height=height)

@@ -1,0 +1,115 @@
+"""Edits of which features are drawn and seen."""
+
+from collections.abc import Collection
+from typing import Literal
+
+import numpy as np
+
+from prviz.core.basics.arrays import Floats
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.limits import MAX_COORDINATE
+from prviz.document.state.document import Document, suits_equal_scales
+from prviz.document.state.settings import Section, Subspace
+from prviz.document.state.space import axes_key, drawn_features, slice_point, space_of, used_features
+
+
+def draw_features(document: Document, across: int, up: int) -> Document:
+    """A feature outside the chosen set takes the place of the one that was drawn."""
+    old, sees = document.subspace.drawn, document.subspace.sees
+    if isinstance(sees, tuple) and not {across, up} <= set(sees):
+        hidden = set(sees) - set(old)
+        sees = tuple(sorted(hidden | {across, up})) if len(sees) > 2 else "drawn"
+    return _with_subspace(document, document.subspace.but(drawn=(across, up), sees=sees, projection=None))
+
+
+def choose_axis(document: Document, axis: int, feature: int) -> Document:
+    """Choosing the other axis's feature swaps the two."""
+    if len(used_features(document)) == 1:
+        return let_classifier_see(document, [feature])
+    drawn = list(document.subspace.drawn)
+    if drawn[1 - axis] == feature:
+        drawn[1 - axis] = drawn[axis]
+    drawn[axis] = feature
+    return draw_features(document, *drawn)
+
+
+def let_classifier_see(document: Document, sees: Literal["drawn", "all"] | Collection[int]) -> Document:
+    subspace = document.subspace
+    if isinstance(sees, str):
+        return _with_subspace(document, subspace.but(sees=sees))
+    if not sees:
+        raise PrvizError("Choose at least one feature.")
+    chosen = tuple(sorted(sees))
+    drawn = subspace.drawn
+    if len(chosen) > 1:
+        # Drawn features that are chosen stay, and the first of the others fill up.
+        candidates = [each for each in drawn if each in chosen] + [
+            each for each in chosen if each not in drawn
+        ]
+        drawn = candidates[0], candidates[1]
+    projection = subspace.projection if len(chosen) > 2 else None
+    return _with_subspace(document, subspace.but(drawn=drawn, sees=chosen, projection=projection))
+
+
+def project(document: Document, method: str | None) -> Document:
+    subspace = document.subspace.but(projection=method)
+    if method and isinstance(subspace.sees, tuple) and len(subspace.sees) < 3:
+        subspace = subspace.but(sees="drawn")
+    result = _with_subspace(document, subspace)
+    if notes := space_of(result).notes:
+        raise PrvizError(notes[0])
+    return result
+
+
+def slice_through(document: Document, point: Floats | None) -> Document:
+    through = None if point is None else tuple(point.tolist())
+    return document.but(subspace=document.subspace.but(through=through))
+
+
+def hold_feature(document: Document, feature: int, value: float) -> Document:
+    if abs(value) > MAX_COORDINATE:
+        raise PrvizError(f"A value must be within ±{MAX_COORDINATE:g}.")
+    point = slice_point(document)
+    return slice_through(document, np.where(np.arange(len(point)) == feature, value, point))
+
+
+def pin_probe(document: Document, place: Floats) -> Document:
+    """With one feature it lies on the axis."""
+    if np.abs(place).max() > MAX_COORDINATE:
+        raise PrvizError(f"A coordinate must be within ±{MAX_COORDINATE:g}.")
+    across, up = place.tolist()
+    return document.but(probe=(across, 0.0 if len(drawn_features(document)) == 1 else up))
+
+
+def pin_point(document: Document, point: Floats) -> Document:
+    """At a value of each feature that is seen. The slice moves to hold it."""
+    used, through = list(used_features(document)), slice_point(document).copy()
+    if len(point) != len(used) or np.abs(point).max() > MAX_COORDINATE:
+        raise PrvizError(f"Type {len(used):,} numbers within ±{MAX_COORDINATE:g}, with commas between them.")
+    through[used] = point
+    return pin_probe(slice_through(document, through), space_of(document).places(point[None])[0])
+
+
+def why_no_new_samples(document: Document) -> str:
+    count, drawn = len(document.samples.features), len(drawn_features(document))
+    if drawn == count:
+        return ""
+    return f"A click cannot give all {count:,} features of a sample. Type one in the Samples tab."
+
+
+def why_no_moving(document: Document) -> str:
+    if drawn_features(document):
+        return ""
+    return "A projection shifts as its samples change. Draw two features to move or wipe them."
+
+
+def _with_subspace(document: Document, subspace: Subspace) -> Document:
+    """What was placed in the old picture, or among the old features, is dropped."""
+    result = document.but(subspace=subspace)
+    before, after = space_of(document), space_of(result)
+    if axes_key(document) != axes_key(result):
+        equal = subspace.projection is not None and suits_equal_scales(after.drawn.samples.points)
+        result = result.but(probe=None, section=Section(), moved_threshold=None, equal_axes=equal)
+    if before.seen.samples.features != after.seen.samples.features and document.clustering.start == "placed":
+        result = result.but(clustering=document.clustering.but(start="k-means++", centres=()))
+    return result

@@ -1,0 +1,54 @@
+"""What is done to a fit by hand: it is stopped at a step, its direction turned, or a threshold moved."""
+
+from dataclasses import replace
+
+from prviz.core.models.model import Model
+from prviz.document.state.choices import compared_methods, split_samples
+from prviz.document.state.document import Document
+from prviz.document.state.left_out import left_out_classes
+from prviz.document.state.space import sees_projection, used_features
+
+_ADJUSTMENTS = ("step", "direction", "moved_threshold")
+
+
+def adjusted(model: Model, document: Document) -> Model:
+    """Compared models are all shown as they were fitted."""
+    if compared_methods(document):
+        return model
+    model = model.at_step(document.step).turned(document.direction)
+    if document.moved_threshold and len(model.samples.features) == 1:
+        index, place = document.moved_threshold
+        if index < len(model.intervals.thresholds):
+            return replace(model, moved=model.intervals.moved(index, place))
+    return model
+
+
+def unadjusted(document: Document) -> Document:
+    return document.but(**dict.fromkeys(_ADJUSTMENTS))
+
+
+def without_stale_adjustments(before: Document, after: Document) -> Document:
+    """Each belongs to a particular model. Under another, its numbers would mean something else."""
+    kept = [name for name in _ADJUSTMENTS if getattr(before, name) == getattr(after, name) is not None]
+    if not kept:
+        return after
+    if not _same_fit(before, after):
+        return after.but(**dict.fromkeys(kept))
+    if "moved_threshold" in kept and before.step != after.step:
+        return after.but(moved_threshold=None)
+    return after
+
+
+def _same_fit(before: Document, after: Document) -> bool:
+    other_split = before.scheme != after.scheme and (_holds_out(before) or _holds_out(after))
+    same_data = (before.samples, before.truth) == (after.samples, after.truth)
+    return same_data and not other_split and before.method == after.method and _seen(before) == _seen(after)
+
+
+def _holds_out(document: Document) -> bool:
+    return split_samples(document).training is not document.samples
+
+
+def _seen(document: Document) -> object:
+    projection = sees_projection(document) and document.subspace.projection
+    return used_features(document), projection, left_out_classes(document)

@@ -1,0 +1,111 @@
+"""What follows from a Document at once, with no fit: which methods decide, and on which samples."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from prviz.core.basics.errors import PrvizError
+from prviz.core.classifiers.gaussian import GAUSSIAN
+from prviz.core.classifiers.mixture import MIXTURE
+from prviz.core.data.samples import Samples, match_classes, subset
+from prviz.core.evaluation.splits import held_out
+from prviz.core.models.classifier import Classifier
+from prviz.document.state.document import Document
+from prviz.document.state.method import BAYES_RULE, MOST_PANELS, MOST_PINS, Method
+
+
+def truth_decides(document: Document) -> bool:
+    return document.truth is not None and (document.truth.decides or not document.samples.counts.any())
+
+
+def keeping_classifier(document: Document) -> Document:
+    """With no samples the true densities decide. The first sample must not change that."""
+    if document.truth and truth_decides(document) and not document.truth.decides:
+        return document.but(truth=document.truth.but(decides=True))
+    return document
+
+
+class Parts(NamedTuple):
+    """`test` is drawn hollow, and `validation` faint. There is a note if the split cannot be made."""
+
+    training: Samples
+    validation: Samples | None = None
+    test: Samples | None = None
+    notes: tuple[str, ...] = ()
+
+
+def split_samples(document: Document) -> Parts:
+    samples, test = document.samples, None
+    if document.scheme.kind == "test-file" and document.test is not None:
+        test = match_classes(document.test, samples.classes)
+    try:
+        apart = held_out(samples, document.scheme)
+    except PrvizError as error:
+        return Parts(samples, test=test, notes=(str(error),))
+    validation = subset(samples, apart.validation) if len(apart.validation) else None
+    return Parts(apart.rest(samples), validation, subset(samples, apart.test) if len(apart.test) else test)
+
+
+def drawn_samples(document: Document) -> list[Samples]:
+    """The document's own, and those of a test file that is in use."""
+    hollow = split_samples(document).test if document.scheme.kind == "test-file" else None
+    return [document.samples] if hollow is None else [document.samples, hollow]
+
+
+def chosen_method(document: Document) -> Method:
+    """What the side panel shows."""
+    method = document.method
+    return Method(BAYES_RULE, loss=method.loss, reject=method.reject) if truth_decides(document) else method
+
+
+def compared_methods(document: Document) -> Sequence[Method]:
+    if document.mode == "cluster" or document.comparison.show == "off":
+        return ()
+    if document.comparison.show == "modes":
+        return document.method.in_every_mode
+    if document.comparison.show == "sweep" and (sweep := document.comparison.sweep):
+        spread_out = np.unique(np.linspace(0, len(sweep.values) - 1, MOST_PANELS).round().astype(int))
+        return sweep.but(values=[sweep.values[index] for index in spread_out]).methods(document.method)
+    # The side panel must keep having an effect in sight.
+    pinned, chosen = document.comparison.pinned, chosen_method(document).pin
+    return pinned if chosen in pinned or len(pinned) >= MOST_PINS else (*pinned, chosen)
+
+
+def tabled_methods(document: Document) -> list[Method]:
+    """The rows of the results table: the swept values, the six modes or the pins, and the chosen one."""
+    comparison, chosen = document.comparison, chosen_method(document).pin
+    methods = comparison.sweep.methods(document.method) if comparison.sweep else []
+    others = compared_methods(document) if comparison.show == "modes" else comparison.pinned
+    if not comparison.sweep or comparison.sweep.classifier != chosen.classifier:
+        others = [*others, chosen]
+    for method in others:
+        if method.pin not in methods:
+            methods.append(method.pin)
+    return methods
+
+
+def keeping_row(document: Document) -> Document:
+    """Pins the chosen classifier if its row would go when another is chosen."""
+    comparison, chosen = document.comparison, chosen_method(document).pin
+    stays = chosen in comparison.pinned or (comparison.show == "modes" and chosen.classifier == GAUSSIAN.name)
+    swept = comparison.sweep and comparison.sweep.classifier == chosen.classifier
+    if stays or swept or len(comparison.pinned) >= MOST_PINS or len(tabled_methods(document)) == 1:
+        return document
+    return document.but(comparison=comparison.but(pinned=(*comparison.pinned, chosen)))
+
+
+def drawn_methods(document: Document) -> Sequence[Method]:
+    return compared_methods(document) or [chosen_method(document)]
+
+
+def side_by_side(document: Document) -> bool:
+    return document.mode == "classify" and document.comparison.show in ("modes", "pinned", "sweep")
+
+
+def classifier_of(document: Document, method: Method) -> Classifier:
+    """The Bayes rule of a truth is of the same family as its densities."""
+    if method.is_fitted:
+        return method.kind
+    assert document.truth is not None
+    return MIXTURE if any(len(each.components) > 1 for each in document.truth.classes) else GAUSSIAN

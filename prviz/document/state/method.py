@@ -1,0 +1,166 @@
+"""A classifier with its options and its rule, and the methods that are pinned for comparing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Literal, Self
+
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.wording import number
+from prviz.core.classifiers.catalogue import find_classifier
+from prviz.core.classifiers.gaussian import GAUSSIAN
+from prviz.core.decision.rule import check_loss, check_priors, check_reject
+from prviz.core.densities.covariance import MODES
+from prviz.core.models.classifier import Classifier
+from prviz.core.models.options import Number, Value
+from prviz.document.state.settings import Part
+
+MOST_PINS = 9
+MOST_PANELS = 12
+BAYES_RULE = "bayes-rule"
+"""In place of a classifier's name: the true densities and priors decide, and nothing is fitted."""
+
+
+@dataclass(frozen=True)
+class Method(Part):
+    """`options` also remembers those of classifiers chosen earlier."""
+
+    classifier: str = "gaussian"
+    options: dict[str, dict[str, Value]] = field(default_factory=dict)
+    priors: Literal["counts", "equal"] | tuple[float, ...] = "counts"
+    loss: tuple[tuple[float, ...], ...] | None = None
+    reject: float | None = None
+    unknown_options: dict[str, dict[str, object]] = field(default_factory=dict)
+    """What a project held for unused classifiers that this release cannot take. It is only saved again."""
+
+    @property
+    def is_fitted(self) -> bool:
+        """False for the Bayes rule of the truth, which has no `kind`, `values` or `arguments`."""
+        return self.classifier != BAYES_RULE
+
+    @property
+    def kind(self) -> Classifier:
+        return find_classifier(self.classifier).under(self.options.get(self.classifier, {}))
+
+    @property
+    def takes_rule(self) -> bool:
+        return not self.is_fitted or self.kind.takes_rule
+
+    @property
+    def values(self) -> dict[str, Value]:
+        return self.kind.check_options(self.options.get(self.classifier, {}))
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        """The keywords for `fit`."""
+        if not self.takes_rule:
+            return self.values
+        return {**self.values, "priors": self.priors, "loss": self.loss, "reject": self.reject}
+
+    @property
+    def title(self) -> str:
+        """A short name that tells this method from its relatives."""
+        return self.title_among([self])
+
+    def title_among(self, methods: Sequence["Method"]) -> str:
+        """It states every value that differs between the methods."""
+        parts = ["Optimal Bayes"]
+        if self.is_fitted:
+            values = self.values
+            options = [
+                each.options.get(self.classifier, {})
+                for each in methods
+                if each.classifier == self.classifier
+            ]
+            parts = self.kind.short_title(values, {name for changed in options for name in changed})
+        if self.takes_rule:
+            parts += self._rule_parts([each for each in methods if each.takes_rule])
+        return ", ".join(parts)
+
+    def _rule_parts(self, among: Sequence["Method"]) -> list[str]:
+        parts = []
+        if not isinstance(self.priors, str):
+            parts.append("priors " + " : ".join(number(prior, 3) for prior in self.priors))
+        elif self.priors == "equal":
+            parts.append("priors equal")
+        elif self.is_fitted and any(other.priors != "counts" for other in among):
+            parts.append("priors by counts")
+        if any(other.loss != self.loss for other in among):
+            rows = [" ".join(number(cost, 4) for cost in row) for row in self.loss or ()]
+            parts.append(f"loss [{'; '.join(rows)}]" if rows else "0-1 loss")
+        elif self.loss is not None:
+            parts.append("loss")
+        if any(other.reject != self.reject for other in among):
+            parts.append("no reject" if self.reject is None else f"reject {number(self.reject, 4)}")
+        elif self.reject is not None:
+            parts.append("reject")
+        return parts
+
+    @property
+    def pin(self) -> "Method":
+        """Without what has no effect, so that the same classifier is not pinned twice."""
+        own = {name: values for name, values in self.options.items() if name == self.classifier}
+        if not self.takes_rule:
+            return Method(self.classifier, own)
+        return Method(self.classifier, own, self.priors, self.loss, self.reject)
+
+    @cached_property
+    def in_every_mode(self) -> tuple["Method", ...]:
+        """The Gaussian classifier with each form of covariance. Every frame of a drag asks for them."""
+        gaussian = self.but(classifier=GAUSSIAN.name)
+        return tuple(gaussian.with_options(covariance=mode) for mode in MODES)
+
+    def with_options(self, **changes: Value) -> Self:
+        """Only values that differ from their default are kept, so that equal methods compare equal."""
+        values = self.kind.check_options(self.values | changes)
+        changed = {o.name: values[o.name] for o in self.kind.options if values[o.name] != o.default}
+        options = self.options | {self.classifier: changed}
+        return self.but(options={name: kept for name, kept in options.items() if kept})
+
+    def check(self, class_count: int) -> None:
+        if self.is_fitted:
+            self.kind.check_options(self.options.get(self.classifier, {}))
+        if not isinstance(self.priors, str):
+            check_priors(self.priors, class_count)
+        if self.loss is not None:
+            check_loss(self.loss, class_count)
+        if self.reject is not None:
+            check_reject(self.reject)
+
+
+def titles_among(methods: Sequence[Method]) -> list[str]:
+    return [method.title_among(methods) for method in methods]
+
+
+@dataclass(frozen=True)
+class Sweep(Part):
+    """Values of one option of a classifier. Everything else is as the side panel has it."""
+
+    classifier: str
+    option: str
+    values: tuple[float, ...]
+
+    @property
+    def varied(self) -> Number:
+        for option in find_classifier(self.classifier).options:
+            if option.name == self.option and isinstance(option, Number):
+                return option
+        raise PrvizError(f"The {self.classifier} classifier has no number called “{self.option}” to vary.")
+
+    def methods(self, chosen: Method) -> list[Method]:
+        base = chosen.but(classifier=self.classifier)
+        return [base.with_options(**{self.option: value}).pin for value in self.values]
+
+
+@dataclass(frozen=True)
+class Comparison(Part):
+    show: Literal["off", "modes", "pinned", "overlay", "sweep"] = "off"
+    pinned: tuple[Method, ...] = ()
+    sweep: Sweep | None = None
+
+    def keeping(self, pinned: tuple[Method, ...]) -> Self:
+        """With these pins. Once the last is gone there is nothing left to compare."""
+        return self.but(pinned=pinned, show=self.show if pinned or self.show in ("modes", "sweep") else "off")
+
+    def sweeping(self, sweep: Sweep | None) -> Self:
+        return self.but(sweep=sweep, show="off" if sweep is None and self.show == "sweep" else self.show)

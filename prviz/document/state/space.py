@@ -1,0 +1,219 @@
+"""A Document as the classifier sees it, and as it is drawn. With two features, all three are the same."""
+
+from collections import deque
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from prviz.core.basics.arrays import Floats
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.wording import percent
+from prviz.core.data.projection import learn_projection, separation_shares
+from prviz.core.data.samples import Samples, labelled, with_features
+from prviz.core.models.model import Model
+from prviz.core.plane.slicing import Plane, axis_plane, plane_along
+from prviz.document.state.choices import split_samples
+from prviz.document.state.document import Document
+from prviz.document.state.left_out import left_out_classes, without_left_out
+from prviz.document.state.rug import on_the_rug
+from prviz.document.state.settings import Subspace
+from prviz.document.state.truth import marginal_truth
+
+
+@dataclass(frozen=True, eq=False)
+class Space:
+    """`seen` has the d features that the classifier sees, and `drawn` the two coordinates of the picture.
+
+    Both have the document's own rows, unlabelled where a class is left out. `plane` is the picture among the
+    d features, where they differ.
+    """
+
+    seen: Document
+    drawn: Document
+    plane: Plane | None = None
+    notes: tuple[str, ...] = ()
+
+    @property
+    def features(self) -> int:
+        return len(self.seen.samples.features)
+
+    @property
+    def is_line(self) -> bool:
+        return self.features == 1
+
+    @property
+    def is_slice(self) -> bool:
+        return self.features > 2
+
+    def points(self, places: Floats) -> Floats:
+        """From (n, 2) in the picture to (n, d)."""
+        return self.plane.points(places) if self.plane else places[:, : self.features]
+
+    def places(self, points: Floats) -> Floats:
+        """From (n, d) to (n, 2) in the picture. With one feature, they lie on the axis."""
+        if self.is_line:
+            return np.column_stack([points, np.zeros(len(points))])
+        return self.plane.coordinates(points) if self.plane else points
+
+    def sliced(self, model: Model) -> Model:
+        """A model of two features or more, as one of the picture's coordinates."""
+        return model.sliced(self.plane) if self.plane else model
+
+
+class _Coordinates(NamedTuple):
+    """What follows from the samples alone, and is too slow to make for every frame."""
+
+    source: Document
+    used: tuple[int, ...]
+    seen: Document
+    drawn: Document
+    plane: Plane | None = None
+    notes: tuple[str, ...] = ()
+
+
+_recent: deque[_Coordinates] = deque(maxlen=4)
+
+
+def used_features(document: Document) -> tuple[int, ...]:
+    """Those that the classifier sees, or that a projection is made of."""
+    subspace, count = document.subspace, len(document.samples.features)
+    if isinstance(subspace.sees, tuple):
+        return subspace.sees
+    if subspace.sees == "all" or subspace.projection or count == 1:
+        return tuple(range(count))
+    return subspace.drawn
+
+
+def drawn_features(document: Document) -> tuple[int, ...]:
+    """One or two, or none under a projection."""
+    used = used_features(document)
+    if len(used) == 1:
+        return used
+    return () if document.subspace.projection else document.subspace.drawn
+
+
+def axes_key(document: Document) -> object:
+    """When this changes, a place in the old picture means nothing in the new one."""
+    if document.subspace.projection is None:
+        return drawn_features(document)
+    has_failed = bool(space_of(document).notes)
+    return document.subspace.projection, used_features(document), has_failed, left_out_classes(document)
+
+
+def sees_projection(document: Document) -> bool:
+    return document.subspace.projection is not None and document.subspace.sees == "drawn"
+
+
+def slice_point(document: Document) -> Floats:
+    """A value of every feature."""
+    if document.subspace.through is not None:
+        return np.array(document.subspace.through)
+    if len(document.samples) or document.truth is None:
+        return document.samples.mean
+    classes = document.truth.classes
+    parts = [(each.prior * part.weight, part.mean) for each in classes for part in each.components]
+    return np.asarray(np.average([mean for _, mean in parts], axis=0, weights=[share for share, _ in parts]))
+
+
+def space_of(document: Document) -> Space:
+    """Quick, except for the first time that a projection of these samples is asked for."""
+    document = without_left_out(document)
+    count = len(document.samples.features)
+    if count == 2 and drawn_features(document) == (0, 1):
+        return Space(document, document)
+    made = _coordinates(document)
+    plane, truth, used = None, document.truth, made.used
+    if truth and used != tuple(range(count)):
+        truth = marginal_truth(truth, np.eye(count)[list(used)])
+    if made.plane and sees_projection(document):
+        truth = truth and marginal_truth(truth, made.plane.weights, made.plane.origin)
+    elif made.plane:
+        plane = made.plane.through(slice_point(document)[list(used)])
+    drawn_truth = marginal_truth(truth, plane.weights, plane.origin) if truth and plane else truth
+    plain = document.but(subspace=Subspace())
+    seen = plain.but(samples=made.seen.samples, test=made.seen.test, truth=truth)
+    drawn = plain.but(samples=made.drawn.samples, test=made.drawn.test, truth=drawn_truth)
+    return Space(seen, drawn.but(equal_axes=document.equal_axes and len(used) > 1), plane, made.notes)
+
+
+def awaits_projection(document: Document) -> bool:
+    """Whether `space_of` has yet to learn one, which takes seconds with thousands of features."""
+    return document.subspace.projection is not None and _remembered(without_left_out(document)) is None
+
+
+def with_used_features(document: Document) -> Document:
+    document = without_left_out(document)
+    used, test = used_features(document), document.test
+    return document.but(
+        samples=with_features(document.samples, used),
+        test=None if test is None else with_features(test, used),
+    )
+
+
+def _coordinates(document: Document) -> _Coordinates:
+    if (made := _remembered(document)) is None:
+        made = _make_coordinates(document)
+        _recent.appendleft(made)
+    return made
+
+
+def _remembered(document: Document) -> _Coordinates | None:
+    return next((made for made in tuple(_recent) if _same_coordinates(made.source, document)), None)
+
+
+def _same_coordinates(one: Document, other: Document) -> bool:
+    if one.samples is not other.samples or one.test is not other.test or one.mode != other.mode:
+        return False
+    if one.subspace.projection and one.scheme != other.scheme:
+        return False
+    return one.subspace.but(through=None) == other.subspace.but(through=None)
+
+
+def _make_coordinates(document: Document) -> _Coordinates:
+    used, seen = used_features(document), with_used_features(document)
+    if len(used) == 1:
+        return _Coordinates(document, used, seen, on_the_rug(seen))
+    notes: tuple[str, ...] = ()
+    if method := document.subspace.projection:
+        try:
+            return _projected(document, seen, method)
+        except PrvizError as error:
+            notes = (f"Two features are drawn instead of the projection. {error}",)
+            if document.subspace.sees == "drawn":
+                return _make_coordinates(_unprojected(document))._replace(source=document, notes=notes)
+    if used == document.subspace.drawn:
+        return _Coordinates(document, used, seen, seen, notes=notes)
+    axes = [used.index(feature) for feature in document.subspace.drawn]
+    drawn = with_used_features(seen.but(subspace=Subspace(sees=tuple(axes))))
+    return _Coordinates(document, used, seen, drawn, axis_plane(axes, np.zeros(len(used))), notes)
+
+
+def _unprojected(document: Document) -> Document:
+    return document.but(subspace=document.subspace.but(projection=None))
+
+
+def _projected(document: Document, whole: Document, method: str) -> _Coordinates:
+    """It is learned without the held-out samples."""
+    training = whole.samples if document.mode == "cluster" else split_samples(whole).training
+    if left_out_classes(document):
+        training = labelled(training)
+    projection = learn_projection(method, training)
+    projected = whole.but(
+        samples=projection.of(whole.samples), test=None if whole.test is None else projection.of(whole.test)
+    )
+    drawn = projected
+    if method == "fisher":
+        drawn = projected.but(samples=_with_shares(projected.samples, projection.of(training), training))
+    plane = plane_along(np.array(projection.axes), np.array(projection.centre), training.points)
+    seen = projected if sees_projection(document) else whole
+    return _Coordinates(document, used_features(document), seen, drawn, plane)
+
+
+def _with_shares(samples: Samples, projected: Samples, whole: Samples) -> Samples:
+    shares = separation_shares(projected, whole).tolist()
+    names = [
+        f"{name} ({percent(share)} of separation)" if name.startswith("Fisher") else name
+        for name, share in zip(samples.features, shares, strict=True)
+    ]
+    return replace(samples, features=tuple(names))

@@ -1,0 +1,1 @@
+"""The pages of answers beside the canvas, without Qt."""

@@ -1,0 +1,1 @@
+"""The same samples, clustered in several ways."""

@@ -1,0 +1,1 @@
+"""One clustering, in numbers and as a chart."""

@@ -1,0 +1,167 @@
+"""The results table: several methods, each judged as if it were the chosen one."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.progress import part_of_task
+from prviz.core.decision.rule import Rule
+from prviz.core.evaluation.confusion import Confusion
+from prviz.core.evaluation.schemes import Scheme
+from prviz.core.evaluation.splits import split
+from prviz.core.truth.approximation import Approximation
+from prviz.core.truth.bayes import TrueConfusion, true_confusion
+from prviz.document.analysis.analysis import analyse, evaluate_method, same_test, training_confusion
+from prviz.document.state.adjustments import unadjusted
+from prviz.document.state.document import Document
+from prviz.document.state.left_out import with_left_out_note
+from prviz.document.state.method import Comparison, Method, titles_among
+from prviz.document.state.space import space_of
+from prviz.document.state.truth import stand_in_name
+
+_SECONDS_BETWEEN_REPORTS = 0.25
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    """`judged` is counted under the scheme, over `classes`. With no samples there is only the `truth`.
+
+    on_all: of the fit to all the samples, where this one saw a share. seconds: to fit and to judge.
+    problem: why the method could not be fitted.
+    """
+
+    method: Method
+    rule: Rule | None = None
+    classes: tuple[str, ...] = ()
+    judged: Confusion | None = None
+    spread: float | None = None
+    training: Confusion | None = None
+    validation: Confusion | None = None
+    on_all: Confusion | None = None
+    truth: TrueConfusion | None = None
+    parameters: int | None = None
+    seconds: float | None = None
+    notes: tuple[str, ...] = ()
+    problem: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """`rows` has those of the `methods` that are done. With `folds`, cross-validation is the validation."""
+
+    document: Document
+    methods: Sequence[Method]
+    rows: Sequence[Row] = ()
+    folds: Scheme | None = None
+
+    @cached_property
+    def names(self) -> list[str]:
+        return titles_among(self.methods)
+
+    @property
+    def done(self) -> bool:
+        return len(self.rows) == len(self.methods)
+
+    @property
+    def by_risk(self) -> bool:
+        """Whether one loss and one reject cost hold for every row, so that their risks can be compared."""
+        costs = {(method.pin.loss, method.pin.reject) for method in self.methods}
+        return len(costs) == 1 and costs != {(None, None)}
+
+    @property
+    def best(self) -> list[int]:
+        if not self.done or len(self.rows) < 2:
+            return []
+        pairs = enumerate(zip(self.rows, map(self.evidence, self.rows), strict=True))
+        costs = {index: self._cost(row, counts) for index, (row, counts) in pairs if counts}
+        # True errors that differ by less than is known of them are a tie.
+        ceiling = min((cost + cost.uncertainty for cost in costs.values()), default=0) + 1e-12
+        return [index for index, cost in costs.items() if cost - cost.uncertainty <= ceiling]
+
+    def evidence(self, row: Row) -> Confusion | TrueConfusion | None:
+        """What a row is ranked by: never samples that it was fitted to, nor densities fitted to those."""
+        scheme = self.document.scheme
+        unseen = row.judged if scheme.tests_apart or scheme.cross_validates else None
+        return row.validation or unseen or (None if stand_in_name(self.document) else row.truth)
+
+    def _cost(self, row: Row, counts: Confusion | TrueConfusion) -> Approximation:
+        if self.by_risk and row.rule:
+            return Approximation.of(counts.risk(row.rule))
+        if isinstance(counts, Confusion):
+            return Approximation(counts.error_rate + counts.reject_rate)
+        return counts.expected(1 - np.eye(len(counts.classes)), reject_cost=1)
+
+
+def tabulate(
+    document: Document, methods: Sequence[Method], earlier: Results | None = None, folds: Scheme | None = None
+) -> Iterator[Results]:
+    """It reports a few times a second, and at the end. Rows that `earlier` has are not made again."""
+    seen = space_of(document).seen
+    if seen.samples.counts.any() or document.truth is None:
+        split(seen.samples, document.scheme, seen.test)  # a split that fails would fail in every row
+    known = earlier.rows if earlier and same_test(earlier.document, document) else ()
+    results, reported = Results(document, methods, folds=folds), time.perf_counter()
+    for index, method in enumerate(methods):
+        row = next((row for row in known if row.method == method), None)
+        with part_of_task(index, len(methods)):
+            results = replace(results, rows=(*results.rows, row or _row(document, method, folds)))
+        if results.done or time.perf_counter() - reported > _SECONDS_BETWEEN_REPORTS:
+            yield results
+            reported = time.perf_counter()
+
+
+def with_method(document: Document, method: Method) -> Document:
+    """What is remembered for the other classifiers stays."""
+    chosen = document.method
+    if method.is_fitted:
+        chosen = chosen.but(classifier=method.classifier).with_options(**method.values)
+    if method.takes_rule:
+        chosen = chosen.but(loss=method.loss, reject=method.reject)
+    if method.takes_rule and method.is_fitted:
+        chosen = chosen.but(priors=method.priors)
+    return document.but(
+        method=chosen, truth=document.truth and document.truth.but(decides=not method.is_fitted)
+    )
+
+
+def _row(document: Document, method: Method, folds: Scheme | None) -> Row:
+    try:
+        return _judged_row(
+            unadjusted(with_method(document, method)).but(comparison=Comparison()), method, folds
+        )
+    except PrvizError as error:
+        return Row(method, problem=str(error))
+
+
+def _judged_row(document: Document, method: Method, folds: Scheme | None) -> Row:
+    if method.is_fitted and not document.samples.counts.any():
+        raise PrvizError("There are no labelled samples to fit.")
+    analysis = analyse(document)
+    model = analysis.model
+    truth = true_confusion(analysis.truth, model) if analysis.truth else None
+    if not model.samples.counts.any():
+        return Row(method, model.rule, truth=truth)
+    training = training_confusion(model)  # first, so that no import on first use is timed
+    began = time.perf_counter()
+    evaluation = evaluate_method(document, method, model)
+    seconds, validation = time.perf_counter() - began, evaluation.validation
+    if folds:
+        validation = evaluate_method(document.but(scheme=folds), method, model).confusion
+    return Row(
+        method,
+        model.rule,
+        evaluation.samples.classes,
+        judged=evaluation.confusion,
+        spread=evaluation.spread,
+        training=training,
+        validation=validation,
+        on_all=training_confusion(analysis.on_all) if analysis.on_all else None,
+        truth=truth,
+        parameters=sum(model.parameters.values()) if model.fitted and model.scorer.parameters else None,
+        seconds=seconds,
+        notes=(*with_left_out_note(model.notes, document, model.samples), *evaluation.notes),
+    )

@@ -1,0 +1,1 @@
+"""ROC and DET curves, and the operating point."""

@@ -1,0 +1,1 @@
+"""The cross-section along a line."""

@@ -1,0 +1,1 @@
+"""The densities as a surface."""

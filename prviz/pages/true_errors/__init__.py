@@ -1,0 +1,1 @@
+"""Errors under the true densities."""

@@ -1,0 +1,1 @@
+"""The classifiers that have a mean or a density for each class."""

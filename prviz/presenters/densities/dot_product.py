@@ -1,0 +1,39 @@
+"""The dot product, whose means are vectors from the origin."""
+
+import numpy as np
+
+from prviz.core.basics.arrays import Floats
+from prviz.figures.figure import Resolution
+from prviz.figures.marks import INK, Label, Lines, Mark, Marker, Scatter, Stroke
+from prviz.presenters.densities.means import MeanPresenter
+from prviz.presenters.densities.measures import dot_product_steps
+from prviz.presenters.general.presenter import Styles
+from prviz.presenters.general.summary import Rows
+from prviz.reports.blocks import Block, Math, values
+
+
+class DotProductPresenter(MeanPresenter):
+    @property
+    def _origin(self) -> Floats:
+        return self.drawn(np.zeros_like(self.class_means[:1]))
+
+    def means(self, styles: Styles) -> list[Mark]:
+        dot = Scatter(self._origin, [Marker(INK, "circle", 6)])
+        return [*super().means(styles), dot, Label("origin", self._origin, anchor=(0.5, -0.35))]
+
+    def axes(self, styles: Styles, resolution: Resolution) -> list[Mark]:
+        return [
+            Lines([np.vstack([self._origin, self.drawn_means[index]])], Stroke(styles[index].colour, 1.6))
+            for index in self.model.described
+        ]
+
+    def evidence(self, point: Floats) -> Rows:
+        rows = super().evidence(point)
+        rows["Dot product ", Math("m_iᵀx")] = values(self.class_means @ point)
+        return rows
+
+    def derivation(self, point: Floats, classes: list[int]) -> list[Block]:
+        return dot_product_steps(self.class_means, point, classes)
+
+    def reason(self, point: Floats, decision: int) -> str:
+        return "its mean has the largest dot product with x"

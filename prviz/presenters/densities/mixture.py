@@ -1,0 +1,91 @@
+"""Gaussian mixtures: their components, and the steps of EM."""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar, cast
+
+import numpy as np
+
+from prviz.core.basics.arrays import Floats
+from prviz.core.classifiers.mixture import MixtureScorer
+from prviz.core.densities.mixture import Mixture
+from prviz.figures.curves import curve_plot, legend_of
+from prviz.figures.densities import (
+    COMPONENT,
+    CONTOUR_ENTRY,
+    MEAN_ENTRY,
+    MEAN_SIZE,
+    component_ellipses,
+    mean_mark,
+)
+from prviz.figures.figure import Figure, LegendEntry, Resolution, Series
+from prviz.figures.marks import Mark, Stroke
+from prviz.presenters.densities.means import DensityPresenter
+from prviz.presenters.densities.measures import mixture_steps
+from prviz.presenters.general.presenter import Styles
+from prviz.reports.blocks import Block, Cell, Sentence, Table, value
+from prviz.reports.formulas import column, formula, matrix, term
+
+_MOST_COMPONENTS = 20
+
+
+class MixturePresenter(DensityPresenter):
+    legend: ClassVar[Mapping[str, Sequence[LegendEntry]]] = {
+        "means": [MEAN_ENTRY, LegendEntry("component", COMPONENT)],
+        "contours": [CONTOUR_ENTRY],
+    }
+    term_name = "component"
+
+    @property
+    def scorer(self) -> MixtureScorer:
+        return cast(MixtureScorer, self.model.scorer)
+
+    def density(self, index: int) -> Mixture:
+        return self.scorer.mixtures[index]
+
+    def means(self, styles: Styles) -> list[Mark]:
+        return [
+            mean_mark(self.drawn_density(index).means, styles[index].colour, 0.8 * MEAN_SIZE)
+            for index in self.model.described
+        ]
+
+    def axes(self, styles: Styles, resolution: Resolution) -> list[Mark]:
+        return [
+            component_ellipses(
+                self.drawn_density(index), COMPONENT._replace(colour=styles[index].colour), resolution.view
+            )
+            for index in self.model.described
+        ]
+
+    def derivation(self, point: Floats, classes: list[int]) -> list[Block]:
+        return [*mixture_steps(self.scorer.mixtures, point, classes), *super().derivation(point, classes)]
+
+    def class_details(self, index: int) -> list[Block]:
+        mixture, blocks = self.density(index), list[Block]()
+        count = len(mixture.weights)
+        for k in range(min(count, _MOST_COMPONENTS)):
+            mean, covariance = column(mixture.means[k]), matrix(mixture.covariances[k])
+            blocks += [
+                Sentence((f"Component {k + 1}, with weight ", value(mixture.weights[k]), ":")),
+                formula(term("m =", *mean), term("S =", covariance)),
+            ]
+        if count > _MOST_COMPONENTS:
+            blocks.append(Sentence(f"These are the first {_MOST_COMPONENTS} of {count:,} components."))
+        if fit := self.scorer.fits.get(index):
+            rows: list[list[Cell]] = [
+                ["Log-likelihood", value(fit.log_likelihoods[-1])],
+                ["Parameters", str(fit.parameters)],
+                ["BIC (less is better)", value(fit.bic)],
+            ]
+            blocks.append(Table([], rows))
+        return blocks
+
+    def chart(self, styles: Styles) -> Figure | None:
+        series = []
+        for index, fit in self.scorer.fits.items():
+            steps, stroke = np.arange(len(fit.log_likelihoods), dtype=float), Stroke(styles[index].colour, 2)
+            series.append(Series(self.model.samples.classes[index], steps, fit.log_likelihoods, stroke))
+        if not series:
+            return None
+        return Figure(
+            [curve_plot(series, "EM iteration", "Log-likelihood", "whole")], legend_of(series), series=series
+        )

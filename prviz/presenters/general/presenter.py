@@ -1,0 +1,211 @@
+"""What is drawn and said of any classifier. A family's presenter overrides what it knows better."""
+
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
+
+import numpy as np
+
+from prviz.core.basics.arrays import Floats
+from prviz.core.basics.wording import counted, name_list
+from prviz.core.decision.rule import REJECTED
+from prviz.core.densities.mixture import Mixture
+from prviz.core.models.model import Model
+from prviz.core.plane.slicing import Plane
+from prviz.core.plane.view import View, view_of
+from prviz.document.state.styles import ClassStyle
+from prviz.figures.figure import Figure, LegendEntry, Resolution, SlowMarks
+from prviz.figures.marks import Mark
+from prviz.presenters.general.boundaries import boundary_report, ratio_test_report, thresholds_report
+from prviz.presenters.general.derivation import (
+    class_key,
+    likelihood_ratio_steps,
+    risk_steps,
+    rule_steps,
+    worked_classes,
+)
+from prviz.presenters.general.explanation import reject_reason, rule_reason, rule_rows
+from prviz.presenters.general.handle import Handle
+from prviz.presenters.general.summary import (
+    Rows,
+    class_reports,
+    class_table,
+    discriminant_report,
+    parameter_count,
+)
+from prviz.reports.blocks import Block, Heading, Sentence, values, vector
+
+Styles = Sequence[ClassStyle]
+_FEW_CLASSES = 3
+
+
+class Presenter:
+    """It says only what follows from the model's kind of score and its capabilities.
+
+    Its methods may be slow, and run on worker threads. Points have the model's d features. `plane` is the
+    picture among them, if they are not drawn as they are.
+    """
+
+    legend: ClassVar[Mapping[str, Sequence[LegendEntry]]] = {}
+    """What this family draws, of "contours", "means", "marks" and "line_marks", with the legend's entries."""
+    marks_name: ClassVar[str] = ""
+    """What Layers calls the `marks` and `line_marks`. They take the place of the density contours there."""
+    term_name: ClassVar[str] = ""
+    """What each of the `density_terms` is called, where there are several."""
+    least_classes: ClassVar[int] = 1
+    """With samples of fewer classes, the family has fitted nothing."""
+
+    def __init__(self, model: Model, plane: Plane | None = None) -> None:
+        self.model, self.plane = model, plane
+
+    # On the canvas
+
+    def drawn(self, points: Floats) -> Floats:
+        return self.plane.coordinates(points) if self.plane else points
+
+    def contours(self, styles: Styles, resolution: Resolution, labelled: bool) -> list[Mark]:
+        return []
+
+    def means(self, styles: Styles) -> list[Mark]:
+        """Markers to go over the samples."""
+        return []
+
+    def axes(self, styles: Styles, resolution: Resolution) -> list[Mark]:
+        """The lines that belong to the means, to go under the samples."""
+        return []
+
+    def marks(self, styles: Styles, resolution: Resolution) -> SlowMarks:
+        """What else shows how the family learns, to go under and over the samples."""
+        return SlowMarks()
+
+    def handles(self, view: View, pitch: Floats) -> list[Handle]:
+        """What can be dragged. `pitch` is a pixel's size. The window's thread asks, so it must be quick."""
+        return []
+
+    def point_marks(self, styles: Styles, point: Floats, resolution: Resolution) -> list[Mark]:
+        """What shows why one point is decided as it is."""
+        return []
+
+    def part_marks(self, styles: Styles, index: int, view: View) -> list[Mark]:
+        """What marks a "part" that a report is about, such as a node or a unit. It must be quick."""
+        return []
+
+    def extent(self) -> View:
+        """Where the model has something to show."""
+        return view_of(self.drawn(self.model.samples.points), margin=0.25)
+
+    # On the canvas of one feature
+
+    def line_marks(self, styles: Styles, resolution: Resolution) -> SlowMarks:
+        """Like `marks`. The axis is at height 0, and the tallest curve reaches 1."""
+        return SlowMarks()
+
+    def density_terms(self, index: int) -> Mixture | None:
+        """The Gaussians that a class's density is the sum of."""
+        return None
+
+    def reach(self, point: Floats) -> Floats | None:
+        """The ends of the stretch whose samples decide a point."""
+        return None
+
+    # The worked decision
+
+    def explain(self, point: Floats) -> list[Block]:
+        model = self.model
+        if not len(model.rule.live):
+            return [Sentence("No class can be decided yet.")]
+        decision = int(model.decide(point[None])[0])
+        classes = worked_classes(model, point, decision)
+        return [
+            Sentence(("At ", vector(point), ", ", self.verdict(point, decision)), strong=True),
+            *map(Sentence, self.point_notes(point)),
+            class_key(model, classes),
+            *self.derivation(point, classes),
+            *risk_steps(model, point, classes),
+            *likelihood_ratio_steps(model, point),
+            Heading("All the numbers"),
+            class_table(model, self.evidence(point) | rule_rows(model, point), decision),
+        ]
+
+    def derivation(self, point: Floats, classes: list[int]) -> list[Block]:
+        """Formulas with the point's numbers in them, for some classes, as far as what the rule compares."""
+        return rule_steps(self.model, point, classes)
+
+    def evidence(self, point: Floats) -> Rows:
+        """What the classifier measures at the point, before the rule."""
+        if self.model.classifier.has_posteriors:
+            return {}
+        return {"Score": values(self.model.scorer.scores(point[None])[:, 0])}
+
+    def reason(self, point: Floats, decision: int) -> str:
+        return rule_reason(self.model, point, decision)
+
+    def tied(self, point: Floats) -> list[int]:
+        """The classes that are equally good decisions."""
+        return list(np.flatnonzero(self.model.rule.best(self.model.scorer.scores(point[None]))).tolist())
+
+    def tie_break(self, point: Floats, tied: list[int], decision: int) -> str:
+        return "it is the first class"
+
+    def point_notes(self, point: Floats) -> list[str]:
+        """Where another convention would give another answer."""
+        return []
+
+    # The summary
+
+    def summary(self) -> list[Block]:
+        model = self.model
+        if not model.described:
+            return []
+        decisions = thresholds_report(model) if len(model.samples.features) == 1 else []
+        if model.has_equations:
+            decisions += boundary_report(model, self.plane)
+        decisions += ratio_test_report(model)
+        fitted = [*class_reports(model, self.class_details), *self.details(), *parameter_count(model)]
+        # The boundaries come first, unless so many pairs would bury the classes.
+        return decisions + fitted if len(model.described) <= _FEW_CLASSES else fitted + decisions
+
+    def class_details(self, index: int) -> list[Block]:
+        """What was fitted to one class, besides its prior and its mean."""
+        return []
+
+    def details(self) -> list[Block]:
+        """What holds for all the classes."""
+        return self.discriminants() if self.model.scorer.discriminants else []
+
+    def discriminants(self) -> list[Block]:
+        model = self.model
+        return discriminant_report(model, model.rule.log_factors if model.classifier.takes_rule else 0)
+
+    def covariances(self) -> Floats | None:
+        """(M, d, d), if the classifier decides by one for each class."""
+        return None
+
+    def size(self) -> str:
+        """In a few words, or none if it is not known."""
+        parameters = self.model.parameters
+        return counted(sum(parameters.values()), "parameter") if parameters else ""
+
+    def chart(self, styles: Styles) -> Figure | None:
+        """For the Model tab, such as how the training went."""
+        return None
+
+    def chart_hover(self, styles: Styles, place: Floats, view: View) -> tuple[list[Mark], list[Mark]]:
+        """With the mouse at a place in the chart: marks for the chart, and for the canvas's `view`.
+
+        The window's thread asks, so it must be quick.
+        """
+        return [], []
+
+    def verdict(self, point: Floats, decision: int) -> str:
+        model, names = self.model, self.model.samples.classes
+        if model.moved and (by_rule := int(model.scorer.decide(point[None], model.rule)[0])) != decision:
+            chosen, instead = (
+                "reject" if each == REJECTED else f"decide {names[each]}" for each in (decision, by_rule)
+            )
+            return f"{chosen}: a threshold was moved by hand. The rule below would {instead}."
+        if decision == REJECTED:
+            return f"reject: {reject_reason(model, point)}."
+        if len(tied := self.tied(point)) > 1:
+            rivals = name_list([names[index] for index in tied])
+            return f"decide {names[decision]}: {rivals} tie, and {self.tie_break(point, tied, decision)}."
+        return f"decide {names[decision]}: {self.reason(point, decision)}."

@@ -1,0 +1,235 @@
+"""Fisher's discriminant: its direction, which can be turned by hand, and the samples projected onto it."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import ClassVar, cast
+
+import numpy as np
+
+from prviz.core.basics.arrays import Floats
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.wording import number, percent
+from prviz.core.classifiers.fisher import FisherScorer
+from prviz.core.plane.view import View
+from prviz.document.state.document import Document
+from prviz.figures.arrows import arrow, label_anchor, left_of, uphill
+from prviz.figures.densities import MEAN_ENTRY, mean_mark
+from prviz.figures.figure import Figure, LegendEntry, Resolution, SlowMarks
+from prviz.figures.marks import DOTTED, INK, MUTED, Areas, Label, Lines, Mark, Stroke
+from prviz.presenters.general.handle import Handle
+from prviz.presenters.general.presenter import Styles
+from prviz.presenters.general.summary import Rows
+from prviz.presenters.linear.fisher_charts import (
+    BAR,
+    criterion_figure,
+    histogram_figure,
+    outlines,
+    projected_counts,
+)
+from prviz.presenters.linear.presenter import LinearPresenter, pitch_of
+from prviz.reports.blocks import (
+    MOST_SPARE,
+    Block,
+    Fraction,
+    Heading,
+    Math,
+    Sentence,
+    Topic,
+    cancelled_digits,
+    coordinate,
+    value,
+    values,
+)
+from prviz.reports.formulas import column, column_matrix, formula, matrix, row_matrix, term
+
+_ARROW_PIXELS = 80
+# As shares of the plot's shorter side: how far aside the histograms stand, and how tall they are.
+_ASIDE, _TALLEST = 0.32, 0.14
+# Within this angle on screen, in radians, a turned direction snaps back to the best one.
+_SNAP = 0.03
+
+
+class FisherPresenter(LinearPresenter):
+    legend: ClassVar[Mapping[str, Sequence[LegendEntry]]] = {"means": [MEAN_ENTRY], "marks": []}
+    marks_name = "Direction and projections"
+
+    @property
+    def scorer(self) -> FisherScorer:
+        return cast(FisherScorer, self.model.scorer)
+
+    @property
+    def projects(self) -> bool:
+        return self.two_classes and bool(self.scorer.direction.any())
+
+    def means(self, styles: Styles) -> list[Mark]:
+        return [
+            mean_mark(self.drawn(self.scorer.means[each]), styles[each].colour)
+            for each in self.scorer.present
+        ]
+
+    def marks(self, styles: Styles, resolution: Resolution) -> SlowMarks:
+        slope, pitch = self._in_picture(self.scorer.direction), pitch_of(resolution)
+        if not self.projects or not slope.any():
+            return SlowMarks()
+        pivot, step = self.drawn(self.scorer.midpoint), uphill(slope, pitch)
+        # The knob lies just beyond the tip.
+        name = Label(
+            self._criterion_phrase(),
+            (pivot + step * (_ARROW_PIXELS + 14) * pitch)[None],
+            anchor=label_anchor(step),
+            small=False,
+        )
+        return SlowMarks(
+            self._histograms(styles, resolution),
+            [*arrow(pivot, step * _ARROW_PIXELS, pitch, Stroke(INK, 2.2)), name],
+        )
+
+    def handles(self, view: View, pitch: Floats) -> list[Handle]:
+        if not self.projects or len(self.model.samples.features) != 2:
+            return []
+        pivot, step = self.drawn(self.scorer.midpoint), uphill(self._in_picture(self.scorer.direction), pitch)
+        return [
+            Handle(pivot + step * (_ARROW_PIXELS + 5) * pitch, "Turn Direction", partial(self._turn, pitch))
+        ]
+
+    def point_marks(self, styles: Styles, point: Floats, resolution: Resolution) -> list[Mark]:
+        if not self.projects or not self._in_picture(self.scorer.direction).any():
+            return []
+        foot = self._on_ruler(point[None] @ self.scorer.direction, np.zeros(1), resolution)[0]
+        return [Lines([np.array([self.drawn(point), foot])], Stroke(INK, 1.4, DOTTED))]
+
+    def derivation(self, point: Floats, classes: list[int]) -> list[Block]:
+        if not self.projects:
+            return super().derivation(point, classes)
+        direction, (first, second) = self.scorer.direction, self.scorer.present
+        one, other = self.scorer.means[[first, second]] @ direction
+        threshold = float(self.scorer.midpoint @ direction)
+        # Far from 0, only the later digits tell the projection from the threshold.
+        terms, lead = float(np.abs(point) @ np.abs(direction)), float(point @ direction) - threshold
+        spare = min(cancelled_digits(terms, lead), MOST_SPARE)
+        blocks: list[Block] = [Heading("Projection")]
+        named = [
+            ("wᵀx", point, []),
+            *((f"wᵀm_{i + 1}", self.scorer.means[i], [Topic("samples", i)]) for i in (first, second)),
+        ]
+        for symbol, projected, about in named:
+            blocks.append(
+                formula(
+                    term(symbol, about=about),
+                    term("=", row_matrix(direction, spare), column_matrix(projected, spare), about=about),
+                    term("=", coordinate(float(projected @ direction), spare), about=about),
+                )
+            )
+        above = self.model.samples.classes[first if one > other else second]
+        return [
+            *blocks,
+            Heading("Threshold"),
+            formula(
+                term(Fraction(Math(f"wᵀm_{first + 1} + wᵀm_{second + 1}"), Math("2"))),
+                term("=", coordinate(threshold, spare)),
+            ),
+            Sentence(f"Above it is {above}, whose projected mean is then the nearer."),
+        ]
+
+    def evidence(self, point: Floats) -> Rows:
+        if not self.projects:
+            return super().evidence(point)
+        means, direction = self.scorer.means, self.scorer.direction
+        return {
+            "Projected mean": values(means @ direction),
+            "Distance from it": values(np.abs((point - means) @ direction)),
+        }
+
+    def reason(self, point: Floats, decision: int) -> str:
+        return (
+            "its mean is the nearer once projected"
+            if self.two_classes
+            else "its mean is the nearest once projected"
+        )
+
+    def details(self) -> list[Block]:
+        scorer = self.scorer
+        blocks: list[Block] = [
+            Heading("Scatter within the classes"),
+            formula(term("S_w =", matrix(scorer.scatter))),
+        ]
+        if not self.two_classes:
+            remark = (
+                f"{len(scorer.present)} classes use all of Fisher's directions, so there is no single "
+                "one to draw or turn. The nearest mean in their space is that by Mahalanobis distance."
+            )
+            return [*blocks, Sentence(remark), *super().details()]
+        i, j = (index + 1 for index in scorer.present)
+        return [
+            *blocks,
+            Heading("Direction"),
+            formula(term(f"S_w⁻¹ (m_{i} - m_{j}) =", *column(scorer.best))),
+            Sentence("Turned by hand, and of length 1:" if self.model.original else "Scaled to length 1:"),
+            formula(term("w =", *column(scorer.direction))),
+            formula(
+                term("J(w) =", Fraction(Math(f"(wᵀm_{i} - wᵀm_{j})²"), Math("wᵀS_w w"))),
+                term(f"= {value(float(scorer.criterion(scorer.direction))).source}"),
+            ),
+            Sentence(
+                (
+                    "The threshold is midway between the projected means, at ",
+                    Math(f"wᵀx = {value(scorer.midpoint @ scorer.direction).source}"),
+                    ".",
+                )
+            ),
+        ]
+
+    def chart(self, styles: Styles) -> Figure | None:
+        """With two features the canvas has the histograms, and the chart the criterion."""
+        scorer, features = self.scorer, len(self.model.samples.features)
+        if not self.projects or features == 1:
+            return None
+        if features == 2:
+            return criterion_figure(scorer.criterion, scorer.direction, scorer.best)
+        return histogram_figure(scorer.samples, scorer.direction, scorer.midpoint @ scorer.direction, styles)
+
+    def _criterion_phrase(self) -> str:
+        now, most = self.scorer.criterion(np.array([self.scorer.direction, self.scorer.best]))
+        share = f"{percent(now / most, 0)} of the largest" if self.model.original and most else "the largest"
+        return f"J = {number(now, 4)}, {share}"
+
+    def _in_picture(self, direction: Floats) -> Floats:
+        """The gradient of the projection."""
+        return self.plane.basis @ direction if self.plane else direction
+
+    def _turn(self, pitch: Floats, document: Document, place: Floats) -> Document:
+        pixels = (place - self.drawn(self.scorer.midpoint)) / pitch
+        if np.hypot(*pixels) < 2:
+            raise PrvizError("A direction needs a length.")
+        if pixels @ uphill(self._in_picture(self.scorer.best), pitch) > np.hypot(*pixels) * np.cos(_SNAP):
+            return document.but(direction=None)
+        slope = pixels / pitch
+        direction = slope @ self.plane.weights if self.plane else slope
+        return document.but(direction=tuple((direction / np.linalg.norm(direction)).tolist()))
+
+    def _on_ruler(self, projections: Floats, heights: Floats, resolution: Resolution) -> Floats:
+        """Places over the line on which projections are shown. A height of 1 is that of the tallest bar."""
+        slope, pitch = self._in_picture(self.scorer.direction), pitch_of(resolution)
+        step, centre = uphill(slope, pitch), resolution.view.centre
+        at_centre = (self.plane.points(centre) if self.plane else centre) @ self.scorer.direction
+        # It keeps to its side while the direction is turned.
+        best = uphill(self._in_picture(self.scorer.best), pitch)
+        aside = left_of(step) * (1 if best[0] >= 0 else -1) * min(resolution.width, resolution.height)
+        along = (projections - at_centre) / (slope @ (step * pitch))
+        return np.asarray(
+            centre + (np.outer(along, step) + np.outer(_ASIDE + _TALLEST * heights, aside)) * pitch
+        )
+
+    def _histograms(self, styles: Styles, resolution: Resolution) -> list[Mark]:
+        scorer = self.scorer
+        edges, counts = projected_counts(scorer.samples, scorer.direction, scorer.midpoint @ scorer.direction)
+        marks: list[Mark] = [
+            Lines([self._on_ruler(edges[[0, -1]], np.zeros(2), resolution)], Stroke(MUTED, 1.2))
+        ]
+        for index, outline in zip(
+            scorer.present, outlines(edges, counts[scorer.present] / counts.max()), strict=True
+        ):
+            path, colour = self._on_ruler(outline[:, 0], outline[:, 1], resolution), styles[index].colour
+            marks += [Areas([path], BAR._replace(colour=colour)), Lines([path], Stroke(colour, 1.0))]
+        ends = self._on_ruler(edges[[-1, 0]], np.full(2, 0.5), resolution)
+        return [*marks, Label("projected", ends, MUTED)]

@@ -1,0 +1,139 @@
+"""Logistic regression: its posterior contours, its log odds, and the loss at each iteration."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import ClassVar, cast
+
+import numpy as np
+
+from prviz.core.basics.arrays import Floats
+from prviz.core.classifiers.logistic import Iterations
+from prviz.figures.figure import Figure, LegendEntry, Resolution, SlowMarks
+from prviz.presenters.general.derivation import rule_steps
+from prviz.presenters.general.posteriors import POSTERIOR_ENTRY, posterior_contours
+from prviz.presenters.general.presenter import Styles
+from prviz.presenters.general.summary import Rows
+from prviz.presenters.general.training import training_figure
+from prviz.presenters.linear.presenter import LinearPresenter
+from prviz.presenters.linear.weights import score_steps
+from prviz.reports.blocks import (
+    Block,
+    Fraction,
+    Heading,
+    Math,
+    Sentence,
+    Topic,
+    value,
+    value_from_log,
+    values,
+)
+from prviz.reports.formulas import formula, summed, term
+
+# Beyond this, the digits that are shown of a score say nothing of its exponential.
+_LARGEST_WORKED_SCORE = 1e9
+
+
+class LogisticPresenter(LinearPresenter):
+    legend: ClassVar[Mapping[str, Sequence[LegendEntry]]] = {"marks": [POSTERIOR_ENTRY]}
+    marks_name = "Posterior contours"
+
+    @property
+    def iterations(self) -> Iterations:
+        return cast(Iterations, self.model.training)
+
+    @property
+    def _keeps_shares(self) -> bool:
+        """Whether the priors are those that the fitted posteriors hold already."""
+        return bool(np.allclose(self.model.rule.log_factors[self.scorer.present], 0, atol=1e-9))
+
+    def marks(self, styles: Styles, resolution: Resolution) -> SlowMarks:
+        return posterior_contours(self.model, self.plane, styles, resolution)
+
+    def derivation(self, point: Floats, classes: list[int]) -> list[Block]:
+        scores, rule = self.scorer.scores(point[None]), self.model.rule
+        blocks: list[Block] = [Heading("Log odds" if self.two_classes else "Scores")]
+        blocks += score_steps(self.weights, point, classes)
+        if np.abs(scores).max() > _LARGEST_WORKED_SCORE:
+            return blocks + rule_steps(self.model, point, classes)
+        assert rule.shares is not None
+        fitted = replace(rule, priors=rule.shares).posteriors(scores)[:, 0]
+        blocks.append(Heading("Posterior" if self._keeps_shares else "Fitted posterior"))
+        if self.two_classes:
+            blocks += self._logistic_steps(scores[:, 0], fitted)
+        else:
+            blocks += self._softmax_steps(scores[:, 0], fitted, classes)
+        return blocks if self._keeps_shares else blocks + rule_steps(self.model, point, classes)
+
+    def evidence(self, point: Floats) -> Rows:
+        scores = self.scorer.scores(point[None])[:, 0]
+        if self.two_classes:
+            return {"Log odds as fitted": values(2 * scores - scores[self.scorer.present].sum())}
+        return {("Score ", Math("g_i(x)")): values(scores)}
+
+    def details(self) -> list[Block]:
+        blocks, iterations = super().details(), self.iterations
+        if self.two_classes:
+            first = self.model.samples.classes[self.scorer.present[0]]
+            blocks.append(Sentence((Math("g(x)"), f" is the log odds of {first}.")))
+        else:
+            blocks.append(
+                Sentence(
+                    "Only differences between scores matter, so each weight adds up to 0 over the classes."
+                )
+            )
+        if not self._keeps_shares or self.model.rule.loss is not None:
+            blocks.append(
+                Sentence("These leave out your priors and loss matrix, which the boundaries include.")
+            )
+        loss = iterations.losses[iterations.last if self.model.step is None else self.model.step]
+        per_sample = value(loss / len(self.scorer.samples))
+        return [*blocks, Sentence((f"{self._loss_name} ", value(loss), ", or ", per_sample, " a sample."))]
+
+    def chart(self, styles: Styles) -> Figure | None:
+        return training_figure(self.iterations.losses, self.model.step, "Newton iteration", self._loss_name)
+
+    @property
+    def _loss_name(self) -> str:
+        return "Log loss with the penalty" if self.model.options["penalty"] else "Log loss"
+
+    def _symbol(self, index: int | str) -> str:
+        i = index if isinstance(index, str) else index + 1
+        return f"P(ω_{i}|x)" if self._keeps_shares else f"q_{i}"
+
+    def _logistic_steps(self, scores: Floats, fitted: Floats) -> list[Block]:
+        first, second = self.scorer.present
+        one, other = [Topic("samples", first)], [Topic("samples", second)]
+        return [
+            formula(
+                term(self._symbol(first), about=one),
+                term("=", Fraction(Math("1"), Math("1 + exp(-g(x))")), about=one),
+                term("=", Fraction(Math("1"), Math(f"1 + exp({value(-scores[first]).source})")), about=one),
+                term(f"= {value(fitted[first]).source}", about=one),
+            ),
+            formula(
+                term(self._symbol(second), about=other),
+                term(f"= 1 - {self._symbol(first)}", about=other),
+                term(f"= {value(fitted[second]).source}", about=other),
+            ),
+        ]
+
+    def _softmax_steps(self, scores: Floats, fitted: Floats, classes: list[int]) -> list[Block]:
+        present = self.scorer.present
+        # A long sum is cut short, so its largest parts must come first.
+        order = present if len(present) == len(classes) else sorted(present, key=lambda index: -scores[index])
+        total = value_from_log(np.logaddexp.reduce(scores[present]))
+        parts = summed([(value_from_log(scores[index]).source, Topic("samples", index)) for index in order])
+        blocks: list[Block] = [
+            formula(term(f"{self._symbol('i')} =", Fraction(Math("exp(g_i(x))"), Math("Z")))),
+            formula(term("Z = Σ_j exp(g_j(x))"), *parts, term(f"= {total.source}")),
+        ]
+        for index in classes:
+            about = [Topic("samples", index)]
+            blocks.append(
+                formula(
+                    term(self._symbol(index), about=about),
+                    term("=", Fraction(value_from_log(scores[index]), total), about=about),
+                    term(f"= {value(fitted[index]).source}", about=about),
+                )
+            )
+        return blocks

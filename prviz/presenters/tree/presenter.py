@@ -1,0 +1,227 @@
+"""A decision tree: its splits and boxes on the plane, and the tree itself beside it."""
+
+from functools import cached_property
+from typing import cast
+
+import numpy as np
+
+from prviz.core.basics.arrays import Floats, Ints
+from prviz.core.basics.wording import counted, number, with_minus
+from prviz.core.classifiers.tree import Tree, TreeScorer, impurity
+from prviz.core.decision.rule import REJECTED
+from prviz.core.plane.view import View
+from prviz.figures.figure import Figure, LegendEntry, Resolution, SlowMarks
+from prviz.figures.half_planes import closed, cut, surroundings
+from prviz.figures.marks import GREY, INK, MUTED, Areas, Fill, Label, Lines, Mark, Marker, Stroke
+from prviz.presenters.general.presenter import Presenter, Styles
+from prviz.presenters.general.summary import Rows
+from prviz.presenters.tree.chart import TreeLayout
+from prviz.reports.blocks import (
+    Block,
+    Cell,
+    Fraction,
+    Heading,
+    Math,
+    Sentence,
+    Table,
+    Topic,
+    coordinate,
+    value,
+)
+from prviz.reports.formulas import equation, formula, term
+
+SPLIT = Stroke(MUTED, 1.0, opacity=0.7)
+_MOST_SPLITS = 300
+_MOST_COUNTS = 3
+_LONGEST_NAME = 13
+_CRITERIA = {"gini": ("Gini", "I = 1 - Σ_i p_i²"), "entropy": ("Entropy", "I = -Σ_i p_i log_2 p_i")}
+
+
+class TreePresenter(Presenter):
+    legend = dict.fromkeys(("marks", "line_marks"), (LegendEntry("split", SPLIT),))
+    marks_name = "Splits"
+
+    @property
+    def tree(self) -> Tree:
+        return cast(TreeScorer, self.model.scorer).tree
+
+    # On the canvas
+
+    def marks(self, styles: Styles, resolution: Resolution) -> SlowMarks:
+        """The splits in view, the earliest first. Those with one decision on both sides are no boundary."""
+        splits, boxes = list[Floats](), [(0, surroundings(resolution.view))]
+        for node, box in boxes:
+            if len(box) and not self.tree.is_leaf(node) and len(splits) < _MOST_SPLITS:
+                yes, no, split = self._parted(node, box)
+                splits += [split] if len(split) else []
+                boxes += zip(self.tree.children[node].tolist(), (yes, no), strict=True)
+        return SlowMarks([Lines(splits, SPLIT)])
+
+    line_marks = marks
+
+    def point_marks(self, styles: Styles, point: Floats, resolution: Resolution) -> list[Mark]:
+        return _box_marks(self._box(self._leaf(point), resolution.view), 0.07, 1.3)
+
+    def part_marks(self, styles: Styles, index: int, view: View) -> list[Mark]:
+        """A node's box, with its split."""
+        if not len(box := self._box(index, view)):
+            words = "This box is out of view" + (", or off the slice" if len(self._names) > 2 else "")
+            return [Label(words, view.centre[None], small=False)]
+        marks = _box_marks(box, 0.16, 2.4)
+        if not self.tree.is_leaf(index):
+            marks.append(Lines([self._parted(index, box)[2]], Stroke(INK, 2.4, (2, 2))))
+        return marks
+
+    def reach(self, point: Floats) -> Floats:
+        places = np.append(self.model.samples.points, point)
+        span = 1e3 * (np.ptp(places) or 1.0)
+        box = self._box(self._leaf(point), View(places.min() - span, places.max() + span))
+        return np.array([box[:, 0].min(), box[:, 0].max()])
+
+    def _box(self, node: int, view: View) -> Floats:
+        box = surroundings(view)
+        for step in self.tree.path(node):
+            box = self._parted(step.parent, box)[0 if step.is_yes else 1]
+        return box
+
+    def _parted(self, node: int, box: Floats) -> tuple[Floats, Floats, Floats]:
+        """The parts of a box where a node's answer is yes and no, and the line between them."""
+        points = self.plane.points(box) if self.plane else box
+        heights = points[:, self.tree.features[node]] - self.tree.thresholds[node]
+        yes, split = cut(box, heights)
+        return yes, cut(box, -heights)[0] if heights.any() else box[:0], split
+
+    # The worked decision
+
+    def derivation(self, point: Floats, classes: list[int]) -> list[Block]:
+        tree, leaf = self.tree, self._leaf(point)
+        rows: list[list[Cell]] = []
+        for node, child, is_yes in tree.path(leaf):
+            asked, threshold = point[tree.features[node]], tree.thresholds[node]
+            # Rounded, the two could read alike while the answer is no.
+            close = asked != threshold and number(asked, 4) == number(threshold, 4)
+            shown = Math(number(asked, 15), exact=True) if close else coordinate(asked)
+            answer = "yes" if is_yes else "no"
+            rows.append([self._question(node, exact=close), shown, answer, self._counts(child)])
+        topics = _parts([step.child for step in tree.path(leaf)])
+        blocks: list[Block] = [Heading("Path from the root")]
+        if rows:
+            blocks.append(Table(["Question", "Here", "Answer", "Samples left"], rows, topics=topics))
+        else:
+            blocks.append(Sentence("The tree asks nothing: the root is its only leaf."))
+
+        counts, as_fitted = tree.counts[leaf], self.model.rule.priors_are_shares
+        blocks.append(Heading(f"Shares of the leaf's {counted(counts.sum(), 'sample')}"))
+        samples = self.model.samples
+        in_leaf = tree.leaves(samples.points) == leaf
+        for index in classes:
+            symbol = f"P(ω_{index + 1}|x)" if as_fitted else f"q_{index + 1}"
+            share = Fraction(value(float(counts[index])), value(float(counts.sum())))
+            result = f"= {value(counts[index] / counts.sum()).source}"
+            about = [Topic("spokes", index, samples.points[in_leaf & (samples.labels == index)])]
+            blocks.append(formula(term(f"{symbol} =", share, result, about=about)))
+        return blocks if as_fitted else blocks + super().derivation(point, classes)
+
+    def evidence(self, point: Floats) -> Rows:
+        return {"Samples in the leaf": [f"{count:,}" for count in self.tree.counts[self._leaf(point)]]}
+
+    # The summary
+
+    def summary(self) -> list[Block]:
+        """The tables of nodes have the counts of the classes, so they come first."""
+        if not self.model.described:
+            return []
+        tree, (name, definition) = self.tree, _CRITERIA[self._criterion]
+        splits = [node for node in self._layout.places if not tree.is_leaf(node)]
+        leaves = [node for node in self._layout.places if tree.is_leaf(node)]
+        outcomes = [*self.model.samples.classes, "reject"]
+        counting = "Point at a node, here or in the drawing, to see its box."
+        if len(self.model.described) <= _MOST_COUNTS:
+            counting += f" Samples are counted as {' : '.join(outcomes[i] for i in self.model.described)}."
+        blocks: list[Block] = [Heading(f"{self.size()}, {tree.depth} deep"), Sentence(counting)]
+        if splits:
+            rows = [[*self._row(n, self._question(n)), value(tree.gain(n, self._criterion))] for n in splits]
+            blocks.append(Table(["Split", "Asks", "Samples", name, "Gain"], rows, topics=_parts(splits)))
+        if leaves:
+            rows = [self._row(node, outcomes[self._decisions[node]]) for node in leaves]
+            blocks.append(Table(["Leaf", "Decides", "Samples", name], rows, topics=_parts(leaves)))
+        if (listed := len(splits) + len(leaves)) < len(tree.children):
+            blocks.append(Sentence(f"These are the top {listed} of {len(tree.children):,} nodes."))
+        meaning = (
+            "The gain is a node's impurity less the mean of its two children's, weighted by their samples. "
+            "Each split has the largest gain, though another may have as much."
+        )
+        return [*blocks, equation(definition), Sentence(meaning), *super().summary()]
+
+    def _row(self, node: int, outcome: Cell) -> list[Cell]:
+        """A node is named by the answers that lead to it."""
+        name = " ".join("yes" if step.is_yes else "no" for step in self.tree.path(node)) or "root"
+        return [name, outcome, self._counts(node), value(impurity(self.tree.counts[node], self._criterion))]
+
+    def size(self) -> str:
+        return counted(len(self.tree.inner) + 1, "leaf", "leaves")
+
+    def chart(self, styles: Styles) -> Figure:
+        def marker(node: int) -> Marker:
+            if (decision := self._decisions[node]) == REJECTED:
+                return Marker(GREY)
+            return Marker(styles[decision].colour, styles[decision].shape, 10)
+
+        return self._layout.figure(self._words, marker)
+
+    def chart_hover(self, styles: Styles, place: Floats, view: View) -> tuple[list[Mark], list[Mark]]:
+        if (node := self._layout.node_at(place)) is None:
+            return [], []
+        counts = self.tree.counts[node]
+        commonest = _shortened(self.model.samples.classes[counts.argmax()])
+        mixed = f"{_CRITERIA[self._criterion][0]} {number(impurity(counts, self._criterion), 4)}"
+        caption = f"{mixed}, with {counts.max():,} of {counts.sum():,} in class {commonest}"
+        return self._layout.pointed(node, caption), self.part_marks(styles, node, view)
+
+    def _words(self, node: int) -> str:
+        if node in self._layout.ends:
+            return self._counts(node) + ("" if self.tree.is_leaf(node) else " …")
+        threshold = with_minus(number(self.tree.thresholds[node], 4))
+        return f"{_shortened(self._names[self.tree.features[node]])} ≤ {threshold}"
+
+    @cached_property
+    def _layout(self) -> TreeLayout:
+        return TreeLayout(self.tree)
+
+    @cached_property
+    def _decisions(self) -> Ints:
+        return self.model.rule.decide(cast(TreeScorer, self.model.scorer).node_scores)
+
+    @property
+    def _names(self) -> tuple[str, ...]:
+        return self.model.samples.features
+
+    def _leaf(self, point: Floats) -> int:
+        return int(self.tree.leaves(point[None])[0])
+
+    @property
+    def _criterion(self) -> str:
+        return str(self.model.options["criterion"])
+
+    def _counts(self, node: int) -> str:
+        counts = self.tree.counts[node, self.model.described].tolist()
+        return " : ".join(map(str, counts)) if len(counts) <= _MOST_COUNTS else f"{sum(counts):,}"
+
+    def _question(self, node: int, exact: bool = False) -> Cell:
+        threshold = self.tree.thresholds[node]
+        shown = Math(number(threshold, 15), exact=True) if exact else coordinate(threshold)
+        return f"{self._names[self.tree.features[node]]} ", Math(f"≤ {shown.source}", shown.exact)
+
+
+def _parts(nodes: list[int]) -> list[Topic]:
+    return [Topic("part", node) for node in nodes]
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else f"{name[: _LONGEST_NAME - 4]}…{name[-3:]}"
+
+
+def _box_marks(box: Floats, opacity: float, width: float) -> list[Mark]:
+    if not len(box):
+        return []
+    return [Areas([closed(box)], Fill(INK, opacity)), Lines([closed(box)], Stroke(INK, width))]

@@ -1,0 +1,109 @@
+"""The frame of one plot, with its ticks, numbers and grid."""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from prviz.figures.figure import Ticks
+from prviz.figures.marks import INK, MUTED, Stroke
+from prviz.figures.notation import Notation, notation_for
+from prviz.figures.ticks import round_steps, thinned, tick_step, ticks_every
+from prviz.render.lettering import Face, text_of
+from prviz.render.painting import Viewport
+from prviz.render.style import SMALL, Style
+
+NUMBERS = Face(SMALL + 1)
+TICK_LENGTH = 4
+_GRID, _BLACK_GRID = Stroke(MUTED, 0.6, opacity=0.35), Stroke(INK, 0.6, (1.2, 3.6))
+_FINEST_GRID = 13
+
+
+class Axis(NamedTuple):
+    """One axis. `grid` has the places of its grid lines."""
+
+    notation: Notation
+    ticks: Ticks
+    grid: list[float]
+
+
+@lru_cache(maxsize=64)
+def axis_of(
+    ends: tuple[float, float],
+    given: tuple[tuple[float, str], ...] | None,
+    length: float,
+    upright: bool,
+    grid: bool,
+    style: Style,
+) -> Axis:
+    def extent(text: str) -> float:
+        if upright:
+            return 15 * style.scale
+        return text_of(text, NUMBERS, style).width + (9 if given is None else 3) * style.scale
+
+    if given is not None:
+        ticks = thinned(given, *ends, length, extent)
+        return Axis(Notation(), ticks, [place for place, _ in ticks] if grid else [])
+    notation = notation_for(*ends)
+    # Numbers are further apart on a longer axis, and closer where coordinates are to be read off.
+    spacing = (1.3 if grid else 1.9) * math.sqrt(length * style.scale)
+    step = tick_step(*ends, notation, length, spacing, extent)
+    ticks = ticks_every(step, *ends, notation)
+    if not grid:
+        return Axis(notation, ticks, [])
+    # Between numbers that go up in twos or fives, there is a line for every one.
+    span = notation.shown(ends[1]) - notation.shown(ends[0])
+    one = max(each for each in round_steps(span)[::3] if each <= step)
+    lines = ticks_every(one, *ends, notation) if length * one / span >= _FINEST_GRID * style.scale else ticks
+    return Axis(notation, ticks, [place for place, _ in lines])
+
+
+class Axes(NamedTuple):
+    """Plots that share their axes number only the outer ones."""
+
+    viewport: Viewport
+    x: Axis
+    y: Axis
+    x_numbers: bool
+    y_numbers: bool
+
+    def paint(self, painter: QPainter, style: Style) -> None:
+        unit, ink = style.scale, style.colour(INK)
+        pen = style.pen(Stroke(INK, 0.8) if style.printed else Stroke(MUTED, 1 / unit))
+        pen.setJoinStyle(Qt.PenJoinStyle.MiterJoin)
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap)
+        painter.setPen(pen)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        rim, length = pen.widthF() / 2, TICK_LENGTH * unit
+        frame = QRectF(self.viewport.rect).adjusted(-rim, -rim, rim, rim)
+        painter.drawRect(frame)
+        across = [(self._x_of(place), text) for place, text in self.x.ticks]
+        down = [(self._y_of(place), text) for place, text in self.y.ticks]
+        for x, _ in across:
+            painter.drawLine(QLineF(x, frame.bottom(), x, frame.bottom() + length))
+        for y, _ in down:
+            painter.drawLine(QLineF(frame.left(), y, frame.left() - length, y))
+        for x, number in across if self.x_numbers else ():
+            centre = QPointF(x, frame.bottom() + (11.5 if style.printed else 13) * unit)
+            text_of(number, NUMBERS, style).draw(painter, centre, ink)
+        for y, number in down if self.y_numbers else ():
+            text = text_of(number, NUMBERS, style)
+            text.draw(painter, QPointF(frame.left() - length - 2.5 * unit - text.width / 2, y), ink)
+
+    def paint_grid(self, painter: QPainter, style: Style) -> None:
+        frame = QRectF(self.viewport.rect)
+        painter.setPen(style.pen(_BLACK_GRID if style.black else _GRID))
+        for x in map(self._x_of, self.x.grid):
+            painter.drawLine(QLineF(x, frame.bottom(), x, frame.top()))
+        for y in map(self._y_of, self.y.grid):
+            painter.drawLine(QLineF(frame.left(), y, frame.right(), y))
+
+    def _x_of(self, place: float) -> float:
+        rect, view = self.viewport
+        return rect.left() + rect.width() * (place - view.x0) / (view.x1 - view.x0)
+
+    def _y_of(self, place: float) -> float:
+        rect, view = self.viewport
+        return rect.top() + rect.height() * (view.y1 - place) / (view.y1 - view.y0)
