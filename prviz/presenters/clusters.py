@@ -87,7 +87,7 @@ def _distance_report(tree: Hierarchy, clusters: Clusters) -> list[Block]:
         rows.append([names[index], *(value(each, 3) for each in distances), *[""] * (k - 1 - index)])
     height = value(float(tree.heights[2 * count - k]), 3)
     return [
-        Heading("Distances"),
+        Heading("Distances", "distances"),
         Table(["", *names[:-1]], rows, marked=frozenset({(second - 1, first + 1)})),
         Sentence((f"Next, {names[first]} and {names[second]} merge at ", height, ".")),
     ]

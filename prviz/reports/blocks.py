@@ -1,6 +1,7 @@
 """The parts of a report. A plain string is always text, never markup."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -81,7 +82,10 @@ class Formula:
 
 @dataclass(frozen=True)
 class Heading:
+    """It starts a section. A project stores the `key`, which stays when a name in the text changes."""
+
     text: str
+    key: str = ""
 
 
 @dataclass(frozen=True)
@@ -164,10 +168,20 @@ def polynomial(coefficients: Sequence[float], terms: Sequence[str], digits: int 
     return text or "0"
 
 
-def with_section_first(blocks: Sequence[Block], heading: str | None, alone: bool) -> Sequence[Block]:
-    """The section under a heading goes to the top, after any verdict. A heading counts up to its colon."""
-    starts = {index: block.text for index, block in enumerate(blocks) if isinstance(block, Heading)}
-    start = next((index for index, text in starts.items() if text.partition(":")[0] == heading), None)
+def pair_key(one: int, other: int) -> str:
+    """Of the section about two classes, whichever of them is named first."""
+    return f"pair-{min(one, other)}-{max(one, other)}"
+
+
+def _keys(heading: Heading) -> tuple[str, str]:
+    text = "Scores" if heading.text in ("Score", "Log odds") else heading.text
+    return heading.key or re.sub(r"\W+", "-", text.lower()), heading.text.partition(":")[0]
+
+
+def with_section_first(blocks: Sequence[Block], key: str | None, alone: bool) -> Sequence[Block]:
+    """The section with this key goes to the top, after any verdict."""
+    starts = {index: _keys(block) for index, block in enumerate(blocks) if isinstance(block, Heading)}
+    start = next((index for index, keys in starts.items() if key in keys), None)
     if start is None:
         return blocks
     end = next((index for index in starts if index > start), len(blocks))

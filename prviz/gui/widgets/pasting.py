@@ -38,7 +38,7 @@ def for_pasting(blocks: Sequence[Block]) -> list[Block]:
     for block in blocks:
         match block:
             case Heading():
-                result.append(Heading(inert(block.text)))
+                result.append(replace(block, text=inert(block.text)))
             case Sentence():
                 result.append(replace(block, content=_inert_cell(block.content)))
             case Formula():

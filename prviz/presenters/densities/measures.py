@@ -35,7 +35,7 @@ from prviz.reports.formulas import (
 
 def mahalanobis_steps(gaussians: Gaussians, point: Floats, classes: list[int], shared: bool) -> list[Block]:
     squares, i = gaussians.squared_distances(point[None])[:, 0], "" if shared else "_i"
-    blocks: list[Block] = [Heading("Mahalanobis distance, squared")]
+    blocks: list[Block] = [Heading("Mahalanobis distance, squared", "mahalanobis-distance-squared")]
     if len(point) == 1:
         blocks.append(formula(term("r_i² =", Fraction(Math("(x - m_i)²"), Math(f"σ{i}²")))))
     else:
@@ -61,7 +61,7 @@ def gaussian_steps(gaussians: Gaussians, point: Floats, classes: list[int], shar
     constant = {1: "√{2π}", 2: "2π", 4: "(2π)²"}.get(features, f"(2π)^{{{features / 2:g}}}")
     spread = f"σ{i}²" if features == 1 else f"det S{i}"
     general = Fraction(Math("exp(-r_i²/2)"), Math(f"{constant} √{{{spread}}}"))
-    blocks: list[Block] = [Heading("Likelihood"), formula(term("p(x|ω_i) =", general))]
+    blocks: list[Block] = [Heading("Likelihood", "likelihood"), formula(term("p(x|ω_i) =", general))]
     for index in classes:
         top = Math(f"exp(-{value(squares[index]).source}/2)")
         bottom = Math(f"{constant} √{{{determinant(gaussians, index).source}}}")
@@ -71,7 +71,7 @@ def gaussian_steps(gaussians: Gaussians, point: Floats, classes: list[int], shar
 
 def mixture_steps(mixtures: Sequence[Mixture], point: Floats, classes: list[int]) -> list[Block]:
     blocks: list[Block] = [
-        Heading("Likelihood"),
+        Heading("Likelihood", "likelihood"),
         Sentence("Each component's weight times its density, added up:"),
         equation("p(x|ω_i) = Σ_k π_k N(x; m_k, S_k)"),
     ]
@@ -91,7 +91,7 @@ def kernel_steps(model: Model, point: Floats, classes: list[int]) -> list[Block]
     logs = model.scorer.log_densities(point[None])
     assert logs is not None
     blocks: list[Block] = [
-        Heading("Likelihood"),
+        Heading("Likelihood", "likelihood"),
         Sentence("The mean height at x of the kernels on a class's samples:"),
         formula(term("p(x|ω_i) =", Fraction(Math("1"), Math("N_i")), "Σ_n K(x - x_n)")),
     ]
@@ -102,7 +102,10 @@ def kernel_steps(model: Model, point: Floats, classes: list[int]) -> list[Block]
 
 
 def euclidean_steps(means: Floats, point: Floats, classes: list[int]) -> list[Block]:
-    blocks: list[Block] = [Heading("Distance to each mean, squared"), equation("d_i² = ‖x - m_i‖²")]
+    blocks: list[Block] = [
+        Heading("Distance to each mean, squared", "distance-to-each-mean-squared"),
+        equation("d_i² = ‖x - m_i‖²"),
+    ]
     for index in classes:
         way = _way_to(means, index)
         gaps = summed([(_squared_gap(x, m).source, way) for x, m in zip(point, means[index], strict=True)])
@@ -112,7 +115,10 @@ def euclidean_steps(means: Floats, point: Floats, classes: list[int]) -> list[Bl
 
 
 def dot_product_steps(means: Floats, point: Floats, classes: list[int]) -> list[Block]:
-    blocks: list[Block] = [Heading("Dot product with each mean"), equation("g_i(x) = m_iᵀx")]
+    blocks: list[Block] = [
+        Heading("Dot product with each mean", "dot-product-with-each-mean"),
+        equation("g_i(x) = m_iᵀx"),
+    ]
     for index in classes:
         about = [_way_to(means, index)]
         blocks.append(
@@ -150,7 +156,10 @@ def product_steps(gaussians: Gaussians, point: Floats, classes: list[int]) -> li
     if not 2 <= len(point) <= MOST_ROWS:
         return []
     factors = " ".join(f"p(x_{j}|ω_i)" for j in range(1, len(point) + 1))
-    blocks: list[Block] = [Heading("A product of marginals"), equation(f"p(x|ω_i) = {factors}")]
+    blocks: list[Block] = [
+        Heading("A product of marginals", "a-product-of-marginals"),
+        equation(f"p(x|ω_i) = {factors}"),
+    ]
     for index in classes:
         variances, about = gaussians.covariances[index].diagonal(), [Topic("density", index)]
         logs = -((point - gaussians.means[index]) ** 2 / variances + np.log(2 * np.pi * variances)) / 2

@@ -10,7 +10,18 @@ from prviz.core.decision.rule import Score
 from prviz.core.models.model import Model
 from prviz.core.plane.conics import Conic
 from prviz.core.plane.slicing import Plane
-from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence, Table, polynomial, value, vector
+from prviz.reports.blocks import (
+    Block,
+    Cell,
+    Heading,
+    Math,
+    Sentence,
+    Table,
+    pair_key,
+    polynomial,
+    value,
+    vector,
+)
 from prviz.reports.formulas import equation
 from prviz.reports.rounding import rounded_source
 
@@ -34,7 +45,10 @@ def thresholds_report(model: Model) -> list[Block]:
     thresholds, decisions = model.intervals
     names = [*model.samples.classes, "reject"]
     if not len(thresholds):
-        return [Heading("Thresholds: none"), Sentence(f"The decision is {names[decisions[0]]} everywhere.")]
+        return [
+            Heading("Thresholds: none", "thresholds"),
+            Sentence(f"The decision is {names[decisions[0]]} everywhere."),
+        ]
     ends = [value(each).source for each in thresholds[:_MOST_INTERVALS].tolist()]
     stretches = [f"x < {ends[0]}", *(f"{low} < x < {high}" for low, high in pairwise(ends))]
     if len(thresholds) <= _MOST_INTERVALS:
@@ -45,7 +59,7 @@ def thresholds_report(model: Model) -> list[Block]:
         for stretch, decision in zip(stretches, decisions, strict=False)
     ]
     heading = "Thresholds, with one moved by hand" if model.moved else "Thresholds"
-    blocks: list[Block] = [Heading(heading), Table(["Where", "Decision"], rows)]
+    blocks: list[Block] = [Heading(heading, "thresholds"), Table(["Where", "Decision"], rows)]
     if len(thresholds) > _MOST_INTERVALS:
         blocks.append(Sentence(f"These are the first {_MOST_INTERVALS} of {len(thresholds):,} thresholds."))
     return blocks
@@ -58,7 +72,10 @@ def _conics(model: Model) -> list[Block]:
         try:
             conic = model.boundary(first, second)
         except PrvizError:
-            return [Heading("Boundaries"), Sentence("With this loss matrix the boundaries are not conics.")]
+            return [
+                Heading("Boundaries", "boundaries"),
+                Sentence("With this loss matrix the boundaries are not conics."),
+            ]
         blocks += _pair(conic, model.samples.classes, first, second)
     if (pairs := len(live) * (len(live) - 1) // 2) > _MOST_PAIRS:
         blocks.append(Sentence(f"These are the first {_MOST_PAIRS} of {pairs:,} pairs."))
@@ -96,7 +113,7 @@ def _pair(conic: Conic, names: tuple[str, ...], one: int, other: int) -> list[Bl
     first, second = names[one], names[other]
     if conic.kind == "none" and not conic.side:
         return [
-            Heading(f"{first} against {second}: no boundary, as they tie everywhere"),
+            Heading(f"{first} against {second}: no boundary, as they tie everywhere", pair_key(one, other)),
             Sentence(f"A tie goes to the first class, so {names[max(one, other)]} is never decided."),
         ]
     if conic.kind == "none":
@@ -107,7 +124,7 @@ def _pair(conic: Conic, names: tuple[str, ...], one: int, other: int) -> list[Bl
     x, y = "uv" if conic.shifted else "xy"
     terms = (f"{x}²", x + y, f"{y}²", x, y, "")
     blocks: list[Block] = [
-        Heading(heading),
+        Heading(heading, pair_key(one, other)),
         equation(f"{polynomial(conic.shifted or conic.coefficients, terms)} = 0"),
         Sentence(f"Above 0 favours {first}."),
         *_solved(conic, x, y),

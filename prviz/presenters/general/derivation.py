@@ -42,7 +42,7 @@ def rule_steps(model: Model, point: Floats, classes: list[int]) -> list[Block]:
     """All that follows from the kind of score."""
     scores = model.scorer.scores(point[None])[:, 0]
     if not model.classifier.has_posteriors:
-        return [Heading("Scores"), *(_result(f"g_{i + 1}(x)", scores[i], i) for i in classes)]
+        return [Heading("Scores", "scores"), *(_result(f"g_{i + 1}(x)", scores[i], i) for i in classes)]
     if model.classifier.takes_rule:
         if model.rule.score is Score.POSTERIOR:
             return _reweighting_steps(model, point, classes)
@@ -56,7 +56,7 @@ def vote_steps(
 ) -> list[Block]:
     """votes: (M,), the k_i. `voters` has a topic for each class."""
     rule, counts = model.rule, model.samples.counts
-    blocks: list[Block] = [Heading("Vote")]
+    blocks: list[Block] = [Heading("Vote", "vote")]
     if rule.priors_are_shares:
         with np.errstate(divide="ignore"):
             return blocks + _shares(model, point, classes, np.log(votes), voters, ("k_i", "k"))
@@ -85,7 +85,10 @@ def risk_steps(model: Model, point: Floats, classes: list[int]) -> list[Block]:
     if not model.classifier.takes_rule or (rule.loss is None and rule.reject is None):
         return []
     posteriors = model.posteriors(point)[0]
-    blocks: list[Block] = [Heading("Risk of each decision"), equation("R(α_i|x) = Σ_k λ_ki P(ω_k|x)")]
+    blocks: list[Block] = [
+        Heading("Risk of each decision", "risk-of-each-decision"),
+        equation("R(α_i|x) = Σ_k λ_ki P(ω_k|x)"),
+    ]
     for index in classes:
         products = [
             (f"{value(rule.costs[k, index]).source} × {value(posteriors[k]).source}", Topic("density", k))
@@ -110,7 +113,7 @@ def _bayes_steps(model: Model, point: Floats, classes: list[int], log_likelihood
         remark = Sentence("So far from the data, the likelihoods are too small to divide by hand.")
         return [*_bare_posteriors(model, point, classes), remark]
     densities = [Topic("density", index) for index in range(len(log_joints))]
-    blocks: list[Block] = [Heading("Prior times likelihood")]
+    blocks: list[Block] = [Heading("Prior times likelihood", "prior-times-likelihood")]
     for index in classes:
         i, about = index + 1, [densities[index]]
         blocks.append(
@@ -121,7 +124,7 @@ def _bayes_steps(model: Model, point: Floats, classes: list[int], log_likelihood
                 term(f"= {value_from_log(log_joints[index]).source}", about=about),
             )
         )
-    blocks.append(Heading("Posterior"))
+    blocks.append(Heading("Posterior", "posterior"))
     return blocks + _shares(model, point, classes, log_joints, densities, ("P_i p(x|ω_i)", "p(x)"))
 
 
@@ -135,7 +138,7 @@ def _reweighting_steps(model: Model, point: Floats, classes: list[int]) -> list[
         return [*_bare_posteriors(model, point, classes), remark]
     samples = [Topic("samples", index) for index in range(len(weights))]
     blocks: list[Block] = [
-        Heading("Posterior"),
+        Heading("Posterior", "posterior"),
         Sentence(
             ("The fitted posterior ", Math("q_i"), " holds the training share, which the prior replaces.")
         ),
@@ -187,7 +190,10 @@ def _shares(
 
 def _bare_posteriors(model: Model, point: Floats, classes: list[int]) -> list[Block]:
     posteriors = model.posteriors(point)[0]
-    return [Heading("Posterior"), *(_result(f"P(ω_{i + 1}|x)", posteriors[i], i) for i in classes)]
+    return [
+        Heading("Posterior", "posterior"),
+        *(_result(f"P(ω_{i + 1}|x)", posteriors[i], i) for i in classes),
+    ]
 
 
 def _result(symbol: str, amount: float, index: int) -> Block:
@@ -202,7 +208,7 @@ def likelihood_ratio_steps(model: Model, point: Floats) -> list[Block]:
     one, other = model.rule.live.tolist()
     first, second = logs[[one, other], 0].tolist()
     return [
-        Heading("Likelihood ratio"),
+        Heading("Likelihood ratio", "likelihood-ratio"),
         formula(
             term(Fraction(Math(f"p(x|ω_{one + 1})"), Math(f"p(x|ω_{other + 1})"))),
             term("=", Fraction(value_from_log(first), value_from_log(second))),

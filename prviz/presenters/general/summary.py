@@ -32,7 +32,7 @@ def class_reports(model: Model, own_part: Callable[[int], list[Block]]) -> list[
         own = own_part(index)
         if not own and model.scorer.means is None and model.classifier.score is not Score.LIKELIHOOD:
             continue  # nothing was fitted to this class alone
-        blocks.append(Heading(model.samples.classes[index]))
+        blocks.append(Heading(model.samples.classes[index], f"class-{index}"))
         facts: list[Piece] = []
         if model.samples.counts.any():
             facts += ["Samples ", Math(f"N_{index + 1} = {model.samples.counts[index]}"), ". "]
@@ -61,7 +61,7 @@ def discriminant_report(model: Model, offsets: Floats | float, meaning: str = ""
     constant, curved = constant + offsets, bool(quadratic.any())
     form = "xᵀW_i x + w_iᵀx + w_i0" if curved else "w_iᵀx + w_i0"
     general = f"g_i(x) = {meaning} = {form}" if meaning else f"g_i(x) = {form}"
-    blocks: list[Block] = [Heading("Discriminants"), equation(general)]
+    blocks: list[Block] = [Heading("Discriminants", "discriminants"), equation(general)]
     for index in model.described:
         i = index + 1
         terms = [term(f"W_{i} =", matrix(quadratic[index]))] if curved else []

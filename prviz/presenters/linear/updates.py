@@ -36,7 +36,7 @@ def update_report(updates: Updates, step: int | None, numbers: Ints) -> list[Blo
     record = updates.corrections
     corrected = [] if updates.update == "batch" else record.rows[steps[:-1]].tolist()
     table = Table(["", "Pass", *header], rows, marked, topics=[Topic("part", row) for row in corrected])
-    blocks: list[Block] = [Heading("Updates"), _rule(updates, two_classes), table]
+    blocks: list[Block] = [Heading("Updates", "updates"), _rule(updates, two_classes), table]
     if corrected:
         blocks.append(Sentence("Samples are numbered without any that are held out."))
     if len(rows) < updates.count:

@@ -94,7 +94,7 @@ def written_weights(scorer: PolynomialScorer, plain: bool) -> Weights:
 def weights_report(weights: Weights) -> list[Block]:
     general = "g(x) = wᵀa" if len(weights.scorer.vectors) == 1 else "g_i(x) = w_iᵀa"
     blocks: list[Block] = [
-        Heading("Weights"),
+        Heading("Weights", "weights"),
         *_shift(weights),
         Sentence((Math(general), ", where ", _inputs_definition(weights))),
         *_listed(weights),

@@ -23,6 +23,7 @@ from prviz.reports.blocks import (
     Topic,
     cancelled_digits,
     coordinate,
+    pair_key,
     value,
     vector,
 )
@@ -38,7 +39,7 @@ _CANCELLING = (
 
 
 def kernel_report(scorer: SvmScorer, default_gamma: bool) -> list[Block]:
-    blocks: list[Block] = [Heading("Kernel"), _kernel(scorer), equation(_FUNCTION)]
+    blocks: list[Block] = [Heading("Kernel", "kernel"), _kernel(scorer), equation(_FUNCTION)]
     if default_gamma and scorer.kernel.name != "linear":
         centre = "their mean" if scorer.kernel.name == "rbf" else "the origin"
         blocks.append(Sentence(f"Gamma is 1 over the mean squared distance of the samples from {centre}."))
@@ -49,7 +50,7 @@ def machine_report(scorer: SvmScorer, pair: Pair) -> list[Block]:
     machine, samples = scorer.machines[pair], scorer.samples
     first, second = (samples.classes[index] for index in pair)
     blocks: list[Block] = [
-        Heading(f"{first} against {second}: {counted(len(machine.rows), 'support vector')}")
+        Heading(f"{first} against {second}: {counted(len(machine.rows), 'support vector')}", pair_key(*pair))
     ]
     if (w := machine.normal) is None:
         blocks.append(equation(f"b = {value(machine.bias).source}"))
@@ -106,7 +107,7 @@ def decision_steps(scorer: SvmScorer, pair: Pair, point: Floats) -> list[Block]:
     verdict = (
         f"A positive sum favours {first}, and a negative one favours {second}. The margins are at 1 and −1."
     )
-    return [Heading(f"{first} against {second}"), *steps, Sentence(verdict)]
+    return [Heading(f"{first} against {second}", pair_key(*pair)), *steps, Sentence(verdict)]
 
 
 def _terms(scorer: SvmScorer, machine: Machine, point: Floats, f: float) -> tuple[Block, int]:
