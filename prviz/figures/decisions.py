@@ -18,6 +18,7 @@ from prviz.figures.figure import Resolution
 from prviz.figures.marks import MUTED, Areas, Fill, Mark, Picture, Stroke
 
 BOUNDARY = Stroke(width=1.8)
+THRESHOLD = Stroke(width=1.5)
 REJECT_FILL = Fill(MUTED, 0.75, hatch=(45.0,))
 # So many pixels beyond the view keep the corners and the ends of lines out of sight.
 _MARGIN = 2

@@ -9,10 +9,10 @@ from prviz.core.basics.wording import counted, number
 from prviz.core.classifiers.network import Epochs, Layers, TrainedNetwork
 from prviz.core.data.positive import present_classes
 from prviz.core.plane.view import View
-from prviz.figures.figure import Figure, LegendEntry, Resolution, SlowMarks
-from prviz.figures.half_planes import closed, cut, surroundings
+from prviz.figures.figure import Figure, LegendEntry, Resolution
 from prviz.figures.marks import INK, MUTED, Areas, Fill, Label, Lines, Mark, Stroke
-from prviz.presenters.general.presenter import Presenter, Styles
+from prviz.figures.shapes import closed, cut, surroundings
+from prviz.presenters.general.presenter import FamilyLayer, Presenter, Styles
 from prviz.presenters.general.summary import Rows
 from prviz.presenters.general.training import training_figure
 from prviz.reports.blocks import (
@@ -37,8 +37,7 @@ _NARROWEST_FOR_NAMES = 380
 
 
 class NetworkPresenter(Presenter):
-    legend = dict.fromkeys(("marks", "line_marks"), (LegendEntry("where a hidden unit is 0", UNIT),))
-    marks_name = "Hidden units"
+    layers_name = "Hidden units"
     least_classes = 2
 
     @property
@@ -57,23 +56,30 @@ class NetworkPresenter(Presenter):
 
     # On the canvas
 
-    def marks(self, styles: Styles, resolution: Resolution) -> SlowMarks:
+    @classmethod
+    def plane_layers(cls) -> list[FamilyLayer]:
+        return [
+            FamilyLayer("hidden units", cls.hidden_units, [LegendEntry("where a hidden unit is 0", UNIT)])
+        ]
+
+    @classmethod
+    def line_layers(cls) -> list[FamilyLayer]:
+        return cls.plane_layers()
+
+    def hidden_units(self, styles: Styles, resolution: Resolution) -> list[Mark]:
         """The more a unit can sway the outputs, the stronger its line."""
-        corners, slow = resolution.view.corners, SlowMarks()
+        corners, lines = resolution.view.corners, list[Mark]()
         sway = np.ptp(self.layers.outputs[self.model.described], axis=0)
         named = len(sway) <= _MOST_NAMED and resolution.width >= _NARROWEST_FOR_NAMES
         names: list[Mark] = []
         for unit, heights in enumerate(self._inputs(corners).T):
             if len(ends := cut(corners, heights)[1]):
                 opacity = 0.3 + 0.7 * sway[unit] / (sway.max() or 1)
-                slow.under.append(Lines([ends], UNIT._replace(opacity=opacity)))
+                lines.append(Lines([ends], UNIT._replace(opacity=opacity)))
                 start, end = ends[np.argsort(-ends[:, 1])]
                 along = np.array([0.04, 0.09, 0.96, 0.91, 0.14, 0.2])[:, None]
                 names += [Label(f"h{unit + 1}", start + along * (end - start), MUTED)] if named else []
-        slow.under += names
-        return slow
-
-    line_marks = marks
+        return lines + names
 
     def part_marks(self, styles: Styles, index: int, view: View) -> list[Mark]:
         """A unit's line, and the side where it is above 0."""

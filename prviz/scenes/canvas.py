@@ -13,12 +13,10 @@ from prviz.document.state.choices import compared_methods, drawn_methods, side_b
 from prviz.document.state.document import Document
 from prviz.document.state.method import titles_among
 from prviz.document.state.space import space_of
-from prviz.figures.crowds import is_crowded, with_halos
 from prviz.figures.decisions import boundaries_of
 from prviz.figures.figure import Figure, LegendEntry, Plot, Resolution, SlowMarks, Ticks
 from prviz.figures.marks import GREY, INK, Label, Lines, Mark, Marker, Scatter
-from prviz.figures.piles import pile_marks
-from prviz.figures.scatter import marker_size
+from prviz.figures.scatter import is_crowded, marker_size, pile_marks, with_halos
 from prviz.presenters.general.errors import error_rate_phrase
 from prviz.presenters.table import presenter_of
 from prviz.scenes.callouts import callouts

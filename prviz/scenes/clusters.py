@@ -12,14 +12,12 @@ from prviz.document.analysis.cluster_styles import MOST_NAMED_CLUSTERS
 from prviz.document.analysis.clusters import Clusters
 from prviz.document.state.space import Space
 from prviz.document.state.styles import ClassStyle
-from prviz.figures.crowds import is_crowded, with_halos
 from prviz.figures.decisions import BOUNDARY, channels, outlines_of, region_areas
-from prviz.figures.densities import MEAN_SIZE, mean_mark
-from prviz.figures.ellipses import ellipse
 from prviz.figures.figure import Resolution, SlowMarks
 from prviz.figures.marks import INK, Label, Lines, Mark, Marker, Scatter, Stroke
-from prviz.figures.piles import pile_marks
-from prviz.figures.scatter import class_markers, count_in_view
+from prviz.figures.scatter import class_markers, count_in_view, is_crowded, pile_marks, with_halos
+from prviz.figures.shapes import ellipse
+from prviz.presenters.densities.contours import MEAN_SIZE, mean_mark
 from prviz.scenes.line import interval_marks
 
 PATH = Stroke(INK, 1.3)

@@ -13,11 +13,11 @@ from prviz.document.state.document import Document
 from prviz.document.state.method import titles_among
 from prviz.document.state.space import Space
 from prviz.document.state.truth import stand_in_name
-from prviz.figures.decisions import REJECT_FILL
-from prviz.figures.densities import CONTOUR_ENTRY, MEAN_ENTRY
+from prviz.figures.decisions import REJECT_FILL, THRESHOLD
 from prviz.figures.figure import LegendEntry
 from prviz.figures.marks import DASHED, DOTTED, GREY, INK, MUTED, Fill, Marker, Stroke
-from prviz.figures.thresholds import ERROR_OPACITY, EXTRA, OPTIMUM, THRESHOLD
+from prviz.figures.thresholds import ERROR_OPACITY, EXTRA, OPTIMUM
+from prviz.presenters.densities.contours import MEAN_ENTRY
 from prviz.presenters.general.presenter import Presenter
 from prviz.presenters.table import presenter_for
 from prviz.scenes.clusters import PATH, SMALL_CENTRE, shows_paths
@@ -36,7 +36,6 @@ OVERLAY_STROKES = tuple(
     )
 )
 
-_MARGINAL_ENTRY = CONTOUR_ENTRY._replace(text=CONTOUR_ENTRY.text.replace("density", "marginal density"))
 _SWATCH_OPACITY = 0.5
 
 
@@ -90,8 +89,8 @@ def _model_entries(
     if not has_rivals:
         return legend
     if "contours" in shown:
-        own = "line_marks" if space.is_line else "marks"
-        legend += dict.fromkeys(entry for each in presenters for entry in each.legend.get(own, ()))
+        own = [each.line_layers() if space.is_line else each.plane_layers() for each in presenters]
+        legend += dict.fromkeys(entry for layers in own for layer in layers for entry in layer.legend)
     if has_rings(document, groups, in_view):
         legend.append(ring_entry(document.scheme))
     ruled = [method for method in methods if method.takes_rule]
@@ -152,16 +151,11 @@ def _modelled_classes(document: Document, analysis: Analysis | None) -> list[int
 
 
 def _density_entries(space: Space, presenters: list[type[Presenter]]) -> list[LegendEntry]:
-    shown, legend = space.drawn.layers, list[LegendEntry]()
-    for presenter in presenters:
-        # The lines that a presenter draws with its means are a layer of their own.
-        for entry in presenter.legend.get("means", ()):
-            if ("axes" if isinstance(entry.swatch, Stroke) else "means") in shown:
-                legend.append(entry)
-    for presenter in presenters if "contours" in shown else ():
-        for entry in presenter.legend.get("contours", ()):
-            legend.append(_MARGINAL_ENTRY if space.is_slice and entry == CONTOUR_ENTRY else entry)
-    return list(dict.fromkeys(legend))
+    layers = [layer for each in presenters for layer in each.class_layers(space.is_slice)]
+    keys = [key for key in ("means", "axes", "contours") if key in space.drawn.layers]
+    return list(
+        dict.fromkeys(entry for key in keys for layer in layers if layer.key == key for entry in layer.legend)
+    )
 
 
 def _line_entries(
@@ -172,10 +166,10 @@ def _line_entries(
     any_in_sight: bool,
 ) -> list[LegendEntry]:
     shown, methods = document.layers, drawn_methods(document)
-    densities = any("contours" in each.legend for each in presenters)
+    densities = any(each.draws("contours") for each in presenters)
     measure = "risk" if any(method.takes_rule and method.loss is not None for method in methods) else "error"
     legend = []
-    if "means" in shown and any_in_sight and any("means" in each.legend for each in presenters):
+    if "means" in shown and any_in_sight and any(each.draws("means") for each in presenters):
         legend.append(MEAN_ENTRY)
     if "boundaries" in shown and has_rivals:
         legend.append(LegendEntry("threshold", THRESHOLD))

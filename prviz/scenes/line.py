@@ -15,9 +15,7 @@ from prviz.core.plane.view import View
 from prviz.document.analysis.analysis import Analysis
 from prviz.document.state.document import Layer
 from prviz.document.state.styles import ClassStyle
-from prviz.figures.crowds import with_halos
-from prviz.figures.decisions import REJECT_FILL
-from prviz.figures.densities import mean_mark
+from prviz.figures.decisions import REJECT_FILL, THRESHOLD
 from prviz.figures.figure import Resolution, SlowMarks
 from prviz.figures.marks import (
     DASHED,
@@ -34,7 +32,10 @@ from prviz.figures.marks import (
     Stroke,
 )
 from prviz.figures.region_names import interval_names
-from prviz.figures.thresholds import OPTIMUM, THRESHOLD, uprights
+from prviz.figures.scatter import with_halos
+from prviz.figures.shapes import uprights
+from prviz.figures.thresholds import OPTIMUM
+from prviz.presenters.densities.contours import mean_mark
 from prviz.presenters.table import presenter_of
 from prviz.scenes.line_errors import error_marks
 from prviz.scenes.models import BAYES, ON_ALL, TRUE_ELLIPSE, own_marks
@@ -80,7 +81,8 @@ def line_marks(
         slow.under += true_curves(analysis, truth, x)
     if model.classifier.has_posteriors and ("shading" in shown or not model.has_densities):
         slow.under += _posteriors(model, styles, x)
-    own = own_marks(presenter_of(model).line_marks, document, resolution)
+    presenter = presenter_of(model)
+    own = own_marks(presenter, presenter.line_layers(), document, resolution)
     slow.under += own.under
     slow.over += own.over
     if "boundaries" in shown:

@@ -15,7 +15,8 @@ from prviz.core.truth.bayes import true_confusion
 from prviz.document.analysis.analysis import Analysis
 from prviz.document.state.truth import stand_in_name
 from prviz.figures.marks import Areas, Fill, Label, Mark
-from prviz.figures.thresholds import ERROR_OPACITY, EXTRA, between
+from prviz.figures.shapes import between
+from prviz.figures.thresholds import ERROR_OPACITY, EXTRA
 
 
 def error_marks(

@@ -1,6 +1,6 @@
 """The layers that one model puts on the canvas."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,7 +10,6 @@ from prviz.core.models.model import Model
 from prviz.core.plane.grid import Grid
 from prviz.document.analysis.analysis import Analysis
 from prviz.document.state.document import Document
-from prviz.figures.crowds import in_ink, is_crowded, with_halos
 from prviz.figures.decisions import (
     BOUNDARY,
     Decider,
@@ -21,12 +20,12 @@ from prviz.figures.decisions import (
     region_areas,
     reject_areas,
 )
-from prviz.figures.densities import component_ellipses
 from prviz.figures.figure import Resolution, SlowMarks
 from prviz.figures.marks import DASHED, DOTTED, INK, MUTED, Areas, Fill, Lines, Mark, Scatter, Stroke
 from prviz.figures.region_names import region_names
-from prviz.figures.scatter import CROWD
-from prviz.presenters.general.presenter import Presenter, Styles
+from prviz.figures.scatter import CROWD, in_ink, is_crowded, with_halos
+from prviz.presenters.densities.contours import component_ellipses
+from prviz.presenters.general.presenter import FamilyLayer, Presenter
 from prviz.presenters.general.regions import regionless_notes
 from prviz.presenters.table import presenter_of
 from prviz.scenes.callouts import callout_paths
@@ -93,7 +92,7 @@ def model_marks(
     lines, means = _class_marks(presenter, document, not analysis.compared, resolution)
     if in_view > CROWD:
         lines = in_ink(lines)
-    own = own_marks(presenter.marks, document, resolution)
+    own = own_marks(presenter, presenter.plane_layers(), document, resolution)
     lines += own.under
     means += own.over
     slow.notes += own.notes
@@ -133,24 +132,30 @@ def model_marks(
 
 
 def own_marks(
-    draw: Callable[[Styles, Resolution], SlowMarks], document: Document, resolution: Resolution
+    presenter: Presenter, layers: Sequence[FamilyLayer], document: Document, resolution: Resolution
 ) -> SlowMarks:
     """What a presenter draws, without the hidden classes."""
     if "contours" not in document.layers:
         return SlowMarks()
-    own = draw(masked(document.styles), resolution)
-    return SlowMarks(visible(own.under), visible(own.over), own.notes)
+    return _drawn(presenter, layers, document, resolution)
+
+
+def _drawn(
+    presenter: Presenter, layers: Sequence[FamilyLayer], document: Document, resolution: Resolution
+) -> SlowMarks:
+    slow, styles = SlowMarks(), masked(document.styles)
+    for layer in layers:
+        (slow.over if layer.over else slow.under).extend(visible(layer.draw(presenter, styles, resolution)))
+    return slow
 
 
 def _class_marks(
     presenter: Presenter, document: Document, labelled: bool, resolution: Resolution
 ) -> tuple[list[Mark], list[Mark]]:
     """The lines that describe the classes, and their means."""
-    shown, styles = document.layers, masked(document.styles)
-    lines = presenter.axes(styles, resolution) if "axes" in shown else []
-    if "contours" in shown:
-        lines += presenter.contours(styles, resolution, labelled and "percentages" in shown)
-    return visible(lines), visible(presenter.means(styles)) if "means" in shown else []
+    layers = presenter.class_layers(labelled=labelled and "percentages" in document.layers)
+    slow = _drawn(presenter, [each for each in layers if each.key in document.layers], document, resolution)
+    return slow.under, slow.over
 
 
 def truth_marks(analysis: Analysis, resolution: Resolution, bayes: Decider) -> list[Mark]:

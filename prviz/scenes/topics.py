@@ -9,9 +9,9 @@ from prviz.core.densities.contours import trace_levels
 from prviz.core.densities.mixture import Mixture
 from prviz.core.models.line_curves import decision_curves
 from prviz.document.analysis.analysis import Analysis
-from prviz.figures.ellipses import ellipse
 from prviz.figures.figure import Resolution
 from prviz.figures.marks import Lines, Mark, Marker, Scatter, Stroke
+from prviz.figures.shapes import ellipse
 from prviz.presenters.table import presenter_of
 from prviz.reports.blocks import Topic
 

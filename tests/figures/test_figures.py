@@ -4,9 +4,9 @@ from scipy.stats import chi2
 
 from prviz.core.plane.view import View
 from prviz.document.state.styles import nth_style
-from prviz.figures.densities import MASSES
-from prviz.figures.ellipses import ellipse
 from prviz.figures.notation import notation_for, tick_text
+from prviz.figures.shapes import ellipse
+from prviz.presenters.densities.contours import MASSES
 
 
 def test_contour_labels_are_the_masses_in_two_dimensions():

@@ -18,8 +18,8 @@ from prviz.document.state.document import Document
 from prviz.document.state.settings import Component
 from prviz.document.state.space import Space, drawn_features, space_of
 from prviz.document.state.truth import component, listed_components
-from prviz.figures.ellipses import half_axes
 from prviz.figures.marks import INK
+from prviz.figures.shapes import half_axes
 from prviz.presenters.general.handle import Handle
 from prviz.presenters.table import presenter_of
 from prviz.scenes.clusters import shows_paths

@@ -55,10 +55,12 @@ def layer_texts(document: Document) -> dict[Layer, Caption]:
 def _marks_name(document: Document) -> str:
     """Of what the drawn classifiers have in place of density contours, if any has something."""
     presenters = [presenter_for(classifier_of(document, method)) for method in drawn_methods(document)]
-    own = "line_marks" if len(drawn_features(document)) == 1 else "marks"
-    if document.mode == "cluster" or not any(own in each.legend for each in presenters):
+    is_line = len(drawn_features(document)) == 1
+    if document.mode == "cluster" or not any(
+        each.line_layers() if is_line else each.plane_layers() for each in presenters
+    ):
         return ""
-    names = {each.marks_name for each in presenters}
+    names = {each.layers_name for each in presenters}
     return names.pop() if len(names) == 1 else "Each classifier's own lines"
 
 
@@ -77,7 +79,7 @@ def why_unavailable(layer: Layer, document: Document) -> str:
     if layer == "contours" and _marks_name(document):
         return ""
     whole = _PART_OF.get(layer, layer)
-    if whole in ("contours", "means") and not any(whole in presenter_for(kind).legend for kind in kinds):
+    if whole in ("contours", "means") and not any(presenter_for(kind).draws(whole) for kind in kinds):
         return f"{kinds[0].title} draws none"
     if layer == "percentages" and "contours" not in document.layers:
         return "Show the contours first"

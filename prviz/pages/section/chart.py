@@ -11,7 +11,7 @@ from prviz.core.models.model import Model
 from prviz.core.models.section import CrossSection
 from prviz.core.plane.view import View
 from prviz.document.state.document import Document
-from prviz.figures.decisions import REJECT_FILL
+from prviz.figures.decisions import REJECT_FILL, THRESHOLD
 from prviz.figures.figure import Figure, LegendEntry, Plot, Series, SlowMarks
 from prviz.figures.marks import (
     GREY,
@@ -26,7 +26,8 @@ from prviz.figures.marks import (
     Stroke,
 )
 from prviz.figures.notation import Notation
-from prviz.figures.thresholds import ERROR_OPACITY, EXTRA, OPTIMUM, THRESHOLD, between, uprights
+from prviz.figures.shapes import between, uprights
+from prviz.figures.thresholds import ERROR_OPACITY, EXTRA, OPTIMUM
 
 SECTION_LINE = Stroke(INK, 1.4, (6, 2))
 _MOST_QUICK_CURVES = 8

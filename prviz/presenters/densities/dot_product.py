@@ -7,7 +7,7 @@ from prviz.figures.figure import Resolution
 from prviz.figures.marks import INK, Label, Lines, Mark, Marker, Scatter, Stroke
 from prviz.presenters.densities.means import MeanPresenter
 from prviz.presenters.densities.measures import dot_product_steps
-from prviz.presenters.general.presenter import Styles
+from prviz.presenters.general.presenter import FamilyLayer, Styles
 from prviz.presenters.general.summary import Rows
 from prviz.reports.blocks import Block, Math, values
 
@@ -17,11 +17,15 @@ class DotProductPresenter(MeanPresenter):
     def _origin(self) -> Floats:
         return self.drawn(np.zeros_like(self.class_means[:1]))
 
-    def means(self, styles: Styles) -> list[Mark]:
-        dot = Scatter(self._origin, [Marker(INK, "circle", 6)])
-        return [*super().means(styles), dot, Label("origin", self._origin, anchor=(0.5, -0.35))]
+    @classmethod
+    def class_layers(cls, marginal: bool = False, labelled: bool = False) -> list[FamilyLayer]:
+        return [FamilyLayer("axes", cls.vectors), *super().class_layers(marginal, labelled)]
 
-    def axes(self, styles: Styles, resolution: Resolution) -> list[Mark]:
+    def means(self, styles: Styles, resolution: Resolution) -> list[Mark]:
+        dot = Scatter(self._origin, [Marker(INK, "circle", 6)])
+        return [*super().means(styles, resolution), dot, Label("origin", self._origin, anchor=(0.5, -0.35))]
+
+    def vectors(self, styles: Styles, resolution: Resolution) -> list[Mark]:
         return [
             Lines([np.vstack([self._origin, self.drawn_means[index]])], Stroke(styles[index].colour, 1.6))
             for index in self.model.described

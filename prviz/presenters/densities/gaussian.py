@@ -9,10 +9,10 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.classifiers.gaussian import GaussianScorer
 from prviz.core.densities.covariance import MODES, CovarianceEstimator
 from prviz.core.densities.mixture import Mixture
-from prviz.figures.densities import DISTANCES, Contours, axis_lines
-from prviz.figures.ellipses import ellipse, ellipses
 from prviz.figures.figure import Resolution
 from prviz.figures.marks import Mark
+from prviz.figures.shapes import ellipse, ellipses
+from prviz.presenters.densities.contours import DISTANCES, Contours, axis_lines
 from prviz.presenters.densities.covariances import covariance_report, singular_estimate
 from prviz.presenters.densities.means import DensityPresenter
 from prviz.presenters.densities.measures import (
@@ -21,7 +21,7 @@ from prviz.presenters.densities.measures import (
     mahalanobis_steps,
     product_steps,
 )
-from prviz.presenters.general.presenter import Styles
+from prviz.presenters.general.presenter import FamilyLayer, Styles
 from prviz.presenters.general.summary import Rows, discriminant_report
 from prviz.reports.blocks import Block, Heading, values
 
@@ -48,6 +48,10 @@ class _EllipsePresenter(DensityPresenter):
 class GaussianPresenter(_EllipsePresenter):
     def covariances(self) -> Floats:
         return self.scorer.gaussians.covariances
+
+    @classmethod
+    def class_layers(cls, marginal: bool = False, labelled: bool = False) -> list[FamilyLayer]:
+        return [FamilyLayer("axes", cls.axes), *super().class_layers(marginal, labelled)]
 
     def axes(self, styles: Styles, resolution: Resolution) -> list[Mark]:
         axes = []

@@ -1,9 +1,7 @@
 """What the families share that have a mean for each class, and those that have a density too."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from functools import cached_property
-from typing import ClassVar
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -11,8 +9,11 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.densities.contours import mass_levels, trace_levels
 from prviz.core.densities.mixture import Mixture, pooled
 from prviz.core.plane.view import View, view_of
-from prviz.figures.densities import (
+from prviz.figures.figure import Resolution
+from prviz.figures.marks import DASHED, Lines, Mark, Stroke
+from prviz.presenters.densities.contours import (
     CONTOUR_ENTRY,
+    MARGINAL_CONTOUR_ENTRY,
     MASSES,
     MEAN_ENTRY,
     Contours,
@@ -20,15 +21,15 @@ from prviz.figures.densities import (
     contour_lines,
     mean_mark,
 )
-from prviz.figures.figure import LegendEntry, Resolution
-from prviz.figures.marks import DASHED, Lines, Mark, Stroke
-from prviz.presenters.general.presenter import Presenter, Styles
+from prviz.presenters.general.presenter import FamilyLayer, Presenter, Styles
 from prviz.presenters.general.summary import Rows
 from prviz.reports.blocks import values
 
 
 class MeanPresenter(Presenter):
-    legend: ClassVar[Mapping[str, Sequence[LegendEntry]]] = {"means": [MEAN_ENTRY]}
+    @classmethod
+    def class_layers(cls, marginal: bool = False, labelled: bool = False) -> list[FamilyLayer]:
+        return [FamilyLayer("means", cls.means, [MEAN_ENTRY], over=True)]
 
     @property
     def class_means(self) -> Floats:
@@ -39,7 +40,7 @@ class MeanPresenter(Presenter):
     def drawn_means(self) -> Floats:
         return self.drawn(self.class_means)
 
-    def means(self, styles: Styles) -> list[Mark]:
+    def means(self, styles: Styles, resolution: Resolution) -> list[Mark]:
         return [mean_mark(self.drawn_means[index], styles[index].colour) for index in self.model.described]
 
     def point_marks(self, styles: Styles, point: Floats, resolution: Resolution) -> list[Mark]:
@@ -53,10 +54,11 @@ class MeanPresenter(Presenter):
 
 
 class DensityPresenter(MeanPresenter, ABC):
-    legend: ClassVar[Mapping[str, Sequence[LegendEntry]]] = {
-        "means": [MEAN_ENTRY],
-        "contours": [CONTOUR_ENTRY],
-    }
+    @classmethod
+    def class_layers(cls, marginal: bool = False, labelled: bool = False) -> list[FamilyLayer]:
+        entry = MARGINAL_CONTOUR_ENTRY if marginal else CONTOUR_ENTRY
+        contours = FamilyLayer("contours", partial(cls.contours, labelled=labelled), [entry])
+        return [contours, *super().class_layers(marginal, labelled)]
 
     @abstractmethod
     def density(self, index: int) -> Mixture: ...

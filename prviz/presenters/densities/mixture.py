@@ -1,7 +1,6 @@
 """Gaussian mixtures: their components, and the steps of EM."""
 
-from collections.abc import Mapping, Sequence
-from typing import ClassVar, cast
+from typing import cast
 
 import numpy as np
 
@@ -9,19 +8,17 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.classifiers.mixture import MixtureScorer
 from prviz.core.densities.mixture import Mixture
 from prviz.figures.curves import curve_plot, legend_of
-from prviz.figures.densities import (
+from prviz.figures.figure import Figure, LegendEntry, Resolution, Series
+from prviz.figures.marks import Mark, Stroke
+from prviz.presenters.densities.contours import (
     COMPONENT,
-    CONTOUR_ENTRY,
-    MEAN_ENTRY,
     MEAN_SIZE,
     component_ellipses,
     mean_mark,
 )
-from prviz.figures.figure import Figure, LegendEntry, Resolution, Series
-from prviz.figures.marks import Mark, Stroke
 from prviz.presenters.densities.means import DensityPresenter
 from prviz.presenters.densities.measures import mixture_steps
-from prviz.presenters.general.presenter import Styles
+from prviz.presenters.general.presenter import FamilyLayer, Styles
 from prviz.reports.blocks import Block, Cell, Sentence, Table, value
 from prviz.reports.formulas import column, formula, matrix, term
 
@@ -29,10 +26,6 @@ _MOST_COMPONENTS = 20
 
 
 class MixturePresenter(DensityPresenter):
-    legend: ClassVar[Mapping[str, Sequence[LegendEntry]]] = {
-        "means": [MEAN_ENTRY, LegendEntry("component", COMPONENT)],
-        "contours": [CONTOUR_ENTRY],
-    }
     term_name = "component"
 
     @property
@@ -42,13 +35,18 @@ class MixturePresenter(DensityPresenter):
     def density(self, index: int) -> Mixture:
         return self.scorer.mixtures[index]
 
-    def means(self, styles: Styles) -> list[Mark]:
+    @classmethod
+    def class_layers(cls, marginal: bool = False, labelled: bool = False) -> list[FamilyLayer]:
+        components = FamilyLayer("axes", cls.components, [LegendEntry("component", COMPONENT)])
+        return [components, *super().class_layers(marginal, labelled)]
+
+    def means(self, styles: Styles, resolution: Resolution) -> list[Mark]:
         return [
             mean_mark(self.drawn_density(index).means, styles[index].colour, 0.8 * MEAN_SIZE)
             for index in self.model.described
         ]
 
-    def axes(self, styles: Styles, resolution: Resolution) -> list[Mark]:
+    def components(self, styles: Styles, resolution: Resolution) -> list[Mark]:
         return [
             component_ellipses(
                 self.drawn_density(index), COMPONENT._replace(colour=styles[index].colour), resolution.view

@@ -5,9 +5,9 @@ import numpy as np
 from prviz.core.basics.arrays import Floats
 from prviz.core.models.model import Model
 from prviz.core.plane.slicing import Plane
-from prviz.figures.figure import LegendEntry, Resolution, SlowMarks
+from prviz.figures.figure import LegendEntry, Resolution
 from prviz.figures.levels import level_lines, line_label
-from prviz.figures.marks import GREY, Lines, Stroke
+from prviz.figures.marks import GREY, Lines, Mark, Stroke
 from prviz.presenters.general.presenter import Styles
 
 _OPACITIES = {0.75: 0.75, 0.9: 0.55, 0.99: 0.35}
@@ -17,9 +17,9 @@ POSTERIOR_ENTRY = LegendEntry("posterior 75, 90, 99%", Stroke(GREY, 1.0))
 
 def posterior_contours(
     model: Model, plane: Plane | None, styles: Styles, resolution: Resolution
-) -> SlowMarks:
+) -> list[Mark]:
     scorer, live = model.scorer.sliced(plane) if plane else model.scorer, model.rule.live
-    marks = SlowMarks()
+    marks: list[Mark] = []
     if len(live) < 2:
         return marks
 
@@ -33,9 +33,9 @@ def posterior_contours(
     for index, contours in zip(live, level_lines(log_odds, levels, resolution), strict=True):
         colour = styles[index].colour
         for paths, (posterior, opacity) in zip(contours, _OPACITIES.items(), strict=True):
-            marks.under.append(Lines(paths, Stroke(colour, 1.0, opacity=opacity)))
+            marks.append(Lines(paths, Stroke(colour, 1.0, opacity=opacity)))
             if len(live) <= _MOST_LABELLED_CLASSES:
-                marks.under += line_label(f"{posterior:.0%}", paths, colour)
+                marks += line_label(f"{posterior:.0%}", paths, colour)
     return marks
 
 

@@ -1,7 +1,7 @@
 """What is drawn and said of any classifier. A family's presenter overrides what it knows better."""
 
-from collections.abc import Mapping, Sequence
-from typing import ClassVar
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from prviz.core.models.model import Model
 from prviz.core.plane.slicing import Plane
 from prviz.core.plane.view import View, view_of
 from prviz.document.state.styles import ClassStyle
-from prviz.figures.figure import Figure, LegendEntry, Resolution, SlowMarks
+from prviz.figures.figure import Figure, LegendEntry, Resolution
 from prviz.figures.marks import Mark
 from prviz.presenters.general.boundaries import boundary_report, ratio_test_report, thresholds_report
 from prviz.presenters.general.derivation import (
@@ -38,6 +38,19 @@ Styles = Sequence[ClassStyle]
 _FEW_CLASSES = 3
 
 
+class FamilyLayer(NamedTuple):
+    """One thing that a family draws on the canvas, with what the legend says of it.
+
+    `draw` is a method of the presenter. In the legend, grey stands for the colour of each class.
+    """
+
+    key: str
+    draw: Callable[[Any, Styles, Resolution], list[Mark]]
+    legend: Sequence[LegendEntry] = ()
+    over: bool = False
+    """It goes over the samples."""
+
+
 class Presenter:
     """It says only what follows from the model's kind of score and its capabilities.
 
@@ -45,10 +58,8 @@ class Presenter:
     picture among them, if they are not drawn as they are.
     """
 
-    legend: ClassVar[Mapping[str, Sequence[LegendEntry]]] = {}
-    """What this family draws, of "contours", "means", "marks" and "line_marks", with the legend's entries."""
-    marks_name: ClassVar[str] = ""
-    """What Layers calls the `marks` and `line_marks`. They take the place of the density contours there."""
+    layers_name: ClassVar[str] = ""
+    """What the Layers menu calls the `plane_layers` and `line_layers`, in place of the density contours."""
     term_name: ClassVar[str] = ""
     """What each of the `density_terms` is called, where there are several."""
     least_classes: ClassVar[int] = 1
@@ -59,23 +70,35 @@ class Presenter:
 
     # On the canvas
 
+    # The layers belong to the family and not to one fit, so that the legend holds still during a drag.
+
+    @classmethod
+    def class_layers(cls, marginal: bool = False, labelled: bool = False) -> list[FamilyLayer]:
+        """What describes each class in the plane. The keys are "axes", "contours" and "means".
+
+        The densities are `marginal` in a slice of more features. `labelled` contours carry percentages.
+        """
+        return []
+
+    @classmethod
+    def plane_layers(cls) -> list[FamilyLayer]:
+        """What else shows how the family learns."""
+        return []
+
+    @classmethod
+    def line_layers(cls) -> list[FamilyLayer]:
+        """The same with one feature. The axis is at height 0, and the tallest curve reaches 1."""
+        return []
+
+    @classmethod
+    def draws(cls, key: str) -> bool:
+        return any(layer.key == key for layer in cls.class_layers())
+
     def drawn(self, points: Floats) -> Floats:
         return self.plane.coordinates(points) if self.plane else points
 
     def contours(self, styles: Styles, resolution: Resolution, labelled: bool) -> list[Mark]:
         return []
-
-    def means(self, styles: Styles) -> list[Mark]:
-        """Markers to go over the samples."""
-        return []
-
-    def axes(self, styles: Styles, resolution: Resolution) -> list[Mark]:
-        """The lines that belong to the means, to go under the samples."""
-        return []
-
-    def marks(self, styles: Styles, resolution: Resolution) -> SlowMarks:
-        """What else shows how the family learns, to go under and over the samples."""
-        return SlowMarks()
 
     def handles(self, view: View, pitch: Floats) -> list[Handle]:
         """What can be dragged. `pitch` is a pixel's size. The window's thread asks, so it must be quick."""
@@ -94,10 +117,6 @@ class Presenter:
         return view_of(self.drawn(self.model.samples.points), margin=0.25)
 
     # On the canvas of one feature
-
-    def line_marks(self, styles: Styles, resolution: Resolution) -> SlowMarks:
-        """Like `marks`. The axis is at height 0, and the tallest curve reaches 1."""
-        return SlowMarks()
 
     def density_terms(self, index: int) -> Mixture | None:
         """The Gaussians that a class's density is the sum of."""

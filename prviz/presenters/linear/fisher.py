@@ -1,8 +1,7 @@
 """Fisher's discriminant: its direction, which can be turned by hand, and the samples projected onto it."""
 
-from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import ClassVar, cast
+from typing import cast
 
 import numpy as np
 
@@ -13,11 +12,11 @@ from prviz.core.classifiers.fisher import FisherScorer
 from prviz.core.plane.view import View
 from prviz.document.state.document import Document
 from prviz.figures.arrows import arrow, label_anchor, left_of, uphill
-from prviz.figures.densities import MEAN_ENTRY, mean_mark
-from prviz.figures.figure import Figure, LegendEntry, Resolution, SlowMarks
+from prviz.figures.figure import Figure, Resolution
 from prviz.figures.marks import DOTTED, INK, MUTED, Areas, Label, Lines, Mark, Stroke
+from prviz.presenters.densities.contours import MEAN_ENTRY, mean_mark
 from prviz.presenters.general.handle import Handle
-from prviz.presenters.general.presenter import Styles
+from prviz.presenters.general.presenter import FamilyLayer, Styles
 from prviz.presenters.general.summary import Rows
 from prviz.presenters.linear.fisher_charts import (
     BAR,
@@ -50,8 +49,7 @@ _SNAP = 0.03
 
 
 class FisherPresenter(LinearPresenter):
-    legend: ClassVar[Mapping[str, Sequence[LegendEntry]]] = {"means": [MEAN_ENTRY], "marks": []}
-    marks_name = "Direction and projections"
+    layers_name = "Direction and projections"
 
     @property
     def scorer(self) -> FisherScorer:
@@ -61,16 +59,24 @@ class FisherPresenter(LinearPresenter):
     def projects(self) -> bool:
         return self.two_classes and bool(self.scorer.direction.any())
 
-    def means(self, styles: Styles) -> list[Mark]:
+    @classmethod
+    def class_layers(cls, marginal: bool = False, labelled: bool = False) -> list[FamilyLayer]:
+        return [FamilyLayer("means", cls.means, [MEAN_ENTRY], over=True)]
+
+    @classmethod
+    def plane_layers(cls) -> list[FamilyLayer]:
+        return [FamilyLayer("projections", cls.histograms), FamilyLayer("direction", cls.arrow, over=True)]
+
+    def means(self, styles: Styles, resolution: Resolution) -> list[Mark]:
         return [
             mean_mark(self.drawn(self.scorer.means[each]), styles[each].colour)
             for each in self.scorer.present
         ]
 
-    def marks(self, styles: Styles, resolution: Resolution) -> SlowMarks:
+    def arrow(self, styles: Styles, resolution: Resolution) -> list[Mark]:
         slope, pitch = self._in_picture(self.scorer.direction), pitch_of(resolution)
         if not self.projects or not slope.any():
-            return SlowMarks()
+            return []
         pivot, step = self.drawn(self.scorer.midpoint), uphill(slope, pitch)
         # The knob lies just beyond the tip.
         name = Label(
@@ -79,10 +85,7 @@ class FisherPresenter(LinearPresenter):
             anchor=label_anchor(step),
             small=False,
         )
-        return SlowMarks(
-            self._histograms(styles, resolution),
-            [*arrow(pivot, step * _ARROW_PIXELS, pitch, Stroke(INK, 2.2)), name],
-        )
+        return [*arrow(pivot, step * _ARROW_PIXELS, pitch, Stroke(INK, 2.2)), name]
 
     def handles(self, view: View, pitch: Floats) -> list[Handle]:
         if not self.projects or len(self.model.samples.features) != 2:
@@ -220,8 +223,10 @@ class FisherPresenter(LinearPresenter):
             centre + (np.outer(along, step) + np.outer(_ASIDE + _TALLEST * heights, aside)) * pitch
         )
 
-    def _histograms(self, styles: Styles, resolution: Resolution) -> list[Mark]:
+    def histograms(self, styles: Styles, resolution: Resolution) -> list[Mark]:
         scorer = self.scorer
+        if not self.projects or not self._in_picture(scorer.direction).any():
+            return []
         edges, counts = projected_counts(scorer.samples, scorer.direction, scorer.midpoint @ scorer.direction)
         marks: list[Mark] = [
             Lines([self._on_ruler(edges[[0, -1]], np.zeros(2), resolution)], Stroke(MUTED, 1.2))

@@ -9,9 +9,10 @@ from prviz.core.data.samples import Samples
 from prviz.core.plane.view import View
 from prviz.document.state.styles import COLOURS, ClassStyle
 from prviz.figures.curves import CURRENT, curve_plot
+from prviz.figures.decisions import THRESHOLD
 from prviz.figures.figure import Figure, LegendEntry, Plot, Series
 from prviz.figures.marks import GREY, Areas, Fill, Lines, Mark, Scatter, Stroke
-from prviz.figures.thresholds import THRESHOLD, uprights
+from prviz.figures.shapes import uprights
 
 BAR = Fill(GREY, 0.4)
 

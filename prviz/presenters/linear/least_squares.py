@@ -1,7 +1,6 @@
 """Least squares: where the outputs meet their targets, and how hard each sample pulls."""
 
-from collections.abc import Mapping, Sequence
-from typing import ClassVar, cast
+from typing import cast
 
 import numpy as np
 
@@ -11,10 +10,10 @@ from prviz.core.classifiers.least_squares import LeastSquaresScorer
 from prviz.core.data.moments import class_means
 from prviz.figures.arrows import uphill
 from prviz.figures.curves import curve_plot, legend_of
-from prviz.figures.figure import Figure, LegendEntry, Resolution, Series, SlowMarks
+from prviz.figures.figure import Figure, LegendEntry, Resolution, Series
 from prviz.figures.levels import level_lines, line_label
-from prviz.figures.marks import DASHED, GREY, INK, MUTED, Label, Lines, Stroke
-from prviz.presenters.general.presenter import Styles
+from prviz.figures.marks import DASHED, GREY, INK, MUTED, Label, Lines, Mark, Stroke
+from prviz.presenters.general.presenter import FamilyLayer, Styles
 from prviz.presenters.linear.presenter import LinearPresenter, pitch_of
 from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence, Table, Topic, value, vector
 from prviz.reports.formulas import equation
@@ -29,18 +28,25 @@ _LOW, _HIGH = 0.25, 0.85
 
 
 class LeastSquaresPresenter(LinearPresenter):
-    legend: ClassVar[Mapping[str, Sequence[LegendEntry]]] = {
-        "marks": [LegendEntry("output meets target", _TARGET)],
-        "line_marks": [LegendEntry("output", _OUTPUT)],
-    }
-    marks_name = "Targets and residuals"
+    layers_name = "Targets and residuals"
 
     @property
     def scorer(self) -> LeastSquaresScorer:
         return cast(LeastSquaresScorer, self.model.scorer)
 
-    def marks(self, styles: Styles, resolution: Resolution) -> SlowMarks:
-        marks, present = SlowMarks(), self.scorer.present
+    @classmethod
+    def plane_layers(cls) -> list[FamilyLayer]:
+        return [
+            FamilyLayer("targets", cls.targets, [LegendEntry("output meets target", _TARGET)]),
+            FamilyLayer("residuals", cls.stalks),
+        ]
+
+    @classmethod
+    def line_layers(cls) -> list[FamilyLayer]:
+        return [FamilyLayer("outputs", cls.outputs, [LegendEntry("output", _OUTPUT)])]
+
+    def targets(self, styles: Styles, resolution: Resolution) -> list[Mark]:
+        marks, present = list[Mark](), self.scorer.present
         scorer = self.on_plane(self.scorer)
 
         def outputs(places: Floats) -> Floats:
@@ -50,14 +56,13 @@ class LeastSquaresPresenter(LinearPresenter):
 
         texts = ["g = +1", "g = −1"] if self.two_classes else ["g = 1"] * len(present)
         for index, text, (paths,) in zip(present, texts, level_lines(outputs, [1], resolution), strict=True):
-            marks.under.append(Lines(paths, _TARGET._replace(colour=styles[index].colour)))
+            marks.append(Lines(paths, _TARGET._replace(colour=styles[index].colour)))
             if len(present) <= _MOST_LABELLED_CLASSES:
-                marks.under += line_label(text, paths, styles[index].colour)
-        marks.under += self._stalks(styles, resolution)
+                marks += line_label(text, paths, styles[index].colour)
         return marks
 
-    def line_marks(self, styles: Styles, resolution: Resolution) -> SlowMarks:
-        view, present, marks = resolution.view, self.scorer.present, SlowMarks()
+    def outputs(self, styles: Styles, resolution: Resolution) -> list[Mark]:
+        view, present, marks = resolution.view, self.scorer.present, list[Mark]()
         x, lowest = np.linspace(view.x0, view.x1, resolution.width // 2 + 2), -1 if self.two_classes else 0
         heights = _LOW + (_HIGH - _LOW) * (self.scorer.scores(x[:, None]) - lowest) / (1 - lowest)
         for target, height in (
@@ -65,7 +70,7 @@ class LeastSquaresPresenter(LinearPresenter):
             ("−1" if self.two_classes else "0", _LOW),
         ):
             level = np.array([[view.x0, height], [view.x1, height]])
-            marks.under += [Lines([level], _TARGET), Label(f"target {target}", level[1:], MUTED, (1, 1.05))]
+            marks += [Lines([level], _TARGET), Label(f"target {target}", level[1:], MUTED, (1, 1.05))]
         for index in present[: len(self.scorer.vectors)]:
             # Under the axis are the samples.
             inside = np.flatnonzero(heights[index] >= 0)
@@ -73,7 +78,7 @@ class LeastSquaresPresenter(LinearPresenter):
             paths = [
                 np.column_stack([x[run], np.minimum(heights[index, run], 100)]) for run in runs if len(run)
             ]
-            marks.under.append(
+            marks.append(
                 Lines(paths, _OUTPUT._replace(colour=INK if self.two_classes else styles[index].colour))
             )
         return marks
@@ -114,7 +119,7 @@ class LeastSquaresPresenter(LinearPresenter):
         across = f"From the mean of {names[present[start]]} (0) to that of {names[present[end]]} (1)"
         return Figure([curve_plot(series, across, "Output")], legend_of(series), series=series)
 
-    def _stalks(self, styles: Styles, resolution: Resolution) -> list[Lines]:
+    def stalks(self, styles: Styles, resolution: Resolution) -> list[Mark]:
         """From each sample to the line of its target, so that their lengths are as the residuals."""
         scorer, samples = self.scorer, self.scorer.samples
         straight = self.two_classes and scorer.monomials.degree == 1 and len(samples.features) == 2

@@ -1,17 +1,17 @@
 """Logistic regression: its posterior contours, its log odds, and the loss at each iteration."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import ClassVar, cast
+from typing import cast
 
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.classifiers.logistic import Iterations
-from prviz.figures.figure import Figure, LegendEntry, Resolution, SlowMarks
+from prviz.figures.figure import Figure, Resolution
+from prviz.figures.marks import Mark
 from prviz.presenters.general.derivation import rule_steps
 from prviz.presenters.general.posteriors import POSTERIOR_ENTRY, posterior_contours
-from prviz.presenters.general.presenter import Styles
+from prviz.presenters.general.presenter import FamilyLayer, Styles
 from prviz.presenters.general.summary import Rows
 from prviz.presenters.general.training import training_figure
 from prviz.presenters.linear.presenter import LinearPresenter
@@ -34,8 +34,7 @@ _LARGEST_WORKED_SCORE = 1e9
 
 
 class LogisticPresenter(LinearPresenter):
-    legend: ClassVar[Mapping[str, Sequence[LegendEntry]]] = {"marks": [POSTERIOR_ENTRY]}
-    marks_name = "Posterior contours"
+    layers_name = "Posterior contours"
 
     @property
     def iterations(self) -> Iterations:
@@ -46,7 +45,11 @@ class LogisticPresenter(LinearPresenter):
         """Whether the priors are those that the fitted posteriors hold already."""
         return bool(np.allclose(self.model.rule.log_factors[self.scorer.present], 0, atol=1e-9))
 
-    def marks(self, styles: Styles, resolution: Resolution) -> SlowMarks:
+    @classmethod
+    def plane_layers(cls) -> list[FamilyLayer]:
+        return [FamilyLayer("posterior contours", cls.posterior_contours, [POSTERIOR_ENTRY])]
+
+    def posterior_contours(self, styles: Styles, resolution: Resolution) -> list[Mark]:
         return posterior_contours(self.model, self.plane, styles, resolution)
 
     def derivation(self, point: Floats, classes: list[int]) -> list[Block]:

@@ -1,7 +1,6 @@
 """The perceptron: its weight vector, the sample that it corrects next, and the table of its updates."""
 
-from collections.abc import Mapping, Sequence
-from typing import ClassVar, cast
+from typing import cast
 
 import numpy as np
 
@@ -10,11 +9,11 @@ from prviz.core.basics.wording import counted
 from prviz.core.classifiers.perceptron import Updates
 from prviz.figures.arrows import arrow, label_anchor, uphill
 from prviz.figures.decisions import boundaries_of
-from prviz.figures.figure import Figure, LegendEntry, Resolution, SlowMarks
+from prviz.figures.figure import Figure, Resolution
 from prviz.figures.levels import line_label
 from prviz.figures.marks import DASHED, INK, MUTED, Label, Lines, Mark, Marker, Scatter, Stroke
-from prviz.figures.thresholds import uprights
-from prviz.presenters.general.presenter import Styles
+from prviz.figures.shapes import uprights
+from prviz.presenters.general.presenter import FamilyLayer, Styles
 from prviz.presenters.general.training import training_figure
 from prviz.presenters.linear.presenter import LinearPresenter, pitch_of
 from prviz.presenters.linear.updates import update_report
@@ -27,38 +26,54 @@ _MOST_CHARTED = 400
 
 
 class PerceptronPresenter(LinearPresenter):
-    legend: ClassVar[Mapping[str, Sequence[LegendEntry]]] = {"marks": [], "line_marks": []}
-    marks_name = "Weights and the next update"
+    layers_name = "Weights and the next update"
 
     @property
     def updates(self) -> Updates:
         return cast(Updates, self.model.training)
 
-    def marks(self, styles: Styles, resolution: Resolution) -> SlowMarks:
-        marks = SlowMarks(over=self._weight_arrows(styles, resolution))
-        if len(rows := self._next_wrong()):
-            assert self.model.step is not None
-            assert self.model.original is not None
-            paths = boundaries_of(self.model.original.at_step(self.model.step + 1), self.plane, resolution)
-            places = self.drawn(self.scorer.samples.points[rows[:_MOST_RINGS]])
-            marks.under += [Lines(paths, _NEXT), *line_label("after the update", paths, MUTED)]
-            marks.over += [
-                Scatter(places, [Marker(INK, "circle", 22, "hollow")]),
-                Label(self._wrong_phrase(rows), places, anchor=(0.5, 1.9), small=False),
-            ]
-        return marks
+    @classmethod
+    def plane_layers(cls) -> list[FamilyLayer]:
+        return [
+            FamilyLayer("next boundary", cls.next_boundary),
+            FamilyLayer("weights", cls.weight_arrows, over=True),
+            FamilyLayer("next samples", cls.next_rings, over=True),
+        ]
 
-    def line_marks(self, styles: Styles, resolution: Resolution) -> SlowMarks:
+    @classmethod
+    def line_layers(cls) -> list[FamilyLayer]:
+        return [
+            FamilyLayer("next samples", cls.next_uprights),
+            FamilyLayer("name of next samples", cls.next_name, over=True),
+        ]
+
+    def next_boundary(self, styles: Styles, resolution: Resolution) -> list[Mark]:
+        if not len(self._next_wrong()):
+            return []
+        assert self.model.step is not None
+        assert self.model.original is not None
+        paths = boundaries_of(self.model.original.at_step(self.model.step + 1), self.plane, resolution)
+        return [Lines(paths, _NEXT), *line_label("after the update", paths, MUTED)]
+
+    def next_rings(self, styles: Styles, resolution: Resolution) -> list[Mark]:
         if not len(rows := self._next_wrong()):
-            return SlowMarks()
-        places = self.scorer.samples.points[rows[:_MOST_RINGS], 0]
-        name = Label(
-            self._wrong_phrase(rows),
-            np.column_stack([places, 0 * places + 0.5]),
-            anchor=(0.5, 1),
-            small=False,
-        )
-        return SlowMarks([uprights(places, resolution.view.y0, 0.5, Stroke(INK, 1.2, DASHED))], [name])
+            return []
+        places = self.drawn(self.scorer.samples.points[rows[:_MOST_RINGS]])
+        return [
+            Scatter(places, [Marker(INK, "circle", 22, "hollow")]),
+            Label(self._wrong_phrase(rows), places, anchor=(0.5, 1.9), small=False),
+        ]
+
+    def next_uprights(self, styles: Styles, resolution: Resolution) -> list[Mark]:
+        x = self.scorer.samples.points[self._next_wrong()[:_MOST_RINGS], 0]
+        return [uprights(x, resolution.view.y0, 0.5, Stroke(INK, 1.2, DASHED))] if len(x) else []
+
+    def next_name(self, styles: Styles, resolution: Resolution) -> list[Mark]:
+        if not len(rows := self._next_wrong()):
+            return []
+        x = self.scorer.samples.points[rows[:_MOST_RINGS], 0]
+        places = np.column_stack([x, np.full_like(x, 0.5)])
+        return [Label(self._wrong_phrase(rows), places, anchor=(0.5, 1), small=False)]
 
     def summary(self) -> list[Block]:
         """The updates come first, since they are what homework asks for."""
@@ -91,7 +106,7 @@ class PerceptronPresenter(LinearPresenter):
             else f"next: {counted(len(rows), 'sample')}"
         )
 
-    def _weight_arrows(self, styles: Styles, resolution: Resolution) -> list[Mark]:
+    def weight_arrows(self, styles: Styles, resolution: Resolution) -> list[Mark]:
         """Of two classes it stands on the boundary. Those of more start from the middle of the view."""
         scorer, view, pitch = self.scorer, resolution.view, pitch_of(resolution)
         slopes = self.slopes(scorer)[scorer.present] if scorer.monomials.degree == 1 else np.zeros(1)

@@ -12,7 +12,7 @@ from prviz.core.models.scorer import Scorer
 from prviz.core.plane.view import View
 from prviz.figures.figure import Resolution
 from prviz.figures.marks import INK, Mark, Marker, Scatter, Stroke
-from prviz.figures.thresholds import uprights
+from prviz.figures.shapes import uprights
 from prviz.presenters.general.presenter import Presenter, Styles
 from prviz.presenters.general.summary import Rows
 from prviz.presenters.linear.weights import Weights, score_steps, weights_report, written_weights

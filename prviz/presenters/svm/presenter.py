@@ -1,35 +1,30 @@
 """Support vector machines: the margins, and the support vectors with their multipliers."""
 
 from collections import defaultdict
+from functools import cached_property
 from itertools import combinations, islice
 from typing import cast
 
 import numpy as np
 
-from prviz.core.basics.arrays import Floats, Ints
+from prviz.core.basics.arrays import Bools, Floats, Ints
 from prviz.core.basics.progress import checkpoint
 from prviz.core.basics.wording import counted, number
 from prviz.core.classifiers.svm import MachineScorer, Pair, SvmScorer
 from prviz.core.decision.rule import TIE
 from prviz.core.models.intervals import scan
 from prviz.core.plane.view import View
-from prviz.figures.crowds import is_crowded
-from prviz.figures.figure import LegendEntry, Resolution, SlowMarks
+from prviz.figures.figure import LegendEntry, Resolution
 from prviz.figures.marks import DASHED, GREY, INK, MUTED, Label, Lines, Mark, Marker, Scatter, Stroke
-from prviz.figures.scatter import CROWD, count_in_view, marker_size
-from prviz.figures.thresholds import uprights
-from prviz.presenters.general.presenter import Presenter, Styles
+from prviz.figures.scatter import CROWD, count_in_view, is_crowded, marker_size
+from prviz.figures.shapes import uprights
+from prviz.presenters.general.presenter import FamilyLayer, Presenter, Styles
 from prviz.presenters.general.summary import Rows
 from prviz.presenters.svm.report import decision_steps, kernel_report, machine_report, tidy
 from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence, Table, value, values
 
 MARGIN = Stroke(GREY, 1.3, DASHED)
 ON_MARGIN, AT_COST = Marker(INK, "circle", 14, "hollow"), Marker(MUTED, "diamond", 14, "hollow")
-_ENTRIES = (
-    LegendEntry("margin", MARGIN),
-    LegendEntry("support vector on it", ON_MARGIN._replace(size=11)),
-    LegendEntry("past it (α = C)", AT_COST._replace(size=11)),
-)
 _MARGIN_STEP = 3
 _MOST_LABELS = 12
 # With fewer for each sample, labels would cover some.
@@ -37,9 +32,13 @@ _PIXELS_FOR_LABELS = 3000
 _MOST_PAIRS = 10
 
 
+def _ring_size(in_view: int, resolution: Resolution) -> float:
+    size = marker_size(in_view) * 1.4 + 3
+    return size * 0.7 if is_crowded(in_view, resolution) else size
+
+
 class SvmPresenter(Presenter):
-    legend = dict.fromkeys(("marks", "line_marks"), _ENTRIES)
-    marks_name = "Margins and support vectors"
+    layers_name = "Margins and support vectors"
     least_classes = 2
 
     @property
@@ -48,7 +47,27 @@ class SvmPresenter(Presenter):
 
     # On the canvas
 
-    def marks(self, styles: Styles, resolution: Resolution) -> SlowMarks:
+    @classmethod
+    def plane_layers(cls) -> list[FamilyLayer]:
+        return [FamilyLayer("margins", cls.margins, [LegendEntry("margin", MARGIN)]), *cls._support_layers()]
+
+    @classmethod
+    def line_layers(cls) -> list[FamilyLayer]:
+        margins = FamilyLayer("margins", cls.line_margins, [LegendEntry("margin", MARGIN)])
+        return [margins, *cls._support_layers()]
+
+    @classmethod
+    def _support_layers(cls) -> list[FamilyLayer]:
+        legend = [
+            LegendEntry("support vector on it", ON_MARGIN._replace(size=11)),
+            LegendEntry("past it (α = C)", AT_COST._replace(size=11)),
+        ]
+        return [
+            FamilyLayer("support vectors", cls.support_rings, legend),
+            FamilyLayer("multipliers", cls.multiplier_labels, over=True),
+        ]
+
+    def margins(self, styles: Styles, resolution: Resolution) -> list[Mark]:
         """A class's margin is where the least of its machines gives it 1."""
         from contourpy import LineType, contour_generator
 
@@ -64,9 +83,9 @@ class SvmPresenter(Presenter):
         for index, margins in least.items():
             paths = contour_generator(xs, ys, margins, line_type=LineType.Separate).lines(1.0)
             lines.append(Lines(cast(list[Floats], paths), MARGIN._replace(colour=styles[index].colour)))
-        return self._with_support(lines, styles, resolution)
+        return lines
 
-    def line_marks(self, styles: Styles, resolution: Resolution) -> SlowMarks:
+    def line_margins(self, styles: Styles, resolution: Resolution) -> list[Mark]:
         view, lines = resolution.view, list[Mark]()
         for index in self.model.described:
 
@@ -77,7 +96,7 @@ class SvmPresenter(Presenter):
 
             ends = scan(is_clear, np.linspace(view.x0, view.x1, resolution.width)).thresholds
             lines.append(uprights(ends, view.y0, 1, MARGIN._replace(colour=styles[index].colour)))
-        return self._with_support(lines, styles, resolution)
+        return lines
 
     def part_marks(self, styles: Styles, index: int, view: View) -> list[Mark]:
         """A support vector, by its row."""
@@ -86,37 +105,50 @@ class SvmPresenter(Presenter):
             for size in (22, 25)
         ]
 
-    def _with_support(self, margins: list[Mark], styles: Styles, resolution: Resolution) -> SlowMarks:
-        """The multipliers below C are written out, once few enough are in view."""
-        scorer, view = self.scorer, resolution.view
-        in_view = count_in_view(self._places(np.arange(len(scorer.samples))), view)
-        if in_view > CROWD:
-            return SlowMarks(margins)
+    def support_rings(self, styles: Styles, resolution: Resolution) -> list[Mark]:
+        if (in_view := self._count_in(resolution.view)) > CROWD:
+            return []
+        rows, is_free = self._support(styles)
+        size = _ring_size(in_view, resolution)
+        at_cost = AT_COST._replace(colour=INK, kind="faint") if is_crowded(in_view, resolution) else AT_COST
+        markers = [at_cost._replace(size=size), ON_MARGIN._replace(size=size)]
+        return [Scatter(self._places(rows), markers, is_free.astype(int))]
+
+    def multiplier_labels(self, styles: Styles, resolution: Resolution) -> list[Mark]:
+        """Those below C are written out, once few enough are in view."""
+        view, in_view = resolution.view, self._count_in(resolution.view)
+        if in_view > CROWD or in_view * _PIXELS_FOR_LABELS > resolution.width * resolution.height:
+            return []
+        rows, is_free = self._support(styles)
+        rows = rows[is_free & view.contains(self._places(rows))]
+        if len(rows) > _MOST_LABELS:
+            return []
+        steps = view.span / (resolution.width, resolution.height) * (_ring_size(in_view, resolution) / 2 + 10)
+        labels: list[Mark] = []
+        for row, place in zip(rows.tolist(), self._places(rows), strict=True):
+            if len(own := self._multipliers[row]) <= 2:
+                text = "α = " + ", ".join(number(each, 4) for each in own)
+                labels.append(Label(text, place + steps * np.array([[0, 1], [0, -1]])))
+        return labels
+
+    @cached_property
+    def _multipliers(self) -> dict[int, list[float]]:
+        """By the row of a support vector: one for each machine that it supports."""
         multipliers = defaultdict[int, list[float]](list)
-        for machine in scorer.machines.values():
+        for machine in self.scorer.machines.values():
             for row, multiplier in zip(machine.rows.tolist(), machine.multipliers.tolist(), strict=True):
-                if not styles[scorer.samples.labels[row]].hidden:
-                    multipliers[row].append(multiplier)
-        places = self._places(np.array(list(multipliers), dtype=np.intp))
-        is_free = np.array([min(own) < scorer.cost for own in multipliers.values()], dtype=bool)
-        size, at_cost = marker_size(in_view) * 1.4 + 3, AT_COST
-        if is_crowded(in_view, resolution):
-            size, at_cost = size * 0.7, AT_COST._replace(colour=INK, kind="faint")
-        rings = Scatter(
-            places, [at_cost._replace(size=size), ON_MARGIN._replace(size=size)], is_free.astype(int)
-        )
-        marks = SlowMarks([*margins, rings])
-        named = is_free & view.contains(places)
-        if (
-            named.sum() <= _MOST_LABELS
-            and in_view * _PIXELS_FOR_LABELS <= resolution.width * resolution.height
-        ):
-            steps = view.span / (resolution.width, resolution.height) * (size / 2 + 10)
-            for place, own, is_named in zip(places, multipliers.values(), named, strict=True):
-                if is_named and len(own) <= 2:
-                    text = "α = " + ", ".join(number(each, 4) for each in own)
-                    marks.over.append(Label(text, place + steps * np.array([[0, 1], [0, -1]])))
-        return marks
+                multipliers[row].append(multiplier)
+        return multipliers
+
+    def _support(self, styles: Styles) -> tuple[Ints, Bools]:
+        """The rows of the support vectors that are not hidden, and whether each is below C."""
+        labels, multipliers = self.scorer.samples.labels, self._multipliers
+        rows = [row for row in multipliers if not styles[labels[row]].hidden]
+        is_free = [min(multipliers[row]) < self.scorer.cost for row in rows]
+        return np.array(rows, dtype=np.intp), np.array(is_free, dtype=bool)
+
+    def _count_in(self, view: View) -> int:
+        return count_in_view(self._places(np.arange(len(self.scorer.samples))), view)
 
     def _places(self, rows: Ints) -> Floats:
         """With one feature they are marked on the axis."""

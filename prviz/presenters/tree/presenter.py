@@ -10,10 +10,10 @@ from prviz.core.basics.wording import counted, number, with_minus
 from prviz.core.classifiers.tree import Tree, TreeScorer, impurity
 from prviz.core.decision.rule import REJECTED
 from prviz.core.plane.view import View
-from prviz.figures.figure import Figure, LegendEntry, Resolution, SlowMarks
-from prviz.figures.half_planes import closed, cut, surroundings
+from prviz.figures.figure import Figure, LegendEntry, Resolution
 from prviz.figures.marks import GREY, INK, MUTED, Areas, Fill, Label, Lines, Mark, Marker, Stroke
-from prviz.presenters.general.presenter import Presenter, Styles
+from prviz.figures.shapes import closed, cut, surroundings
+from prviz.presenters.general.presenter import FamilyLayer, Presenter, Styles
 from prviz.presenters.general.summary import Rows
 from prviz.presenters.tree.chart import TreeLayout
 from prviz.reports.blocks import (
@@ -38,8 +38,7 @@ _CRITERIA = {"gini": ("Gini", "I = 1 - Σ_i p_i²"), "entropy": ("Entropy", "I =
 
 
 class TreePresenter(Presenter):
-    legend = dict.fromkeys(("marks", "line_marks"), (LegendEntry("split", SPLIT),))
-    marks_name = "Splits"
+    layers_name = "Splits"
 
     @property
     def tree(self) -> Tree:
@@ -47,7 +46,15 @@ class TreePresenter(Presenter):
 
     # On the canvas
 
-    def marks(self, styles: Styles, resolution: Resolution) -> SlowMarks:
+    @classmethod
+    def plane_layers(cls) -> list[FamilyLayer]:
+        return [FamilyLayer("splits", cls.splits, [LegendEntry("split", SPLIT)])]
+
+    @classmethod
+    def line_layers(cls) -> list[FamilyLayer]:
+        return cls.plane_layers()
+
+    def splits(self, styles: Styles, resolution: Resolution) -> list[Mark]:
         """The splits in view, the earliest first. Those with one decision on both sides are no boundary."""
         splits, boxes = list[Floats](), [(0, surroundings(resolution.view))]
         for node, box in boxes:
@@ -55,9 +62,7 @@ class TreePresenter(Presenter):
                 yes, no, split = self._parted(node, box)
                 splits += [split] if len(split) else []
                 boxes += zip(self.tree.children[node].tolist(), (yes, no), strict=True)
-        return SlowMarks([Lines(splits, SPLIT)])
-
-    line_marks = marks
+        return [Lines(splits, SPLIT)]
 
     def point_marks(self, styles: Styles, point: Floats, resolution: Resolution) -> list[Mark]:
         return _box_marks(self._box(self._leaf(point), resolution.view), 0.07, 1.3)

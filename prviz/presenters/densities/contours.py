@@ -9,10 +9,10 @@ from prviz.core.basics.wording import percent
 from prviz.core.densities.mixture import Mixture
 from prviz.core.plane.view import View
 from prviz.document.state.styles import ClassStyle
-from prviz.figures.ellipses import ellipse, half_axes, mass_within
 from prviz.figures.figure import LegendEntry, Resolution
 from prviz.figures.label_room import LabelRoom
 from prviz.figures.marks import DOTTED, GREY, Label, Lines, Mark, Marker, Scatter, Stroke
+from prviz.figures.shapes import ellipse, half_axes, mass_within
 
 DISTANCES = (1, 2, 3)
 MASSES = tuple(map(mass_within, DISTANCES))
@@ -22,6 +22,7 @@ COMPONENT = Stroke(GREY, 1.4, DOTTED)
 CONTOUR_WIDTH = 1.0
 MEAN_ENTRY = LegendEntry("mean", Marker(GREY, "cross", MEAN_SIZE - 1, "bold"))
 CONTOUR_ENTRY = LegendEntry("39.3, 86.5, 98.9% of a density", Stroke(GREY, CONTOUR_WIDTH))
+MARGINAL_CONTOUR_ENTRY = LegendEntry("39.3, 86.5, 98.9% of a marginal density", CONTOUR_ENTRY.swatch)
 
 _OPACITIES = (0.65, 0.42, 0.24)
 # With more classes, one labelled set of contours speaks for all.
