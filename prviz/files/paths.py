@@ -1,10 +1,12 @@
-"""File names as people type them, and whether two of them name one file."""
+"""File names as people type them, whether two name one file, and whether another program has saved it."""
 
 import glob
+import hashlib
 import os
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from prviz.core.basics.errors import PrvizError
 
@@ -39,3 +41,26 @@ def refuse_input_as_output(output: Path, inputs: Iterable[Path]) -> None:
             raise PrvizError(
                 f"Writing {output.name} would replace {path}, which prviz uses as input. Choose another name."
             )
+
+
+class FileVersion(NamedTuple):
+    """What a file held at one moment. Its time would not do: some disks round it, and backups touch it."""
+
+    path: Path
+    digest: bytes | None
+    """None if it could not be read."""
+
+
+def version_of(path: Path) -> FileVersion:
+    """Take it before reading the file, so that a save in between counts as a change."""
+    try:
+        with path.open("rb") as file:
+            return FileVersion(path, hashlib.file_digest(file, "sha256").digest())
+    except OSError:
+        return FileVersion(path, None)
+
+
+def changed_since(path: Path, version: FileVersion | None) -> bool:
+    """Whether writing to `path` would destroy something other than `version`."""
+    current = version_of(path)
+    return current.digest is not None and current != version

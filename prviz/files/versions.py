@@ -1,28 +1,5 @@
-"""Noticing that another window or program has saved a file."""
+"""Until the window and the command line have stopped importing from here."""
 
-import hashlib
-from pathlib import Path
-from typing import NamedTuple
+from prviz.files.paths import FileVersion, changed_since, version_of
 
-
-class FileVersion(NamedTuple):
-    """What a file held at one moment. Its time would not do: some disks round it, and backups touch it."""
-
-    path: Path
-    digest: bytes | None
-    """None if it could not be read."""
-
-
-def version_of(path: Path) -> FileVersion:
-    """Take it before reading the file, so that a save in between counts as a change."""
-    try:
-        with path.open("rb") as file:
-            return FileVersion(path, hashlib.file_digest(file, "sha256").digest())
-    except OSError:
-        return FileVersion(path, None)
-
-
-def changed_since(path: Path, version: FileVersion | None) -> bool:
-    """Whether writing to `path` would destroy something other than `version`."""
-    current = version_of(path)
-    return current.digest is not None and current != version
+__all__ = ["FileVersion", "changed_since", "version_of"]

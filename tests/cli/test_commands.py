@@ -12,7 +12,7 @@ from PySide6.QtGui import QImage
 from prviz.cli.windowed import windowed_main
 from prviz.document.analysis.clusters import METHODS
 from prviz.files.examples import find_example
-from prviz.files.versions import version_of
+from prviz.files.paths import version_of
 from prviz.version import VERSION
 
 ROOT = Path(__file__).parents[2]

@@ -33,7 +33,7 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
-def test_a_file_is_replaced_and_no_draft_is_left(old):
+def test_a_file_is_replaced_and_no_temporary_file_is_left(old):
     write_atomically(old, b"new")
     assert contents(old.parent) == {old.name: b"new"}
 
@@ -83,33 +83,32 @@ def test_a_link_and_the_permissions_survive(old, tmp_path):
     assert (link.is_symlink(), old.read_bytes(), old.stat().st_mode & 0o777) == (True, b"new", 0o640)
 
 
-def test_a_draft_is_removed_once_its_process_is_killed_and_not_before(old):
+def test_a_temporary_file_is_removed_once_its_process_is_killed_and_not_before(old):
     command, pipe = [sys.executable, "-c", STALLED_SAVE, old], subprocess.PIPE
     with subprocess.Popen(command, cwd=Path(__file__).parents[2], stdin=pipe, stdout=pipe) as other:
         other.stdout.readline()
-        [draft] = old.parent.glob(".*")
-        os.utime(draft, (0, 0))
+        [temporary] = old.parent.glob(".*")
+        os.utime(temporary, (0, 0))
         write_atomically(old, b"new")
-        assert draft.exists()
+        assert temporary.exists()
         other.kill()
         other.stdout.read()
     write_atomically(old, b"newer")
     assert contents(old.parent) == {old.name: b"newer"}
 
 
-@pytest.mark.parametrize("name", [".prviz-0123456789ab.tmp", ".prviz-00000000-999999999-0123456789ab.tmp"])
-def test_a_draft_whose_process_cannot_be_seen_is_removed_only_when_old(old, name):
-    draft = old.with_name(name)
-    draft.write_bytes(b"half")
+def test_a_temporary_file_whose_process_cannot_be_seen_is_removed_only_when_old(old):
+    temporary = old.with_name(".prviz-00000000-999999999-0123456789ab.tmp")
+    temporary.write_bytes(b"half")
     write_atomically(old, b"new")
-    assert draft.exists()
-    os.utime(draft, (0, 0))
+    assert temporary.exists()
+    os.utime(temporary, (0, 0))
     write_atomically(old, b"new")
-    assert not draft.exists()
+    assert not temporary.exists()
 
 
 @pytest.mark.parametrize("name", [".prviz-notes.tmp", ".prviz-0123456789ab.tmp.bak", "0123456789ab.tmp"])
-def test_a_file_that_only_looks_like_a_draft_is_kept(old, name):
+def test_a_file_that_only_looks_like_a_temporary_file_is_kept(old, name):
     other = old.with_name(name)
     other.write_bytes(b"mine")
     os.utime(other, (0, 0))

@@ -9,20 +9,32 @@ import pytest
 
 from prviz import Samples
 from prviz.core.classifiers.catalogue import CLASSIFIERS
-from prviz.core.data.projection import Projection
-from prviz.core.evaluation.schemes import Scheme
+from prviz.core.evaluation.schemes import Scheme, Use
+from prviz.core.evaluation.splits import held_out
 from prviz.core.models.options import Choice, Flag
 from prviz.core.plane.view import View
 from prviz.document.analysis.analysis import analyse
 from prviz.document.state.document import Document
 from prviz.document.state.method import Comparison, Method
-from prviz.document.state.settings import Camera, Clustering, Component, Section, TrueClass, TrueDistributions
+from prviz.document.state.settings import (
+    Camera,
+    Clustering,
+    Component,
+    Layout,
+    Section,
+    TableColumn,
+    TrueClass,
+    TrueDistributions,
+)
 from prviz.document.state.styles import ClassStyle
 from prviz.files.project import Project, open_project, save_project
-from prviz.files.project.migrations import VERSION
-from prviz.files.tables.layout import ColumnPlace, Layout
+from prviz.files.project.disk import VERSION
+from tests.files.test_project import ONLY_PROJECTED, open_edited
+from tests.outside import main
 
 SAVED = Path(__file__).parent / "saved"
+# Of version-1-parzen.prviz, as that version chose them.
+HELD_OUT = [2, 3, 6, 7, 9, 11, 12, 17, 22, 25, 26, 29, 32, 33]
 
 for_each_file = pytest.mark.parametrize(
     "path", sorted(SAVED.glob("version-1*.prviz")), ids=lambda path: path.stem
@@ -46,11 +58,12 @@ def truth_of(classes, **settings):
     return TrueDistributions(tuple(true_classes), **settings)
 
 
-def layout_of(features, label, projection, **table):
-    places = tuple(ColumnPlace(**each) for each in features)
-    return Layout(
-        places, label and ColumnPlace(**label), projection=projection and Projection(**projection), **table
-    )
+def layout_of(features, label, projection, column_count, has_header):
+    label = label and TableColumn(**label)
+    if projection:
+        axes = tuple(TableColumn(name, column_count + at) for at, name in enumerate(projection["names"], 1))
+        return Layout(axes, label, column_count + 2, has_header, warning=ONLY_PROJECTED)
+    return Layout(tuple(TableColumn(**each) for each in features), label, column_count, has_header)
 
 
 def built_by_hand(path):
@@ -66,7 +79,7 @@ def built_by_hand(path):
         layers=frozenset(file["layers"]) | {"samples", "test"} | always_drawn,
         columns=file["columns"] and layout_of(**file["columns"]),
         test=file["test"] and samples_of(**file["test"]),
-        scheme=Scheme(**file["scheme"], rounds_down=file["scheme"]["kind"] != "hold-out"),
+        scheme=Scheme(**file["scheme"]),
         section=Section(**file["section"]),
         camera=Camera(**file["camera"]),
         comparison=Comparison(file["comparison"]["show"], pinned),
@@ -74,6 +87,12 @@ def built_by_hand(path):
         clustering=Clustering(**file["clustering"]),
         **{name: file[name] for name in ("equal_axes", "probe", "mode", "notes")},
     )
+    if document.scheme.kind == "hold-out":
+        uses = np.zeros(len(document.samples))
+        uses[HELD_OUT] = Use.TEST
+        document = document.but(scheme=replace(document.scheme, kind="marked").with_uses(uses))
+    if document.columns and document.columns.warning:
+        document = document.but(notes=f"{document.notes}\n{ONLY_PROJECTED}")
     return Project(document, file["view"] and View(*file["view"]), file["tab"])
 
 
@@ -164,7 +183,72 @@ def added_to(old, new):
 def test_every_value_of_a_version_2_file_is_saved_again(path, tmp_path):
     save_project(copy := tmp_path / "copy.prviz", open_project(path))
     old, new = (json.loads(each.read_bytes()) for each in (path, copy))
-    assert added_to(old | {"version": VERSION}, new) <= {"positive", "link"}
+    # What the migration rewrites has tests of its own, below.
+    del old["scheme"]["rounds_down"], old["staging"]["part"]
+    if old["columns"] and old["columns"].pop("projection"):
+        del old["columns"]["features"], old["columns"]["column_count"]
+        old["notes"] += f"\n{ONLY_PROJECTED}"
+    added = {"positive", "link", "pages", "warning", "part", "features", "column_count"}
+    assert added_to(old | {"version": VERSION}, new) <= added
+
+
+@pytest.mark.parametrize(
+    ("tab", "part", "key"),
+    [
+        ("model", "<b>x</b> against 好瓜", "pair-0-1"),
+        ("model", "<b>x</b>", "class-1"),
+        ("explain", "Log odds", "scores"),
+        ("explain", "Mahalanobis distance, squared", "mahalanobis-distance-squared"),
+        ("model", "", ""),
+    ],
+)
+def test_a_heading_becomes_the_key_of_its_section(tmp_path, tab, part, key):
+    project = open_edited(tmp_path / "a.prviz", SAVED / "version-2.prviz", {"tab": tab, "staging.part": part})
+    assert (project.staging.part, project.pages) == (key, {})
+
+
+def test_an_experiment_becomes_a_setting_of_its_page(tmp_path):
+    edits = {"tab": "experiments", "staging.part": "by-k"}
+    project = open_edited(tmp_path / "a.prviz", SAVED / "version-2.prviz", edits)
+    assert project.pages == {"experiments": {"experiment": "by-k", "run": True}}
+
+
+@pytest.mark.parametrize(
+    ("name", "key"),
+    [
+        ("roc: Miss rate of A against False-alarm rate", "roc/det"),
+        ("results: Error against k", "results/k"),
+        ("model: Errors against Update", "model/knn"),
+        ("surface", "surface"),
+    ],
+)
+def test_a_chart_is_known_by_a_key_and_not_by_its_axes(tmp_path, name, key):
+    saved = SAVED / "version-2.prviz"
+    figures = {name: json.loads(saved.read_bytes())["figures"]["canvas"]}
+    project = open_edited(tmp_path / "a.prviz", saved, {"figures": figures})
+    assert project.figures == {key: open_project(saved).figures["canvas"]}
+
+
+# The rows are those that version 1 held out.
+@pytest.mark.parametrize(
+    ("share", "kind", "rows"),
+    [
+        (0.10, "hold-out", [2, 6, 29, 32]),
+        (0.12, "marked", [2, 6, 29, 32]),
+        (0.15, "marked", [2, 6, 7, 29, 32]),
+    ],
+)
+def test_a_version_1_hold_out_keeps_its_rows(tmp_path, share, kind, rows):
+    saved = SAVED / "version-1-parzen.prviz"
+    document = open_edited(tmp_path / "a.prviz", saved, {"scheme.share": share}).document
+    assert (document.scheme.kind, held_out(document.samples, document.scheme).test.tolist()) == (kind, rows)
+
+
+def test_samples_that_were_saved_projected_warn_of_their_errors_even_once_saved_again(tmp_path, capsys):
+    save_project(copy := tmp_path / "copy.prviz", open_project(SAVED / "version-1-fisher.prviz"))
+    assert "cross-validation error is too low" in open_project(copy).document.notes
+    assert main(["report", str(copy), "--folds", "3"]) == 0
+    assert "cross-validation error is too low" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

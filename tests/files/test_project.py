@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 from prviz import PrvizError, Samples
 from prviz.core.classifiers.catalogue import CLASSIFIERS
-from prviz.core.data.projection import Projection
 from prviz.core.evaluation.schemes import KINDS, Scheme
 from prviz.core.models.options import Choice, Flag
 from prviz.core.plane.view import View
@@ -23,73 +22,76 @@ from prviz.document.state.settings import (
     Camera,
     Clustering,
     Component,
+    Layout,
     Section,
     Subspace,
+    TableColumn,
     TrueClass,
     TrueDistributions,
 )
 from prviz.document.state.styles import SHAPES, ClassStyle
-from prviz.files.project import Project, open_project, read_test_samples, save_project, with_layout
+from prviz.files.project import Project, open_project, read_test_samples, save_project
 from prviz.files.project.project import Staging
-from prviz.files.tables.layout import ColumnPlace, Layout
 
-# Never edit or regenerate these files: they stand for the projects that users already have.
+# Never edit or regenerate those of a release: they stand for the projects that users already have.
 SAVED = Path(__file__).parent / "saved" / "version-1.prviz"
 SAVED_2 = SAVED.with_name("version-2.prviz")
 SAVED_3 = SAVED.with_name("version-3.prviz")
 UNIT = ((1, 0), (0, 1))
+ONLY_PROJECTED = (
+    "This project holds only a projection that was learned from all its samples, so a hold-out or "
+    "cross-validation error is too low, and a test file cannot be projected. Import the table again."
+)
 VERSION_1 = Project(
-    with_layout(
-        Document(
-            samples=Samples(
-                np.array([[0.1, -2], [1e-9, 3.5], [4, 1e9], [5, 6]]),
-                np.array([0, 1, 1, -1]),
-                ("好瓜", "<b>x</b>"),
-                ("mass (g)", "密度"),
-                positive="好瓜",
-            ),
-            styles=(ClassStyle("#123456", "star"), ClassStyle("#ABCDEF", "wedge")),
-            method=Method(
-                "knn",
-                {
-                    "gaussian": {"covariance": "shared-diagonal", "unbiased": True, "shrinkage": 0.25},
-                    "mahalanobis": {"unbiased": True, "shrinkage": 0.5},
-                    "knn": {"k": 3, "metric": "manhattan", "weights": "distance"},
-                    "mixture": {"components": 4, "covariance": "spherical", "seed": 9},
-                    "parzen": {"bandwidth": 0.75},
-                },
-                priors=(0.3, 0.7),
-                loss=((0, 1), (5, 0)),
-                reject=0.2,
-            ),
-            layers=frozenset(LAYERS) - {"names", "histogram"},
-            equal_axes=False,
-            test=Samples(np.array([[7.0, 8.0]]), np.array([1]), ("好瓜", "new"), ("u", "v")),
-            scheme=Scheme("k-fold", share=0.4, folds=2, seed=11),
-            probe=(1.5, -2.5),
-            section=Section(((0, 1), (2, 3)), moved=(1, 0.625)),
-            camera=Camera(azimuth=40, elevation=55),
-            comparison=Comparison("overlay", (Method("nearest-mean"), Method(priors="equal"))),
-            truth=TrueDistributions(
-                (
-                    TrueClass(0.4, (Component(1, (0, 0), ((2, 0.5), (0.5, 1))),)),
-                    TrueClass(0.6, (Component(0.25, (3, 1), UNIT), Component(0.75, (-3, 2), UNIT))),
-                ),
-                decides=True,
-                count=500,
-                seed=12,
-                link="fitted",
-            ),
-            mode="cluster",
-            clustering=Clustering("em", 2, "placed", ((1, 2), (3, 4)), seed=13, step=1, standardise=True),
-            notes='Homework 3\nA "quoted" line',
+    Document(
+        samples=Samples(
+            np.array([[0.1, -2], [1e-9, 3.5], [4, 1e9], [5, 6]]),
+            np.array([0, 1, 1, -1]),
+            ("好瓜", "<b>x</b>"),
+            ("mass (g)", "密度"),
+            positive="好瓜",
         ),
-        Layout(
-            (ColumnPlace("a", 1), ColumnPlace("b", 2), ColumnPlace("c", 4)),
-            ColumnPlace("kind", 3),
-            column_count=4,
-            has_header=True,
-            projection=Projection("pca", ("PC1", "PC2"), (1, 2, 3), ((1, 0, 0), (0, 0.6, 0.8))),
+        styles=(ClassStyle("#123456", "star"), ClassStyle("#ABCDEF", "wedge")),
+        method=Method(
+            "knn",
+            {
+                "gaussian": {"covariance": "shared-diagonal", "unbiased": True, "shrinkage": 0.25},
+                "mahalanobis": {"unbiased": True, "shrinkage": 0.5},
+                "knn": {"k": 3, "metric": "manhattan", "weights": "distance"},
+                "mixture": {"components": 4, "covariance": "spherical", "seed": 9},
+                "parzen": {"bandwidth": 0.75},
+            },
+            priors=(0.3, 0.7),
+            loss=((0, 1), (5, 0)),
+            reject=0.2,
+        ),
+        layers=frozenset(LAYERS) - {"names", "histogram"},
+        equal_axes=False,
+        test=Samples(np.array([[7.0, 8.0]]), np.array([1]), ("好瓜", "new"), ("u", "v")),
+        scheme=Scheme("k-fold", share=0.4, folds=2, seed=11),
+        probe=(1.5, -2.5),
+        section=Section(((0, 1), (2, 3)), moved=(1, 0.625)),
+        camera=Camera(azimuth=40, elevation=55),
+        comparison=Comparison("overlay", (Method("nearest-mean"), Method(priors="equal"))),
+        truth=TrueDistributions(
+            (
+                TrueClass(0.4, (Component(1, (0, 0), ((2, 0.5), (0.5, 1))),)),
+                TrueClass(0.6, (Component(0.25, (3, 1), UNIT), Component(0.75, (-3, 2), UNIT))),
+            ),
+            decides=True,
+            count=500,
+            seed=12,
+            link="fitted",
+        ),
+        mode="cluster",
+        clustering=Clustering("em", 2, "placed", ((1, 2), (3, 4)), seed=13, step=1, standardise=True),
+        notes=f'Homework 3\nA "quoted" line\n{ONLY_PROJECTED}',
+        columns=Layout(
+            (TableColumn("PC1", 5), TableColumn("PC2", 6)),
+            TableColumn("kind", 3),
+            6,
+            True,
+            warning=ONLY_PROJECTED,
         ),
     ),
     View(-1, 7, -3, 9),
@@ -105,7 +107,7 @@ VERSION_2 = VERSION_1._replace(
             (Method("knn").with_options(k=1), Method(priors="equal"), Method(BAYES_RULE, reject=0.1)),
             Sweep("knn", "k", (1, 3)),
         ),
-        scheme=Scheme("k-fold", 0.4, 2, 11, 0.2, 0.5, True, bytes([0, 2, 1]), rounds_down=False),
+        scheme=Scheme("k-fold", 0.4, 2, 11, 0.2, 0.5, True, bytes([0, 2, 1])),
         truth=VERSION_1.document.truth.but(edited=True, count=(200, 300)),
         styles=(ClassStyle("#123456", "star"), ClassStyle("#ABCDEF", "wedge", left_out=True)),
         subspace=Subspace((1, 0), (0, 1), (0.5, -1.0), "pca"),
@@ -138,13 +140,14 @@ VERSION_2 = VERSION_1._replace(
             False,
         )
     },
-    staging=Staging("move", 1, "Boundaries", ("priors", "k"), "page"),
+    staging=Staging("move", 1, "boundaries", ("priors", "k"), "page"),
 )
 VERSION_3 = VERSION_2._replace(
     document=VERSION_2.document.but(
         samples=dataclasses.replace(VERSION_2.document.samples, positive="<b>x</b>"),
         truth=VERSION_2.document.truth.but(link="generated"),
-    )
+    ),
+    pages={"roc": {"chart": "det"}, "later": {"count": 2, "share": 0.5, "shown": True, "name": None}},
 )
 
 coordinates = st.floats(-1e50, 1e50)
@@ -329,7 +332,6 @@ def test_a_file_cut_short_anywhere_says_so(path):
         ("truth.classes.1.components.0.mean", [1], r"classes\[1\]\.components\[0\]\.mean"),
         ("truth.classes.0.components.0.covariance.1", [1], r"covariance\[1\]"),
         ("columns.projection.names", ["PC1"], r"projection\.names"),
-        ("columns.projection.centre", [1], "one weight for each"),
         ("method.options.knn.k", 0, "k must be"),
         ("method.priors", [1], "one prior for each"),
         ("method.loss.0", [0], "equal length"),
@@ -406,12 +408,22 @@ def test_another_kind_of_file_is_refused(path, content):
         open_project(path)
 
 
-def test_a_test_file_is_read_with_the_saved_columns_and_projection(tmp_path):
+def test_a_test_file_is_read_with_the_saved_columns(path, tmp_path):
     table = tmp_path / "test.csv"
     table.write_text("c,kind,a,b\n8,new,3,7\n3,好瓜,1,2\n", encoding="utf-8")
-    test = read_test_samples([table], open_project(SAVED).document)
-    np.testing.assert_allclose(test.points, [[2, 7], [0, 0]])
-    assert test.classes == ("new", "好瓜")
+    edits = {
+        "columns.projection": None,
+        "columns.features": [{"name": "b", "position": 2}, {"name": "c", "position": 4}],
+    }
+    test = read_test_samples([table], open_edited(path, SAVED, edits).document)
+    assert (test.points.tolist(), test.classes) == ([[7, 8], [2, 3]], ("new", "好瓜"))
+
+
+@pytest.mark.parametrize("text", ["a,b,kind,c\n3,7,new,8\n", "3,7,new,8\n", "3,7,8\n", "3,7,new\n"])
+def test_samples_that_were_saved_projected_take_no_test_file_that_is_not(tmp_path, text):
+    (table := tmp_path / "test.csv").write_text(text)
+    with pytest.raises(PrvizError, match="training data"):
+        read_test_samples([table], open_project(SAVED).document)
 
 
 def test_many_samples_under_a_name_with_half_an_emoji(tmp_path):

@@ -15,9 +15,8 @@ from prviz.document.edits.subspace import let_classifier_see
 from prviz.document.state.document import document_of
 from prviz.document.state.method import Method
 from prviz.document.state.settings import Subspace
-from prviz.files.project import open_project, save_project
+from prviz.files.project import open_project, read_test_samples, save_project
 from prviz.files.project.project import Project
-from prviz.files.project.test_samples import read_test_samples
 from prviz.files.tables import samples_as_csv
 from tests.user import tint
 

@@ -48,7 +48,6 @@ class Scheme:
     """`share`, `validation` and `fitted` are shares of each class, taken at random or `in_order` of the rows.
 
     marks: a `Use` for each of the first rows. Those after them are for training.
-    rounds_down: whether the training part is rounded down. If not, the test part is rounded to the nearest.
     """
 
     kind: str
@@ -59,7 +58,6 @@ class Scheme:
     fitted: float = 0.1
     in_order: bool = False
     marks: bytes = b""
-    rounds_down: bool = True
 
     def __post_init__(self) -> None:
         KIND.check(self.kind)

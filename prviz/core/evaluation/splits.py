@@ -92,8 +92,6 @@ def _cut(samples: Samples, scheme: Scheme, validation: float, test: float) -> He
     counts, shares = samples.counts, np.array([1 - validation - test, validation, test])
     # In floating point, 1 - 0.9 of 10 samples is a hair less than one.
     first, second = np.floor(np.cumsum(shares)[:2, None] * counts + 1e-9).astype(np.intp)
-    if not scheme.rounds_down and scheme.kind == "hold-out" and not validation:
-        first = second = counts - np.floor(counts * test + 0.5).astype(np.intp)
     sizes = np.array([first, second - first, counts - second])
     for use in Use:
         if shares[use]:

@@ -13,6 +13,7 @@ from prviz.document.state.settings import (
     Annotation,
     Camera,
     Clustering,
+    Layout,
     Part,
     Point,
     Section,
@@ -52,8 +53,7 @@ class Document(Part):
     layers: frozenset[Layer] = DEFAULT_LAYERS
     equal_axes: bool = True
     subspace: Subspace = field(default_factory=Subspace)
-    columns: object | None = None
-    """The `files.tables.Layout` that the samples were read with, so that a test file is read alike."""
+    columns: Layout | None = None
     test: Samples | None = None
     scheme: Scheme = field(default_factory=lambda: Scheme("training"))
     probe: Point | None = None

@@ -102,3 +102,27 @@ class Annotation(Part):
     tip: Point | None = None
     features: tuple[int, ...] = (0, 1)
     projection: Literal["pca", "fisher"] | None = None
+
+
+@dataclass(frozen=True)
+class TableColumn:
+    name: str
+    position: int  # from 1
+
+
+@dataclass(frozen=True)
+class Layout(Part):
+    """How the samples were read from a table, so that a test file can be read the same way.
+
+    label: None also where classes were named after files or variables. transposed: each sample was a column.
+    labels_apart: the labels came from a second file, or from blocks of rows.
+    warning: it is told whenever the project opens, until the table is imported again.
+    """
+
+    features: tuple[TableColumn, ...]
+    label: TableColumn | None
+    column_count: int
+    has_header: bool
+    transposed: bool = False
+    labels_apart: bool = False
+    warning: str = ""

@@ -1,16 +1,19 @@
 """A project from the stored types, once its parts are seen to fit together."""
 
-from collections.abc import Iterator
+import dataclasses
+from collections.abc import Iterator, Sized
 from contextlib import contextmanager
-from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
+import msgspec
 import numpy as np
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.wording import counted
-from prviz.core.data.projection import Projection
+from prviz.core.basics.wording import counted, name_list
+from prviz.core.classifiers.catalogue import CLASSIFIERS
+from prviz.core.classifiers.estimator import OWN
+from prviz.core.classifiers.gaussian import GAUSSIAN
 from prviz.core.data.samples import Samples
 from prviz.core.evaluation.schemes import Scheme
 from prviz.core.plane.view import View, centred_view
@@ -21,46 +24,51 @@ from prviz.document.state.settings import (
     Annotation,
     Camera,
     Clustering,
-    Component,
+    Layout,
     Section,
     Subspace,
-    TrueClass,
     TrueDistributions,
 )
 from prviz.document.state.space import sees_projection, used_features
 from prviz.document.state.styles import ClassStyle
 from prviz.document.state.truth import truth_of
 from prviz.files.project import version_3 as stored
-from prviz.files.project.estimators import without_absent_estimators
 from prviz.files.project.options import classifiers_in_use, sort_options
 from prviz.files.project.project import Project, Staging
-from prviz.files.tables.layout import ColumnPlace, Layout
+
+_Part = TypeVar("_Part")
 
 
 def from_stored(file: stored.File) -> Project:
     d = len(file.samples.features)
-    file, notes = without_absent_estimators(file)
+    file, notes = _without_absent_estimators(file)
+    if file.columns is not None and file.columns.warning:
+        notes += (file.columns.warning,)
+    if file.probe is not None:
+        _check_length(file.probe, 2, "probe")
     document = Document(
-        samples=replace(_samples(file.samples, d, "samples"), notes=notes, positive=file.positive),
+        samples=dataclasses.replace(
+            _samples(file.samples, d, "samples"), notes=notes, positive=file.positive
+        ),
         styles=_styles(file),
         method=_chosen(file),
         layers=frozenset(file.layers),
         equal_axes=file.equal_axes,
-        columns=None if file.columns is None else _layout(file.columns, d),
+        columns=None if file.columns is None else _layout(file.columns),
         test=None if file.test is None else _samples(file.test, d, "test"),
         scheme=_scheme(file.scheme),
         subspace=_subspace(file.viewpoint, d),
-        probe=None if file.probe is None else _for_each_feature(file.probe, 2, "probe"),
+        probe=file.probe,
         moved_threshold=file.moved_threshold,
         step=file.step,
         direction=file.direction,
-        section=_section(file.section, 2),
-        camera=Camera(file.camera.azimuth, file.camera.elevation),
+        section=_section(file.section),
+        camera=_as(Camera, file.camera),
         comparison=_comparison(file),
         truth=None if file.truth is None else _truth(file.truth, len(file.samples.classes), d),
         mode=file.mode,
         notes=file.notes,
-        annotations=tuple(Annotation(**asdict(each)) for each in file.annotations),
+        annotations=tuple(_as(Annotation, each) for each in file.annotations),
     )
     document = document.but(
         clustering=_clustering(
@@ -71,7 +79,7 @@ def from_stored(file: stored.File) -> Project:
         truth_of(document)  # refuses, for one, a covariance that is not positive definite
     figures = {key: _figure(figure) for key, figure in file.figures.items()}
     view = None if file.view is None else _view(View(*file.view))
-    return Project(document, view, file.tab, figures, Staging(**asdict(file.staging)))
+    return Project(document, view, file.tab, figures, Staging(**asdict(file.staging)), file.pages)
 
 
 def _error(cause: str, path: str) -> PrvizError:
@@ -87,16 +95,39 @@ def _at(path: str) -> Iterator[None]:
         raise _error(str(error).rstrip("."), path) from None
 
 
-def _for_each_feature(entries: tuple[object, ...], d: int, path: str) -> Any:
-    """The same entries. The result is Any because the document's types count their features."""
+def _as(kind: type[_Part], part: msgspec.Struct) -> _Part:
+    """For a part whose fields, and those of its own parts, have the names that are stored."""
+    return msgspec.convert(part, kind, from_attributes=True)
+
+
+def _check_length(entries: Sized, d: int, path: str) -> None:
     if len(entries) != d:
         raise _error(f"a list needs one entry for each of the {d} features, not {len(entries)}", path)
-    return entries
+
+
+def _without_absent_estimators(file: stored.File) -> tuple[stored.File, tuple[str, ...]]:
+    """A project holds only the name of a user's own classifier. It opens without it, with a note."""
+    chosen, comparison = file.method, file.comparison
+    options = {name: values for name, values in chosen.options.items() if not name.startswith(OWN)}
+    file = replace(file, method=replace(chosen, options=options))
+    used = dict.fromkeys(method.classifier for method in (chosen, *comparison.pinned))
+    absent = [name for name in used if name.startswith(OWN) and name not in CLASSIFIERS]
+    if not absent:
+        return file, ()
+    pinned = tuple(method for method in comparison.pinned if method.classifier not in absent)
+    show = "off" if comparison.show in ("pinned", "overlay") and not pinned else comparison.show
+    file = replace(file, comparison=replace(comparison, pinned=pinned, show=show))
+    names = name_list([f"“{name.removeprefix(OWN)}”" for name in absent])
+    note = f"A project holds no code, so it opens without your own {names}."
+    if chosen.classifier in absent:
+        file = replace(file, method=replace(file.method, classifier=GAUSSIAN.name), moved_threshold=None)
+        note += f" {GAUSSIAN.title} is chosen instead."
+    return file, (f"{note} To use yours again, pass it to prviz.show under the same name.",)
 
 
 def _samples(samples: stored.Samples, d: int, path: str) -> Samples:
-    features = _for_each_feature(samples.features, d, f"{path}.features")
-    _for_each_feature(tuple(samples.values), d, f"{path}.values")
+    _check_length(samples.features, d, f"{path}.features")
+    _check_length(samples.values, d, f"{path}.values")
     count = len(samples.values[0])
     points = np.empty((count, d))
     for index, values in enumerate(samples.values):
@@ -104,13 +135,13 @@ def _samples(samples: stored.Samples, d: int, path: str) -> Samples:
             raise _error(f"one feature has {counted(count, 'value')} but another {len(values):,}", path)
         points[:, index] = values
     with _at(path):
-        return Samples(points, np.array(samples.labels, dtype=np.intp), samples.classes, features)
+        return Samples(points, np.array(samples.labels, dtype=np.intp), samples.classes, samples.features)
 
 
 def _styles(file: stored.File) -> tuple[ClassStyle, ...]:
     if len(file.styles) != len(file.samples.classes):
         raise _error(f"it needs a style for each of the {len(file.samples.classes)} classes", "styles")
-    return tuple(ClassStyle(style.colour, style.shape, style.hidden, style.left_out) for style in file.styles)
+    return tuple(_as(ClassStyle, style) for style in file.styles)
 
 
 def _chosen(file: stored.File) -> Method:
@@ -146,22 +177,13 @@ def _method(method: stored.Method, class_count: int, show: str = "off") -> Metho
 
 
 def _scheme(scheme: stored.Scheme) -> Scheme:
+    fields: dict[str, Any] = asdict(scheme) | {"marks": bytes(map(int, scheme.marks))}
     with _at("scheme"):
-        return Scheme(
-            kind=scheme.kind,
-            share=scheme.share,
-            folds=scheme.folds,
-            seed=scheme.seed,
-            validation=scheme.validation,
-            fitted=scheme.fitted,
-            in_order=scheme.in_order,
-            marks=bytes(map(int, scheme.marks)),
-            rounds_down=scheme.rounds_down,
-        )
+        return Scheme(**fields)
 
 
 def _subspace(subspace: stored.Viewpoint, d: int) -> Subspace:
-    drawn, sees, through = subspace.drawn, subspace.sees, subspace.through
+    drawn, sees = subspace.drawn, subspace.sees
     chosen = range(d) if isinstance(sees, str) else sees
     if len(set(chosen)) < len(chosen) or max(chosen) >= d:
         raise _error(f"it must list different features, from 0 to {d - 1}", "viewpoint.sees")
@@ -169,15 +191,15 @@ def _subspace(subspace: stored.Viewpoint, d: int) -> Subspace:
         raise _error("it must be two different features of those that are seen", "viewpoint.drawn")
     if subspace.projection and len(chosen) < 2:
         raise _error("a projection needs two features or more", "viewpoint.projection")
-    through = None if through is None else _for_each_feature(through, d, "viewpoint.through")
-    return Subspace(drawn, sees, through, subspace.projection)
+    if subspace.through is not None:
+        _check_length(subspace.through, d, "viewpoint.through")
+    return _as(Subspace, subspace)
 
 
-def _section(section: stored.Section, d: int) -> Section:
-    if section.ends is None:
-        return Section(None, section.moved)
-    start, end = (_for_each_feature(point, d, f"section.ends[{i}]") for i, point in enumerate(section.ends))
-    return Section((start, end), section.moved)
+def _section(section: stored.Section) -> Section:
+    for index, end in enumerate(section.ends or ()):
+        _check_length(end, 2, f"section.ends[{index}]")
+    return _as(Section, section)
 
 
 def _truth(truth: stored.Truth, class_count: int, d: int) -> TrueDistributions:
@@ -185,36 +207,20 @@ def _truth(truth: stored.Truth, class_count: int, d: int) -> TrueDistributions:
         raise _error(f"it needs a distribution for each of the {class_count} classes", "truth.classes")
     if isinstance(truth.count, tuple) and len(truth.count) != class_count:
         raise _error(f"it needs a count for each of the {class_count} classes", "truth.count")
-    classes = []
-    for index, each in enumerate(truth.classes):
-        path = f"truth.classes[{index}].components"
-        components = (_component(part, d, f"{path}[{i}]") for i, part in enumerate(each.components))
-        classes.append(TrueClass(each.prior, tuple(components)))
-    return TrueDistributions(tuple(classes), truth.decides, truth.count, truth.seed, truth.edited, truth.link)
-
-
-def _component(component: stored.Component, d: int, path: str) -> Component:
-    mean = _for_each_feature(component.mean, d, f"{path}.mean")
-    covariance = _for_each_feature(component.covariance, d, f"{path}.covariance")
-    for index, row in enumerate(covariance):
-        _for_each_feature(row, d, f"{path}.covariance[{index}]")
-    return Component(component.weight, mean, covariance)
+    for i, each in enumerate(truth.classes):
+        for j, component in enumerate(each.components):
+            path = f"truth.classes[{i}].components[{j}]"
+            _check_length(component.mean, d, f"{path}.mean")
+            _check_length(component.covariance, d, f"{path}.covariance")
+            for index, row in enumerate(component.covariance):
+                _check_length(row, d, f"{path}.covariance[{index}]")
+    return _as(TrueDistributions, truth)
 
 
 def _clustering(clustering: stored.Clustering, d: int) -> Clustering:
-    centres = (
-        _for_each_feature(centre, d, f"clustering.centres[{index}]")
-        for index, centre in enumerate(clustering.centres)
-    )
-    return Clustering(
-        method=clustering.method,
-        k=clustering.k,
-        start=clustering.start,
-        centres=tuple(centres),
-        seed=clustering.seed,
-        step=clustering.step,
-        standardise=clustering.standardise,
-    )
+    for index, centre in enumerate(clustering.centres):
+        _check_length(centre, d, f"clustering.centres[{index}]")
+    return _as(Clustering, clustering)
 
 
 def _figure(figure: stored.Figure) -> FigureSettings:
@@ -224,27 +230,11 @@ def _figure(figure: stored.Figure) -> FigureSettings:
         return FigureSettings(**fields)
 
 
-def _layout(columns: stored.Columns, d: int) -> Layout:
-    features = tuple(ColumnPlace(column.name, column.position) for column in columns.features)
-    label = None if columns.label is None else ColumnPlace(columns.label.name, columns.label.position)
-    projection = None if columns.projection is None else _projection(columns.projection, d)
-    with _at("columns"):
-        return Layout(
-            features,
-            label,
-            columns.column_count,
-            columns.has_header,
-            projection,
-            columns.transposed,
-            columns.labels_apart,
-        )
-
-
-def _projection(projection: stored.Projection, d: int) -> Projection:
-    names = _for_each_feature(projection.names, d, "columns.projection.names")
-    axes = _for_each_feature(projection.axes, d, "columns.projection.axes")
-    with _at("columns.projection"):
-        return Projection(projection.method, names, projection.centre, axes)
+def _layout(columns: stored.Columns) -> Layout:
+    used = [*columns.features, *filter(None, [columns.label])]
+    if not all(1 <= column.position <= columns.column_count for column in used):
+        raise _error("a column's position is outside the table", "columns")
+    return _as(Layout, columns)
 
 
 def _view(view: View) -> View:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Literal, NamedTuple
 
+from prviz.core.models.options import Value
 from prviz.core.plane.view import View
 from prviz.document.state.document import Document
 from prviz.document.state.figure_settings import FigureSettings
@@ -12,8 +13,8 @@ from prviz.document.state.figure_settings import FigureSettings
 class Staging(NamedTuple):
     """How a project opens, and how it is presented.
 
-    part: the experiment that runs, or the heading of the report that comes first. Present then leaves
-    out the report's chart, and its other sections.
+    part: the key of the report's section that comes first. Present then leaves out the report's chart, and
+    its other sections. With "", it leaves out only the chart.
     controls: those that Present shows. None leaves the choice to it.
     """
 
@@ -33,3 +34,5 @@ class Project(NamedTuple):
     figures: Mapping[str, FigureSettings] = MappingProxyType({})
     """How the canvas and each chart were last exported."""
     staging: Staging = Staging()
+    pages: Mapping[str, Mapping[str, Value]] = MappingProxyType({})
+    """Each page's own settings."""

@@ -1,133 +1,98 @@
 """A project as the stored types, with every value spelled out."""
 
-from typing import Any
+from collections.abc import Collection
+from typing import Any, TypeVar
 
 import msgspec
 from numpy.typing import NDArray
 
 from prviz.core.basics.progress import batches
 from prviz.core.classifiers.catalogue import CLASSIFIERS
-from prviz.core.data.projection import Projection
 from prviz.core.data.samples import Samples
-from prviz.core.evaluation.schemes import Scheme
-from prviz.document.state.document import LAYERS
+from prviz.document.state.document import LAYERS, Layer
 from prviz.document.state.figure_settings import FigureSettings
 from prviz.document.state.method import Comparison, Method
-from prviz.document.state.settings import Clustering, TrueDistributions
+from prviz.document.state.settings import Layout, TrueDistributions
 from prviz.files.project import version_3 as stored
-from prviz.files.project.columns import layout_of
 from prviz.files.project.options import classifiers_in_use, every_option
 from prviz.files.project.project import Project
-from prviz.files.tables import Layout
+
+_Stored = TypeVar("_Stored", bound=msgspec.Struct)
 
 
 def to_stored(project: Project) -> stored.File:
-    document, subspace = project.document, project.document.subspace
-    comparison, scheme, layout = document.comparison, document.scheme, layout_of(document)
-    return stored.File(
+    document = project.document
+    return _as(
+        stored.File,
+        document,
         format="prviz",
         version=3,
-        notes=document.notes,
         tab=project.tab,
         view=None if project.view is None else (*project.view,),
-        mode=document.mode,
-        equal_axes=document.equal_axes,
-        layers=tuple(layer for layer in LAYERS if layer in document.layers),
-        styles=tuple(stored.Style(s.colour, s.shape, s.hidden, s.left_out) for s in document.styles),
+        layers=_in_order(document.layers),
+        styles=[_as(stored.Style, style) for style in document.styles],
         positive=document.samples.positive,
-        method=_chosen(document.method, comparison.show),
-        comparison=_comparison(comparison),
-        scheme=_scheme(scheme),
-        viewpoint=stored.Viewpoint(subspace.drawn, subspace.sees, subspace.through, subspace.projection),
-        probe=document.probe,
-        moved_threshold=document.moved_threshold,
-        step=document.step,
-        direction=document.direction,
-        section=stored.Section(document.section.ends, document.section.moved),
-        camera=stored.Camera(document.camera.azimuth, document.camera.elevation),
+        method=_chosen(document.method, document.comparison.show),
+        comparison=_comparison(document.comparison),
+        scheme=_as(stored.Scheme, document.scheme, marks="".join(map(str, document.scheme.marks))),
+        viewpoint=_as(stored.Viewpoint, document.subspace),
+        section=_as(stored.Section, document.section),
+        camera=_as(stored.Camera, document.camera),
         truth=None if document.truth is None else _truth(document.truth),
-        clustering=_clustering(document.clustering),
-        annotations=tuple(stored.Annotation(**vars(each)) for each in document.annotations),
+        clustering=_as(stored.Clustering, document.clustering),
+        annotations=[_as(stored.Annotation, each) for each in document.annotations],
         figures={key: _figure(settings) for key, settings in project.figures.items()},
-        staging=stored.Staging(**project.staging._asdict()),
-        columns=None if layout is None else _columns(layout),
+        staging=_as(stored.Staging, project.staging),
+        pages={page: dict(settings) for page, settings in project.pages.items()},
+        columns=None if document.columns is None else _columns(document.columns),
         samples=_samples(document.samples),
         test=None if document.test is None else _samples(document.test),
     )
 
 
+def _as(kind: type[_Stored], part: object, **changed: Any) -> _Stored:
+    """The other fields have the same names in `part`. Unlike `msgspec.convert`, it cannot refuse to save."""
+    same = {name: getattr(part, name) for name in kind.__struct_fields__ if name not in changed}
+    return kind(**same, **changed)
+
+
+def _in_order(layers: Collection[Layer]) -> list[Layer]:
+    return [layer for layer in LAYERS if layer in layers]
+
+
 def _chosen(method: Method, show: str) -> stored.Method:
     """The side panel can turn to any classifier, so the options of all are written."""
-    options = every_option(method, CLASSIFIERS, classifiers_in_use(method.classifier, show))
-    return stored.Method(method.classifier, options, method.priors, method.loss, method.reject)
+    in_use = classifiers_in_use(method.classifier, show)
+    return _as(stored.Method, method, options=every_option(method, CLASSIFIERS, in_use))
 
 
 def _pinned(method: Method) -> stored.Method:
     in_use = classifiers_in_use(method.classifier)
-    options = every_option(method, in_use, in_use)
-    return stored.Method(method.classifier, options, method.priors, method.loss, method.reject)
+    return _as(stored.Method, method, options=every_option(method, in_use, in_use))
 
 
 def _comparison(comparison: Comparison) -> stored.Comparison:
-    sweep = comparison.sweep
-    swept = None if sweep is None else stored.Sweep(sweep.classifier, sweep.option, sweep.values)
-    return stored.Comparison(comparison.show, tuple(map(_pinned, comparison.pinned)), swept)
-
-
-def _scheme(scheme: Scheme) -> stored.Scheme:
-    return stored.Scheme(
-        kind=scheme.kind,
-        share=scheme.share,
-        folds=scheme.folds,
-        seed=scheme.seed,
-        validation=scheme.validation,
-        fitted=scheme.fitted,
-        in_order=scheme.in_order,
-        marks="".join(map(str, scheme.marks)),
-        rounds_down=scheme.rounds_down,
-    )
+    sweep = None if comparison.sweep is None else _as(stored.Sweep, comparison.sweep)
+    return stored.Comparison(comparison.show, tuple(map(_pinned, comparison.pinned)), sweep)
 
 
 def _truth(truth: TrueDistributions) -> stored.Truth:
-    classes = []
-    for each in truth.classes:
-        components = (stored.Component(part.weight, part.mean, part.covariance) for part in each.components)
-        classes.append(stored.TrueClass(each.prior, tuple(components)))
-    return stored.Truth(tuple(classes), truth.decides, truth.count, truth.seed, truth.edited, truth.link)
-
-
-def _clustering(clustering: Clustering) -> stored.Clustering:
-    return stored.Clustering(
-        method=clustering.method,
-        k=clustering.k,
-        start=clustering.start,
-        centres=clustering.centres,
-        seed=clustering.seed,
-        step=clustering.step,
-        standardise=clustering.standardise,
-    )
+    classes = [
+        stored.TrueClass(each.prior, tuple(_as(stored.Component, part) for part in each.components))
+        for each in truth.classes
+    ]
+    return _as(stored.Truth, truth, classes=classes)
 
 
 def _figure(settings: FigureSettings) -> stored.Figure:
-    layers = None if settings.layers is None else tuple(each for each in LAYERS if each in settings.layers)
-    fields: dict[str, Any] = vars(settings) | {"size": tuple(settings.size), "layers": layers}
-    return stored.Figure(**fields)
+    layers = None if settings.layers is None else _in_order(settings.layers)
+    return _as(stored.Figure, settings, size=tuple(settings.size), layers=layers)
 
 
 def _columns(layout: Layout) -> stored.Columns:
-    return stored.Columns(
-        features=tuple(stored.Column(column.name, column.position) for column in layout.features),
-        label=None if layout.label is None else stored.Column(layout.label.name, layout.label.position),
-        column_count=layout.column_count,
-        has_header=layout.has_header,
-        projection=None if layout.projection is None else _projection(layout.projection),
-        transposed=layout.transposed,
-        labels_apart=layout.labels_apart,
-    )
-
-
-def _projection(projection: Projection) -> stored.Projection:
-    return stored.Projection(projection.method, projection.names, projection.centre, projection.axes)
+    features = [_as(stored.Column, column) for column in layout.features]
+    label = None if layout.label is None else _as(stored.Column, layout.label)
+    return _as(stored.Columns, layout, features=features, label=label)
 
 
 def _samples(samples: Samples) -> stored.Samples:

@@ -4,11 +4,47 @@ Only the parts that the migration reads have types here. The rest passes unchang
 checked there.
 """
 
-from typing import Any
+import math
+import re
+from itertools import permutations
+from typing import Annotated, Any
 
 import msgspec
 import numpy as np
-from msgspec import Struct
+from msgspec import Meta, Struct
+
+_EXPERIMENTS = ("by-size", "by-k", "learning", "features", "stability")
+# Any other heading becomes its words, joined by hyphens.
+_SECTION_KEYS = {
+    "Thresholds, with one moved by hand": "thresholds",
+    "Score|Log odds": "scores",
+    r"\w+ distance": "distance",
+    "Shares of the leaf's .*": "leaf",
+    r".*, \d+ deep": "tree",
+    r"[\d,]+ hidden units?": "hidden-layer",
+}
+# A chart was known as "PAGE: Y against X". The first beginning that fits gives its keys.
+_CHART_KEYS = {
+    "roc: Hit rate": ["roc/roc"],
+    "roc: Miss rate": ["roc/det"],
+    "section: ": ["section"],
+    "truth: ": ["truth"],
+    "clusters: Squared error": ["clusters/kmeans"],
+    "clusters: Log-likelihood": ["clusters/em"],
+    "clusters: Height": ["clusters/dendrogram"],
+    "study: Squared error": ["study/k"],
+    "study: Final squared error": ["study/restarts"],
+    "study: Height": ["study/linkages"],
+    "study: ": ["study/grid"],
+    "experiments: .* against Features d": ["experiments/features"],
+    "experiments: .* against Neighbours k": ["experiments/by-k"],
+    "experiments: Error on the samples left out": ["experiments/learning"],
+    "experiments: True error against Training samples N": ["experiments/by-size", "experiments/learning"],
+}
+_ONLY_PROJECTED = (
+    "This project holds only a projection that was learned from all its samples, so a hold-out or "
+    "cross-validation error is too low, and a test file cannot be projected. Import the table again."
+)
 
 
 class _Style(Struct):
@@ -16,7 +52,7 @@ class _Style(Struct):
 
 
 class _Samples(Struct):
-    classes: list[str]
+    classes: Annotated[list[str], Meta(max_length=64)]
     values: list[list[float]]
     labels: list[int]
 
@@ -35,11 +71,52 @@ class _Truth(Struct):
     count: int | list[int]
 
 
+class _Scheme(Struct):
+    kind: str
+    share: Annotated[float, Meta(ge=0, le=1)]
+    seed: Annotated[int, Meta(ge=0)]
+    validation: float
+    in_order: bool
+    rounds_down: bool
+
+
+class _Projection(Struct):
+    names: tuple[str, str]
+
+
+class _Columns(Struct):
+    column_count: int
+    projection: _Projection | None
+
+
+class _Method(Struct):
+    classifier: str
+
+
+class _Sweep(Struct):
+    option: str
+
+
+class _Comparison(Struct):
+    sweep: _Sweep | None
+
+
+class _Staging(Struct):
+    part: str | None
+
+
 class _File(Struct):
+    notes: str
+    tab: str | None
     styles: list[_Style]
-    samples: _Samples
+    method: _Method
+    comparison: _Comparison
+    scheme: _Scheme
     truth: _Truth | None
-    columns: Any
+    figures: dict[str, Any]
+    staging: _Staging
+    columns: _Columns | None
+    samples: _Samples
 
 
 def to_version_3(file: dict[str, Any]) -> dict[str, Any]:
@@ -48,7 +125,68 @@ def to_version_3(file: dict[str, Any]) -> dict[str, Any]:
     file["positive"] = _first_class(old)
     if old.truth is not None:
         file["truth"]["link"] = _link(old, old.truth)
+
+    del file["scheme"]["rounds_down"]
+    if marks := _hold_out_marks(old):
+        file["scheme"] |= {"kind": "marked", "marks": marks}
+
+    if old.columns is not None:
+        del file["columns"]["projection"]
+        file["columns"]["warning"] = ""
+        if old.columns.projection is not None:
+            # The axes count as two more columns, so a test file that is not projected is refused.
+            count, names = old.columns.column_count, old.columns.projection.names
+            features = [{"name": name, "position": at} for at, name in enumerate(names, count + 1)]
+            file["columns"] |= {"features": features, "column_count": count + 2, "warning": _ONLY_PROJECTED}
+            file["notes"] = f"{old.notes}\n{_ONLY_PROJECTED}"
+
+    file["pages"] = {}
+    if old.tab == "experiments" and old.staging.part in _EXPERIMENTS:
+        file["pages"]["experiments"] = {"experiment": old.staging.part, "run": True}
+    elif old.staging.part:
+        file["staging"]["part"] = _section_key(old, old.staging.part)
+    file["figures"] = {key: figure for name, figure in old.figures.items() for key in _chart_keys(old, name)}
     return file
+
+
+def _hold_out_marks(old: _File) -> str:
+    """Version 1 rounded each class's test part to the nearest. Where rounding up differs, it is marked."""
+    scheme, labels = old.scheme, np.array(old.samples.labels)
+    if scheme.rounds_down or scheme.kind != "hold-out" or scheme.validation:
+        return ""
+    order = np.arange(len(labels))[::-1]
+    if not scheme.in_order:
+        order = np.random.default_rng(scheme.seed).permutation(len(labels))
+    marks, differs = np.full(len(labels), "0"), False
+    for index in range(len(old.styles)):
+        rows = order[labels[order] == index]
+        tested = math.floor(len(rows) * scheme.share + 0.5)
+        marks[rows[:tested]] = "2"
+        differs |= len(rows) - tested != math.floor(len(rows) * (1 - scheme.share) + 1e-9)
+    return "".join(marks).rstrip("0") if differs else ""
+
+
+def _section_key(old: _File, part: str) -> str:
+    """A part was a heading up to its first colon, and might name classes."""
+    names = dict(enumerate(old.samples.classes))
+    singles = [(f"class-{i}", name) for i, name in names.items() if old.tab == "model"]
+    pairs = [
+        (f"pair-{min(i, j)}-{max(i, j)}", f"{names[i]} against {names[j]}") for i, j in permutations(names, 2)
+    ]
+    for key, heading in [*pairs, *singles]:
+        if heading.partition(":")[0] == part:
+            return key
+    keys = (key for pattern, key in _SECTION_KEYS.items() if re.fullmatch(pattern, part))
+    return next(keys, re.sub(r"\W+", "-", part.lower()))
+
+
+def _chart_keys(old: _File, name: str) -> list[str]:
+    page, sweep = name.partition(":")[0], old.comparison.sweep
+    if page == "model":
+        return [f"model/{old.method.classifier}"]
+    if page == "results" and sweep is not None:
+        return [f"results/{sweep.option}"]
+    return next((keys for pattern, keys in _CHART_KEYS.items() if re.match(pattern, name)), [name])
 
 
 def _first_class(old: _File) -> str | None:

@@ -73,7 +73,6 @@ class Scheme(_Stored):
     fitted: float
     in_order: bool
     marks: Annotated[str, Meta(pattern=r"^[012]*\Z")]
-    rounds_down: bool
 
 
 class Viewpoint(_Stored):
@@ -160,7 +159,7 @@ class Figure(_Stored):
 
 
 class Staging(_Stored):
-    """A tool, control or part that a release does not know is passed over."""
+    """part: the key of a report's section. An unknown tool, control or part is passed over."""
 
     tool: str | None
     current_class: Count
@@ -174,23 +173,14 @@ class Column(_Stored):
     position: int
 
 
-class Projection(_Stored):
-    """A name and an axis for each of the d features. The centre and each axis have a number a column."""
-
-    method: str
-    names: tuple[str, ...]
-    centre: tuple[float, ...]
-    axes: Matrix
-
-
 class Columns(_Stored):
-    features: tuple[Column, ...]
+    features: Annotated[tuple[Column, ...], Meta(min_length=1)]
     label: Column | None
     column_count: int
     has_header: bool
-    projection: Projection | None
     transposed: bool
     labels_apart: bool
+    warning: str
 
 
 class Samples(_Stored):
@@ -203,7 +193,10 @@ class Samples(_Stored):
 
 
 class File(_Stored):
-    """positive: a class's name. It has no effect while no class in use has that name."""
+    """positive: a class's name. It has no effect while no class in use has that name.
+
+    figures: by "canvas", "PAGE" or "PAGE/CHART". pages: each page's own settings, which the page checks.
+    """
 
     format: Literal["prviz"]
     version: Literal[3]
@@ -230,6 +223,7 @@ class File(_Stored):
     annotations: tuple[Annotation, ...]
     figures: dict[str, Figure]
     staging: Staging
+    pages: dict[str, dict[str, bool | int | float | str | None]]
     columns: Columns | None
     samples: Samples
     test: Samples | None

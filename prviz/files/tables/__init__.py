@@ -5,7 +5,6 @@
 
 from prviz.files.tables.extraction import Reading, extract, projected, read_tables
 from prviz.files.tables.labelling import add_labels
-from prviz.files.tables.layout import Layout
 from prviz.files.tables.loading import SUFFIXES, load_files, load_test_files, load_text
 from prviz.files.tables.matching import extract_like
 from prviz.files.tables.numerals import parse_number
@@ -15,7 +14,6 @@ from prviz.files.tables.writing import rows_as_csv, samples_as_csv, samples_as_t
 
 __all__ = [
     "SUFFIXES",
-    "Layout",
     "Reading",
     "Recipe",
     "Source",

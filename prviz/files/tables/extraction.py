@@ -12,9 +12,9 @@ from prviz.core.basics.limits import MAX_CLASSES, MAX_COORDINATE, MIN_RANGE
 from prviz.core.data.projection import learn_projection
 from prviz.core.data.resolution import check_each_range, check_widest_range
 from prviz.core.data.samples import UNLABELLED, Samples, match_classes
+from prviz.document.state.settings import Layout, TableColumn
 from prviz.files.tables.choosing import Columns, choose_columns
 from prviz.files.tables.labelling import add_labels
-from prviz.files.tables.layout import ColumnPlace, Layout
 from prviz.files.tables.loading import blaming, load_files
 from prviz.files.tables.names import listed, quoted
 from prviz.files.tables.notes import choice_notes, class_notes, doubt_note, number_notes, skipped_note
@@ -163,14 +163,14 @@ def _classes(source: Source, label: int | None, rows: Bools) -> tuple[tuple[str,
 
 
 def _layout(source: Source, features: list[int], label: int | None) -> Layout:
-    def place(index: int) -> ColumnPlace:
-        return ColumnPlace(source.columns[index], index + 1)
+    def column(index: int) -> TableColumn:
+        return TableColumn(source.columns[index], index + 1)
 
     return Layout(
-        tuple(map(place, features)),
-        place(label) if label is not None and source.data[label].stored else None,
+        tuple(map(column, features)),
+        column(label) if label is not None and source.data[label].stored else None,
         len(source.stored),
         source.has_header,
         transposed=bool(source.transposed),
-        labels_apart=any(column.role is Role.LABEL and not column.stored for column in source.data),
+        labels_apart=any(each.role is Role.LABEL and not each.stored for each in source.data),
     )

@@ -4,12 +4,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from prviz.core.basics.errors import PrvizError
+from prviz.document.state.settings import Layout
 from prviz.files.tables.bookkeeping import LABEL_HEADING
 from prviz.files.tables.choosing import Columns
 from prviz.files.tables.extraction import Reading, read_columns
 from prviz.files.tables.guessing import rank_labels
 from prviz.files.tables.labelling import add_labels
-from prviz.files.tables.layout import Layout
 from prviz.files.tables.libsvm import with_absent_features
 from prviz.files.tables.loading import blaming
 from prviz.files.tables.names import listed, quoted
@@ -19,11 +19,11 @@ from prviz.files.tables.source import Column, Source
 
 
 def extract_like(source: Source, layout: Layout, labels: Path | None = None) -> Reading:
-    """With the columns and the projection of the training file. `labels` has the test file's own."""
+    """With the columns of the training file. `labels` has the test file's own."""
     source = add_labels(_turned_like(source, layout), Recipe(labels=labels, transpose=False))
     with blaming(source.name):
         if source.sparse:
-            source = with_absent_features(source, [place.name for place in layout.features])
+            source = with_absent_features(source, [column.name for column in layout.features])
         by_heading = source.has_header and layout.has_header
         features, label = _by_heading(source, layout) if by_heading else _by_position(source, layout)
         is_guess = label is None or not by_heading
@@ -35,8 +35,6 @@ def extract_like(source: Source, layout: Layout, labels: Path | None = None) -> 
         if is_guess:
             source = source.noting(*choice_notes(source, columns))
         reading = read_columns(source, columns)
-        if layout.projection:
-            reading = replace(reading, samples=layout.projection.of(reading.samples))
     # Classes that were given by name are never paired with files by their order.
     return replace(reading, named_by_origin=reading.named_by_origin and not layout.labels_apart)
 
@@ -57,10 +55,10 @@ def _turned_like(source: Source, layout: Layout) -> Source:
 
 def _by_heading(source: Source, layout: Layout) -> tuple[list[int], int | None]:
     features = []
-    for place in layout.features:
-        if (index := source.named(place.name)) is None:
+    for column in layout.features:
+        if (index := source.named(column.name)) is None:
             raise PrvizError(
-                f"It has no column {quoted(place.name)}, which the training data use: "
+                f"It has no column {quoted(column.name)}, which the training data use: "
                 f"rename one of {listed(source.columns)}."
             )
         features.append(index)
@@ -68,7 +66,7 @@ def _by_heading(source: Source, layout: Layout) -> tuple[list[int], int | None]:
 
 
 def _by_position(source: Source, layout: Layout) -> tuple[list[int], int | None]:
-    features = [place.position - 1 for place in layout.features]
+    features = [column.position - 1 for column in layout.features]
     label = layout.label.position - 1 if layout.label else None
     extra = len(source.stored) - layout.column_count
     own = rank_labels(source)[0]

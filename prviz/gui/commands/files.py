@@ -15,7 +15,7 @@ from prviz.document.state.document import Document, blank_document
 from prviz.document.state.figure_settings import FigureSettings, Size
 from prviz.figures.figure import Figure
 from prviz.files.atomic import write_atomically
-from prviz.files.paths import same_file
+from prviz.files.paths import FileVersion, changed_since, same_file, version_of
 from prviz.files.project import (
     SUFFIX,
     Project,
@@ -23,10 +23,9 @@ from prviz.files.project import (
     open_project,
     read_test_samples,
     save_project,
+    with_reading,
 )
-from prviz.files.project.columns import with_reading
 from prviz.files.tables import SUFFIXES, Reading, Recipe, Source, extract, load_files, samples_as_csv
-from prviz.files.versions import FileVersion, changed_since, version_of
 from prviz.gui.appearance.theme import preferences
 from prviz.gui.dialogs.export import ExportDialog, copy_figure, export_size, remembered_settings
 from prviz.gui.dialogs.export_subject import Subject, canvas_subject, chart_subject

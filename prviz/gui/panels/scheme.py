@@ -109,7 +109,7 @@ class SchemePanel(Panel):
             raise PrvizError("That does not leave from 1% to 99% for the test: type another share.")
         if shares.get("validation", 0) > VALIDATION.high:
             raise PrvizError("Validation leaves too little for training: type a smaller share.")
-        change_scheme(self.session, **shares, rounds_down=True)
+        change_scheme(self.session, **shares)
 
 
 def _hold_out_shares(scheme: Scheme, name: str, share: float, before: str | None) -> dict[str, float]:

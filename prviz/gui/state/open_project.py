@@ -7,8 +7,8 @@ from pathlib import Path
 from prviz.document.state.document import Document
 from prviz.document.state.history import History
 from prviz.files.examples import Example
+from prviz.files.paths import FileVersion
 from prviz.files.project import Project
-from prviz.files.versions import FileVersion
 
 
 class OpenProject:

@@ -1,11 +1,11 @@
-import msgspec
+from dataclasses import replace
+
 import pytest
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import Cancelled, Task
 from prviz.core.data.projection import learn_projection
 from prviz.files.tables import (
-    Layout,
     Recipe,
     extract,
     extract_like,
@@ -108,9 +108,8 @@ def test_a_test_file_gets_the_same_columns_and_projection(read, rows, project, t
     training = read(WIDE, x="c", y="a", features="all" if project else None)
     projection = project and learn_projection(project, training.samples)
     samples = projection.of(training.samples) if projection else training.samples
-    layout = msgspec.structs.replace(training.layout, projection=projection)
-    layout = msgspec.json.decode(msgspec.json.encode(layout), type=Layout)
-    test = extract_like(load_text(test_file), layout)
+    test = extract_like(load_text(test_file), training.layout)
+    test = replace(test, samples=projection.of(test.samples)) if projection else test
     assert test.samples.points[0] == pytest.approx(samples.points[2])
     assert rows(test)[0][2] == ("i" if labelled else None)
 
