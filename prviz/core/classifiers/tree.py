@@ -11,7 +11,7 @@ from prviz.core.basics.foreign import abandonable, without_advice
 from prviz.core.basics.progress import checkpoint
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Rule, Score, log_shares
-from prviz.core.fast.tracers.boxes import box_regions, convex_regions
+from prviz.core.fast.tracers.convex import box_regions, convex_regions
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Choice, Number
 from prviz.core.models.scorer import Scorer

@@ -1,6 +1,14 @@
-"""k-means by Lloyd's algorithm, with every step kept."""
+"""k-means, with every step kept.
+
+X: (N, l), a row for each point x_i. theta: (k, l), a row for each centre θ_j. b: (N,), each point's cluster.
+Two steps take turns, and neither can raise the squared error J = Σ_i |x_i - θ_b(i)|²:
+
+    b(i) = the j whose θ_j is nearest to x_i
+    θ_j = the mean of the x_i that have b(i) = j
+"""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,14 +16,73 @@ from numpy.typing import ArrayLike
 from prviz.core.basics.arrays import EPSILON, Floats, Ints, as_floats, read_only
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_COORDINATE
-from prviz.core.basics.progress import batches
+from prviz.core.basics.progress import batches, checkpoint
 from prviz.core.basics.wording import counted
 from prviz.core.clustering.checks import check_k, check_points, check_seed
+from prviz.core.decision.rule import Rule
 from prviz.core.densities.starts import distinct_count, spread_rows
+from prviz.core.fast.kmeans import TIE, Run, assign_with_margins, lloyd_with_margins
+from prviz.core.fast.tracers.convex import cell_regions
+from prviz.core.models.scorer import Scorer
+from prviz.core.plane.grid import Grid
+from prviz.core.plane.slicing import Plane
 
 STARTS = ("k-means++", "random")
 _MOST_STEPS = 1000
-_TIE = 1e-12
+# N k l. Past this, the twins in `fast/kmeans.py` take over.
+_MOST_PLAIN = 20_000
+
+
+def lloyd(X: Floats, theta: Floats, origin: Floats, most_steps: int) -> Run:
+    """From the centres `theta`, until they stay where they are."""
+    b = nearest_centres(X, theta)
+    steps, errors, emptied = [theta], [squared_error(X, theta, b)], False
+    for _ in range(most_steps):
+        checkpoint()
+        theta = cluster_means(X, b, len(theta), origin)
+        emptied |= refill_empty(X, theta, b)
+        if np.array_equal(theta, steps[-1]):
+            break
+        steps.append(theta)
+        errors.append(squared_error(X, theta, b))
+        b = nearest_centres(X, theta)
+        errors.append(squared_error(X, theta, b))
+    return Run(steps, errors, b, emptied)
+
+
+def nearest_centres(X: Floats, theta: Floats) -> Ints:
+    """b. A point that is equally near to several centres goes to the first."""
+    gaps = np.abs(X.T - theta[:, :, None])  # (k, l, N)
+    squares = (gaps**2).sum(axis=1)
+    # 0.3 - 0.2 and 0.2 - 0.1 must tie, as they do on paper.
+    rounding = 4 * EPSILON * (gaps * np.abs(theta)[:, :, None]).sum(axis=1) + TIE * squares
+    is_nearest = squares - rounding <= (squares + rounding).min(axis=0)
+    return np.asarray(is_nearest.argmax(axis=0))
+
+
+def cluster_means(X: Floats, b: Ints, k: int, origin: Floats) -> Floats:
+    """Measuring from an `origin` among the points keeps the digits of data that lies far from 0."""
+    sums = np.zeros((k, X.shape[1]))
+    np.add.at(sums, b, X - origin)
+    sizes = np.bincount(b, minlength=k)
+    return np.asarray(origin + sums / np.maximum(sizes, 1)[:, None])
+
+
+def squared_error(X: Floats, theta: Floats, b: Ints) -> float:
+    return float(((X - theta[b]) ** 2).sum())
+
+
+def refill_empty(X: Floats, theta: Floats, b: Ints) -> bool:
+    """Move the centre of each empty cluster onto the point with the largest error. Whether any was empty."""
+    sizes = np.bincount(b, minlength=len(theta))
+    if sizes.all():
+        return False
+    squares = ((X - theta[b]) ** 2).sum(axis=1)
+    for j in np.flatnonzero(sizes == 0):
+        checkpoint()
+        theta[j] = X[squares.argmax()]
+        squares = np.minimum(squares, ((X - theta[j]) ** 2).sum(axis=1))
+    return True
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,54 +112,28 @@ class KMeans:
         return float(self.errors[-1])
 
     def labels_at(self, step: int) -> Ints:
-        return _assign(self.points.T, self.steps[step])[0]
+        X, theta = self.points, self.steps[step]
+        if X.size * len(theta) > _MOST_PLAIN:
+            return assign_with_margins(X.T, theta, nearest_centres)[0]
+        return nearest_centres(X, theta)
 
 
 def kmeans(points: ArrayLike, k: int, start: str | ArrayLike | None = None, seed: int = 0) -> KMeans:
     """One run, until no point changes cluster. `start` is "k-means++" (None), "random" or (k, d) centres."""
-    array = check_points(points)
-    steps = [start_centres(array, check_k(k, array), start, check_seed(seed))]
-    places, count = array.T, len(steps[0])
-    # Sums of offsets keep the digits of data that lies far from the origin.
-    origin = np.median(array[:: len(array) // 100 + 1], axis=0)
-    offsets = places - origin[:, None]
-    labels, margins = _assign(places, steps[0])
-    sizes = np.bincount(labels, minlength=count)
-    sums = _sums(offsets, labels, count)
-    gains: list[float] = []
-    notes: dict[str, str] = {}
-    drift = 0.0
-    for _ in range(_MOST_STEPS):
-        centres = origin + sums / np.maximum(sizes, 1)[:, None]
-        if not sizes.all():
-            _refill(places, labels, centres, np.flatnonzero(sizes == 0))
-            notes["empty"] = (
-                "A cluster became empty, so its centre moved to the sample with the largest error."
-            )
-        moves = ((centres - steps[-1]) ** 2).sum(axis=1)
-        if not moves.any():
-            break
-        # A point keeps its cluster until the centres have moved far enough to use up its margin.
-        drift += np.sqrt(np.sort(moves)[-2:]).sum() * (1 + 1e-9)
-        doubtful = np.flatnonzero(margins <= drift)
-        nearest, fresh = _assign(places.take(doubtful, axis=1), centres)
-        margins[doubtful] = fresh + drift * (1 - 1e-12)
-        changed = nearest != labels[doubtful]
-        rows, new = doubtful[changed], nearest[changed]
-        some, old = places.take(rows, axis=1), labels[rows]
-        gains += [sizes @ moves, (_squares(some, centres[old]) - _squares(some, centres[new])).sum()]
-        sizes += np.bincount(new, minlength=count) - np.bincount(old, minlength=count)
-        labels[rows] = new
-        if len(rows) > len(labels) // 100 or notes:
-            sums = _sums(offsets, labels, count)
-        else:
-            sums += _sums(offsets[:, rows], new, count) - _sums(offsets[:, rows], old, count)
-        steps.append(centres)
+    X = check_points(points)
+    theta = start_centres(X, check_k(k, X), start, check_seed(seed))
+    origin = np.median(X[:: len(X) // 100 + 1], axis=0)
+    if X.size * len(theta) > _MOST_PLAIN:
+        run = lloyd_with_margins(X, theta, origin, _MOST_STEPS, nearest_centres, refill_empty)
     else:
-        notes["unfinished"] = f"k-means was stopped after {_MOST_STEPS:,} steps, while it was still moving."
-    # Adding the gains back onto the final error spares a pass over all points at each step.
-    errors = np.cumsum([_squares(places, steps[-1].take(labels, axis=0)).sum(), *gains[::-1]])[::-1]
-    return KMeans(array, read_only(np.array(steps)), labels, errors[::2], errors[1::2], tuple(notes.values()))
+        run = lloyd(X, theta, origin, _MOST_STEPS)
+    notes = []
+    if run.emptied:
+        notes.append("A cluster became empty, so its centre moved to the sample with the largest error.")
+    if len(run.steps) > _MOST_STEPS:
+        notes.append(f"k-means was stopped after {_MOST_STEPS:,} steps, while it was still moving.")
+    errors = np.array(run.errors)
+    return KMeans(X, read_only(np.array(run.steps)), run.labels, errors[::2], errors[1::2], tuple(notes))
 
 
 def start_centres(
@@ -117,42 +158,35 @@ def start_centres(
     return points[spread_rows(points, k, 1, random)[:, 0]]
 
 
-def _assign(places: Floats, centres: Floats) -> tuple[Ints, Floats]:
-    """Each point's nearest centre, the first of equals, and how much farther the next one is at least."""
-    labels, margins = np.zeros(places.shape[1], dtype=np.intp), np.empty(places.shape[1])
-    for part in batches(len(labels), 32_768 // len(places)):
-        some = places[:, part]
-        best, second = np.full((2, some.shape[1]), np.inf)
-        for index, centre in enumerate(centres):
-            squares = _squares(some, centre)
-            np.maximum(labels[part], (squares < best) * index, out=labels[part])
-            np.minimum(second, np.maximum(best, squares), out=second)
-            np.minimum(best, squares, out=best)
-        margins[part] = np.sqrt(second) * (1 - 2 * _TIE) - np.sqrt(best)
-    # 0.3 - 0.2 and 0.2 - 0.1 must tie, as they do on paper.
-    rounding = 2 * EPSILON * np.abs(centres)[:, None]
-    margins -= 4 * rounding.sum(axis=2).max()
-    for rows in np.array_split(close := np.flatnonzero(margins <= 0), len(close) * len(places) // 8192 + 1):
-        offsets = np.abs(places[:, rows].T - centres[:, None])
-        squares = (offsets**2).sum(axis=2)
-        slack = 2 * (offsets * rounding).sum(axis=2) + _TIE * squares
-        labels[rows] = (squares - slack <= (squares + slack).min(axis=0)).argmax(axis=0)
-    return labels, margins
+@dataclass(frozen=True, eq=False)
+class Cells(Scorer):
+    """The regions of more centres than a classifier can have classes. The rule plays no part.
+
+    The nearest centre θ is that with the largest θ'x - |θ|²/2.
+    weights: (k, d). biases: (k,). Points are measured from `origin`, which keeps their digits.
+    """
+
+    weights: Floats
+    biases: Floats
+    origin: Floats
+
+    def scores(self, points: Floats) -> Floats:
+        return np.asarray((points - self.origin) @ self.weights.T + self.biases).T
+
+    def decide(self, points: Floats, rule: Rule) -> Ints:
+        nearest = [self.scores(points[part]).argmax(axis=0) for part in batches(len(points), 256)]
+        return np.concatenate(nearest).astype(np.int16)
+
+    def sliced(self, plane: Plane) -> "Cells":
+        origin = plane.coordinates(self.origin)
+        return Cells(self.weights @ plane.basis.T, self.scores(plane.points(origin[None]))[:, 0], origin)
+
+    def regions(self, grid: Grid, rule: Rule) -> Ints:
+        return cell_regions(grid, partial(self.decide, rule=rule))
 
 
-def _sums(offsets: Floats, labels: Ints, count: int) -> Floats:
-    return np.column_stack([np.bincount(labels, axis, count) for axis in offsets]).astype(np.float64)
-
-
-def _squares(places: Floats, centres: Floats) -> Floats:
-    """(n,) from (d, n) points to one centre, or to a centre each."""
-    offsets = np.subtract(places, np.atleast_2d(centres).T, order="C")
-    return np.asarray(np.square(offsets, out=offsets).sum(axis=0))
-
-
-def _refill(places: Floats, labels: Ints, centres: Floats, empty: Ints) -> None:
-    """Put each empty centre on the point that is then worst served."""
-    squares = _squares(places, centres[labels])
-    for index in empty:
-        centres[index] = places[:, squares.argmax()]
-        squares = np.minimum(squares, _squares(places, centres[index]))
+def cells_of(centres: Floats, unit: Floats) -> Cells:
+    """Each feature is measured in its `unit`."""
+    origin = np.median(centres, axis=0)
+    scaled = (centres - origin) / unit
+    return Cells(scaled / unit, -(scaled**2).sum(axis=1) / 2, origin)

@@ -1,27 +1,35 @@
-"""The merges of agglomerative clustering, in the layout of scipy's linkage matrix."""
+"""Agglomerative clustering: every point starts as a cluster, and the nearest two merge until one is left.
 
-from collections.abc import Callable
+A linkage says how near two clusters are. `cluster_distance` has the definitions, and scipy finds the merges.
+"""
+
 from typing import Any
 
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
-from prviz.core.basics.progress import checkpoint
+from prviz.core.fast.linkage import merge_in_place
 
 LINKAGES = ("single", "complete", "average", "centroid", "ward")
 
-# Past this, scipy would freeze every other thread for seconds, and its copy of the distances doubles memory.
+# Past this many points, scipy would freeze the window.
 _MOST_FOR_SCIPY = 2000
 
-# Lance and Williams: from distances a and b to two clusters of sizes m and n that lie d apart, the distance
-# to their union, for clusters of sizes s.
-_UNION: dict[str, Callable[[Floats, Floats, float, float, float, Floats], Any]] = {
-    "single": lambda a, b, d, m, n, s: np.minimum(a, b),
-    "complete": lambda a, b, d, m, n, s: np.maximum(a, b),
-    "average": lambda a, b, d, m, n, s: (m * a + n * b) / (m + n),
-    "centroid": lambda a, b, d, m, n, s: np.sqrt((m * a * a + n * b * b - m * n * d * d / (m + n)) / (m + n)),
-    "ward": lambda a, b, d, m, n, s: np.sqrt(((m + s) * a * a + (n + s) * b * b - s * d * d) / (m + n + s)),
-}
+
+def cluster_distance(C_i: Floats, C_j: Floats, linkage: str) -> float:
+    """d(C_i, C_j) between clusters of (n_i, l) and (n_j, l) points: the height at which they would merge."""
+    n_i, n_j = len(C_i), len(C_j)
+    between_points = np.linalg.norm(C_i[:, None] - C_j, axis=2)
+    between_means = np.linalg.norm(C_i.mean(axis=0) - C_j.mean(axis=0))
+    distances = {
+        "single": between_points.min(),
+        "complete": between_points.max(),
+        "average": between_points.mean(),
+        "centroid": between_means,
+        # √(2ΔJ), where ΔJ is what the merge adds to the squared error.
+        "ward": between_means * np.sqrt(2 * n_i * n_j / (n_i + n_j)),
+    }
+    return float(distances[linkage])
 
 
 def find_merges(points: Floats, linkage: str) -> Floats:
@@ -36,64 +44,3 @@ def find_merges(points: Floats, linkage: str) -> Floats:
         return merge_in_place(distances, len(points), linkage)
     method: Any = linkage
     return np.asarray(hierarchy.linkage(distances, method), dtype=np.float64)
-
-
-def merge_in_place(distances: Floats, count: int, linkage: str) -> Floats:
-    """Merge the nearest pair again and again, overwriting the condensed `distances`.
-
-    Each cluster keeps a lower bound on its distance to later ones, and checks it only once it is the least.
-    """
-    alive = np.arange(count)
-    offsets = alive * (2 * count - alive - 3) // 2 - 1  # the pair i < j is at offsets[i] + j
-    nodes, sizes = np.arange(count), np.ones(count)
-    bounds, nearest = np.full(count, np.inf), np.zeros(count, dtype=np.intp)
-
-    def look_again(index: int) -> None:
-        row = distances[offsets[index] + index + 1 : offsets[index] + count]
-        if len(row):
-            best = row.argmin()
-            bounds[index], nearest[index] = row[best], index + 1 + best
-
-    for index in range(count):
-        look_again(index)
-    merges = np.empty((count - 1, 4))
-    for step in range(count - 1):
-        checkpoint(1 - (1 - step / count) ** 2)
-        first = int(bounds.argmin())
-        while distances[offsets[first] + nearest[first]] != bounds[first]:
-            look_again(first)
-            first = int(bounds.argmin())
-        second, height = int(nearest[first]), bounds[first]
-        alive = alive[alive != first]
-        others = alive[alive != second]
-        starts = offsets[others]
-        to_first, to_second = (
-            np.where(others < index, starts + index, offsets[index] + others) for index in (first, second)
-        )
-        union = _UNION[linkage](
-            distances[to_first], distances[to_second], height, sizes[first], sizes[second], sizes[others]
-        )
-        distances[to_first], distances[to_second], bounds[first] = np.inf, union, np.inf
-        closer = (others < second) & (union < bounds[others])
-        bounds[others[closer]], nearest[others[closer]] = union[closer], second
-        look_again(second)
-        sizes[second] += sizes[first]
-        merges[step] = *sorted(nodes[[first, second]]), height, sizes[second]
-        nodes[second] = count + step
-    return merges
-
-
-def cluster_distance(one: Floats, other: Floats, linkage: str) -> float:
-    """Between two clusters of points, by the definition. It is the height at which they would merge."""
-    pairs = np.linalg.norm(one[:, None] - other, axis=2)
-    centroids = np.linalg.norm(one.mean(axis=0) - other.mean(axis=0))
-    ward = centroids * np.sqrt(2 * len(one) * len(other) / (len(one) + len(other)))
-    return float(
-        {
-            "single": pairs.min(),
-            "complete": pairs.max(),
-            "average": pairs.mean(),
-            "centroid": centroids,
-            "ward": ward,
-        }[linkage]
-    )

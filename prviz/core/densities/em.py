@@ -1,92 +1,70 @@
-"""Expectation and maximisation, for several starts at once.
+"""The EM algorithm for a mixture of J Gaussians, p(x) = Σ_j P_j N(x; μ_j, Σ_j).
 
-No variance may fall below a floor. Clipping the eigenvalues is the exact maximum under that constraint, so
-the log-likelihood still never falls.
+X: (l, N), a column for each sample x_k. The two steps take turns, and the log-likelihood never falls:
+
+    E   P(j|x_k) = P_j N(x_k; μ_j, Σ_j) / p(x_k)
+    M   P_j = N_j / N, where N_j = Σ_k P(j|x_k)
+        μ_j = Σ_k P(j|x_k) x_k / N_j
+        Σ_j = Σ_k P(j|x_k) (x_k - μ_j)(x_k - μ_j)' / N_j
+
+`clustering/em.py` chooses where to start and when to stop.
 """
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from prviz.core.basics.arrays import Bools, Floats
-from prviz.core.basics.progress import batches
-from prviz.core.densities.covariance import CovarianceMode
-from prviz.core.densities.mixture import BATCH, normalise
+from prviz.core.basics.arrays import Floats
+from prviz.core.densities.covariance import CovarianceMode, restrict
+from prviz.core.densities.mixture import normalise
 
 
-class State(NamedTuple):
-    """K components for each of S starts. The columns of `axes` are the directions of the variances."""
+class Parameters(NamedTuple):
+    """P: (J,). mu: (J, l). Σ_j has the eigenvalues variances[j], and their vectors in the columns of axes[j]."""
 
-    weights: Floats
-    means: Floats
+    P: Floats
+    mu: Floats
     variances: Floats
     axes: Floats
 
-    def pick(self, start: int) -> "State":
-        return State(*(field[:, start : start + 1] for field in self))
+
+def em_step(X: Floats, theta: Parameters) -> tuple[float, Floats, Floats, Floats]:
+    """The log-likelihood of `theta`, and the next P, μ and Σ."""
+    log_likelihood, posteriors = expectation(X, theta)
+    return log_likelihood, *maximisation(X, posteriors)
 
 
-@dataclass(frozen=True, eq=False)
-class Run:
-    """log_likelihoods: (steps, S), a row for each state. held: (S,), whether a variance ends on the floor."""
-
-    states: list[State]
-    log_likelihoods: Floats
-    held: Bools
-    converged: Bools
-
-
-def run_em(
-    points: Floats, state: State, mode: CovarianceMode, floor: float, most_steps: int, tolerance: float
-) -> Run:
-    """Step until no start gains more than `tolerance` for each sample."""
-    places = np.ascontiguousarray(points.T)
-    states, log_likelihoods = [state], []
-    converged = np.zeros(state.weights.shape[1], dtype=bool)
-    while True:
-        log_likelihood, sums = _expect(places, states[-1])
-        log_likelihoods.append(log_likelihood)
-        if len(log_likelihoods) > 1:
-            converged = log_likelihood - log_likelihoods[-2] <= tolerance * len(points)
-        if converged.all() or len(states) > most_steps:
-            held = np.asarray((states[-1].variances <= floor).any(axis=(0, 2)))
-            return Run(states, np.array(log_likelihoods), held, converged)
-        states.append(_maximise(states[-1], sums, len(points), mode, floor))
+def expectation(X: Floats, theta: Parameters) -> tuple[float, Floats]:
+    """The log-likelihood Σ_k ln p(x_k), and the (J, N) posteriors P(j|x_k)."""
+    P, mu, variances, axes = theta
+    # Along its own axes and in standard deviations, a Gaussian is a product of l standard normal densities.
+    z = (axes / np.sqrt(variances)[:, None]).mT @ (X - mu[:, :, None])  # (J, l, N)
+    log_peaks = np.log(P) - np.log(2 * np.pi * variances).sum(axis=1) / 2
+    terms = log_peaks[:, None] - (z**2).sum(axis=1) / 2  # ln P_j N(x_k; μ_j, Σ_j)
+    log_p = normalise(terms)  # which turns the terms into the posteriors
+    return float(log_p.sum()), terms
 
 
-def _expect(places: Floats, state: State) -> tuple[Floats, Floats]:
-    """The log-likelihoods, and (K, S, d + 1, d + 1) weighted sums of the products of the offsets and 1.
+def maximisation(X: Floats, posteriors: Floats) -> tuple[Floats, Floats, Floats]:
+    """P: (J,). μ: (J, l). Σ: (J, l, l)."""
+    N_j = posteriors.sum(axis=1)
+    P = N_j / X.shape[1]
+    mu = posteriors @ X.T / N_j[:, None]
+    deviations = X - mu[:, :, None]  # (J, l, N)
+    Sigma = (posteriors[:, None] * deviations) @ deviations.mT / N_j[:, None, None]
+    return P, mu, Sigma
 
-    Offsets from each component's own mean keep the digits of a narrow one that lies far from the rest.
+
+def constrained(P: Floats, mu: Floats, Sigma: Floats, mode: CovarianceMode, floor: float) -> Parameters:
+    """With covariances of this mode, and no variance below the floor.
+
+    Raising the eigenvalues is the exact maximum under that constraint, so the likelihood still never falls.
     """
-    features = len(places)
-    scales = (2 * state.variances) ** -0.5
-    whitening = (state.axes * scales[..., None, :]).swapaxes(2, 3)
-    log_peaks = (np.log(state.weights) + np.log(scales / np.sqrt(np.pi)).sum(axis=2))[..., None]
-    log_likelihood = np.zeros(state.weights.shape[1])
-    sums = np.zeros((*state.weights.shape, features + 1, features + 1))
-    for part in batches(places.shape[1], BATCH // state.weights.size):
-        some = places[:, part]
-        offsets = np.ones((*state.weights.shape, features + 1, some.shape[1]))
-        squares = whitening @ np.subtract(some, state.means[..., None], out=offsets[:, :, :-1])
-        squares *= squares
-        shares = log_peaks - squares.sum(axis=2)
-        log_likelihood += normalise(shares).sum(axis=1)
-        sums += (offsets * shares[:, :, None]) @ offsets.swapaxes(2, 3)
-    return log_likelihood, sums
-
-
-def _maximise(state: State, sums: Floats, count: int, mode: CovarianceMode, floor: float) -> State:
-    weights, moments = sums[..., -1, -1] / count, sums / sums[..., -1:, -1:]
-    shifts = moments[..., -1, :-1]
-    covariances = moments[..., :-1, :-1] - shifts[..., None] * shifts[..., None, :]
     if mode.shared:
-        covariances[:] = (covariances * weights[..., None, None]).sum(axis=0)
+        Sigma = np.broadcast_to((P[:, None, None] * Sigma).sum(axis=0), Sigma.shape)
     if mode.shape == "full":
-        variances, axes = np.linalg.eigh(covariances)
+        variances, axes = np.linalg.eigh(Sigma)
     else:
-        variances, axes = np.diagonal(covariances, axis1=2, axis2=3), state.axes
-        if mode.shape == "spherical":
-            variances = np.broadcast_to(variances.mean(axis=2, keepdims=True), variances.shape)
-    return State(weights, state.means + shifts, np.maximum(variances, floor), axes)
+        variances = restrict(Sigma, mode.shape).diagonal(axis1=1, axis2=2)
+        axes = np.broadcast_to(np.eye(mu.shape[1]), Sigma.shape)
+    return Parameters(P, mu, np.maximum(variances, floor), axes)

@@ -9,10 +9,9 @@ from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_CLASSES, MAX_CLUSTERS
 from prviz.core.classifiers.gaussian import GaussianScorer
-from prviz.core.clustering.cells import cells_of
 from prviz.core.clustering.em import SoftClusters, em_clusters
 from prviz.core.clustering.hierarchy import Hierarchy, hierarchy
-from prviz.core.clustering.kmeans import KMeans, kmeans
+from prviz.core.clustering.kmeans import KMeans, cells_of, kmeans
 from prviz.core.clustering.linkage import LINKAGES
 from prviz.core.data.moments import axis_spreads
 from prviz.core.data.resolution import check_each_range

@@ -7,7 +7,8 @@ from sklearn.metrics import adjusted_rand_score
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.clustering.hierarchy import hierarchy
-from prviz.core.clustering.linkage import LINKAGES, merge_in_place
+from prviz.core.clustering.linkage import LINKAGES
+from prviz.core.fast.linkage import merge_in_place
 
 POINTS = np.random.default_rng(0).normal(size=(120, 2))
 LATTICE = np.indices((5, 5)).reshape(2, -1).T.repeat(2, axis=0)

@@ -1,4 +1,4 @@
-"""Regions of a decision tree, whose leaves are boxes."""
+"""Convex regions: the leaves of a decision tree, and the cells of k-means."""
 
 from collections.abc import Callable
 
@@ -9,6 +9,7 @@ from prviz.core.decision.bounds import UNSURE
 from prviz.core.fast.tracers.quadtree import certified_regions
 from prviz.core.plane.grid import Grid
 
+_BLOCK = 6
 _CORNERS = np.array([[-1, -1], [1, -1], [-1, 1], [1, 1]])
 
 
@@ -40,3 +41,16 @@ def convex_regions(grid: Grid, leaves: Callable[[Floats], Ints], decisions: Ints
         return np.where((ends == ends[0]).all(axis=0), decisions[ends[0]], np.int8(UNSURE))
 
     return certified_regions(grid, certify_cells, lambda points: decisions[leaves(points)])
+
+
+def cell_regions(grid: Grid, decide: Callable[[Floats], Ints]) -> Ints:
+    """Cells are convex, so a block whose four corners are in one cell lies wholly in it."""
+    rows, columns = np.mgrid[: grid.height + _BLOCK : _BLOCK, : grid.width + _BLOCK : _BLOCK]
+    corners = decide(grid.points(columns.ravel(), rows.ravel())).reshape(rows.shape)
+    first = corners[:-1, :-1]
+    whole = (first == corners[1:, :-1]) & (first == corners[:-1, 1:]) & (first == corners[1:, 1:])
+    blocks = np.where(whole, first, -1)
+    picture = blocks.repeat(_BLOCK, axis=0).repeat(_BLOCK, axis=1)[: grid.height, : grid.width]
+    rows, columns = np.nonzero(picture < 0)
+    picture[rows, columns] = decide(grid.points(columns, rows))
+    return picture
