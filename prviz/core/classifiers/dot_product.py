@@ -7,9 +7,9 @@ import numpy as np
 from prviz.core.basics.arrays import EPSILON, Floats
 from prviz.core.data.moments import class_means
 from prviz.core.data.samples import Samples
-from prviz.core.decision.bounds import clear_verdict
 from prviz.core.decision.discriminants import Linear
 from prviz.core.decision.rule import TIE, Rule, Score, Verdict
+from prviz.core.fast.bounds import clear_verdict
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.scorer import Scorer
 

@@ -10,12 +10,12 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.wording import counted
+from prviz.core.classifiers.polynomial import DEGREE, PolynomialScorer
 from prviz.core.data.positive import class_places
 from prviz.core.data.samples import Samples
-from prviz.core.decision.bounds import clear_verdict
 from prviz.core.decision.rule import Rule, Score, Verdict
-from prviz.core.linear.monomials import DEGREE, standard_monomials
-from prviz.core.linear.scorer import PolynomialScorer
+from prviz.core.fast.bounds import clear_verdict
+from prviz.core.linear.monomials import standard_monomials
 from prviz.core.linear.whitening import whitening_basis, without_specks
 from prviz.core.models.classifier import Classifier
 

@@ -4,12 +4,12 @@ The penalty adds its multiple of half the squared weights, the biases apart. Two
 whose w'a is the log odds of the positive class.
 """
 
+from prviz.core.classifiers.polynomial import DEGREE, PolynomialScorer
 from prviz.core.data.positive import class_places
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Score
 from prviz.core.linear.log_loss import MOST_ITERATIONS, Ending, descend
-from prviz.core.linear.monomials import DEGREE, standard_monomials
-from prviz.core.linear.scorer import PolynomialScorer
+from prviz.core.linear.monomials import standard_monomials
 from prviz.core.linear.whitening import without_specks
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Number, ratio_steps

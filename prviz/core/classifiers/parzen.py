@@ -14,7 +14,7 @@ from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Rule, Score, Verdict
 from prviz.core.densities.covariance import CovarianceEstimator, class_moments
 from prviz.core.densities.flat import span_for
-from prviz.core.densities.kernels import Kernels
+from prviz.core.fast.kernels import Kernels
 from prviz.core.fast.leave_one_out.parzen import left_out_kernels
 from prviz.core.fast.tracers.parzen import parzen_regions
 from prviz.core.models.classifier import Classifier

@@ -13,13 +13,13 @@ from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_VALUES
 from prviz.core.basics.wording import counted
+from prviz.core.classifiers.polynomial import DEGREE, PolynomialScorer
 from prviz.core.data.positive import class_places, present_classes
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Score
 from prviz.core.linear.corrections import train
 from prviz.core.linear.log_loss import Ending, descend
-from prviz.core.linear.monomials import DEGREE, raw_monomials, standard_monomials
-from prviz.core.linear.scorer import PolynomialScorer
+from prviz.core.linear.monomials import raw_monomials, standard_monomials
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Choice, Number, whole_steps
 from prviz.core.models.scorer import Scorer

@@ -14,6 +14,7 @@ from prviz.core.data.samples import Samples
 from prviz.core.decision.discriminants import Discriminants
 from prviz.core.decision.quadratic import Quadratic
 from prviz.core.decision.rule import TIE, Rule, Score
+from prviz.core.fast.tracers.svm import svm_regions
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Choice, Number, ratio_steps
 from prviz.core.models.scorer import Scorer
@@ -21,11 +22,10 @@ from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import Plane, drawn_on
 from prviz.core.svm.kernel import Kernel
 from prviz.core.svm.machine import Machine, fit_machine
-from prviz.core.svm.regions import machine_regions
 from prviz.core.svm.sums import KernelSum, PowerSum
 
 MOST_SAMPLES = 20_000
-# With more, the matrices of an equation would outgrow the machine.
+# With more, the matrices of an equation would outgrow the memory.
 _MOST_FEATURES = 200
 Pair = tuple[int, int]
 
@@ -77,7 +77,7 @@ class MachineScorer(Scorer):
         if not self.functions:
             return np.full((grid.height, grid.width), rule.live[0], dtype=np.int8)
         tie = rule.tie if len(self.functions) == 1 else TIE
-        return machine_regions(grid, self.functions, tie, partial(self.decide, rule=rule))
+        return svm_regions(grid, self.functions, tie, partial(self.decide, rule=rule))
 
 
 class SvmScorer(MachineScorer):

@@ -126,7 +126,7 @@ class MixtureFit:
     def log_likelihoods(self) -> Floats:
         """One for each step, summed over the samples."""
         log_scale = np.log(np.diag(self._frame.matrix)).sum()
-        return np.array(self._run.log_likelihoods) + self.sample_count * float(log_scale)
+        return np.asarray(np.add(self._run.log_likelihoods, self.sample_count * log_scale))
 
     @property
     def widened(self) -> bool:

@@ -30,7 +30,7 @@ from prviz.core.plane.slicing import Plane
 STARTS = ("k-means++", "random")
 _MOST_STEPS = 1000
 # N k l. Past this, the twins in `fast/kmeans.py` take over.
-_MOST_PLAIN = 20_000
+_MOST_PLAIN = 10_000
 
 
 def lloyd(X: Floats, theta: Floats, origin: Floats, most_steps: int) -> Run:

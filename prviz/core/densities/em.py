@@ -20,7 +20,7 @@ from prviz.core.densities.mixture import normalise
 
 
 class Parameters(NamedTuple):
-    """P: (J,). mu: (J, l). Σ_j has the eigenvalues variances[j], and their vectors in the columns of axes[j]."""
+    """P: (J,). mu: (J, l). Σ_j has the eigenvalues `variances[j]`, along the columns of `axes[j]`."""
 
     P: Floats
     mu: Floats

@@ -9,7 +9,7 @@ from prviz.core.densities.mixture import BATCH
 
 
 def em_step_in_batches(X: Floats, theta: Parameters) -> tuple[float, Floats, Floats, Floats]:
-    """Each batch takes the plain step. Its means and covariances are pooled with those of the earlier ones."""
+    """Each batch takes the plain step. Its means and covariances are pooled with the earlier ones."""
     first, *others = batches(X.shape[1], BATCH // len(theta.P))
     log_likelihood, P, mu, Sigma = em_step(X[:, first], theta)
     N_j = P * X[:, first].shape[1]

@@ -1,1 +1,1 @@
-"""What the linear discriminants share: weights on the monomials of the features."""
+"""How the linear discriminants find their weights, which are on the monomials of the features."""

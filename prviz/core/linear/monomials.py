@@ -3,7 +3,6 @@
 For two features and degree 2 they are x, y, x², xy, y² and 1.
 """
 
-from collections.abc import Sequence
 from functools import cached_property
 from itertools import combinations_with_replacement
 from math import comb
@@ -16,12 +15,9 @@ from prviz.core.basics.limits import MAX_FEATURES, MAX_VALUES
 from prviz.core.data.moments import axis_spreads
 from prviz.core.data.samples import Samples
 from prviz.core.decision.quadratic import without_noise
-from prviz.core.models.options import Number
 
-MAX_DEGREE = 10
 # As powers of ten. Products of two monomials within these stay finite.
 _LARGEST_IN_DATA, _LARGEST_ANYWHERE = 120, 140
-_MOST_SWEPT_TERMS = 300
 
 
 class Monomials:
@@ -85,12 +81,12 @@ def standard_monomials(samples: Samples, degree: int) -> Monomials:
     return Monomials(degree, points[0] + (points - points[0]).mean(axis=0), unit)
 
 
-def _term_count(samples: Samples, degree: int) -> int:
+def term_count(samples: Samples, degree: int) -> int:
     return comb(len(samples.features) + degree, degree) - 1
 
 
 def _check(samples: Samples, degree: int) -> None:
-    terms = _term_count(samples, degree)
+    terms = term_count(samples, degree)
     if terms > MAX_FEATURES:
         raise PrvizError(
             f"Degree {degree} makes {terms:,} terms of these {len(samples.features):,} features, which is "
@@ -110,19 +106,3 @@ def _check_size(size: float, degree: int, fault: str) -> None:
         raise PrvizError(
             f"The values are too {fault} for degree {degree}: rescale them, or lower the degree."
         )
-
-
-def _swept_degrees(samples: Samples) -> Sequence[float]:
-    return [1, *(each for each in range(2, 9) if _term_count(samples, each) <= _MOST_SWEPT_TERMS)]
-
-
-DEGREE = Number(
-    "degree",
-    "Degree",
-    "Uses every product of the features up to this degree: 1 gives lines, and 2 conics",
-    default=1,
-    low=1,
-    high=MAX_DEGREE,
-    slider=range(1, MAX_DEGREE + 1),
-    sweep=_swept_degrees,
-)

@@ -1,6 +1,5 @@
-"""The decision function of a machine, f(x) = Σ c_s K(x_s, x) + b, in forms that are quick on a grid."""
+"""The decision function of an SVM, f(x) = Σ c_s K(x_s, x) + b, where c_s = α_s t_s."""
 
-import math
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, replace
 
@@ -12,7 +11,7 @@ from prviz.core.plane.slicing import Plane
 
 _BATCH = 2**16
 # Smaller factors would multiply to denormal numbers, which are a hundred times slower.
-_LEAST_EXPONENT = -300.0
+LEAST_EXPONENT = -300.0
 _LARGEST_POWER = 1e200
 _CANCELLED = 1e-11
 
@@ -30,21 +29,11 @@ class KernelSum(ABC):
     def sliced(self, plane: Plane) -> "KernelSum":
         """The same function of the two coordinates of a plane."""
 
-    @abstractmethod
-    def factors(self, xs: Floats, ys: Floats) -> tuple[Floats, Floats] | None:
-        """With two features: (h, R) and (R, w) whose product is f - b on a grid, if there are such."""
-
     def values(self, points: Floats) -> Floats:
         # A matrix product would round a point differently in each size of batch.
         parts = batches(len(points), _BATCH // max(len(self.weights), 1))
         sums = [np.einsum("ns,s->n", self.kernels(points[part]), self.weights) for part in parts]
         return np.asarray(np.concatenate(sums) + self.bias)
-
-    def table(self, xs: Floats, ys: Floats) -> Floats:
-        """(h, w) f on a grid."""
-        if factors := self.factors(xs, ys):
-            return factors[0] @ factors[1] + self.bias
-        return self.values(np.stack(np.meshgrid(xs, ys), axis=2).reshape(-1, 2)).reshape(len(ys), len(xs))
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,29 +48,18 @@ class GaussianSum(KernelSum):
         from scipy.spatial.distance import cdist
 
         seen = points if self.stretch is None else points @ self.stretch
-        return self._bell(cdist(seen, self.centres, "sqeuclidean"))
+        return self.bell(cdist(seen, self.centres, "sqeuclidean"))
 
     def sliced(self, plane: Plane) -> "GaussianSum":
         """A kernel off the plane is the same bell on it, only lower."""
         across, triangle = np.linalg.qr(plane.basis.T)
         offsets = self.centres - plane.origin
         on_plane = offsets @ across
-        heights = self._bell(np.square(offsets - on_plane @ across.T).sum(axis=1))
+        heights = self.bell(np.square(offsets - on_plane @ across.T).sum(axis=1))
         return GaussianSum(self.weights * heights, self.bias, on_plane, self.gamma, triangle.T)
 
-    def factors(self, xs: Floats, ys: Floats) -> tuple[Floats, Floats] | None:
-        """exp(-γ (dx² + dy²)) = exp(-γ dy²) exp(-γ dx²)"""
-        stretch = np.eye(2) if self.stretch is None else self.stretch
-        if abs(stretch[1, 0]) > 1e-14 * abs(stretch[1, 1]):
-            return None
-        rows = self._bell(np.square(stretch[1, 1] * ys[:, None] - self.centres[:, 1]))
-        columns = self._bell(np.square(stretch[0, 0] * xs - self.centres[:, :1]))
-        rows *= self.weights
-        rows[np.abs(rows) < math.exp(_LEAST_EXPONENT)] = 0
-        return rows, columns
-
-    def _bell(self, squares: Floats) -> Floats:
-        np.minimum(squares, -_LEAST_EXPONENT / self.gamma, out=squares)
+    def bell(self, squares: Floats) -> Floats:
+        np.minimum(squares, -LEAST_EXPONENT / self.gamma, out=squares)
         squares *= -self.gamma
         return np.exp(squares, out=squares)
 
@@ -98,8 +76,8 @@ class PowerSum(KernelSum):
     def kernels(self, points: Floats) -> Floats:
         bases = np.einsum("nd,sd->ns", np.subtract(points, self.origin, order="C"), self.slopes)
         bases += self.offsets
-        if np.abs(bases).max(initial=0) > self._largest_base:  # so far away, only the direction matters
-            bases /= np.maximum(np.abs(bases).max(axis=1, keepdims=True) / self._largest_base, 1)
+        if np.abs(bases).max(initial=0) > self.largest_base:  # so far away, only the direction matters
+            bases /= np.maximum(np.abs(bases).max(axis=1, keepdims=True) / self.largest_base, 1)
         powers = bases
         for _ in range(self.degree - 1):  # many times quicker than np.power
             powers = powers * bases
@@ -109,21 +87,6 @@ class PowerSum(KernelSum):
         origin = plane.coordinates(self.origin)
         offsets = self.offsets + self.slopes @ (plane.points(origin) - self.origin)
         return replace(self, slopes=self.slopes @ plane.basis.T, offsets=offsets, origin=origin)
-
-    def factors(self, xs: Floats, ys: Floats) -> tuple[Floats, Floats] | None:
-        """By the binomial theorem, each row is a polynomial in the way from the middle of the grid."""
-        middle = xs[len(xs) // 2]
-        reach = np.abs(xs - middle).max() or 1.0
-        across = self.slopes[:, 0] * reach
-        at_middle = self.slopes[:, 0] * (middle - self.origin[0]) + self.offsets
-        bases = (ys[:, None] - self.origin[1]) * self.slopes[:, 1] + at_middle
-        if np.abs(bases).max(initial=0) + np.abs(across).max(initial=0) > self._largest_base:
-            return None
-        rows, powers = np.empty((len(ys), self.degree + 1)), np.ones_like(bases)
-        for k in range(self.degree, -1, -1):
-            rows[:, k] = math.comb(self.degree, k) * powers @ (self.weights * across**k)
-            powers = powers * bases if k else powers
-        return rows, np.vander((xs - middle) / reach, self.degree + 1, increasing=True).T
 
     def terms(self) -> tuple[Floats, Floats, Floats]:
         """Up to degree 2, f is u'Wu + w'u + w0 with u = x - origin. These are W, w and w0."""
@@ -136,7 +99,7 @@ class PowerSum(KernelSum):
         )
 
     @property
-    def _largest_base(self) -> float:
+    def largest_base(self) -> float:
         return float(_LARGEST_POWER ** (1 / self.degree))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.wording import number
-from prviz.core.linear.scorer import PolynomialScorer
+from prviz.core.classifiers.polynomial import PolynomialScorer
 from prviz.core.models.scorer import Scorer
 from prviz.core.plane.view import View
 from prviz.figures.figure import Resolution

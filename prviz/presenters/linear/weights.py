@@ -11,9 +11,9 @@ from functools import cached_property
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
+from prviz.core.classifiers.polynomial import PolynomialScorer
 from prviz.core.data.moments import axis_spreads
 from prviz.core.linear.monomials import Monomials
-from prviz.core.linear.scorer import PolynomialScorer
 from prviz.reports.blocks import (
     DIGITS,
     MOST_SPARE,

@@ -12,6 +12,7 @@ from prviz.core.basics.progress import checkpoint
 from prviz.core.basics.wording import counted, number
 from prviz.core.classifiers.svm import MachineScorer, Pair, SvmScorer
 from prviz.core.decision.rule import TIE
+from prviz.core.fast.tracers.svm import values_on_grid
 from prviz.core.models.intervals import scan
 from prviz.core.plane.view import View
 from prviz.figures.figure import LegendEntry, Resolution
@@ -76,7 +77,7 @@ class SvmPresenter(Presenter):
         least = dict[int, Floats]()
         for (first, second), function in flat.functions.items():
             checkpoint()
-            table = function.table(xs, ys)
+            table = values_on_grid(function, xs, ys)
             for index, margins in ((first, table), (second, -table)):
                 least[index] = np.minimum(least[index], margins) if index in least else margins
         lines: list[Mark] = []

@@ -106,7 +106,7 @@ def test_em_goes_on_over_a_plateau_until_it_has_converged():
 
 
 def test_em_that_runs_out_of_steps_says_so(monkeypatch):
-    monkeypatch.setattr("prviz.core.densities.fitting._MOST_STEPS", 5)
+    monkeypatch.setattr("prviz.core.clustering.em._MOST_STEPS", 5)
     points = np.random.default_rng(5).normal(size=(100, 2))
     notes = fit(Samples.from_labels(points, "A" * 100), "mixture").notes
     assert any("EM for A was stopped" in note for note in notes)

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from prviz import PrvizError
-from prviz.core.decision.bounds import UNSURE, certify
 from prviz.core.decision.rule import REJECTED, make_rule
+from prviz.core.fast.bounds import UNSURE, certify
 
 
 def rule_of(priors, loss=None, reject=None):

@@ -6,8 +6,8 @@ from scipy.stats import multivariate_normal
 from prviz.core.classifiers.mixture import MixtureScorer
 from prviz.core.decision.rule import Rule
 from prviz.core.densities.contours import mass_levels, trace_levels
-from prviz.core.densities.kernels import Kernels
 from prviz.core.densities.mixture import Mixture
+from prviz.core.fast.kernels import Kernels
 from prviz.core.plane.grid import Grid
 
 VIEW = Grid(-15, 15, -15, 15, 800, 600)

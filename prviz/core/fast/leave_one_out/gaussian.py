@@ -7,10 +7,10 @@ import numpy as np
 from prviz.core.basics.progress import batches
 from prviz.core.data.moments import mean_and_scatter, summed_scatter
 from prviz.core.data.samples import Samples
-from prviz.core.decision.bounds import clear_verdict
 from prviz.core.decision.rule import Rule, Verdict
 from prviz.core.densities.covariance import MODES, CovarianceEstimator, whitening
 from prviz.core.densities.gaussians import Gaussians
+from prviz.core.fast.bounds import clear_verdict
 from prviz.core.fast.leave_one_out.downdates import clearly_healthy, scatters_without
 
 

@@ -8,9 +8,9 @@ from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.progress import batches
 from prviz.core.data.moments import mean_and_scatter
 from prviz.core.data.samples import Samples
-from prviz.core.decision.bounds import clear_verdict
 from prviz.core.decision.rule import Rule, Verdict
 from prviz.core.densities.mixture import normalise
+from prviz.core.fast.bounds import clear_verdict
 from prviz.core.fast.leave_one_out.downdates import clearly_healthy, scatters_without
 
 

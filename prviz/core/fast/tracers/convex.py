@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.core.decision.bounds import UNSURE
+from prviz.core.fast.bounds import UNSURE
 from prviz.core.fast.tracers.quadtree import certified_regions
 from prviz.core.plane.grid import Grid
 

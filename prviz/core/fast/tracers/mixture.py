@@ -10,9 +10,9 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.progress import batches
-from prviz.core.decision.bounds import certify
 from prviz.core.decision.rule import Rule
 from prviz.core.densities.mixture import BATCH, Mixture, normalise, pooled
+from prviz.core.fast.bounds import certify
 from prviz.core.fast.tracers.quadratic import bounds_in_cells
 from prviz.core.fast.tracers.quadtree import certified_regions
 from prviz.core.plane.grid import Grid

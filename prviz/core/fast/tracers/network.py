@@ -10,8 +10,8 @@ from collections.abc import Callable
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.core.decision.bounds import certify
 from prviz.core.decision.rule import Rule
+from prviz.core.fast.bounds import certify
 from prviz.core.fast.tracers.quadtree import certified_regions
 from prviz.core.plane.grid import Grid
 

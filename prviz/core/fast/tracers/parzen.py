@@ -10,10 +10,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from prviz.core.basics.arrays import EPSILON, Floats, Ints
-from prviz.core.decision.bounds import UNSURE, certify
 from prviz.core.decision.rule import Rule
 from prviz.core.densities.gaussians import Gaussians
 from prviz.core.densities.mixture import Mixture
+from prviz.core.fast.bounds import UNSURE, certify
 from prviz.core.fast.tracers.quadtree import certified_regions
 from prviz.core.plane.grid import Grid
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from prviz.core.basics.arrays import Bools, Floats, Ints
 from prviz.core.basics.progress import batches
-from prviz.core.decision.bounds import UNSURE
+from prviz.core.fast.bounds import UNSURE
 from prviz.core.plane.grid import Grid
 
 

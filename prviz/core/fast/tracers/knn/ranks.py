@@ -5,8 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.core.decision.bounds import UNSURE
 from prviz.core.decision.rule import Rule
+from prviz.core.fast.bounds import UNSURE
 from prviz.core.fast.tracers.knn.lists import Ranking
 from prviz.core.neighbours.vote import Vote
 

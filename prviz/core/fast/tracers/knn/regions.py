@@ -14,8 +14,8 @@ from collections.abc import Callable
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.core.decision.bounds import UNSURE, certify
 from prviz.core.decision.rule import Rule
+from prviz.core.fast.bounds import UNSURE, certify
 from prviz.core.fast.tracers.knn.bounds import count_bounds, shortlist_in_1_norm, weight_bounds
 from prviz.core.fast.tracers.knn.buckets import Buckets
 from prviz.core.fast.tracers.knn.lists import WAYS, Batch, Lists, Shortlist, batched, joined

@@ -1,5 +1,6 @@
-"""Scores g_i(x) = w_i'a, where a holds the monomials of x."""
+"""What the linear discriminants share: scores g_i(x) = w_i'a, where a holds the monomials of x."""
 
+from collections.abc import Sequence
 from functools import cached_property, partial
 
 import numpy as np
@@ -11,12 +12,15 @@ from prviz.core.data.samples import Samples
 from prviz.core.decision.discriminants import Discriminants, Linear
 from prviz.core.decision.quadratic import Quadratic
 from prviz.core.decision.rule import Rule
-from prviz.core.linear.monomials import Monomials
-from prviz.core.linear.regions import PlanePolynomials, polynomial_regions
+from prviz.core.fast.tracers.polynomials import PlanePolynomials, polynomial_regions
+from prviz.core.linear.monomials import Monomials, term_count
+from prviz.core.models.options import Number
 from prviz.core.models.scorer import Scorer
 from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import Plane, axis_plane
 
+MAX_DEGREE = 10
+_MOST_SWEPT_TERMS = 300
 _BATCH = 2**19
 
 
@@ -91,3 +95,19 @@ class _Slice(Scorer):
         if self.discriminants:
             return super().regions(grid, rule)
         return polynomial_regions(grid, self._polynomials, rule, partial(self.decide, rule=rule))
+
+
+def _swept_degrees(samples: Samples) -> Sequence[float]:
+    return [1, *(each for each in range(2, 9) if term_count(samples, each) <= _MOST_SWEPT_TERMS)]
+
+
+DEGREE = Number(
+    "degree",
+    "Degree",
+    "Uses every product of the features up to this degree: 1 gives lines, and 2 conics",
+    default=1,
+    low=1,
+    high=MAX_DEGREE,
+    slider=range(1, MAX_DEGREE + 1),
+    sweep=_swept_degrees,
+)

@@ -11,8 +11,8 @@ import numpy as np
 
 from prviz.core.basics.arrays import EPSILON, Floats, Ints
 from prviz.core.basics.progress import batches
-from prviz.core.decision.bounds import UNSURE, certify
 from prviz.core.decision.rule import Rule
+from prviz.core.fast.bounds import UNSURE, certify
 from prviz.core.linear.monomials import Monomials
 from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import Plane
