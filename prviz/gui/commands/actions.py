@@ -90,9 +90,7 @@ class Actions:
         self.refresh()
 
     def _show_shortcuts(self) -> None:
-        sheet = ShortcutSheet(self._window, self.by_name.values())
-        sheet.exec()
-        sheet.deleteLater()
+        ShortcutSheet(self._window, self.by_name.values()).run()
 
 
 def _tip(command: Command, action: QAction) -> str:

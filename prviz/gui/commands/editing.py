@@ -1,10 +1,12 @@
 """The Edit menu: commands on the selection and the clipboard."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 from PySide6.QtGui import QGuiApplication
 
+from prviz.core.basics.arrays import Ints
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import counted
 from prviz.core.data.samples import UNLABELLED, subset
@@ -17,6 +19,7 @@ from prviz.document.edits.samples import (
     relabel_samples,
     remove_samples,
 )
+from prviz.document.state.document import Document
 from prviz.files.tables import Recipe, extract, load_text, samples_as_text
 from prviz.gui.commands.files import FileCommands
 from prviz.gui.dialogs.waiting import wait_for
@@ -40,9 +43,7 @@ class EditCommands:
         self._session.select(np.arange(len(self._session.document.samples)))
 
     def delete(self) -> None:
-        self._session.cancel()
-        rows = self._session.selection
-        self._session.apply("Delete Samples", lambda document: remove_samples(document, rows))
+        self._edit_selection("Delete Samples", remove_samples)
 
     def copy(self) -> None:
         samples = subset(self._session.document.samples, self._session.selection)
@@ -107,18 +108,16 @@ class EditCommands:
             self.relabel(index)
 
     def relabel(self, label: int = UNLABELLED) -> None:
-        self._session.cancel()
-        rows = self._session.selection
-        self._session.apply("Relabel Samples", lambda document: relabel_samples(document, rows, label))
-        self._session.select(NO_ROWS)
+        self._edit_selection("Relabel Samples", partial(relabel_samples, label=label))
 
     def mark(self, use: Use) -> None:
-        self._session.cancel()
-        rows = self._session.selection
-        self._session.apply(f"Mark as {use.name.title()}", lambda document: mark_samples(document, rows, use))
-        self._session.select(NO_ROWS)
+        self._edit_selection(f"Mark as {use.name.title()}", partial(mark_samples, use=use))
 
     def clear_samples(self) -> None:
         self._session.apply(
             "Remove All Samples", lambda document: remove_samples(document, np.arange(len(document.samples)))
         )
+
+    def _edit_selection(self, step: str, edit: Callable[[Document, Ints], Document]) -> None:
+        self._session.apply(step, lambda document: edit(document, self._session.selection))
+        self._session.select(NO_ROWS)

@@ -10,8 +10,7 @@ from prviz.gui.workspace import Workspace
 
 
 def switch_mode(session: Session, mode: Mode) -> None:
-    step = "Switch to Cluster" if mode == "cluster" else "Switch to Classify"
-    session.apply(step, lambda document: document.but(mode=mode))
+    session.change("Switch to Cluster" if mode == "cluster" else "Switch to Classify", mode=mode)
 
 
 def toggle_compare(workspace: Workspace) -> None:

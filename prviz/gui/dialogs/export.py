@@ -6,8 +6,8 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QBrush, QGuiApplication, QImage, QKeyEvent, QPainter, QPixmap
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QFrame, QScrollArea, QWidget
+from PySide6.QtGui import QBrush, QGuiApplication, QImage, QPainter, QPixmap
+from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QWidget
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import part_of_task
@@ -25,6 +25,7 @@ from prviz.gui.dialogs.messages import choose_target, guarded
 from prviz.gui.dialogs.waiting import wait_for
 from prviz.gui.state.worker import Worker
 from prviz.gui.widgets.basics import column, describe, label, row
+from prviz.gui.widgets.containers import Dialog, Scroller
 from prviz.gui.widgets.fields import Menu, NumberField
 from prviz.render.composition import Composition
 from prviz.render.export import figure_image, preview_image, write_animation, write_figure
@@ -56,12 +57,13 @@ def copy_figure(parent: QWidget, figure: Figure, settings: FigureSettings) -> No
     QGuiApplication.clipboard().setImage(image)
 
 
-class ExportDialog(QDialog):
+class ExportDialog(Dialog):
+    keeps_enter = (NumberField,)
+
     def __init__(
         self, parent: QWidget, subject: Subject, settings: FigureSettings, screen_size: Size, name: str
     ) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Export Figure")
+        super().__init__(parent, "Export Figure")
         self.outcome = ""
         self._subject, self._name = subject, name
         self.worker, self._later = Worker(self), QTimer(self, singleShot=True, interval=120)
@@ -76,10 +78,7 @@ class ExportDialog(QDialog):
         self.form = ExportForm(subject, settings, screen_size, self.problem)
         self.form.changed.connect(self._later.start)
         self.form.setContentsMargins(0, 0, 6, 0)
-        scroller = QScrollArea(widgetResizable=True)
-        scroller.setFrameShape(QFrame.Shape.NoFrame)
-        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        scroller.setWidget(self.form)
+        scroller = Scroller(self.form)
         scroller.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * 46)
         self._animations = animations_of(subject.analysis) if subject.analysis else {}
         titles = {"": "Nothing: a still picture"} | {
@@ -108,17 +107,6 @@ class ExportDialog(QDialog):
     @property
     def settings(self) -> FigureSettings:
         return self.form.settings
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        # Enter in a number only takes that number, so that the preview can be checked first.
-        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if not (is_enter and isinstance(self.focusWidget(), NumberField)):
-            super().keyPressEvent(event)
-
-    def done(self, result: int) -> None:
-        self._later.stop()
-        self.worker.close()
-        super().done(result)
 
     def _choose_format(self, suffix: str) -> None:
         if suffix == ".gif" and not self.animate.value:

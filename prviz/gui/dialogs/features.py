@@ -5,7 +5,6 @@ from functools import partial
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QAbstractItemView,
-    QDialog,
     QDialogButtonBox,
     QListWidget,
     QListWidgetItem,
@@ -18,6 +17,7 @@ from prviz.document.state.space import used_features
 from prviz.gui.dialogs.waiting import wait_for
 from prviz.gui.state.session import Session
 from prviz.gui.widgets.basics import STRETCH, button, column, label, row
+from prviz.gui.widgets.containers import Dialog
 from prviz.gui.widgets.figure_view import FigureView, Pointer
 from prviz.scenes.overview import MOST_FEATURES, cell_at, overview_figure, telling_features
 
@@ -25,12 +25,10 @@ _Button = QDialogButtonBox.StandardButton
 _TICKED, _UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
-class Overview(QDialog):
+class Overview(Dialog):
     def __init__(self, parent: QWidget, session: Session, ranked: list[int]) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Overview of the Features")
-        self._session, self._first = session, 0
-        self._ranked = ranked
+        super().__init__(parent, "Overview of the Features")
+        self._session, self._ranked, self._first = session, ranked, 0
         self.view, self._range = FigureView("Scatter matrix"), label(role="hint")
         self.view.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.view.pressed.connect(self._take)
@@ -67,18 +65,15 @@ class Overview(QDialog):
         self.accept()
 
 
-class FeatureChoice(QDialog):
+class FeatureChoice(Dialog):
     def __init__(self, parent: QWidget, document: Document) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Choose Features")
+        super().__init__(parent, "Choose Features")
         self.list, used = QListWidget(), set(used_features(document))
         self.list.setAccessibleName("Features")
         self.list.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
         for feature, name in enumerate(document.samples.features):
             QListWidgetItem(name, self.list).setCheckState(_TICKED if feature in used else _UNTICKED)
-        self.buttons = QDialogButtonBox(_Button.Ok | _Button.Cancel)
-        self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
+        self.buttons = self.button_box(_Button.Ok | _Button.Cancel)
         self.list.itemChanged.connect(lambda: self.buttons.button(_Button.Ok).setEnabled(bool(self.chosen)))
         tick = button("All", "Tick every feature", lambda: self._tick_all(_TICKED))
         untick = button("None", "Untick every feature", lambda: self._tick_all(_UNTICKED))
@@ -99,15 +94,10 @@ class FeatureChoice(QDialog):
 
 def show_overview(parent: QWidget, session: Session) -> None:
     ranked = wait_for(parent, "Ranking the features…", partial(telling_features, session.document.samples))
-    dialog = Overview(parent, session, ranked)
-    dialog.exec()
-    dialog.view.worker.close()
-    dialog.deleteLater()
+    Overview(parent, session, ranked).run()
 
 
 def choose_features(parent: QWidget, document: Document) -> list[int]:
     """None of them if the user cancels."""
     dialog = FeatureChoice(parent, document)
-    chosen = dialog.chosen if dialog.exec() else []
-    dialog.deleteLater()
-    return chosen
+    return dialog.chosen if dialog.run() else []

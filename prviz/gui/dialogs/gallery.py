@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon, QImage, QPixmap
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QListWidget, QListWidgetItem, QWidget
 
 from prviz.document.analysis.analysis import Analysis, analyse
 from prviz.document.state.figure_settings import FigureSettings, Size
@@ -15,17 +15,18 @@ from prviz.files.project import open_project
 from prviz.files.project.project import Project
 from prviz.gui.state.worker import Worker
 from prviz.gui.widgets.basics import column, label, row
+from prviz.gui.widgets.containers import Dialog
 from prviz.render.export import preview_image
 from prviz.scenes.canvas import canvas_figure
 from prviz.scenes.framing import home_view
 
+_Button = QDialogButtonBox.StandardButton
 _THUMBNAIL = QSize(192, 128)
 
 
-class Gallery(QDialog):
+class Gallery(Dialog):
     def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Lessons")
+        super().__init__(parent, "Lessons")
         self._examples: list[Example] = []
         self._projects: list[Project] = []
         self.chapters = QListWidget()
@@ -46,11 +47,7 @@ class Gallery(QDialog):
         self.about = label(role="hint", wrap=True)
         self.about.setFixedHeight(3 * self.fontMetrics().lineSpacing())
         self.about.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Open | QDialogButtonBox.StandardButton.Cancel
-        )
-        self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
+        self.buttons = self.button_box(_Button.Open | _Button.Cancel)
         self.list.itemActivated.connect(self.accept)
         self.list.currentRowChanged.connect(self._describe)
         self.chapters.currentTextChanged.connect(self._show_chapter)
@@ -63,10 +60,6 @@ class Gallery(QDialog):
     @property
     def chosen(self) -> Example:
         return self._examples[self.list.currentRow()]
-
-    def done(self, result: int) -> None:
-        self.worker.close()
-        super().done(result)
 
     def _show_chapter(self, chapter: str) -> None:
         self.worker.cancel()

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import QPoint
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QWidget
 
 from prviz.core.basics.limits import MAX_SAMPLES
 from prviz.core.data.generators import GENERATORS, generate
@@ -11,8 +11,10 @@ from prviz.core.models.options import Number
 from prviz.document.edits.classes import replace_samples
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.widgets.basics import column, label
-from prviz.gui.widgets.fields import NumberField
+from prviz.gui.widgets.containers import Dialog
+from prviz.gui.widgets.fields import option_field
 
+_Button = QDialogButtonBox.StandardButton
 _COUNT = Number("count", "Samples", "How many in all", 300, 1, MAX_SAMPLES)
 _OPTIONS = (
     _COUNT,
@@ -21,27 +23,19 @@ _OPTIONS = (
 )
 
 
-class GenerateDialog(QDialog):
+class GenerateDialog(Dialog):
     def __init__(self, parent: QWidget, canvas: Canvas, name: str) -> None:
         title, _, noise, _ = GENERATORS[name]
-        super().__init__(parent)
-        self.setWindowTitle(title)
+        super().__init__(parent, title)
         self._canvas, self._name, self._view = canvas, name, canvas.view
         self._values = {"count": 300, "noise": noise, "seed": 0}
         problem, form = label(role="problem", wrap=True), QFormLayout()
         self.fields = {
-            option.name: NumberField(
-                option.label, partial(self._set, option), problem, option.help, whole=option.whole
-            )
-            for option in _OPTIONS
+            each.name: option_field(each, partial(self._set, each), problem, 6) for each in _OPTIONS
         }
         for option in _OPTIONS:
             form.addRow(option.label, self.fields[option.name])
-        self.buttons = QDialogButtonBox(
-            QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel
-        )
-        self.buttons.accepted.connect(self.accept)
-        self.buttons.rejected.connect(self.reject)
+        self.buttons = self.button_box(_Button.Ok | _Button.Cancel)
         column(label("These replace the samples.", "hint"), form, problem, self.buttons, into=self, margin=12)
         self.move(parent.mapToGlobal(parent.rect().topLeft()) + QPoint(20, 100))
         canvas.session.cancel()
@@ -71,6 +65,4 @@ class GenerateDialog(QDialog):
 
 
 def generate_samples(parent: QWidget, canvas: Canvas, name: str) -> None:
-    dialog = GenerateDialog(parent, canvas, name)
-    dialog.exec()
-    dialog.deleteLater()
+    GenerateDialog(parent, canvas, name).run()

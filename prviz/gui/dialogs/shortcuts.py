@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterable
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
 from prviz.gui.widgets.basics import column, row
+from prviz.gui.widgets.containers import Dialog
 from prviz.gui.widgets.report_view import ReportView
 from prviz.reports.blocks import Table
 
@@ -23,10 +24,9 @@ _ON_THE_CANVAS = (
 )
 
 
-class ShortcutSheet(QDialog):
+class ShortcutSheet(Dialog):
     def __init__(self, parent: QWidget, actions: Iterable[QAction]) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("Shortcuts")
+        super().__init__(parent, "Shortcuts")
         keyed = [
             (
                 action.text().replace("&", "").rstrip("…"),
@@ -40,8 +40,7 @@ class ShortcutSheet(QDialog):
         length = math.ceil(len(entries) / 3)
         for index, view in enumerate(self.views):
             view.show_blocks([Table([], entries[index * length : (index + 1) * length])])
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
-        buttons.rejected.connect(self.reject)
+        buttons = self.button_box(QDialogButtonBox.StandardButton.Close)
         columns = row(*self.views)
         for index, share in enumerate((8, 5, 5)):
             columns.setStretch(index, share)

@@ -5,20 +5,20 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QDialog, QPushButton, QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from prviz.core.basics.progress import Task
 from prviz.gui.widgets.basics import STRETCH, column, label, row
+from prviz.gui.widgets.containers import Dialog
 from prviz.gui.widgets.progress import progress_bar, show_fraction
 
 _Result = TypeVar("_Result")
 _UNNOTICED_SECONDS = 0.08
 
 
-class WaitingDialog(QDialog):
+class WaitingDialog(Dialog):
     def __init__(self, parent: QWidget, text: str, task: Task, done: Callable[[], bool]) -> None:
-        super().__init__(parent)
-        self.setWindowTitle("prviz")
+        super().__init__(parent, "prviz")
         self.setMinimumWidth(360)
         self._task, self._done = task, done
         self._text, self._bar = label(text, wrap=True), progress_bar()
@@ -46,7 +46,5 @@ def wait_for(parent: QWidget, text: str, work: Callable[[], _Result]) -> _Result
     with ThreadPoolExecutor(1, "prviz") as pool:
         future = pool.submit(task.run, work)
         if not wait([future], _UNNOTICED_SECONDS).done:
-            dialog = WaitingDialog(parent, text, task, future.done)
-            dialog.exec()
-            dialog.deleteLater()
+            WaitingDialog(parent, text, task, future.done).run()
         return future.result()

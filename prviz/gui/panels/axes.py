@@ -26,9 +26,7 @@ class AxesPanel(Panel):
             for index, axis in enumerate("xy")
         ]
         tip = "One unit is as long on both axes, so circles look round"
-        self.equal = check_box(
-            "Equal scales", tip, lambda on: session.apply("Axis Scales", lambda d: d.but(equal_axes=on))
-        )
+        self.equal = check_box("Equal scales", tip, lambda on: session.change("Axis Scales", equal_axes=on))
         self._rows = [group(row(axis, field)) for axis, field in zip("xy", self.names, strict=True)]
         self.limits = [
             NumberField(f"{axis} {end}", partial(self._limit, index), self.problem, digits=5)
@@ -71,7 +69,7 @@ class AxesPanel(Panel):
             raise PrvizError("An axis must run from a smaller number to a larger one.")
         was_equal = self._canvas.space.drawn.equal_axes
         # Equal scales would widen one of the two ranges.
-        self.session.apply("Axis Scales", lambda document: document.but(equal_axes=False))
+        self.session.change("Axis Scales", equal_axes=False)
         self._canvas.look_at(view)
         if was_equal:
             self.session.message.emit("Equal scales are now off, so that the limits are exact.")

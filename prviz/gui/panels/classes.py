@@ -15,7 +15,7 @@ from prviz.gui.appearance.icons import marker_icon
 from prviz.gui.appearance.theme import theme
 from prviz.gui.panels.panel import Panel
 from prviz.gui.state.session import Session
-from prviz.gui.widgets.basics import button, column, describe, label, row, show_text
+from prviz.gui.widgets.basics import button, column, describe, enable_unless, label, row, show_text
 from prviz.gui.widgets.containers import RowList
 from prviz.gui.widgets.fields import TextField, check_box
 
@@ -98,13 +98,8 @@ class ClassesPanel(Panel):
             each.show_document(document)
         unlabelled = len(document.samples) - int(document.samples.counts.sum())
         show_text(self._unlabelled, counted(unlabelled, "unlabelled sample") if unlabelled else "")
-        full = len(document.classes) >= MAX_CLASSES
-        self.add.setEnabled(not full)
-        describe(
-            self.add,
-            "Add class",
-            f"{MAX_CLASSES} classes are the limit" if full else "Add a class and draw in it",
-        )
+        reason = f"{MAX_CLASSES} classes are the limit" if len(document.classes) >= MAX_CLASSES else ""
+        enable_unless(reason, self.add, "Add a class and draw in it")
         self._show_current()
 
     def _show_current(self) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QWidget
 
 from prviz.core.classifiers.catalogue import CLASSIFIERS, GROUPS
+from prviz.core.classifiers.gaussian import GAUSSIAN
 from prviz.core.models.options import has_effect
 from prviz.document.state.choices import chosen_method, truth_decides
 from prviz.document.state.document import Document
@@ -27,7 +28,8 @@ def _offered(document: Document) -> dict[str, dict[str, Caption]]:
         heading: {kind.name: left.pop(kind.name) for kind in kinds} for heading, kinds in GROUPS.items()
     }
     if document.truth:
-        groups["Densities"][BAYES_RULE] = Caption("Optimal Bayes", "The true densities and priors decide")
+        densities = next(choices for choices in groups.values() if GAUSSIAN.name in choices)
+        densities[BAYES_RULE] = Caption("Optimal Bayes", "The true densities and priors decide")
     return groups | {"Your own": left}
 
 
@@ -43,12 +45,12 @@ class ClassifierPanel(Panel):
         self.put_back = button(
             "Put the threshold back",
             "Let the rule decide again",
-            lambda: session.apply("Move Threshold", lambda document: document.but(moved_threshold=None)),
+            lambda: session.change("Move Threshold", moved_threshold=None),
         )
         self.turn_back = button(
             "Turn the direction back",
             "Use the fitted direction again",
-            lambda: session.apply("Turn Direction", lambda document: document.but(direction=None)),
+            lambda: session.change("Turn Direction", direction=None),
         )
         self.player = TrainingPlayer(session)
         self.positive = PositiveMenu(session)
@@ -98,10 +100,10 @@ class ClassifierPanel(Panel):
         matters = any(method.values[each.name] != each.default or each.name in self._wanted for each in rare)
         if matters and method.classifier in self._rare:
             self._rare[method.classifier].unfold()
-        for name, value in method.values.items():
-            self.controls[method.classifier][name].show_value(value, space_of(document).seen)
         for option in method.kind.options:
-            self.controls[method.classifier][option.name].setVisible(has_effect(option, method.values))
+            control = self.controls[method.classifier][option.name]
+            control.show_value(method.values[option.name], space_of(document).seen)
+            control.setVisible(has_effect(option, method.values))
         self.positive.show_document(document)
         self._positive.setVisible(method.kind.signed and not by_truth and self.positive.count() == 2)
         hint = "" if method.values else f"{method.kind.help}."

@@ -21,8 +21,8 @@ from prviz.document.state.space import space_of
 from prviz.gui.panels.panel import EditSlider, Panel
 from prviz.gui.panels.player import Player
 from prviz.gui.state.session import Edit, Session, State
-from prviz.gui.widgets.basics import STRETCH, button, column, describe, group, label, row
-from prviz.gui.widgets.fields import Caption, Menu, NumberField, Segments, check_box
+from prviz.gui.widgets.basics import STRETCH, button, column, describe, enable_unless, group, label, row
+from prviz.gui.widgets.fields import Caption, Menu, Segments, check_box, option_field
 from prviz.gui.widgets.number_table import NumberTable
 from prviz.presenters.clusters import step_name
 
@@ -39,23 +39,14 @@ class ClusteringPanel(Panel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.method = Menu("Clustering method", METHODS, lambda name: self._change(method=name, step=None))
-        self.k = NumberField(
-            "Clusters k", lambda k: self._change(k=k), self.problem, CLUSTER_COUNT.help, whole=True, digits=4
-        )
+        self.k = option_field(CLUSTER_COUNT, lambda k: self._change(k=k), self.problem)
         self.k_slider = EditSlider(
             session, "Clusters k slider", "Change k", lambda at: partial(change_clustering, k=at + 1)
         )
         tip = "Give every feature a standard deviation of 1 first"
         self.standardise = check_box("Standardise the features", tip, lambda on: self._change(standardise=on))
         self.start = Segments(_STARTS, self._choose_start)
-        self.seed = NumberField(
-            "Seed",
-            lambda seed: self._change(seed=seed),
-            self.problem,
-            CLUSTER_SEED.help,
-            whole=True,
-            digits=4,
-        )
+        self.seed = option_field(CLUSTER_SEED, lambda seed: self._change(seed=seed), self.problem)
         self.restart = button(
             "New start", "Try the next seed", lambda: self._change(seed=session.document.clustering.seed + 1)
         )
@@ -106,15 +97,10 @@ class ClusteringPanel(Panel):
         self.player.caption.setText(step_name(clusters) if clusters else "")
         self.player.setEnabled(clusters is not None)
         describe(self.player, "Steps", "Step through the run" if clusters else "There is no run yet")
-        ready = clusters is not None and bool(clusters.sizes.any())
-        too_many = clusters is not None and clusters.settings.k > MAX_CLASSES
-        self.adopt.setEnabled(ready and not too_many)
-        tip = (
-            "Replace the labels by the clusters, and go to Classify"
-            if ready
-            else "No sample is in a cluster yet"
-        )
-        describe(self.adopt, self.adopt.text(), f"{MAX_CLASSES} classes are the limit" if too_many else tip)
+        reason = "" if clusters and clusters.sizes.any() else "No sample is in a cluster yet"
+        if clusters and clusters.settings.k > MAX_CLASSES:
+            reason = f"{MAX_CLASSES} classes are the limit"
+        enable_unless(reason, self.adopt, "Replace the labels by the clusters, and go to Classify")
 
     def _change(self, **changes: Any) -> None:
         self.session.apply("Change Clustering", partial(change_clustering, **changes))

@@ -8,7 +8,7 @@ from prviz.document.state.document import Document
 from prviz.document.state.method import MOST_PINS
 from prviz.gui.panels.panel import Panel
 from prviz.gui.state.session import Session
-from prviz.gui.widgets.basics import STRETCH, button, column, describe, label, row
+from prviz.gui.widgets.basics import STRETCH, button, column, describe, enable_unless, label, row
 from prviz.gui.widgets.containers import RowList
 from prviz.gui.widgets.fields import Caption, Segments
 
@@ -48,9 +48,9 @@ class ComparePanel(Panel):
         pinned = document.comparison.pinned
         self.modes.show_value(document.comparison.show)
         for show in ("pinned", "overlay"):
-            segment, caption = self.modes.buttons[show], _VIEWS[show]
-            segment.setEnabled(bool(pinned))
-            describe(segment, caption.text, caption.tip if pinned else "Pin a classifier first")
+            enable_unless(
+                "" if pinned else "Pin a classifier first", self.modes.buttons[show], _VIEWS[show].tip
+            )
         self.list.set_count(len(pinned))
         for each, method in zip(self.list.rows, pinned, strict=True):
             each.title.setText(
@@ -60,27 +60,14 @@ class ComparePanel(Panel):
         reason = "It is pinned already" if chosen_method(document).pin in pinned else ""
         if len(pinned) == MOST_PINS:
             reason = f"{MOST_PINS} pins are the limit"
-        self.pin.setEnabled(not reason)
-        describe(
-            self.pin,
-            self.pin.text(),
-            reason or "Keep the classifier as it is set now, to compare with others",
-        )
+        enable_unless(reason, self.pin, "Keep the classifier as it is set now, to compare with others")
 
     def unpin(self, index: int) -> None:
-        def edit(document: Document) -> Document:
-            comparison = document.comparison
-            pinned = comparison.pinned[:index] + comparison.pinned[index + 1 :]
-            return document.but(comparison=comparison.keeping(pinned))
-
-        self.session.apply("Unpin", edit)
+        comparison = self.session.document.comparison
+        pinned = comparison.pinned[:index] + comparison.pinned[index + 1 :]
+        self.session.change("Unpin", comparison=comparison.keeping(pinned))
 
     def _pin(self) -> None:
-        def edit(document: Document) -> Document:
-            comparison = document.comparison
-            show = "pinned" if comparison.show == "modes" else comparison.show
-            return document.but(
-                comparison=comparison.but(pinned=(*comparison.pinned, chosen_method(document).pin), show=show)
-            )
-
-        self.session.apply("Pin", edit)
+        comparison, chosen = self.session.document.comparison, chosen_method(self.session.document).pin
+        show = "pinned" if comparison.show == "modes" else comparison.show
+        self.session.change("Pin", comparison=comparison.but(pinned=(*comparison.pinned, chosen), show=show))

@@ -83,7 +83,9 @@ class FeaturesPanel(Panel):
             Menu(f"Feature drawn {way}", {}, partial(self._draw, axis))
             for axis, way in enumerate(("across", "up"))
         ]
-        self.overview = button("Overview…", "See every pair of features, and click one", self._show_overview)
+        self.overview = button(
+            "Overview…", "See every pair of features, and click one", lambda: show_overview(self, session)
+        )
         self._axis_rows = [group(row("x", self.axes[0])), group(row("y", self.axes[1]))]
         self.sees = Menu("Features that are used", {}, self._see, "The features that decide")
         self._who = label()
@@ -95,8 +97,7 @@ class FeaturesPanel(Panel):
         )
         hint = label("Click a sample to slice through it.", "hint", wrap=True)
         self._slice = group(row("The slice holds", STRETCH, self.to_mean), *self.held, hint)
-        choice = row(column(*self._axis_rows), self.overview)
-        self._choice = group(choice)
+        self._choice = group(row(column(*self._axis_rows), self.overview))
         self.use = group(row(self._who, self.sees), self._slice)
         column(self.view, self._choice, self.use, self.problem, into=self)
 
@@ -160,6 +161,3 @@ class FeaturesPanel(Panel):
             self._apply("Change Features", partial(let_classifier_see, sees=sees))  # type: ignore[arg-type]
         else:
             self.show_document(self.session.document)
-
-    def _show_overview(self) -> None:
-        show_overview(self, self.session)

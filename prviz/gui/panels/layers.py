@@ -11,7 +11,7 @@ from prviz.document.edits.classes import restyle_class
 from prviz.document.state.document import Document, Layer
 from prviz.gui.panels.panel import Panel
 from prviz.gui.state.session import Session
-from prviz.gui.widgets.basics import column, describe, group, rule
+from prviz.gui.widgets.basics import column, describe, enable_unless, group, rule
 from prviz.gui.widgets.fields import check_box
 from prviz.gui.widgets.layer_texts import LAYER_TEXTS, layer_texts, offered_layers, why_unavailable
 
@@ -39,10 +39,9 @@ class LayersPanel(Panel):
         for layer, box in self.boxes.items():
             reason = why_unavailable(layer, document)
             box.setChecked(layer in document.layers and not reason)
-            box.setEnabled(not reason)
             text, tip = layer_texts(document)[layer]
             box.setText(text)
-            describe(box, text, reason or tip)
+            enable_unless(reason, box, tip)
             box.setVisible(layer in offered_layers(document))
         self._show_classes(document)
 
@@ -72,12 +71,6 @@ class LayersPanel(Panel):
         )
 
     def _toggle(self, layer: Layer, on: bool) -> None:
-        name = layer_texts(self.session.document)[layer].text
-        if on:
-            self.session.apply(
-                f"Show {name}", lambda document: document.but(layers=document.layers | {layer})
-            )
-        else:
-            self.session.apply(
-                f"Hide {name}", lambda document: document.but(layers=document.layers - {layer})
-            )
+        document = self.session.document
+        layers = document.layers | {layer} if on else document.layers - {layer}
+        self.session.change(f"{'Show' if on else 'Hide'} {layer_texts(document)[layer].text}", layers=layers)

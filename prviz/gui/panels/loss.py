@@ -5,7 +5,6 @@ import numpy as np
 from prviz.core.basics.wording import number, percent
 from prviz.document.state.choices import chosen_method, truth_decides
 from prviz.document.state.document import Document
-from prviz.document.state.method import Method
 from prviz.gui.panels.panel import Panel, method_edit
 from prviz.gui.state.live_errors import Errors, LiveErrors
 from prviz.gui.state.session import Session
@@ -80,10 +79,7 @@ class LossPanel(Panel):
         self._change("Change Reject Cost", reject=cost)
 
     def _change(self, step: str, **changes: object) -> None:
-        def change(method: Method) -> Method:
-            return method.but(**changes)
-
-        self.session.apply(step, method_edit(change))
+        self.session.apply(step, method_edit(lambda method: method.but(**changes)))
 
 
 def _risk_lines(errors: Errors) -> list[str]:

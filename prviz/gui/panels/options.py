@@ -106,10 +106,10 @@ class CovariancePicker(OptionControl):
             each.setObjectName("segment")
             grid.addWidget(each, 1 + 2 * (index // 3), index % 3)
             grid.setColumnStretch(index % 3, 1)
-        for place, text in ((0, "Own covariances: full, diagonal, spherical"), (2, "One shared covariance")):
+        for line, text in ((0, "Own covariances: full, diagonal, spherical"), (2, "One shared covariance")):
             caption = label(text, "hint")
             caption.setProperty("small", True)
-            grid.addWidget(caption, place, 0, 1, 3)
+            grid.addWidget(caption, line, 0, 1, 3)
         column(grid, into=self)
 
     def _pick(self, name: str) -> None:

@@ -47,10 +47,8 @@ class PriorsPanel(Panel):
             self._choose,
         )
         self.list = RowList(lambda index: PriorRow(self, index))
-        self._controls, self._reason = (
-            group(row("Priors", self.modes), self.list),
-            label(role="hint", wrap=True),
-        )
+        self._controls = group(row("Priors", self.modes), self.list)
+        self._reason = label(role="hint", wrap=True)
         column(self._controls, self._reason, self.problem, into=self)
 
     def watched(self, document: Document) -> object:

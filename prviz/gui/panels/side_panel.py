@@ -1,7 +1,7 @@
 """The side panel: the sections that the current mode needs, in one scrolling column."""
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from prviz.document.state.space import drawn_features
 from prviz.gui.canvas.canvas import Canvas
@@ -14,12 +14,13 @@ from prviz.gui.panels.loss import LossPanel
 from prviz.gui.panels.priors import PriorsPanel
 from prviz.gui.state.live_errors import LiveErrors
 from prviz.gui.widgets.basics import STRETCH, column, group
-from prviz.gui.widgets.containers import Fold
+from prviz.gui.widgets.containers import Fold, Scroller
 
 
-class SidePanel(QScrollArea):
+class SidePanel(Scroller):
     def __init__(self, canvas: Canvas, live_errors: LiveErrors) -> None:
-        super().__init__()
+        body = QWidget()
+        super().__init__(body)
         session = self._session = canvas.session
         self.data, self.features = DataPanel(canvas), FeaturesPanel(session)
         self.classes, self.classifier = self.data.classes, ClassifierPanel(session)
@@ -35,14 +36,9 @@ class SidePanel(QScrollArea):
             "clustering": Fold("Clustering", self.clustering, True),
         }
         self.folds = sections | {"loss": loss}
-        body = QWidget()
         layout = column(*sections.values(), STRETCH, into=body, margin=8)
         layout.setSpacing(2)
         layout.setContentsMargins(8, 2, 8, 2)
-        self.setWidget(body)
-        self.setWidgetResizable(True)
-        self.setFrameShape(QFrame.Shape.NoFrame)
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizePolicy(QSizePolicy.Policy.Minimum, QSizePolicy.Policy.Expanding)
         # A section can be scrolled to only once it has been laid out.
@@ -66,11 +62,11 @@ class SidePanel(QScrollArea):
         self.scrolling.start()
 
     def _show_mode(self) -> None:
-        clustering = self._session.document.mode == "cluster"
+        document = self._session.document
+        clustering = document.mode == "cluster"
         for name in ("data", "classifier", "decision", "compare"):
             self.folds[name].setVisible(not clustering)
         self.folds["clustering"].setVisible(clustering)
-        document = self._session.document
         count = len(document.samples.features)
         self.folds["features"].setVisible(count > 2 or drawn_features(document) != tuple(range(count)))
 

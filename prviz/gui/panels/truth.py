@@ -27,7 +27,7 @@ from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.panels.panel import Panel
 from prviz.gui.state.session import Edit, Session, State
 from prviz.gui.widgets.basics import STRETCH, button, column, describe, group, label, row, show_text
-from prviz.gui.widgets.fields import NumberField, check_box
+from prviz.gui.widgets.fields import NumberField, check_box, option_field
 from prviz.gui.widgets.number_table import NumberTable
 
 _PRIOR_ROW, _WEIGHT_ROW = 0, 1
@@ -98,14 +98,7 @@ class TruthPanel(Panel):
             self._set_exact,
         )
         self.counts = NumberTable("Samples of each class", self._set_count, self.problem, most_rows=1)
-        self.seed = NumberField(
-            "Seed",
-            lambda n: self._set("Seed", seed=_SEED.check(n)),
-            self.problem,
-            _SEED.help,
-            whole=True,
-            digits=3,
-        )
+        self.seed = option_field(_SEED, self._set_seed, self.problem, digits=3)
         self.draw = button("Generate samples", "Replace the samples by a draw with this seed", self._draw)
         self.again = button(
             "Again",
@@ -184,11 +177,9 @@ class TruthPanel(Panel):
         except PrvizError as error:
             self.session.message.emit(str(error))
 
-    def _set(self, step: str, **changes: object) -> None:
-        def edit(document: Document) -> Document:
-            return document.but(truth=document.truth.but(**changes)) if document.truth else document
-
-        self.session.apply(step, edit)
+    def _set_seed(self, seed: float) -> None:
+        if truth := self.session.document.truth:
+            self.session.change("Seed", truth=truth.but(seed=_SEED.check(seed)))
 
     def _set_total(self, total: float) -> None:
         exact, typed = self.exact.isChecked(), self._typed_counts

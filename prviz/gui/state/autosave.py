@@ -22,7 +22,7 @@ from prviz.gui.state.worker import Worker
 _DELAY_MS = 1000
 
 
-class Slot:
+class RecoveryCopy:
     """One project's files in the recovery folder."""
 
     def __init__(self, path: Path) -> None:
@@ -65,24 +65,24 @@ def recovery_folder() -> Path:
     return Path(preferences().fileName()).parent / "recovery"
 
 
-def orphans() -> Iterator[Slot]:
+def orphans() -> Iterator[RecoveryCopy]:
     """Each comes claimed, so that no other window offers it too."""
     files = [path for suffix in (SUFFIX, ".name", ".lock") for path in recovery_folder().glob(f"*{suffix}")]
     for path in sorted({file.with_suffix(SUFFIX) for file in files}):
-        slot = Slot(path)
-        if not slot.claim():
+        copy = RecoveryCopy(path)
+        if not copy.claim():
             continue
         if path.exists():
-            yield slot
+            yield copy
         else:  # its window was killed with no copy, and left only a name or a lock
-            slot.erase()
+            copy.erase()
 
 
 class Autosave(QObject):
     def __init__(self, session: Session, project: Callable[[OpenProject], Project]) -> None:
         super().__init__(session)
         self._session, self._project = session, project
-        self._slots: dict[str, Slot] = {}
+        self._copies: dict[str, RecoveryCopy] = {}
         """By the key of their project."""
         self._unsaved: set[str] = set()
         self._worker, self._warned = Worker(self), False
@@ -90,15 +90,15 @@ class Autosave(QObject):
         self.timer.timeout.connect(self._save)
         session.saved_changed.connect(self._changed)
 
-    def adopt(self, slot: Slot) -> None:
-        """The project in view carries on in the slot it was recovered from, so that it always has a copy."""
-        self._slots[self._session.opened.key] = slot
+    def adopt(self, copy: RecoveryCopy) -> None:
+        """The project in view keeps the copy that it was recovered from, so that it is never without one."""
+        self._copies[self._session.opened.key] = copy
 
     def close(self) -> None:
         self.timer.stop()
         self._worker.close()
-        for slot in self._slots.values():
-            slot.erase()
+        for copy in self._copies.values():
+            copy.erase()
 
     def leave_copies(self) -> bool:
         """Write the copies now and let go of them, for the next window to offer. False if that fails."""
@@ -109,7 +109,7 @@ class Autosave(QObject):
         except PrvizError:
             return False
         for opened in self._session.unsaved:
-            self._slots.pop(opened.key).release()
+            self._copies.pop(opened.key).release()
         return True
 
     def _changed(self) -> None:
@@ -123,11 +123,11 @@ class Autosave(QObject):
         self._worker.submit(self._plan(), lambda _: None, self._warn, let_finish=True)
 
     def _plan(self) -> Callable[[], None]:
-        """The work that brings every slot up to date, since a worker may skip all but its newest request."""
+        """The work that brings every copy up to date, since a worker may skip all but its newest request."""
         wanted = {each.key: (self._project(each), each.name) for each in self._session.unsaved}
         for key in wanted:
-            self._slots.setdefault(key, Slot(recovery_folder() / f"{key}{SUFFIX}"))
-        return partial(_update, [(slot, wanted.get(key)) for key, slot in self._slots.items()])
+            self._copies.setdefault(key, RecoveryCopy(recovery_folder() / f"{key}{SUFFIX}"))
+        return partial(_update, [(copy, wanted.get(key)) for key, copy in self._copies.items()])
 
     def _warn(self, message: str) -> None:
         if not self._warned:
@@ -135,15 +135,15 @@ class Autosave(QObject):
             self._session.message.emit(f"Autosave is not working, so save often. {message}")
 
 
-def _update(slots: Sequence[tuple[Slot, tuple[Project, str] | None]]) -> None:
+def _update(copies: Sequence[tuple[RecoveryCopy, tuple[Project, str] | None]]) -> None:
     """One copy that cannot be written does not stop the others."""
     problems = []
-    for slot, content in slots:
+    for copy, content in copies:
         try:
             if content:
-                slot.write(*content)
+                copy.write(*content)
             else:
-                slot.erase()
+                copy.erase()
         except PrvizError as error:
             problems.append(error)
     if problems:

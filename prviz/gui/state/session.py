@@ -118,6 +118,10 @@ class Session(QObject):
         self._prepare(document)
         self._show(document, label, own_samples or None)
 
+    def change(self, label: str, **changes: object) -> None:
+        """One undoable step that gives some fields of the document new values."""
+        self.apply(label, lambda document: document.but(**changes))
+
     def reset(self, document: Document) -> None:
         """One undoable step to exactly this document, which holds nothing of the user's."""
         self.cancel()

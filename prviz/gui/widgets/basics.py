@@ -6,6 +6,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QEvent, QRect, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QApplication,
     QBoxLayout,
     QFrame,
@@ -50,6 +51,12 @@ def describe(widget: QWidget, name: str, tip: str = "") -> None:
     """Its name for screen readers and its tooltip, where a user's text must not turn into markup."""
     widget.setAccessibleName(name)
     widget.setToolTip(f"<qt>{html.escape(tip or name)}</qt>")
+
+
+def enable_unless(reason: str, target: QAbstractButton, tip: str) -> None:
+    """The reason why a button cannot be used takes the place of its tooltip."""
+    target.setEnabled(not reason)
+    describe(target, target.text(), reason or tip)
 
 
 def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:

@@ -1,16 +1,49 @@
-"""A section that folds, and a list of rows that scrolls once it is long."""
+"""Widgets that hold others: a dialog, a section that folds, and areas that scroll."""
 
 from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFrame, QScrollArea, QSizePolicy, QWidget
 
 from prviz.gui.appearance.icons import set_icon
+from prviz.gui.state.worker import Worker
 from prviz.gui.widgets.basics import button, column, row, rule
 
 _Row = TypeVar("_Row", bound=QWidget)
 _MOST_SHOWN_ROWS = 4.5  # the half row shows that there are more
+
+
+class Dialog(QDialog):
+    keeps_enter: tuple[type[QWidget], ...] = ()
+    """The kinds of field in which Enter only shows the effect of an entry, and does not close the dialog."""
+
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+
+    def run(self) -> bool:
+        """Whether it was accepted. Read its results at once, because it is deleted afterwards."""
+        accepted = bool(self.exec())
+        self.deleteLater()
+        return accepted
+
+    def button_box(self, buttons: QDialogButtonBox.StandardButton) -> QDialogButtonBox:
+        box = QDialogButtonBox(buttons)
+        box.accepted.connect(self.accept)
+        box.rejected.connect(self.reject)
+        return box
+
+    def done(self, result: int) -> None:
+        for worker in self.findChildren(Worker):
+            worker.close()
+        super().done(result)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if not (is_enter and isinstance(self.focusWidget(), self.keeps_enter)):
+            super().keyPressEvent(event)
 
 
 class Fold(QWidget):
@@ -39,18 +72,24 @@ class Fold(QWidget):
         set_icon(self.header, "unfolded" if unfolded else "folded")
 
 
-class RowList(QScrollArea, Generic[_Row]):
-    def __init__(self, make_row: Callable[[int], _Row]) -> None:
-        super().__init__()
-        self.rows: list[_Row] = []
-        self._make_row = make_row
-        self._body = QWidget()
-        self._layout = column(into=self._body)
-        self._layout.setSpacing(1)
-        self.setWidget(self._body)
-        self.setWidgetResizable(True)
+class Scroller(QScrollArea):
+    """It has no frame, and leaves the keyboard to its content."""
+
+    def __init__(self, content: QWidget) -> None:
+        super().__init__(widgetResizable=True)
+        self.setWidget(content)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+
+class RowList(Scroller, Generic[_Row]):
+    def __init__(self, make_row: Callable[[int], _Row]) -> None:
+        body = QWidget()
+        super().__init__(body)
+        self.rows: list[_Row] = []
+        self._make_row = make_row
+        self._layout = column(into=body)
+        self._layout.setSpacing(1)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLabel, QLineEdit, QSizePoli
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import number
+from prviz.core.models.options import Number
 from prviz.files.tables import parse_number
 from prviz.gui.widgets.basics import button, describe, is_answer_key, row, show_text
 
@@ -113,6 +114,12 @@ class NumberField(TextField):
             self._finish()
         else:
             super().keyPressEvent(event)
+
+
+def option_field(
+    option: Number, commit: Callable[[float], object], problem: QLabel, digits: int = 4
+) -> NumberField:
+    return NumberField(option.label, commit, problem, option.help, whole=option.whole, digits=digits)
 
 
 class Menu(QComboBox):

@@ -105,8 +105,8 @@ class NumberTable(QTableWidget):
         if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache and self._problem.isHidden():
             here = self.currentColumn() * self.rowCount() + self.currentRow()
             later = (
-                divmod(place, self.rowCount())
-                for place in range(here + 1, self.rowCount() * self.columnCount())
+                divmod(cell, self.rowCount())
+                for cell in range(here + 1, self.rowCount() * self.columnCount())
             )
             for column, row in later:
                 if self._texts[row][column]:

@@ -16,7 +16,7 @@ from prviz.files.project import Project, open_project
 from prviz.files.versions import FileVersion
 from prviz.gui.dialogs.messages import Answer, Role, ask, guarded
 from prviz.gui.dialogs.waiting import wait_for
-from prviz.gui.state.autosave import Slot, orphans
+from prviz.gui.state.autosave import RecoveryCopy, orphans
 from prviz.gui.window.desktop import at_home_on_the_desktop
 from prviz.gui.window.faults import ErrorReporter, guard_handlers
 from prviz.gui.window.interrupt import interruptible
@@ -78,14 +78,14 @@ def offer_recovery(window: MainWindow) -> None:
     recover = Answer("Recover", Role.AcceptRole)
     discard = Answer("Discard", Role.DestructiveRole)
     later = Answer("Later", Role.RejectRole)
-    for slot in orphans():
-        when = datetime.fromtimestamp(slot.path.stat().st_mtime).strftime("%Y-%m-%d %H:%M")
-        text = f"prviz stopped with unsaved work in {slot.name}, last changed {when}."
+    for copy in orphans():
+        when = datetime.fromtimestamp(copy.path.stat().st_mtime).strftime("%Y-%m-%d %H:%M")
+        text = f"prviz stopped with unsaved work in {copy.name}, last changed {when}."
         answer = ask(window, text, [recover, discard, later])
         if answer is discard:
-            slot.erase()
-        if answer is not recover or not guarded(window, partial(_recover, window, slot)):
-            slot.release()
+            copy.erase()
+        if answer is not recover or not guarded(window, partial(_recover, window, copy)):
+            copy.release()
 
 
 def _start(window: MainWindow, files: Sequence[Path]) -> None:
@@ -94,9 +94,9 @@ def _start(window: MainWindow, files: Sequence[Path]) -> None:
     offer_recovery(window)
 
 
-def _recover(window: MainWindow, slot: Slot) -> None:
-    project = wait_for(window, "Recovering…", partial(open_project, slot.path))
+def _recover(window: MainWindow, copy: RecoveryCopy) -> None:
+    project = wait_for(window, "Recovering…", partial(open_project, copy.path))
     in_use = window.session.modified or len(window.session.document.samples) or window.session.document.truth
     target = window.open_another() if in_use else window
-    target.show_project(project, slot.name, saved=False)
-    target.autosave.adopt(slot)
+    target.show_project(project, copy.name, saved=False)
+    target.autosave.adopt(copy)

@@ -49,8 +49,8 @@ class StatusBar(QStatusBar):
             return
         # The very point whose coordinates are shown, as in the Why tab.
         point = snapped(pointer.point, pointer.viewport)
-        places = zip(self._canvas.space.drawn.samples.features, point, pointer.viewport.pitch, strict=True)
-        parts = [f"{name} {coordinate_text(value, step)}" for name, value, step in places if name]
+        axes = zip(self._canvas.space.drawn.samples.features, point, pointer.viewport.pitch, strict=True)
+        parts = [f"{name} {coordinate_text(value, step)}" for name, value, step in axes if name]
         plot = viewports.index(pointer.viewport) if pointer.viewport in viewports else 0
         self._worker.submit(
             partial(_decision, None if session.hides_answer else session.analysis, point, plot),

@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QMargins, QSize, Qt
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QFrame, QLineEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
 from prviz.core.basics.wording import counted
 from prviz.files.tables import Reading, Recipe, Source, add_labels, extract
@@ -20,7 +19,7 @@ from prviz.gui.dialogs.importing.variables import VariableList
 from prviz.gui.state.worker import Worker
 from prviz.gui.widgets.basics import STRETCH, Item, column, group, label, row, show_text
 from prviz.gui.widgets.chart import Chart
-from prviz.gui.widgets.containers import Fold
+from prviz.gui.widgets.containers import Dialog, Fold, Scroller
 from prviz.gui.widgets.fields import Menu, check_box
 from prviz.gui.widgets.progress import WorkBar
 
@@ -30,12 +29,13 @@ Loader = Callable[[str | None, str | None], Source]
 _MOST_VARIABLES = 100
 
 
-class ImportDialog(QDialog):
+class ImportDialog(Dialog):
     """After it is accepted, `reading` holds the samples and `appends` says where they go."""
 
+    keeps_enter = (QLineEdit,)
+
     def __init__(self, parent: QWidget, source: Source, load: Loader | None, can_append: bool) -> None:
-        super().__init__(parent)
-        self.setWindowTitle(f"Import {source.name}")
+        super().__init__(parent, f"Import {source.name}")
         self.reading: Reading | None = None
         self.appends = False
         self._source, self._first_source, self._load = source, source, load
@@ -67,17 +67,6 @@ class ImportDialog(QDialog):
     @property
     def label_file(self) -> Path | None:
         return self._recipe.labels
-
-    def done(self, result: int) -> None:
-        self.worker.close()
-        self.chart.view.worker.close()
-        super().done(result)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        # Enter in a field shows its effect, and does not close the dialog too.
-        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        if not (is_enter and isinstance(self.focusWidget(), QLineEdit)):
-            super().keyPressEvent(event)
 
     def _make_controls(self) -> QWidget:
         self._sheet = Menu("Sheet or variable", {}, self._choose_sheet)
@@ -117,13 +106,10 @@ class ImportDialog(QDialog):
         buttons.rejected.connect(self.reject)
         return buttons
 
-    def _scrolling(self, *items: Item, letters: int) -> QScrollArea:
-        area, content = QScrollArea(), QWidget()
-        column(*items, STRETCH, into=content).setContentsMargins(0, 4, 4, 0)
-        area.setWidget(content)
-        area.setWidgetResizable(True)
-        area.setFrameShape(QFrame.Shape.NoFrame)
-        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    def _scrolling(self, *items: Item, letters: int) -> Scroller:
+        content = group(*items, STRETCH)
+        content.setContentsMargins(0, 4, 4, 0)
+        area = Scroller(content)
         area.setFixedWidth(letters * self.fontMetrics().horizontalAdvance("n"))
         return area
 

@@ -11,11 +11,10 @@ from prviz.gui.widgets.basics import SPACING, describe, label
 from prviz.gui.widgets.fields import Menu
 
 _ROLES = {
-    "Features": VariableRole("features"),
-    "Label": VariableRole("label"),
-    "A class, for training": VariableRole("class"),
+    VariableRole("features"): "Features",
+    VariableRole("label"): "Label",
+    VariableRole("class"): "A class, for training",
 }
-_IGNORED = "Ignored"
 _NAME_LETTERS = 18
 
 
@@ -25,7 +24,7 @@ class VariableList(QWidget):
         self._choose = choose
         self._menus: dict[str, Menu] = {}
         self._roles: VariableRoles = {}
-        self._offered = _ROLES
+        self._offered: dict[str, VariableRole] = {}
         self._form = QFormLayout(self)
         self._form.setContentsMargins(0, 0, 0, 0)
         self._form.setVerticalSpacing(SPACING // 2)
@@ -35,12 +34,11 @@ class VariableList(QWidget):
             self._make_rows(shapes)
         self._roles = roles
         classes = [name for name, role in roles.items() if role.kind == "class"]
-        self._offered = _ROLES | {f"Test samples of {name}": VariableRole("test", name) for name in classes}
-        texts = {role: text for text, role in self._offered.items()}
+        texts = _ROLES | {VariableRole("test", name): f"Test samples of {name}" for name in classes}
+        self._offered = {str(role): role for role in texts}
         for name, menu in self._menus.items():
-            offered = [text for text, role in self._offered.items() if role.of != name]
-            menu.offer({text: text for text in (*offered, _IGNORED)})
-            menu.show_value(texts[roles[name]] if name in roles else _IGNORED)
+            menu.offer({str(role): text for role, text in texts.items() if role.of != name} | {"": "Ignored"})
+            menu.show_value(str(roles.get(name, "")))
 
     def _make_rows(self, shapes: Mapping[str, tuple[int, ...]]) -> None:
         while self._form.rowCount():
@@ -53,10 +51,9 @@ class VariableList(QWidget):
             describe(caption, name)
             self._form.addRow(caption, self._menus[name])
 
-    def _chosen(self, name: str, text: str) -> None:
+    def _chosen(self, name: str, key: str) -> None:
         roles = {other: role for other, role in self._roles.items() if other != name}
-        if text != _IGNORED:
-            chosen = self._offered[text]
+        if chosen := self._offered.get(key):
             roles = {other: role for other, role in roles.items() if _go_together(role, chosen)}
             roles[name] = chosen
         classes = {"", *(other for other, role in roles.items() if role.kind == "class")}
