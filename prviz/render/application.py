@@ -15,7 +15,7 @@ _INSTALL = "Install the Linux system packages that the README lists"
 
 
 def start_qt(needs_display: bool) -> "QApplication":
-    """Call this before importing anything else from `plot` or `gui`. It also makes pyqtgraph use PySide6."""
+    """Call this before importing anything else from `render` or `gui`. It makes pyqtgraph use PySide6."""
     try:
         from PySide6.QtGui import QFontDatabase
         from PySide6.QtWidgets import QApplication

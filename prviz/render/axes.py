@@ -22,7 +22,7 @@ _FINEST_GRID = 13
 
 
 class Axis(NamedTuple):
-    """One axis. `grid` has the places of its grid lines."""
+    """One axis. `grid` has the positions of its grid lines."""
 
     notation: Notation
     ticks: Ticks
@@ -45,7 +45,7 @@ def axis_of(
 
     if given is not None:
         ticks = thinned(given, *ends, length, extent)
-        return Axis(Notation(), ticks, [place for place, _ in ticks] if grid else [])
+        return Axis(Notation(), ticks, [position for position, _ in ticks] if grid else [])
     notation = notation_for(*ends)
     # Numbers are further apart on a longer axis, and closer where coordinates are to be read off.
     spacing = (1.3 if grid else 1.9) * math.sqrt(length * style.scale)
@@ -57,7 +57,7 @@ def axis_of(
     span = notation.shown(ends[1]) - notation.shown(ends[0])
     one = max(each for each in round_steps(span)[::3] if each <= step)
     lines = ticks_every(one, *ends, notation) if length * one / span >= _FINEST_GRID * style.scale else ticks
-    return Axis(notation, ticks, [place for place, _ in lines])
+    return Axis(notation, ticks, [position for position, _ in lines])
 
 
 class Axes(NamedTuple):
@@ -79,8 +79,8 @@ class Axes(NamedTuple):
         rim, length = pen.widthF() / 2, TICK_LENGTH * unit
         frame = QRectF(self.viewport.rect).adjusted(-rim, -rim, rim, rim)
         painter.drawRect(frame)
-        across = [(self._x_of(place), text) for place, text in self.x.ticks]
-        down = [(self._y_of(place), text) for place, text in self.y.ticks]
+        across = [(self._x_of(position), text) for position, text in self.x.ticks]
+        down = [(self._y_of(position), text) for position, text in self.y.ticks]
         for x, _ in across:
             painter.drawLine(QLineF(x, frame.bottom(), x, frame.bottom() + length))
         for y, _ in down:
@@ -100,10 +100,10 @@ class Axes(NamedTuple):
         for y in map(self._y_of, self.y.grid):
             painter.drawLine(QLineF(frame.left(), y, frame.right(), y))
 
-    def _x_of(self, place: float) -> float:
+    def _x_of(self, position: float) -> float:
         rect, view = self.viewport
-        return rect.left() + rect.width() * (place - view.x0) / (view.x1 - view.x0)
+        return rect.left() + rect.width() * (position - view.x0) / (view.x1 - view.x0)
 
-    def _y_of(self, place: float) -> float:
+    def _y_of(self, position: float) -> float:
         rect, view = self.viewport
-        return rect.top() + rect.height() * (view.y1 - place) / (view.y1 - view.y0)
+        return rect.top() + rect.height() * (view.y1 - position) / (view.y1 - view.y0)

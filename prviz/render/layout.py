@@ -12,7 +12,7 @@ from prviz.figures.notation import notation_for, tick_text
 from prviz.render.axes import NUMBERS, TICK_LENGTH, Axes, Axis, axis_of
 from prviz.render.legend import Legend, legend_in_column, legend_in_rows, row_height
 from prviz.render.lettering import Face, Text, fitted_text, text_of
-from prviz.render.page import Caption, Page
+from prviz.render.page import Page, PlacedText
 from prviz.render.painting import Viewport
 from prviz.render.style import LARGE, NORMAL, SMALL, Style
 
@@ -101,7 +101,7 @@ def lay_out(figure: Figure, width: float, height: float, style: Style, steady: b
     top = sheet.top() + whole.top() - box.top()
     if title:
         x = _centred(title.width, frames.center().x(), sheet) + title.width / 2
-        page.title = Caption(title, QPointF(x, top + title_height / 2 - style.printed))
+        page.title = PlacedText(title, QPointF(x, top + title_height / 2 - style.printed))
     _place_legend(
         page, figure, legend, sheet, frames, whole.adjusted(0, top + title_height - whole.top(), 0, 0)
     )
@@ -226,8 +226,8 @@ def _printed_margins(plot: Plot, trim: _Trim, size: QSize, style: Style) -> _Mar
         return _Margins(top=top)
     # The numbers at the ends of an axis may reach beyond the frame.
     view, left, right = trim.view, 1.0, 1.0
-    for place, number in trim.x.ticks:
-        x, half = size.width() * (place - view.x0) / view.span[0], text_of(number, NUMBERS, style).width / 2
+    for tick, number in trim.x.ticks:
+        x, half = size.width() * (tick - view.x0) / view.span[0], text_of(number, NUMBERS, style).width / 2
         left, right = max(left, half - x), max(right, x + half - size.width())
     widest = max(
         (text_of(number, NUMBERS, style).width + TICK_LENGTH + 3 for _, number in trim.y.ticks), default=1
@@ -276,18 +276,18 @@ def _add_plot(
     page.viewports.append(viewport)
     if trim.title:
         y = frame.top() - _height_of(trim.subtitles) - 10 * unit - trim.title.extra_height / 2
-        page.captions.append(Caption(trim.title, QPointF(frame.center().x(), y)))
+        page.captions.append(PlacedText(trim.title, QPointF(frame.center().x(), y)))
     for index, line in enumerate(trim.subtitles):
         y = frame.top() - _height_of(trim.subtitles[index:]) + line.height / 2 - 2 * unit
-        page.subtitles.append(Caption(line, QPointF(frame.center().x(), y)))
+        page.subtitles.append(PlacedText(line, QPointF(frame.center().x(), y)))
     if not plot.has_axes:
         return
     page.axes.append(Axes(viewport, trim.x, trim.y, x_numbers, y_numbers))
     if x_numbers and trim.x_label:
         y = frame.bottom() + _numbers_height(plot, style) + (7.5 if style.printed else 10) * unit
         page.captions.append(
-            Caption(trim.x_label, QPointF(frame.center().x(), y + trim.x_label.extra_height / 2))
+            PlacedText(trim.x_label, QPointF(frame.center().x(), y + trim.x_label.extra_height / 2))
         )
     if y_numbers and trim.y_label:
         x = frame.left() - margins.left + (6 if style.printed else 8) * unit + trim.y_label.extra_height / 2
-        page.captions.append(Caption(trim.y_label, QPointF(x, frame.center().y()), upright=True))
+        page.captions.append(PlacedText(trim.y_label, QPointF(x, frame.center().y()), upright=True))

@@ -26,7 +26,7 @@ _SYMBOLS = {
     "pentagon": ("p", 1.14),
 }
 _MOST_DOT_PIXELS = 6_000_000
-# The sub-pixel places, across and down, that each marker has a picture for.
+# The sub-pixel positions, across and down, that each marker has a picture for.
 _PHASES = 3
 
 
@@ -56,7 +56,7 @@ def marker_outline(shape: str, size: float) -> QPainterPath:
 
 
 def draw_outlines(
-    painter: QPainter, places: Floats, kinds: Ints, markers: Sequence[Marker], style: Style
+    painter: QPainter, positions: Floats, kinds: Ints, markers: Sequence[Marker], style: Style
 ) -> None:
     tools = []
     for marker in markers:
@@ -77,8 +77,8 @@ def draw_outlines(
         size = marker.size - min(1, marker.size / 7) if hollow or marker.kind == "open" else marker.size
         tools.append((marker_outline(marker.shape, size * style.scale), pen, brush))
     current = None
-    for part in batches(len(places), 2000):
-        for (x, y), kind in zip(places[part].tolist(), kinds[part].tolist(), strict=True):
+    for part in batches(len(positions), 2000):
+        for (x, y), kind in zip(positions[part].tolist(), kinds[part].tolist(), strict=True):
             outline, pen, brush = tools[kind]
             if kind != current:
                 painter.setPen(pen)
@@ -88,15 +88,15 @@ def draw_outlines(
 
 
 def draw_stamps(
-    painter: QPainter, places: Floats, kinds: Ints, markers: Sequence[Marker], style: Style, density: float
+    painter: QPainter, positions: Floats, kinds: Ints, markers: Sequence[Marker], style: Style, density: float
 ) -> None:
-    """GUI thread only. Each marker is copied from the picture of it nearest to its sub-pixel place."""
+    """GUI thread only. Each marker is copied from the picture of it nearest to its sub-pixel position."""
     atlas, side = _atlas(tuple(markers), style, density)
-    steps = np.rint(places * density * _PHASES).astype(np.intp)
+    steps = np.rint(positions * density * _PHASES).astype(np.intp)
     pixels, phases = np.divmod(steps, _PHASES)
     # A row has the fields of a PixmapFragment: x, y, the source's left, top, width and height, two scales,
     # the rotation and the opacity. Qt reads the table as an array of them, with no Python call for each.
-    table = np.empty((len(places), 10), dtype=np.float64)
+    table = np.empty((len(positions), 10), dtype=np.float64)
     fragments = shiboken6.wrapInstance(table.ctypes.data, QPainter.PixmapFragment)
     table[:, 0:2] = pixels
     table[:, 2] = (phases[:, 0] * _PHASES + phases[:, 1]) * side
@@ -116,29 +116,29 @@ def _atlas(markers: tuple[Marker, ...], style: Style, density: float) -> tuple[Q
     atlas.fill(Qt.GlobalColor.transparent)
     kinds, phase = np.divmod(np.arange(len(markers) * _PHASES**2), _PHASES**2)
     centres = (np.column_stack([phase, kinds]) + 0.5) * side
-    places = centres + np.column_stack(np.divmod(phase, _PHASES)) / _PHASES
+    positions = centres + np.column_stack(np.divmod(phase, _PHASES)) / _PHASES
     with QPainter(atlas) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(density, density)
-        draw_outlines(painter, places / density, kinds, markers, style)
+        draw_outlines(painter, positions / density, kinds, markers, style)
     return atlas, side
 
 
 def draw_dots(
     painter: QPainter,
-    places: Floats,
+    positions: Floats,
     kinds: Ints,
     markers: Sequence[Marker],
     style: Style,
     box: QRectF,
     density: float,
 ) -> None:
-    """One picture of round dots. Places are within a few pixels of `box`."""
+    """One picture of round dots. Positions are within a few pixels of `box`."""
     density = min(density, (_MOST_DOT_PIXELS / (box.width() * box.height())) ** 0.5)
     diameter = max(1, round(markers[0].size * style.scale * density * 0.8))
     margin = int(32 * density) + diameter
     width, height = (-(-int(side * density + 2 * margin) // 4) * 4 for side in (box.width(), box.height()))
-    columns, rows = (places.T * density + (margin + (1 - diameter) / 2)).astype(np.intp)
+    columns, rows = (positions.T * density + (margin + (1 - diameter) / 2)).astype(np.intp)
     corners, inks = rows * width + columns, (kinds + 2).astype(np.uint8)
     seeds: NDArray[np.uint8] = np.zeros(width * height, dtype=np.uint8)
     # In strands, or the class that comes last in the file would cover the others.

@@ -1,6 +1,7 @@
 """Finds room in a plot, clear of its lines, markers and labels: for the names of curves, and for a legend."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, QSizeF
@@ -65,14 +66,10 @@ class Naming:
         own = np.vstack([points for mark, points in self._lines if mark in curves])
         if len(own) < 3:
             return None
-        colour = curves[0].stroke.colour
-        label = Label(
-            text, own[:0], MUTED if colour == GREY else colour, small=False, backed=self._style.black
-        )
-        half = (
-            np.array([label_text(label, self._style).width + 2, label_text(label, self._style).height - 2])
-            / 2
-        )
+        colour = MUTED if curves[0].stroke.colour == GREY else curves[0].stroke.colour
+        label = Label(text, own[:0], colour, small=False, backed=self._style.black)
+        lettering = label_text(label, self._style)
+        half = np.array([lettering.width + 2, lettering.height - 2]) / 2
         others = self._occupancy(points for mark, points in self._lines if mark not in curves)
         markers = self._occupancy([own, *(points for _, points in self._scatters)])
         labels = self._occupancy(self._labelled())
@@ -84,9 +81,7 @@ class Naming:
             if len(free := centres[others.count(centres, half + clearance) == 0]):
                 # High up, which on a bell is at its peak, and otherwise towards the right.
                 best = free[(free[:, 1] - 0.15 * free[:, 0]).argmin()]
-                label = Label(
-                    text, self._viewport.to_data(best[None]), label.colour, small=False, backed=label.backed
-                )
+                label = replace(label, places=self._viewport.to_data(best[None]))
                 if box := label_box(label, self._viewport, self._style, self._boxes):
                     self._boxes.append(box)
                     return label

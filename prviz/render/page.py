@@ -14,7 +14,7 @@ from prviz.render.painting import Viewport
 from prviz.render.style import Style
 
 
-class Caption(NamedTuple):
+class PlacedText(NamedTuple):
     text: Text
     centre: QPointF
     upright: bool = False
@@ -25,10 +25,10 @@ class Page:
     style: Style
     viewports: list[Viewport] = field(default_factory=list)
     axes: list[Axes] = field(default_factory=list)
-    title: Caption | None = None
-    captions: list[Caption] = field(default_factory=list)
+    title: PlacedText | None = None
+    captions: list[PlacedText] = field(default_factory=list)
     """The titles of the plots, and the names of their axes."""
-    subtitles: list[Caption] = field(default_factory=list, compare=False)
+    subtitles: list[PlacedText] = field(default_factory=list, compare=False)
     """They change with every frame of a drag, so they are painted apart from the rest."""
     legend: list[Key] = field(default_factory=list)
     legend_fits: bool = True
@@ -47,7 +47,7 @@ class Page:
         return [text.source for text in texts if not text.whole]
 
     @property
-    def _all_captions(self) -> list[Caption]:
+    def _all_captions(self) -> list[PlacedText]:
         return [self.title, *self.captions] if self.title else self.captions
 
     def paint(self, painter: QPainter) -> None:

@@ -123,31 +123,27 @@ class MarkPainter:
     def _areas(self, mark: Areas) -> None:
         rings, fill, style = [self._viewport.to_pixels(ring) for ring in mark.rings], mark.fill, self._style
         if self._draft and mark.on_paper:
-            cover(
-                self._painter,
-                ringed_path(rings),
-                style.colour(fill.colour, fill.opacity),
-                style.colour(PAPER),
-            )
+            tint = style.colour(fill.colour, fill.opacity)
+            cover(self._painter, ringed_path(rings), tint, style.colour(PAPER))
         else:
             fill_rings(self._painter, rings, fill, style)
 
     def _markers(self, mark: Scatter) -> None:
         if not len(mark.points):
             return
-        places = self._viewport.to_pixels(mark.points)
-        # Decisions come as bytes, which would overflow as places in an atlas.
-        kinds = np.asarray(np.zeros(len(places)) if mark.kinds is None else mark.kinds, dtype=np.intp)
-        x, y = places.T
+        positions = self._viewport.to_pixels(mark.points)
+        # Decisions come as bytes, which would overflow as positions in an atlas.
+        kinds = np.asarray(np.zeros(len(positions)) if mark.kinds is None else mark.kinds, dtype=np.intp)
+        x, y = positions.T
         near = (x > -20) & (x < self._box.width() + 20) & (y > -20) & (y < self._box.height() + 20)
         if not near.all():
-            places, kinds = places.T.compress(near, axis=1).T, kinds.compress(near)
-        if len(places) > (1.25 * CROWD if self._stamps else _MOST_OUTLINED_MARKERS):
-            draw_dots(self._painter, places, kinds, mark.markers, self._style, self._box, self._density)
-        elif self._stamps and (self._draft or len(places) > 20):
-            draw_stamps(self._painter, places, kinds, mark.markers, self._style, self._density)
+            positions, kinds = positions.T.compress(near, axis=1).T, kinds.compress(near)
+        if len(positions) > (1.25 * CROWD if self._stamps else _MOST_OUTLINED_MARKERS):
+            draw_dots(self._painter, positions, kinds, mark.markers, self._style, self._box, self._density)
+        elif self._stamps and (self._draft or len(positions) > 20):
+            draw_stamps(self._painter, positions, kinds, mark.markers, self._style, self._density)
         else:
-            draw_outlines(self._painter, places, kinds, mark.markers, self._style)
+            draw_outlines(self._painter, positions, kinds, mark.markers, self._style)
 
     def _picture(self, mark: Picture) -> None:
         pixels = np.ascontiguousarray(mark.pixels[::-1])
@@ -173,9 +169,7 @@ class MarkPainter:
             return
         self._taken.append(box)
         if mark.backed:
-            self._painter.setPen(Qt.PenStyle.NoPen)
-            self._painter.setBrush(style.colour(PAPER, 1 if style.black else 0.8))
-            self._painter.drawRoundedRect(box, 3, 3)
+            self._backing(box)
         colour = style.colour(mark.colour)
         # The palette's lighter colours are too faint for small type.
         colour = colour if style.dark or mark.colour == INK else colour.darker(125)
@@ -193,10 +187,14 @@ class MarkPainter:
                 start, pixels = viewport.to_data(centre + inside * step), (1 - inside) * step * (1, -1)
                 self.paint(arrow(start, pixels / style.scale, viewport.pitch * style.scale, _ARROW))
         if mark.text:
-            self._painter.setPen(Qt.PenStyle.NoPen)
-            self._painter.setBrush(style.colour(PAPER, 1 if style.black else 0.8))
-            self._painter.drawRoundedRect(box, 3, 3)
+            self._backing(box)
             _callout_text(mark, viewport, style).draw(self._painter, box.center(), style.colour(INK))
+
+    def _backing(self, box: QRectF) -> None:
+        """A patch of paper under a text."""
+        self._painter.setPen(Qt.PenStyle.NoPen)
+        self._painter.setBrush(self._style.colour(PAPER, 1 if self._style.black else 0.8))
+        self._painter.drawRoundedRect(box, 3, 3)
 
 
 def callout_box(mark: Callout, viewport: Viewport, style: Style) -> QRectF:
@@ -223,10 +221,8 @@ def label_text(label: Label, style: Style) -> Text:
 
 def label_box(label: Label, viewport: Viewport, style: Style, taken: Sequence[QRectF]) -> QRectF | None:
     """At the first of its places that has room."""
-    text, plot = (
-        label_text(label, style),
-        QRectF(-1, -1, viewport.rect.width() + 2, viewport.rect.height() + 2),
-    )
+    text = label_text(label, style)
+    plot = QRectF(-1, -1, viewport.rect.width() + 2, viewport.rect.height() + 2)
     width, height = text.width + 6, text.height
     for x, y in viewport.to_pixels(label.places).tolist():
         box = QRectF(x - label.anchor[0] * width, y - label.anchor[1] * height, width, height)

@@ -92,8 +92,8 @@ def fisher_discriminants(values: Floats, labels: Ints) -> Projection:
         second = others @ _eigen(loadings @ loadings.T)[1][:, 0]
 
     def scaled(direction: Floats) -> Floats:
-        places = white @ direction
-        within = np.sum((places - (np.bincount(labels, places) / counts)[labels]) ** 2)
+        projected = white @ direction
+        within = np.sum((projected - (np.bincount(labels, projected) / counts)[labels]) ** 2)
         variance = within / (len(white) - len(counts)) if within > _NEGLIGIBLE else 1 / len(white)
         return np.asarray(whitening @ direction / spread / np.sqrt(variance))
 

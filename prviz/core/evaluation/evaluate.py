@@ -30,7 +30,7 @@ class Evaluation:
     decisions: (n,). evidence: (n, M) log posteriors up to a constant for each sample, or else margins.
     pooled: whether the samples were judged by several fits. validation: the counts on validation samples.
     spread: the standard deviation of the error rates of k folds, with k - 1 below the line.
-    folds: under k-fold, the places among `samples` that each fit judged.
+    folds: under k-fold, the positions among `samples` that each fit judged.
     """
 
     scheme: Scheme

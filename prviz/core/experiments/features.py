@@ -20,7 +20,7 @@ from prviz.core.truth.truth import Truth
 MOST_FEATURES = 100
 SAMPLES_A_CLASS = 20
 _STEPS = 14
-_JUDGES = 2_000
+_TEST_SAMPLES = 2_000
 _TRUNK_FEATURES = 60
 
 
@@ -49,7 +49,7 @@ def errors_by_features(
     x = check_counts(np.geomspace(1, min(features, MOST_FEATURES), _STEPS).round().astype(int).tolist(), "d")
     errors, conditions = list[Floats](), list[Floats]()
     for repeat_seed in seeds:
-        training, judges = draw(repeat_seed)
+        training, test = draw(repeat_seed)
         tables = np.empty((2, len(x), len(MODES)))
         for row, count in enumerate(x):
             checkpoint((len(errors) + row / len(x)) / len(seeds))
@@ -59,7 +59,7 @@ def errors_by_features(
                 estimator = CovarianceEstimator(
                     mode, options.get("unbiased", False), options.get("shrinkage", 0.0)
                 )
-                wrong = model.decide(judges.points[:, :count]) != judges.labels
+                wrong = model.decide(test.points[:, :count]) != test.labels
                 tables[:, row, column] = wrong.mean(), _log_condition(seen, estimator)
         errors.append(tables[0])
         conditions.append(tables[1])
@@ -76,7 +76,10 @@ def _draws(source: Truth | Samples) -> tuple[int, Callable[[int], tuple[Samples,
     if isinstance(source, Truth):
         counts = np.maximum(np.rint(SAMPLES_A_CLASS * live_class_count(source) * source.priors), 2)
         sizes = np.where(source.priors > 0, counts, 0).astype(int).tolist()
-        return source.features, lambda seed: (source.sample(sizes, seed), source.sample(_JUDGES, seed + 1))
+        return source.features, lambda seed: (
+            source.sample(sizes, seed),
+            source.sample(_TEST_SAMPLES, seed + 1),
+        )
     samples = labelled(source)
     if np.count_nonzero(samples.counts) < 2:
         raise PrvizError("This experiment needs samples of two classes or more: add some, or set a truth.")
@@ -85,7 +88,7 @@ def _draws(source: Truth | Samples) -> tuple[int, Callable[[int], tuple[Samples,
     def draw(seed: int) -> tuple[Samples, Samples]:
         random = np.random.default_rng(seed)
         rows = stratified_rows(samples, np.minimum(samples.counts // 2, SAMPLES_A_CLASS), random)
-        others = random.permutation(np.delete(np.arange(len(samples)), rows))[:_JUDGES]
+        others = random.permutation(np.delete(np.arange(len(samples)), rows))[:_TEST_SAMPLES]
         return subset(samples, rows), subset(samples, others)
 
     return len(samples.features), draw

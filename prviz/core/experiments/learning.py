@@ -19,7 +19,7 @@ from prviz.core.models.model import Model
 from prviz.core.truth.truth import Truth
 
 _STEPS = 8
-_MOST_JUDGES = 8_192
+_MOST_TEST_SAMPLES = 8_192
 
 Trial = tuple[Samples, Callable[[Model], float]]
 """Training samples, and how to measure the error of a model fitted to them."""
@@ -88,11 +88,11 @@ def _stratified_parts(
     def trial(part: Ints, random: np.random.Generator) -> Trial:
         rows = stratified_rows(samples, part, random)
         rest = np.delete(np.arange(len(samples)), rows)
-        judges = subset(samples, random.choice(rest, min(len(rest), _MOST_JUDGES), replace=False))
+        test = subset(samples, random.choice(rest, min(len(rest), _MOST_TEST_SAMPLES), replace=False))
 
         def measure(model: Model) -> float:
-            decisions = model.decide(judges.points)
-            return float(((decisions != judges.labels) & (decisions >= 0)).mean())
+            decisions = model.decide(test.points)
+            return float(((decisions != test.labels) & (decisions >= 0)).mean())
 
         return subset(samples, rows), measure
 

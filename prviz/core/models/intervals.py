@@ -24,15 +24,15 @@ class Intervals(NamedTuple):
     thresholds: Floats
     decisions: Ints
 
-    def decide(self, places: Floats) -> Ints:
-        return self.decisions[np.searchsorted(self.thresholds, places)]
+    def decide(self, positions: Floats) -> Ints:
+        return self.decisions[np.searchsorted(self.thresholds, positions)]
 
-    def moved(self, index: int, place: float) -> "Intervals":
+    def moved(self, index: int, position: float) -> "Intervals":
         """With one threshold somewhere else, no further than its neighbours."""
         if index >= len(self.thresholds):
             return self
         thresholds, fences = self.thresholds.copy(), [-np.inf, *self.thresholds, np.inf]
-        thresholds[index] = np.clip(place, fences[index], fences[index + 2])
+        thresholds[index] = np.clip(position, fences[index], fences[index + 2])
         return Intervals(thresholds, self.decisions)
 
 
@@ -41,15 +41,15 @@ def find_intervals(scorer: Scorer, rule: Rule, samples: Floats) -> Intervals:
     ends = reach_of(scorer, samples)
     start, length = ends[0, 0], ends[1, 0] - ends[0, 0]
     turns = np.unique(scorer.turning_points())
-    places = [start + length * steps_along(scorer, ends, _STEPS), (turns[1:] + turns[:-1]) / 2]
+    positions = [start + length * steps_along(scorer, ends, _STEPS), (turns[1:] + turns[:-1]) / 2]
     some = np.sort(samples[:: len(samples) // _MOST_SAMPLES + 1])
     if len(some):
         # One far sample makes the even steps too long for the rest, so some steps follow the samples.
-        places += [some, np.interp(np.linspace(0, len(some) - 1, _STEPS // 4), np.arange(len(some)), some)]
+        positions += [some, np.interp(np.linspace(0, len(some) - 1, _STEPS // 4), np.arange(len(some)), some)]
     if scorer.discriminants:
-        places.append(_vertices(scorer.discriminants, start + length / 2, 1e5 * length))
-    probes = _into_dips(scorer, rule, np.unique(np.concatenate(places)))
-    found = scan(lambda x: scorer.decide(x[:, None], rule), probes)
+        positions.append(_vertices(scorer.discriminants, start + length / 2, 1e5 * length))
+    tried = _into_dips(scorer, rule, np.unique(np.concatenate(positions)))
+    found = scan(lambda x: scorer.decide(x[:, None], rule), tried)
 
     # A tie at a single point is no interval.
     scale = min(length, 100 * _finest_spread(scorer, some))
@@ -59,7 +59,7 @@ def find_intervals(scorer: Scorer, rule: Rule, samples: Floats) -> Intervals:
     changes = np.append(True, decisions[1:] != decisions[:-1])
     # The bisection's last digits would turn an exact 0.5 into 0.500000000005.
     decimals = 10 - int(np.ceil(np.log10(scale)))
-    thresholds = [round(place, decimals) + 0.0 for place in starts[changes][1:].tolist()]
+    thresholds = [round(position, decimals) + 0.0 for position in starts[changes][1:].tolist()]
     return Intervals(read_only(np.array(thresholds)), decisions[changes])
 
 
@@ -71,14 +71,14 @@ def _finest_spread(scorer: Scorer, samples: Floats) -> float:
     return float(min(filter(None, spreads), default=np.inf))
 
 
-def _into_dips(scorer: Scorer, rule: Rule, places: Floats) -> Floats:
-    """More places wherever the winner's lead dips towards 0, since it may lose between two of them."""
+def _into_dips(scorer: Scorer, rule: Rule, positions: Floats) -> Floats:
+    """More positions wherever the winner's lead dips towards 0, since it may lose between two of them."""
     if len(rule.live) < 2:
-        return places
-    leads = np.concatenate([_leads(scorer, rule, places[part]) for part in batches(len(places), 8192)])
+        return positions
+    leads = np.concatenate([_leads(scorer, rule, positions[part]) for part in batches(len(positions), 8192)])
     for _ in range(_DIP_STEPS):
         before, lead, after = leads[:-2], leads[1:-1], leads[2:]
-        steps = np.diff(places)
+        steps = np.diff(positions)
         # At the steeper of the two slopes beside it, the lead would be gone within the longer step.
         fall = np.maximum((before - lead) / steps[:-1], (after - lead) / steps[1:])
         steep = fall * np.maximum(steps[:-1], steps[1:]) > lead
@@ -86,57 +86,57 @@ def _into_dips(scorer: Scorer, rule: Rule, places: Floats) -> Floats:
         if not len(dips):
             break
         cells = np.union1d(dips, dips + 1)
-        added = (places[cells, None] + steps[cells, None] * np.arange(1, 8) / 8).ravel()
-        places, order = np.unique(np.append(places, added), return_index=True)
+        added = (positions[cells, None] + steps[cells, None] * np.arange(1, 8) / 8).ravel()
+        positions, order = np.unique(np.append(positions, added), return_index=True)
         leads = np.append(leads, _leads(scorer, rule, added))[order]
-    return places
+    return positions
 
 
-def _leads(scorer: Scorer, rule: Rule, places: Floats) -> Floats:
+def _leads(scorer: Scorer, rule: Rule, positions: Floats) -> Floats:
     """How far the best decision is ahead of the next: by its margin, or by the logarithm of its risk."""
-    scores = scorer.scores(places[:, None])
+    scores = scorer.scores(positions[:, None])
     if rule.score is not Score.MARGIN:
         scores = -log_shares(rule.risks(rule.posteriors(scores)))
     choices = scores[rule.live]
     if rule.reject is not None:
-        choices = np.vstack([choices, -log_shares(np.full(len(places), rule.reject))])
+        choices = np.vstack([choices, -log_shares(np.full(len(positions), rule.reject))])
     second, first = np.sort(choices, axis=0)[-2:]
     return np.asarray(first - second)
 
 
-def scan(decide: Callable[[Floats], Ints], places: Floats) -> Intervals:
-    """Bisects between the rising places whose decisions differ."""
-    decisions = decide(places)
+def scan(decide: Callable[[Floats], Ints], positions: Floats) -> Intervals:
+    """Bisects between the rising positions whose decisions differ."""
+    decisions = decide(positions)
     while True:
         changes = np.flatnonzero(decisions[1:] != decisions[:-1])
-        low, high = places[changes], places[changes + 1]
+        low, high = positions[changes], positions[changes + 1]
         for _ in range(_BISECTIONS if len(changes) else 0):
             middle = (low + high) / 2
             same = decide(middle) == decisions[changes]
             low, high = np.where(same, middle, low), np.where(same, high, middle)
-        # A third class may lie between two places, and then has another end to be found.
+        # A third class may lie between two positions, and then has another end to be found.
         beyond = decide(high)
         hidden = (beyond != decisions[changes + 1]) & (beyond != decisions[changes])
         if not hidden.any():
             return Intervals((low + high) / 2, decisions[np.append(0, changes + 1)])
-        places = np.insert(places, changes[hidden] + 1, high[hidden])
+        positions = np.insert(positions, changes[hidden] + 1, high[hidden])
         decisions = np.insert(decisions, changes[hidden] + 1, beyond[hidden])
 
 
 def reach_of(scorer: Scorer, samples: Floats) -> Floats:
     """(2, 1) the ends of the stretch that holds the samples and the bulk of the densities of one feature."""
-    places = [samples]
+    positions = [samples]
     if scorer.mixtures:
         terms = pooled(scorer.mixtures)
-        places += [terms.means[:, 0] + reach * np.sqrt(terms.covariances[:, 0, 0]) for reach in (-4, 4)]
-    values = np.concatenate(places)
+        positions += [terms.means[:, 0] + reach * np.sqrt(terms.covariances[:, 0, 0]) for reach in (-4, 4)]
+    values = np.concatenate(positions)
     low, high = (values.min(), values.max()) if len(values) else (0.0, 0.0)
     margin = (high - low) / 10 or max(1.0, 1e-6 * abs(high))
     return np.array([[low - margin], [high + margin]])
 
 
 def steps_along(scorer: Scorer, ends: Floats, count: int) -> Floats:
-    """Places on the line through two points, which are at 0 and 1: even between them, growing beyond."""
+    """Positions on the line through two points, which are at 0 and 1: even between them, growing beyond."""
     beyond = np.geomspace(1 / count, 1e5, 600)
     steps = [-beyond, np.linspace(0, 1, count + 1), 1 + beyond]
     if scorer.mixtures:

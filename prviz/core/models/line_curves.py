@@ -31,13 +31,13 @@ def decision_curves(model: Model, x: Floats) -> Floats | None:
 
 def curve_places(model: Model, low: float, high: float, count: int) -> Floats:
     """Even steps, the thresholds, and finer steps across any Gaussian that the even ones would miss."""
-    places = [np.linspace(low, high, count), model.intervals.thresholds, model.rule_intervals.thresholds]
+    positions = [np.linspace(low, high, count), model.intervals.thresholds, model.rule_intervals.thresholds]
     if model.scorer.mixtures:
         terms = pooled(model.scorer.mixtures)
         widths = np.sqrt(terms.covariances[:, 0])
         narrow = widths[:, 0] < 10 * (high - low) / count
-        places.append((terms.means[narrow] + widths[narrow] * np.linspace(-5, 5, 81)).ravel())
-    return np.unique(np.clip(np.concatenate(places), low, high))
+        positions.append((terms.means[narrow] + widths[narrow] * np.linspace(-5, 5, 81)).ravel())
+    return np.unique(np.clip(np.concatenate(positions), low, high))
 
 
 def histogram(samples: Samples, priors: Floats) -> tuple[Floats, Floats]:

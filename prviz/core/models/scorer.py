@@ -62,7 +62,7 @@ class Scorer(ABC):
         return self.discriminants
 
     def turning_points(self) -> Floats:
-        """With one feature: places where the decision may change, if an even scan could miss some."""
+        """With one feature: positions where the decision may change, if an even scan could miss some."""
         return np.empty(0)
 
     def regions(self, grid: Grid, rule: Rule) -> Ints:

@@ -35,7 +35,7 @@ class CrossSection:
     densities: (M, n) prior times likelihood / 10^power; like `errors`, None without them.
     posteriors: (M, n) or None.
     best, decided: (n - 1,) the model's decision on each step, and the one with a threshold moved.
-    thresholds: where `best` changes. placed: the same, with the moved one in its new place.
+    thresholds: where `best` changes. placed: the same, with the moved one in its new position.
     """
 
     along: Floats
@@ -55,7 +55,7 @@ def cut_along(model: Model, ends: Floats, moved: tuple[int, float] | None = None
     along = np.linspace(0, 1, _STEPS + 1)
     if has_densities:
         along = np.union1d(steps_along(model.scorer, ends, _STEPS), _across_kernels(model, ends))
-    thresholds, runs = scan(lambda places: model.decide(_at(ends, places)), along)
+    thresholds, runs = scan(lambda positions: model.decide(_at(ends, positions)), along)
     inside = np.flatnonzero((thresholds >= 0) & (thresholds <= 1))
     placed = thresholds.copy()
     if moved is not None and moved[0] < len(inside):

@@ -20,8 +20,8 @@ from prviz.core.plane.grid import Grid
 _OUTSIDE = -3
 _STRAIGHT_PIXELS = 0.1
 
-# Column + i row. As one number, a place takes half the array calls.
-_Places = NDArray[np.complex128]
+# Column + i row. As one number, a position takes half the array calls.
+_Positions = NDArray[np.complex128]
 
 
 @dataclass(frozen=True)
@@ -35,8 +35,8 @@ class Outlines:
 class _Crossings(NamedTuple):
     """Each leads from one corner between four pixels to the next, with the lower decision on its left."""
 
-    near: _Places  # the lower pixel of the two
-    step: _Places  # from there to the other pixel
+    near: _Positions  # the lower pixel of the two
+    step: _Positions  # from there to the other pixel
     near_decision: Ints
     far_decision: Ints
     start: Ints
@@ -52,11 +52,11 @@ def trace_outlines(
     crossings = _find_crossings(padded)
     left = np.minimum(crossings.near_decision, crossings.far_decision)
     right = np.maximum(crossings.near_decision, crossings.far_decision)
-    places = _bisect(grid, crossings, np.flatnonzero(left != _OUTSIDE), decide, bisections)
-    places, order, lengths = _chain(crossings, places, padded.size)
+    positions = _bisect(grid, crossings, np.flatnonzero(left != _OUTSIDE), decide, bisections)
+    positions, order, lengths = _chain(crossings, positions, padded.size)
     offsets = np.cumsum(lengths) - lengths
-    kept = _simplify(places[order], offsets)
-    corners = places[order[kept]]
+    kept = _simplify(positions[order], offsets)
+    corners = positions[order[kept]]
     points = grid.points(corners.real, corners.imag)
     cuts = [*np.searchsorted(kept, offsets).tolist(), len(kept)]
 
@@ -99,27 +99,27 @@ def _find_crossings(padded: Ints) -> _Crossings:
 
 def _bisect(
     grid: Grid, crossings: _Crossings, which: Ints, decide: Callable[[Floats], Ints], bisections: int
-) -> _Places:
-    places = crossings.near + crossings.step * 0.5
-    probes, step, decision = places[which], crossings.step[which], crossings.near_decision[which]
+) -> _Positions:
+    positions = crossings.near + crossings.step * 0.5
+    middles, step, decision = positions[which], crossings.step[which], crossings.near_decision[which]
     for depth in range(bisections):
         checkpoint()
-        same = decide(grid.points(probes.real, probes.imag)) == decision
-        probes += step * ((same - 0.5) / 2 ** (depth + 1))
-    places[which] = probes
-    return places
+        same = decide(grid.points(middles.real, middles.imag)) == decision
+        middles += step * ((same - 0.5) / 2 ** (depth + 1))
+    positions[which] = middles
+    return positions
 
 
-def _chain(crossings: _Crossings, places: _Places, corner_count: int) -> tuple[_Places, Ints, Ints]:
-    """The places with the junctions appended, their indices arc after arc, and each arc's length."""
-    start, count = crossings.start, len(places)
+def _chain(crossings: _Crossings, positions: _Positions, corner_count: int) -> tuple[_Positions, Ints, Ints]:
+    """The positions with the junctions appended, their indices arc after arc, and each arc's length."""
+    start, count = crossings.start, len(positions)
     ends = np.concatenate([start, crossings.end])
     degree = np.zeros(corner_count, dtype=np.int8)
     np.add.at(degree, ends, np.int8(1))
     at_junction = np.flatnonzero(degree[ends] > 2)
     corners, junction = np.unique(ends[at_junction], return_inverse=True)
     junctions = np.zeros(len(corners), dtype=np.complex128)
-    np.add.at(junctions, junction, places[at_junction % count])
+    np.add.at(junctions, junction, positions[at_junction % count])
     # What follows on arriving at a corner: the crossing that leaves it, unless it is a junction.
     successor = np.empty(corner_count, dtype=np.int32)
     successor[start] = np.arange(count)
@@ -149,29 +149,29 @@ def _chain(crossings: _Crossings, places: _Places, corner_count: int) -> tuple[_
             walk(crossing, following[crossing])
             walked.update(order[offsets[-1] :])
     return (
-        np.concatenate([places, junctions / degree[corners]]),
+        np.concatenate([positions, junctions / degree[corners]]),
         np.concatenate([on_arcs, np.array(order[len(on_arcs) :], dtype=np.intp)]),
         np.diff([*offsets, len(order)]),
     )
 
 
-def _simplify(places: _Places, offsets: Ints) -> Ints:
+def _simplify(positions: _Positions, offsets: Ints) -> Ints:
     """The indices worth keeping: every second point goes, again and again, while its line stays as good."""
-    kept = np.arange(len(places))
-    drift = np.zeros(len(places))  # of the segment that ends at each point
-    pinned = np.zeros(len(places), dtype=bool)
+    kept = np.arange(len(positions))
+    drift = np.zeros(len(positions))  # of the segment that ends at each point
+    pinned = np.zeros(len(positions), dtype=bool)
     pinned[offsets] = pinned[offsets - 1] = True
     before, point, after = slice(0, -2, 2), slice(1, -1, 2), slice(2, None, 2)
     for _ in range(7):
-        chord = places[after] - places[before]
+        chord = positions[after] - positions[before]
         length = np.abs(chord)
-        off = np.abs((chord.conj() * (places[point] - places[before])).imag) / np.maximum(length, 1)
+        off = np.abs((chord.conj() * (positions[point] - positions[before])).imag) / np.maximum(length, 1)
         merged = np.maximum(drift[point], drift[after]) + off
         stays = np.ones(len(kept), dtype=bool)
         stays[point] = (merged >= _STRAIGHT_PIXELS) | (length <= 1) | pinned[point]
         drift[after] = np.where(stays[point], drift[after], merged)
         which = stays.nonzero()[0]
-        kept, places, drift, pinned = kept[which], places[which], drift[which], pinned[which]
+        kept, positions, drift, pinned = kept[which], positions[which], drift[which], pinned[which]
     return kept
 
 

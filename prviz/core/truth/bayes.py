@@ -24,7 +24,7 @@ from prviz.core.truth.normal_tails import half_space_shares, interval_shares
 from prviz.core.truth.scan import can_scan, scanned_shares
 
 # How far a normal tail may be off, for its size, since the place of its threshold is rounded.
-_TAIL_DOUBT = 5e-8
+_TAIL_UNCERTAINTY = 5e-8
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,13 +32,13 @@ class TrueConfusion:
     """The probability of each true class (rows) together with a rejection (column 0) or each decision.
 
     classes: the model's, followed by the true ones that it lacks.
-    estimates: (G, M, 1 + M) independent ones, or just one. doubt: (M, 1 + M) how far all of them may be off.
+    estimates: (G, M, 1 + M) independent ones, or just one. uncertainty: (M, 1 + M) common to them all.
     best_for: the costs under which this is the Bayes rule, if that limits what a lattice can have missed.
     """
 
     classes: tuple[str, ...]
     estimates: Floats
-    doubt: Floats
+    uncertainty: Floats
     best_for: Floats | None = None
 
     @property
@@ -62,9 +62,9 @@ class TrueConfusion:
         return self.expected(*all_costs(rule, len(self.classes)))
 
     def expected(self, costs: Floats, reject_cost: float) -> Approximation:
-        """The mean cost. A large cost multiplies the doubt too, so each mean has its own uncertainty."""
+        """The mean cost. A large cost multiplies the uncertainty too, so each mean has its own."""
         table = np.column_stack([np.full(len(costs), reject_cost), costs])
-        stakes = self.doubt * table
+        stakes = self.uncertainty * table
         unseen = stakes.max(axis=1).sum()
         if self.best_for is not None and np.array_equal(costs, self.best_for):
             # Wherever the nodes are missing, the Bayes rule costs no more than any one decision would.
@@ -93,10 +93,12 @@ def true_confusion(truth: Distribution, model: Model, draft: bool = False) -> Tr
     elif truth.features > 2:
         tails = half_space_shares(truth, model)
     elif can_scan(model):
-        shares, doubt = np.stack([scanned_shares(each, model, draft) for each in truth.mixtures], axis=1)
-        return _matched(truth, model, shares[None], doubt)
+        shares, uncertainty = np.stack(
+            [scanned_shares(each, model, draft) for each in truth.mixtures], axis=1
+        )
+        return _matched(truth, model, shares[None], uncertainty)
     if tails is not None:
-        return _matched(truth, model, tails[None], _TAIL_DOUBT * tails)
+        return _matched(truth, model, tails[None], _TAIL_UNCERTAINTY * tails)
     return lattice_confusion(truth, model, lattice(truth, _node_count(truth, model, draft)))
 
 
@@ -108,13 +110,13 @@ def lattice_confusion(
     return confusion if model.fitted or model.moved else replace(confusion, best_for=model.rule.costs)
 
 
-def _matched(truth: Distribution, model: Model, shares: Floats, doubt: Floats) -> TrueConfusion:
+def _matched(truth: Distribution, model: Model, shares: Floats, uncertainty: Floats) -> TrueConfusion:
     """From shares of each true class, to probabilities with the classes in the model's order."""
     known = model.samples.classes
     classes = known + tuple(name for name in truth.classes if name not in known)
     tables = np.zeros((len(shares) + 1, len(classes), len(classes) + 1))
     rows = [classes.index(name) for name in truth.classes]
-    tables[:, rows, : len(known) + 1] = np.array([*shares, doubt]) * truth.priors[:, None]
+    tables[:, rows, : len(known) + 1] = np.array([*shares, uncertainty]) * truth.priors[:, None]
     if model.rule.reject is None:
         tables[-1, :, 0] = 0
     return TrueConfusion(classes, tables[:-1], tables[-1])

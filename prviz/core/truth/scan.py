@@ -38,8 +38,8 @@ def scanned_shares(mixture: Mixture, model: Model, draft: bool) -> tuple[Floats,
         _Scan(model, mean, frame).shares(tolerance) for mean, frame in zip(mixture.means, frames, strict=True)
     ]
     # The tolerance is on Simpson's rule, and Boole's is taken. But the finer the panels, the more add up.
-    doubt = tolerance * (0.49 if draft else 4)
-    return shares / shares.sum(), np.full(len(shares), doubt)
+    uncertainty = tolerance * (0.49 if draft else 4)
+    return shares / shares.sum(), np.full(len(shares), uncertainty)
 
 
 class _Scan:

@@ -101,28 +101,18 @@ def analyse(document: Document, previous: Analysis | None = None, draft: bool = 
 
     def model_of(method: Method, earlier: Model | None) -> Model:
         if method.is_fitted:
-            return refit(
-                earlier and (earlier.original or earlier),
-                training,
-                method.classifier,
-                method.arguments,
-                draft,
-            )
+            start = earlier and (earlier.original or earlier)
+            return refit(start, training, method.classifier, method.arguments, draft)
         assert truth is not None
         return replace(bayes_model(truth, method.loss, method.reject), samples=training)
 
     model = adjusted(model_of(chosen_method(document), previous.model if previous else None), document)
+    unchanged = previous is not None and same_test(previous.document, document)
     compared = []
     for index, method in enumerate(compared_methods(document)):
         earlier = previous.compared[index] if previous and index < len(previous.compared) else None
         own = Compared(method, model_of(method, earlier.model if earlier else None))
-        if (
-            previous
-            and earlier
-            and earlier.evaluation
-            and earlier.method == method
-            and same_test(previous.document, document)
-        ):
+        if unchanged and earlier and earlier.evaluation and earlier.method == method:
             own = replace(own, evaluation=earlier.evaluation, judging_seconds=earlier.judging_seconds)
         elif not draft or (earlier and earlier.judging_seconds < _QUICK_SECONDS):
             own = _judged(document, own)

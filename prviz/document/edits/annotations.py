@@ -9,8 +9,8 @@ from prviz.document.state.space import drawn_features, used_features
 MOST_LETTERS = 200
 
 
-def new_annotation(document: Document, place: Point, tip: Point | None = None) -> Annotation:
-    return Annotation("", place, tip, *_axes(document))
+def new_annotation(document: Document, place: Point) -> Annotation:
+    return Annotation("", place, None, *_axes(document))
 
 
 def shown_annotations(document: Document) -> dict[int, Annotation]:

@@ -112,9 +112,9 @@ def share_out(
         raise PrvizError("A prior must be from 0 to 1.")
     if len(priors) == 1:
         return (1.0,)
-    result, places = np.array(priors, dtype=np.float64), np.arange(len(priors))
+    result, indices = np.array(priors, dtype=np.float64), np.arange(len(priors))
     result[index] = share
-    others, below, untyped = places != index, places > index, np.isin(places, list(earlier), invert=True)
+    others, below, untyped = indices != index, indices > index, np.isin(indices, list(earlier), invert=True)
     choices = [below & untyped, others & untyped, below] if typed else []
     free = next((each for each in choices if each.any() and result[~each].sum() <= 1 + 1e-12), others)
     weights = result[free] if result[free].any() else np.ones(free.sum())

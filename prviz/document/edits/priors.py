@@ -38,6 +38,6 @@ def set_prior(
     document: Document, index: int, share: float, typed: bool = False, earlier: Collection[int] = ()
 ) -> Document:
     kept = [each for each in range(len(document.classes)) if each not in left_out_classes(document)]
-    earlier = [place for place, each in enumerate(kept) if each in earlier]
+    earlier = [position for position, each in enumerate(kept) if each in earlier]
     shares = share_out(np.take(priors_of(document), kept).tolist(), kept.index(index), share, typed, earlier)
     return document.but(method=document.method.but(priors=with_left_out(document, shares)))

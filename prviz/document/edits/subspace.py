@@ -43,9 +43,7 @@ def let_classifier_see(document: Document, sees: Literal["drawn", "all"] | Colle
     drawn = subspace.drawn
     if len(chosen) > 1:
         # Drawn features that are chosen stay, and the first of the others fill up.
-        candidates = [each for each in drawn if each in chosen] + [
-            each for each in chosen if each not in drawn
-        ]
+        candidates = list(dict.fromkeys(each for each in (*drawn, *chosen) if each in chosen))
         drawn = candidates[0], candidates[1]
     projection = subspace.projection if len(chosen) > 2 else None
     return _with_subspace(document, subspace.but(drawn=drawn, sees=chosen, projection=projection))

@@ -17,9 +17,9 @@ def adjusted(model: Model, document: Document) -> Model:
         return model
     model = model.at_step(document.step).turned(document.direction)
     if document.moved_threshold and len(model.samples.features) == 1:
-        index, place = document.moved_threshold
+        index, position = document.moved_threshold
         if index < len(model.intervals.thresholds):
-            return replace(model, moved=model.intervals.moved(index, place))
+            return replace(model, moved=model.intervals.moved(index, position))
     return model
 
 

@@ -26,7 +26,7 @@ def keeping_classifier(document: Document) -> Document:
     return document
 
 
-class Parts(NamedTuple):
+class SplitSamples(NamedTuple):
     """`test` is drawn hollow, and `validation` faint. There is a note if the split cannot be made."""
 
     training: Samples
@@ -35,16 +35,18 @@ class Parts(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
-def split_samples(document: Document) -> Parts:
+def split_samples(document: Document) -> SplitSamples:
     samples, test = document.samples, None
     if document.scheme.kind == "test-file" and document.test is not None:
         test = match_classes(document.test, samples.classes)
     try:
         apart = held_out(samples, document.scheme)
     except PrvizError as error:
-        return Parts(samples, test=test, notes=(str(error),))
+        return SplitSamples(samples, test=test, notes=(str(error),))
     validation = subset(samples, apart.validation) if len(apart.validation) else None
-    return Parts(apart.rest(samples), validation, subset(samples, apart.test) if len(apart.test) else test)
+    return SplitSamples(
+        apart.rest(samples), validation, subset(samples, apart.test) if len(apart.test) else test
+    )
 
 
 def drawn_samples(document: Document) -> list[Samples]:
