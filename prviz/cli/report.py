@@ -88,7 +88,10 @@ def report(flags: Namespace) -> None:
     for name, counts, classes in judgements.values():
         blocks += [Sentence(""), *confusion_report(name, counts, classes, model.rule)]
     if errors := true_errors(analysis):
-        blocks += [Heading(f"Under {errors.stand_in or 'the true distributions'}"), *truth_report(errors)]
+        blocks += [
+            Heading(f"Under {errors.stand_in or 'the true distributions'}", "true-errors"),
+            *truth_report(errors),
+        ]
     for point in points:
         blocks += [Sentence(""), *presenter.explain(point)]
     print(as_text(blocks), end="")

@@ -24,8 +24,7 @@ from prviz.pages.section.chart import SECTION_LINE
 from prviz.presenters.clusters import cluster_report
 from prviz.presenters.general.errors import stand_in_report
 from prviz.presenters.table import presenter_of
-from prviz.reports.blocks import Block, with_section_first
-from prviz.reports.rounding import rounded_block
+from prviz.reports.blocks import Block, shown, with_section_first
 from prviz.scenes.canvas import TabMarks
 from prviz.scenes.legend import OVERLAY_STROKES
 
@@ -65,7 +64,7 @@ def page_blocks(analysis: Analysis, page: str | None, part: str | None) -> Seque
     elif page == "clusters" and analysis.clusters:
         blocks = cluster_report(analysis.clusters, document.samples)
     section = with_section_first(blocks, part, alone=True)
-    return [] if section is blocks else [rounded_block(block) for block in section]
+    return [] if section is blocks else [shown(block) for block in section]
 
 
 def page_marks(analysis: Analysis, page: str | None) -> TabMarks:

@@ -49,7 +49,7 @@ class EstimatorPresenter(Presenter):
 
     def details(self) -> list[Block]:
         return [
-            Heading(self.scorer.title),
+            Heading(self.scorer.title, "estimator"),
             Sentence(self.model.classifier.help + "."),
             Sentence(_SOURCES[self.scorer.source]),
             Sentence("A saved project keeps its name, and none of its code."),

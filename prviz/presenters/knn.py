@@ -21,6 +21,7 @@ from prviz.presenters.general.presenter import Presenter, Styles
 from prviz.presenters.general.summary import Rows
 from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence, Table, Topic, value, values, vector
 from prviz.reports.formulas import equation, formula, matrix, term
+from prviz.reports.notation import SAMPLE_COUNT
 
 _MOST_SPOKES = 200
 _MOST_LISTED = 25
@@ -69,7 +70,9 @@ class NeighbourPresenter(Presenter):
             "Neighbours": [f"{count:,.0f}" for count in vote.count(near, near.copies)[:, 0]],
             ("Votes ", Math("k_i")): values(totals),
             "Nearest of them": values(np.where(np.isfinite(nearest), nearest, np.nan)),
-            ("Share of the class ", Math("k_i / N_i")): values(totals / np.maximum(vote.class_sizes, 1)),
+            ("Share of the class ", Math("k_i / ", SAMPLE_COUNT["i"])): values(
+                totals / np.maximum(vote.class_sizes, 1)
+            ),
         }
 
     def tie_break(self, point: Floats, tied: list[int], decision: int) -> str:
@@ -98,7 +101,7 @@ class NeighbourPresenter(Presenter):
             place = [vector(samples.points[row])] if has_room else []
             rows.append([(f"{rank}. ", samples.classes[label]), *place, value(distance), value(weight)])
             topics.append(Topic("spokes", label, samples.points[[row]]))
-        blocks: list[Block] = [Heading("Neighbours, nearest first")]
+        blocks: list[Block] = [Heading("Neighbours, nearest first", "neighbours-nearest-first")]
         if (count := int(near.copies.sum())) > vote.k:
             outcome = "the farthest share the votes that are left" if vote.share_ties else "all of them vote"
             blocks.append(Sentence(f"{count:,} samples are as near as the {vote.k:,} nearest, so {outcome}."))
@@ -132,7 +135,7 @@ class NeighbourPresenter(Presenter):
 
     def details(self) -> list[Block]:
         samples, metric, name = self.scorer.samples, self.scorer.metric, self.scorer.metric_name
-        blocks: list[Block] = [Heading(f"{METRICS[name]} distance")]
+        blocks: list[Block] = [Heading(f"{METRICS[name]} distance", "distance")]
         if metric.norm == 2 and name != "euclidean":
             blocks += [
                 equation("D²(a, b) = (a - b)ᵀA (a - b)"),

@@ -12,6 +12,7 @@ from prviz.core.plane.view import View
 from prviz.figures.figure import Figure, LegendEntry, Resolution
 from prviz.figures.marks import INK, MUTED, Areas, Fill, Label, Lines, Mark, Stroke
 from prviz.figures.shapes import closed, cut, surroundings
+from prviz.presenters.general.derivation import fitted_posterior
 from prviz.presenters.general.presenter import FamilyLayer, Presenter, Styles
 from prviz.presenters.general.summary import Rows
 from prviz.presenters.general.training import training_figure
@@ -21,6 +22,7 @@ from prviz.reports.blocks import (
     Fraction,
     Heading,
     Math,
+    Part,
     Sentence,
     Table,
     Topic,
@@ -29,11 +31,13 @@ from prviz.reports.blocks import (
     values,
 )
 from prviz.reports.formulas import bracketed, column, equation, formula, term
+from prviz.reports.notation import ESTIMATED
 
 UNIT = Stroke(MUTED, 1.0)
 _MOST_NAMED, _MOST_LISTED = 12, 16
 _MOST_COLUMNS = 4
 _NARROWEST_FOR_NAMES = 380
+_STANDARDISED = term("z =", Fraction(Math("x - ", ESTIMATED.mean), Math(ESTIMATED.deviation)))
 
 
 class NetworkPresenter(Presenter):
@@ -110,30 +114,30 @@ class NetworkPresenter(Presenter):
         ]
         standardised = term("=", *column(layers.standardised(point[None])[0]))
         blocks: list[Block] = [
-            Heading("Hidden layer"),
-            formula(term("z =", Fraction(Math("x - m"), Math("σ"))), standardised),
+            Heading("Hidden layer", "hidden-layer"),
+            formula(_STANDARDISED, standardised),
             formula(term("a_j = w_jᵀz + b_j"), term("h_j = tanh(a_j)")),
             Table(header, rows, topics=[Topic("part", j) for j in units.tolist()]),
         ]
         if len(units) < len(inputs):
             blocks.append(Sentence(f"These {len(units)} of the {len(inputs)} units weigh most here."))
         scores = self.model.scorer.scores(point[None])[:, 0]
-        blocks += [Heading("Outputs"), equation("g_i = Σ_j v_ij h_j + c_i")]
+        blocks += [Heading("Outputs", "outputs"), equation("g_i = Σ_j v_ij h_j + c_i")]
         for i in classes:
-            parts = f"{value(products[i].sum()).source} + {bracketed(layers.offsets[i])} = "
-            blocks.append(equation(f"g_{i + 1} = {parts if i in outputs else ''}{value(scores[i]).source}"))
+            addition: list[Part] = [value(products[i].sum()), " + ", bracketed(layers.offsets[i]), " = "]
+            blocks.append(equation(f"g_{i + 1} = ", *(addition if i in outputs else []), value(scores[i])))
         return blocks + self._softmax(point, classes, scores)
 
     def _softmax(self, point: Floats, classes: list[int], scores: Floats) -> list[Block]:
         live, as_fitted = self.model.rule.live, self.model.rule.priors_are_shares
         total = np.logaddexp.reduce(scores[self.epochs.samples.counts > 0])
-        symbol = "P(ω_{}|x)" if as_fitted else "q_{}"
-        general = term(f"{symbol.format('i')} =", Fraction(Math("exp(g_i)"), Math("Σ_k exp(g_k)")))
-        blocks: list[Block] = [Heading("Softmax"), formula(general)]
+        softmax = Fraction(Math("exp(g_i)"), Math("Σ_k exp(g_k)"))
+        general = term(Math(fitted_posterior("i", as_fitted), " ="), softmax)
+        blocks: list[Block] = [Heading("Softmax", "softmax"), formula(general)]
         for i in classes if len(live) else ():
             share = Fraction(value_from_log(scores[i]), value_from_log(total))
-            result = term(f"= {value_from_log(scores[i] - total).source}")
-            blocks.append(formula(term(f"{symbol.format(i + 1)} =", share), result))
+            result = term(Math("= ", value_from_log(scores[i] - total)))
+            blocks.append(formula(term(Math(fitted_posterior(i, as_fitted), " ="), share), result))
         return blocks if as_fitted else blocks + super().derivation(point, classes)
 
     def evidence(self, point: Floats) -> Rows:
@@ -148,16 +152,19 @@ class NetworkPresenter(Presenter):
         topics = [Topic("part", j) for j in units]
         spreads = np.where(np.isfinite(layers.spreads), layers.spreads, 0)
         blocks: list[Block] = [
-            Heading(counted(epochs.hidden, "hidden unit")),
-            formula(term("h_j = tanh(w_jᵀz + b_j)"), term("z =", Fraction(Math("x - m"), Math("σ")))),
-            formula(term("m =", *column(layers.centre)), term("σ =", *column(spreads))),
+            Heading(counted(epochs.hidden, "hidden unit"), "hidden-layer"),
+            formula(term("h_j = tanh(w_jᵀz + b_j)"), _STANDARDISED),
+            formula(
+                term(Math(ESTIMATED.mean, " ="), *column(layers.centre)),
+                term(Math(ESTIMATED.deviation, " ="), *column(spreads)),
+            ),
             Table(
                 [Math("j"), *(Math(f"w_j{k + 1}") for k in range(features)), Math("b_j")],
                 [[str(j + 1), *values(layers.weights[j, :features]), value(layers.biases[j])] for j in units],
                 topics=topics,
             ),
             Sentence("Point at a unit to see its line, and the side where it is above 0."),
-            Heading("Outputs"),
+            Heading("Outputs", "outputs"),
             equation("g_i = Σ_j v_ij h_j + c_i"),
             Table(
                 [Math("j"), *(Math(f"v_{i + 1}j") for i in outputs)],

@@ -28,8 +28,8 @@ from prviz.presenters.linear.least_squares import LeastSquaresPresenter
 from prviz.presenters.linear.logistic import LogisticPresenter
 from prviz.presenters.linear.perceptron import PerceptronPresenter
 from prviz.presenters.network import NetworkPresenter
-from prviz.presenters.svm.presenter import SvmPresenter
-from prviz.presenters.tree.presenter import TreePresenter
+from prviz.presenters.svm import SvmPresenter
+from prviz.presenters.tree import TreePresenter
 
 PRESENTERS: dict[str, type[Presenter]] = {
     GAUSSIAN.name: GaussianPresenter,

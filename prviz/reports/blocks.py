@@ -1,33 +1,71 @@
-"""The parts of a report. A plain string is always text, never markup."""
+"""The parts of a report. A plain string is always text, never markup.
+
+Numbers keep their values, and symbols their meanings, until `shown` chooses the digits and the notation.
+"""
 
 import math
-import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, TypeVar, cast
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.wording import number
+from prviz.reports.notation import NOTATION, Notation, Symbol
 
-DIGITS = 7
+# A copy has the first, and the screen the second.
+DIGITS, SHOWN_DIGITS = 7, 4
 # Longer vectors are cut short. JSON has them whole.
 _MOST_ENTRIES = 13
 _FAR = 1e4
 # Floating point has 15 digits.
-MOST_SPARE = 15 - DIGITS
+_ALL_DIGITS = 15
+MOST_SPARE = _ALL_DIGITS - DIGITS
 GAP = "…"
 
 
 @dataclass(frozen=True)
-class Math:
-    """Letters are variables, `_` starts a subscript, powers are ², ᵀ, ⁻¹ or ^{…}, and a root is √{…}.
+class Quantity:
+    """A number, with the most digits that are worth writing.
 
-    The screen shows fewer digits, unless it is `exact`. Its numbers keep `spare` digits more than others do.
+    Where fewer are shown, it keeps `spare` more than others do, because a later sum will cancel them.
+    It is multiplied by 10 to the `exponent`. With `decimals`, it always has that many.
     """
 
-    source: str
-    exact: bool = False
+    amount: float
+    digits: int = DIGITS
     spare: int = 0
+    exponent: int = 0
+    decimals: int | None = None
+
+    def written(self) -> str:
+        if math.isnan(self.amount):
+            return "–"
+        if self.decimals is not None:
+            return f"{self.amount:.{self.decimals}f}"
+        text = number(self.amount, self.digits).replace("inf", "∞")
+        return f"{text}e{self.exponent}" if self.exponent else text
+
+
+@dataclass(frozen=True, init=False)
+class Math:
+    """Quantities and symbols, with the strings that stand between them.
+
+    There, letters are variables and `_` starts a subscript. Powers are ², ᵀ, ⁻¹ or ^{…}. A root is √{…}.
+    """
+
+    parts: tuple[str | Quantity | Symbol, ...]
+
+    def __init__(self, *parts: "Part") -> None:
+        flat = [each for part in parts for each in (part.parts if isinstance(part, Math) else [part])]
+        object.__setattr__(self, "parts", tuple(flat))
+
+    @property
+    def source(self) -> str:
+        """All of it as one such string, for writing it out. Never build a formula from this."""
+        return "".join(part if isinstance(part, str) else part.written() for part in self.parts)
+
+
+Part = str | Quantity | Symbol | Math
 
 
 @dataclass(frozen=True)
@@ -85,7 +123,7 @@ class Heading:
     """It starts a section. A project stores the `key`, which stays when a name in the text changes."""
 
     text: str
-    key: str = ""
+    key: str
 
 
 @dataclass(frozen=True)
@@ -109,22 +147,30 @@ class Table:
 
 
 Block = Heading | Sentence | Table | Formula
+_Block = TypeVar("_Block", bound=Block)
 
 
-def value(amount: float, digits: int = DIGITS) -> Math:
-    return Math("–" if math.isnan(amount) else number(amount, digits).replace("inf", "∞"))
+def value(amount: float, digits: int = DIGITS, spare: int = 0) -> Math:
+    return Math(Quantity(amount, digits + spare, spare))
+
+
+def exact(amount: float, digits: int = _ALL_DIGITS) -> Math:
+    """A number that needs these digits wherever it is shown."""
+    return Math(Quantity(amount, digits, spare=digits))
 
 
 def values(amounts: Floats) -> list[Cell]:
     return [value(amount) for amount in amounts.tolist()]
 
 
-def value_from_log(log: float) -> Math:
+def value_from_log(log: float, digits: int = DIGITS) -> Math:
     """A density far from the data is too small for floating point, but not for a reader."""
     if abs(log) < 690 or math.isinf(log):
-        return value(math.exp(log))
+        return value(math.exp(log), digits)
+    if abs(log) >= 1e9:
+        return Math("exp(", value(log, min(digits, 6)), ")")
     exponent, fraction = divmod(log / math.log(10), 1)
-    return Math(f"{10**fraction:.4g}e{exponent:.0f}" if abs(log) < 1e9 else f"exp({number(log)})")
+    return Math(Quantity(10**fraction, 4, exponent=int(exponent)))
 
 
 def cancelled_digits(terms: float, result: float) -> int:
@@ -133,39 +179,66 @@ def cancelled_digits(terms: float, result: float) -> int:
 
 
 def coordinate(entry: float, spare: int = 0) -> Math:
-    """spare: digits that a later sum will cancel, and that it therefore needs."""
-    if abs(entry) < _FAR:
-        return Math(value(entry, DIGITS + spare).source, spare=spare)
-    # Far from the origin, the decimals are what tells two means apart.
-    digits = max(int(math.log10(abs(entry))) + 5, DIGITS + spare)
-    return Math(number(entry, min(digits, 15)), exact=True)
+    return value(entry, spare=spare) if abs(entry) < _FAR else _far_coordinate(entry, spare)
 
 
-def listing(entries: Floats, spare: int = 0) -> Math:
-    shown = entries if len(entries) <= _MOST_ENTRIES else entries[[0, 1, 2, -1]]
-    parts = [coordinate(entry, spare) for entry in shown.tolist()]
-    if len(shown) < len(entries):
-        parts.insert(-1, Math(GAP))
-    return Math(", ".join(part.source for part in parts), any(part.exact for part in parts), spare)
+def _far_coordinate(entry: float, spare: int) -> Math:
+    """Far from the origin, the decimals are what tells two means apart."""
+    digits = int(math.log10(abs(entry))) + 5 if abs(entry) >= _FAR else 0
+    return exact(entry, min(max(digits, DIGITS + spare), _ALL_DIGITS))
+
+
+def coordinates(entries: Floats, spare: int = 0) -> list[Math]:
+    """Those of one point, with a gap if they are many."""
+    kept = entries if len(entries) <= _MOST_ENTRIES else entries[[0, 1, 2, -1]]
+    write = _far_coordinate if (abs(kept) >= _FAR).any() else coordinate
+    listed = [write(entry, spare) for entry in kept.tolist()]
+    if len(kept) < len(entries):
+        listed.insert(-1, Math(GAP))
+    return listed
+
+
+def joined(separator: str, parts: Sequence[Part]) -> Math:
+    return Math(*[each for part in parts for each in (separator, part)][1:])
 
 
 def vector(entries: Floats, spare: int = 0) -> Math:
-    listed = listing(entries, spare)
-    return listed if len(entries) == 1 else replace(listed, source=f"({listed.source})")
+    listed = joined(", ", coordinates(entries, spare))
+    return listed if len(entries) == 1 else Math("(", listed, ")")
 
 
-def polynomial(coefficients: Sequence[float], terms: Sequence[str], digits: int = DIGITS) -> str:
-    text = ""
-    for coefficient, term in zip(coefficients, terms, strict=True):
-        if not coefficient:
-            continue
-        size = number(abs(coefficient), digits)
-        product = term if size == "1" and term else f"{size} {term}".strip()
-        if text:
-            text += f" - {product}" if coefficient < 0 else f" + {product}"
-        else:
-            text = f"-{product}" if coefficient < 0 else product
-    return text or "0"
+def shown(block: _Block, digits: int = SHOWN_DIGITS, notation: Notation = NOTATION) -> _Block:
+    """The block with its numbers cut to these digits, and its symbols spelt in this notation."""
+
+    def show(part: Part) -> Part:
+        if isinstance(part, Quantity):
+            return replace(part, digits=min(part.digits, digits + part.spare))
+        return part.written(notation) if isinstance(part, Symbol) else part
+
+    return cast(_Block, _with_each_math(block, lambda each: Math(*map(show, each.parts))))
+
+
+def _with_each_math(block: Block, change: Callable[[Math], Math]) -> Block:
+    def piece(old: Piece) -> Piece:
+        return change(old) if isinstance(old, Math) else old
+
+    def cell(old: Cell) -> Cell:
+        return tuple(map(piece, old)) if isinstance(old, tuple) else piece(old)
+
+    def factor(old: Factor) -> Factor:
+        if isinstance(old, Matrix):
+            return Matrix(tuple(tuple(map(change, row)) for row in old.rows))
+        return Fraction(change(old.top), change(old.bottom)) if isinstance(old, Fraction) else change(old)
+
+    match block:
+        case Sentence():
+            return replace(block, content=cell(block.content))
+        case Table():
+            header, *rows = (list(map(cell, row)) for row in (block.header, *block.rows))
+            return replace(block, header=header, rows=rows)
+        case Formula():
+            return Formula(tuple(Term(tuple(map(factor, term.factors)), term.topics) for term in block.terms))
+    return block
 
 
 def pair_key(one: int, other: int) -> str:
@@ -173,15 +246,10 @@ def pair_key(one: int, other: int) -> str:
     return f"pair-{min(one, other)}-{max(one, other)}"
 
 
-def _keys(heading: Heading) -> tuple[str, str]:
-    text = "Scores" if heading.text in ("Score", "Log odds") else heading.text
-    return heading.key or re.sub(r"\W+", "-", text.lower()), heading.text.partition(":")[0]
-
-
 def with_section_first(blocks: Sequence[Block], key: str | None, alone: bool) -> Sequence[Block]:
     """The section with this key goes to the top, after any verdict."""
-    starts = {index: _keys(block) for index, block in enumerate(blocks) if isinstance(block, Heading)}
-    start = next((index for index, keys in starts.items() if key in keys), None)
+    starts = {index: block.key for index, block in enumerate(blocks) if isinstance(block, Heading)}
+    start = next((index for index, each in starts.items() if each == key), None)
     if start is None:
         return blocks
     end = next((index for index in starts if index > start), len(blocks))

@@ -1,4 +1,4 @@
-"""Builds formulas from numbers. What is too large to read is cut short."""
+"""Builds formulas from numbers and symbols. What is too large to read is cut short."""
 
 import re
 from collections.abc import Sequence
@@ -6,7 +6,24 @@ from collections.abc import Sequence
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
-from prviz.reports.blocks import Factor, Formula, Math, Matrix, Term, Topic, coordinate, value, vector
+from prviz.core.basics.wording import number
+from prviz.core.truth.approximation import Approximation
+from prviz.reports.blocks import (
+    DIGITS,
+    Factor,
+    Formula,
+    Fraction,
+    Math,
+    Matrix,
+    Part,
+    Term,
+    Topic,
+    coordinate,
+    coordinates,
+    exact,
+    value,
+)
+from prviz.reports.notation import CLASS, Index
 
 MOST_ROWS = 6
 CORNER = 3
@@ -18,30 +35,86 @@ def formula(*terms: Term) -> Formula:
     return Formula(terms)
 
 
-def term(*factors: Factor | str, about: Sequence[Topic] = ()) -> Term:
-    """A string is the source of a `Math`."""
-    return Term(tuple(Math(each) if isinstance(each, str) else each for each in factors), tuple(about))
+def term(*factors: Factor | Part, about: Sequence[Topic] = ()) -> Term:
+    return Term(tuple(each if isinstance(each, Factor) else Math(each) for each in factors), tuple(about))
 
 
-def equation(source: str, spare: int = 0) -> Formula:
+def worked(
+    name: Fraction | Part, *sides: Math | Fraction | Sequence[Factor] | Term, about: Sequence[Topic] = ()
+) -> Formula:
+    """name = one side = the next. A side may be several factors. A `Term` has its own sign and topics."""
+    terms = [term(name, about=about)]
+    for side in sides:
+        match side:
+            case Term():
+                terms.append(side)
+            case Math():
+                terms.append(term(Math("= ", side), about=about))
+            case Fraction():
+                terms.append(term("=", side, about=about))
+            case _:
+                terms.append(term("=", *side, about=about))
+    return formula(*terms)
+
+
+def equation(*parts: Part) -> Formula:
     """It may break before any sign that is outside brackets."""
-    parts: list[str] = []
-    for part in _BEFORE_SIGN.split(source):
-        if parts and parts[-1].count("(") > parts[-1].count(")"):
-            parts[-1] += f" {part}"
-        else:
-            parts.append(part)
-    return formula(*(term(Math(part, spare=spare)) for part in parts))
+    terms: list[list[Part]] = [[]]
+    open_brackets = 0
+    for part in Math(*parts).parts:
+        if not isinstance(part, str):
+            terms[-1].append(part)
+            continue
+        for index, text in enumerate(_BEFORE_SIGN.split(part)):
+            if index and not open_brackets:
+                terms.append([text])
+            else:
+                terms[-1].append(f" {text}" if index else text)
+            open_brackets += text.count("(") - text.count(")")
+    return formula(*(term(Math(*each)) for each in terms))
 
 
-def summed(summands: Sequence[tuple[str, Topic]]) -> list[Term]:
-    """= a + b + …, from the source and the topic of each."""
+def summed(summands: Sequence[tuple[Math, Topic]]) -> list[Term]:
+    """= a + b + …, each with its topic."""
     is_long = len(summands) > _MOST_SUMMANDS
     terms = [
-        term(f"{'+' if place else '='} {source}", about=[topic])
-        for place, (source, topic) in enumerate(summands[:CORNER] if is_long else summands)
+        term(Math("+ " if index else "= ", summand), about=[topic])
+        for index, (summand, topic) in enumerate(summands[:CORNER] if is_long else summands)
     ]
     return [*terms, term("+ ⋯")] if is_long else terms
+
+
+def polynomial(coefficients: Sequence[float], monomials: Sequence[str], spare: int = 0) -> Math:
+    """As by hand: a term with 0 is left out, and so is a coefficient of 1. The constant's monomial is ""."""
+    parts: list[Part] = []
+    for coefficient, monomial in zip(coefficients, monomials, strict=True):
+        if not coefficient:
+            continue
+        if parts:
+            parts.append(" - " if coefficient < 0 else " + ")
+        elif coefficient < 0:
+            parts.append("-")
+        size = value(abs(coefficient), spare=spare)
+        if not monomial:
+            parts.append(size)
+        elif number(abs(coefficient), DIGITS + spare) == "1":
+            parts.append(monomial)
+        else:
+            parts += [size, f" {monomial}"]
+    return Math(*parts or ["0"])
+
+
+def likelihood(index: Index) -> Math:
+    return Math("p(x|", CLASS[index], ")")
+
+
+def posterior(index: Index) -> Math:
+    return Math("P(", CLASS[index], "|x)")
+
+
+def with_margin(amount: Approximation) -> Math:
+    centre, margin = amount.centre_and_margin
+    return Math(exact(centre, 6), " ± ", exact(margin, 6))
 
 
 def matrix(entries: Floats) -> Matrix | Math:
@@ -64,8 +137,8 @@ def column(entries: Floats, spare: int = 0) -> list[Factor]:
         return [coordinate(entries[0], spare)]
     if len(entries) <= MOST_ROWS:
         return [column_matrix(entries, spare)]
-    listed = vector(entries, spare)
-    return [Math(part, listed.exact, spare) for part in listed.source.split(" ")]
+    first, *middle, last = coordinates(entries, spare)
+    return [Math("(", first, ","), *(Math(each, ",") for each in middle), Math(last, ")")]
 
 
 def column_matrix(entries: Floats, spare: int = 0) -> Matrix:
@@ -76,10 +149,9 @@ def row_matrix(entries: Floats, spare: int = 0) -> Matrix:
     return Matrix((_first_entries(entries, "⋯", spare),))
 
 
-def bracketed(amount: float) -> str:
+def bracketed(amount: float, spare: int = 0) -> Math:
     """A number that can follow a sign."""
-    source = coordinate(amount).source
-    return f"({source})" if amount < 0 else source
+    return Math("(", coordinate(amount, spare), ")") if amount < 0 else coordinate(amount, spare)
 
 
 def _first_entries(entries: Floats, gap: str, spare: int) -> tuple[Math, ...]:

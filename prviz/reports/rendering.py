@@ -7,16 +7,9 @@ from dataclasses import replace
 
 from prviz.core.basics.wording import text_width
 from prviz.reports.blocks import Block, Cell, Formula, Heading, Math, Piece, Sentence, Table
-from prviz.reports.dense_tables import dense_html, is_dense
-from prviz.reports.notation import (
-    formula_html,
-    formula_latex,
-    formula_lines,
-    math_html,
-    math_latex,
-    math_text,
-)
+from prviz.reports.markup import formula_html, formula_latex, formula_lines, math_html, math_latex, math_text
 
+_MOST_CELLS, _MOST_COLUMNS = 400, 12
 _LATEX_TEXT = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
     | {
@@ -78,8 +71,8 @@ def as_html(
                 )
             case Formula():
                 parts.append(formula(block))
-            case Table() if on_screen and is_dense(block):
-                parts.append(dense_html(block, mark))
+            case Table() if on_screen and _is_dense(block):
+                parts.append(_dense_html(block, mark))
             case Table():
                 parts.append(_html_table(block, rule, mark))
     return "".join(parts)
@@ -122,7 +115,7 @@ def wrapped(blocks: Sequence[Block], room: float) -> list[Block]:
             or block.links
             or not block.header
             or not block.rows
-            or is_dense(block)
+            or _is_dense(block)
         ):
             result.append(block)
             continue
@@ -176,6 +169,36 @@ def _html_table(table: Table, rule: str, mark: str) -> str:
 
     rows = (row_of(cells, row) for row, cells in enumerate((table.header, *table.rows), -1))
     return f'<table style="border-collapse: collapse; margin: 2px 0">{"".join(rows)}</table>'
+
+
+def _is_dense(block: Block) -> bool:
+    """A large table of counts is set in fixed-width type, as Qt takes a second to lay out 4,000 cells."""
+    return (
+        isinstance(block, Table)
+        and len(block.header) > _MOST_COLUMNS
+        and len(block.header) * len(block.rows) > _MOST_CELLS
+        and all(isinstance(cell, str) for row in (block.header, *block.rows) for cell in row)
+    )
+
+
+def _dense_html(table: Table, mark: str) -> str:
+    rows = [list(map(str, row)) for row in (table.header, *table.rows)]
+    widths = [max(map(text_width, column)) for column in zip(*rows, strict=True)]
+
+    def cell_of(text: str, row: int, column: int) -> str:
+        content, padding = html.escape(text), " " * (widths[column] - text_width(text))
+        if (row, column) in table.links:
+            content = f'<a href="{table.links[row, column]}">{content}</a>'
+        content = padding + content if column else content + padding
+        if (row, column) in table.marked:
+            return f'<span style="background-color: {mark}">{content}</span>'
+        return content
+
+    header, *lines = (
+        " ".join(cell_of(text, row, column) for column, text in enumerate(cells))
+        for row, cells in enumerate(rows, -1)
+    )
+    return "\n".join([f"<pre><b>{header}</b>", *lines]) + "</pre>"
 
 
 def _latex(piece: Piece) -> str:

@@ -12,7 +12,7 @@ from prviz.document.state.settings import Subspace
 from prviz.gui.appearance.theme import theme
 from prviz.gui.widgets import formula_view
 from prviz.reports.blocks import Table
-from prviz.reports.notation import formula_lines
+from prviz.reports.markup import formula_lines
 from tests.user import pixels_of
 
 HOMEWORK = Samples.from_labels(

@@ -8,10 +8,9 @@ from scipy.stats import multivariate_normal
 
 from prviz import Samples, fit
 from prviz.presenters.table import presenter_of
-from prviz.reports.blocks import Formula, Math, Matrix, Term, vector
-from prviz.reports.notation import formula_lines
+from prviz.reports.blocks import Formula, Math, Matrix, Sentence, Term, shown, value, value_from_log, vector
+from prviz.reports.markup import formula_lines
 from prviz.reports.rendering import as_latex, as_text
-from prviz.reports.rounding import rounded_factor
 
 NUMBER = re.compile(r"(?<![\w^.])-?\d+\.?\d*(?:e[+-]?\d+)?")
 
@@ -69,10 +68,10 @@ def test_each_step_of_a_gaussian_decision(features):
             assert [offset @ inverse @ offset] * 2 == sides(report, f"r_{i}")
         else:
             (product,) = find(report, f"r_{i}")
-            for shown, expected in zip(
+            for printed, expected in zip(
                 matrices(product), [offset[None], inverse, offset[:, None]], strict=True
             ):
-                np.testing.assert_allclose(shown, expected, rtol=1e-5)
+                np.testing.assert_allclose(printed, expected, rtol=1e-5)
             assert float(product.terms[-1].factors[0].source[2:]) == pytest.approx(offset @ inverse @ offset)
         assert [likelihoods[index]] * 2 == sides(report, f"p(x|ω_{i})")
         assert [priors[index], likelihoods[index], joints[index]] == numbers(report, f"P_{i}")
@@ -155,6 +154,7 @@ def test_many_features_and_classes_are_cut_short():
 
 
 def test_the_screen_has_four_digits_except_far_from_the_origin():
-    shown = rounded_factor(Math("0.5890404 x - 9.999996e-05 + 2.5e-1000 = 123456.7"))
-    assert shown.source == "0.589 x - 0.0001 + 2.5e-1000 = 123457"
-    assert rounded_factor(vector(np.array([500000.25, 1]))).source == "(500000.25, 1)"
+    tiny = value_from_log(np.log(2.5) - 1000 * np.log(10))
+    line = Math(value(0.5890404), " x - ", value(9.999996e-05), " + ", tiny, " = ", value(123456.7))
+    assert shown(Sentence(line)).content.source == "0.589 x - 0.0001 + 2.5e-1000 = 123457"
+    assert shown(Sentence(vector(np.array([500000.25, 1])))).content.source == "(500000.25, 1)"

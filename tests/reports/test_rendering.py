@@ -13,7 +13,8 @@ from prviz.document.state.settings import Clustering
 from prviz.presenters.clusters import cluster_report
 from prviz.presenters.general.errors import confusion_report
 from prviz.presenters.table import presenter_of
-from prviz.reports.blocks import Math, Sentence, Table, polynomial, value, value_from_log, vector
+from prviz.reports.blocks import Math, Sentence, Table, value, value_from_log, vector
+from prviz.reports.formulas import polynomial
 from prviz.reports.rendering import as_html, as_latex, as_text, wrapped
 
 NAMES = ("<u>x</u>&lt;", "a_b%$#{\\^~")
@@ -74,10 +75,15 @@ def test_a_class_name_is_never_markup(name):
     [
         ("w_iᵀx", "w_i'x", "<i>w</i><sub><i>i</i></sub><sup>T</sup><i>x</i>", r"w_{i}^\top x"),
         ("w_i0", "w_i0", "<i>w</i><sub><i>i</i>0</sub>", "w_{i0}"),
-        ("-2e-05 x²", "-2e-05 x^2", "−2×10<sup>−5</sup> <i>x</i><sup>2</sup>", r"-2\times 10^{-5} x^2"),
-        ("1e+100", "1e+100", "1×10<sup>100</sup>", r"1\times 10^{100}"),
+        (
+            Math(value(-2e-05), " x²"),
+            "-2e-05 x^2",
+            "−2×10<sup>−5</sup> <i>x</i><sup>2</sup>",
+            r"-2\times 10^{-5} x^2",
+        ),
+        (value(1e100), "1e+100", "1×10<sup>100</sup>", r"1\times 10^{100}"),
         ("ln ω < 1", "ln w < 1", "ln <i>ω</i> &lt; 1", r"\ln \omega  < 1"),
-        (value(-np.inf).source, "-inf", "−∞", r"-\infty "),
+        (value(-np.inf), "-inf", "−∞", r"-\infty "),
     ],
 )
 def test_a_formula_is_typeset(source, text, html, latex):
@@ -110,7 +116,7 @@ def test_a_wide_table_continues_below_with_its_marks():
     ],
 )
 def test_a_polynomial_reads_as_by_hand(coefficients, expected):
-    assert polynomial(coefficients, ("x²", "x", "")) == expected
+    assert polynomial(coefficients, ("x²", "x", "")).source == expected
 
 
 def test_numbers_keep_the_digits_that_matter():

@@ -7,9 +7,8 @@ import pytest
 
 from prviz import Samples, fit
 from prviz.presenters.table import presenter_of
-from prviz.reports.blocks import Formula, Matrix, Table
+from prviz.reports.blocks import Formula, Matrix, Table, shown
 from prviz.reports.rendering import as_text
-from prviz.reports.rounding import rounded_block, rounded_factor
 
 LABELS = np.arange(40) % 2
 POINTS = (np.random.default_rng(0).normal(size=(40, 2)) + 1.5 * LABELS[:, None]).round(2)
@@ -48,9 +47,9 @@ def test_a_decision_follows_from_its_printed_numbers(centre, options, on_screen)
     model = fit(Samples.from_labels(POINTS + centre, LABELS), "svm", **options)
     tolerance = 5e-3 if on_screen else 5e-6
     for point in model.samples.points[:8]:
-        blocks = presenter_of(model).explain(point)
+        blocks = [shown(block) if on_screen else block for block in presenter_of(model).explain(point)]
         worked = [block for block in blocks if isinstance(block, Formula)][-1]
-        factors = [rounded_factor(f) if on_screen else f for term in worked.terms for f in term.factors]
+        factors = [f for term in worked.terms for f in term.factors]
         (bias,), (result,) = (numbers(each.source) for each in factors[-2:])
         assert result == pytest.approx(2 * model.scorer.scores(point[None])[1, 0], rel=tolerance)
         if options.get("kernel") == "linear":
@@ -61,7 +60,7 @@ def test_a_decision_follows_from_its_printed_numbers(centre, options, on_screen)
             continue
         assert numbers(factors[-3].source)[0] + bias == pytest.approx(result, rel=tolerance)
         (table,) = (block for block in blocks if isinstance(block, Table) and "Product" in block.header)
-        rows = (rounded_block(table) if on_screen else table).rows
+        rows = table.rows
         terms = [float(a.source) * float(k.source) if a else float(rest.source) for _, a, k, rest in rows]
         assert sum(terms) + bias == pytest.approx(result, rel=tolerance)
         assert np.abs(model.samples.points - numbers(rows[0][0].source)).max(axis=1).min() < 0.01

@@ -7,9 +7,8 @@ import pytest
 
 from prviz import Samples, fit
 from prviz.presenters.table import presenter_of
-from prviz.reports.blocks import Formula, Matrix
+from prviz.reports.blocks import DIGITS, SHOWN_DIGITS, Formula, Matrix, shown
 from prviz.reports.rendering import as_text
-from prviz.reports.rounding import rounded_factor
 
 
 def bump(centre, features=1):
@@ -19,12 +18,11 @@ def bump(centre, features=1):
     return Samples.from_labels(points + centre, np.where(inside, "B", "A"))
 
 
-def products(blocks, shown):
+def products(blocks, digits):
     """The row, the column and the result of each product that is worked out."""
     for block in blocks:
-        factors = (
-            [shown(f) for term in block.terms for f in term.factors] if isinstance(block, Formula) else []
-        )
+        terms = shown(block, digits).terms if isinstance(block, Formula) else ()
+        factors = [factor for term in terms for factor in term.factors]
         matrices = [each for each in factors if isinstance(each, Matrix)]
         if len(matrices) == 2:
             row, column = ([float(entry.source) for line in each.rows for entry in line] for each in matrices)
@@ -41,8 +39,8 @@ def test_a_score_follows_from_its_printed_numbers(centre, name, degree, features
     model = fit(samples, name, degree=degree, **({"epochs": 5} if name == "perceptron" else {}))
     for point in samples.points[:10]:
         blocks, score = presenter_of(model).explain(point), model.scorer.scores(point[None])[0, 0]
-        for shown, tolerance in ((rounded_factor, 3e-3), (lambda factor: factor, 3e-6)):
-            ((row, column, result),) = products(blocks, shown)
+        for digits, tolerance in ((SHOWN_DIGITS, 3e-3), (DIGITS, 3e-6)):
+            ((row, column, result),) = products(blocks, digits)
             assert np.dot(row, column) == pytest.approx(result, rel=tolerance)
             assert result == pytest.approx(score, rel=tolerance)
 
@@ -70,7 +68,7 @@ def test_fishers_projection_can_be_told_from_its_threshold_far_from_0():
     model = fit(samples, "fisher")
     for point in samples.points[:10]:
         (row, column, at), (_, _, first), (_, _, second) = products(
-            presenter_of(model).explain(point), rounded_factor
+            presenter_of(model).explain(point), SHOWN_DIGITS
         )
         nearer_first = abs(np.dot(row, column) - first) < abs(np.dot(row, column) - second)
         assert nearer_first == (abs(at - first) < abs(at - second)) == (model.predict([point])[0] == 0)

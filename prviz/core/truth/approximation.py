@@ -52,6 +52,11 @@ class Approximation(float):
 
     def with_margin(self, unit: str = "") -> str:
         """As in 0.146 ± 0.002."""
+        centre, margin = self.centre_and_margin
+        return f"{number(centre)}{unit} ± {number(margin)}{unit}"
+
+    @property
+    def centre_and_margin(self) -> tuple[float, float]:
+        """Both rounded to the first digit of the uncertainty."""
         step = 10.0 ** math.floor(math.log10(self.uncertainty))
-        value, margin = round(self / step) * step, math.ceil(self.uncertainty / step) * step
-        return f"{number(value)}{unit} ± {number(margin)}{unit}"
+        return round(self / step) * step, math.ceil(self.uncertainty / step) * step

@@ -5,13 +5,12 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget
 
-from prviz.core.basics.wording import number
 from prviz.figures.figure import Figure
 from prviz.figures.numbers import figure_numbers
 from prviz.gui.widgets.basics import button, describe, label
 from prviz.gui.widgets.figure_view import FigureView
 from prviz.gui.widgets.pasting import copy_table
-from prviz.reports.blocks import Math, Table
+from prviz.reports.blocks import Table, exact
 
 
 class Chart(QStackedWidget):
@@ -59,7 +58,7 @@ class Chart(QStackedWidget):
 
     def _copy_numbers(self) -> None:
         header, *rows = (
-            [cell if isinstance(cell, str) else Math(number(cell, 15)) for cell in row]
+            [cell if isinstance(cell, str) else exact(cell) for cell in row]
             for row in figure_numbers(self.view.figure)
         )
         copy_table(Table(header, rows))

@@ -28,10 +28,9 @@ from prviz.core.basics.progress import checkpoint
 from prviz.gui.state.worker import Worker
 from prviz.gui.widgets.report_view import ReportView
 from prviz.gui.widgets.typesetting import Setting, Typeset, typeset
-from prviz.reports.blocks import Block, Formula, Table, Topic
-from prviz.reports.notation import formula_lines
+from prviz.reports.blocks import Block, Formula, Table, Topic, shown
+from prviz.reports.markup import formula_lines
 from prviz.reports.rendering import as_html
-from prviz.reports.rounding import rounded_block
 
 _REST_SECONDS, _REST_IN_A_GESTURE = 0.08, 0.4
 _FADED = 0.3
@@ -97,7 +96,8 @@ class FormulaView(ReportView):
         self.worker.cancel()
 
     def _for_screen(self) -> Sequence[Block]:
-        return [rounded_block(block) for block in self.blocks]
+        """A formula is left until it is typeset, since most are never in view."""
+        return [block if isinstance(block, Formula) else shown(block) for block in self.blocks]
 
     def _as_html(self, blocks: Sequence[Block], rule: str, mark: str) -> str:
         self._tables = [block for block in blocks if isinstance(block, Table)]

@@ -1,5 +1,6 @@
 """A report made fit to paste into a spreadsheet: names stay text, and numbers stay numbers."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,13 +9,12 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
 
 from prviz.files.tables.names import label_cell
-from prviz.reports.blocks import Block, Cell, Formula, Heading, Math, Piece, Sentence, Table
+from prviz.reports.blocks import Block, Cell, Formula, Heading, Math, Piece, Quantity, Sentence, Table
 from prviz.reports.rendering import as_html, as_tabbed_text, as_text
 
 # A number and then a word, as in “-1 against 1”, is no formula.
 _STARTS_FORMULA = re.compile(r"\s*[=+@-](?![0-9.]+ [a-z])")
 _STARTS_CELL = re.compile(r"[\t\r\n]")
-_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?(e[+-]?[0-9]+)?")
 
 
 def pasteable(blocks: Sequence[Block]) -> QMimeData:
@@ -57,8 +57,9 @@ def inert(text: str) -> str:
 
 def _table_cell(cell: Cell) -> Cell:
     # Typeset with a true minus or a power of ten, a number would arrive as text.
-    if isinstance(cell, Math) and _NUMBER.fullmatch(cell.source):
-        return cell.source
+    match cell:
+        case Math(parts=(Quantity() as quantity,)) if math.isfinite(quantity.amount):
+            return quantity.written()
     return _inert_cell(cell)
 
 

@@ -8,9 +8,8 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from prviz.render.formulas import EM, Outline, draw_outline, outline_of
-from prviz.reports.blocks import Factor, Formula
-from prviz.reports.notation import factor_latex
-from prviz.reports.rounding import rounded_factor
+from prviz.reports.blocks import Factor, Formula, shown
+from prviz.reports.markup import factor_latex
 
 # In the units of the outlines
 _SPACE, _QUAD, _INDENT, _LEADING, _MARGIN = 6.5, 26.0, 22.0, 7.0, 3.0
@@ -51,7 +50,7 @@ class _Placed(NamedTuple):
 
 
 def typeset(formula: Formula, setting: Setting) -> Typeset:
-    terms = [[outline_of(_latex(factor)) for factor in term.factors] for term in formula.terms]
+    terms = [[outline_of(_latex(factor)) for factor in term.factors] for term in shown(formula).terms]
     scale = _scale(terms, setting)
     places, outlines, top = list[tuple[int, QRectF]](), list[Outline](), _MARGIN
     for line in _lines(formula, terms, setting.width / scale - _MARGIN):
@@ -76,7 +75,7 @@ def typeset(formula: Formula, setting: Setting) -> Typeset:
 
 
 def _latex(factor: Factor) -> str:
-    latex = factor_latex(rounded_factor(factor))
+    latex = factor_latex(factor)
     for pattern, replacement in _SPACING:
         latex = re.sub(pattern, replacement, latex)
     return latex

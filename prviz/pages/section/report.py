@@ -6,8 +6,7 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.basics.wording import percent
 from prviz.core.models.model import Model
 from prviz.core.models.section import CrossSection
-from prviz.reports.blocks import Block, Math, Piece, Sentence, value, value_from_log, vector
-from prviz.reports.rounding import rounded_source
+from prviz.reports.blocks import Block, Piece, Sentence, joined, value, value_from_log, vector
 
 _MOST_THRESHOLDS = 4
 
@@ -37,7 +36,7 @@ def section_report(model: Model, ends: Floats, cut: CrossSection) -> list[Block]
         add("Rejected on this line: ", np.zeros_like(mistakes), 1)
     if rule.loss is not None or rule.reject is not None:
         add("Risk on this line: ", rule.costs, rule.reject or 0)
-    mass = Math(rounded_source(value_from_log(errors.log_mass).source))
+    mass = value_from_log(errors.log_mass, 4)
     blocks.append(Sentence(("The error is the shaded area over the area under all curves, ", mass, ".")))
     if errors.shown < 0.99:
         blocks.append(Sentence(f"Both run past the ends of the chart, which holds {percent(errors.shown)}."))
@@ -50,11 +49,11 @@ def _thresholds(ends: Floats, cut: CrossSection, moved: bool) -> Sentence:
     points = ends[0] + cut.thresholds[:_MOST_THRESHOLDS, None] * (ends[1] - ends[0])
     # The bisection's last digits would turn an exact 0 into 1e-13.
     points[np.abs(points) < 1e-10 * np.abs(ends).max(axis=0)] = 0
-    places: list[Piece] = [Math(", ".join(vector(point).source for point in points))]
+    listed: list[Piece] = [joined(", ", [vector(point) for point in points])]
     if len(cut.thresholds) > _MOST_THRESHOLDS:
-        places.append(" and more")
+        listed.append(" and more")
     if not moved:
-        return Sentence(("The decision changes at ", *places, "."))
+        return Sentence(("The decision changes at ", *listed, "."))
     if cut.densities is None:  # with no error to measure, nothing shows that its own threshold is the best
-        return Sentence(("Before the move, the decision changed at ", *places, "."))
-    return Sentence(("The optimum is at ", *places, "."))
+        return Sentence(("Before the move, the decision changed at ", *listed, "."))
+    return Sentence(("The optimum is at ", *listed, "."))

@@ -12,6 +12,7 @@ from prviz.core.models.model import Model
 from prviz.core.truth.distribution import Distribution
 from prviz.core.truth.estimates import Estimate, class_estimate
 from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence, Table, coordinate, value
+from prviz.reports.notation import CLASS
 
 _HEADER = ("Parameter", "True", "Estimated", "Difference")
 _MOST_PAIRED_FEATURES = 5
@@ -23,7 +24,7 @@ def estimates_report(truth: Distribution, model: Model, title: str) -> list[Bloc
     samples = model.samples
     if not samples.counts.any():
         return []
-    blocks: list[Block] = [Heading("True against estimated")]
+    blocks: list[Block] = [Heading("True against estimated", "true-against-estimated")]
     for index in np.flatnonzero(samples.counts).tolist():
         checkpoint()
         estimate, count = class_estimate(truth, model, index), int(samples.counts[index])
@@ -62,8 +63,8 @@ def likelihood_report(true: Model, fitted: Model) -> list[Block]:
         assert logs is not None
         rows.append([name, value(float(logs[samples.labels, np.arange(len(samples))].sum()), 5)])
     return [
-        Heading("Log-likelihood of the samples"),
-        Table(["Densities", Math("Σ ln p(x_n|ω)")], rows),
+        Heading("Log-likelihood of the samples", "log-likelihood-of-the-samples"),
+        Table(["Densities", Math("Σ ln p(x_n|", CLASS, ")")], rows),
     ]
 
 

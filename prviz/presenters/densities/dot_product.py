@@ -6,10 +6,10 @@ from prviz.core.basics.arrays import Floats
 from prviz.figures.figure import Resolution
 from prviz.figures.marks import INK, Label, Lines, Mark, Marker, Scatter, Stroke
 from prviz.presenters.densities.means import MeanPresenter
-from prviz.presenters.densities.measures import dot_product_steps
 from prviz.presenters.general.presenter import FamilyLayer, Styles
 from prviz.presenters.general.summary import Rows
-from prviz.reports.blocks import Block, Math, values
+from prviz.reports.blocks import Block, Heading, Math, Topic, value, values
+from prviz.reports.formulas import column_matrix, equation, row_matrix, worked
 
 
 class DotProductPresenter(MeanPresenter):
@@ -33,11 +33,19 @@ class DotProductPresenter(MeanPresenter):
 
     def evidence(self, point: Floats) -> Rows:
         rows = super().evidence(point)
-        rows["Dot product ", Math("m_iᵀx")] = values(self.class_means @ point)
+        rows["Dot product ", Math(self.symbols.mean["i"], "ᵀx")] = values(self.class_means @ point)
         return rows
 
     def derivation(self, point: Floats, classes: list[int]) -> list[Block]:
-        return dot_product_steps(self.class_means, point, classes)
+        blocks: list[Block] = [
+            Heading("Dot product with each mean", "dot-product-with-each-mean"),
+            equation("g_i(x) = ", self.symbols.mean["i"], "ᵀx"),
+        ]
+        for index in classes:
+            mean = self.class_means[index]
+            product, about = (row_matrix(mean), column_matrix(point)), [Topic("spokes", index, mean[None])]
+            blocks.append(worked(f"g_{index + 1}(x)", product, value(mean @ point), about=about))
+        return blocks
 
     def reason(self, point: Floats, decision: int) -> str:
         return "its mean has the largest dot product with x"

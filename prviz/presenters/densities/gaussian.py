@@ -13,17 +13,20 @@ from prviz.figures.figure import Resolution
 from prviz.figures.marks import Mark
 from prviz.figures.shapes import ellipse, ellipses
 from prviz.presenters.densities.contours import DISTANCES, Contours, axis_lines
-from prviz.presenters.densities.covariances import covariance_report, singular_estimate
-from prviz.presenters.densities.means import DensityPresenter
-from prviz.presenters.densities.measures import (
+from prviz.presenters.densities.gaussian_report import (
+    covariance_report,
     euclidean_steps,
-    gaussian_steps,
+    likelihood_steps,
     mahalanobis_steps,
     product_steps,
+    singular_estimate,
 )
+from prviz.presenters.densities.means import DensityPresenter
 from prviz.presenters.general.presenter import FamilyLayer, Styles
 from prviz.presenters.general.summary import Rows, discriminant_report
-from prviz.reports.blocks import Block, Heading, values
+from prviz.reports.blocks import Block, Heading, Math, values
+from prviz.reports.formulas import likelihood
+from prviz.reports.notation import PRIOR
 
 
 class _EllipsePresenter(DensityPresenter):
@@ -69,10 +72,10 @@ class GaussianPresenter(_EllipsePresenter):
 
     def derivation(self, point: Floats, classes: list[int]) -> list[Block]:
         gaussians = self.scorer.gaussians
-        distances = mahalanobis_steps(gaussians, point, classes, self.shares_covariance)
+        distances = mahalanobis_steps(gaussians, point, classes, self.symbols, self.shares_covariance)
         if not self.model.classifier.takes_rule:
             return distances
-        likelihoods = gaussian_steps(gaussians, point, classes, self.shares_covariance)
+        likelihoods = likelihood_steps(gaussians, point, classes, self.symbols, self.shares_covariance)
         if self.estimator and self.estimator.mode == "diagonal":
             likelihoods += product_steps(gaussians, point, classes)
         return [*distances, *likelihoods, *super().derivation(point, classes)]
@@ -91,26 +94,31 @@ class GaussianPresenter(_EllipsePresenter):
         return self.estimator is not None and MODES[self.estimator.mode].shared
 
     def class_details(self, index: int) -> list[Block]:
-        return [] if self.shares_covariance else self._covariance([index], f"_{index + 1}")
+        return [] if self.shares_covariance else self._covariance([index])
 
     def details(self) -> list[Block]:
         if not self.shares_covariance:
             return super().details()
-        return [Heading("Shared covariance"), *self._covariance(self.model.described, ""), *super().details()]
+        heading = Heading("Shared covariance", "shared-covariance")
+        return [heading, *self._covariance(self.model.described), *super().details()]
 
-    def _covariance(self, group: list[int], subscript: str) -> list[Block]:
+    def _covariance(self, group: list[int]) -> list[Block]:
         estimate = singular_estimate(self.model.samples, group, self.estimator) if self.estimator else None
-        return covariance_report(self.scorer.gaussians, group[0], subscript, estimate)
+        return covariance_report(
+            self.scorer.gaussians, group[0], self.symbols, self.shares_covariance, estimate
+        )
 
     def discriminants(self) -> list[Block]:
-        return discriminant_report(self.model, self.model.rule.log_factors, "ln p(x|ω_i) + ln P_i")
+        meaning = Math("ln ", likelihood("i"), " + ln ", PRIOR["i"])
+        return discriminant_report(self.model, self.model.rule.log_factors, meaning)
 
 
 class MahalanobisPresenter(GaussianPresenter):
     def discriminants(self) -> list[Block]:
         if self.shares_covariance:
             return super().discriminants()
-        return discriminant_report(self.model, 0, "-(x - m_i)ᵀS_i⁻¹(x - m_i) / 2")
+        gap, covariance = Math("(x - ", self.symbols.mean["i"], ")"), self.symbols.covariance["i"]
+        return discriminant_report(self.model, 0, Math("-", gap, "ᵀ", covariance, "⁻¹", gap, " / 2"))
 
     def reason(self, point: Floats, decision: int) -> str:
         return "its mean is nearest by Mahalanobis distance"
@@ -123,7 +131,7 @@ class NearestMeanPresenter(_EllipsePresenter):
         return rows
 
     def derivation(self, point: Floats, classes: list[int]) -> list[Block]:
-        return euclidean_steps(self.class_means, point, classes)
+        return euclidean_steps(self.class_means, point, classes, self.symbols)
 
     def reason(self, point: Floats, decision: int) -> str:
         return "its mean is nearest"

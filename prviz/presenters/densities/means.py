@@ -22,8 +22,9 @@ from prviz.presenters.densities.contours import (
     mean_mark,
 )
 from prviz.presenters.general.presenter import FamilyLayer, Presenter, Styles
-from prviz.presenters.general.summary import Rows
+from prviz.presenters.general.summary import Rows, parameter_symbols
 from prviz.reports.blocks import values
+from prviz.reports.notation import Parameters
 
 
 class MeanPresenter(Presenter):
@@ -35,6 +36,10 @@ class MeanPresenter(Presenter):
     def class_means(self) -> Floats:
         assert self.model.scorer.means is not None
         return self.model.scorer.means
+
+    @property
+    def symbols(self) -> Parameters:
+        return parameter_symbols(self.model)
 
     @cached_property
     def drawn_means(self) -> Floats:

@@ -17,10 +17,9 @@ from prviz.presenters.densities.contours import (
     mean_mark,
 )
 from prviz.presenters.densities.means import DensityPresenter
-from prviz.presenters.densities.measures import mixture_steps
 from prviz.presenters.general.presenter import FamilyLayer, Styles
-from prviz.reports.blocks import Block, Cell, Sentence, Table, value
-from prviz.reports.formulas import column, formula, matrix, term
+from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence, Table, Topic, value, value_from_log
+from prviz.reports.formulas import column, equation, formula, likelihood, matrix, summed, term, worked
 
 _MOST_COMPONENTS = 20
 
@@ -55,16 +54,34 @@ class MixturePresenter(DensityPresenter):
         ]
 
     def derivation(self, point: Floats, classes: list[int]) -> list[Block]:
-        return [*mixture_steps(self.scorer.mixtures, point, classes), *super().derivation(point, classes)]
+        component = Math("N(x; ", self.symbols.mean["k"], ", ", self.symbols.covariance["k"], ")")
+        blocks: list[Block] = [
+            Heading("Likelihood", "likelihood"),
+            Sentence("Each component's weight times its density, added up:"),
+            equation(likelihood("i"), " = Σ_k π_k ", component),
+        ]
+        for index in classes:
+            mixture = self.density(index)
+            logs = mixture.components.log_densities(point[None])[:, 0]
+            products = [
+                (Math(value(weight), " × ", value_from_log(log)), Topic("spokes", index, mean[None]))
+                for weight, log, mean in zip(mixture.weights, logs, mixture.means, strict=True)
+            ]
+            total = value_from_log(mixture.log_density(point[None])[0])
+            blocks.append(
+                worked(likelihood(index), *summed(products), total, about=[Topic("density", index)])
+            )
+        return blocks + super().derivation(point, classes)
 
     def class_details(self, index: int) -> list[Block]:
         mixture, blocks = self.density(index), list[Block]()
         count = len(mixture.weights)
         for k in range(min(count, _MOST_COMPONENTS)):
-            mean, covariance = column(mixture.means[k]), matrix(mixture.covariances[k])
+            mean = term(Math(self.symbols.mean, " ="), *column(mixture.means[k]))
+            covariance = term(Math(self.symbols.covariance, " ="), matrix(mixture.covariances[k]))
             blocks += [
                 Sentence((f"Component {k + 1}, with weight ", value(mixture.weights[k]), ":")),
-                formula(term("m =", *mean), term("S =", covariance)),
+                formula(mean, covariance),
             ]
         if count > _MOST_COMPONENTS:
             blocks.append(Sentence(f"These are the first {_MOST_COMPONENTS} of {count:,} components."))

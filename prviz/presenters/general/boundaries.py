@@ -5,25 +5,27 @@ from itertools import combinations, islice, pairwise
 import numpy as np
 
 from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.wording import number
 from prviz.core.data.positive import positive_among
 from prviz.core.decision.rule import Score
 from prviz.core.models.model import Model
 from prviz.core.plane.conics import Conic
 from prviz.core.plane.slicing import Plane
 from prviz.reports.blocks import (
+    DIGITS,
+    SHOWN_DIGITS,
     Block,
     Cell,
     Heading,
     Math,
     Sentence,
     Table,
+    exact,
     pair_key,
-    polynomial,
     value,
     vector,
 )
-from prviz.reports.formulas import equation
-from prviz.reports.rounding import rounded_source
+from prviz.reports.formulas import equation, polynomial
 
 _MOST_PAIRS = 120
 _MOST_INTERVALS = 30
@@ -49,14 +51,14 @@ def thresholds_report(model: Model) -> list[Block]:
             Heading("Thresholds: none", "thresholds"),
             Sentence(f"The decision is {names[decisions[0]]} everywhere."),
         ]
-    ends = [value(each).source for each in thresholds[:_MOST_INTERVALS].tolist()]
-    stretches = [f"x < {ends[0]}", *(f"{low} < x < {high}" for low, high in pairwise(ends))]
+    listed = thresholds[:_MOST_INTERVALS].tolist()
+    look_alike = len({number(each, SHOWN_DIGITS) for each in listed}) < len(listed)
+    ends = [exact(each, DIGITS) if look_alike else value(each) for each in listed]
+    stretches = [Math("x < ", ends[0]), *(Math(low, " < x < ", high) for low, high in pairwise(ends))]
     if len(thresholds) <= _MOST_INTERVALS:
-        stretches.append(f"x > {ends[-1]}")
-    look_alike = len(set(map(rounded_source, ends))) < len(ends)
+        stretches.append(Math("x > ", ends[-1]))
     rows: list[list[Cell]] = [
-        [Math(stretch, exact=look_alike), names[decision]]
-        for stretch, decision in zip(stretches, decisions, strict=False)
+        [stretch, names[decision]] for stretch, decision in zip(stretches, decisions, strict=False)
     ]
     heading = "Thresholds, with one moved by hand" if model.moved else "Thresholds"
     blocks: list[Block] = [Heading(heading, "thresholds"), Table(["Where", "Decision"], rows)]
@@ -95,7 +97,7 @@ def ratio_test_report(model: Model) -> list[Block]:
     if for_first * for_second <= 0:
         safe = first if for_first >= for_second else second
         return [Sentence(f"With these losses, deciding {safe} is never worse.")]
-    test = Math(f") {'>' if for_first > 0 else '<'} {value(for_second / for_first).source}")
+    test = Math(") > " if for_first > 0 else ") < ", value(for_second / for_first))
     ratio = (Math("p(x|"), first, Math(") / p(x|"), second, test)
     claim = (f"Decide {first} where the likelihood ratio ", *ratio)
     if rule.reject is None:
@@ -125,16 +127,18 @@ def _pair(conic: Conic, names: tuple[str, ...], one: int, other: int) -> list[Bl
     terms = (f"{x}²", x + y, f"{y}²", x, y, "")
     blocks: list[Block] = [
         Heading(heading, pair_key(one, other)),
-        equation(f"{polynomial(conic.shifted or conic.coefficients, terms)} = 0"),
+        equation(polynomial(conic.shifted or conic.coefficients, terms), " = 0"),
         Sentence(f"Above 0 favours {first}."),
         *_solved(conic, x, y),
     ]
     if conic.shifted:
-        u, v = (polynomial([1, -at], [axis, ""], 15) for axis, at in zip("xy", conic.origin, strict=True))
-        blocks.append(
-            Sentence(("Here ", Math(f"u = {u}", exact=True), " and ", Math(f"v = {v}", exact=True)))
-        )
+        u, v = (_measured_from(axis, at) for axis, at in zip("xy", conic.origin, strict=True))
+        blocks.append(Sentence(("Here ", Math("u = ", u), " and ", Math("v = ", v))))
     return blocks
+
+
+def _measured_from(axis: str, origin: float) -> Math:
+    return Math(axis, " - " if origin > 0 else " + ", exact(abs(origin))) if origin else Math(axis)
 
 
 def _solved(conic: Conic, across: str, up: str) -> list[Block]:
@@ -142,9 +146,9 @@ def _solved(conic: Conic, across: str, up: str) -> list[Block]:
     xx, xy, yy, x, y, one = conic.shifted or conic.coefficients
     if conic.kind in ("line", "parabola") and not xy:
         if y and not yy:
-            return [equation(f"{up} = {polynomial([-one / y, -x / y, -xx / y], ['', across, across + '²'])}")]
+            return [equation(f"{up} = ", polynomial([-one / y, -x / y, -xx / y], ["", across, f"{across}²"]))]
         if x and not xx:
-            return [equation(f"{across} = {polynomial([-one / x, -y / x, -yy / x], ['', up, up + '²'])}")]
+            return [equation(f"{across} = ", polynomial([-one / x, -y / x, -yy / x], ["", up, f"{up}²"]))]
     if conic.kind in ("circle", "ellipse", "hyperbola", "crossing lines") and (det := 4 * xx * yy - xy * xy):
         centre = np.array([xy * y - 2 * yy * x, xy * x - 2 * xx * y]) / det + 0.0
         squared_radius = centre @ centre - one / xx if conic.kind == "circle" else 0

@@ -1,4 +1,4 @@
-"""The steps of the rule as formulas with one point's numbers in them: from scores to posteriors and risks.
+"""The rule worked out at one point, from scores to posteriors and risks: its steps, table and verdict.
 
 Each step gives its formula for any class i, and then for each class that is worked out.
 """
@@ -9,15 +9,31 @@ from dataclasses import replace
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
-from prviz.core.decision.rule import Score
+from prviz.core.basics.wording import number, percent
+from prviz.core.decision.rule import TIE, Score
 from prviz.core.models.model import Model
 from prviz.presenters.general.boundaries import ratio_test_report
-from prviz.reports.blocks import Block, Fraction, Heading, Math, Piece, Sentence, Topic, value, value_from_log
-from prviz.reports.formulas import equation, formula, summed, term
+from prviz.presenters.general.summary import Rows
+from prviz.reports.blocks import (
+    Block,
+    Fraction,
+    Heading,
+    Math,
+    Part,
+    Piece,
+    Sentence,
+    Topic,
+    value,
+    value_from_log,
+    values,
+)
+from prviz.reports.formulas import equation, formula, likelihood, posterior, summed, term, worked
+from prviz.reports.notation import CLASS, LOSS, PRIOR, SAMPLE_COUNT, Index, subscript
 
 _MOST_WORKED = 3
 # Below this, the digits that are shown of two logs say nothing of their ratio.
 _LEAST_LOG = -1e9
+_TRAINING_SHARE = Math(SAMPLE_COUNT["i"], " / ", SAMPLE_COUNT)
 
 
 def worked_classes(model: Model, point: Floats, decision: int) -> list[int]:
@@ -31,11 +47,16 @@ def class_key(model: Model, classes: list[int]) -> Sentence:
     """Says which number in the formulas stands for which class."""
     pieces: list[Piece] = []
     for index in classes:
-        pieces += [Math(f"ω_{index + 1}"), " is ", model.samples.classes[index], ", "]
+        pieces += [Math(CLASS[index]), " is ", model.samples.classes[index], ", "]
     pieces[-1] = "."
     if len(classes) < len(model.rule.live):
         pieces.append(f" These lead among the {len(model.rule.live)} classes, which are all in the table.")
     return Sentence(tuple(pieces))
+
+
+def fitted_posterior(index: Index, is_final: bool) -> Math:
+    """It has a symbol of its own if other priors will replace the training shares that it holds."""
+    return posterior(index) if is_final else Math(f"q_{subscript(index)}")
 
 
 def rule_steps(model: Model, point: Floats, classes: list[int]) -> list[Block]:
@@ -59,25 +80,19 @@ def vote_steps(
     blocks: list[Block] = [Heading("Vote", "vote")]
     if rule.priors_are_shares:
         with np.errstate(divide="ignore"):
-            return blocks + _shares(model, point, classes, np.log(votes), voters, ("k_i", "k"))
+            return blocks + _shares(model, point, classes, np.log(votes), voters, Math("k_i"), "k")
     weights = rule.priors * votes / np.maximum(counts, 1)
     if not weights.any():
         return [*blocks, Sentence("No class that can be decided has a vote, so the priors decide.")]
     blocks += [
         Sentence("The priors are not the classes' shares of the samples, so the votes are weighted."),
-        formula(term("v_i = P_i", Fraction(Math("k_i"), Math("N_i")))),
+        formula(term(Math("v_i = ", PRIOR["i"]), Fraction(Math("k_i"), Math(SAMPLE_COUNT["i"])))),
     ]
     for index in classes:
         share = Fraction(value(votes[index]), value(float(counts[index])))
-        blocks.append(
-            formula(
-                term(f"v_{index + 1}", about=[voters[index]]),
-                term(f"= {value(rule.priors[index]).source} ×", share, about=[voters[index]]),
-                term(f"= {value(weights[index]).source}", about=[voters[index]]),
-            )
-        )
+        blocks.append(_weight(index, rule.priors[index], share, weights[index], voters[index]))
     with np.errstate(divide="ignore"):
-        return blocks + _shares(model, point, classes, np.log(weights), voters, ("v_i", "v"))
+        return blocks + _shares(model, point, classes, np.log(weights), voters, Math("v_i"), "v")
 
 
 def risk_steps(model: Model, point: Floats, classes: list[int]) -> list[Block]:
@@ -85,23 +100,15 @@ def risk_steps(model: Model, point: Floats, classes: list[int]) -> list[Block]:
     if not model.classifier.takes_rule or (rule.loss is None and rule.reject is None):
         return []
     posteriors = model.posteriors(point)[0]
-    blocks: list[Block] = [
-        Heading("Risk of each decision", "risk-of-each-decision"),
-        equation("R(α_i|x) = Σ_k λ_ki P(ω_k|x)"),
-    ]
+    general = equation("R(α_i|x) = Σ_k ", LOSS["k", "i"], " ", posterior("k"))
+    blocks: list[Block] = [Heading("Risk of each decision", "risk-of-each-decision"), general]
     for index in classes:
         products = [
-            (f"{value(rule.costs[k, index]).source} × {value(posteriors[k]).source}", Topic("density", k))
+            (Math(value(rule.costs[k, index]), " × ", value(posteriors[k])), Topic("density", k))
             for k in rule.live.tolist()
         ]
         risk, about = value(rule.risks(posteriors)[index]), [Topic("samples", index)]
-        blocks.append(
-            formula(
-                term(f"R(α_{index + 1}|x)", about=about),
-                *summed(products),
-                term(f"= {risk.source}", about=about),
-            )
-        )
+        blocks.append(worked(f"R(α_{index + 1}|x)", *summed(products), risk, about=about))
     if rule.reject is not None:
         blocks.append(Sentence(("To reject costs ", value(rule.reject), ".")))
     return blocks
@@ -115,23 +122,27 @@ def _bayes_steps(model: Model, point: Floats, classes: list[int], log_likelihood
     densities = [Topic("density", index) for index in range(len(log_joints))]
     blocks: list[Block] = [Heading("Prior times likelihood", "prior-times-likelihood")]
     for index in classes:
-        i, about = index + 1, [densities[index]]
-        blocks.append(
-            formula(
-                term(f"P_{i} p(x|ω_{i})", about=about),
-                term(f"= {value(model.rule.priors[index]).source}", about=[Topic("samples", index)]),
-                term(f"× {value_from_log(log_likelihoods[index]).source}", about=about),
-                term(f"= {value_from_log(log_joints[index]).source}", about=about),
-            )
-        )
+        about = [densities[index]]
+        prior = term(Math("= ", value(model.rule.priors[index])), about=[Topic("samples", index)])
+        times = term(Math("× ", value_from_log(log_likelihoods[index])), about=about)
+        blocks.append(worked(_joint(index), prior, times, value_from_log(log_joints[index]), about=about))
     blocks.append(Heading("Posterior", "posterior"))
-    return blocks + _shares(model, point, classes, log_joints, densities, ("P_i p(x|ω_i)", "p(x)"))
+    return blocks + _shares(model, point, classes, log_joints, densities, _joint("i"), "p(x)")
+
+
+def _joint(index: Index) -> Math:
+    return Math(PRIOR[index], " ", likelihood(index))
+
+
+def _fitted_posteriors(model: Model, point: Floats) -> Floats:
+    assert model.rule.shares is not None
+    return np.asarray(replace(model, rule=replace(model.rule, priors=model.rule.shares)).posteriors(point)[0])
 
 
 def _reweighting_steps(model: Model, point: Floats, classes: list[int]) -> list[Block]:
     rule = model.rule
     assert rule.shares is not None
-    fitted = replace(model, rule=replace(rule, priors=rule.shares)).posteriors(point)[0]
+    fitted = _fitted_posteriors(model, point)
     weights = fitted * np.exp(rule.log_factors)
     if not weights.any():
         remark = Sentence("No class that can be decided has any fitted posterior here.")
@@ -142,19 +153,18 @@ def _reweighting_steps(model: Model, point: Floats, classes: list[int]) -> list[
         Sentence(
             ("The fitted posterior ", Math("q_i"), " holds the training share, which the prior replaces.")
         ),
-        formula(term("v_i = q_i", Fraction(Math("P_i"), Math("N_i / N")))),
+        formula(term("v_i = q_i", Fraction(Math(PRIOR["i"]), _TRAINING_SHARE))),
     ]
     for index in classes:
-        ratio, about = Fraction(value(rule.priors[index]), value(rule.shares[index])), [samples[index]]
-        blocks.append(
-            formula(
-                term(f"v_{index + 1}", about=about),
-                term(f"= {value(fitted[index]).source} ×", ratio, about=about),
-                term(f"= {value(weights[index]).source}", about=about),
-            )
-        )
+        ratio = Fraction(value(rule.priors[index]), value(rule.shares[index]))
+        blocks.append(_weight(index, fitted[index], ratio, weights[index], samples[index]))
     with np.errstate(divide="ignore"):
-        return blocks + _shares(model, point, classes, np.log(weights), samples, ("v_i", "v"))
+        return blocks + _shares(model, point, classes, np.log(weights), samples, Math("v_i"), "v")
+
+
+def _weight(index: int, factor: float, ratio: Fraction, weight: float, topic: Topic) -> Block:
+    product = term(Math("= ", value(factor), " ×"), ratio, about=[topic])
+    return worked(f"v_{index + 1}", product, value(weight), about=[topic])
 
 
 def _shares(
@@ -163,28 +173,23 @@ def _shares(
     classes: list[int],
     logs: Floats,
     topics: Sequence[Topic],
-    symbols: tuple[str, str],
+    part: Math,
+    whole: str,
 ) -> list[Block]:
-    """Each posterior as a part over the sum of all parts, from their logs and the symbols of the two."""
-    (part, whole), live = symbols, model.rule.live.tolist()
+    """Each posterior as a `part` over the `whole`, the sum of all parts, from their logs."""
+    live = model.rule.live.tolist()
     total, posteriors = value_from_log(np.logaddexp.reduce(logs[live])), model.posteriors(point)[0]
     everything = [topics[index] for index in live]
     # A long sum is cut short, so its largest parts must come first.
     order = live if len(live) == len(classes) else sorted(live, key=lambda index: -logs[index])
-    parts = summed([(value_from_log(logs[index]).source, topics[index]) for index in order])
+    parts = summed([(value_from_log(logs[index]), topics[index]) for index in order])
     blocks: list[Block] = [
-        formula(term("P(ω_i|x) =", Fraction(Math(part), Math(whole)))),
-        formula(term(whole, about=everything), *parts, term(f"= {total.source}", about=everything)),
+        formula(term(Math(posterior("i"), " ="), Fraction(part, Math(whole)))),
+        worked(whole, *parts, total, about=everything),
     ]
     for index in classes:
-        about = [topics[index]]
-        blocks.append(
-            formula(
-                term(f"P(ω_{index + 1}|x)", about=about),
-                term("=", Fraction(value_from_log(logs[index]), total), about=about),
-                term(f"= {value(posteriors[index]).source}", about=about),
-            )
-        )
+        share = Fraction(value_from_log(logs[index]), total)
+        blocks.append(worked(posterior(index), share, value(posteriors[index]), about=[topics[index]]))
     return blocks
 
 
@@ -192,12 +197,12 @@ def _bare_posteriors(model: Model, point: Floats, classes: list[int]) -> list[Bl
     posteriors = model.posteriors(point)[0]
     return [
         Heading("Posterior", "posterior"),
-        *(_result(f"P(ω_{i + 1}|x)", posteriors[i], i) for i in classes),
+        *(_result(posterior(i), posteriors[i], i) for i in classes),
     ]
 
 
-def _result(symbol: str, amount: float, index: int) -> Block:
-    return formula(term(f"{symbol} = {value(amount).source}", about=[Topic("samples", index)]))
+def _result(symbol: Part, amount: float, index: int) -> Block:
+    return formula(term(Math(symbol, " = ", value(amount)), about=[Topic("samples", index)]))
 
 
 def likelihood_ratio_steps(model: Model, point: Floats) -> list[Block]:
@@ -207,12 +212,49 @@ def likelihood_ratio_steps(model: Model, point: Floats) -> list[Block]:
         return []
     one, other = model.rule.live.tolist()
     first, second = logs[[one, other], 0].tolist()
-    return [
-        Heading("Likelihood ratio", "likelihood-ratio"),
-        formula(
-            term(Fraction(Math(f"p(x|ω_{one + 1})"), Math(f"p(x|ω_{other + 1})"))),
-            term("=", Fraction(value_from_log(first), value_from_log(second))),
-            term(f"= {value_from_log(first - second).source}"),
-        ),
-        *test,
-    ]
+    name = Fraction(likelihood(one), likelihood(other))
+    ratio = worked(
+        name, Fraction(value_from_log(first), value_from_log(second)), value_from_log(first - second)
+    )
+    return [Heading("Likelihood ratio", "likelihood-ratio"), ratio, *test]
+
+
+def rule_rows(model: Model, point: Floats) -> Rows:
+    """The steps of the rule, which depend on the kind of score."""
+    rule, rows = model.rule, Rows()
+    if not model.classifier.has_posteriors:
+        return rows
+    posteriors = model.posteriors(point)[0]
+    if not model.classifier.takes_rule:
+        return {"Equal-prior posterior": values(posteriors)}
+    logs = model.scorer.log_densities(point[None])
+    if logs is not None:
+        rows["Likelihood ", likelihood("i")] = [value_from_log(log) for log in logs[:, 0]]
+    if rule.score is Score.POSTERIOR and rule.shares is not None:
+        rows["Posterior as fitted"] = values(_fitted_posteriors(model, point))
+        rows["Training share ", _TRAINING_SHARE] = values(rule.shares)
+    rows["Prior ", Math(PRIOR["i"])] = values(rule.priors)
+    if logs is not None:
+        rows["Discriminant ", Math("g_i(x)")] = values(logs[:, 0] + rule.log_priors)
+    rows["Posterior ", posterior("i")] = values(posteriors)
+    rows["Conditional risk"] = values(rule.risks(posteriors))
+    return rows
+
+
+def rule_reason(model: Model, point: Floats, decision: int) -> str:
+    """Why the rule takes a class that does not tie."""
+    if not model.classifier.has_posteriors:
+        return "it has the largest score"
+    posteriors = model.posteriors(point)[0]
+    if model.rule.loss is None:
+        return f"it has the largest posterior, {percent(posteriors[decision])}"
+    risk, likeliest = number(model.rule.risks(posteriors)[decision], 4), int(posteriors.argmax())
+    if posteriors[likeliest] > posteriors[decision] * (1 + TIE):
+        return f"it has the least risk, {risk}, though {model.samples.classes[likeliest]} is more probable"
+    return f"it has the least risk, {risk}"
+
+
+def reject_reason(model: Model, point: Floats) -> str:
+    rule = model.rule
+    least = rule.risks(model.posteriors(point)[0])[rule.live].min()
+    return f"the least risk, {number(least, 4)}, is above the reject cost of {number(rule.reject or 0, 4)}"

@@ -9,7 +9,8 @@ from prviz.core.evaluation.confusion import Confusion
 from prviz.core.truth.approximation import Approximation
 from prviz.core.truth.bayes import TrueConfusion
 from prviz.document.analysis.true_errors import TrueErrors
-from prviz.reports.blocks import Block, Cell, Math, Sentence, Table, value
+from prviz.reports.blocks import Block, Cell, Math, Quantity, Sentence, Table, value
+from prviz.reports.formulas import with_margin
 
 CORNER = "True ↓  Decided →"
 _ESTIMATED = "Only the digits that are known are shown. The last digit of an estimate may be off by one."
@@ -84,13 +85,20 @@ def truth_report(errors: TrueErrors) -> list[Block]:
     if errors.bounds:
         amounts["Chernoff bound"] = Approximation(errors.bounds.chernoff)
         amounts["Bhattacharyya bound"] = Approximation(errors.bounds.bhattacharyya)
-    rows: list[list[Cell]] = [[name, Math(amount.text())] for name, amount in amounts.items()]
+    rows: list[list[Cell]] = [[name, _known_digits(amount)] for name, amount in amounts.items()]
     short = any(amount.decimals < 6 for amount in amounts.values())
     return [
         *stand_in_report(errors.stand_in),
         Table([], rows),
         *([Sentence(_ESTIMATED)] if short else []),
     ]
+
+
+def _known_digits(amount: Approximation) -> Math:
+    # Before the point, a 0 in the place of an unknown digit would pass for a known one.
+    if amount.decimals <= 0:
+        return with_margin(amount)
+    return Math(Quantity(amount, decimals=min(amount.decimals, 6)))
 
 
 def stand_in_report(name: str) -> list[Block]:

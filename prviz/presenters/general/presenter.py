@@ -19,11 +19,13 @@ from prviz.presenters.general.boundaries import boundary_report, ratio_test_repo
 from prviz.presenters.general.derivation import (
     class_key,
     likelihood_ratio_steps,
+    reject_reason,
     risk_steps,
+    rule_reason,
+    rule_rows,
     rule_steps,
     worked_classes,
 )
-from prviz.presenters.general.explanation import reject_reason, rule_reason, rule_rows
 from prviz.presenters.general.handle import Handle
 from prviz.presenters.general.summary import (
     Rows,
@@ -141,7 +143,7 @@ class Presenter:
             *self.derivation(point, classes),
             *risk_steps(model, point, classes),
             *likelihood_ratio_steps(model, point),
-            Heading("All the numbers"),
+            Heading("All the numbers", "all-the-numbers"),
             class_table(model, self.evidence(point) | rule_rows(model, point), decision),
         ]
 

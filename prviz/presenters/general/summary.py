@@ -9,9 +9,14 @@ from prviz.core.decision.rule import Score
 from prviz.core.models.model import Model
 from prviz.reports.blocks import Block, Cell, Heading, Math, Piece, Sentence, Table, value
 from prviz.reports.formulas import column, equation, formula, matrix, term
+from prviz.reports.notation import ESTIMATED, PRIOR, SAMPLE_COUNT, TRUE, Parameters
 
 Rows = dict[Cell, Sequence[Cell]]
 """For each row of a table its name, and a cell for every class."""
+
+
+def parameter_symbols(model: Model) -> Parameters:
+    return ESTIMATED if model.fitted else TRUE
 
 
 def class_table(model: Model, rows: Rows, marked: int | None = None) -> Table:
@@ -35,13 +40,14 @@ def class_reports(model: Model, own_part: Callable[[int], list[Block]]) -> list[
         blocks.append(Heading(model.samples.classes[index], f"class-{index}"))
         facts: list[Piece] = []
         if model.samples.counts.any():
-            facts += ["Samples ", Math(f"N_{index + 1} = {model.samples.counts[index]}"), ". "]
+            facts += ["Samples ", Math(SAMPLE_COUNT[index], " = ", value(model.samples.counts[index])), ". "]
         if model.classifier.takes_rule:
-            facts += ["Prior ", Math(f"P_{index + 1} = {value(model.rule.priors[index]).source}"), ". "]
+            facts += ["Prior ", Math(PRIOR[index], " = ", value(model.rule.priors[index])), ". "]
         if facts:
             blocks.append(Sentence((*facts[:-1], ".")))
         if model.scorer.means is not None:
-            blocks.append(formula(term(f"m_{index + 1} =", *column(model.scorer.means[index]))))
+            mean = parameter_symbols(model).mean[index]
+            blocks.append(formula(term(Math(mean, " ="), *column(model.scorer.means[index]))))
         blocks += own
     return blocks
 
@@ -54,14 +60,14 @@ def parameter_count(model: Model) -> list[Block]:
     return blocks
 
 
-def discriminant_report(model: Model, offsets: Floats | float, meaning: str = "") -> list[Block]:
+def discriminant_report(model: Model, offsets: Floats | float, meaning: Math | None = None) -> list[Block]:
     """`offsets` are added to the constants. `meaning` is a formula that the discriminants equal."""
     assert model.scorer.discriminants is not None
     quadratic, linear, constant = model.scorer.discriminants.coefficients()
     constant, curved = constant + offsets, bool(quadratic.any())
     form = "xᵀW_i x + w_iᵀx + w_i0" if curved else "w_iᵀx + w_i0"
-    general = f"g_i(x) = {meaning} = {form}" if meaning else f"g_i(x) = {form}"
-    blocks: list[Block] = [Heading("Discriminants", "discriminants"), equation(general)]
+    general = equation("g_i(x) = ", meaning, f" = {form}") if meaning else equation(f"g_i(x) = {form}")
+    blocks: list[Block] = [Heading("Discriminants", "discriminants"), general]
     for index in model.described:
         i = index + 1
         terms = [term(f"W_{i} =", matrix(quadratic[index]))] if curved else []

@@ -1,5 +1,6 @@
 """Fisher's discriminant: its direction, which can be turned by hand, and the samples projected onto it."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import cast
 
@@ -9,22 +10,20 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import number, percent
 from prviz.core.classifiers.fisher import FisherScorer
+from prviz.core.data.samples import Samples
 from prviz.core.plane.view import View
 from prviz.document.state.document import Document
+from prviz.document.state.styles import COLOURS, ClassStyle
 from prviz.figures.arrows import arrow, label_anchor, left_of, uphill
-from prviz.figures.figure import Figure, Resolution
-from prviz.figures.marks import DOTTED, INK, MUTED, Areas, Label, Lines, Mark, Stroke
+from prviz.figures.curves import CURRENT, curve_plot
+from prviz.figures.decisions import THRESHOLD
+from prviz.figures.figure import Figure, LegendEntry, Plot, Resolution, Series
+from prviz.figures.marks import DOTTED, GREY, INK, MUTED, Areas, Fill, Label, Lines, Mark, Scatter, Stroke
+from prviz.figures.shapes import uprights
 from prviz.presenters.densities.contours import MEAN_ENTRY, mean_mark
 from prviz.presenters.general.handle import Handle
 from prviz.presenters.general.presenter import FamilyLayer, Styles
 from prviz.presenters.general.summary import Rows
-from prviz.presenters.linear.fisher_charts import (
-    BAR,
-    criterion_figure,
-    histogram_figure,
-    outlines,
-    projected_counts,
-)
 from prviz.presenters.linear.presenter import LinearPresenter, pitch_of
 from prviz.reports.blocks import (
     MOST_SPARE,
@@ -36,16 +35,19 @@ from prviz.reports.blocks import (
     Topic,
     cancelled_digits,
     coordinate,
+    joined,
     value,
     values,
 )
-from prviz.reports.formulas import column, column_matrix, formula, matrix, row_matrix, term
+from prviz.reports.formulas import column, column_matrix, formula, matrix, row_matrix, term, worked
+from prviz.reports.notation import ESTIMATED
 
 _ARROW_PIXELS = 80
 # As shares of the plot's shorter side: how far aside the histograms stand, and how tall they are.
 _ASIDE, _TALLEST = 0.32, 0.14
 # Within this angle on screen, in radians, a turned direction snaps back to the best one.
 _SNAP = 0.03
+BAR = Fill(GREY, 0.4)
 
 
 class FisherPresenter(LinearPresenter):
@@ -110,27 +112,23 @@ class FisherPresenter(LinearPresenter):
         # Far from 0, only the later digits tell the projection from the threshold.
         terms, lead = float(np.abs(point) @ np.abs(direction)), float(point @ direction) - threshold
         spare = min(cancelled_digits(terms, lead), MOST_SPARE)
-        blocks: list[Block] = [Heading("Projection")]
+        blocks: list[Block] = [Heading("Projection", "projection")]
+        projected_means = [Math("wᵀ", ESTIMATED.mean[index]) for index in (first, second)]
         named = [
-            ("wᵀx", point, []),
-            *((f"wᵀm_{i + 1}", self.scorer.means[i], [Topic("samples", i)]) for i in (first, second)),
+            (Math("wᵀx"), point, []),
+            (projected_means[0], self.scorer.means[first], [Topic("samples", first)]),
+            (projected_means[1], self.scorer.means[second], [Topic("samples", second)]),
         ]
-        for symbol, projected, about in named:
+        for name, projected, about in named:
+            product = row_matrix(direction, spare), column_matrix(projected, spare)
             blocks.append(
-                formula(
-                    term(symbol, about=about),
-                    term("=", row_matrix(direction, spare), column_matrix(projected, spare), about=about),
-                    term("=", coordinate(float(projected @ direction), spare), about=about),
-                )
+                worked(name, product, [coordinate(float(projected @ direction), spare)], about=about)
             )
         above = self.model.samples.classes[first if one > other else second]
         return [
             *blocks,
-            Heading("Threshold"),
-            formula(
-                term(Fraction(Math(f"wᵀm_{first + 1} + wᵀm_{second + 1}"), Math("2"))),
-                term("=", coordinate(threshold, spare)),
-            ),
+            Heading("Threshold", "threshold"),
+            worked(Fraction(joined(" + ", projected_means), Math("2")), [coordinate(threshold, spare)]),
             Sentence(f"Above it is {above}, whose projected mean is then the nearer."),
         ]
 
@@ -153,7 +151,7 @@ class FisherPresenter(LinearPresenter):
     def details(self) -> list[Block]:
         scorer = self.scorer
         blocks: list[Block] = [
-            Heading("Scatter within the classes"),
+            Heading("Scatter within the classes", "scatter-within-the-classes"),
             formula(term("S_w =", matrix(scorer.scatter))),
         ]
         if not self.two_classes:
@@ -162,24 +160,19 @@ class FisherPresenter(LinearPresenter):
                 "one to draw or turn. The nearest mean in their space is that by Mahalanobis distance."
             )
             return [*blocks, Sentence(remark), *super().details()]
-        i, j = (index + 1 for index in scorer.present)
+        first, second = (ESTIMATED.mean[index] for index in scorer.present)
+        criterion = Fraction(Math("(wᵀ", first, " - wᵀ", second, ")²"), Math("wᵀS_w w"))
+        threshold = Math("wᵀx = ", value(scorer.midpoint @ scorer.direction))
         return [
             *blocks,
-            Heading("Direction"),
-            formula(term(f"S_w⁻¹ (m_{i} - m_{j}) =", *column(scorer.best))),
+            Heading("Direction", "direction"),
+            formula(term(Math("S_w⁻¹ (", first, " - ", second, ") ="), *column(scorer.best))),
             Sentence("Turned by hand, and of length 1:" if self.model.original else "Scaled to length 1:"),
             formula(term("w =", *column(scorer.direction))),
             formula(
-                term("J(w) =", Fraction(Math(f"(wᵀm_{i} - wᵀm_{j})²"), Math("wᵀS_w w"))),
-                term(f"= {value(float(scorer.criterion(scorer.direction))).source}"),
+                term("J(w) =", criterion), term(Math("= ", value(float(scorer.criterion(scorer.direction)))))
             ),
-            Sentence(
-                (
-                    "The threshold is midway between the projected means, at ",
-                    Math(f"wᵀx = {value(scorer.midpoint @ scorer.direction).source}"),
-                    ".",
-                )
-            ),
+            Sentence(("The threshold is midway between the projected means, at ", threshold, ".")),
         ]
 
     def chart(self, styles: Styles) -> Figure | None:
@@ -188,8 +181,8 @@ class FisherPresenter(LinearPresenter):
         if not self.projects or features == 1:
             return None
         if features == 2:
-            return criterion_figure(scorer.criterion, scorer.direction, scorer.best)
-        return histogram_figure(scorer.samples, scorer.direction, scorer.midpoint @ scorer.direction, styles)
+            return _criterion_figure(scorer.criterion, scorer.direction, scorer.best)
+        return _histogram_figure(scorer.samples, scorer.direction, scorer.midpoint @ scorer.direction, styles)
 
     def _criterion_phrase(self) -> str:
         now, most = self.scorer.criterion(np.array([self.scorer.direction, self.scorer.best]))
@@ -227,14 +220,64 @@ class FisherPresenter(LinearPresenter):
         scorer = self.scorer
         if not self.projects or not self._in_picture(scorer.direction).any():
             return []
-        edges, counts = projected_counts(scorer.samples, scorer.direction, scorer.midpoint @ scorer.direction)
+        edges, counts = _projected_counts(
+            scorer.samples, scorer.direction, scorer.midpoint @ scorer.direction
+        )
         marks: list[Mark] = [
             Lines([self._on_ruler(edges[[0, -1]], np.zeros(2), resolution)], Stroke(MUTED, 1.2))
         ]
         for index, outline in zip(
-            scorer.present, outlines(edges, counts[scorer.present] / counts.max()), strict=True
+            scorer.present, _outlines(edges, counts[scorer.present] / counts.max()), strict=True
         ):
             path, colour = self._on_ruler(outline[:, 0], outline[:, 1], resolution), styles[index].colour
             marks += [Areas([path], BAR._replace(colour=colour)), Lines([path], Stroke(colour, 1.0))]
         ends = self._on_ruler(edges[[-1, 0]], np.full(2, 0.5), resolution)
         return [*marks, Label("projected", ends, MUTED)]
+
+
+def _projected_counts(samples: Samples, direction: Floats, threshold: float) -> tuple[Floats, Floats]:
+    """The edges of the bins, of which one is at the threshold, and (M, bins) counts."""
+    steps = samples.points @ direction - threshold
+    width = np.ptp(steps) / np.clip(2 * len(steps) ** 0.5, 10, 40) or 1.0
+    bins = np.floor(steps / width).astype(np.intp)
+    counts = np.zeros((len(samples.classes), np.ptp(bins) + 1))
+    np.add.at(counts, (samples.labels, bins - bins.min()), 1)
+    return threshold + width * np.arange(bins.min(), bins.max() + 2), counts
+
+
+def _outlines(edges: Floats, heights: Floats) -> list[Floats]:
+    """Of a histogram for each row, from its first bar to its last."""
+    paths = []
+    for row in heights:
+        first, last = np.flatnonzero(row)[[0, -1]]
+        tops = np.concatenate([[0], np.repeat(row[first : last + 1], 2), [0]])
+        paths.append(np.column_stack([np.repeat(edges[first : last + 2], 2), tops]))
+    return paths
+
+
+def _histogram_figure(
+    samples: Samples, direction: Floats, threshold: float, styles: Sequence[ClassStyle]
+) -> Figure:
+    edges, counts = _projected_counts(samples, direction, threshold)
+    present, top = np.flatnonzero(samples.counts).tolist(), 1.08 * counts.max()
+    marks: list[Mark] = []
+    series, legend = [], []
+    for index, path in zip(present, _outlines(edges, counts[present]), strict=True):
+        fill, stroke = BAR._replace(colour=styles[index].colour), Stroke(styles[index].colour, 1.0)
+        marks += [Areas([path], fill), Lines([path], stroke)]
+        series.append(Series(samples.classes[index], (edges[1:] + edges[:-1]) / 2, counts[index], stroke))
+        legend.append(LegendEntry(samples.classes[index], fill))
+    marks.append(uprights(np.array([threshold]), 0, top, THRESHOLD))
+    plot = Plot(View(edges[0], edges[-1], 0, top), "Projection onto w", "Samples", marks)
+    return Figure([plot], [*legend, LegendEntry("threshold", THRESHOLD)], series=series)
+
+
+def _criterion_figure(criterion: Callable[[Floats], Floats], direction: Floats, best: Floats) -> Figure:
+    """For two features. Opposite directions are as good as each other, so half a turn shows them all."""
+    now, peak = (np.degrees(np.arctan2(each[1], each[0])) % 180 for each in (direction, best))
+    angles = np.union1d(np.linspace(0, 180, 721), [now, peak])
+    directions = np.column_stack([np.cos(np.radians(angles)), np.sin(np.radians(angles))])
+    series = Series("Criterion J", angles, criterion(directions), Stroke(COLOURS[0], 2))
+    here = Scatter(np.array([[now, criterion(direction)]]), [CURRENT])
+    plot = curve_plot([series], "Angle of w from the first feature, in degrees", series.name, extras=[here])
+    return Figure([plot], [LegendEntry("on the canvas", CURRENT)], series=[series])

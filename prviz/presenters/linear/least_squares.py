@@ -95,7 +95,7 @@ class LeastSquaresPresenter(LinearPresenter):
         squares = ((scorer.targets - scorer.outputs) ** 2).sum(axis=0)
         return [
             *super().details(),
-            Heading("Fit"),
+            Heading("Fit", "fit"),
             Sentence((f"{targets} With each sample's ", Math("a"), " as a row of ", Math("A"), ":")),
             equation(solution),
             Sentence(("The squared errors add up to ", value(squares.sum()), ".")),
@@ -155,7 +155,7 @@ class LeastSquaresPresenter(LinearPresenter):
         ]
         topics = [Topic("part", row) for row in rows.tolist()]
         return [
-            Heading("The samples that pull hardest"),
+            Heading("The samples that pull hardest", "the-samples-that-pull-hardest"),
             Table(["Sample", "Target", "Output", "Fit without it", "Share"], body, topics=topics),
             Sentence(
                 "A sample pulls until its output meets its target, even from far on the right side. "

@@ -9,7 +9,7 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.classifiers.logistic import Iterations
 from prviz.figures.figure import Figure, Resolution
 from prviz.figures.marks import Mark
-from prviz.presenters.general.derivation import rule_steps
+from prviz.presenters.general.derivation import fitted_posterior, rule_steps
 from prviz.presenters.general.posteriors import POSTERIOR_ENTRY, posterior_contours
 from prviz.presenters.general.presenter import FamilyLayer, Styles
 from prviz.presenters.general.summary import Rows
@@ -27,7 +27,8 @@ from prviz.reports.blocks import (
     value_from_log,
     values,
 )
-from prviz.reports.formulas import formula, summed, term
+from prviz.reports.formulas import formula, summed, term, worked
+from prviz.reports.notation import Index
 
 # Beyond this, the digits that are shown of a score say nothing of its exponential.
 _LARGEST_WORKED_SCORE = 1e9
@@ -54,13 +55,16 @@ class LogisticPresenter(LinearPresenter):
 
     def derivation(self, point: Floats, classes: list[int]) -> list[Block]:
         scores, rule = self.scorer.scores(point[None]), self.model.rule
-        blocks: list[Block] = [Heading("Log odds" if self.two_classes else "Scores")]
+        blocks: list[Block] = [Heading("Log odds" if self.two_classes else "Scores", "scores")]
         blocks += score_steps(self.weights, point, classes)
         if np.abs(scores).max() > _LARGEST_WORKED_SCORE:
             return blocks + rule_steps(self.model, point, classes)
         assert rule.shares is not None
         fitted = replace(rule, priors=rule.shares).posteriors(scores)[:, 0]
-        blocks.append(Heading("Posterior" if self._keeps_shares else "Fitted posterior"))
+        if self._keeps_shares:
+            blocks.append(Heading("Posterior", "posterior"))
+        else:
+            blocks.append(Heading("Fitted posterior", "fitted-posterior"))
         if self.two_classes:
             blocks += self._logistic_steps(scores[:, 0], fitted)
         else:
@@ -99,25 +103,19 @@ class LogisticPresenter(LinearPresenter):
     def _loss_name(self) -> str:
         return "Log loss with the penalty" if self.model.options["penalty"] else "Log loss"
 
-    def _symbol(self, index: int | str) -> str:
-        i = index if isinstance(index, str) else index + 1
-        return f"P(ω_{i}|x)" if self._keeps_shares else f"q_{i}"
+    def _symbol(self, index: Index) -> Math:
+        return fitted_posterior(index, self._keeps_shares)
 
     def _logistic_steps(self, scores: Floats, fitted: Floats) -> list[Block]:
         first, second = self.scorer.present
-        one, other = [Topic("samples", first)], [Topic("samples", second)]
+        general = Fraction(Math("1"), Math("1 + exp(-g(x))"))
+        filled_in = Fraction(Math("1"), Math("1 + exp(", value(-scores[first]), ")"))
+        rest = Math("1 - ", self._symbol(first))
         return [
-            formula(
-                term(self._symbol(first), about=one),
-                term("=", Fraction(Math("1"), Math("1 + exp(-g(x))")), about=one),
-                term("=", Fraction(Math("1"), Math(f"1 + exp({value(-scores[first]).source})")), about=one),
-                term(f"= {value(fitted[first]).source}", about=one),
+            worked(
+                self._symbol(first), general, filled_in, value(fitted[first]), about=[Topic("samples", first)]
             ),
-            formula(
-                term(self._symbol(second), about=other),
-                term(f"= 1 - {self._symbol(first)}", about=other),
-                term(f"= {value(fitted[second]).source}", about=other),
-            ),
+            worked(self._symbol(second), rest, value(fitted[second]), about=[Topic("samples", second)]),
         ]
 
     def _softmax_steps(self, scores: Floats, fitted: Floats, classes: list[int]) -> list[Block]:
@@ -125,18 +123,12 @@ class LogisticPresenter(LinearPresenter):
         # A long sum is cut short, so its largest parts must come first.
         order = present if len(present) == len(classes) else sorted(present, key=lambda index: -scores[index])
         total = value_from_log(np.logaddexp.reduce(scores[present]))
-        parts = summed([(value_from_log(scores[index]).source, Topic("samples", index)) for index in order])
+        parts = summed([(value_from_log(scores[index]), Topic("samples", index)) for index in order])
         blocks: list[Block] = [
-            formula(term(f"{self._symbol('i')} =", Fraction(Math("exp(g_i(x))"), Math("Z")))),
-            formula(term("Z = Σ_j exp(g_j(x))"), *parts, term(f"= {total.source}")),
+            formula(term(Math(self._symbol("i"), " ="), Fraction(Math("exp(g_i(x))"), Math("Z")))),
+            worked("Z = Σ_j exp(g_j(x))", *parts, total),
         ]
         for index in classes:
-            about = [Topic("samples", index)]
-            blocks.append(
-                formula(
-                    term(self._symbol(index), about=about),
-                    term("=", Fraction(value_from_log(scores[index]), total), about=about),
-                    term(f"= {value(fitted[index]).source}", about=about),
-                )
-            )
+            share, about = Fraction(value_from_log(scores[index]), total), [Topic("samples", index)]
+            blocks.append(worked(self._symbol(index), share, value(fitted[index]), about=about))
         return blocks

@@ -4,9 +4,10 @@ from typing import cast
 
 import numpy as np
 
-from prviz.core.basics.arrays import Ints
+from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.wording import counted
 from prviz.core.classifiers.perceptron import Updates
+from prviz.core.data.positive import present_classes
 from prviz.figures.arrows import arrow, label_anchor, uphill
 from prviz.figures.decisions import boundaries_of
 from prviz.figures.figure import Figure, Resolution
@@ -16,13 +17,14 @@ from prviz.figures.shapes import uprights
 from prviz.presenters.general.presenter import FamilyLayer, Styles
 from prviz.presenters.general.training import training_figure
 from prviz.presenters.linear.presenter import LinearPresenter, pitch_of
-from prviz.presenters.linear.updates import update_report
-from prviz.reports.blocks import Block
+from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence, Table, Topic, value, vector
 
 _NEXT = Stroke(MUTED, 1.4, DASHED)
 _ARROW_PIXELS = 70
 _MOST_RINGS = 500
 _MOST_CHARTED = 400
+_MOST_ROWS = 30
+_ROWS_BEFORE = 5
 
 
 class PerceptronPresenter(LinearPresenter):
@@ -77,7 +79,7 @@ class PerceptronPresenter(LinearPresenter):
 
     def summary(self) -> list[Block]:
         """The updates come first, since they are what homework asks for."""
-        return [*update_report(self.updates, self.model.step, self._numbers), *super().summary()]
+        return [*_update_report(self.updates, self.model.step, self._numbers), *super().summary()]
 
     def chart(self, styles: Styles) -> Figure | None:
         updates = self.updates
@@ -131,3 +133,82 @@ class PerceptronPresenter(LinearPresenter):
             "w" if is_w else "score rises", tip[None], anchor=label_anchor(step), small=False, bold=bool(is_w)
         )
         return [*arrow(start, step * _ARROW_PIXELS, pitch, Stroke(INK, 2.2)), name]
+
+
+def _update_report(updates: Updates, step: int | None, numbers: Ints) -> list[Block]:
+    """The table has the updates around `step`. numbers: (n,) what each training sample is called."""
+    first = 0 if step is None or updates.count <= _MOST_ROWS else max(step - _ROWS_BEFORE, 0)
+    steps = np.arange(first, min(first + _MOST_ROWS, updates.count) + 1)
+    vectors = updates.vectors(steps)
+    two_classes = vectors.shape[1] == 1
+    if updates.update == "batch":
+        header: list[Cell] = ["Wrong", "Added", ("New ", Math("w"))] if two_classes else ["Wrong"]
+    elif two_classes:
+        header = ["Sample", Math("t a"), Math("t wᵀa"), ("New ", Math("w"))]
+    else:
+        header = ["Sample", "Rewarded", "Its new weights", "Punished", "Its new weights"]
+    rows: list[list[Cell]] = [
+        [
+            f"{update:,}",
+            f"{updates.corrections.pass_of(update):,}",
+            *_row(updates, update, before, after, numbers),
+        ]
+        for update, before, after in zip(steps[1:].tolist(), vectors, vectors[1:], strict=False)
+    ]
+    marked = frozenset((row, 0) for row in np.flatnonzero(steps[1:] == step).tolist())
+    record = updates.corrections
+    corrected = [] if updates.update == "batch" else record.rows[steps[:-1]].tolist()
+    table = Table(["", "Pass", *header], rows, marked, topics=[Topic("part", row) for row in corrected])
+    blocks: list[Block] = [Heading("Updates", "updates"), _rule(updates, two_classes), table]
+    if corrected:
+        blocks.append(Sentence("Samples are numbered without any that are held out."))
+    if len(rows) < updates.count:
+        blocks.append(
+            Sentence(f"These are {len(rows)} of {updates.count:,} updates. Step through to see others.")
+        )
+    if updates.converged:
+        blocks.append(
+            Sentence(f"Pass {len(updates.corrections.pass_ends):,} finds no wrong sample, so it stops.")
+        )
+    elif len(updates.errors[0]) <= updates.count:
+        blocks.append(
+            Sentence(f"The best weights were sought among {len(updates.errors[0]):,} evenly spaced updates.")
+        )
+    return blocks
+
+
+def _rule(updates: Updates, two_classes: bool) -> Sentence:
+    rate = Math() if updates.rate == 1 else Math(value(updates.rate), " ")
+    when = " A pass adds those of all its wrong samples at once." if updates.update == "batch" else ""
+    if not two_classes:
+        return Sentence(
+            (
+                "From weights of 0, a sample is wrong unless its class alone scores highest. It adds ",
+                Math(rate, "a"),
+                f" to that class's weights, and takes it from those of the strongest rival.{when}",
+            )
+        )
+    first, second = (updates.samples.classes[index] for index in present_classes(updates.samples))
+    rule = ("From ", Math("w = 0"), ", a sample is wrong unless ", Math("t wᵀa > 0"))
+    signs = (Math("t"), f" is +1 for {first} and −1 for {second}.")
+    return Sentence((*rule, ", and then adds ", Math(rate, "t a"), ". ", *signs, when))
+
+
+def _row(updates: Updates, update: int, before: Floats, after: Floats, numbers: Ints) -> list[Cell]:
+    record, two_classes = updates.corrections, len(after) == 1
+    rows, rivals = record.rows[record.entries(update)], record.rivals[record.entries(update)]
+    if updates.update == "batch":
+        added = [vector(_tidy(after[0] - before[0], after[0])), vector(after[0])] if two_classes else []
+        return [counted(len(rows), "sample"), *added]
+    row, own, rival = rows[0], record.classes[rows[0]], rivals[0]
+    if two_classes:
+        signed = record.inputs[row] * (1 - 2 * own)
+        lead = _tidy(signed @ before[0], np.abs(signed) @ np.abs(before[0]))
+        return [f"{numbers[row]:,}", vector(signed), value(float(lead)), vector(after[0])]
+    names = [updates.samples.classes[index] for index in present_classes(updates.samples)]
+    return [f"{numbers[row]:,}", names[own], vector(after[own]), names[rival], vector(after[rival])]
+
+
+def _tidy(amounts: Floats, sizes: Floats) -> Floats:
+    """What is 0 by hand is shown as 0."""
+    return np.where(np.abs(amounts) < 1e-13 * np.abs(sizes), 0.0, amounts)

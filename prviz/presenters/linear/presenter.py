@@ -16,7 +16,7 @@ from prviz.figures.shapes import uprights
 from prviz.presenters.general.presenter import Presenter, Styles
 from prviz.presenters.general.summary import Rows
 from prviz.presenters.linear.weights import Weights, score_steps, weights_report, written_weights
-from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence
+from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence, value
 
 
 class LinearPresenter(Presenter):
@@ -51,7 +51,7 @@ class LinearPresenter(Presenter):
         return [Scatter(self.drawn(point[None]), [Marker(INK, "circle", 18, "hollow")])]
 
     def derivation(self, point: Floats, classes: list[int]) -> list[Block]:
-        blocks = [Heading("Score" if self.two_classes else "Scores")]
+        blocks = [Heading("Score" if self.two_classes else "Scores", "scores")]
         return [*blocks, *score_steps(self.weights, point, classes), *self._sides()]
 
     def evidence(self, point: Floats) -> Rows:
@@ -62,7 +62,7 @@ class LinearPresenter(Presenter):
         wins: list[Cell] = [""] * len(self.model.samples.classes)
         wins[first], wins[second] = Math("g(x) > 0"), Math("g(x) < 0")
         scores: list[Cell] = [""] * len(wins)
-        scores[first] = Math(number(score, 7))
+        scores[first] = value(score)
         return {"Decided where": wins, "The one score g(x)": scores}
 
     def reason(self, point: Floats, decision: int) -> str:

@@ -15,7 +15,6 @@ from prviz.core.classifiers.polynomial import PolynomialScorer
 from prviz.core.data.moments import axis_spreads
 from prviz.core.linear.monomials import Monomials
 from prviz.reports.blocks import (
-    DIGITS,
     MOST_SPARE,
     Block,
     Cell,
@@ -26,11 +25,10 @@ from prviz.reports.blocks import (
     Topic,
     cancelled_digits,
     coordinate,
-    polynomial,
     value,
     vector,
 )
-from prviz.reports.formulas import column, column_matrix, equation, formula, row_matrix, term
+from prviz.reports.formulas import column, column_matrix, equation, polynomial, row_matrix, worked
 
 _MOST_TERMS_IN_A_LINE = 15
 _MOST_LISTED_TERMS = 70
@@ -114,26 +112,24 @@ def score_steps(weights: Weights, point: Floats, classes: list[int]) -> list[Blo
     classes = scorer.present[:1] if one_score else classes
     terms = np.abs(weights.vectors) @ np.abs(inputs)
     spare = min(max((cancelled_digits(terms[each], scores[each]) for each in classes), default=0), MOST_SPARE)
-    blocks = [*_shift(weights), formula(term(_inputs_definition(weights)), term("=", *column(inputs, spare)))]
+    blocks = [*_shift(weights), worked(_inputs_definition(weights), column(inputs, spare))]
     for index in classes:
         symbol = "g(x) = wᵀa" if one_score else f"g_{index + 1}(x) = w_{index + 1}ᵀa"
         about = [Topic("samples", each) for each in (scorer.present if one_score else [index])]
         product = row_matrix(weights.vectors[index], spare), column_matrix(inputs, spare)
-        blocks.append(
-            formula(
-                term(symbol, about=about),
-                term("=", *product, about=about),
-                term(f"= {value(scores[index]).source}", about=about),
-            )
-        )
+        blocks.append(worked(symbol, product, value(scores[index]), about=about))
     return blocks
 
 
 def _shift(weights: Weights) -> list[Block]:
-    if not weights.origin.any():
+    origin = weights.origin
+    if not origin.any():
         return []
-    origin = vector(weights.origin, MOST_SPARE).source
-    shift = Math(f"z = x - {origin}".replace("- -", "+ "), exact=True)
+    # With so many spare digits, the round origin is never cut short.
+    if len(origin) == 1 and origin[0] < 0:
+        shift = Math("z = x + ", vector(-origin, MOST_SPARE))
+    else:
+        shift = Math("z = x - ", vector(origin, MOST_SPARE))
     return [Sentence(("The samples lie far from 0, so the weights are for ", shift, "."))]
 
 
@@ -153,8 +149,8 @@ def _listed(weights: Weights) -> list[Block]:
             if len(classes) > 1:
                 blocks.append(Sentence(f"For {scorer.samples.classes[index]}:"))
             symbol = "g(x)" if len(classes) == 1 else f"g_{index + 1}(x)"
-            terms = polynomial(weights.vectors[index].tolist(), [*names[:-1], ""], DIGITS + spare)
-            blocks.append(equation(f"{symbol} = {terms}", spare))
+            terms = polynomial(weights.vectors[index].tolist(), [*names[:-1], ""], spare)
+            blocks.append(equation(f"{symbol} = ", terms))
         return blocks
     listed = [*range(min(len(names) - 1, _MOST_LISTED_TERMS)), -1]
     header = ["Weight"] if len(classes) == 1 else [scorer.samples.classes[index] for index in classes]

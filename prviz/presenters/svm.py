@@ -11,18 +11,49 @@ from prviz.core.basics.arrays import Bools, Floats, Ints
 from prviz.core.basics.progress import checkpoint
 from prviz.core.basics.wording import counted, number
 from prviz.core.classifiers.svm import MachineScorer, Pair, SvmScorer
+from prviz.core.data.moments import axis_spreads
 from prviz.core.decision.rule import TIE
 from prviz.core.fast.tracers.svm import values_on_grid
 from prviz.core.models.intervals import scan
 from prviz.core.plane.view import View
+from prviz.core.svm.machine import Machine
 from prviz.figures.figure import LegendEntry, Resolution
 from prviz.figures.marks import DASHED, GREY, INK, MUTED, Label, Lines, Mark, Marker, Scatter, Stroke
 from prviz.figures.scatter import CROWD, count_in_view, is_crowded, marker_size
 from prviz.figures.shapes import uprights
 from prviz.presenters.general.presenter import FamilyLayer, Presenter, Styles
 from prviz.presenters.general.summary import Rows
-from prviz.presenters.svm.report import decision_steps, kernel_report, machine_report, tidy
-from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence, Table, value, values
+from prviz.reports.blocks import (
+    MOST_SPARE,
+    Block,
+    Cell,
+    Fraction,
+    Heading,
+    Math,
+    Sentence,
+    Table,
+    Term,
+    Topic,
+    cancelled_digits,
+    coordinate,
+    coordinates,
+    joined,
+    pair_key,
+    value,
+    values,
+    vector,
+)
+from prviz.reports.formulas import (
+    bracketed,
+    column,
+    column_matrix,
+    equation,
+    formula,
+    row_matrix,
+    term,
+    worked,
+)
+from prviz.reports.notation import CLASS
 
 MARGIN = Stroke(GREY, 1.3, DASHED)
 ON_MARGIN, AT_COST = Marker(INK, "circle", 14, "hollow"), Marker(MUTED, "diamond", 14, "hollow")
@@ -31,6 +62,13 @@ _MOST_LABELS = 12
 # With fewer for each sample, labels would cover some.
 _PIXELS_FOR_LABELS = 3000
 _MOST_PAIRS = 10
+_MOST_TERMS, _MOST_VECTORS = 8, 20
+_MOST_COORDINATES = 3
+_FUNCTION = "f(x) = Σ_s α_s t_s K(x_s, x) + b"
+_CANCELLING = (
+    "The terms of the sum are huge and nearly cancel, so they are not listed. A lower cost or gamma, or "
+    "features of similar scales, would make them smaller."
+)
 
 
 def _ring_size(in_view: int, resolution: Resolution) -> float:
@@ -161,27 +199,27 @@ class SvmPresenter(Presenter):
     def derivation(self, point: Floats, classes: list[int]) -> list[Block]:
         scorer, names = self.scorer, self.model.samples.classes
         if len(scorer.machines) == 1:
-            return decision_steps(scorer, next(iter(scorer.machines)), point)
+            return _decision_steps(scorer, next(iter(scorer.machines)), point)
         pairs = list(combinations(classes, 2))
-        found = {pair: tidy(scorer.functions[pair].values(point[None])[0], scorer) for pair in pairs}
+        found = {pair: _tidy(scorer.functions[pair].values(point[None])[0], scorer) for pair in pairs}
         rows: list[list[Cell]] = [
-            [Math(f"ω_{i + 1}, ω_{j + 1}"), value(f), names[i if f >= -TIE else j]]
+            [Math(CLASS[i], ", ", CLASS[j]), value(f), names[i if f >= -TIE else j]]
             for (i, j), f in found.items()
         ]
         decision = int(self.model.decide(point[None])[0])
         closest: Pair = min((pair for pair in pairs if decision in pair), key=lambda pair: abs(found[pair]))
         return [
-            Heading("One against one"),
+            Heading("One against one", "one-against-one"),
             Sentence(("Each pair has a machine, which votes for the first where ", Math("f(x) ≥ 0"), ".")),
             Table(["Pair", Math("f(x)"), "Vote"], rows),
             Sentence(f"The closest contest of {names[decision]} among these is worked out below."),
-            *decision_steps(scorer, closest, point),
+            *_decision_steps(scorer, closest, point),
         ]
 
     def evidence(self, point: Floats) -> Rows:
         scores = self.scorer.deciding_scores(point[None])[:, 0]
         if len(self.scorer.machines) == 1:
-            return {("Its side, ", Math("t f(x)")): [value(tidy(2 * each, self.scorer)) for each in scores]}
+            return {("Its side, ", Math("t f(x)")): [value(_tidy(2 * each, self.scorer)) for each in scores]}
         return {"Votes": values(scores)}
 
     def tied(self, point: Floats) -> list[int]:
@@ -198,9 +236,9 @@ class SvmPresenter(Presenter):
 
     def details(self) -> list[Block]:
         scorer = self.scorer
-        blocks = kernel_report(scorer, self.model.options["gamma"] is None)
+        blocks = _kernel_report(scorer, self.model.options["gamma"] is None)
         for pair in islice(scorer.machines, _MOST_PAIRS):
-            blocks += machine_report(scorer, pair)
+            blocks += _machine_report(scorer, pair)
         if len(scorer.machines) > _MOST_PAIRS:
             blocks.append(
                 Sentence(f"These are the first {_MOST_PAIRS} of {len(scorer.machines):,} machines.")
@@ -209,3 +247,129 @@ class SvmPresenter(Presenter):
 
     def size(self) -> str:
         return counted(len(self.scorer.support), "support vector")
+
+
+def _kernel_report(scorer: SvmScorer, default_gamma: bool) -> list[Block]:
+    blocks: list[Block] = [Heading("Kernel", "kernel"), _kernel(scorer), equation(_FUNCTION)]
+    if default_gamma and scorer.kernel.name != "linear":
+        centre = "their mean" if scorer.kernel.name == "rbf" else "the origin"
+        blocks.append(Sentence(f"Gamma is 1 over the mean squared distance of the samples from {centre}."))
+    return blocks
+
+
+def _machine_report(scorer: SvmScorer, pair: Pair) -> list[Block]:
+    machine, samples = scorer.machines[pair], scorer.samples
+    first, second = (samples.classes[index] for index in pair)
+    blocks: list[Block] = [
+        Heading(f"{first} against {second}: {counted(len(machine.rows), 'support vector')}", pair_key(*pair))
+    ]
+    if (w := machine.normal) is None:
+        blocks.append(equation("b = ", value(machine.bias)))
+    else:
+        spare = _spare(w * samples.mean / 3, 1)  # what w'x + b cancels near the samples
+        normal, bias = term("=", *column(w, spare)), term("b =", coordinate(machine.bias, spare))
+        blocks.append(formula(term("w = Σ_s α_s t_s x_s"), normal, bias))
+        if length := float(np.linalg.norm(w)):
+            width = term(Fraction(Math("2"), Math("‖w‖")), Math("= ", value(2 / length)))
+            blocks += [Sentence("From one margin to the other is"), formula(width)]
+    at_cost = machine.multipliers == scorer.cost
+    order = np.argsort(at_cost, kind="stable")[:_MOST_VECTORS]
+    margins = machine.signs[order] * machine.function.values(samples.points[machine.rows[order]])
+    rows: list[list[Cell]] = [
+        [_vector_name(scorer, row), value(sign), value(multiplier), value(round(margin, 9))]
+        for row, sign, multiplier, margin in zip(
+            machine.rows[order], machine.signs[order], machine.multipliers[order], margins, strict=True
+        )
+    ]
+    topics = [Topic("part", row) for row in machine.rows[order].tolist()]
+    blocks.append(Table([Math("x_s"), Math("t_s"), Math("α_s"), Math("t_s f(x_s)")], rows, topics=topics))
+    said = f"These are the first {len(rows)}. " if len(rows) < len(machine.rows) else ""
+    sides = (Math("t = 1"), f" is {first}, and ", Math("t = -1"), f" is {second}.")
+    blocks.append(Sentence((said, *sides)))
+    if at_cost.any():
+        count = f"{at_cost.sum():,} of the multipliers {'is' if at_cost.sum() == 1 else 'are'} at the limit "
+        limit = Math("C = ", value(scorer.cost))
+        blocks.append(Sentence((count, limit, ", which lets a sample lie past its margin.")))
+    return blocks
+
+
+def _decision_steps(scorer: SvmScorer, pair: Pair, point: Floats) -> list[Block]:
+    machine = scorer.machines[pair]
+    first, second = (scorer.samples.classes[index] for index in pair)
+    vectors = scorer.samples.points[machine.rows]
+    about = [
+        Topic("spokes", index, vectors[machine.signs == sign])
+        for index, sign in zip(pair, (1, -1), strict=True)
+    ]
+    f = _tidy(float(machine.function.values(point[None])[0]), scorer)
+    result = term(Math("= ", value(f)), about=about)
+    if (w := machine.normal) is None:
+        table, spare = _terms(scorer, machine, point, f)
+        total = term("=", coordinate(_tidy(f - machine.bias, scorer), spare), about=about)
+        summed_up = worked("f(x)", total, _plus(machine.bias, spare), result, about=about)
+        steps = [equation(_FUNCTION), _kernel(scorer, spare), summed_up, table]
+    else:
+        spare = _spare(np.append(w * point, machine.bias), f)
+        product = row_matrix(w, spare), column_matrix(point, spare)
+        steps = [equation("f(x) = wᵀx + b"), worked("f(x)", product, _plus(machine.bias, spare), result)]
+    verdict = (
+        f"A positive sum favours {first}, and a negative one favours {second}. The margins are at 1 and −1."
+    )
+    return [Heading(f"{first} against {second}", pair_key(*pair)), *steps, Sentence(verdict)]
+
+
+def _terms(scorer: SvmScorer, machine: Machine, point: Floats, f: float) -> tuple[Block, int]:
+    """The largest terms of the sum as a table, and the spare digits that they need."""
+    samples, weights = scorer.samples, machine.signs * machine.multipliers
+    kernels = scorer.kernel.gram(point[None], samples.points[machine.rows])[0]
+    kernels[kernels < 1e-100] *= scorer.kernel.name != "rbf"  # the floor under a Gaussian
+    products = weights * kernels
+    order = np.argsort(-np.abs(products), kind="stable")
+    shown, rest = order[:_MOST_TERMS], order[_MOST_TERMS:]
+    if cancelled_digits(np.abs(products).sum(), abs(f) + 1) > MOST_SPARE:
+        return Sentence(_CANCELLING), _spare(np.array([f - machine.bias, machine.bias]), f)
+    spare = _spare(np.append(products[shown], [products[rest].sum(), machine.bias]), f)
+    rows, topics = list[list[Cell]](), list[Topic]()
+    for index in shown.tolist():
+        row, numbers = machine.rows[index], (weights[index], kernels[index], products[index])
+        rows.append([_vector_name(scorer, row), *(coordinate(each, spare) for each in numbers)])
+        topics.append(Topic("spokes", int(samples.labels[row]), samples.points[[row]]))
+    if len(rest):
+        rows.append([f"{len(rest):,} more", "", "", coordinate(products[rest].sum(), spare)])
+        topics.append(Topic("spokes", topics[0].label, np.empty((0, len(point)))))
+    header: list[Cell] = [Math("x_s"), Math("α_s t_s"), Math("K"), "Product"]
+    return Table(header, rows, topics=topics), spare
+
+
+def _tidy(amount: float, scorer: SvmScorer) -> float:
+    """A value of f, without what rounding leaves of a 0. A tiny cost makes all of f tiny."""
+    size = min(scorer.cost * scorer.kernel.largest(scorer.samples.points), 1)
+    return amount if abs(amount) > 1e-12 * size else 0.0
+
+
+def _spare(terms: Floats, total: float) -> int:
+    return min(cancelled_digits(np.abs(terms).sum(), total), MOST_SPARE)
+
+
+def _plus(amount: float, spare: int) -> Term:
+    return term(Math("+ ", bracketed(amount, spare)))
+
+
+def _vector_name(scorer: SvmScorer, row: int) -> Cell:
+    """Far from 0, it needs more digits to be told from its neighbours."""
+    point = scorer.samples.points[row]
+    spreads = axis_spreads(scorer.samples.points[:: len(scorer.samples) // 64 + 1])
+    spare = _spare(np.abs(point / spreads).max(keepdims=True), 10)
+    if len(point) <= _MOST_COORDINATES:
+        return vector(point, spare)
+    return Math("(", joined(", ", coordinates(point[:2], spare)), ", …)")
+
+
+def _kernel(scorer: SvmScorer, spare: int = 0) -> Block:
+    kernel, gamma = scorer.kernel, value(scorer.kernel.gamma, spare=spare)
+    forms = {
+        "linear": Math("xᵀz"),
+        "polynomial": Math("(", gamma, f" xᵀz + 1)^{{{kernel.degree}}}"),
+        "rbf": Math("exp(-", gamma, " ‖x - z‖²)"),
+    }
+    return worked("K(x, z)", forms[kernel.name])

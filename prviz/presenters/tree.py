@@ -1,5 +1,7 @@
 """A decision tree: its splits and boxes on the plane, and the tree itself beside it."""
 
+from collections import deque
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import cast
 
@@ -10,13 +12,14 @@ from prviz.core.basics.wording import counted, number, with_minus
 from prviz.core.classifiers.tree import Tree, TreeScorer, impurity
 from prviz.core.decision.rule import REJECTED
 from prviz.core.plane.view import View
-from prviz.figures.figure import Figure, LegendEntry, Resolution
-from prviz.figures.marks import GREY, INK, MUTED, Areas, Fill, Label, Lines, Mark, Marker, Stroke
+from prviz.figures.figure import Figure, LegendEntry, Plot, Resolution
+from prviz.figures.marks import GREY, INK, MUTED, Areas, Fill, Label, Lines, Mark, Marker, Scatter, Stroke
 from prviz.figures.shapes import closed, cut, surroundings
+from prviz.presenters.general.derivation import fitted_posterior
 from prviz.presenters.general.presenter import FamilyLayer, Presenter, Styles
 from prviz.presenters.general.summary import Rows
-from prviz.presenters.tree.chart import TreeLayout
 from prviz.reports.blocks import (
+    SHOWN_DIGITS,
     Block,
     Cell,
     Fraction,
@@ -26,6 +29,7 @@ from prviz.reports.blocks import (
     Table,
     Topic,
     coordinate,
+    exact,
     value,
 )
 from prviz.reports.formulas import equation, formula, term
@@ -35,6 +39,73 @@ _MOST_SPLITS = 300
 _MOST_COUNTS = 3
 _LONGEST_NAME = 13
 _CRITERIA = {"gini": ("Gini", "I = 1 - Σ_i p_i²"), "entropy": ("Entropy", "I = -Σ_i p_i log_2 p_i")}
+_MOST_ROWS, _MOST_LEVELS = 12, 4
+_BRANCH, _POINTED = Stroke(MUTED, 1.2), Stroke("#e6b800", 15, opacity=0.3)
+_FOLDED = Marker(MUTED, "circle", 7, "hollow")
+
+
+class TreeLayout:
+    """places: the nodes that there is room for, each before its children. ends: those with none drawn."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree, self.places, self.ends = tree, dict[int, Floats](), list[int]()
+        self._opened, waiting = set[int](), deque([(0, 0)])
+        while waiting and len(self._opened) + 1 < _MOST_ROWS:
+            node, level = waiting.popleft()
+            if not tree.is_leaf(node) and level < _MOST_LEVELS:
+                self._opened.add(node)
+                waiting += [(child, level + 1) for child in tree.children[node].tolist()]
+        self._place(0, 0)
+        levels, rows = max(place[0] for place in self.places.values()), len(self.ends)
+        # The last row is for the words on a node that is pointed at.
+        self.view = View(-0.62, max(levels, 2) * 1.25 + 0.15, 0.4 - rows - max(rows / 9, 0.5), 0.6)
+
+    def _place(self, node: int, level: int) -> None:
+        self.places[node] = np.array([level, -len(self.ends)], dtype=float)
+        if node not in self._opened:
+            self.ends.append(node)
+            return
+        for child in (children := self.tree.children[node].tolist()):
+            self._place(child, level + 1)
+        self.places[node][1] = np.mean([self.places[child][1] for child in children])
+
+    def node_at(self, place: Floats) -> int | None:
+        """The words of an end lie to its right."""
+        nodes = list(self.places)
+        centres = np.array([self.places[node] + (0.35 * (node in self.ends), 0) for node in nodes])
+        gaps = (np.abs(centres - place) / (0.6, max(len(self.ends) / 12, 0.5))).max(axis=1)
+        return nodes[gaps.argmin()] if gaps.min() <= 1 else None
+
+    def branches(self, nodes: Sequence[int]) -> list[Floats]:
+        """The line that leads to each node but the root."""
+        pairs = [(self.places[self.tree.path(node)[-1].parent], self.places[node]) for node in nodes if node]
+        return [np.array([start, (start[0], end[1]), end]) for start, end in pairs]
+
+    def figure(self, words: Callable[[int], str], marker: Callable[[int], Marker]) -> Figure:
+        """`words` are written on each node, and a leaf has its `marker` too."""
+        marks: list[Mark] = [Lines(self.branches(list(self.places)), _BRANCH)]
+        for node in self.ends:
+            end = marker(node) if self.tree.is_leaf(node) else _FOLDED
+            marks.append(Scatter(self.places[node][None], [end]))
+        marks += [self._label(node, words(node)) for node in self.places]
+        if self._opened:
+            for answer, child, side in zip(("yes", "no"), self.tree.children[0], (1, 0), strict=True):
+                corner = np.array([[-0.03, self.places[child][1]]])
+                marks.append(Label(answer, corner, MUTED, (1, 0.25 + side / 2), backed=False))
+        return Figure([Plot(self.view, marks=marks, has_axes=False)])
+
+    def pointed(self, node: int, caption: str) -> list[Mark]:
+        """To go over the figure: the way to a node as if by a highlighter, and a caption at the foot."""
+        way = self.branches([step.child for step in self.tree.path(node)])
+        start = self.places[0] - np.array([0.3, 0])
+        stroke = np.vstack([start, *way, self.places[node] + np.array([0.3, 0])])
+        foot = np.array([[self.view.x0, self.view.y0]])
+        return [Lines([stroke], _POINTED), Label(caption, foot, anchor=(0, 1))]
+
+    def _label(self, node: int, text: str) -> Label:
+        if node in self.ends:
+            return Label(text, self.places[node] + np.array([[0.07, 0]]), anchor=(0, 0.5), backed=False)
+        return Label(text, self.places[node] + np.outer([0, 0.15, 0.3, 0.45, 0.6, -0.2, -0.4], (1, 0)))
 
 
 class TreePresenter(Presenter):
@@ -104,27 +175,27 @@ class TreePresenter(Presenter):
         for node, child, is_yes in tree.path(leaf):
             asked, threshold = point[tree.features[node]], tree.thresholds[node]
             # Rounded, the two could read alike while the answer is no.
-            close = asked != threshold and number(asked, 4) == number(threshold, 4)
-            shown = Math(number(asked, 15), exact=True) if close else coordinate(asked)
+            close = asked != threshold and number(asked, SHOWN_DIGITS) == number(threshold, SHOWN_DIGITS)
+            here = exact(asked) if close else coordinate(asked)
             answer = "yes" if is_yes else "no"
-            rows.append([self._question(node, exact=close), shown, answer, self._counts(child)])
+            rows.append([self._question(node, in_full=close), here, answer, self._counts(child)])
         topics = _parts([step.child for step in tree.path(leaf)])
-        blocks: list[Block] = [Heading("Path from the root")]
+        blocks: list[Block] = [Heading("Path from the root", "path-from-the-root")]
         if rows:
             blocks.append(Table(["Question", "Here", "Answer", "Samples left"], rows, topics=topics))
         else:
             blocks.append(Sentence("The tree asks nothing: the root is its only leaf."))
 
         counts, as_fitted = tree.counts[leaf], self.model.rule.priors_are_shares
-        blocks.append(Heading(f"Shares of the leaf's {counted(counts.sum(), 'sample')}"))
+        blocks.append(Heading(f"Shares of the leaf's {counted(counts.sum(), 'sample')}", "leaf"))
         samples = self.model.samples
         in_leaf = tree.leaves(samples.points) == leaf
         for index in classes:
-            symbol = f"P(ω_{index + 1}|x)" if as_fitted else f"q_{index + 1}"
+            symbol = Math(fitted_posterior(index, as_fitted), " =")
             share = Fraction(value(float(counts[index])), value(float(counts.sum())))
-            result = f"= {value(counts[index] / counts.sum()).source}"
+            result = Math("= ", value(counts[index] / counts.sum()))
             about = [Topic("spokes", index, samples.points[in_leaf & (samples.labels == index)])]
-            blocks.append(formula(term(f"{symbol} =", share, result, about=about)))
+            blocks.append(formula(term(symbol, share, result, about=about)))
         return blocks if as_fitted else blocks + super().derivation(point, classes)
 
     def evidence(self, point: Floats) -> Rows:
@@ -143,7 +214,7 @@ class TreePresenter(Presenter):
         counting = "Point at a node, here or in the drawing, to see its box."
         if len(self.model.described) <= _MOST_COUNTS:
             counting += f" Samples are counted as {' : '.join(outcomes[i] for i in self.model.described)}."
-        blocks: list[Block] = [Heading(f"{self.size()}, {tree.depth} deep"), Sentence(counting)]
+        blocks: list[Block] = [Heading(f"{self.size()}, {tree.depth} deep", "tree"), Sentence(counting)]
         if splits:
             rows = [[*self._row(n, self._question(n)), value(tree.gain(n, self._criterion))] for n in splits]
             blocks.append(Table(["Split", "Asks", "Samples", name, "Gain"], rows, topics=_parts(splits)))
@@ -212,10 +283,10 @@ class TreePresenter(Presenter):
         counts = self.tree.counts[node, self.model.described].tolist()
         return " : ".join(map(str, counts)) if len(counts) <= _MOST_COUNTS else f"{sum(counts):,}"
 
-    def _question(self, node: int, exact: bool = False) -> Cell:
+    def _question(self, node: int, in_full: bool = False) -> Cell:
         threshold = self.tree.thresholds[node]
-        shown = Math(number(threshold, 15), exact=True) if exact else coordinate(threshold)
-        return f"{self._names[self.tree.features[node]]} ", Math(f"≤ {shown.source}", shown.exact)
+        limit = exact(threshold) if in_full else coordinate(threshold)
+        return f"{self._names[self.tree.features[node]]} ", Math("≤ ", limit)
 
 
 def _parts(nodes: list[int]) -> list[Topic]:

@@ -1,0 +1,131 @@
+"""Mathematics as plain text, as HTML and as LaTeX."""
+
+import html
+import re
+
+from prviz.core.basics.wording import with_minus
+from prviz.reports.blocks import Factor, Formula, Fraction, Math, Matrix, Part, Quantity, joined
+
+_SUBSCRIPT = re.compile(r"_([A-Za-z0-9]+(?:,0)?)")
+_POWER = re.compile(r"\^\{([^}]*)\}")
+_FUNCTIONS = "ln|log|exp|det|tanh"
+_MOST_INLINE_ROWS = 2
+_PLAIN = str.maketrans(
+    {"²": "^2", "ᵀ": "'", "⁻": "^-", "¹": "1", "√": "sqrt", "{": "(", "}": ")", "×": "*", "∞": "inf"}
+    | {"ω": "w", "π": "pi", "σ": "sigma", "λ": "lambda", "α": "a", "Σ": "sum", "‖": "|"}
+    | {"≤": "<=", "≥": ">=", "±": "+-", "⋯": "...", "⋮": ":", "⋱": ""}
+)
+_LATEX = str.maketrans(
+    {"²": "^2", "ᵀ": r"^\top ", "√": r"\sqrt", "|": r"\mid ", "‖": r"\|", "–": r"\mbox{--}"}
+    | {"≤": r"\le ", "≥": r"\ge ", "·": r"\cdot ", "×": r"\times ", "∞": r"\infty ", "Σ": r"\sum"}
+    | {"ω": r"\omega ", "π": r"\pi ", "σ": r"\sigma ", "λ": r"\lambda ", "α": r"\alpha "}
+    | {"±": r"\pm ", "…": r"\ldots ", "⋯": r"\cdots ", "⋮": r"\vdots ", "⋱": r"\ddots "}
+)
+
+
+def math_text(math: Math) -> str:
+    return math.source.translate(_PLAIN)
+
+
+def math_html(math: Math) -> str:
+    text = _with_powers(math)
+    text = _SUBSCRIPT.sub("\4\\1\5", _POWER.sub("\0\\1\1", text)).replace("{", "(").replace("}", ")")
+    text = re.sub(f"({_FUNCTIONS})|([A-Za-zωσλα])", lambda m: m[1] or f"\2{m[2]}\3", text)
+    tags = ("<sup>", "</sup>", "<i>", "</i>", "<sub>", "</sub>")
+    text = html.escape(with_minus(text), quote=False).translate(dict(enumerate(tags)))
+    # A long equation breaks only before a sign.
+    text = re.sub(r"(?<=[\d+−=]) (?![+−=])", "\xa0", text)
+    return text.replace("²", "<sup>2</sup>").replace("ᵀ", "<sup>T</sup>")
+
+
+def math_latex(math: Math) -> str:
+    text = _SUBSCRIPT.sub(r"_{\1}", _with_powers(math))
+    return re.sub(f"({_FUNCTIONS})", r"\\\1", text).translate(_LATEX)
+
+
+def _with_powers(math: Math) -> str:
+    """The source as print has it, with 2×10^{-5} for 2e-05."""
+
+    def printed(part: Part) -> Part:
+        if not isinstance(part, Quantity):
+            return part
+        mantissa, _, exponent = part.written().partition("e")
+        return f"{mantissa}×10^{{{int(exponent)}}}" if exponent else mantissa
+
+    return Math(*map(printed, math.parts)).source.replace("⁻¹", "^{-1}")
+
+
+def factor_latex(factor: Factor) -> str:
+    match factor:
+        case Matrix():
+            rows = r" \\ ".join(" & ".join(map(math_latex, row)) for row in factor.rows)
+            return rf"\left[\begin{{array}}{{{'r' * len(factor.rows[0])}}} {rows} \end{{array}}\right]"
+        case Fraction():
+            return rf"\frac{{{math_latex(factor.top)}}}{{{math_latex(factor.bottom)}}}"
+    return math_latex(factor)
+
+
+def formula_latex(formula: Formula) -> str:
+    """Set in a paragraph, where LaTeX breaks a long line at its signs without any package."""
+    equations = (" ".join(map(factor_latex, factors)) for factors in _equations(formula))
+    return ",\\quad\n".join(rf"$\displaystyle {each}$" for each in equations)
+
+
+def formula_lines(formula: Formula) -> list[str]:
+    """A tall matrix takes a line for each row, and the rest stands beside its middle."""
+    boxes = [_box(factor) for factor in _in_one_line(formula)]
+    height = max(map(len, boxes))
+    padded = []
+    for box in boxes:
+        above, blank = (height - 1) // 2 - (len(box) - 1) // 2, " " * len(box[0])
+        padded.append([blank] * above + box + [blank] * (height - above - len(box)))
+    return [" ".join(parts).replace(" ; ", ";  ").rstrip() for parts in zip(*padded, strict=True)]
+
+
+def formula_html(formula: Formula) -> str:
+    """For pasting, where a word processor would take the cells of a matrix for a table of their own."""
+    lines = formula_lines(formula)
+    if len(lines) > 1:
+        return "<pre>" + html.escape("\n".join(lines)) + "</pre>"
+    equations = (" ".join(math_html(_inline(each)) for each in factors) for factors in _equations(formula))
+    return f'<p style="margin: 3px 0 3px 12px">{"; ".join(equations)}</p>'
+
+
+def _equations(formula: Formula) -> list[list[Factor]]:
+    equations: list[list[Factor]] = []
+    for term in formula.terms:
+        if not (equations and term.continues):
+            equations.append([])
+        equations[-1] += term.factors
+    return equations
+
+
+def _in_one_line(formula: Formula) -> list[Factor]:
+    factors, *others = _equations(formula)
+    for each in others:
+        factors += [Math(";"), *each]
+    return factors
+
+
+def _box(factor: Factor) -> list[str]:
+    """Lines of equal length."""
+    if not isinstance(factor, Matrix) or len(factor.rows) <= _MOST_INLINE_ROWS:
+        return [math_text(_inline(factor))]
+    rows = [list(map(math_text, row)) for row in factor.rows]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["[ " + "  ".join(map(str.rjust, row, widths)) + " ]" for row in rows]
+
+
+def _inline(factor: Factor) -> Math:
+    match factor:
+        case Matrix():
+            return Math("[", joined("; ", [joined(", ", row) for row in factor.rows]), "]")
+        case Fraction():
+            return Math(_operand(factor.top), " / ", _operand(factor.bottom))
+    return factor
+
+
+def _operand(math: Math) -> Math:
+    """In brackets if it has several parts that are not in brackets already."""
+    outside = re.sub(r"\([^()]*\)|\{[^{}]*\}", "", math.source)
+    return Math("(", math, ")") if " " in outside else math
