@@ -1,8 +1,7 @@
 """Linear projections of many features onto the plane: principal components and Fisher's discriminants."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-import msgspec
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
@@ -15,22 +14,19 @@ from prviz.core.data.samples import Samples, labelled
 _NEGLIGIBLE = 1e-12
 
 
-class Projection(msgspec.Struct, frozen=True):
-    """A point is `axes @ (values - centre)`."""
+@dataclass(frozen=True, eq=False)
+class Projection:
+    """A point is `axes @ (values - centre)`. axes: (2, d). discriminants: how many of them are Fisher's."""
 
-    method: str
     names: tuple[str, str]
-    centre: tuple[float, ...]
-    axes: tuple[tuple[float, ...], tuple[float, ...]]
-
-    def __post_init__(self) -> None:
-        if any(len(axis) != len(self.centre) for axis in self.axes):
-            raise ValueError("each axis needs one weight for each feature")
+    centre: Floats
+    axes: Floats
+    discriminants: int = 0
 
     def apply(self, values: Floats) -> Floats:
         """(n, d) features to (n, 2) points."""
         _check_range(values)
-        return np.asarray((values - self.centre) @ np.array(self.axes).T)
+        return np.asarray((values - self.centre) @ self.axes.T)
 
     def of(self, samples: Samples) -> Samples:
         return replace(samples, points=self.apply(samples.points), features=self.names, drawn=(0, 1))
@@ -65,7 +61,7 @@ def principal_components(values: Floats) -> Projection:
     directions = np.linalg.qr(directions)[0]  # samples on a line leave the second to rounding
     shares = variances[:2] / variances.sum()
     first, second = (f"PC{rank} ({share:.1%} of variance)" for rank, share in enumerate(shares, 1))
-    return _projection("pca", (first, second), centre, directions[:, 0], directions[:, 1])
+    return Projection((first, second), centre, _signed(directions[:, 0], directions[:, 1]))
 
 
 def fisher_discriminants(values: Floats, labels: Ints) -> Projection:
@@ -85,7 +81,8 @@ def fisher_discriminants(values: Floats, labels: Ints) -> Projection:
         raise PrvizError("The classes have the same mean, so there is no discriminant: use pca.")
     names = ("Fisher discriminant 1", "Fisher discriminant 2")
     first, second = rotation[:, 0], rotation[:, 1]
-    if between[1] < _NEGLIGIBLE * between[0]:
+    count = 1 if between[1] < _NEGLIGIBLE * between[0] else 2
+    if count == 1:
         names = ("Fisher discriminant", "Residual PC1 (not a discriminant)")
         others = rotation[:, 1:]
         loadings = others.T @ white.T @ standard
@@ -97,7 +94,7 @@ def fisher_discriminants(values: Floats, labels: Ints) -> Projection:
         variance = within / (len(white) - len(counts)) if within > _NEGLIGIBLE else 1 / len(white)
         return np.asarray(whitening @ direction / spread / np.sqrt(variance))
 
-    return _projection("fisher", names, centre, scaled(first), scaled(second))
+    return Projection(names, centre, _signed(scaled(first), scaled(second)), count)
 
 
 def _standardised(values: Floats) -> tuple[Floats, Floats, Floats]:
@@ -169,11 +166,8 @@ def _eigen(scatter: Floats) -> tuple[Floats, Floats]:
     return np.maximum(values[::-1], 0), vectors[:, ::-1]
 
 
-def _projection(method: str, names: tuple[str, str], centre: Floats, x: Floats, y: Floats) -> Projection:
-    return Projection(method, names, tuple(centre.tolist()), (_signed(x), _signed(y)))
-
-
-def _signed(axis: Floats) -> tuple[float, ...]:
-    """The largest weight is made positive; the first of them, where rounding could decide a tie."""
-    leading = np.argmax(np.abs(axis) >= np.abs(axis).max() * (1 - 1e-9))
-    return tuple((axis * np.sign(axis[leading])).tolist())
+def _signed(*axes: Floats) -> Floats:
+    """As rows, with the largest weight of each positive: the first, where rounding could decide a tie."""
+    sizes = np.abs(axes)
+    leading = np.argmax(sizes >= sizes.max(axis=1, keepdims=True) * (1 - 1e-9), axis=1)
+    return np.array([axis * np.sign(axis[index]) for axis, index in zip(axes, leading, strict=True)])

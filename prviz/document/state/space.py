@@ -10,7 +10,7 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import percent
 from prviz.core.data.projection import learn_projection, separation_shares
-from prviz.core.data.samples import Samples, labelled, with_features
+from prviz.core.data.samples import labelled, with_features
 from prviz.core.models.model import Model
 from prviz.core.plane.slicing import Plane, axis_plane, plane_along
 from prviz.document.state.choices import split_samples
@@ -139,7 +139,7 @@ def space_of(document: Document) -> Space:
 
 def awaits_projection(document: Document) -> bool:
     """Whether `space_of` has yet to learn one, which takes seconds with thousands of features."""
-    return document.subspace.projection is not None and _remembered(without_left_out(document)) is None
+    return document.subspace.projection is not None and _cached(without_left_out(document)) is None
 
 
 def with_used_features(document: Document) -> Document:
@@ -152,13 +152,13 @@ def with_used_features(document: Document) -> Document:
 
 
 def _coordinates(document: Document) -> _Coordinates:
-    if (made := _remembered(document)) is None:
+    if (made := _cached(document)) is None:
         made = _make_coordinates(document)
         _recent.appendleft(made)
     return made
 
 
-def _remembered(document: Document) -> _Coordinates | None:
+def _cached(document: Document) -> _Coordinates | None:
     return next((made for made in tuple(_recent) if _same_coordinates(made.source, document)), None)
 
 
@@ -181,16 +181,13 @@ def _make_coordinates(document: Document) -> _Coordinates:
         except PrvizError as error:
             notes = (f"Two features are drawn instead of the projection. {error}",)
             if document.subspace.sees == "drawn":
-                return _make_coordinates(_unprojected(document))._replace(source=document, notes=notes)
+                unprojected = document.but(subspace=document.subspace.but(projection=None))
+                return _make_coordinates(unprojected)._replace(source=document, notes=notes)
     if used == document.subspace.drawn:
         return _Coordinates(document, used, seen, seen, notes=notes)
     axes = [used.index(feature) for feature in document.subspace.drawn]
     drawn = with_used_features(seen.but(subspace=Subspace(sees=tuple(axes))))
     return _Coordinates(document, used, seen, drawn, axis_plane(axes, np.zeros(len(used))), notes)
-
-
-def _unprojected(document: Document) -> Document:
-    return document.but(subspace=document.subspace.but(projection=None))
 
 
 def _projected(document: Document, whole: Document, method: str) -> _Coordinates:
@@ -203,17 +200,13 @@ def _projected(document: Document, whole: Document, method: str) -> _Coordinates
         samples=projection.of(whole.samples), test=None if whole.test is None else projection.of(whole.test)
     )
     drawn = projected
-    if method == "fisher":
-        drawn = projected.but(samples=_with_shares(projected.samples, projection.of(training), training))
-    plane = plane_along(np.array(projection.axes), np.array(projection.centre), training.points)
+    if projection.discriminants:
+        shares = separation_shares(projection.of(training), training).tolist()
+        names = tuple(
+            f"{name} ({percent(shares[axis])} of separation)" if axis < projection.discriminants else name
+            for axis, name in enumerate(projection.names)
+        )
+        drawn = projected.but(samples=replace(projected.samples, features=names))
+    plane = plane_along(projection.axes, projection.centre, training.points)
     seen = projected if sees_projection(document) else whole
     return _Coordinates(document, used_features(document), seen, drawn, plane)
-
-
-def _with_shares(samples: Samples, projected: Samples, whole: Samples) -> Samples:
-    shares = separation_shares(projected, whole).tolist()
-    names = [
-        f"{name} ({percent(share)} of separation)" if name.startswith("Fisher") else name
-        for name, share in zip(samples.features, shares, strict=True)
-    ]
-    return replace(samples, features=tuple(names))
