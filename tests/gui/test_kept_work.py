@@ -14,7 +14,7 @@ from prviz.document.state.document import document_of
 from prviz.files.examples import find_example
 from prviz.files.project import Project, open_project, save_project
 from prviz.gui.state.autosave import orphans, recovery_folder
-from prviz.gui.window.interrupt import interruptible
+from prviz.gui.window.launch import interruptible
 
 TABLE = "x,y,class\n0,0,A\n1,1,B\n"
 

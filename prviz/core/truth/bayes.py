@@ -1,4 +1,8 @@
-"""The Bayes rule of a truth, and the true confusion probabilities of any model."""
+"""The Bayes rule of a truth, and the true confusion probabilities of any model.
+
+On one feature, and for a flat boundary between two classes, they are sums of normal tails. Those `shares`
+have a row for each true class: the share that is rejected, then that of each class.
+"""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -15,12 +19,12 @@ from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Rule, make_rule
 from prviz.core.densities.mixture import pooled
 from prviz.core.evaluation.confusion import all_costs
+from prviz.core.models.intervals import Intervals
 from prviz.core.models.model import Model
 from prviz.core.models.scorer import Scorer
 from prviz.core.truth.approximation import Approximation
 from prviz.core.truth.distribution import Distribution
 from prviz.core.truth.lattice import GROUPS, Nodes, lattice, lattice_shares, node_count
-from prviz.core.truth.normal_tails import half_space_shares, interval_shares
 from prviz.core.truth.scan import can_scan, scanned_shares
 
 # How far a normal tail may be off, for its size, since the place of its threshold is rounded.
@@ -145,3 +149,42 @@ def _check_model(truth: Distribution, model: object) -> None:
             f"The model's classes ({name_list(model.samples.classes)}) share no name with the true ones "
             f"({name_list(truth.classes)}): give them the same names."
         )
+
+
+def interval_shares(truth: Distribution, intervals: Intervals, class_count: int) -> Floats:
+    from scipy.special import ndtr
+
+    edges, rows = np.concatenate([[-np.inf], intervals.thresholds, [np.inf]]), []
+    for mixture in truth.mixtures:
+        scores = (edges - mixture.means) / np.sqrt(mixture.covariances[:, 0])
+        low, high = scores[:, :-1], scores[:, 1:]
+        # From the nearer tail, which keeps the digits of a tiny error.
+        masses = mixture.weights @ np.where(low > 0, ndtr(-low) - ndtr(-high), ndtr(high) - ndtr(low))
+        rows.append(np.bincount(intervals.decisions + 1, masses, class_count + 1))
+    return np.array(rows, dtype=np.float64)
+
+
+def half_space_shares(truth: Distribution, model: Model) -> Floats | None:
+    """None unless the model divides the space between two classes by a hyperplane."""
+    from scipy.special import ndtr
+
+    rule, discriminants = model.rule, model.scorer.discriminants
+    if discriminants is None or len(rule.live) != 2 or rule.offsets is None or rule.reject is not None:
+        return None
+    (first, second), (quadratic, linear, _) = rule.live, discriminants.coefficients()
+    normal = linear[first] - linear[second]
+    if (quadratic[first] != quadratic[second]).any() or not normal.any():
+        return None
+    # The printed coefficients may be a multiple of the scores, so the scores themselves place the plane.
+    centre = discriminants.means[[first, second]].mean(axis=0)
+    step = normal / np.linalg.norm(normal) * (np.linalg.norm(discriminants.means[first] - centre) or 1.0)
+    scores = model.scorer.scores(np.array([centre, centre + step])) + rule.offsets[:, None]
+    at_centre, at_step = scores[first] - scores[second]
+    if not at_step - at_centre > 1e-6 * rule.unit:
+        return None
+    on_plane = centre - step * at_centre / (at_step - at_centre)
+    shares = np.zeros((len(truth.mixtures), len(rule.priors) + 1))
+    for row, mixture in zip(shares, truth.mixtures, strict=True):
+        margins = (mixture.means - on_plane) @ normal / np.sqrt(normal @ mixture.covariances @ normal)
+        row[first + 1], row[second + 1] = mixture.weights @ ndtr(margins), mixture.weights @ ndtr(-margins)
+    return shares

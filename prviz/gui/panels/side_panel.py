@@ -5,16 +5,37 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from prviz.document.state.space import drawn_features
 from prviz.gui.canvas.canvas import Canvas
+from prviz.gui.panels.classes import ClassesPanel
 from prviz.gui.panels.classifier import ClassifierPanel
 from prviz.gui.panels.clustering import ClusteringPanel
 from prviz.gui.panels.compare import ComparePanel
-from prviz.gui.panels.data import DataPanel
 from prviz.gui.panels.features import FeaturesPanel
 from prviz.gui.panels.loss import LossPanel
 from prviz.gui.panels.priors import PriorsPanel
+from prviz.gui.panels.truth import TruthPanel
 from prviz.gui.state.live_errors import LiveErrors
 from prviz.gui.widgets.basics import STRETCH, column, group
 from prviz.gui.widgets.containers import Fold, Scroller
+from prviz.gui.widgets.fields import Caption, Segments
+
+_KINDS = {
+    "samples": Caption("Classes", "The classes, and how many samples each has"),
+    "densities": Caption("Densities", "Give each class its true density, and generate samples from it"),
+}
+
+
+class DataPanel(QWidget):
+    def __init__(self, canvas: Canvas) -> None:
+        super().__init__()
+        self.classes, self.truth = ClassesPanel(canvas.session), TruthPanel(canvas)
+        self._kinds = Segments(_KINDS, self.show_kind)
+        column(self._kinds, self.classes, self.truth, into=self)
+        self.show_kind("samples")
+
+    def show_kind(self, kind: str) -> None:
+        self._kinds.show_value(kind)
+        self.classes.setVisible(kind == "samples")
+        self.truth.setVisible(kind == "densities")
 
 
 class SidePanel(Scroller):

@@ -17,9 +17,8 @@ from prviz.document.analysis.analysis import Analysis, analyse
 from prviz.document.state.adjustments import without_stale_adjustments
 from prviz.document.state.document import Document, blank_document
 from prviz.document.state.history import BUDGET_BYTES, History
-from prviz.files.paths import same_file
+from prviz.files.paths import FileVersion, same_file
 from prviz.files.project import Project
-from prviz.files.versions import FileVersion
 from prviz.gui.state.open_project import OpenProject
 from prviz.gui.state.worker import Worker
 

@@ -1,6 +1,8 @@
-"""Runs the program: the first window, and recovery after a crash."""
+"""Runs the program: the first window, recovery after a crash, Ctrl+C, and files from the desktop."""
 
+import ctypes
 import gc
+import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -8,22 +10,25 @@ from datetime import datetime
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtWidgets import QApplication, QDialog
 
 from prviz.files.examples import Example
+from prviz.files.paths import FileVersion
 from prviz.files.project import Project, open_project
-from prviz.files.versions import FileVersion
+from prviz.gui.appearance.icons import app_icon
 from prviz.gui.dialogs.messages import Answer, Role, ask, guarded
 from prviz.gui.dialogs.waiting import wait_for
 from prviz.gui.state.autosave import RecoveryCopy, orphans
-from prviz.gui.window.desktop import at_home_on_the_desktop
 from prviz.gui.window.faults import ErrorReporter, guard_handlers
-from prviz.gui.window.interrupt import interruptible
 from prviz.gui.window.main_window import MainWindow
+from prviz.render.qt_application import Application
 
 # Workers call numpy thousands of times a frame, and wait this long for the interpreter after each call.
 _SWITCH_SECONDS = 0.0005
+_POLL_MS = 100
+# Files that are dropped together arrive one by one.
+_TOGETHER_MS = 50
 
 
 @contextmanager
@@ -100,3 +105,90 @@ def _recover(window: MainWindow, copy: RecoveryCopy) -> None:
     target = window.open_another() if in_use else window
     target.show_project(project, copy.name, saved=False)
     target.autosave.adopt(copy)
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """An interrupt ends the loop and closes the windows, and only then raises KeyboardInterrupt."""
+    interrupted = False
+
+    def note_interrupt(*_: object) -> None:
+        # Raising here would break off whatever slot happened to be running, perhaps half way through an edit.
+        nonlocal interrupted
+        interrupted = True
+
+    def poll() -> None:
+        if interrupted:
+            _leave_loop()
+
+    # Python handles a signal only while it runs, which in an idle window is only in this timer.
+    timer = QTimer(interval=_POLL_MS)
+    timer.timeout.connect(poll)
+    timer.start()
+    earlier = signal.signal(signal.SIGINT, note_interrupt)
+    try:
+        yield
+        while interrupted:
+            timer.stop()  # it would dismiss a question about saving
+            if _close_windows():
+                raise KeyboardInterrupt("prviz will offer back any unsaved work when it next opens a window.")
+            interrupted = False  # the user answered that question with Cancel
+            timer.start()
+            QApplication.exec()
+    finally:
+        signal.signal(signal.SIGINT, earlier)
+        timer.stop()
+
+
+def _leave_loop() -> None:
+    for widget in QApplication.topLevelWidgets():
+        if isinstance(widget, QDialog) and widget.isVisible():
+            widget.reject()  # which also cancels work that is being waited for
+    QApplication.exit()
+
+
+def _close_windows() -> bool:
+    """A window that can leave no copy asks about saving, since the process may be about to end."""
+    closed = True
+    for widget in QApplication.topLevelWidgets():
+        if isinstance(widget, MainWindow) and widget.isVisible():
+            widget.close_without_asking()
+            if widget.isVisible() and not widget.close():
+                closed = False
+    # No loop is left to take the windows off the screen.
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    QApplication.sync()
+    return closed
+
+
+@contextmanager
+def at_home_on_the_desktop() -> Iterator[None]:
+    application = QApplication.instance()
+    if not isinstance(application, Application):  # another program's, which keeps its own icon
+        yield
+        return
+    application.setWindowIcon(app_icon())
+    if sys.platform == "win32":
+        # Or the taskbar groups the window with Python, under Python's icon.
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("prviz.prviz")
+    timer = QTimer(singleShot=True, interval=_TOGETHER_MS)
+    timer.timeout.connect(partial(_open_wanted_files, application, timer))
+    connection = application.files_wanted.connect(timer.start)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.stop()
+        application.files_wanted.disconnect(connection)
+
+
+def _open_wanted_files(application: Application, timer: QTimer) -> None:
+    widgets = (application.activeWindow(), *application.topLevelWidgets())
+    window = next((each for each in widgets if isinstance(each, MainWindow) and each.isVisible()), None)
+    if not (window and application.wanted_files):
+        return
+    if application.activeModalWidget():
+        timer.start()
+        return
+    paths, application.wanted_files = application.wanted_files, []
+    guarded(window, partial(window.open, paths))

@@ -18,10 +18,8 @@ from prviz.gui.commands.lessons import LessonCommands
 from prviz.gui.dialogs.messages import guarded
 from prviz.gui.state.autosave import Autosave
 from prviz.gui.state.worker import Worker
-from prviz.gui.window.lesson_bar import LessonBar
+from prviz.gui.window.bars import LessonBar, StatusBar, ToolBar
 from prviz.gui.window.presentation import Presentation
-from prviz.gui.window.status import StatusBar
-from prviz.gui.window.toolbar import ToolBar
 from prviz.gui.workspace import PANE_WIDTH, Workspace
 
 _SIZE = QSize(1340, 820)

@@ -1,7 +1,8 @@
-"""The rarer choices: which way round the table is, labels from outside it, and its encoding."""
+"""The rarer choices: the variables of an array file, which way round a table is, labels and encoding."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -9,8 +10,10 @@ from PySide6.QtWidgets import QFormLayout, QSizePolicy, QWidget
 
 from prviz.core.basics.errors import PrvizError
 from prviz.files.tables import Recipe, Source
+from prviz.files.tables.matrices import shape_text
+from prviz.files.tables.variables import VariableRole, VariableRoles
 from prviz.gui.dialogs.messages import choose_files
-from prviz.gui.widgets.basics import button, describe, label, row, show_text
+from prviz.gui.widgets.basics import SPACING, button, describe, label, row, show_text
 from prviz.gui.widgets.fields import Menu, TextField, check_box
 
 _ENCODINGS = {
@@ -27,6 +30,12 @@ _ENCODINGS = {
     "cp949": "Korean (Windows-949)",
 }
 _NAME_PIXELS = 130
+_ROLES = {
+    VariableRole("features"): "Features",
+    VariableRole("label"): "Label",
+    VariableRole("class"): "A class, for training",
+}
+_NAME_LETTERS = 18
 
 
 class MoreOptions(QWidget):
@@ -79,3 +88,53 @@ class MoreOptions(QWidget):
         if not all(size.isdecimal() and len(size) < 10 for size in sizes):
             raise PrvizError("Type the number of rows in each class, such as 100, 100.")
         self._change(blocks=tuple(map(int, sizes)) or None, labels=None)
+
+
+class VariableList(QWidget):
+    def __init__(self, choose: Callable[[VariableRoles], object]) -> None:
+        super().__init__()
+        self._choose = choose
+        self._menus: dict[str, Menu] = {}
+        self._roles: VariableRoles = {}
+        self._offered: dict[str, VariableRole] = {}
+        self._form = QFormLayout(self)
+        self._form.setContentsMargins(0, 0, 0, 0)
+        self._form.setVerticalSpacing(SPACING // 2)
+
+    def show_variables(self, shapes: Mapping[str, tuple[int, ...]], roles: VariableRoles) -> None:
+        if list(shapes) != list(self._menus):
+            self._make_rows(shapes)
+        self._roles = roles
+        classes = [name for name, role in roles.items() if role.kind == "class"]
+        texts = _ROLES | {VariableRole("test", name): f"Test samples of {name}" for name in classes}
+        self._offered = {str(role): role for role in texts}
+        for name, menu in self._menus.items():
+            menu.offer({str(role): text for role, text in texts.items() if role.of != name} | {"": "Ignored"})
+            menu.show_value(str(roles.get(name, "")))
+
+    def _make_rows(self, shapes: Mapping[str, tuple[int, ...]]) -> None:
+        while self._form.rowCount():
+            self._form.removeRow(0)
+        self._menus = {}
+        for name, shape in shapes.items():
+            self._menus[name] = Menu(f"Role of variable {name}", {}, partial(self._chosen, name))
+            short = name if len(name) <= _NAME_LETTERS else f"…{name[1 - _NAME_LETTERS :]}"
+            caption = label(f"{short} ({shape_text(shape)})")
+            describe(caption, name)
+            self._form.addRow(caption, self._menus[name])
+
+    def _chosen(self, name: str, key: str) -> None:
+        roles = {other: role for other, role in self._roles.items() if other != name}
+        if chosen := self._offered.get(key):
+            roles = {other: role for other, role in roles.items() if _go_together(role, chosen)}
+            roles[name] = chosen
+        classes = {"", *(other for other, role in roles.items() if role.kind == "class")}
+        self._choose(
+            {each: roles[each] for each in self._menus if each in roles and roles[each].of in classes}
+        )
+
+
+def _go_together(first: VariableRole, second: VariableRole) -> bool:
+    """A table is made of features with one label, or else of classes."""
+    kinds = {first.kind, second.kind}
+    return kinds <= {"class", "test"} or (kinds <= {"features", "label"} and kinds != {"label"})
