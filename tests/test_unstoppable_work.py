@@ -80,7 +80,7 @@ def test_advice_is_silenced_in_just_the_threads_that_fit():
     entered, may_warn = threading.Event(), threading.Event()
 
     def advise():
-        warnings.warn("Stochastic Optimizer: Maximum iterations reached", ConvergenceWarning, stacklevel=1)
+        warnings.warn("Solver terminated early (max_iter=1)", ConvergenceWarning, stacklevel=1)
 
     def second_fit():
         with without_advice():

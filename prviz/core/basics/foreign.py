@@ -15,18 +15,18 @@ from prviz.core.basics.progress import checkpoint
 
 _Result = TypeVar("_Result")
 _POLL_SECONDS = 0.03
-_ADVICE = "Solver terminated early|Stochastic Optimizer|Training interrupted|The number of unique classes"
-_abandoned: dict[Future[Any], Hashable] = {}
+_ADVICE = "Solver terminated early|The number of unique classes"
+_left_running: dict[Future[Any], Hashable] = {}
 """The work that is running out, and its kind."""
 _silent = ContextVar("silent", default=False)
 
 
-def abandonable(work: Callable[[], _Result], kind: Hashable) -> _Result:
+def run_in_thread(work: Callable[[], _Result], kind: Hashable) -> _Result:
     """Nothing can stop such work, so it gets a thread of its own, and Cancel leaves it to run out there.
 
     More work of that kind waits until it has, so that the threads never pile up.
     """
-    _wait_for([earlier for earlier, its_kind in _abandoned.copy().items() if its_kind == kind])
+    _wait_for([earlier for earlier, its_kind in _left_running.copy().items() if its_kind == kind])
     outcome: Future[_Result] = Future()
 
     def run() -> None:
@@ -39,8 +39,8 @@ def abandonable(work: Callable[[], _Result], kind: Hashable) -> _Result:
     try:
         _wait_for([outcome])
     except BaseException:
-        _abandoned[outcome] = kind
-        outcome.add_done_callback(_abandoned.pop)
+        _left_running[outcome] = kind
+        outcome.add_done_callback(_left_running.pop)
         raise
     return outcome.result()
 
@@ -57,7 +57,7 @@ def _leave_libraries_loaded() -> None:
 
     So the process is told to end just before that. Windows needs no help: it stops the other threads first.
     """
-    if _abandoned and sys.platform != "win32":
+    if _left_running and sys.platform != "win32":
         libc = ctypes.CDLL(None)
         if hasattr(libc, "on_exit"):  # only this one passes the exit status on
             libc.on_exit(libc._exit, None)

@@ -12,7 +12,7 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.foreign import abandonable
+from prviz.core.basics.foreign import run_in_thread
 from prviz.core.basics.progress import batches
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Rule, Score, log_shares
@@ -114,7 +114,7 @@ class EstimatorScorer(Scorer):
             return np.array(getattr(self.estimator, method)(points), dtype=np.float64)
 
     def _guarded(self, doing: str, work: Callable[[], _Result]) -> _Result:
-        return abandonable(partial(_reported, self.title, doing, work), (id(self._template), doing))
+        return run_in_thread(partial(_reported, self.title, doing, work), (id(self._template), doing))
 
 
 def own_classifier(estimator: object, title: str | None = None) -> Classifier:

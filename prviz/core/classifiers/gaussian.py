@@ -1,8 +1,8 @@
 """Gaussian Bayes, and the two distance classifiers that are special cases of it.
 
-Each class gets a Gaussian density p(x|i), with its mean and a covariance in one of six modes. The rule then
-takes the largest discriminant g_i(x) = ln p(x|i) + ln P_i. `Gaussians` has the formula of the density, and
-`class_moments` the estimates.
+Each class gets a Gaussian density p(x|ω_i), with its mean μ_i and a covariance Σ_i in one of six modes. The
+rule then takes the largest discriminant g_i(x) = ln p(x|ω_i) + ln P(ω_i). `densities/covariance.py` has the
+estimates, `densities/gaussians.py` the density, and `decision/rule.py` the rule.
 """
 
 from collections.abc import Iterator, Mapping
@@ -18,7 +18,7 @@ from prviz.core.densities.covariance import MODES, CovarianceEstimator, class_mo
 from prviz.core.densities.flat import span_for
 from prviz.core.densities.gaussians import Gaussians
 from prviz.core.densities.mixture import Mixture
-from prviz.core.fast.leave_one_out.gaussian import left_out_gaussians
+from prviz.core.fast.leave_one_out import left_out_gaussians
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Choice, CovarianceChoice, Flag, Number, even_steps
 from prviz.core.models.scorer import Scorer
@@ -93,7 +93,7 @@ class GaussianFit(GaussianScorer):
 
 class _NearestMeans(Gaussians):
     def coefficients(self) -> tuple[Floats, Floats, Floats]:
-        """The textbook's m'x - |m|²/2, free of the variance that only the posteriors need."""
+        """The textbook's μ'x - |μ|²/2, free of the variance that only the posteriors need."""
         return np.zeros_like(self.inverses), self.means, -(self.means**2).sum(axis=1) / 2
 
 
@@ -107,9 +107,9 @@ class NearestMeanFit(GaussianFit):
 
 
 class OwnMahalanobisFit(Scorer):
-    """g_i(x) = -1/2 (x - m_i)' S_i⁻¹ (x - m_i), with each class's own covariance.
+    """g_i(x) = -1/2 (x - μ_i)' Σ_i⁻¹ (x - μ_i), with each class's own covariance.
 
-    It lacks the -1/2 ln|S_i| of a Gaussian, so it is no log density, and no posterior follows from it.
+    It lacks the -1/2 ln|Σ_i| of a Gaussian, so it is no log density, and no posterior follows from it.
     """
 
     def __init__(self, samples: Samples, estimator: CovarianceEstimator) -> None:

@@ -10,7 +10,7 @@ from prviz.core.basics.limits import MAX_SAMPLES
 from prviz.core.basics.wording import counted
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Rule, Score, Verdict
-from prviz.core.fast.leave_one_out.knn import left_out_neighbours
+from prviz.core.fast.leave_one_out import left_out_neighbours
 from prviz.core.fast.tracers.knn.regions import knn_regions
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Choice, Number, whole_steps
@@ -73,7 +73,7 @@ class NeighbourScorer(VoteScorer):
         turns = np.concatenate([(x[gap:] + x[:-gap]) / 2 for gap in (1, self.vote.k)])
         if not self.vote.by_distance:
             return turns
-        # The weights jump at those places and peak at the samples, so a class may win only just beside one.
+        # The weights jump at those points and peak at the samples, so a class may win only just beside one.
         turns = np.union1d(turns, x)
         beside = 1e-6 * np.diff(turns)
         return np.concatenate([turns, turns[:-1] + beside, turns[1:] - beside])

@@ -11,12 +11,11 @@ import numpy as np
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.wording import counted
 from prviz.core.classifiers.polynomial import DEGREE, PolynomialScorer
-from prviz.core.data.positive import class_places
+from prviz.core.data.positive import present_labels
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Rule, Score, Verdict
 from prviz.core.fast.bounds import clear_verdict
-from prviz.core.linear.monomials import standard_monomials
-from prviz.core.linear.whitening import whitening_basis, without_specks
+from prviz.core.linear.monomials import standard_monomials, whitening_basis, without_specks
 from prviz.core.models.classifier import Classifier
 
 _FEWEST_TO_MASK = 5
@@ -26,7 +25,7 @@ class LeastSquaresScorer(PolynomialScorer):
     """targets and outputs: (V, n). leverages: (n,) how much of its own target is in a sample's output."""
 
     def __init__(self, samples: Samples, degree: int) -> None:
-        monomials, classes = standard_monomials(samples, degree), class_places(samples)
+        monomials, classes = standard_monomials(samples, degree), present_labels(samples)
         count = classes.max() + 1
         self.targets = (np.array([[1.0, -1.0]]) if count == 2 else np.eye(count))[:, classes]
         inputs = monomials.of(samples.points)

@@ -5,12 +5,11 @@ whose w'a is the log odds of the positive class.
 """
 
 from prviz.core.classifiers.polynomial import DEGREE, PolynomialScorer
-from prviz.core.data.positive import class_places
+from prviz.core.data.positive import present_labels
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Score
 from prviz.core.linear.log_loss import MOST_ITERATIONS, Ending, descend
-from prviz.core.linear.monomials import standard_monomials
-from prviz.core.linear.whitening import without_specks
+from prviz.core.linear.monomials import standard_monomials, without_specks
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Number, ratio_steps
 from prviz.core.models.scorer import Scorer
@@ -30,7 +29,7 @@ class Iterations(Training[Scorer]):
     def __init__(self, samples: Samples, degree: int, penalty: float) -> None:
         self._samples, self._monomials = samples, standard_monomials(samples, degree)
         self._vectors, self.losses, self.ending = descend(
-            self._monomials, samples.points, class_places(samples), penalty
+            self._monomials, samples.points, present_labels(samples), penalty
         )
         self.last = len(self.losses) - 1
 

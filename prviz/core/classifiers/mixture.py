@@ -1,4 +1,4 @@
-"""A mixture of Gaussians for each class, fitted by EM: p(x|i) = Σ_k w_ik N(x; m_ik, S_ik)."""
+"""A mixture of Gaussians for each class, fitted by EM: p(x|ω_i) = Σ_j P_ij N(x; μ_ij, Σ_ij)."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
@@ -16,7 +16,7 @@ from prviz.core.densities.covariance import MODES
 from prviz.core.densities.flat import Span, span_for
 from prviz.core.densities.mixture import Mixture, pooled
 from prviz.core.densities.starts import MAX_SEED, distinct_count
-from prviz.core.fast.tracers.mixture import mixture_regions
+from prviz.core.fast.tracers.densities import mixture_regions
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Choice, Number, whole_steps
 from prviz.core.models.scorer import Scorer

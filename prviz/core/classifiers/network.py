@@ -1,15 +1,18 @@
-"""A neural network with one hidden layer: h = tanh(W z + b) of the standardised z, then softmax(V h + c)."""
+"""A neural network with one hidden layer: h = tanh(W z + b) of the standardised z, then softmax(V h + c).
 
-import copy
+Each epoch is one step of Adam down the mean log loss of all the samples. For the same seed, the numbers are
+those of scikit-learn's `MLPClassifier`.
+"""
+
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from itertools import count, islice
 
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.foreign import without_advice
 from prviz.core.basics.progress import batches, checkpoint
 from prviz.core.basics.wording import counted
 from prviz.core.data.moments import rounding_at
@@ -30,6 +33,59 @@ _MOST_KEPT_WEIGHTS = 1_000_000
 _DRAFT_EPOCHS = 10
 # A loss that falls by more than this in the last tenth of the epochs has not settled.
 _SETTLED = 0.01
+
+Weights = list[Floats]
+"""W: (H, d). b: (H,). V: (M, H). c: (M,). V and c have a row for each of the `present_classes`."""
+
+
+def back_propagation(weights: Weights, Z: Floats, targets: Floats) -> tuple[float, Weights]:
+    """The mean log loss, and its gradient. Z: (d, N) inputs. targets: (M, N), 1 for a sample's own class."""
+    W, b, V, c = weights
+    h = np.tanh(W @ Z + b[:, None])
+    g = V @ h + c[:, None]
+    g -= g.max(axis=0)
+    log_posteriors = g - np.log(np.exp(g).sum(axis=0))
+    loss = -(targets * log_posteriors).sum(axis=0).mean()
+
+    delta_output = (np.exp(log_posteriors) - targets) / Z.shape[1]
+    if len(V) == 2:  # the first output is the log odds, and the second stays 0
+        delta_output[1] = 0
+    delta_hidden = (V.T @ delta_output) * (1 - h**2)
+    gradient = [delta_hidden @ Z.T, delta_hidden.sum(axis=1), delta_output @ h.T, delta_output.sum(axis=1)]
+    return float(loss), gradient
+
+
+def adam(weights: Weights, Z: Floats, targets: Floats, rate: float) -> Iterator[tuple[Weights, float]]:
+    """The weights and their loss, at the start and after each epoch.
+
+    m and v are running means of the gradient and of its square.
+    """
+    beta_1, beta_2, epsilon = 0.9, 0.999, 1e-8
+    m, v = ([np.zeros_like(each) for each in weights] for _ in range(2))
+    for t in count(1):
+        checkpoint()
+        loss, gradient = back_propagation(weights, Z, targets)
+        yield weights, loss
+        step = rate * np.sqrt(1 - beta_2**t) / (1 - beta_1**t)
+        weights = weights.copy()
+        for i, g in enumerate(gradient):
+            m[i] = beta_1 * m[i] + (1 - beta_1) * g
+            v[i] = beta_2 * v[i] + (1 - beta_2) * g**2
+            weights[i] = weights[i] - step * m[i] / (np.sqrt(v[i]) + epsilon)
+
+
+def starting_weights(features: int, hidden: int, classes: list[int], seed: int) -> Weights:
+    """Uniform within ±√(6 / (inputs + units)) in each layer, drawn in scikit-learn's order."""
+    random, weights = np.random.RandomState(seed), []
+    for inputs, units in ((features, hidden), (hidden, 1 if len(classes) == 2 else len(classes))):
+        bound = np.sqrt(6 / (inputs + units))
+        weights += [random.uniform(-bound, bound, (inputs, units)).T, random.uniform(-bound, bound, units)]
+    W, b, V, c = weights
+    if len(classes) == 2:
+        # The draw is for the later class, so the choice of the positive one moves no boundary.
+        sign = 1 if classes[0] > classes[1] else -1
+        V, c = np.vstack([sign * V, np.zeros(hidden)]), np.append(sign * c, 0)
+    return [W, b, V, c]
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,28 +136,32 @@ class NetworkScorer(Scorer):
 
 
 class Epochs(Training[Scorer]):
-    """Each epoch is one step of Adam down the mean log loss of all the samples.
-
-    losses: (last + 1,), at the start and after each epoch.
-    """
+    """losses: (last + 1,), at the start and after each epoch."""
 
     def __init__(self, samples: Samples, hidden: int, epochs: int, seed: int) -> None:
-        self.samples, self.hidden, self.last, self._seed = samples, hidden, epochs, seed
+        self.samples, self.hidden, self.last = samples, hidden, epochs
         # Adam moves every weight by about the rate, so the more of them add up, the less it must be.
         self.rate = 0.1 / max(1, hidden / 16, len(samples.features) / 16) ** 0.5
         self._centre = samples.points[0] + (samples.points - samples.points[0]).mean(axis=0)
         spreads = (samples.points - self._centre).std(axis=0)
         self._spreads = np.where(spreads > rounding_at(np.abs(self._centre)), spreads, np.inf)
-        self._kept: dict[int, Layers] = {}
-        self._network = self._new_network()
-        self.layers = self._train(self._network, samples, epochs, self.rate, self._kept)
-        self.losses = np.append(self._network.loss_curve_, _loss(self.layers, samples))
+        self._classes = present_classes(samples)
+        start = starting_weights(len(samples.features), hidden, self._classes, seed)
+        most_kept = _MOST_KEPT_WEIGHTS / sum(each.size for each in start)
+        self._kept: list[Weights] = []
+        self.losses = np.empty(epochs + 1)
+        for epoch, (weights, loss) in enumerate(islice(self._descent(start, samples, self.rate), epochs + 1)):
+            self.losses[epoch] = loss
+            if epoch <= most_kept:
+                self._kept.append(weights)
+        self._weights, self.layers = weights, self._layers_of(weights)
 
     def scorer_at(self, step: int) -> Scorer:
-        """What was not kept is trained again. The start is what a vanishing rate leaves."""
-        layers = self._kept.get(step) or self._train(
-            self._new_network(), self.samples, step or 1, self.rate if step else 1e-300, {}
-        )
+        """What was not kept is trained again."""
+        if step < len(self._kept):
+            layers = self._layers_of(self._kept[step])
+        else:
+            layers = self._trained(self._kept[0], self.samples, self.rate, step)
         return TrainedNetwork(layers, self, finished=False)
 
     def caption(self, step: int) -> str:
@@ -109,53 +169,23 @@ class Epochs(Training[Scorer]):
 
     def continued(self, samples: Samples) -> Layers:
         """A few gentle epochs more, on samples that have changed a little."""
-        return self._train(copy.deepcopy(self._network), samples, _DRAFT_EPOCHS, self.rate / 20, {})
+        return self._trained(self._weights, samples, self.rate / 20, _DRAFT_EPOCHS)
 
-    def _new_network(self) -> Any:
-        from sklearn.neural_network import MLPClassifier
+    def _descent(self, start: Weights, samples: Samples, rate: float) -> Iterator[tuple[Weights, float]]:
+        Z = np.ascontiguousarray(((samples.points - self._centre) / self._spreads).T)
+        targets = samples.labels == np.array(self._classes)[:, None]
+        return adam(start, Z, targets.astype(np.float64), rate)
 
-        return MLPClassifier(
-            (self.hidden,), "tanh", alpha=0, shuffle=False, random_state=self._seed, warm_start=True
-        )
+    def _trained(self, start: Weights, samples: Samples, rate: float, epochs: int) -> Layers:
+        weights, _ = next(islice(self._descent(start, samples, rate), epochs, None))
+        return self._layers_of(weights)
 
-    def _train(
-        self, network: Any, samples: Samples, epochs: int, rate: float, kept: dict[int, Layers]
-    ) -> Layers:
-        before = getattr(network, "n_iter_", 0)
-
-        def after_epoch(*_: object) -> None:
-            checkpoint()
-            if len(kept) * (network.coefs_[0].size + self.hidden * len(samples.classes)) < _MOST_KEPT_WEIGHTS:
-                kept[network.n_iter_] = self._layers_of(network)
-
-        network.set_params(
-            max_iter=epochs,
-            n_iter_no_change=before + epochs,
-            learning_rate_init=rate,
-            batch_size=len(samples),
-        )
-        # Its test for stopping early is the one call that it makes after each epoch. Stepping by partial_fit
-        # instead takes ten times as long.
-        network._update_no_improvement_count = after_epoch
-        with without_advice():
-            network.fit((samples.points - self._centre) / self._spreads, samples.labels)
-        del network._update_no_improvement_count
-        if network.n_iter_ < epochs:  # it catches Ctrl+C, and returns half trained
-            raise KeyboardInterrupt
-        return self._layers_of(network)
-
-    def _layers_of(self, network: Any) -> Layers:
-        """Of two classes only the positive one has an output, which is its log odds."""
-        (weights, learned), (biases, constants) = network.coefs_, network.intercepts_
-        outputs, offsets = (
-            np.zeros((len(self.samples.classes), self.hidden)),
-            np.zeros(len(self.samples.classes)),
-        )
-        classes = present_classes(self.samples)[: len(constants)]
-        # With two classes, scikit-learn's one output is the log odds of the later.
-        sign = 1 if classes[-1] == network.classes_[-1] else -1
-        outputs[classes], offsets[classes] = sign * learned.T, sign * constants
-        return Layers(self._centre, self._spreads, weights.T.copy(), biases.copy(), outputs, offsets)
+    def _layers_of(self, weights: Weights) -> Layers:
+        W, b, V, c = weights
+        class_count = len(self.samples.classes)
+        outputs, offsets = np.zeros((class_count, self.hidden)), np.zeros(class_count)
+        outputs[self._classes], offsets[self._classes] = V, c
+        return Layers(self._centre, self._spreads, np.ascontiguousarray(W), b, outputs, offsets)
 
 
 class TrainedNetwork(NetworkScorer):
@@ -179,12 +209,6 @@ class TrainedNetwork(NetworkScorer):
         if samples.features != before.features:
             return None
         return TrainedNetwork(self.training.continued(samples), self.training)
-
-
-def _loss(layers: Layers, samples: Samples) -> float:
-    scores = NetworkScorer(layers).scores(samples.points)
-    own = scores[samples.labels, np.arange(len(samples))]
-    return float(np.mean(np.logaddexp.reduce(scores[samples.counts > 0]) - own))
 
 
 def _fit(samples: Samples, hidden: int, epochs: int, seed: int) -> Scorer:

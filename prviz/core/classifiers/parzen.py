@@ -1,4 +1,7 @@
-"""Parzen windows: p(x|i) is the mean of a Gaussian kernel on every sample of class i."""
+"""Parzen windows: p(x|ω_i) = Σ_k N(x; x_k, H_i) / N_i, over the samples x_k of class i.
+
+H_i is diagonal, with the squares of the kernel's widths.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
@@ -15,8 +18,8 @@ from prviz.core.decision.rule import Rule, Score, Verdict
 from prviz.core.densities.covariance import CovarianceEstimator, class_moments
 from prviz.core.densities.flat import span_for
 from prviz.core.fast.kernels import Kernels
-from prviz.core.fast.leave_one_out.parzen import left_out_kernels
-from prviz.core.fast.tracers.parzen import parzen_regions
+from prviz.core.fast.leave_one_out import left_out_kernels
+from prviz.core.fast.tracers.densities import parzen_regions
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Number, ratio_steps
 from prviz.core.models.scorer import Scorer

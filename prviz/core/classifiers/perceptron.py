@@ -1,7 +1,7 @@
 """The perceptron: from weights of 0, a sample with t w'a <= 0 is wrong, and adds rate × t a.
 
 It stops after a pass with no wrong sample. If there is none, it keeps the best weights that it saw.
-`polynomials/corrections.py` has the rule itself.
+`linear/perceptron.py` has the rule itself.
 """
 
 from dataclasses import replace
@@ -14,12 +14,12 @@ from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_VALUES
 from prviz.core.basics.wording import counted
 from prviz.core.classifiers.polynomial import DEGREE, PolynomialScorer
-from prviz.core.data.positive import class_places, present_classes
+from prviz.core.data.positive import present_classes, present_labels
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Score
-from prviz.core.linear.corrections import train
 from prviz.core.linear.log_loss import Ending, descend
 from prviz.core.linear.monomials import raw_monomials, standard_monomials
+from prviz.core.linear.perceptron import train
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Choice, Number, whole_steps
 from prviz.core.models.scorer import Scorer
@@ -40,7 +40,7 @@ class Updates(Training[Scorer]):
         self.samples, self.update, self.rate, self.epochs = samples, update, rate, epochs
         self.monomials = raw_monomials(samples, degree)
         inputs = self.monomials.of(samples.points)
-        self.corrections = train(inputs, class_places(samples), update == "batch", epochs, MAX_CORRECTIONS)
+        self.corrections = train(inputs, present_labels(samples), update == "batch", epochs, MAX_CORRECTIONS)
         self.count, self.converged = self.corrections.updates, self.corrections.converged
         self.last = self.count + (not self.converged)
         self.kept = self.count
@@ -121,7 +121,7 @@ def _why_not_converged(updates: Updates) -> str:
         stopped += f", at the limit of {MAX_CORRECTIONS:,} corrections,"
     outcome = f"{stopped} it kept the best weights seen."
     # The log loss can be brought near 0 if, and only if, some weights decide every sample rightly.
-    ending = descend(standard_monomials(samples, degree), samples.points, class_places(samples)).ending
+    ending = descend(standard_monomials(samples, degree), samples.points, present_labels(samples)).ending
     if ending is Ending.SEPARABLE:
         remedy = "More epochs would end it, and features near 0 and of like size need fewer."
         return f"The classes are separable, but the perceptron has not converged yet. {outcome} {remedy}"

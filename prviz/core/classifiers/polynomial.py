@@ -9,8 +9,7 @@ from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.progress import batches
 from prviz.core.data.positive import present_classes
 from prviz.core.data.samples import Samples
-from prviz.core.decision.discriminants import Discriminants, Linear
-from prviz.core.decision.quadratic import Quadratic
+from prviz.core.decision.discriminants import Discriminants, Linear, Quadratic
 from prviz.core.decision.rule import Rule
 from prviz.core.fast.tracers.polynomials import PlanePolynomials, polynomial_regions
 from prviz.core.linear.monomials import Monomials, term_count

@@ -11,8 +11,7 @@ from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import batches, checkpoint
 from prviz.core.data.positive import present_classes
 from prviz.core.data.samples import Samples
-from prviz.core.decision.discriminants import Discriminants
-from prviz.core.decision.quadratic import Quadratic
+from prviz.core.decision.discriminants import Discriminants, Quadratic
 from prviz.core.decision.rule import TIE, Rule, Score
 from prviz.core.fast.tracers.svm import svm_regions
 from prviz.core.models.classifier import Classifier

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.core.basics.foreign import abandonable, without_advice
+from prviz.core.basics.foreign import run_in_thread, without_advice
 from prviz.core.basics.progress import checkpoint
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Rule, Score, log_shares
@@ -117,7 +117,7 @@ def _fit(samples: Samples, depth: int, criterion: str) -> Scorer:
     for feature, values in enumerate(samples.points.T):
         checkpoint()
         ranks[:, feature] = np.unique(values, return_inverse=True)[1]
-    grown = abandonable(partial(_grow, ranks, samples.labels, depth, criterion), _grow)
+    grown = run_in_thread(partial(_grow, ranks, samples.labels, depth, criterion), _grow)
     is_leaf, numbers = grown.children_left < 0, np.arange(grown.node_count)
     children = np.where(is_leaf, numbers, [grown.children_left, grown.children_right]).T.copy()
     features = np.where(is_leaf, 0, grown.feature)

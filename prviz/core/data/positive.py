@@ -42,8 +42,8 @@ def present_classes(samples: Samples) -> list[int]:
     return present
 
 
-def class_places(samples: Samples) -> Ints:
-    """(n,) the place of each sample's class among the `present_classes`."""
-    places, present = np.zeros(len(samples.classes), dtype=np.intp), present_classes(samples)
-    places[present] = np.arange(len(present))
-    return places[samples.labels]
+def present_labels(samples: Samples) -> Ints:
+    """(n,) each sample's class, as an index into the `present_classes`."""
+    indices, present = np.zeros(len(samples.classes), dtype=np.intp), present_classes(samples)
+    indices[present] = np.arange(len(present))
+    return indices[samples.labels]

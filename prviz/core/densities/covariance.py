@@ -1,6 +1,11 @@
 """The covariances of classes, in the six modes, with singular ones widened.
 
-Everything here holds for any number of features d, except `principal_axes`.
+Of M classes, class i has N_i of the N samples x_k, each of l features:
+
+    μ_i = Σ_k x_k / N_i
+    S_i = Σ_k (x_k - μ_i)(x_k - μ_i)', its scatter
+    Σ_i = S_i / N_i, or unbiased S_i / (N_i - 1)
+    Σ = (S_1 + ... + S_M) / N if the classes share it, or unbiased (S_1 + ... + S_M) / (N - M)
 """
 
 from dataclasses import dataclass
@@ -46,7 +51,7 @@ MODES = {
 
 @dataclass(frozen=True, eq=False)
 class Moments:
-    """means: (M, d). covariances: (M, d, d). An empty class holds harmless stand-ins.
+    """means: (M, l). covariances: (M, l, l). An empty class holds harmless stand-ins.
 
     widened: the classes whose estimate was singular.
     """
@@ -85,8 +90,9 @@ def class_moments(samples: Samples, estimator: CovarianceEstimator, spreads: Flo
     widened: list[int] = []
     for group in groups:
         count = sum(counts[index] for index in group)
-        covariance = estimator.covariance(scatters.take(group, axis=0).sum(axis=0), count, len(group))
-        if not is_healthy(covariance, np.abs(means.take(group, axis=0)).max(axis=0)):
+        scatter = scatters[group].sum(axis=0)
+        covariance = estimator.covariance(scatter, count, len(group))
+        if not is_healthy(covariance, np.abs(means[group]).max(axis=0)):
             spreads = axis_spreads(samples.points) if spreads is None else spreads
             covariance = widen(covariance, spreads, mode.shape, trust_length=count - len(group) > 1)
             widened += group
@@ -105,7 +111,7 @@ def restrict(covariance: Floats, shape: str) -> Floats:
 
 
 def shrink(covariance: Floats, shrinkage: float) -> Floats:
-    """(1 - s) S + s (trace S / d) I, for one matrix or a stack of them."""
+    """(1 - s) Σ + s (trace Σ / l) I, for one matrix or a stack of them."""
     if not shrinkage:
         return covariance
     features = covariance.shape[-1]
@@ -140,7 +146,7 @@ def widen(covariance: Floats, spreads: Floats, shape: str, trust_length: bool = 
 
 
 def whitening(covariances: Floats) -> Floats:
-    """(..., d, d) lower triangles A with A S A' = I, so that A'A is the inverse of S.
+    """(..., l, l) lower triangles A with A Σ A' = I, so that A'A is the inverse of Σ.
 
     Going through the correlations keeps the digits of features in very different units.
     """

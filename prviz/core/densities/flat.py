@@ -143,8 +143,8 @@ def _span(points: Floats, mean: Floats, constant: Bools, slants: Floats, standar
 
 def _principal_basis(basis: Floats, offsets: Floats) -> Floats:
     """Turned to the principal axes. Kernels and EM's starts follow the axes, so chance may not pick them."""
-    places = offsets @ basis.T
-    turned = np.linalg.eigh(places.T @ places)[1].T @ basis
+    along = offsets @ basis.T
+    turned = np.linalg.eigh(along.T @ along)[1].T @ basis
     return np.asarray(turned * np.copysign(1, turned @ np.sqrt(np.arange(basis.shape[1]) + 2))[:, None])
 
 

@@ -16,17 +16,18 @@ _BATCH = 2**20
 
 
 class Gaussians(Discriminants):
-    """ln p(x|i) = -1/2 (x - m_i)' S_i⁻¹ (x - m_i) - 1/2 ln|S_i| - d/2 ln 2π.
+    """ln p(x|ω_i) = -1/2 (x - μ_i)' Σ_i⁻¹ (x - μ_i) - 1/2 ln|Σ_i| - l/2 ln 2π.
 
-    means: (M, d), the m_i. covariances: (M, d, d), the S_i. Points are (n, d), and results (M, n).
+    means: (M, l), the μ_i. covariances: (M, l, l), the Σ_i. Points are (N, l), and results (M, N).
     log_scales: (M,) added to the logs, since a slice of a density does not integrate to 1.
     """
 
     def __init__(self, means: Floats, covariances: Floats, log_scales: Floats | float = 0.0) -> None:
         self.means, self.covariances, self.log_scales = means, covariances, log_scales
-        # With triangular A_i such that A_i' A_i = S_i⁻¹, the determinant is a product along the diagonal.
+        # With triangular A_i such that A_i' A_i = Σ_i⁻¹, the determinant is a product along the diagonal.
         self.whitening = whitening(covariances)
         log_determinants = -2 * np.log(self.whitening.diagonal(axis1=1, axis2=2)).sum(axis=1)
+        # The log density at the mean, where the first term is 0.
         self.log_peaks = -log_determinants / 2 - means.shape[1] / 2 * np.log(2 * np.pi) + log_scales
 
     @cached_property
@@ -37,14 +38,21 @@ class Gaussians(Discriminants):
         return np.asarray(self.log_peaks[:, None] - self.squared_distances(points) / 2)
 
     def squared_distances(self, points: Floats) -> Floats:
-        """The squared Mahalanobis distances (x - m_i)' S_i⁻¹ (x - m_i), which are |A_i (x - m_i)|²."""
+        """The squared Mahalanobis distances (x - μ_i)' Σ_i⁻¹ (x - μ_i), which are |A_i (x - μ_i)|²."""
         squares = np.empty((len(self.means), len(points)))
         for part in batches(len(points), _BATCH // self.means.size):
             squares[:, part] = np.square(self.whitened(points[part])).sum(axis=0)
         return squares
 
+    def coefficients(self) -> tuple[Floats, Floats, Floats]:
+        """Multiplied out, ln p(x|ω_i) = x'W_i x + w_i'x + w_i0."""
+        W = -self.inverses / 2  # -1/2 Σ_i⁻¹
+        w = np.einsum("mij,mj->mi", self.inverses, self.means)  # Σ_i⁻¹ μ_i
+        w_0 = self.log_densities(np.zeros_like(self.means[:1]))[:, 0]  # the value at x = 0
+        return W, w, w_0
+
     def whitened(self, points: Floats) -> Floats:
-        """(d, M, n) A_i (x - m_i): where x lies from each mean, in standard deviations."""
+        """(l, M, N) A_i (x - μ_i): where x lies from each mean, in standard deviations."""
         z = np.subtract(points.T[:, None], self.means.T[..., None], order="C")
         if len(z) == 2:
             # Written out, since a matrix product would round a pixel differently in each size of batch.
@@ -65,12 +73,8 @@ class Gaussians(Discriminants):
         unit_peaks = Gaussians(means[:, 0], covariances).log_peaks
         return Gaussians(means[:, 0], covariances, self.log_peaks + log_heights[:, 0] - unit_peaks)
 
-    def coefficients(self) -> tuple[Floats, Floats, Floats]:
-        """W_i = -S_i⁻¹ / 2, w_i = S_i⁻¹ m_i, and w_i0 = ln p(0|i)."""
-        linear = np.einsum("mij,mj->mi", self.inverses, self.means)
-        return -self.inverses / 2, linear, self.log_densities(np.zeros_like(self.means[:1]))[:, 0]
-
     def expand(self, centres: Floats, half: Floats) -> Expansion:
+        """The gradient is -Σ_i⁻¹ (x - μ_i), and the curvature W_i."""
         u, v = self.whitened(centres)
         a = self.whitening[..., None]
         gradient = -np.array([a[:, 0, 0] * u + a[:, 1, 0] * v, a[:, 1, 1] * v])
@@ -85,7 +89,7 @@ class Gaussians(Discriminants):
 def slice_gaussians(plane: Plane, means: Floats, whitenings: Floats) -> tuple[Floats, Floats, Floats]:
     """Where the slices peak (M, K, 2), their covariances (M, 2, 2), and the logs of their heights (M, K).
 
-    means: (M, K, d), for K Gaussians of each of M shapes. A height is a share of the Gaussian's own peak.
+    means: (M, K, l), for K Gaussians of each of M shapes. A height is a share of the Gaussian's own peak.
     """
     # Measuring from where each mean is drawn keeps the digits of data that lies far from the origin.
     drawn = plane.coordinates(means)

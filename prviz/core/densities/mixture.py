@@ -1,4 +1,4 @@
-"""The density of a mixture of Gaussians: p(x) = Σ_k w_k N(x; m_k, S_k)."""
+"""The density of a mixture of Gaussians: p(x) = Σ_j P_j N(x; μ_j, Σ_j)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ BATCH = 32_768
 
 @dataclass(frozen=True, eq=False)
 class Mixture:
-    """weights: (K,), adding up to 1. means: (K, d). covariances: (K, d, d). log_scales: as in Gaussians."""
+    """weights: (J,), the P_j. means: (J, l). covariances: (J, l, l). log_scales: as in Gaussians."""
 
     weights: Floats
     means: Floats
@@ -49,7 +49,7 @@ class Mixture:
         )
 
     def log_terms(self, points: Floats) -> Floats:
-        """(K, n): the log of each component's weight times its density."""
+        """(J, N): the log of each component's weight times its density."""
         return self.components.log_densities(points) + self.log_weights[:, None]
 
     def log_density(self, points: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""A mixture with one and the same Gaussian on every sample, summed to rounding error."""
+"""A `Mixture` with one and the same Gaussian on every sample, summed sooner and to rounding error."""
 
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
@@ -117,10 +117,10 @@ class Kernels(Mixture):
         nearest = self._tree.query((points - self._lattice.origin) / self.widths, eps=0.01)[1]
         reach = (((points - self.means[nearest]) / self.widths) ** 2).sum(axis=1) * (1 + 1e-9)
         reach += 2 * (np.log(len(self.means)) + _NEGLIGIBLE)
-        sums, places = np.full(len(points), -np.inf), np.ascontiguousarray(points.T)
+        sums, columns = np.full(len(points), -np.inf), np.ascontiguousarray(points.T)
         for block, low, high in self._blocks:
             checkpoint()
-            gaps = (places - np.minimum(np.maximum(places, low), high)) / self.widths[:, None]
+            gaps = (columns - np.minimum(np.maximum(columns, low), high)) / self.widths[:, None]
             near = np.flatnonzero(gaps[0] ** 2 + gaps[1] ** 2 <= reach)
             if len(near):
                 sums[near] = np.logaddexp(sums[near], self._plain_sums(points[near], block))
@@ -155,25 +155,25 @@ class _Lattice:
 
     def __init__(self, samples: Floats, widths: Floats) -> None:
         self.origin, self._widths, self._count = np.median(samples, axis=0), widths, len(samples)
-        places = (samples - self.origin) / widths
-        low = np.maximum(places.min(axis=0) - self._MARGIN, -self._MOST_REACH)
-        high = np.minimum(places.max(axis=0) + self._MARGIN, self._MOST_REACH)
+        scaled = (samples - self.origin) / widths
+        low = np.maximum(scaled.min(axis=0) - self._MARGIN, -self._MOST_REACH)
+        high = np.minimum(scaled.max(axis=0) + self._MARGIN, self._MOST_REACH)
         self._low, self._high = np.floor(low), np.ceil(high)
         self._xs, self._ys = (
             np.arange(self._low[axis], self._high[axis] + 1, self._SPACING) for axis in (0, 1)
         )
-        self._masses = _table(self._xs, self._ys, places, np.full(2, 0.5**0.5)) * (
+        self._masses = _table(self._xs, self._ys, scaled, np.full(2, 0.5**0.5)) * (
             2 * self._SPACING**2 / np.pi
         )
 
     def sums(self, points: Floats) -> Floats:
         """NaN where the nodes beyond the lattice might count."""
-        places = (points - self.origin) / self._widths
-        depth = np.minimum(places - self._low, self._high - places).min(axis=1)
+        scaled = (points - self.origin) / self._widths
+        depth = np.minimum(scaled - self._low, self._high - scaled).min(axis=1)
         inside = np.flatnonzero(depth > 5)
         sums = np.full(len(points), np.nan)
         for part in batches(len(inside), 256):
-            x, y = places[inside[part]].T
+            x, y = scaled[inside[part]].T
             across, up = _exp(_exponents(x, self._xs, 0.5**0.5)), _exp(_exponents(y, self._ys, 0.5**0.5))
             sums[inside[part]] = np.log(np.einsum("ij,ij->i", up @ self._masses, across))
         missed = np.maximum(-(depth**2), _FLOOR) + np.log(2 * self._count)

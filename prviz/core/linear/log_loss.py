@@ -11,8 +11,7 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.progress import checkpoint
-from prviz.core.linear.monomials import Monomials
-from prviz.core.linear.whitening import whitening_basis
+from prviz.core.linear.monomials import Monomials, whitening_basis
 
 MOST_ITERATIONS = 100
 # Below ln 2, every sample has more than half of its posterior, so all are decided rightly.

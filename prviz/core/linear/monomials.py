@@ -9,12 +9,13 @@ from math import comb
 
 import numpy as np
 
-from prviz.core.basics.arrays import Floats
+from prviz.core.basics.arrays import EPSILON, Floats
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_FEATURES, MAX_VALUES
+from prviz.core.basics.progress import batches
 from prviz.core.data.moments import axis_spreads
 from prviz.core.data.samples import Samples
-from prviz.core.decision.quadratic import without_noise
+from prviz.core.decision.discriminants import without_noise
 
 # As powers of ten. Products of two monomials within these stay finite.
 _LARGEST_IN_DATA, _LARGEST_ANYWHERE = 120, 140
@@ -106,3 +107,26 @@ def _check_size(size: float, degree: int, fault: str) -> None:
         raise PrvizError(
             f"The values are too {fault} for degree {degree}: rescale them, or lower the degree."
         )
+
+
+def whitening_basis(monomials: Monomials, rows: Floats) -> Floats:
+    """(K, r) B, such that the (n, K) `rows` times B have orthonormal columns.
+
+    A fit is then well conditioned. B leaves out the directions in which the rows are flat, so r is their
+    rank.
+    """
+    triangle = rows[:0]
+    for part in batches(len(rows), max(2 * len(monomials), 2**16 // len(monomials))):
+        triangle = np.asarray(np.linalg.qr(np.vstack([triangle, rows[part]]), mode="r"))
+    # A long column must not make the others seem flat, but one of mere rounding must stay short.
+    lengths = np.maximum(np.linalg.norm(triangle, axis=0), len(rows) ** 0.5)
+    _, singular, directions = np.linalg.svd(triangle / lengths, full_matrices=False)
+    # Far from the origin, rounding alone lifts samples off the line that they lie on.
+    flat = 1e-12 + min(4 * EPSILON * np.abs(monomials.centre / monomials.unit).max(), 1e-5)
+    kept = singular > flat * singular[0]
+    return np.asarray(directions[kept].T / singular[kept] / lengths[:, None])
+
+
+def without_specks(weights: Floats) -> Floats:
+    """Weights on standard monomials, of which rounding would show a true 0 as 1e-17."""
+    return np.where(np.abs(weights) < 1e-14 * max(np.abs(weights).max(initial=0), 1), 0.0, weights)

@@ -66,7 +66,7 @@ class NeighbourSearch:
     def neighbours(self, mapped: Floats, candidates: Ints) -> Neighbours:
         """mapped: (D, ...). candidates: (C, ...), which broadcast against those points."""
         axes = zip(self.mapped, mapped, strict=True)
-        distances = self.metric.length(*(sites[candidates] - places for sites, places in axes))
+        distances = self.metric.length(*(sites[candidates] - values for sites, values in axes))
 
         def for_each_point(values: NDArray[Any]) -> NDArray[Any]:
             return np.broadcast_to(values, distances.shape).reshape(len(distances), -1)

@@ -18,7 +18,7 @@ class Neighbours(NamedTuple):
     """For each of n points, C samples near it, among which are all that vote there. The arrays are (C, n).
 
     copies: 1, except where one row stands for a heap of identical samples.
-    rounding: (n,) the doubt in each point's place.
+    rounding: (n,) the doubt in each point's position.
     """
 
     rows: Ints

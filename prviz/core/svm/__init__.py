@@ -1,1 +1,1 @@
-"""The support vector machine of two classes: its kernels, its two solvers, and its regions."""
+"""The support vector machine of two classes: its kernels and its two solvers. Start with `machine.py`."""

@@ -1,7 +1,8 @@
 """The dual problem, for any kernel, in the weights β = α t: each lies between two bounds, and they sum to 0.
 
-A sample's `wish` is the bias that would put it on its margin: t - Σ β_s K(x_s, x). At the optimum, no sample
-whose weight may rise wishes for more than one whose weight may fall. Those free to do both agree on the bias.
+A sample's entry in the gradient, t - Σ β_s K(x_s, x), is the bias that would put it on its margin. At the
+optimum, no sample whose weight may rise has a larger entry than one whose weight may fall. Those that are
+free to do both agree on the bias.
 
 libsvm cannot be stopped, and in single precision it can miss the optimum. So it only starts a small problem.
 """
@@ -23,7 +24,7 @@ _SMALL, _START_WORK = 1500, 10_000_000
 _BATCH = 2**17
 # A block has the worst samples of each side, and the free ones.
 _MOST_WORST, _MOST_FREE = 100, 400
-# How far the wishes may disagree. Every digit is sought only if the free samples fit in one block.
+# How far the entries may disagree. Every digit is sought only if the free samples fit in one block.
 _EXACT, _CLOSE = 1e-10, 1e-6
 
 
@@ -31,13 +32,16 @@ def solve_dual(gram: Gram, signs: Floats, cost: float, largest: float) -> Floats
     """Each round improves a block of the weights, while the rest stay. `largest` is the largest K."""
     rows, random = np.arange(len(signs)), np.random.default_rng(0)
     low, high = np.minimum(signs * cost, 0), np.maximum(signs * cost, 0)
-    weights, wishes = np.zeros(len(signs)), signs.copy()
+    weights, gradient = np.zeros(len(signs)), signs.copy()
     if len(signs) <= _SMALL:
         whole = np.vstack([gram(rows[part], rows) for part in batches(len(rows), _BATCH // len(rows))])
         weights = _start(whole, signs, cost, largest)
-        wishes -= whole @ weights
+        gradient -= whole @ weights
     for done in range(_SPARE_ROUNDS + len(signs)):
-        rising, falling = np.where(weights < high, wishes, -np.inf), np.where(weights > low, wishes, np.inf)
+        rising, falling = (
+            np.where(weights < high, gradient, -np.inf),
+            np.where(weights > low, gradient, np.inf),
+        )
         free, gap = np.flatnonzero((low < weights) & (weights < high)), rising.max() - falling.min()
         size = float(np.linalg.norm(weights)) * largest
         rounding = EPSILON * (64 + size)
@@ -45,7 +49,7 @@ def solve_dual(gram: Gram, signs: Floats, cost: float, largest: float) -> Floats
             break
         worst = np.argsort(-rising)[:_MOST_WORST], np.argsort(falling)[:_MOST_WORST]
         block = np.unique(np.concatenate([*worst, random.permutation(free)[:_MOST_FREE]]))
-        kernels, better, own = gram(block, block), weights[block], wishes[block]
+        kernels, better, own = gram(block, block), weights[block], gradient[block]
         _step_in_pairs(kernels, better, own, low[block], high[block], max(gap / 10, rounding))
         _step_together(kernels, better, own, low[block], high[block])
         changes, weights[block] = better - weights[block], better
@@ -53,7 +57,7 @@ def solve_dual(gram: Gram, signs: Floats, cost: float, largest: float) -> Floats
         if not len(moved):
             break
         for part in batches(len(rows), _BATCH // len(moved)):
-            wishes[part] -= gram(rows[part], moved) @ changes
+            gradient[part] -= gram(rows[part], moved) @ changes
     # What rounding leaves of a bound is too little to move f.
     negligible = _EXACT * min(np.abs(weights).max(), 100 / largest)
     return np.where(weights - low < negligible, low, np.where(high - weights < negligible, high, weights))
@@ -73,14 +77,14 @@ def _start(kernels: Floats, signs: Floats, cost: float, largest: float) -> Float
 
 
 def _step_in_pairs(
-    kernels: Floats, weights: Floats, wishes: Floats, low: Floats, high: Floats, enough: float
+    kernels: Floats, weights: Floats, gradient: Floats, low: Floats, high: Floats, enough: float
 ) -> None:
     """Sequential minimal optimisation: one weight rises, and the partner that gains most falls as much."""
     own = kernels.diagonal()
     curvatures = np.maximum(own + own[:, None] - 2 * kernels, EPSILON * (own.max() or 1))
     for _ in range(len(weights)):
-        i = np.where(weights < high, wishes, -np.inf).argmax()
-        slopes = np.maximum(wishes[i] - wishes, 0) * (weights > low)
+        i = np.where(weights < high, gradient, -np.inf).argmax()
+        slopes = np.maximum(gradient[i] - gradient, 0) * (weights > low)
         if slopes.max() <= enough:
             return
         j = (slopes * slopes / curvatures[i]).argmax()
@@ -88,10 +92,10 @@ def _step_in_pairs(
         step = min(slopes[j] / curvatures[i, j], above, below)
         weights[i] = high[i] if step == above else weights[i] + step
         weights[j] = low[j] if step == below else weights[j] - step
-        wishes -= step * (kernels[i] - kernels[j])
+        gradient -= step * (kernels[i] - kernels[j])
 
 
-def _step_together(kernels: Floats, weights: Floats, wishes: Floats, low: Floats, high: Floats) -> None:
+def _step_together(kernels: Floats, weights: Floats, gradient: Floats, low: Floats, high: Floats) -> None:
     """Newton's step makes all the free samples agree. If one meets a bound on the way, the rest go on."""
     while len(free := np.flatnonzero((low < weights) & (weights < high))) > 1:
         checkpoint()
@@ -100,13 +104,13 @@ def _step_together(kernels: Floats, weights: Floats, wishes: Floats, low: Floats
         curvatures = among[1:, 1:] - among[1:, :1] - among[:1, 1:] + among[0, 0]
         # Where the problem is flat, this little curvature sends the step all the way to a bound.
         curvatures += np.eye(len(free) - 1) * (4 * len(free) * EPSILON * (among.max() or 1))
-        step = np.linalg.solve(curvatures, wishes[free[1:]] - wishes[free[0]])
+        step = np.linalg.solve(curvatures, gradient[free[1:]] - gradient[free[0]])
         step = np.append(-step.sum(), step)
         ends = np.where(step > 0, high[free], low[free])
         with np.errstate(divide="ignore", over="ignore"):
             shares = np.abs((ends - weights[free]) / step)
         share = min(shares.min(), 1)
         weights[free] = np.where(shares <= share, ends, weights[free] + share * step)
-        wishes -= (share * step) @ kernels[free]
+        gradient -= (share * step) @ kernels[free]
         if share == 1:
             return

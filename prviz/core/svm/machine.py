@@ -1,4 +1,7 @@
-"""One machine: the α that maximise Σ α_i - ½ ΣΣ α_i α_j t_i t_j K(x_i, x_j), with 0 ≤ α ≤ C and Σ α t = 0."""
+"""The SVM of two classes.
+
+Its α maximise Σ α_i - ½ ΣΣ α_i α_j t_i t_j K(x_i, x_j), with 0 ≤ α ≤ C and Σ α t = 0.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -90,8 +93,8 @@ def _by_dual(points: Floats, signs: Floats, kernel: Kernel, cost: float) -> Solu
     function = kernel.sum_over(moved[support], weights[support], 0)
     if kernel.name == "linear":
         function = _plane(cancelling_sum(weights[support, None] * moved[support], 1e-12), 0, origin)
-    wishes = cancelling_sum(np.append(signs[free], -function.values(points[free])), 1e-14)
-    return weights, replace(function, bias=float(wishes / max(free.sum(), 1)))
+    summed_biases = cancelling_sum(np.append(signs[free], -function.values(points[free])), 1e-14)
+    return weights, replace(function, bias=float(summed_biases / max(free.sum(), 1)))
 
 
 def _by_primal(points: Floats, signs: Floats, kernel: Kernel, cost: float) -> Solution | None:

@@ -49,6 +49,7 @@ def test_it_is_scikit_learns_network_on_standardised_features(labels):
         oracle.fit(standardised, labels)
     model = fit(Samples.from_labels(POINTS, labels), "network", hidden=5, epochs=12, seed=3)
     np.testing.assert_allclose(model.posteriors(POINTS), oracle.predict_proba(standardised), atol=1e-9)
+    np.testing.assert_allclose(model.training.losses[:-1], oracle.loss_curve_)
 
 
 def test_each_step_is_the_network_after_so_many_epochs(monkeypatch):
@@ -86,8 +87,13 @@ def test_a_drag_goes_on_from_the_fit_and_leaves_it_alone():
 
 
 def test_cancel_stops_it_at_the_next_epoch(monkeypatch):
-    task, epochs = Task(), []
-    monkeypatch.setattr(network.Epochs, "_layers_of", lambda *_: epochs.append(task.cancel()))
+    task, epochs, back_propagation = Task(), [], network.back_propagation
+
+    def cancelling(*arguments):
+        epochs.append(task.cancel())
+        return back_propagation(*arguments)
+
+    monkeypatch.setattr(network, "back_propagation", cancelling)
     with pytest.raises(Cancelled):
         task.run(lambda: fit(SAMPLES, "network"))
     assert len(epochs) == 1

@@ -3,6 +3,8 @@ import pytest
 from sklearn.mixture import GaussianMixture
 
 from prviz.core.clustering.em import em_clusters
+from prviz.core.densities.em import Parameters, em_step
+from prviz.core.fast.em import em_step_in_batches
 
 POINTS = np.random.default_rng(0).normal(size=(300, 2)) + np.tile([[0, 0], [4, 1], [1, 5]], (100, 1))
 
@@ -39,3 +41,13 @@ def test_a_centre_far_from_every_point_gets_a_note():
     run = em_clusters(POINTS, 2, [[0, 0], [1e6, 1e6]])
     assert "1 component" in run.notes[0]
     assert np.isfinite(run.fit.log_likelihoods).all()
+
+
+@pytest.mark.parametrize("gap", [3, 1e6])
+def test_a_step_in_batches_is_the_plain_step(gap):
+    # In this order, some batches hold none of a component's samples.
+    mu = gap * np.array([[0.0, 0, 0], [1, 0, 1], [0, 2, 1]])
+    X = (np.random.default_rng(0).normal(size=(36_000, 3)) + mu.repeat(12_000, axis=0)).T
+    theta = Parameters(np.array([0.2, 0.3, 0.5]), mu + 0.5, np.ones((3, 3)), np.tile(np.eye(3), (3, 1, 1)))
+    for in_batches, plain in zip(em_step_in_batches(X, theta), em_step(X, theta), strict=True):
+        np.testing.assert_allclose(in_batches, plain, rtol=1e-9, atol=1e-9)

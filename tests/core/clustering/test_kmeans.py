@@ -4,7 +4,8 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 
 from prviz.core.basics.errors import PrvizError
-from prviz.core.clustering.kmeans import kmeans
+from prviz.core.clustering.kmeans import kmeans, lloyd, nearest_centres, refill_empty
+from prviz.core.fast.kmeans import lloyd_with_margins
 
 POINTS = np.random.default_rng(0).normal(size=(3000, 2))
 
@@ -73,6 +74,21 @@ def test_ties_fall_alike_in_any_units(scale, shift):
         points = np.column_stack(np.divmod(random.choice(64, 5, replace=False), 8))
         moved = points * scale + shift
         assert kmeans(moved, 2, moved[:2]).labels.tolist() == kmeans(points, 2, points[:2]).labels.tolist()
+
+
+@pytest.mark.parametrize(
+    "points",
+    [POINTS, POINTS.round(1), POINTS + 1e6, POINTS * (1e-6, 1e6), POINTS.reshape(-1, 60), POINTS[:, :1]],
+    ids=["plain", "tied", "far", "unscaled", "wide", "one feature"],
+)
+@pytest.mark.parametrize("rows", [[0, 1, 2, 3], [0, 0, 1, 1]], ids=["distinct", "emptied"])
+def test_the_twin_for_many_points_takes_the_plain_steps(points, rows):
+    problem = points, points[rows], points[0], 30
+    plain, twin = lloyd(*problem), lloyd_with_margins(*problem, nearest_centres, refill_empty)
+    assert np.array_equal(twin.labels, plain.labels)
+    np.testing.assert_allclose(twin.steps, plain.steps, rtol=1e-11, atol=1e-14)
+    np.testing.assert_allclose(twin.errors, plain.errors, rtol=1e-8)
+    assert twin.emptied == plain.emptied == (rows[1] == 0)
 
 
 def test_a_tie_goes_to_the_first_centre():

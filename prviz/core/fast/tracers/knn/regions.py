@@ -16,11 +16,14 @@ import numpy as np
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.decision.rule import Rule
 from prviz.core.fast.bounds import UNSURE, certify
-from prviz.core.fast.tracers.knn.bounds import count_bounds, shortlist_in_1_norm, weight_bounds
-from prviz.core.fast.tracers.knn.buckets import Buckets
-from prviz.core.fast.tracers.knn.lists import WAYS, Batch, Lists, Shortlist, batched, joined
-from prviz.core.fast.tracers.knn.planes import Planes
-from prviz.core.fast.tracers.knn.ranks import RankVote
+from prviz.core.fast.tracers.knn.bounds import (
+    Planes,
+    RankVote,
+    count_bounds,
+    shortlist_in_1_norm,
+    weight_bounds,
+)
+from prviz.core.fast.tracers.knn.lists import WAYS, Batch, Buckets, Lists, Shortlist, batched, joined
 from prviz.core.fast.tracers.quadtree import Cells, Quadtree
 from prviz.core.neighbours.search import NeighbourSearch
 from prviz.core.neighbours.vote import Vote

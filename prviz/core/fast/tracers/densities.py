@@ -1,8 +1,11 @@
-"""Regions of Parzen windows, by certified cells.
+"""Regions of mixtures and of Parzen windows, by certified cells.
 
-Why the bound holds: with the kernel's own quadratic added back, a log density is the log of a sum of
-exponentials of linear functions, which is convex. So it peaks at a corner of a cell, and falls below the
-centre by no more than it rises at the opposite side.
+Why a mixture's bound holds: the log of each weighted component is a quadratic, which `bounds_in_cells`
+bounds. A class's density rises with every one of its terms, so the sums of their bounds are bounds on it.
+
+Why that of Parzen windows holds: with the kernel's own quadratic added back, a log density is the log of a
+sum of exponentials of linear functions, which is convex. So it peaks at a corner of a cell, and falls below
+the centre by no more than it rises at the opposite side.
 """
 
 from collections.abc import Callable, Sequence
@@ -10,14 +13,35 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from prviz.core.basics.arrays import EPSILON, Floats, Ints
+from prviz.core.basics.progress import batches
 from prviz.core.decision.rule import Rule
 from prviz.core.densities.gaussians import Gaussians
-from prviz.core.densities.mixture import Mixture
+from prviz.core.densities.mixture import BATCH, Mixture, normalise, pooled
 from prviz.core.fast.bounds import UNSURE, certify
+from prviz.core.fast.tracers.quadratic import bounds_in_cells
 from prviz.core.fast.tracers.quadtree import certified_regions
 from prviz.core.plane.grid import Grid
 
 _CENTRE_AND_CORNERS = np.array([[0, 0], [-1, -1], [1, -1], [-1, 1], [1, 1]])
+
+
+def mixture_regions(
+    grid: Grid, mixtures: Sequence[Mixture], rule: Rule, decide: Callable[[Floats], Ints]
+) -> Ints:
+    terms, sizes = pooled(mixtures), [len(mixture.weights) for mixture in mixtures]
+    log_factors, ends = np.repeat(rule.log_factors, sizes), np.cumsum(sizes)[:-1]
+
+    def certify_cells(centres: Floats, half: Floats) -> Ints:
+        decisions = []
+        for part in batches(len(centres), 2 * BATCH // sum(sizes)):
+            expansion = terms.components.expand(centres[part], half)
+            expansion = expansion._replace(value=expansion.value + terms.log_weights[:, None])
+            bounds = np.stack(bounds_in_cells(expansion, log_factors, half), axis=1)
+            low, high = np.stack([normalise(own) for own in np.split(bounds, ends)], axis=1)
+            decisions.append(certify(rule, low, high))
+        return np.concatenate(decisions)
+
+    return certified_regions(grid, certify_cells, decide)
 
 
 def parzen_regions(
@@ -32,12 +56,12 @@ def parzen_regions(
     def certify_cells(centres: Floats, half: Floats) -> Ints:
         if (half - grid.rounding < np.abs(grid.pitch)).all():  # four pixels cost less than five probes
             return np.full(len(centres), UNSURE, dtype=np.int8)
-        return certify(rule, *_bounds(kernels, bends, rule, centres, half))
+        return certify(rule, *_kernel_bounds(kernels, bends, rule, centres, half))
 
     return certified_regions(grid, certify_cells, decide)
 
 
-def _bounds(
+def _kernel_bounds(
     kernels: Sequence[Mixture], bends: Floats, rule: Rule, centres: Floats, half: Floats
 ) -> tuple[Floats, Floats]:
     """bends: (M, 2, 2), so that each kernel's quadratic is d'·bend·d."""
