@@ -36,6 +36,10 @@ def with_minus(text: str) -> str:
     return text.replace("-", "−")
 
 
+def abridged(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
 def text_width(text: str) -> int:
     """In the columns of a terminal."""
     if text.isascii():

@@ -29,7 +29,7 @@ class HeldOut(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Split:
-    """`judged` are the `rows` of the samples or of the test file. Each fold holds positions in `judged`.
+    """`judged` are the `rows` of the samples or of the test file. Each fold holds positions among them.
 
     fitted: the labelled samples that a fit may see. Cross-validation takes each fold from them in turn.
     """

@@ -34,7 +34,7 @@ def learning_curves(
 ) -> Iterator[Curves]:
     """The true error on draws from a truth, or the error on the samples that a stratified part left out.
 
-    `options` are the Gaussian classifier's other ones. Curve are named as in MODES. Yields each repeat.
+    `options` are the Gaussian classifier's other ones. Curves are named as in MODES. Yields each repeat.
     """
     seeds = repeat_seeds(seed, repeats)
     references: tuple[Reference, ...] = ()

@@ -1,5 +1,6 @@
 """The look of the whole program: light or dark, and enlarged for a lecture hall."""
 
+from string import Template
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
@@ -53,7 +54,7 @@ QToolButton#segment { padding: 3px 0 }
 QToolButton#fold { font-weight: bold; background: transparent; border-color: transparent; padding: 4px 0 }
 QToolButton#fold[minor="true"] { font-weight: normal; padding: 1px 0 }
 QToolButton#tab { padding: 6px 3px }
-QToolButton#headline { font-size: LARGE; font-weight: bold; padding: 0 16px 0 0 }
+QToolButton#headline { font-size: $large; font-weight: bold; padding: 0 16px 0 0 }
 QToolButton#headline::menu-indicator { subcontrol-position: right center }
 QCheckBox::indicator:unchecked {
     border: 1px solid palette(placeholder-text); border-radius: 2px; background: palette(base) }
@@ -62,15 +63,15 @@ QToolButton#fold:focus { border-color: palette(mid) }
 QLineEdit#name { border: 1px solid transparent; border-radius: 3px; background: transparent; padding: 1px }
 QLineEdit#name:hover { border-color: palette(mid) }
 QLineEdit#name:focus { border-color: palette(highlight); background: palette(base) }
-QLineEdit[refused="true"], QLineEdit#name[refused="true"] { border: 2px solid PROBLEM; border-radius: 3px }
-*[small="true"], QTextBrowser { font-size: SMALL }
-QTextBrowser[enlarged="true"] { font-size: HUGE }
+QLineEdit[refused="true"], QLineEdit#name[refused="true"] { border: 2px solid $problem; border-radius: 3px }
+*[small="true"], QTextBrowser { font-size: $small }
+QTextBrowser[enlarged="true"] { font-size: $huge }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0 }
 QLabel#hint { color: palette(placeholder-text) }
 QLabel#preview { background: palette(midlight); padding: 8px }
-QLabel#problem { color: PROBLEM }
+QLabel#problem { color: $problem }
 QLabel#title { font-weight: bold }
-#note { background: NOTE; border: 1px solid palette(mid); border-radius: 5px }
+#note { background: $note; border: 1px solid palette(mid); border-radius: 5px }
 QLabel#note { padding: 3px 8px }
 QTextEdit#notes, QFrame#lesson {
     background: palette(alternate-base); border: none; border-bottom: 1px solid palette(mid) }
@@ -128,17 +129,14 @@ class Theme(QObject):
         self._application.setStyleSheet("")
         self._application.setPalette(palette)
         self._application.setFont(font)
-        sheet = _SHEET.replace("PROBLEM", themed(_PROBLEM))
         # Only a roomy font, as on most Linux desktops, is set smaller in crowded places.
-        small = min(
-            font.pointSizeF(), font.pointSizeF() * _ROOMY * scale / QFontMetricsF(font).horizontalAdvance("n")
-        )
-        sheet = sheet.replace("SMALL", f"{max(small, 0.85 * font.pointSizeF()):.2f}pt")
-        sheet = sheet.replace("LARGE", f"{1.4 * font.pointSizeF():.2f}pt")
-        sheet = sheet.replace("HUGE", f"{1.7 * font.pointSizeF():.2f}pt")
+        small = min(max(_ROOMY * scale / QFontMetricsF(font).horizontalAdvance("n"), 0.85), 1)
+        shares = {"small": small, "large": 1.4, "huge": 1.7}
+        sizes = {name: f"{share * font.pointSizeF():.2f}pt" for name, share in shares.items()}
+        sheet = Template(_SHEET).substitute(sizes, problem=themed(_PROBLEM), note=themed(_NOTE))
         if self.presenting:
             sheet += f"QToolButton {{ icon-size: {round(28 * self._zoom)}px }}"
-        self._application.setStyleSheet(sheet.replace("NOTE", themed(_NOTE)))
+        self._application.setStyleSheet(sheet)
         self.changed.emit()
 
 

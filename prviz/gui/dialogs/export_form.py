@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QLabel, QLineEdit, QWidget
 
 from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.wording import abridged
 from prviz.core.plane.view import View
 from prviz.document.edits.annotations import shown_annotations
 from prviz.document.state.document import Layer
@@ -253,7 +254,7 @@ class ExportForm(QWidget):
 
 def _panel_name(plot: Plot, index: int) -> str:
     name = plot.title or plot.y_label or f"Panel {index + 1}"
-    return (name if len(name) <= _PANEL_LETTERS else f"{name[: _PANEL_LETTERS - 1]}…").replace("&", "&&")
+    return abridged(name, _PANEL_LETTERS).replace("&", "&&")
 
 
 def _free_axes(plot: Plot) -> tuple[bool, bool]:
