@@ -63,9 +63,9 @@ from prviz.document.state.document import Mode, document_of
 from prviz.document.state.method import Method
 from prviz.files.examples import list_examples
 from prviz.files.project import Project, open_project, save_project
-from prviz.gui.tabs.pane import PAGES
 from prviz.gui.window.launch import run_window
 from prviz.gui.window.main_window import MainWindow
+from prviz.pages.table import PAGES
 from prviz.render.application import start_qt
 
 STUCK_SECONDS, MOST_FAULTS = 120, 10

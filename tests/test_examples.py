@@ -14,7 +14,7 @@ import prviz
 from prviz.cli.main import main
 from prviz.document.analysis.analysis import training_confusion
 from prviz.files.examples import list_examples
-from prviz.pages.experiments.runs import EXPERIMENTS
+from prviz.pages.experiments import EXPERIMENTS
 from prviz.reports.rendering import as_text
 from tests.user import User
 
@@ -261,7 +261,7 @@ class Lessons:
         assert euclidean > 4 * max(learned, standardised)
 
     def neighbour_bounds(self):
-        theory = as_text(self.user.tab.theory.blocks)
+        theory = as_text(self.user.tab.report.blocks)
         assert "0.1587 <= 0.2248 <= 0.267 <= 0.3173" in theory
         assert self.curve("1-NN").y[-1] == pytest.approx(0.2248, abs=0.01)
         assert self.curve("kNN").y[-1] == pytest.approx(0.1587, abs=0.01)

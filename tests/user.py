@@ -22,10 +22,10 @@ from prviz.files.examples import find_example
 from prviz.files.project import Project, open_project
 from prviz.gui.dialogs.waiting import WaitingDialog
 from prviz.gui.state.worker import Worker
-from prviz.gui.tabs.pane import PAGES, TABS
 from prviz.gui.widgets.containers import Fold
 from prviz.gui.window.faults import guard_handlers
 from prviz.gui.window.main_window import MainWindow
+from prviz.pages.table import PAGES, TABS
 
 LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton
 PLAIN, SHIFT = Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier

@@ -21,9 +21,7 @@ from prviz.core.models.typed_values import MOST_VALUES, typed_values
 from prviz.document.state.choices import tabled_methods
 from prviz.document.state.document import Document
 from prviz.document.state.method import BAYES_RULE, Method
-from prviz.files.project.columns import leak_notes
-from prviz.pages.results.file import save_results
-from prviz.pages.results.report import problems, results_caption, results_report
+from prviz.pages.results.report import problems, results_caption, results_report, save_results
 from prviz.pages.results.rows import Results, Row, tabulate
 from prviz.reports.rendering import as_text
 
@@ -58,7 +56,7 @@ def compare(flags: Namespace) -> None:
     *_, results = tabulate(document, [method for method, _ in typed], folds=folds)
     if all(row.problem for row in results.rows):
         raise PrvizError(problems(results)[0])
-    notes = [*document.samples.notes, *leak_notes(document), *_row_notes(results)]
+    notes = [*document.samples.notes, *_row_notes(results)]
     tell(notes)
     if flags.output and suffix:
         save_results(results, flags.output, suffix)

@@ -20,8 +20,7 @@ from prviz.core.models.classifier import RULE_OPTIONS
 from prviz.document.state.adjustments import unadjusted
 from prviz.document.state.document import Document, document_of
 from prviz.files.examples import find_example
-from prviz.files.project import Project, is_project, open_project
-from prviz.files.project.columns import with_reading
+from prviz.files.project import Project, is_project, open_project, with_reading
 from prviz.files.tables import Recipe, projected, read_tables
 
 

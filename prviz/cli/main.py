@@ -18,11 +18,10 @@ from prviz.core.basics.limits import MAX_CLUSTERS
 from prviz.document.analysis.analysis import analyse
 from prviz.document.state.document import blank_document
 from prviz.files.examples import find_example, list_examples
-from prviz.files.paths import refuse_input_as_output
+from prviz.files.paths import refuse_input_as_output, version_of
 from prviz.files.project import Project, is_project
 from prviz.files.tables import Recipe
-from prviz.files.versions import version_of
-from prviz.presenters.clusters import cluster_report
+from prviz.pages.table import PAGES
 from prviz.render.application import start_qt
 from prviz.reports.rendering import as_text
 from prviz.version import VERSION
@@ -125,7 +124,7 @@ def _cluster(flags: Namespace) -> None:
             )
         )
     else:
-        print(as_text(cluster_report(clusters, analysis.document.samples)), end="")
+        print(as_text(PAGES["clusters"].content(analysis).blocks), end="")
 
 
 def _examples(_: Namespace) -> None:

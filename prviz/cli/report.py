@@ -2,6 +2,7 @@
 
 import json
 from argparse import Namespace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ from prviz.document.analysis.true_errors import true_errors
 from prviz.document.state.choices import chosen_method, truth_decides
 from prviz.document.state.document import Document
 from prviz.document.state.space import Space
-from prviz.files.project.columns import leak_notes
+from prviz.pages.table import PAGES
 from prviz.presenters.general.errors import confusion_report, truth_report
 from prviz.presenters.general.regions import regionless_notes
 from prviz.presenters.table import presenter_of
@@ -34,9 +35,6 @@ from prviz.scenes.titles import slice_point_name
 _Judgement = tuple[str, Confusion, tuple[str, ...]]
 """A title, the counts, and the classes that they are indexed by."""
 
-# Scripts may give these lessons a y, on which no decision depends.
-_FLAT_IN_Y = ("least-error", "loss")
-
 
 def report(flags: Namespace) -> None:
     project, skipped = read_project(flags)
@@ -46,10 +44,10 @@ def report(flags: Namespace) -> None:
     analysis = analyse(document)
     model, space = analysis.model, analysis.space
     features = space.seen.samples.features
-    places = flags.at or []
-    if flags.example in _FLAT_IN_Y:
-        places = [place[:1] for place in places]
-    points = _points(places, features)
+    typed = flags.at or []
+    if space.is_line:  # --at takes an X and a Y, and on a line the height means nothing
+        typed = [point[:1] if len(point) == 2 else point for point in typed]
+    points = _points(typed, features)
     notes = [*document.samples.notes, *analysis.notes]
     notes += [f"Test file: {note}" for note in (document.test.notes if document.test else ())]
     presenter = presenter_of(model, space.plane)
@@ -83,7 +81,7 @@ def report(flags: Namespace) -> None:
     title, count = chosen_method(document).title, counted(len(document.samples), "sample")
     blocks: list[Block] = [
         Sentence(f"{count}; {_features_phrase(space, document)}. Classifier: {title}."),
-        *presenter.summary(),
+        *PAGES["model"].content(replace(analysis, notes=())).blocks,  # the notes were told above
     ]
     for name, counts, classes in judgements.values():
         blocks += [Sentence(""), *confusion_report(name, counts, classes, model.rule)]
@@ -146,7 +144,7 @@ def _judge(analysis: Analysis, folds: int | str | None, notes: list[str]) -> dic
             raise PrvizError("The Bayes rule of the truth is not fitted, so it cannot be cross-validated.")
         result = evaluate_method(document.but(scheme=scheme), method, model)
         judgements["cross_validation"] = (scheme.title, result.confusion, document.classes)
-        notes += [*result.notes, *leak_notes(document.but(scheme=scheme))]
+        notes += result.notes
     return judgements
 
 

@@ -11,8 +11,7 @@ from prviz.document.edits.subspace import why_no_new_samples
 from prviz.document.state.document import Document
 from prviz.document.state.figure_settings import FigureSettings
 from prviz.document.state.space import awaits_projection, space_of
-from prviz.files.project import Project
-from prviz.files.project.project import Staging
+from prviz.files.project import Project, Staging
 from prviz.gui.appearance.theme import theme
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.canvas.cards import Cards
@@ -49,7 +48,7 @@ class Workspace(QWidget):
         self.live_errors = LiveErrors(self.session)
         self.notes = Notes(self.session)
         self.side = SidePanel(self.canvas, self.live_errors)
-        self.pane = Pane(self.canvas, self.live_errors)
+        self.pane = Pane(self.canvas)
         self.headline = Headline(self.session, self.live_errors, self.pane.test_file_wanted.emit)
         self.cards = Cards(
             self.canvas,
@@ -61,6 +60,7 @@ class Workspace(QWidget):
         self.splitter = QSplitter(childrenCollapsible=False, handleWidth=DIVIDER)
         self.live_errors.changed.connect(self._ring_the_folds)
         self.pane.toggled.connect(self._make_room)
+        self.pane.settings_changed.connect(self.settings_changed)
         self._gave_way = False
         self._staged: object = None
         self.controls = PresentedControls(self.canvas, self.live_errors)
@@ -81,9 +81,8 @@ class Workspace(QWidget):
             current_class=max(session.current_class, 0),
             part=self.pane.part,
         )
-        return Project(
-            session.history.committed, self.canvas.view, self.pane.opened, dict(self.figures), staging
-        )
+        document, figures, pages = session.history.committed, dict(self.figures), dict(self.pane.settings)
+        return Project(document, self.canvas.view, self.pane.opened, figures, staging, pages)
 
     def show_project(self, project: Project, name: str = "Untitled", saved: bool = True) -> None:
         self.switch_to(OpenProject(project, name, saved=saved))
@@ -117,7 +116,7 @@ class Workspace(QWidget):
         only_truth = document.truth is not None and not len(document.samples)
         self.side.data.show_kind("densities" if only_truth or project.tab == "truth" else "samples")
         self.side.classifier.unfold_for(project.staging.controls or ())
-        self.pane.open_at(project.tab, project.staging.part)
+        self.pane.open_at(project)
         self._stage()
 
     def present(self, presenting: bool) -> None:
@@ -135,6 +134,10 @@ class Workspace(QWidget):
     def change_staging(self, staging: Staging) -> None:
         self.staging = staging
         self._stage()
+        self.settings_changed()
+
+    def settings_changed(self) -> None:
+        """What the project keeps beside its document is worth a prompt only once it has a file."""
         if self.session.path:
             self.session.mark_unsaved()
 

@@ -1,7 +1,6 @@
 """A chapter on A4 pages: for each lesson its title, text, figures and numbers. Lengths are in points."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from PySide6.QtCore import QMarginsF, QPointF, QRectF, Qt
 from PySide6.QtGui import (
@@ -17,6 +16,7 @@ from PySide6.QtGui import (
 from prviz.core.basics.errors import PrvizError
 from prviz.document.state.figure_settings import FigureSettings, Size
 from prviz.figures.figure import Figure
+from prviz.pages.handout import Entry
 from prviz.render.export import open_buffer, paint_figure
 from prviz.render.lettering import Face
 from prviz.render.style import Style
@@ -27,13 +27,6 @@ _MARGIN, _GAP, _DIGIT = 48, 10, 5.6
 # Two lessons fit on a page.
 _FIGURE_HEIGHT, _ABOVE_NUMBERS, _PANELS_HEIGHT = 250, 195, 290
 _LONGEST_TEXT = 420
-
-
-class Entry(NamedTuple):
-    title: str
-    text: str
-    figures: Sequence[Figure]
-    blocks: Sequence[Block]
 
 
 def handout_as_pdf(title: str, entries: Iterable[Entry]) -> bytes:

@@ -12,7 +12,7 @@ from prviz.document.state.choices import split_samples
 from prviz.document.state.document import document_of
 from prviz.document.state.method import Comparison, Method
 from prviz.document.state.settings import Clustering
-from prviz.pages.cluster_study.runs import restarts, trials_by_k
+from prviz.pages.cluster_study import restarts, trials_by_k
 
 DOCUMENT = document_of(generate("blobs", 60, 0.6, seed=0))
 POINTS = DOCUMENT.samples.points

@@ -14,7 +14,7 @@ from prviz.core.data.generators import generate
 from prviz.core.models.scorer import Scorer
 from prviz.document.state.method import Method
 from prviz.gui.state.session import State
-from prviz.gui.tabs.pane import PAGES
+from prviz.pages.table import PAGES
 from tests.user import MIDDLE
 
 GAUSSIAN = CLASSIFIERS["gaussian"]

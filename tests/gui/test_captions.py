@@ -25,7 +25,7 @@ CAPTION = "Training error, on 40 samples"
 def test_the_window_shows_and_copies_the_caption_and_stars_no_row(user):
     user.start_with(NOISE, method=Method("knn"), comparison=Comparison(sweep=SWEEP))
     user.open("results")
-    assert "No row is called best" in user.tab.summary.text()
+    assert "No row is called best" in user.tab.hint.text()
     assert not user.tab.table.model().best
     user.click("Copy")
     header, *rows = (line.split("\t") for line in user.clipboard.text().splitlines())
@@ -41,7 +41,7 @@ def test_an_audience_sees_the_caption(user):
     user.open("results")
     user.press("F5")
     assert user.tab.table.isVisible()
-    assert user.tab.summary.isVisible()
+    assert user.tab.hint.isVisible()
 
 
 def test_the_command_line_has_the_caption_in_every_format(tmp_path, capsys):

@@ -11,7 +11,7 @@ from prviz import Truth, fit
 from prviz.core.truth.bounds import gaussian_bounds
 from prviz.core.truth.estimates import class_estimate
 from prviz.document.edits.classes import add_class, delete_class
-from prviz.pages.true_errors.chart import chernoff_figure
+from prviz.pages.true_errors import chernoff_figure
 
 UNIT = np.eye(2)
 MIXED = Truth({"A": [(0.7, [4, 0], UNIT), (0.3, [-4, 0], UNIT)], "B": [(1, [0, 5], UNIT)]})

@@ -8,7 +8,7 @@ import prviz
 from prviz.core.classifiers.catalogue import CLASSIFIERS
 from prviz.files.project.project import Staging
 from prviz.gui.appearance.theme import theme
-from prviz.gui.tabs.pane import PAGES
+from prviz.pages.table import PAGES
 from tests.user import pixels_of
 
 
@@ -62,7 +62,7 @@ def test_every_classifier_works_in_every_tab(drawn, kind):
     for name, page in PAGES.items():
         if "classify" in page.modes and name not in ("samples", "experiments"):  # these need no fit
             drawn.open(name)
-            assert isinstance(drawn.tab, page)
+            assert drawn.tab.page is page
 
 
 def test_options_reach_the_model_and_bad_ones_are_refused(drawn):

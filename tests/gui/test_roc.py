@@ -15,7 +15,7 @@ from prviz.document.state.document import blank_document, document_of
 from prviz.document.state.method import Comparison, Method
 from prviz.document.state.settings import Component, TrueClass, TrueDistributions
 from prviz.files.project import Project
-from prviz.pages.roc.operating_point import neyman_pearson_cut, reachable_corners, with_cut
+from prviz.pages.roc import neyman_pearson_cut, reachable_corners, with_cut
 from tests.outside import drawing_on_screen
 
 

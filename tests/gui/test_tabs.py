@@ -139,12 +139,12 @@ def test_an_experiment_exports_and_goes_stale(drawn):
 
 
 def test_a_long_experiment_is_cancelled_with_partial_results(user):
-    user.open_example("neighbour-bounds", staging=Staging())
+    user.open_example("neighbour-bounds", staging=Staging(), pages={})
     user.fill("Repeats", 200)
     user.click("Run", settle=False)
-    user.wait_until(lambda: user.tab.results and user.tab.work.isVisible())
+    user.wait_until(lambda: user.tab.runs and user.tab.work.isVisible())
     user.click("Cancel")
-    assert 1 <= user.tab.results["by-size"][1].repeats < 200
+    assert 1 <= user.tab.runs["by-size"].outcome.repeats < 200
 
 
 def test_stability_overlays_boundaries(drawn):
@@ -211,7 +211,7 @@ def test_enter_finishes_a_class_while_its_completions_show(user):
 
 
 def test_other_data_leaves_nothing_of_a_lesson_behind(user, tmp_path):
-    user.open_example("neighbour-bounds", staging=Staging())
+    user.open_example("neighbour-bounds", staging=Staging(), pages={})
     user.choose("Experiment", "Stability of the boundary")
     user.fill("Repeats", 2)
     user.click("Run")

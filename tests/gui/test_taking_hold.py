@@ -11,7 +11,7 @@ from prviz import Samples, fit
 from prviz.core.data.samples import subset
 from prviz.document.edits.classes import restyle_class
 from prviz.document.state.choices import chosen_method
-from prviz.gui.tabs.pane import PAGES
+from prviz.pages.table import PAGES
 
 PAIRS = Samples.from_labels([(-3, -1), (-2, 1), (-1, -1), (1, 1), (2, -1), (3, 1)], "AAABBB")
 

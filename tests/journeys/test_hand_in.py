@@ -93,4 +93,4 @@ def test_a_slow_table_is_cancelled(user, monkeypatch):
     user.window.pane.open("results")
     user.wait_until(user.tab.work.isVisible)
     user.click("Cancel")
-    assert "Cancelled" in user.tab.summary.text()
+    assert "Cancelled" in user.tab.hint.text()

@@ -35,7 +35,7 @@ def open_files(user, *paths):
 def take_best_k(user):
     user.open("results")
     user.choose("Vary", "k")
-    least = re.search(r"Best by accuracy: (\d+)-NN", user.tab.summary.text())
+    least = re.search(r"Best by accuracy: (\d+)-NN", user.tab.hint.text())
     view = user.tab.chart.view
     user.tap((int(least[1]), view.viewports[0].view.centre[1]), view=view)
     return user.document.method.values["k"]

@@ -13,7 +13,7 @@ from prviz.document.state.document import document_of
 from prviz.figures.figure import Resolution
 from prviz.figures.marks import Facets, Label
 from prviz.pages.section.chart import ruler_for, section_figure
-from prviz.pages.surface.chart import surface_figure
+from prviz.pages.surface import surface_figure
 from tests.drawing import Drawing
 from tests.outside import main
 

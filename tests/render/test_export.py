@@ -15,7 +15,7 @@ from prviz.document.state.settings import Camera
 from prviz.document.state.space import space_of
 from prviz.files.examples import find_example
 from prviz.files.project import open_project
-from prviz.pages.surface.chart import surface_figure
+from prviz.pages.surface import surface_figure
 from prviz.render.export import write_figure
 from tests.user import pixels_of, tint
 

@@ -291,7 +291,7 @@ def test_a_straight_boundary_is_not_called_no_conic():
 def test_a_threshold_between_margins_is_not_called_the_optimum(user):
     start(user, NEAREST_MEDIAN)
     user.open("section")
-    result = user.tab.result
+    result = user.tab.content
     threshold = result.ruler.position(result.cut.placed[0])
     user.drag((threshold, 0.5), (threshold - 0.5, 0.5), view=user.tab.chart.view)
     assert user.document.section.moved

@@ -191,13 +191,13 @@ class FileCommands:
     def export_canvas(self) -> None:
         canvas, analysis = self._workspace.canvas, self._analysis()
         # The figure draws the query point itself, so that it can be made again without the tab.
-        explained = self._workspace.pane.opened == "explain" and analysis.document.probe is not None
+        explained = canvas.explains and analysis.document.probe is not None
         subject = canvas_subject(analysis, canvas.visible_view, TabMarks() if explained else canvas.tab_marks)
         self._export(subject, export_size(canvas.size()), self._session.name, explained)
 
-    def export_chart(self, figure: Figure) -> None:
-        page = self._workspace.pane.opened or "chart"
-        self._export(chart_subject(figure, page), Size(2000, 1500), f"{self._session.name} {page}")
+    def export_chart(self, figure: Figure, key: str) -> None:
+        name = f"{self._session.name} {self._workspace.pane.opened}"
+        self._export(chart_subject(figure, key), Size(2000, 1500), name)
 
     def copy_canvas(self) -> None:
         canvas = self._workspace.canvas
@@ -283,8 +283,7 @@ class FileCommands:
         dialog = ExportDialog(self._workspace, subject, settings, screen_size, name)
         if dialog.exec() and dialog.settings != figures.get(subject.key):
             figures[subject.key] = dialog.settings
-            if self._session.path:
-                self._session.mark_unsaved()
+            self._workspace.settings_changed()
         dialog.deleteLater()
         self._session.message.emit(dialog.outcome)
 

@@ -8,23 +8,19 @@ from PySide6.QtCore import QObject, Signal
 
 from prviz.core.basics.progress import part_of_task
 from prviz.core.basics.wording import counted
-from prviz.document.analysis.analysis import analyse, evaluate_for_rings
-from prviz.document.state.figure_settings import FigureSettings
 from prviz.figures.formats import check_format
 from prviz.files.atomic import write_atomically
 from prviz.files.examples import Example, chapter_in, list_examples
-from prviz.files.paths import same_file
-from prviz.files.project import Project, open_project
-from prviz.files.versions import changed_since
+from prviz.files.paths import changed_since, same_file
+from prviz.files.project import open_project
 from prviz.gui.commands.files import FileCommands, read_project
 from prviz.gui.dialogs.gallery import Gallery
 from prviz.gui.dialogs.messages import choose_folder, choose_target
 from prviz.gui.dialogs.waiting import wait_for
 from prviz.gui.state.open_project import OpenProject
 from prviz.gui.workspace import Workspace
-from prviz.pages.page_charts import page_blocks, page_chart, page_marks
-from prviz.render.handout import Entry, handout_as_pdf
-from prviz.scenes.exported import exported_canvas, exported_chart
+from prviz.pages.handout import Entry, handout_entry
+from prviz.render.handout import handout_as_pdf
 from prviz.scenes.framing import home_view
 
 
@@ -55,9 +51,7 @@ class LessonCommands(QObject):
 
     def browse(self) -> None:
         gallery = Gallery(self._workspace)
-        example = gallery.chosen if gallery.exec() else None
-        gallery.deleteLater()
-        if example:
+        if gallery.run() and (example := gallery.chosen):
             self.open_example(example)
 
     def open_example(self, example: Example) -> None:
@@ -131,21 +125,7 @@ def _write_handout(chapter: Sequence[Example], path: Path) -> None:
     def entries() -> Iterator[Entry]:
         for index, lesson in enumerate(chapter):
             with part_of_task(index, len(chapter)):
-                yield _entry(lesson, open_project(lesson.path))
+                yield handout_entry(open_project(lesson.path), lesson.name)
 
     check_format(path, {".pdf": ""})
     write_atomically(path, handout_as_pdf(chapter[0].chapter, entries()))
-
-
-def _entry(lesson: Example, project: Project) -> Entry:
-    analysis = analyse(project.document)
-    evaluate_for_rings(analysis)
-    settings = FigureSettings("paper", query_point=project.tab == "explain")
-    page, shows, part = project.tab, project.staging.shows, project.staging.part
-    figures = [exported_canvas(analysis, settings, project.view, page_marks(analysis, page))]
-    if shows != "canvas" and (chart := page_chart(analysis, page, part)):
-        figures = [*(figures if shows == "both" else []), exported_chart(chart, settings)]
-    title, _, text = project.document.notes.partition("\n")
-    return Entry(
-        title or lesson.name, text, figures, page_blocks(analysis, page, part) if shows != "canvas" else []
-    )

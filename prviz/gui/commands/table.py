@@ -23,8 +23,8 @@ from prviz.gui.dialogs.generate import generate_samples
 from prviz.gui.dialogs.messages import guarded, show_about
 from prviz.gui.panels.classes import add_and_choose_class
 from prviz.gui.panels.truth import draw_again
-from prviz.gui.tabs.pane import TABS, TabGroup
 from prviz.gui.workspace import Workspace
+from prviz.pages.table import TABS, TabGroup
 
 _Key = QKeySequence.StandardKey
 _BRUSH_STEP = 6

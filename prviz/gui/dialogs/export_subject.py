@@ -55,8 +55,6 @@ def canvas_subject(analysis: Analysis, view: View, tab_marks: TabMarks) -> Subje
     )
 
 
-def chart_subject(figure: Figure, page: str) -> Subject:
-    first = figure.plots[0]
+def chart_subject(figure: Figure, key: str) -> Subject:
     names: dict[Layer, Caption] = {"names": _CURVE_NAMES} if any(map(is_nameable, figure.legend)) else {}
-    key = f"{page}: {first.y_label} against {first.x_label}" if first.y_label else page
     return Subject(key, partial(exported_chart, figure), names, chart_layers)

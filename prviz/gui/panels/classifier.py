@@ -18,7 +18,7 @@ from prviz.gui.state.session import Session
 from prviz.gui.widgets.basics import button, column, group, label, row, show_text
 from prviz.gui.widgets.containers import Fold
 from prviz.gui.widgets.fields import Caption, GroupedMenu
-from prviz.pages.roc.curves import positive_choices
+from prviz.pages.roc import positive_choices
 
 
 def _offered(document: Document) -> dict[str, dict[str, Caption]]:

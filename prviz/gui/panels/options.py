@@ -17,7 +17,7 @@ from prviz.gui.panels.panel import EditSlider, Panel, method_edit
 from prviz.gui.state.session import Edit, Session
 from prviz.gui.widgets.basics import STRETCH, button, column, describe, label, row
 from prviz.gui.widgets.fields import Menu, NumberField, check_box
-from prviz.pages.roc.curves import choose_positive, positive_choices, positive_class
+from prviz.pages.roc import choose_positive, positive_choices, positive_class
 
 
 class OptionControl(QWidget):

@@ -1,7 +1,8 @@
-"""The Why tab: the worked decision at a point that is hovered, pinned or typed."""
+"""The gestures of Why: its point is hovered, pinned or typed, and a term marks what it is about."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
+from typing import cast
 
 import numpy as np
 
@@ -11,34 +12,26 @@ from prviz.document.analysis.analysis import Analysis
 from prviz.document.edits.subspace import pin_point, pin_probe
 from prviz.document.state.document import Document
 from prviz.document.state.space import space_of
-from prviz.figures.figure import LegendEntry, Resolution
-from prviz.figures.marks import DASHED, GREY, Lines, Mark, Stroke
+from prviz.figures.figure import Resolution
 from prviz.files.tables import parse_number
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.canvas.picking import snapped
 from prviz.gui.state.worker import Worker
-from prviz.gui.tabs.tab import Tab
-from prviz.gui.widgets.basics import STRETCH, button, describe, label, row
+from prviz.gui.tabs.tab import PageTab
+from prviz.gui.widgets.basics import STRETCH, button, describe, row
 from prviz.gui.widgets.fields import NumberField, TextField
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.gui.widgets.formula_view import FormulaView
-from prviz.presenters.general.handle import Handle
-from prviz.presenters.table import presenter_of
-from prviz.reports.blocks import Block, Topic
-from prviz.scenes.canvas import TabMarks, query_marks
-from prviz.scenes.topics import topic_marks
-
-_CONTOUR_ENTRY = LegendEntry("through the query point", Stroke(GREY, 1.8, DASHED))
+from prviz.pages.explain import Explanation, explanation
+from prviz.pages.page import Page
+from prviz.reports.blocks import Topic
 
 
-class ExplainTab(Tab):
-    title, tip = "Why", "Why a point is decided as it is"
-
-    def __init__(self, canvas: Canvas) -> None:
-        super().__init__(canvas)
+class ExplainTab(PageTab[Explanation]):
+    def __init__(self, page: Page[Explanation], canvas: Canvas) -> None:
+        super().__init__(page, canvas)
         self._point: Floats | None = None
         self._marker = Worker(self)
-        self._show_topics: Callable[[Sequence[Topic]], None] | None = None
         self.fields = [
             NumberField(f"{axis} of the point", partial(self._type, index), self.problem, digits=10)
             for index, axis in enumerate("xy")
@@ -51,11 +44,10 @@ class ExplainTab(Tab):
         )
         self.pin = button("Pin", "", self._toggle_pin)
         self.pin.setCheckable(True)
-        self.report, self._hint = FormulaView("Worked decision"), label(role="hint", wrap=True)
         controls = row("Point", self.fields[0], self.fields[1], self.whole, self.pin, STRETCH)
         controls.setStretchFactor(self.whole, 20)
-        self.arrange(self.backstage(controls, self.problem, self._hint), self.report, report=self.report)
-        self.report.pointed.connect(self._point_at)
+        self.arrange(self.unpresented(controls, self.problem, self.hint), self.report)
+        cast(FormulaView, self.report).pointed.connect(self._point_at)
         canvas.hovered.connect(self._hover)
         canvas.view_changed.connect(self.update_analysis)
 
@@ -76,7 +68,7 @@ class ExplainTab(Tab):
         self.whole.setVisible(space.is_slice)
         self.fields[0].setHidden(space.is_slice)
         self.fields[1].setVisible(space.features == 2)
-        self._hint.setText(hint)
+        self.hint.setText(hint)
 
     def show_analysis(self, analysis: Analysis) -> None:
         viewport, document = self.canvas.viewports[0], analysis.document
@@ -84,43 +76,30 @@ class ExplainTab(Tab):
             self._point = np.array(document.probe)
         elif self._point is None or not viewport.view.contains(self._point[None])[0]:
             self._point = snapped(viewport.view.centre, viewport)
-        place, space = self._point, analysis.space
-        point = space.points(place[None])[0]
+        place = self._point
+        point = analysis.space.points(place[None])[0]
+        resolution = Resolution(viewport.view, viewport.rect.width(), viewport.rect.height())
         self.whole.show_value(
             ", ".join(number(value, 10 if document.probe else 4) for value in point.tolist())
         )
-        resolution = Resolution(viewport.view, viewport.rect.width(), viewport.rect.height())
         for field, value in zip(self.fields, place.tolist(), strict=True):
             field.show_number(value)
+        self.compute(lambda: [explanation(analysis, place, resolution)], let_finish=True)
 
-        def work() -> tuple[list[Block], list[Mark]]:
-            return presenter_of(analysis.model).explain(point), query_marks(analysis, place, resolution)
-
-        def show(result: tuple[list[Block], list[Mark]]) -> None:
-            blocks, marks = result
-            handles = [Handle(place, "Move the Query Point", pin_probe)] if document.probe else []
-
-            dashed = any(isinstance(mark, Lines) and mark.stroke.dashes for mark in marks)
-            legend = [_CONTOUR_ENTRY] if dashed and space.features == 2 else []
-
-            def show_topics(topics: Sequence[Topic]) -> None:
-                self._marker.cancel()
-                self.decorate(TabMarks(marks, legend), handles)
-                if topics:
-                    self._marker.submit(
-                        lambda: topic_marks(analysis, topics, point, resolution),
-                        lambda glow: self.decorate(TabMarks([*glow, *marks], legend), handles),
-                    )
-
-            self._show_topics = show_topics
-            self.report.show_blocks(blocks)
-            show_topics(())
-
-        self.compute(work, show, let_finish=True)
+    def show_on_canvas(self, content: Explanation) -> None:
+        self._point_at(())
 
     def _point_at(self, topics: Sequence[Topic]) -> None:
-        if self._show_topics:
-            self._show_topics(topics)
+        if (content := self.content) is None:
+            return
+        marks, handles = content.marks, content.handles
+        self._marker.cancel()
+        self.decorate(marks, handles)
+        if topics:
+            self._marker.submit(
+                partial(content.glow, topics),
+                lambda glow: self.decorate(marks._replace(marks=[*glow, *marks.marks]), handles),
+            )
 
     def _hover(self, pointer: Pointer | None) -> None:
         if pointer and self.isVisible() and self.session.document.probe is None:

@@ -1,14 +1,16 @@
-"""The pane of answers: four tabs, some with several pages. A page is built when it is first opened."""
+"""The pane of answers: a tab for each group of pages. A page's widgets are built when it is first opened."""
 
+from collections.abc import Callable, Mapping
 from functools import partial
-from typing import NamedTuple
+from typing import Any
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QFrame, QScrollArea, QSplitter, QWidget
 
+from prviz.core.models.options import Value
+from prviz.files.project import Project
 from prviz.gui.appearance.theme import theme
 from prviz.gui.canvas.canvas import Canvas
-from prviz.gui.state.live_errors import LiveErrors
 from prviz.gui.tabs.cluster_study import ClusterStudyTab
 from prviz.gui.tabs.clusters import ClustersTab
 from prviz.gui.tabs.evaluate import EvaluateTab
@@ -20,14 +22,15 @@ from prviz.gui.tabs.roc import RocTab
 from prviz.gui.tabs.samples import SamplesTab
 from prviz.gui.tabs.section import SectionTab
 from prviz.gui.tabs.surface import SurfaceTab
-from prviz.gui.tabs.tab import Tab
-from prviz.gui.tabs.true_errors import TrueErrorsTab
+from prviz.gui.tabs.tab import PlainTab, Tab
 from prviz.gui.widgets.basics import button, column, group, row
 from prviz.gui.widgets.fields import Caption, Segments
+from prviz.pages.page import Page
+from prviz.pages.table import PAGES, TABS, TabGroup, find_page
 from prviz.scenes.canvas import TabMarks
 
-# Project files store these keys.
-PAGES: dict[str, type[Tab]] = {
+# The pages that have gestures, or controls that edit the document. Any other is a PlainTab.
+_OWN_TABS: dict[str, Callable[[Page[Any], Canvas], Tab]] = {
     "samples": SamplesTab,
     "explain": ExplainTab,
     "model": ModelTab,
@@ -36,54 +39,29 @@ PAGES: dict[str, type[Tab]] = {
     "evaluate": EvaluateTab,
     "results": ResultsTab,
     "roc": RocTab,
-    "truth": TrueErrorsTab,
     "experiments": ExperimentsTab,
     "clusters": ClustersTab,
     "study": ClusterStudyTab,
 }
 
 
-class TabGroup(NamedTuple):
-    title: str
-    tip: str
-    pages: tuple[str, ...]
-
-
-TABS = (
-    TabGroup("Samples", "The samples as a table to edit and type into", ("samples",)),
-    TabGroup("Why", "Why a point is decided as it is", ("explain",)),
-    TabGroup(
-        "Model",
-        "What was fitted: its numbers, a cross-section and a surface",
-        ("model", "section", "surface"),
-    ),
-    TabGroup(
-        "Errors",
-        "Confusion matrix, results table, ROC, true errors and experiments",
-        ("evaluate", "results", "roc", "truth", "experiments"),
-    ),
-    TabGroup("Clusters", "The run in numbers, and the choice of k", ("clusters", "study")),
-)
-
-
 class Pane(QWidget):
     """The `bar` of buttons opens and closes it, and belongs in a place that stays in sight."""
 
-    export_wanted = Signal(object)
+    export_wanted = Signal(object, str)
+    """A figure, and the key of its export settings."""
     test_file_wanted = Signal()
+    settings_changed = Signal()
     toggled = Signal()
 
-    def __init__(self, canvas: Canvas, live_errors: LiveErrors) -> None:
+    def __init__(self, canvas: Canvas) -> None:
         super().__init__()
         self._canvas = canvas
-        self._extra_arguments = {
-            "truth": (live_errors,),
-            "evaluate": (self.test_file_wanted.emit,),
-            "results": (self.test_file_wanted.emit,),
-        }
+        self.settings: dict[str, Mapping[str, Value]] = {}
+        """Of each page, as a project keeps them: also those that this version does not know."""
         self.pages: dict[str, Tab] = {}
         self.opened: str | None = None
-        self._last = {tab: tab.pages[0] for tab in TABS}
+        self._last = {tab: next(iter(tab.pages)) for tab in TABS}
         self.buttons = {tab: button(tab.title, tab.tip, partial(self.toggle, tab)) for tab in TABS}
         for each in self.buttons.values():
             each.setCheckable(True)
@@ -93,7 +71,7 @@ class Pane(QWidget):
         layout.setSpacing(2)
         self._choosers = {
             tab: Segments(
-                {name: Caption(PAGES[name].title, PAGES[name].tip) for name in tab.pages}, self.open
+                {name: Caption(page.title, page.tip) for name, page in tab.pages.items()}, self.open
             )
             for tab in TABS
             if len(tab.pages) > 1
@@ -122,11 +100,12 @@ class Pane(QWidget):
     def part(self) -> str | None:
         return self.pages[self.opened].part if self.opened else None
 
-    def open_at(self, name: str | None, part: str | None) -> None:
-        """As a project has it. No other page keeps a part from the project before."""
-        self.open(name)
-        for key, page in self.pages.items():
-            page.show_part(part if key == self.opened else None)
+    def open_at(self, project: Project) -> None:
+        """No page keeps a setting or a part from the project before."""
+        self.settings = dict(project.pages)
+        self.open(project.tab)
+        for key, tab in self.pages.items():
+            tab.open_at(self.settings.get(key, {}), project.staging.part if key == self.opened else None)
 
     def present(self, presenting: bool, is_wide: bool) -> None:
         self._chooser_row.setHidden(presenting)
@@ -134,14 +113,14 @@ class Pane(QWidget):
             page.present(presenting, is_wide)
 
     def offers(self, tab: TabGroup) -> bool:
-        return self._canvas.session.document.mode in PAGES[tab.pages[0]].modes
+        return any(self._canvas.session.document.mode in page.modes for page in tab.pages.values())
 
     def toggle(self, tab: TabGroup) -> None:
         self.open(None if self.opened in tab.pages else self._last[tab])
 
     def open(self, name: str | None) -> None:
         """None, or a page of the other mode, folds the pane."""
-        if name not in PAGES or self._canvas.session.document.mode not in PAGES[name].modes:
+        if (page := find_page(name, self._canvas.session.document.mode)) is None:
             name = None
         for tab, widget in self.buttons.items():
             widget.setChecked(name in tab.pages)
@@ -153,18 +132,31 @@ class Pane(QWidget):
             self.pages[self.opened].hide()
         self.opened = name
         self._canvas.decorate(TabMarks())
-        self._canvas.explains = name == "explain"
+        self._canvas.explains = page is not None and page.explains
         if name is not None:
-            if name not in self.pages:
-                self.pages[name] = PAGES[name](self._canvas, *self._extra_arguments.get(name, ()))
-                self.pages[name].export_wanted.connect(self.export_wanted)
-                self._body.addWidget(self.pages[name])
-            self.pages[name].show()
+            self._built(name).show()
         self.setVisible(name is not None)
         for tab, chooser in self._choosers.items():
             chooser.show_value(self._last[tab])
             chooser.setVisible(name in tab.pages)
         self.toggled.emit()
+
+    def _built(self, key: str) -> Tab:
+        if key not in self.pages:
+            tab = self.pages[key] = _OWN_TABS.get(key, PlainTab)(PAGES[key], self._canvas)
+            tab.export_wanted.connect(partial(self._export, key))
+            tab.test_file_wanted.connect(self.test_file_wanted)
+            tab.settings_changed.connect(partial(self._keep_settings, key))
+            self._body.addWidget(tab)
+            tab.open_at(self.settings.get(key, {}), None)
+        return self.pages[key]
+
+    def _export(self, key: str, figure: object, variant: str) -> None:
+        self.export_wanted.emit(figure, f"{key}/{variant}" if variant else key)
+
+    def _keep_settings(self, key: str, changed: Mapping[str, Value]) -> None:
+        self.settings[key] = {**self.settings.get(key, {}), **changed}
+        self.settings_changed.emit()
 
     def _show_mode(self) -> None:
         mode = self._canvas.session.document.mode

@@ -1,64 +1,38 @@
-"""The results table of the compared classifiers and the swept values, with their curve and their matrices."""
+"""The results table on screen: a click on a row or on the curve takes that classifier."""
 
-from collections.abc import Callable
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMenu, QSplitter, QToolButton
 
-from prviz.document.analysis.analysis import Analysis
-from prviz.document.state.choices import chosen_method, keeping_row, tabled_methods
-from prviz.files.project.columns import leak_notes
+from prviz.core.models.options import Option, Value
+from prviz.document.state.choices import keeping_row
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.dialogs.messages import choose_target, guarded
 from prviz.gui.panels.scheme import SchemePanel
 from prviz.gui.panels.sweep import SweepPanel
-from prviz.gui.tabs.tab import Tab
-from prviz.gui.widgets.basics import DIVIDER, STRETCH, button, column, group, label, row, show_text
-from prviz.gui.widgets.chart import Chart
+from prviz.gui.tabs.tab import PageTab
+from prviz.gui.widgets.basics import DIVIDER, STRETCH, button, column, group, row, show_text
 from prviz.gui.widgets.enlarger import Enlarger
-from prviz.gui.widgets.fields import Caption, Segments
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.gui.widgets.pasting import copy_table, pasteable
-from prviz.gui.widgets.report_view import ReportView
 from prviz.gui.widgets.results_view import ResultsView
-from prviz.pages.results.chart import sweep_figure, sweep_scale
-from prviz.pages.results.file import save_results
-from prviz.pages.results.report import (
-    best_sentence,
-    captioned_table,
-    problems,
-    results_caption,
-    results_report,
-    row_report,
-)
-from prviz.pages.results.rows import Results, tabulate, with_method
-from prviz.reports.blocks import Sentence
+from prviz.pages.page import Page, Text
+from prviz.pages.results.page import ResultsContent
+from prviz.pages.results.report import captioned_table, row_report, save_results
+from prviz.pages.results.rows import with_method
 from prviz.reports.rendering import as_latex_box
 
 _FILES = {".csv": "CSV for a spreadsheet", ".tex": "LaTeX"}
-_ONE_ROW = "For more rows, vary an option, or choose Compare and pin classifiers."
 
 
-class ResultsTab(Tab):
-    title, tip = "Table", "Compare classifiers, or values of an option, in one table"
-
-    def __init__(self, canvas: Canvas, open_test_file: Callable[[], object]) -> None:
-        super().__init__(canvas)
-        self.results: Results | None = None
-        self.scheme, self.sweep = SchemePanel(self.session, open_test_file), SweepPanel(self.session)
-        self.table, self.summary = ResultsView(self._choose, self._copy), label(role="hint", wrap=True)
-        self.report, self.chart = (
-            ReportView("Confusion matrix"),
-            Chart("Error curve", self.export_wanted.emit),
-        )
-        captions = {
-            "curve": Caption("Curve", "The error against the values. Click it to take one"),
-            "matrix": Caption("Matrix", "The confusion matrix of the chosen row"),
-        }
-        self.details = Segments(captions, lambda _: self._show_details())
+class ResultsTab(PageTab[ResultsContent]):
+    def __init__(self, page: Page[ResultsContent], canvas: Canvas) -> None:
+        super().__init__(page, canvas)
+        self._only_curve = False
+        self.scheme = SchemePanel(self.session, self.test_file_wanted.emit)
+        self.sweep, self.table = SweepPanel(self.session), ResultsView(self._take_row, self._copy)
         self.copy = button("Copy", "Copy the table for Word or Excel", self._copy, "copy")
         self.matrices = button("All matrices", "Copy the confusion matrix of every row", self._copy_matrices)
         self.latex = button("LaTeX", "Copy the table as LaTeX", self._copy_latex)
@@ -69,117 +43,92 @@ class ResultsTab(Tab):
             menu.addAction(f"{kind}…", partial(guarded, self, partial(self._save, suffix)))
         parts = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=DIVIDER)
         tools = row(self.copy, self.latex, self.save, self.matrices, STRETCH)
-        self._switch = group(row(self.details, self.chart.numbers, self.chart.export))
-        self._rows = group(self.table, self.summary, self.backstage(tools))
+        self._switch = group(row(self.controls["details"], self.chart.numbers, self.chart.export))
+        self._rows = group(self.table, self.hint, self.unpresented(tools))
         parts.addWidget(self._rows)
-        parts.addWidget(group(self.backstage(self._switch), self.chart, self.report))
+        parts.addWidget(group(self.unpresented(self._switch), self.chart, self.report))
         parts.setSizes([3000, 2000])
-        layout = column(self.backstage(self.scheme, self.sweep), parts, self.work, into=self, margin=8)
+        layout = column(self.unpresented(self.scheme, self.sweep), parts, self.work, into=self, margin=8)
         layout.setStretchFactor(parts, 1)
         self.chart.setMinimumHeight(170)
+        self.report.setMinimumHeight(0)
         Enlarger(self.table, at_top_left=True)
-        Enlarger(self.report)
-        Enlarger(self.chart.view)
         self.chart.view.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self.chart.view.pressed.connect(self._take_value)
-        self.work.overdue.connect(self._drop_stale)
-        self._show(None)
-
-    def show_analysis(self, analysis: Analysis) -> None:
-        document = analysis.document
-        quick = self.session.in_gesture and self.worker.seconds < 0.3
-        rows = partial(tabulate, document, tabled_methods(document), self.results)
-        self.worker.stream(rows, self._show, self.refuse, let_finish=quick)
+        self.refuse("")
 
     def present(self, presenting: bool, is_wide: bool) -> None:
         """An audience sees a sweep as its curve."""
+        self._only_curve = presenting and self.session.document.comparison.sweep is not None
+        self._rows.setHidden(self._only_curve)
         super().present(presenting, is_wide)
-        has_curve = presenting and self.session.document.comparison.sweep is not None
-        self._rows.setHidden(has_curve)
-        if has_curve:
-            self.details.show_value("curve")
-            self._show_details()
 
-    def cancelled(self) -> None:
-        self._drop_stale()
-        show_text(self.summary, "Cancelled. Any change goes on from here.")
+    def choose(self, option: Option | Text, value: Value) -> None:
+        self.change(details=value)  # without starting a slow row again
+        self._show_details()
+
+    def show_content(self, content: ResultsContent) -> None:
+        self._show_table(content.summary)
 
     def refuse(self, message: str) -> None:
-        self._show(None)
-        show_text(self.summary, message)
+        self.content = None
+        self._show_table(message)
 
-    def _drop_stale(self) -> None:
-        if self.results and self.results.document is not self.session.document:
+    def show_waiting(self) -> None:
+        if self.content and self.content.results.document is not self.session.document:
             self.refuse("Computing…")
 
-    def _show(self, results: Results | None) -> None:
-        self.results = results
-        self.table.show_results(results, self._chosen_row())
+    def cancelled(self) -> None:
+        self.show_waiting()
+        show_text(self.hint, "Cancelled. Any change goes on from here.")
+
+    def _show_table(self, summary: str) -> None:
+        content = self.content
+        self.table.show_results(content.results if content else None, content.chosen if content else None)
         for each in (self.copy, self.latex, self.save, self.matrices):
-            each.setEnabled(bool(results and results.rows))
-        if results:
-            advice = _ONE_ROW if len(results.methods) == 1 else best_sentence(results)
-            sentences = [
-                results_caption(results),
-                advice,
-                *problems(results)[:2],
-                *leak_notes(results.document),
-            ]
-            show_text(self.summary, " ".join(filter(None, sentences)))
+            each.setEnabled(content is not None)
+        show_text(self.hint, summary)
         self._show_details()
 
     def _show_details(self) -> None:
-        results, chosen = self.results, self._chosen_row()
-        sweep = results.document.comparison.sweep if results else None
-        curve = None
-        if results and sweep and self.details.value == "curve":
-            curve = sweep_figure(results, sweep, chosen)
-        self._switch.setVisible(sweep is not None)
+        curve = self.content.figure if self.content else None
+        self._switch.setVisible(curve is not None)
+        if self.settings["details"] == "matrix" and not self._only_curve:
+            curve = None
         self.chart.show_or_hide(curve)
         self.report.setVisible(curve is None)
-        if results and chosen is not None and chosen < len(results.rows):
-            self.report.show_blocks(row_report(results, chosen))
-        else:
-            self.report.show_blocks(
-                [Sentence("Click a row to see its regions and its matrix.")] if results else []
-            )
+        self.report.show_blocks(self.content.matrix if self.content else [])
 
-    def _chosen_row(self) -> int | None:
-        if self.results is None:
-            return None
-        chosen, methods = chosen_method(self.results.document).pin, self.results.methods
-        return methods.index(chosen) if chosen in methods else None
-
-    def _choose(self, index: int, details: str = "matrix") -> None:
-        if self.results:
-            self.details.show_value(details)
-            method = self.results.methods[index]
+    def _take_row(self, index: int, details: str = "matrix") -> None:
+        if self.content:
+            self.change(details=details)
+            method = self.content.results.methods[index]
             self.session.apply("Choose a Row", lambda document: with_method(keeping_row(document), method))
             self._show_details()
 
     def _take_value(self, pointer: Pointer, _: Qt.MouseButton) -> None:
-        if self.results and (sweep := self.results.document.comparison.sweep):
-            places = np.log10(sweep.values) if sweep_scale(sweep) == "log" else np.array(sweep.values)
-            self._choose(int(np.abs(places - pointer.point[0]).argmin()), "curve")
+        if self.content and self.content.figure:
+            self._take_row(self.content.row_at(pointer.point), "curve")
 
     def _copy(self) -> None:
-        if self.results:
-            copy_table(captioned_table(self.results), results_report(self.results))
+        if self.content:
+            copy_table(captioned_table(self.content.results), self.content.blocks)
             self.session.message.emit("Copied the table. Paste it into Word or Excel.")
 
     def _copy_matrices(self) -> None:
-        if results := self.results:
+        if self.content:
+            results = self.content.results
             blocks = [block for index in range(len(results.rows)) for block in row_report(results, index)]
             QGuiApplication.clipboard().setMimeData(pasteable(blocks))
             self.session.message.emit("Copied every confusion matrix.")
 
     def _copy_latex(self) -> None:
-        if self.results:
-            QGuiApplication.clipboard().setText(as_latex_box(results_report(self.results)))
+        if self.content:
+            QGuiApplication.clipboard().setText(as_latex_box(self.content.blocks))
             self.session.message.emit("Copied the table as LaTeX.")
 
     def _save(self, suffix: str) -> None:
-        results, name = self.results, f"{self.session.name} results{suffix}"
-        if results and (path := choose_target(self, "Save the Table", name, _FILES[suffix])):
-            save_results(results, path, suffix)
+        content, name = self.content, f"{self.session.name} results{suffix}"
+        if content and (path := choose_target(self, "Save the Table", name, _FILES[suffix])):
+            save_results(content.results, path, suffix)
             self.session.message.emit(f"Saved {path.name}.")

@@ -23,10 +23,11 @@ from prviz.gui.appearance.theme import theme
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.tabs.samples_model import Index, SamplesModel
 from prviz.gui.tabs.tab import Tab
-from prviz.gui.widgets.basics import STRETCH, button, group, label, row, show_text
+from prviz.gui.widgets.basics import STRETCH, button, column, group, label, row, show_text
 from prviz.gui.widgets.enlarger import Enlarger
 from prviz.gui.widgets.fields import Menu, NumberField
 from prviz.gui.widgets.number_table import starts_typing
+from prviz.pages.page import Content, Page
 
 _MOST_SHOWN_RUNS = 500
 _Hint = QAbstractItemDelegate.EndEditHint
@@ -71,11 +72,8 @@ class _Table(QTableView):
 
 
 class SamplesTab(Tab):
-    title, tip = "Samples", "The samples as a table to edit and type into"
-    modes = ("classify", "cluster")
-
-    def __init__(self, canvas: Canvas) -> None:
-        super().__init__(canvas)
+    def __init__(self, page: Page[Content], canvas: Canvas) -> None:
+        super().__init__(page, canvas)
         self._syncing, self._range = False, [1, 1]
         self.model = SamplesModel(self.session, self)
         self.table = _Table()
@@ -105,7 +103,7 @@ class SamplesTab(Tab):
         hint = label(
             "Type each number and Enter in the last row, or paste from a spreadsheet.", "hint", wrap=True
         )
-        self.arrange(hint, self.table, self.problem, self._labelling)
+        column(hint, self.table, self.problem, self._labelling, into=self, margin=8)
         Enlarger(self.table)
         self.model.refused.connect(lambda message: show_text(self.problem, message))
         self.model.typed.connect(canvas.reveal_samples)

@@ -1,122 +1,67 @@
-"""What every tab shares: it computes in the background, and only while it is open."""
+"""Shows any page: controls for its options, its chart and its report. It computes only while it is open."""
 
-from collections.abc import Callable, Sequence
-from typing import ClassVar, TypeVar, cast
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import Any, ClassVar, Generic, cast
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QBoxLayout, QSplitter, QToolButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QSplitter, QWidget
 
 from prviz.core.data.samples import Samples
+from prviz.core.models.options import Choice, Flag, Number, Option, Value
 from prviz.document.analysis.analysis import Analysis
-from prviz.document.state.document import Document, Mode
+from prviz.document.state.document import Document
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.panels.panel import Panel
 from prviz.gui.state.worker import Worker
-from prviz.gui.widgets.basics import DIVIDER, STRETCH, Item, button, column, group, row
+from prviz.gui.widgets.basics import DIVIDER, STRETCH, Item, button, column, group, label, row
 from prviz.gui.widgets.chart import Chart
 from prviz.gui.widgets.enlarger import Enlarger
+from prviz.gui.widgets.fields import Caption, Menu, NumberField, Segments, TextField, check_box, option_field
+from prviz.gui.widgets.figure_view import Pointer
+from prviz.gui.widgets.formula_view import FormulaView
 from prviz.gui.widgets.progress import WorkBar
 from prviz.gui.widgets.report_view import ReportView
+from prviz.pages.page import AnyContent, Page, Request, Switch, Text
 from prviz.presenters.general.handle import Handle
 from prviz.reports.blocks import Sentence
 from prviz.scenes.canvas import TabMarks
 
-_Result = TypeVar("_Result")
 _QUICK_SECONDS = 0.3
 # While samples are dragged, a tab rests many times as long as it worked, and leaves that to the canvas.
 _REST_FACTOR, _SHORTEST_REST, _LONGEST_REST = 12, 0.25, 2.0
 
-
-def _divided(upper: Sequence[Item], lower: Sequence[Item], chart: Chart) -> QSplitter:
-    splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=DIVIDER)
-    for items in (upper, lower):
-        # A chart on its own takes no room while it is hidden.
-        part = chart if list(items) == [chart] else group(*items)
-        splitter.addWidget(part)
-        if part is not chart and chart in items:
-            cast(QBoxLayout, part.layout()).setStretchFactor(chart, 1)
-    splitter.setSizes([3000 if chart in items and len(items) > 1 else 2000 for items in (upper, lower)])
-    return splitter
+_Control = QCheckBox | Segments | Menu | TextField
 
 
 class Tab(Panel):
-    title: ClassVar[str]
-    tip: ClassVar[str]
-    modes: ClassVar[tuple[Mode, ...]] = ("classify",)
-    export_wanted = Signal(object)
+    """What the pane needs of every page."""
 
-    def __init__(self, canvas: Canvas) -> None:
+    export_wanted = Signal(object, str)
+    """A figure, and its variant."""
+    test_file_wanted = Signal()
+    settings_changed = Signal(object)
+    """The new values, by name."""
+
+    def __init__(self, page: Page[Any], canvas: Canvas) -> None:
         super().__init__(canvas.session)
-        self.canvas, self.worker = canvas, Worker(self)
-        self.work = WorkBar([self.worker], self.cancelled)
-        self._report: ReportView | None = None
-        self._chart: Chart | None = None
-        self._backstage: list[QWidget] = []
-        self.parts: QSplitter | None = None
-        self._chart_part: QWidget | None = None
-        self.only_report = False
-        """A part of the report is being presented, without the chart."""
-        self._followed: Samples | None = None
-        self._next_draft = QTimer(self, singleShot=True)
-        self._next_draft.timeout.connect(self.update_analysis)
-        self.session.analysed.connect(self._analysed)
+        self.canvas, self.settings = canvas, page.settings({})
+        self.part: str | None = None
+        """The key of the report's section that comes first."""
+        self._unpresented: list[QWidget] = []
 
-    @property
-    def part(self) -> str | None:
-        """What a project keeps of this page: the heading that comes first."""
-        return self._report.first_heading if self._report else None
+    def open_at(self, saved: Mapping[str, Value], part: str | None) -> None:
+        """As a project has it."""
 
-    def show_part(self, part: str | None) -> None:
-        if self._report:
-            self._report.first_heading = part
-
-    def backstage(self, *items: Item) -> QWidget:
+    def unpresented(self, *items: Item) -> QWidget:
         """A group that an audience need not see."""
-        self._backstage.append(group(*items))
-        return self._backstage[-1]
+        self._unpresented.append(group(*items))
+        return self._unpresented[-1]
 
     def present(self, presenting: bool, is_wide: bool) -> None:
-        """With the whole width, the chart and the report stand side by side."""
-        for widget in self._backstage:
+        for widget in self._unpresented:
             widget.setHidden(presenting)
-        if self._report and self._chart:
-            self.only_report = presenting and self.part is not None
-            self._chart.leave_out(self.only_report)
-        if self._chart_part:
-            self._chart_part.setHidden(self.only_report)
-        if self.parts:
-            self.parts.setOrientation(Qt.Orientation.Horizontal if is_wide else Qt.Orientation.Vertical)
-
-    def arrange(self, *items: Item, report: ReportView | None = None, chart: Chart | None = None) -> None:
-        """Lay out the tab's items above the buttons that copy and export its results."""
-        self._report, self._chart = report, chart
-        tools: list[QToolButton] = []
-        if report:
-            self.copy = button(
-                "Copy", "Copy as text, with tables that a word processor keeps", report.copy_text, "copy"
-            )
-            self.latex = button("LaTeX", "Copy as LaTeX", report.copy_latex)
-            tools += [self.copy, self.latex]
-            report.setMinimumHeight(7 * self.fontMetrics().lineSpacing())
-            self.work.overdue.connect(lambda: report.show_blocks([Sentence("Computing…")]))
-        if chart:
-            tools += [chart.numbers, chart.export]
-        body: Sequence[Item] = items
-        if report and chart:
-            cut = min(items.index(report), items.index(chart)) + 1
-            self.parts = _divided(items[:cut], items[cut:], chart)
-            body = [self.parts]
-            if (part := self.parts.widget(int(chart in items[cut:]))) is not chart:
-                self._chart_part = part
-        layout = column(*body, self.work, into=self, margin=8)
-        if tools:
-            layout.addWidget(self.backstage(row(*tools, STRETCH)))
-        if chart:
-            layout.setStretchFactor(chart, 1)
-        for each in (report, chart and chart.view):
-            if each:
-                Enlarger(each)
 
     def watched(self, document: Document) -> object:
         return ()
@@ -124,54 +69,201 @@ class Tab(Panel):
     def show_document(self, document: Document) -> None:
         """For controls, which follow the document at once."""
 
-    def show_analysis(self, analysis: Analysis) -> None:
-        """For results."""
+
+class PageTab(Tab, Generic[AnyContent]):
+    """It makes the widgets and keeps them up to date. A subclass lays them out, with `arrange`."""
+
+    draft: ClassVar[int] = 0
+    """How coarse the chart may be during a gesture."""
+
+    def __init__(self, page: Page[AnyContent], canvas: Canvas) -> None:
+        super().__init__(page, canvas)
+        self.page, self.worker = page, Worker(self)
+        self.content: AnyContent | None = None
+        self.controls = {option.name: self._control(option) for option in page.options}
+        self.hint = label(role="hint", wrap=True)
+        self.chart = Chart(page.chart, self._export)
+        self.report = FormulaView(page.report) if page.typeset else ReportView(page.report)
+        self.work = WorkBar([self.worker], self.cancelled)
+        self.parts: QSplitter | None = None
+        self.only_report = False
+        """A part of the report is being presented, without the chart."""
+        self._chart_part: QWidget | None = None
+        self._is_awaited = False
+        self._followed: Samples | None = None
+        self._next_draft = QTimer(self, singleShot=True)
+        # A widget stays in here, out of sight, unless it is laid out.
+        unused = QWidget(self)
+        unused.hide()
+        for widget in (self.hint, self.chart, self.report, *self.controls.values()):
+            widget.setParent(unused)
+        self.report.setMinimumHeight(7 * self.fontMetrics().lineSpacing())
+        Enlarger(self.report)
+        Enlarger(self.chart.view)
+        if page.report_first:
+            self.chart.show_or_hide(None)
+        self._next_draft.timeout.connect(self.update_analysis)
+        self.work.overdue.connect(self._overdue)
+        self.session.analysed.connect(self._analysed)
+
+    # Layout
+
+    def arrange(self, *items: Item) -> None:
+        """Lays out the items above the buttons that copy and export."""
+        body = items
+        if self.report in items and self.chart in items:
+            cut = min(items.index(self.report), items.index(self.chart)) + 1
+            body = (self._divided(items[:cut], items[cut:]),)
+        tools = [self.chart.numbers, self.chart.export]
+        if self.report in items:
+            tip = "Copy as text, with tables that a word processor keeps"
+            self.copy = button("Copy", tip, self.report.copy_text, "copy")
+            self.latex = button("LaTeX", "Copy as LaTeX", self.report.copy_latex)
+            tools = [self.copy, self.latex, *tools]
+        layout = column(*body, self.work, self.unpresented(row(*tools, STRETCH)), into=self, margin=8)
+        layout.setStretchFactor(self.chart, 1)
+
+    def _divided(self, upper: Sequence[Item], lower: Sequence[Item]) -> QSplitter:
+        chart = self.chart
+        self.parts = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=DIVIDER)
+        for items in (upper, lower):
+            # A chart on its own takes no room while it is hidden.
+            part = chart if list(items) == [chart] else group(*items)
+            self.parts.addWidget(part)
+            if part is not chart and chart in items:
+                cast(QBoxLayout, part.layout()).setStretchFactor(chart, 1)
+                self._chart_part = part
+        self.parts.setSizes([3000 if chart in items and len(items) > 1 else 2000 for items in (upper, lower)])
+        return self.parts
+
+    def present(self, presenting: bool, is_wide: bool) -> None:
+        """With the whole width, the chart and the report stand side by side."""
+        super().present(presenting, is_wide)
+        if self.parts:
+            self.only_report = presenting and self.part is not None
+            self.chart.leave_out(self.only_report)
+            self.parts.setOrientation(Qt.Orientation.Horizontal if is_wide else Qt.Orientation.Vertical)
+        if self._chart_part:
+            self._chart_part.setHidden(self.only_report)
+        if self.content and self.isVisible():
+            self.show_content(self.content)
+
+    # Settings
+
+    def open_at(self, saved: Mapping[str, Value], part: str | None) -> None:
+        self.part = self.report.first_heading = part
+        self.settings = self.page.settings(saved)
+        self.show_settings()
+        self.update_analysis()
+
+    def change(self, **values: Value) -> None:
+        """Changes settings, which a project saves and Undo leaves alone."""
+        changed = {name: value for name, value in values.items() if value != self.settings[name]}
+        self.settings = {**self.settings, **changed}
+        self.show_settings()
+        if changed:
+            self.settings_changed.emit(changed)
+
+    def choose(self, option: Option | Text, value: Value) -> None:
+        self.change(**{option.name: option.check(value)})
+        self.update_analysis()
+
+    def show_settings(self) -> None:
+        for name, control in self.controls.items():
+            value = self.settings[name]
+            if isinstance(control, QCheckBox):
+                control.setChecked(value)
+            elif isinstance(control, NumberField):
+                control.show_number(value)
+            else:
+                control.show_value(value)
+
+    def _control(self, option: Option | Text) -> _Control:
+        choose = partial(self.choose, option)
+        match option:
+            case Flag():
+                return check_box(option.label, option.help, choose)
+            case Number():
+                return option_field(option, choose, self.problem)
+            case Switch():
+                captions = {key: Caption(text, option.tips[key]) for key, text in option.choices.items()}
+                return Segments(captions, choose)
+            case Choice():
+                return Menu(option.label, option.choices, choose, option.help)
+            case Text():
+                field = TextField(option.label, choose, self.problem, option.help)
+                field.setPlaceholderText(option.placeholder)
+                return field
+
+    # Content
 
     def update_analysis(self) -> None:
         analysis, self._followed = self.session.analysis, self.session.document.samples
         self._next_draft.stop()
-        if self._report:
-            self._report.in_gesture = self.session.in_gesture
+        self.report.in_gesture = self.session.in_gesture
         if not self.isVisible():
             return
         if self.session.problem:
             self.worker.cancel()
             self.refuse(self.session.problem)
-        elif analysis and analysis.document.mode in self.modes:
+        elif analysis and analysis.document.mode in self.page.modes:
             self.show_analysis(analysis)
 
-    def compute(
-        self, work: Callable[[], _Result], show: Callable[[_Result], object], let_finish: bool = False
-    ) -> None:
+    def show_analysis(self, analysis: Analysis) -> None:
+        self.compute(partial(self.page.make, Request(analysis, self.settings, self.content)))
+
+    def compute(self, work: Callable[[], Iterable[AnyContent]], let_finish: bool = False) -> None:
         """During a drag, quick work is left to finish, so that results keep coming."""
+        is_quick = self.worker.seconds < _QUICK_SECONDS and self.work.isHidden()
+        let_finish = (let_finish or self.session.in_gesture) and is_quick
 
-        def arrived(result: _Result) -> None:
-            self.work.restart()
-            show(result)
+        def arrived(content: AnyContent) -> None:
+            if content.done:
+                self.work.restart()
+            elif let_finish:
+                return  # a chart that keeps starting over would flicker
+            self.content, self._is_awaited = content, False
+            self.show_content(content)
 
-        let_finish = (let_finish or self.session.in_gesture) and self.worker.seconds < _QUICK_SECONDS
-        self.worker.submit(work, arrived, self.refuse, let_finish and self.work.isHidden())
+        if not let_finish:
+            self.worker.cancel()  # what was left to finish may have turned out slow
+        self._is_awaited = True
+        self.worker.stream(work, arrived, self.refuse, let_finish)
+
+    def show_content(self, content: AnyContent) -> None:
+        self.report.show_blocks(content.excerpt(self.part) if self.only_report else content.blocks)
+        self.show_chart(content)
+        self.show_on_canvas(content)
+
+    def show_chart(self, content: AnyContent) -> None:
+        if content.message:
+            self.chart.show_message(content.message)
+        elif content.figure and not self.page.report_first:
+            self.chart.show_figure(content.figure, self.draft if self.session.in_gesture else 0)
+        else:
+            self.chart.show_or_hide(content.figure)
+
+    def show_on_canvas(self, content: AnyContent) -> None:
+        self.decorate(content.marks)
+
+    def decorate(self, marks: TabMarks, handles: Sequence[Handle] = ()) -> None:
+        if self.isVisible():
+            self.canvas.decorate(marks, handles)
 
     def cancelled(self) -> None:
         self.refuse("Cancelled. Any change starts it again.")
 
     def refuse(self, message: str) -> None:
-        if self._report:
-            self._report.show_blocks([Sentence(message)])
-        if self._chart:
-            self._chart.show_message("" if self._report else message)
+        self.content = None
+        self.report.show_blocks([Sentence(message)])
+        self.chart.show_message("" if self.page.report else message)
+        if self.page.report_first:
+            self.chart.show_or_hide(None)
         self.decorate(TabMarks())
 
-    def decorate(self, tab_marks: TabMarks, handles: Sequence[Handle] = ()) -> None:
-        if self.isVisible():
-            self.canvas.decorate(tab_marks, handles)
-
-    def _analysed(self) -> None:
-        if not self.session.in_gesture or self.session.document.samples is self._followed:
-            self.update_analysis()
-        elif self.isVisible() and not self._next_draft.isActive():
-            rest = min(max(_REST_FACTOR * self.worker.seconds, _SHORTEST_REST), _LONGEST_REST)
-            self._next_draft.start(round(1000 * rest))
+    def show_waiting(self) -> None:
+        """The content in sight is no longer that of the document, and the new one is slow to come."""
+        self.report.show_blocks([Sentence("Computing…")])
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
@@ -180,3 +272,74 @@ class Tab(Panel):
     def hideEvent(self, event: QHideEvent) -> None:
         if not event.spontaneous():
             self.worker.cancel()
+            self.canvas.highlight()
+
+    def _overdue(self) -> None:
+        if self._is_awaited:
+            self.show_waiting()
+
+    def _analysed(self) -> None:
+        if not self.session.in_gesture or self.session.document.samples is self._followed:
+            self.update_analysis()
+        elif self.isVisible() and not self._next_draft.isActive():
+            rest = min(max(_REST_FACTOR * self.worker.seconds, _SHORTEST_REST), _LONGEST_REST)
+            self._next_draft.start(round(1000 * rest))
+
+    def _export(self, figure: object) -> None:
+        self.export_wanted.emit(figure, self.content.variant if self.content else "")
+
+
+class PlainTab(PageTab[AnyContent]):
+    """For a page that needs no class of its own."""
+
+    def __init__(self, page: Page[AnyContent], canvas: Canvas) -> None:
+        super().__init__(page, canvas)
+        rows: list[Item] = []
+        for option in page.options:
+            control = self.controls[option.name]
+            rows.append(control if isinstance(option, Flag | Switch) else row(option.label, control))
+        above = [self.unpresented(*rows, self.problem)] if rows else []
+        parts = [self.chart, self.report] if page.report else [self.chart]
+        self.arrange(*above, *(reversed(parts) if page.report_first else parts))
+
+
+class DragTab(PageTab[AnyContent]):
+    """For a page whose chart can be dragged. A drag is one step of history."""
+
+    step: ClassVar[str]
+
+    def __init__(self, page: Page[AnyContent], canvas: Canvas) -> None:
+        super().__init__(page, canvas)
+        self._holds = False
+        view = self.chart.view
+        view.pressed.connect(self._press)
+        view.dragged.connect(self._drag)
+        view.released.connect(self._release)
+        view.hovered.connect(self.hover)
+        self.session.interrupted.connect(self.let_go)
+
+    def take_hold(self, pointer: Pointer, button: Qt.MouseButton) -> bool:
+        """Whether a drag begins here."""
+        raise NotImplementedError
+
+    def drag(self, pointer: Pointer) -> None:
+        raise NotImplementedError
+
+    def hover(self, pointer: Pointer | None) -> None:
+        """None means that the pointer has left."""
+
+    def let_go(self) -> None:
+        self._holds = False
+
+    def _press(self, pointer: Pointer, button: Qt.MouseButton) -> None:
+        self.session.cancel()
+        self._holds = self.take_hold(pointer, button)
+
+    def _drag(self, pointer: Pointer) -> None:
+        if self._holds:
+            self.drag(pointer)
+
+    def _release(self) -> None:
+        if self._holds:
+            self.let_go()
+            self.session.commit(self.step)

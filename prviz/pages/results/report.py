@@ -1,7 +1,8 @@
-"""The results table in words and numbers."""
+"""The results table in words and numbers, and as a file."""
 
 import math
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from prviz.core.basics.wording import counted, name_list, number
@@ -9,9 +10,12 @@ from prviz.core.evaluation.confusion import Confusion
 from prviz.core.truth.approximation import Approximation
 from prviz.document.state.left_out import left_out_classes
 from prviz.document.state.truth import stand_in_name
+from prviz.files.atomic import write_atomically
+from prviz.files.tables import rows_as_csv
 from prviz.pages.results.rows import Results, Row
 from prviz.presenters.general.errors import confusion_report, error_phrase
 from prviz.reports.blocks import Block, Sentence, Table
+from prviz.reports.rendering import as_latex_box
 
 FIRST_HEADING = "Classifier"
 _NO_BEST = (
@@ -196,3 +200,11 @@ def row_report(results: Results, index: int) -> list[Block]:
         *confusion_report(title, row.judged, row.classes, row.rule, linked=False),
         *map(Sentence, row.notes),
     ]
+
+
+def save_results(results: Results, path: Path, suffix: str) -> None:
+    """As LaTeX if `suffix` is .tex, and otherwise as CSV."""
+    if suffix == ".tex":
+        write_atomically(path, as_latex_box(results_report(results)).encode())
+    else:
+        write_atomically(path, rows_as_csv(results_numbers(results)))

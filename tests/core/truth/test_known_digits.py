@@ -15,11 +15,10 @@ from prviz.document.state.document import blank_document
 from prviz.document.state.method import Method
 from prviz.document.state.settings import Component, TrueClass, TrueDistributions
 from prviz.files.project import Project, save_project
-from prviz.pages.experiments.report import nn_bounds_report
+from prviz.pages.experiments import nn_bounds_report
 from prviz.pages.results.report import results_numbers, results_table
 from prviz.pages.results.rows import tabulate
-from prviz.pages.roc.curves import roc_curves
-from prviz.pages.roc.report import roc_report
+from prviz.pages.roc import roc_curves, roc_report
 from prviz.reports.rendering import as_text
 
 

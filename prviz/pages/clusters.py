@@ -1,30 +1,71 @@
-"""Charts of a clustering: its progress, its dendrogram, and its quality against k."""
+"""One clustering: its progress or its dendrogram, and the clusters in numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.limits import MAX_CLASSES
 from prviz.core.basics.wording import counted
 from prviz.core.clustering.hierarchy import Dendrogram, Hierarchy
 from prviz.core.clustering.kmeans import KMeans
 from prviz.core.plane.view import View
 from prviz.document.analysis.clusters import METHODS, Clusters
-from prviz.document.state.settings import Clustering
+from prviz.document.edits.clustering import change_clustering
+from prviz.document.state.document import Document
+from prviz.document.state.space import Space
 from prviz.document.state.styles import COLOURS
-from prviz.figures.curves import CURRENT, curve_plot, padded_range
-from prviz.figures.figure import Figure, LegendEntry, Plot, Scale, Series
+from prviz.figures.curves import CURRENT, curve_plot
+from prviz.figures.figure import Figure, LegendEntry, Plot, Series
 from prviz.figures.marks import DASHED, INK, MUTED, Lines, Mark, Marker, Scatter, Stroke
 from prviz.figures.scatter import class_markers
-from prviz.pages.cluster_study.runs import STARTS, Trial, deviation
+from prviz.pages.page import Content, Page, Request
+from prviz.presenters.clusters import cluster_report
 
 _LEAVES = 40
 _MOST_NUMBERED_LEAVES = 20
-_START_MARKERS = (Marker(COLOURS[1], "triangle", 10), Marker(COLOURS[0], "circle", 6.5))
 CUT = Stroke(INK, 1.4, DASHED)
 
 
-def progress_figure(clusters: Clusters) -> Figure:
+@dataclass(frozen=True, eq=False)
+class ClustersContent(Content):
+    clusters: Clusters
+    space: Space
+
+    def moved_to(self, place: Floats, document: Document) -> Document:
+        """With the dendrogram cut, or the run stopped, at a place in the chart."""
+        run = self.clusters.run
+        if isinstance(run, Hierarchy):
+            return change_clustering(document, k=min(run.count_at(place[1]), MAX_CLASSES))
+        step = max(round(place[0]), 0)
+        return change_clustering(document, step=step if step < self.clusters.last_step else None)
+
+
+def _make(request: Request[ClustersContent]) -> Iterator[ClustersContent]:
+    analysis = request.analysis
+    if (clusters := analysis.clusters) is None:
+        raise PrvizError(analysis.notes[0])
+    if isinstance(clusters.run, Hierarchy):
+        figure, variant = dendrogram_figure([clusters]), "dendrogram"
+    else:
+        figure, variant = _progress_figure(clusters), clusters.settings.method
+    blocks = cluster_report(clusters, analysis.document.samples)
+    yield ClustersContent(clusters, analysis.space, figure=figure, blocks=blocks, variant=variant)
+
+
+CLUSTERS = Page(
+    "This run",
+    "Progress by step, the dendrogram, and the clusters in numbers",
+    _make,
+    modes=("cluster",),
+    chart="Clustering chart",
+    report="Clusters",
+)
+
+
+def _progress_figure(clusters: Clusters) -> Figure:
     run, stroke = clusters.run, Stroke(COLOURS[0], 2)
     assert not isinstance(run, Hierarchy)
     if isinstance(run, KMeans):
@@ -94,58 +135,3 @@ def _dendrogram_plot(clusters: Clusters) -> Plot:
         if numbered
         else [],
     )
-
-
-def k_places(trials: Sequence[Trial]) -> Floats:
-    """Where each trial lies along the axis of `by_k_figure`."""
-    ks = _counts(trials)
-    return np.log10(ks) if _k_scale(ks) == "log" else ks
-
-
-def by_k_figure(trials: Sequence[Trial], k: int) -> Figure:
-    ks = _counts(trials)
-    series = [
-        Series("Squared error", ks, np.array([trial.error for trial in trials]), Stroke(COLOURS[0], 2)),
-        Series(
-            "Mean silhouette", ks, np.array([trial.silhouette for trial in trials]), Stroke(COLOURS[1], 2)
-        ),
-    ]
-    plots = []
-    for each in series:
-        here = Scatter(
-            np.column_stack([k_places(trials), each.y])[(ks == k) & np.isfinite(each.y)], [CURRENT]
-        )
-        plots.append(curve_plot([each], "Clusters k", each.name, _k_scale(ks), extras=[here]))
-    return Figure(plots, columns=1, series=series)
-
-
-def restarts_figure(trials: Sequence[Trial], in_use: Clustering) -> Figure:
-    """The runs are independent, so they are points and no curve."""
-    runs, means, legend = [], [], []
-    marks: list[Mark] = []
-    for (start, name), marker in zip(STARTS.items(), _START_MARKERS, strict=True):
-        points = np.array(
-            [(each.settings.seed, each.error) for each in trials if each.settings.start == start]
-        )
-        seeds, errors = points.T
-        stroke, level = Stroke(marker.colour, 1.4, DASHED), np.ones(len(seeds))
-        runs.append(Series(name, seeds, errors, stroke))
-        means.append(Series(f"{name}, mean", seeds, errors.mean() * level, stroke, deviation(errors) * level))
-        marks.append(Scatter(points, [marker]))
-        if in_use.start == start:
-            marks.append(Scatter(points[seeds == in_use.seed], [CURRENT._replace(size=17)]))
-        legend.append(LegendEntry(name, marker))
-    heights = [np.append(run.y, run.y.mean() + np.array([-1, 1]) * deviation(run.y)) for run in runs]
-    span = padded_range(np.concatenate(heights), 0.07)
-    plot = curve_plot(means, "Seed of the start", "Final squared error", "whole", span, marks)
-    legend += [LegendEntry("mean ± deviation", Stroke(MUTED, 1.4, DASHED)), LegendEntry("in use", CURRENT)]
-    return Figure([plot], legend, series=[*runs, *means])
-
-
-def _counts(trials: Sequence[Trial]) -> Floats:
-    return np.array([trial.settings.k for trial in trials], dtype=np.float64)
-
-
-def _k_scale(ks: Floats) -> Scale:
-    """Values that go on by a ratio would crowd at the left of a plain axis."""
-    return "log" if len(ks) > 3 and ks[-1] - ks[-2] >= 4 * (ks[1] - ks[0]) else "whole"

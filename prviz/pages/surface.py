@@ -1,7 +1,7 @@
 """The weighted densities as bell surfaces over the plane, above a floor with their contours and boundary."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import product
 
@@ -21,6 +21,7 @@ from prviz.figures.figure import Figure, LegendEntry, Plot, Resolution, SlowMark
 from prviz.figures.marks import INK, MUTED, Areas, Facets, Fill, Label, Lines, Mark, Stroke
 from prviz.figures.notation import Notation, notation_for
 from prviz.figures.ticks import tick_step, ticks_every
+from prviz.pages.page import Content, Page, Request
 from prviz.presenters.table import presenter_of
 
 # The floor is a square from -1 to 1. The surface starts this far above it, and rises this much further.
@@ -33,6 +34,22 @@ _FINE_CELLS, _DRAFT_CELLS = 84, 36
 _SHIFTS = np.array(sorted(product(range(-12, 13), range(-4, 1)), key=lambda shift: math.hypot(*shift))) / 10
 
 _Projection = Callable[[Floats, Floats | float], Floats]
+
+
+def _make(request: Request[Content]) -> Iterator[Content]:
+    yield Content(figure=surface_figure(request.analysis.space, request.analysis.model))
+
+
+SURFACE = Page(
+    "Surface", "The densities as bell surfaces over the plane", _make, chart="Density surface", report=""
+)
+
+
+def turned(document: Document, right: float, down: float) -> Document:
+    """With the camera moved by these degrees."""
+    camera = document.camera
+    elevation = float(np.clip(camera.elevation + down, 5, 90))
+    return document.but(camera=Camera((camera.azimuth + right) % 360, elevation))
 
 
 def surface_figure(space: Space, model: Model) -> Figure:
@@ -72,7 +89,7 @@ def _slow_marks(space: Space, whole: Model, resolution: Resolution) -> SlowMarks
     return SlowMarks([*_floor_marks(document, model, contours, project, on_floor), *lines, facets, *labels])
 
 
-def _turned(floor: View, camera: Camera, points: Floats) -> Floats:
+def _from_viewer(floor: View, camera: Camera, points: Floats) -> Floats:
     """(n, 2): to the right of the viewer, and away from them."""
     turn = np.radians(camera.azimuth)
     rotation = np.array([[np.cos(turn), np.sin(turn)], [-np.sin(turn), np.cos(turn)]])
@@ -80,7 +97,7 @@ def _turned(floor: View, camera: Camera, points: Floats) -> Floats:
 
 
 def _project(floor: View, camera: Camera, points: Floats, heights: Floats | float) -> Floats:
-    right, away = _turned(floor, camera, points).T
+    right, away = _from_viewer(floor, camera, points).T
     tilt = np.radians(camera.elevation)
     return np.column_stack([right, away * np.sin(tilt) + heights * np.cos(tilt)])
 
@@ -123,10 +140,10 @@ def _facets(document: Document, model: Model, floor: View, cells: int) -> tuple[
     # The flat ground between the bells would only hide the floor.
     corners = corners[heights[corners].max(axis=1) > _GROUND * peak]
     centres = nodes[corners].mean(axis=1)
-    order = np.argsort(-_turned(floor, document.camera, centres)[:, 1])
+    order = np.argsort(-_from_viewer(floor, document.camera, centres)[:, 1])
     corners, centres, rise = corners[order], centres[order], _RISE * heights / peak
 
-    places = _turned(floor, document.camera, nodes)
+    places = _from_viewer(floor, document.camera, nodes)
     solid = np.column_stack([places, rise])[corners]
     normals = np.cross(solid[:, 2] - solid[:, 0], solid[:, 3] - solid[:, 1])
     light = normals @ np.array([-0.5, -0.45, 0.74]) / np.maximum(np.linalg.norm(normals, axis=1), 1e-30)

@@ -1,25 +1,75 @@
-"""The table of true against estimated parameters."""
+"""What the true densities imply: errors, their bounds, and how near the estimates come."""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 import numpy as np
 
+from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import checkpoint
 from prviz.core.basics.wording import counted
 from prviz.core.data.samples import labelled
 from prviz.core.models.model import Model
+from prviz.core.truth.bounds import GaussianBounds
 from prviz.core.truth.distribution import Distribution
 from prviz.core.truth.estimates import Estimate, class_estimate
+from prviz.document.analysis.analysis import samples_are_outdated
+from prviz.document.analysis.true_errors import true_errors
+from prviz.document.state.choices import chosen_method
+from prviz.document.state.styles import COLOURS
+from prviz.figures.curves import curve_plot, legend_of
+from prviz.figures.figure import Figure, LegendEntry, Series
+from prviz.figures.marks import DASHED, INK, Marker, Scatter, Stroke
+from prviz.pages.page import Content, Page, Request
+from prviz.presenters.general.errors import truth_report
 from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence, Table, coordinate, value
 from prviz.reports.notation import CLASS
 
+_NO_TRUTH = "A true error needs true densities. Define them in the side panel (F9), under Densities."
+_OLD_SAMPLES = "These samples were made before the densities were changed."
 _HEADER = ("Parameter", "True", "Estimated", "Difference")
 _MOST_PAIRED_FEATURES = 5
 _MOST_LISTED_FEATURES = 20
+_LEAST = Marker(COLOURS[0], "circle", 9)
+_HALFWAY = Marker(COLOURS[1], "diamond", 15, "hollow")
 
 
-def estimates_report(truth: Distribution, model: Model, title: str) -> list[Block]:
+def _make(request: Request[Content]) -> Iterator[Content]:
+    analysis = request.analysis
+    document, truth, bayes, errors = analysis.document, analysis.truth, analysis.bayes, true_errors(analysis)
+    if truth is None or bayes is None or errors is None:
+        raise PrvizError(_NO_TRUTH)
+    features = counted(analysis.space.features, "feature")
+    estimates = _estimates_report(truth, analysis.model, chosen_method(document).title)
+    if estimates and samples_are_outdated(document):
+        estimates.insert(1, Sentence(_OLD_SAMPLES, strong=True))
+    blocks = [
+        *truth_report(errors),
+        Sentence(f"These are integrals over all values of the {features} that the classifier sees."),
+        *_likelihood_report(bayes, analysis.model),
+        *estimates,
+    ]
+    figure = None
+    if errors.bounds:
+        first = truth.classes[np.flatnonzero(truth.priors)[0]]
+        figure = chernoff_figure(errors.bounds, errors.least_error.error.known, first, errors.stand_in)
+    yield Content(figure=figure, blocks=blocks)
+
+
+TRUE_ERRORS = Page(
+    "True",
+    "The Bayes error and its bounds, the true error, and true against estimated parameters",
+    _make,
+    chart="Chernoff bound",
+    report="True errors",
+    report_first=True,
+)
+
+
+# True against estimated parameters
+
+
+def _estimates_report(truth: Distribution, model: Model, title: str) -> list[Block]:
     """A table for each class that has samples. `title` is that of the model."""
     samples = model.samples
     if not samples.counts.any():
@@ -47,7 +97,7 @@ def estimates_report(truth: Distribution, model: Model, title: str) -> list[Bloc
     return blocks
 
 
-def likelihood_report(true: Model, fitted: Model) -> list[Block]:
+def _likelihood_report(true: Model, fitted: Model) -> list[Block]:
     """How likely the samples are under the fitted densities of their classes, and under the true ones."""
     samples = labelled(fitted.samples)
     if (
@@ -86,3 +136,29 @@ def _component_rows(estimate: Estimate, at: int, features: Sequence[str]) -> Ite
 def _row(name: str, true: float, estimated: float) -> list[Cell]:
     difference = 0.0 if np.isclose(estimated, true, rtol=1e-14, atol=0) else estimated - true
     return [name, coordinate(true), coordinate(estimated), value(difference)]
+
+
+# The Chernoff bound against its exponent
+
+
+def chernoff_figure(
+    bounds: GaussianBounds, bayes_error: float, first_class: str, stand_in: str = ""
+) -> Figure:
+    exponents = np.union1d(np.arange(101) / 100, [round(bounds.exponent, 6)])
+    series = [
+        Series("Bound", exponents, bounds.at(exponents), Stroke(COLOURS[0], 2)),
+        Series("Bayes error", exponents, np.full_like(exponents, bayes_error), Stroke(INK, 1.4, DASHED)),
+    ]
+    points = [
+        Scatter(np.array([[0.5, bounds.bhattacharyya]]), [_HALFWAY]),
+        Scatter(np.array([[bounds.exponent, bounds.chernoff]]), [_LEAST]),
+    ]
+    legend = [
+        *legend_of(series),
+        LegendEntry(f"Chernoff, s = {bounds.exponent:.3f}", _LEAST),
+        LegendEntry("Bhattacharyya, s = 0.5", _HALFWAY),
+    ]
+    top = float(series[0].y.max())
+    heights, title = (-top / 25, 1.05 * top), f"Under {stand_in}" if stand_in else ""
+    plot = curve_plot(series, f"Exponent s of {first_class}", "Error", "linear", heights, points, title)
+    return Figure([plot], legend, series=series)

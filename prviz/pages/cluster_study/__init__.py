@@ -1,1 +1,0 @@
-"""The same samples, clustered in several ways."""

@@ -1,1 +1,0 @@
-"""One clustering, in numbers and as a chart."""

@@ -1,0 +1,56 @@
+"""The confusion matrix, on the samples that the scheme judges by."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from prviz.core.basics.arrays import Floats
+from prviz.core.basics.wording import counted
+from prviz.core.evaluation.evaluate import Evaluation
+from prviz.document.analysis.analysis import evaluation_of, training_confusion
+from prviz.document.state.choices import chosen_method, drawn_samples
+from prviz.document.state.space import Space
+from prviz.pages.page import Content, Page, Request
+from prviz.presenters.general.errors import confusion_report
+from prviz.reports.blocks import Sentence
+
+
+@dataclass(frozen=True, eq=False)
+class ConfusionContent(Content):
+    evaluation: Evaluation
+    space: Space
+
+    def cell(self, true: int, decided: int) -> tuple[Floats, str]:
+        """The places of the samples that one cell of the matrix counts, and what they are in words."""
+        result = self.evaluation
+        rows = result.rows[(result.samples.labels == true) & (result.decisions == decided)]
+        places, names = drawn_samples(self.space.drawn)[-1].points[rows], result.samples.classes
+        outcome = f"decided as {names[decided]}" if decided >= 0 else "rejected"
+        return places, f"{counted(len(places), 'sample')} of {names[true]} {outcome}"
+
+
+def _make(request: Request[ConfusionContent]) -> Iterator[ConfusionContent]:
+    analysis, document = request.analysis, request.analysis.document
+    method, evaluation = chosen_method(document), evaluation_of(analysis)
+    rule, title = analysis.model.rule, f"{method.title}. {document.scheme.title}"
+    blocks = [
+        *confusion_report(title, evaluation.confusion, evaluation.samples.classes, rule),
+        *map(Sentence, evaluation.notes),
+    ]
+    if evaluation.validation:
+        title = f"{method.title}. Validation error"
+        blocks += confusion_report(title, evaluation.validation, document.classes, rule, linked=False)
+    if on_all := analysis.on_all:
+        title = f"{method.title}. {document.scheme.name} (fitted on all)"
+        blocks += confusion_report(
+            title, training_confusion(on_all), document.classes, on_all.rule, linked=False
+        )
+    yield ConfusionContent(evaluation, analysis.space, blocks=blocks)
+
+
+EVALUATE = Page(
+    "Counted",
+    "The confusion matrix, with precision and recall",
+    _make,
+    report="Confusion matrix",
+    report_first=True,
+)

@@ -1,0 +1,141 @@
+"""The results table of the compared classifiers and the swept values, with their curve and their matrices."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from prviz.core.basics.arrays import Floats
+from prviz.core.evaluation.confusion import Confusion
+from prviz.document.state.choices import chosen_method, tabled_methods
+from prviz.document.state.method import Sweep
+from prviz.document.state.styles import COLOURS
+from prviz.document.state.truth import stand_in_name
+from prviz.figures.curves import CURRENT, curve_plot, legend_of
+from prviz.figures.figure import Figure, LegendEntry, Scale, Series
+from prviz.figures.marks import DASHED, GREY, INK, Scatter, Stroke
+from prviz.pages.page import Content, Page, Request, Switch
+from prviz.pages.results.report import best_sentence, problems, results_caption, results_report, row_report
+from prviz.pages.results.rows import Results, tabulate
+from prviz.reports.blocks import Block, Sentence
+
+_ONE_ROW = "For more rows, vary an option, or choose Compare and pin classifiers."
+
+
+@dataclass(frozen=True, eq=False)
+class ResultsContent(Content):
+    """chosen: the row of the classifier in use. summary: what the table says, in a few sentences."""
+
+    results: Results
+    chosen: int | None
+    summary: str
+
+    @property
+    def matrix(self) -> list[Block]:
+        """The confusion matrix of the chosen row."""
+        if self.chosen is None or self.chosen >= len(self.results.rows):
+            return [Sentence("Click a row to see its regions and its matrix.")]
+        return row_report(self.results, self.chosen)
+
+    def row_at(self, place: Floats) -> int:
+        """The row of the swept value that is nearest to a place in the chart."""
+        sweep = self.results.document.comparison.sweep
+        assert sweep is not None
+        places = np.log10(sweep.values) if _sweep_scale(sweep) == "log" else np.array(sweep.values)
+        return int(np.abs(places - place[0]).argmin())
+
+
+def _content(results: Results) -> ResultsContent:
+    in_use, sweep = chosen_method(results.document).pin, results.document.comparison.sweep
+    chosen = results.methods.index(in_use) if in_use in results.methods else None
+    advice = _ONE_ROW if len(results.methods) == 1 else best_sentence(results)
+    return ResultsContent(
+        results,
+        chosen,
+        " ".join(filter(None, [results_caption(results), advice, *problems(results)[:2]])),
+        figure=_sweep_figure(results, sweep, chosen) if sweep else None,
+        blocks=results_report(results),
+        variant=sweep.option if sweep else "",
+        done=results.done,
+    )
+
+
+def _make(request: Request[ResultsContent]) -> Iterator[ResultsContent]:
+    document, earlier = request.analysis.document, request.earlier
+    for results in tabulate(document, tabled_methods(document), earlier.results if earlier else None):
+        yield _content(results)
+
+
+_DETAILS = Switch(
+    "details",
+    "Details",
+    "What stands under the table",
+    "curve",
+    {"curve": "Curve", "matrix": "Matrix"},
+    tips={
+        "curve": "The error against the values. Click it to take one",
+        "matrix": "The confusion matrix of the chosen row",
+    },
+)
+RESULTS = Page(
+    "Table",
+    "Compare classifiers, or values of an option, in one table",
+    _make,
+    (_DETAILS,),
+    chart="Error curve",
+    report="Confusion matrix",
+    report_first=True,
+)
+
+
+def _sweep_scale(sweep: Sweep) -> Scale:
+    """Values that go on by a ratio lie evenly on a logarithmic axis."""
+    values = np.sort(sweep.values)
+    steps = np.diff(values)
+    by_ratio = len(values) > 3 and steps[-1] > 3 * steps[0] and values[-1] > 7 * values[0]
+    if values[0] > 0 and (by_ratio or sweep.varied.logarithmic):
+        return "log"
+    return "whole" if sweep.varied.whole else "linear"
+
+
+def _sweep_figure(results: Results, sweep: Sweep, in_use: int | None) -> Figure:
+    """The first rows of `results` are those of the sweep. `in_use` is the row of the chosen classifier."""
+    scheme, scale = results.document.scheme, _sweep_scale(sweep)
+    order = np.argsort(sweep.values)
+    x = np.array(sweep.values, dtype=np.float64)[order]
+    rows = [results.rows[index] if index < len(results.rows) else None for index in order]
+
+    def curve(name: str, values: Sequence[float | None], stroke: Stroke) -> Series:
+        return Series(name, x, np.array(values, dtype=np.float64), stroke)
+
+    def errors(counts: Sequence[Confusion | None]) -> list[float | None]:
+        return [each.error_rate if each else None for each in counts]
+
+    judged = curve(scheme.name, errors([row and row.judged for row in rows]), Stroke(COLOURS[0], 2))
+    if scheme.kind == "k-fold":
+        judged = judged._replace(spread=np.array([row and row.spread for row in rows], dtype=np.float64))
+    rejected = [row.judged.reject_rate if row and row.judged else None for row in rows]
+    true_errors = [row.truth.error if row and row.truth else None for row in rows]
+    stand_in = stand_in_name(results.document)
+    series = [
+        curve("Validation error", errors([row and row.validation for row in rows]), Stroke(COLOURS[1], 2)),
+        judged,
+        curve(f"Error under {stand_in}" if stand_in else "True error", true_errors, Stroke(INK, 1.4)),
+    ]
+    if scheme.kind != "training":
+        series.insert(
+            0, curve("Training error", errors([row and row.training for row in rows]), Stroke(GREY, 1.6))
+        )
+    if any(rejected):
+        series.append(curve("Rejected", rejected, Stroke(COLOURS[0], 1.4, DASHED)))
+    series = [each for each in series if each is judged or np.isfinite(each.y).any()]
+    legend, extras = legend_of(series), []
+    if in_use is not None and in_use < len(order):
+        at = order.tolist().index(in_use)
+        if np.isfinite(judged.y[at]):
+            place = np.log10(x[at]) if scale == "log" else x[at]
+            extras.append(Scatter(np.array([[place, judged.y[at]]]), [CURRENT]))
+            legend.append(LegendEntry("in use", CURRENT))
+    title = "Mean ± standard deviation of the folds" if scheme.kind == "k-fold" else ""
+    plot = curve_plot(series, sweep.varied.label, "Error", scale, extras=extras, title=title)
+    return Figure([plot], legend, series=series)

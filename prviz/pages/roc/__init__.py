@@ -1,1 +1,0 @@
-"""ROC and DET curves, and the operating point."""

@@ -1,1 +1,0 @@
-"""The densities as a surface."""

@@ -1,1 +1,0 @@
-"""Errors under the true densities."""
