@@ -66,13 +66,12 @@ class NeighbourPresenter(Presenter):
     def evidence(self, point: Floats) -> Rows:
         vote, near = self.scorer.vote, self.scorer.voters(point)
         totals, nearest = vote.count(near, vote.cast(near))[:, 0], self._nearest_of_each_class(near)
+        shares = totals / np.maximum(vote.class_sizes, 1)
         return {
             "Neighbours": [f"{count:,.0f}" for count in vote.count(near, near.copies)[:, 0]],
             ("Votes ", Math("k_i")): values(totals),
             "Nearest of them": values(np.where(np.isfinite(nearest), nearest, np.nan)),
-            ("Share of the class ", Math("k_i / ", SAMPLE_COUNT["i"])): values(
-                totals / np.maximum(vote.class_sizes, 1)
-            ),
+            ("Share of the class ", Math("k_i / ", SAMPLE_COUNT["i"])): values(shares),
         }
 
     def tie_break(self, point: Floats, tied: list[int], decision: int) -> str:
@@ -98,8 +97,8 @@ class NeighbourPresenter(Presenter):
         rows, topics = list[list[Cell]](), list[Topic]()
         for rank, (row, distance, weight) in enumerate(islice(voters, _MOST_LISTED), 1):
             label = int(samples.labels[row])
-            place = [vector(samples.points[row])] if has_room else []
-            rows.append([(f"{rank}. ", samples.classes[label]), *place, value(distance), value(weight)])
+            at = [vector(samples.points[row])] if has_room else []
+            rows.append([(f"{rank}. ", samples.classes[label]), *at, value(distance), value(weight)])
             topics.append(Topic("spokes", label, samples.points[[row]]))
         blocks: list[Block] = [Heading("Neighbours, nearest first", "neighbours-nearest-first")]
         if (count := int(near.copies.sum())) > vote.k:

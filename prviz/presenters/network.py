@@ -13,9 +13,8 @@ from prviz.figures.figure import Figure, LegendEntry, Resolution
 from prviz.figures.marks import INK, MUTED, Areas, Fill, Label, Lines, Mark, Stroke
 from prviz.figures.shapes import closed, cut, surroundings
 from prviz.presenters.general.derivation import fitted_posterior
-from prviz.presenters.general.presenter import FamilyLayer, Presenter, Styles
+from prviz.presenters.general.presenter import FamilyLayer, Presenter, Styles, training_figure
 from prviz.presenters.general.summary import Rows
-from prviz.presenters.general.training import training_figure
 from prviz.reports.blocks import (
     Block,
     Cell,

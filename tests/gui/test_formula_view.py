@@ -49,7 +49,7 @@ def changes_near(user, report, position, *points):
 def test_hovering_over_a_term_marks_its_class_on_the_canvas(user):
     report = show(user, "explain", probe=(4.0, 2.0))
     for index, expected in ((1, [True, False]), (2, [False, True])):
-        product = report.place_of(index, 1).center().toPoint()
+        product = report.area_of(index, 1).center().toPoint()
         assert changes_near(user, report, product, (3, 6), (3, -2)) == expected
 
 
@@ -85,7 +85,7 @@ def test_every_term_in_view_can_be_pointed_at(user, name, features):
     report.pointed.connect(pointed.extend)
     for index in list(report.pictures):
         term = len(report.formulas[index].terms) - 1
-        position = report.place_of(index, term).center().toPoint()
+        position = report.area_of(index, term).center().toPoint()
         if report.viewport().rect().contains(position):
             user.mouse("Move", report.viewport(), position)
             user.settle()
@@ -151,5 +151,5 @@ def test_many_classes_go_down_the_page_and_are_typeset_as_they_come_into_view(us
     report.setFocus()
     user.press("End")
     assert last in report.pictures
-    assert report.viewport().rect().contains(report.place_of(last, 0).toRect())
+    assert report.viewport().rect().contains(report.area_of(last, 0).toRect())
     assert report.horizontalScrollBar().maximum() == 0

@@ -53,16 +53,16 @@ class FormulaView(ReportView):
         self._setting = self._current_setting()
         self._topics: Sequence[Topic] = ()
         self._lit = QRectF()
-        self._keeping_place = False
+        self._holding_still = False
         self.setMouseTracking(True)
         self.verticalScrollBar().valueChanged.connect(self._scrolled)
 
-    def place_of(self, index: int, term: int) -> QRectF:
+    def area_of(self, index: int, term: int) -> QRectF:
         """Where a term of a typeset formula is in the viewport."""
         area = QRectF()
-        for each, place in self.pictures[index].places:
+        for each, box in self.pictures[index].areas:
             if each == term:
-                area |= place
+                area |= box
         return area.translated(self._area(index).topLeft())
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -169,7 +169,7 @@ class FormulaView(ReportView):
                 yield index
 
     def _scrolled(self) -> None:
-        if not self._keeping_place:
+        if not self._holding_still:
             self._typeset_in_view()
 
     def _typeset_in_view(self) -> None:
@@ -195,25 +195,25 @@ class FormulaView(ReportView):
         index, picture = result
         bar, before = self.verticalScrollBar(), self._area(index)
         scrolled, was_at_end = bar.value(), 0 < bar.value() == bar.maximum()
-        self.pictures[index], self._keeping_place = picture, True
+        self.pictures[index], self._holding_still = picture, True
         self._set_image(index, picture.image)
         self.document().markContentsDirty(self._paragraphs[index].position(), 1)
         # A picture is seldom as tall as what stood in for it, and that must not move what is being read.
         if was_at_end or before.bottom() < 0:
-            place = scrolled + round(self._area(index).height() - before.height())
-            bar.setMaximum(max(bar.maximum(), place))
-            bar.setValue(place)
-        self._keeping_place = False
+            position = scrolled + round(self._area(index).height() - before.height())
+            bar.setMaximum(max(bar.maximum(), position))
+            bar.setValue(position)
+        self._holding_still = False
         self.viewport().update()
 
     def _under(self, position: QPointF) -> tuple[Sequence[Topic], QRectF]:
-        """The topics at a place in the viewport, and the area that they belong to."""
+        """The topics at a position in the viewport, and the area that they belong to."""
         for index in self._near_view(0):
             if index in self.pictures:
                 inside = position - self._area(index).topLeft()
-                for term, place in self.pictures[index].places:
-                    if place.adjusted(-3, -4, 3, 4).contains(inside):
-                        return self.formulas[index].terms[term].topics, self.place_of(index, term)
+                for term, box in self.pictures[index].areas:
+                    if box.adjusted(-3, -4, 3, 4).contains(inside):
+                        return self.formulas[index].terms[term].topics, self.area_of(index, term)
         cursor = self.cursorForPosition(position.toPoint())
         # Qt may make a frame for a picture too.
         tables = [each for each in self.document().rootFrame().childFrames() if isinstance(each, QTextTable)]

@@ -37,10 +37,10 @@ class Setting(NamedTuple):
 
 
 class Typeset(NamedTuple):
-    """`places` has a rectangle for each factor, with the index of its term."""
+    """`areas` has a rectangle for each factor, with the index of its term."""
 
     image: QImage
-    places: list[tuple[int, QRectF]]
+    areas: list[tuple[int, QRectF]]
 
 
 class _Placed(NamedTuple):
@@ -52,15 +52,15 @@ class _Placed(NamedTuple):
 def typeset(formula: Formula, setting: Setting) -> Typeset:
     terms = [[outline_of(_latex(factor)) for factor in term.factors] for term in shown(formula).terms]
     scale = _scale(terms, setting)
-    places, outlines, top = list[tuple[int, QRectF]](), list[Outline](), _MARGIN
+    areas, outlines, top = list[tuple[int, QRectF]](), list[Outline](), _MARGIN
     for line in _lines(formula, terms, setting.width / scale - _MARGIN):
         baseline = top + max(each.outline.ascent for each in line)
         for term, outline, left in line:
             box = (left, baseline - outline.ascent, outline.width, outline.ascent + outline.descent)
-            places.append((term, QRectF(*(scale * each for each in box))))
+            areas.append((term, QRectF(*(scale * each for each in box))))
             outlines.append(outline)
         top = baseline + max(each.outline.descent for each in line) + _LEADING
-    width = min(math.ceil(max(place.right() for _, place in places)) + 1, setting.width)
+    width = min(math.ceil(max(area.right() for _, area in areas)) + 1, setting.width)
     height = math.ceil((top - _LEADING + _MARGIN) * scale)
 
     image = QImage(
@@ -69,9 +69,9 @@ def typeset(formula: Formula, setting: Setting) -> Typeset:
     image.setDevicePixelRatio(setting.ratio)
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:
-        for outline, (_, place) in zip(outlines, places, strict=True):
-            draw_outline(painter, outline, place, QColor(setting.colour))
-    return Typeset(image, places)
+        for outline, (_, area) in zip(outlines, areas, strict=True):
+            draw_outline(painter, outline, area, QColor(setting.colour))
+    return Typeset(image, areas)
 
 
 def _latex(factor: Factor) -> str:

@@ -5,16 +5,17 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from prviz.core.basics.arrays import Floats
+from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.wording import counted, name_list
 from prviz.core.decision.rule import REJECTED
 from prviz.core.densities.mixture import Mixture
 from prviz.core.models.model import Model
 from prviz.core.plane.slicing import Plane
 from prviz.core.plane.view import View, view_of
-from prviz.document.state.styles import ClassStyle
-from prviz.figures.figure import Figure, LegendEntry, Resolution
-from prviz.figures.marks import Mark
+from prviz.document.state.styles import COLOURS, ClassStyle
+from prviz.figures.curves import CURRENT, curve_plot
+from prviz.figures.figure import Figure, LegendEntry, Resolution, Series
+from prviz.figures.marks import Mark, Scatter, Stroke
 from prviz.presenters.general.boundaries import boundary_report, ratio_test_report, thresholds_report
 from prviz.presenters.general.derivation import (
     class_key,
@@ -230,3 +231,17 @@ class Presenter:
             rivals = name_list([names[index] for index in tied])
             return f"decide {names[decision]}: {rivals} tie, and {self.tie_break(point, tied, decision)}."
         return f"decide {names[decision]}: {self.reason(point, decision)}."
+
+
+def training_figure(
+    values: Floats, step: int | None, x_name: str, y_name: str, steps: Ints | None = None
+) -> Figure:
+    """A `chart` of how a measure of the fit changed during training.
+
+    `values` belong to `steps`, by default to every step from 0. `step` is ringed, and None is the last.
+    """
+    x = np.arange(len(values), dtype=float) if steps is None else steps.astype(float)
+    series = Series(y_name, x, values, Stroke(COLOURS[0], 2 if len(x) < 200 else 1))
+    here = Scatter(np.column_stack([x, values])[x == (x[-1] if step is None else step)], [CURRENT])
+    plot = curve_plot([series], x_name, y_name, "whole", extras=[here])
+    return Figure([plot], [LegendEntry("on the canvas", CURRENT)], series=[series])

@@ -7,13 +7,12 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.classifiers.logistic import Iterations
-from prviz.figures.figure import Figure, Resolution
-from prviz.figures.marks import Mark
+from prviz.figures.figure import Figure, LegendEntry, Resolution
+from prviz.figures.levels import level_lines, line_label
+from prviz.figures.marks import GREY, Lines, Mark, Stroke
 from prviz.presenters.general.derivation import fitted_posterior, rule_steps
-from prviz.presenters.general.posteriors import POSTERIOR_ENTRY, posterior_contours
-from prviz.presenters.general.presenter import FamilyLayer, Styles
+from prviz.presenters.general.presenter import FamilyLayer, Styles, training_figure
 from prviz.presenters.general.summary import Rows
-from prviz.presenters.general.training import training_figure
 from prviz.presenters.linear.presenter import LinearPresenter
 from prviz.presenters.linear.weights import score_steps
 from prviz.reports.blocks import (
@@ -32,6 +31,9 @@ from prviz.reports.notation import Index
 
 # Beyond this, the digits that are shown of a score say nothing of its exponential.
 _LARGEST_WORKED_SCORE = 1e9
+_OPACITIES = {0.75: 0.75, 0.9: 0.55, 0.99: 0.35}
+_MOST_LABELLED_CLASSES = 3
+_CONTOUR_ENTRY = LegendEntry("posterior 75, 90, 99%", Stroke(GREY, 1.0))
 
 
 class LogisticPresenter(LinearPresenter):
@@ -48,10 +50,28 @@ class LogisticPresenter(LinearPresenter):
 
     @classmethod
     def plane_layers(cls) -> list[FamilyLayer]:
-        return [FamilyLayer("posterior contours", cls.posterior_contours, [POSTERIOR_ENTRY])]
+        return [FamilyLayer("posterior contours", cls.posterior_contours, [_CONTOUR_ENTRY])]
 
     def posterior_contours(self, styles: Styles, resolution: Resolution) -> list[Mark]:
-        return posterior_contours(self.model, self.plane, styles, resolution)
+        scorer, live = self.on_plane(self.model.scorer), self.model.rule.live
+        marks: list[Mark] = []
+        if len(live) < 2:
+            return marks
+
+        def log_odds(places: Floats) -> Floats:
+            """Unlike a posterior, they are nearly straight between the nodes of a grid."""
+            joint = scorer.scores(places)[live] + self.model.rule.log_factors[live, None]
+            others = (np.delete(joint, row, axis=0) for row in range(len(live)))
+            return np.asarray(joint - np.array([_log_sum(each) for each in others]))
+
+        levels = [np.log(posterior / (1 - posterior)) for posterior in _OPACITIES]
+        for index, contours in zip(live, level_lines(log_odds, levels, resolution), strict=True):
+            colour = styles[index].colour
+            for paths, (posterior, opacity) in zip(contours, _OPACITIES.items(), strict=True):
+                marks.append(Lines(paths, Stroke(colour, 1.0, opacity=opacity)))
+                if len(live) <= _MOST_LABELLED_CLASSES:
+                    marks += line_label(f"{posterior:.0%}", paths, colour)
+        return marks
 
     def derivation(self, point: Floats, classes: list[int]) -> list[Block]:
         scores, rule = self.scorer.scores(point[None]), self.model.rule
@@ -132,3 +152,8 @@ class LogisticPresenter(LinearPresenter):
             share, about = Fraction(value_from_log(scores[index]), total), [Topic("samples", index)]
             blocks.append(worked(self._symbol(index), share, value(fitted[index]), about=about))
         return blocks
+
+
+def _log_sum(logs: Floats) -> Floats:
+    top = logs.max(axis=0)
+    return np.asarray(top + np.log(np.exp(logs - top).sum(axis=0)))

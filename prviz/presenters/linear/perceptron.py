@@ -14,8 +14,7 @@ from prviz.figures.figure import Figure, Resolution
 from prviz.figures.levels import line_label
 from prviz.figures.marks import DASHED, INK, MUTED, Label, Lines, Mark, Marker, Scatter, Stroke
 from prviz.figures.shapes import uprights
-from prviz.presenters.general.presenter import FamilyLayer, Styles
-from prviz.presenters.general.training import training_figure
+from prviz.presenters.general.presenter import FamilyLayer, Styles, training_figure
 from prviz.presenters.linear.presenter import LinearPresenter, pitch_of
 from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence, Table, Topic, value, vector
 
