@@ -3,12 +3,12 @@
 `load_files` and `load_text` do the slow parse into a `Source`; `extract` then takes samples from it quickly.
 """
 
-from prviz.files.tables.extraction import Reading, extract, projected, read_tables
+from prviz.files.tables.extraction import Reading, extract, extract_like, projected, read_tables
 from prviz.files.tables.labelling import add_labels
-from prviz.files.tables.loading import SUFFIXES, load_files, load_test_files, load_text
-from prviz.files.tables.matching import extract_like
+from prviz.files.tables.loading import load_files, load_test_files, load_text
 from prviz.files.tables.numerals import parse_number
-from prviz.files.tables.recipe import Recipe, feature_choice
+from prviz.files.tables.readers.formats import SUFFIXES
+from prviz.files.tables.recipe import Recipe, VariableRole, VariableRoles, feature_choice
 from prviz.files.tables.source import Source
 from prviz.files.tables.writing import rows_as_csv, samples_as_csv, samples_as_text
 
@@ -17,6 +17,8 @@ __all__ = [
     "Reading",
     "Recipe",
     "Source",
+    "VariableRole",
+    "VariableRoles",
     "add_labels",
     "extract",
     "extract_like",

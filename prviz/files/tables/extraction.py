@@ -1,4 +1,4 @@
-"""Taking samples from a `Source`."""
+"""Taking samples from a `Source`: as a recipe says, or for a test file as the training file was read."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -13,14 +13,21 @@ from prviz.core.data.projection import learn_projection
 from prviz.core.data.resolution import check_each_range, check_widest_range
 from prviz.core.data.samples import UNLABELLED, Samples, match_classes
 from prviz.document.state.settings import Layout, TableColumn
-from prviz.files.tables.choosing import Columns, choose_columns
+from prviz.files.tables.guessing.choosing import ChosenColumns, choose_columns, split_by
+from prviz.files.tables.guessing.columns import LABEL_HEADING, rank_labels
+from prviz.files.tables.guessing.notes import (
+    choice_notes,
+    class_notes,
+    doubt_note,
+    number_notes,
+    skipped_note,
+)
 from prviz.files.tables.labelling import add_labels
 from prviz.files.tables.loading import blaming, load_files
 from prviz.files.tables.names import listed, quoted
-from prviz.files.tables.notes import choice_notes, class_notes, doubt_note, number_notes, skipped_note
+from prviz.files.tables.readers.declared import with_absent_features
 from prviz.files.tables.recipe import Recipe
-from prviz.files.tables.source import Role, Source
-from prviz.files.tables.splitting import split_by
+from prviz.files.tables.source import Column, Role, Source
 
 
 @dataclass(frozen=True)
@@ -69,12 +76,12 @@ def extract(source: Source, recipe: Recipe) -> Reading:
         doubt, advice = doubt_note(source, columns, recipe)
         if doubt:
             source = source.noting(f"{doubt} {advice}")
-        reading = read_columns(source, columns, recipe.test_value)
+        reading = _read_columns(source, columns, recipe.test_value)
     unused = set(range(len(source.stored))) - {*columns.axes, columns.label}
     return replace(reading, plain=reading.plain and not unused and not doubt, doubt=doubt)
 
 
-def read_columns(source: Source, columns: Columns, test_value: str | None = None) -> Reading:
+def _read_columns(source: Source, columns: ChosenColumns, test_value: str | None = None) -> Reading:
     kept = _complete_rows(source, columns.features)
     features, gap_notes = _with_others(source, columns, kept)
     doubts = list(number_notes(source, features))
@@ -127,7 +134,7 @@ def _complete_rows(source: Source, features: Sequence[int]) -> Bools:
     return kept
 
 
-def _with_others(source: Source, columns: Columns, kept: Bools) -> tuple[list[int], list[str]]:
+def _with_others(source: Source, columns: ChosenColumns, kept: Bools) -> tuple[list[int], list[str]]:
     """Every column that the samples hold, and the notes on those that they cannot."""
     if columns.others is None:
         return list(columns.features), []
@@ -174,3 +181,85 @@ def _layout(source: Source, features: list[int], label: int | None) -> Layout:
         transposed=bool(source.transposed),
         labels_apart=any(each.role is Role.LABEL and not each.stored for each in source.data),
     )
+
+
+def extract_like(source: Source, layout: Layout, labels: Path | None = None) -> Reading:
+    """With the columns of the training file. `labels` has the test file's own."""
+    source = add_labels(_turned_like(source, layout), Recipe(labels=labels, transpose=False))
+    with blaming(source.name):
+        if source.sparse:
+            source = with_absent_features(source, [column.name for column in layout.features])
+        by_heading = source.has_header and layout.has_header
+        features, label = _by_heading(source, layout) if by_heading else _by_position(source, layout)
+        is_guess = label is None or not by_heading
+        if labels:
+            label = len(source.data) - 1
+        elif label is None:
+            label = _stand_in_label(source, layout, features)
+        columns = ChosenColumns(features, features[:2], label)
+        if is_guess:
+            source = source.noting(*choice_notes(source, columns))
+        reading = _read_columns(source, columns)
+    # Classes that were given by name are never paired with files by their order.
+    return replace(reading, named_by_origin=reading.named_by_origin and not layout.labels_apart)
+
+
+def _turned_like(source: Source, layout: Layout) -> Source:
+    """The same way round as the training file, unless it fits better as it is."""
+    if source.transposed in (None, layout.transposed) or source.reload is None:
+        return source
+    if layout.has_header and source.has_header and source.named(layout.features[0].name) is not None:
+        return source
+    width_if_turned = len(source.lines) + int(source.has_header)
+    if abs(len(source.stored) - layout.column_count) < abs(width_if_turned - layout.column_count):
+        return source
+    if source.variable_roles and any(role.kind == "label" for role in source.variable_roles.values()):
+        return source  # its labels have shown which way round it is
+    return source.reload(layout.transposed, None)
+
+
+def _by_heading(source: Source, layout: Layout) -> tuple[list[int], int | None]:
+    features = []
+    for column in layout.features:
+        if (index := source.named(column.name)) is None:
+            raise PrvizError(
+                f"It has no column {quoted(column.name)}, which the training data use: "
+                f"rename one of {listed(source.columns)}."
+            )
+        features.append(index)
+    return features, source.named(layout.label.name) if layout.label else None
+
+
+def _by_position(source: Source, layout: Layout) -> tuple[list[int], int | None]:
+    """The label may have moved, come or gone. The other columns keep their order."""
+    features = [column.position - 1 for column in layout.features]
+    label = layout.label.position - 1 if layout.label else None
+    width, own = len(source.stored), rank_labels(source)[0]
+    if own is not None and own >= width:
+        own = None
+    plain = own is not None and _plainly_labels(source.data[own])
+    if width == layout.column_count and not (plain and label is not None and own in features):
+        own = label
+    elif width == 2 < layout.column_count and not plain:
+        own = None  # two columns of numbers are x and y, whatever they hold
+    before = [index for index in range(layout.column_count) if index != label]
+    now = [index for index in range(width) if index != own]
+    if len(now) != len(before):
+        raise PrvizError(
+            f"It has {width} columns and the training data had {layout.column_count}: "
+            "give both the same columns, or a header with the same names."
+        )
+    moved = dict(zip(before, now, strict=True))
+    return [moved[index] for index in features], own
+
+
+def _plainly_labels(column: Column) -> bool:
+    return not column.is_numeric or bool(LABEL_HEADING.fullmatch(column.heading))
+
+
+def _stand_in_label(source: Source, layout: Layout, features: list[int]) -> int | None:
+    """A table that merely lacks the label must not have some other column promoted to it."""
+    width_with_label = layout.column_count + 1 if layout.labels_apart else layout.column_count
+    if len(source.stored) >= width_with_label:
+        return rank_labels(source, features)[0]
+    return len(source.stored) if len(source.data) > len(source.stored) else None

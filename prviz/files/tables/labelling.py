@@ -8,13 +8,13 @@ import numpy as np
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_CLASSES
 from prviz.core.basics.wording import counted
-from prviz.files.tables.bookkeeping import IDENTIFIER, LABEL_HEADING, counts_rows, declared_purpose
+from prviz.files.tables.guessing.columns import IDENTIFIER, LABEL_HEADING, counts_rows, declared_purpose
+from prviz.files.tables.guessing.matrices import from_one_hot
 from prviz.files.tables.loading import blaming, load_label_file
-from prviz.files.tables.matrices import from_one_hot
 from prviz.files.tables.names import listed, quoted
 from prviz.files.tables.numerals import is_word
 from prviz.files.tables.recipe import Recipe
-from prviz.files.tables.source import TEXT, Column, Role, Source, constant_column
+from prviz.files.tables.source import TEXT, Column, Role, Source
 
 
 def add_labels(source: Source, recipe: Recipe) -> Source:
@@ -24,9 +24,9 @@ def add_labels(source: Source, recipe: Recipe) -> Source:
     if not (recipe.labels or recipe.blocks):
         return source
     if source.unread:
-        place, fault = source.unread[0]
+        where, fault = source.unread[0]
         raise PrvizError(
-            f"{source.name}: Labels cannot be matched to the rows, since {place} is no sample ({fault}): "
+            f"{source.name}: Labels cannot be matched to the rows, since {where} is no sample ({fault}): "
             "correct or delete it."
         )
     if recipe.labels:
@@ -43,7 +43,7 @@ def _with_blocks(source: Source, sizes: tuple[int, ...]) -> Source:
             f"{len(source.lines):,}: correct their sizes."
         )
     names = [str(number) for number in range(1, len(sizes) + 1)]
-    return replace(source, data=(*source.data, constant_column("block", names, sizes, Role.LABEL)))
+    return source.adding("block", names, sizes, Role.LABEL)
 
 
 def _with_label_file(source: Source, path: Path, recipe: Recipe) -> Source:
@@ -115,5 +115,5 @@ def _check_same_order(source: Source, table: Source) -> None:
     if differs.any():
         raise PrvizError(
             f"{table.name} and {source.name} differ in {quoted(table.columns[0])} at "
-            f"{source.place(int(differs.argmax()))}: sort both files the same way."
+            f"{source.location(int(differs.argmax()))}: sort both files the same way."
         )

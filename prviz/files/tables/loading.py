@@ -1,42 +1,21 @@
-"""From files or pasted text to a `Source`: which reader to use, and joining several files."""
+"""From files or pasted text to a `Source`. Several files are joined into one table."""
 
-import io
-import zipfile
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
-from xml.parsers.expat import ExpatError
+
+import numpy as np
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_FILE_BYTES
-from prviz.core.basics.progress import checkpoint
-from prviz.files.tables.arrangements import arrange
-from prviz.files.tables.array_files import read_matlab, read_numpy, read_octave
-from prviz.files.tables.containers import Contents, contents_of
-from prviz.files.tables.declared import is_arff, is_orange, read_arff, read_orange
-from prviz.files.tables.delimited import read_delimited
-from prviz.files.tables.grid import NoTable
-from prviz.files.tables.joining import joined
-from prviz.files.tables.json_tables import read_json
-from prviz.files.tables.label_lines import read_label_lines
-from prviz.files.tables.libsvm import is_libsvm, read_libsvm
-from prviz.files.tables.listing import listed_variables
-from prviz.files.tables.names import quoted
-from prviz.files.tables.octave import is_octave
-from prviz.files.tables.source import Source, check_bytes, check_size
-from prviz.files.tables.variables import VariableRoles
-from prviz.files.tables.workbook import read_workbook
-
-SUFFIXES = (
-    *(".csv", ".tsv", ".txt", ".dat", ".data", ".tr", ".te", ".arff", ".tab", ".libsvm", ".svm"),
-    *(".json", ".jsonl", ".m"),
-    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".mat", ".npy", ".npz"),
-)
-_NOT_A_TABLE = "It is not a table that prviz reads: save it as CSV, .xlsx, .mat or .npy."
+from prviz.files.tables.guessing.grid import NoTable
+from prviz.files.tables.names import label_cell, listed, quoted
+from prviz.files.tables.readers.declared import with_absent_features
+from prviz.files.tables.readers.formats import read_content, read_text
+from prviz.files.tables.recipe import Recipe, VariableRoles
+from prviz.files.tables.source import TEXT, Column, Role, Source, check_bytes, check_size
 
 
 @contextmanager
@@ -46,14 +25,6 @@ def blaming(name: str) -> Iterator[None]:
         yield
     except PrvizError as error:
         raise PrvizError(" ".join(f"{name}: {error}".splitlines())) from None
-
-
-class _Options(NamedTuple):
-    sheet: str | None = None
-    encoding: str | None = None
-    transpose: bool | None = None
-    variables: VariableRoles | None = None
-    labels_only: bool = False
 
 
 def load_files(
@@ -66,12 +37,12 @@ def load_files(
 ) -> Source:
     if not paths:
         raise PrvizError("No file was given: name at least one.")
-    options = _Options(sheet, encoding, transpose, variables)
+    recipe = Recipe(sheet=sheet, encoding=encoding, transpose=transpose, variables=variables)
     sources = []
     for path in paths:
         with blaming(str(path)):
             try:
-                sources.append(replace(_load(path, options), name=path.name))
+                sources.append(replace(read_content(_read(path), path.suffix, recipe), name=path.name))
             except NoTable as error:
                 if len(paths) != 2:
                     raise
@@ -83,7 +54,7 @@ def load_files(
     def reload(transpose: bool | None, variables: VariableRoles | None) -> Source:
         return load_files(paths, sheet=sheet, encoding=encoding, transpose=transpose, variables=variables)
 
-    return replace(sources[0] if len(sources) == 1 else joined(paths, sources), reload=reload)
+    return replace(sources[0] if len(sources) == 1 else _joined(paths, sources), reload=reload)
 
 
 def load_test_files(
@@ -99,36 +70,15 @@ def load_test_files(
 
 def load_label_file(path: Path) -> Source:
     with blaming(str(path)):
-        return replace(_load(path, _Options(labels_only=True)), name=path.name)
+        return replace(read_content(_read(path), path.suffix, Recipe(), labels_only=True), name=path.name)
 
 
 def load_text(text: str, transpose: bool | None = None, variables: VariableRoles | None = None) -> Source:
     with blaming("Pasted text"):
         check_bytes(len(text))
-        source = _read_text(text, _Options(transpose=transpose, variables=variables))
+        source = read_text(text, Recipe(transpose=transpose, variables=variables))
         # There is no file to read again for another sheet, but its variables can be given other roles.
         return replace(source, name="Pasted text", sheets=(), reload=partial(load_text, text))
-
-
-def _load(path: Path, options: _Options) -> Source:
-    """The content decides the format, since a suffix often misleads."""
-    content = _read(path)
-    if content.startswith(b"PK\x03\x04"):
-        return _load_archive(content, options)
-    if content.startswith(b"\xd0\xcf\x11\xe0"):
-        return read_workbook(content, options.sheet, options.transpose)
-    if content.startswith(b"\x93NUMPY"):
-        return _arrange(read_numpy(content), options)
-    if content.startswith(b"Octave-1-"):
-        raise PrvizError("It is in Octave's own binary format: save it again with save -v7.")
-    # Version 4 MAT-files have no signature, and `save -ascii` writes text under the same suffix.
-    if b"\0" in content[:128] and (content.startswith(b"MATLAB") or path.suffix.lower() == ".mat"):
-        return _arrange(read_matlab(content), options)
-    return _load_encoded(content, options)
-
-
-def _arrange(contents: Contents, options: _Options) -> Source:
-    return arrange(contents, options.sheet, options.variables, options.transpose)
 
 
 def _read(path: Path) -> bytes:
@@ -152,67 +102,76 @@ def _read(path: Path) -> bytes:
     return content
 
 
-def _load_archive(content: bytes, options: _Options) -> Source:
-    try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            members = archive.infolist()
-        check_bytes(sum(member.file_size for member in members), " once unpacked")
-        if any(member.filename.endswith(".npy") for member in members):
-            return _arrange(read_numpy(content), options)
-        if any(member.filename.startswith(("xl/", "content.xml")) for member in members):
-            return read_workbook(content, options.sheet, options.transpose)
-    except PrvizError:
-        raise
-    except (zipfile.BadZipFile, zlib.error, ExpatError, EOFError, OSError, RuntimeError, ValueError):
-        raise PrvizError("It is damaged, cut short or encrypted: save it again.") from None
-    raise PrvizError("It is an archive, not a table: unpack it and open the files inside.")
+def _joined(paths: Sequence[Path], sources: list[Source]) -> Source:
+    """The files' rows in turn, with one more column that names each row's file."""
+    names = _class_names(paths)
+    if all(source.sparse for source in sources):
+        features = dict.fromkeys(name for source in sources for name in source.columns)
+        sources = [with_absent_features(source, features) for source in sources]
+    model = next((source for source in sources if source.has_header), sources[0])
+    sources = [_aligned(source, model) for source in sources]
+    counts = [len(source.lines) for source in sources]
+    starts = np.cumsum([0, *counts]).tolist()
+    columns = [_stacked(own, [source.data[i] for source in sources]) for i, own in enumerate(model.data)]
+    return replace(
+        model,
+        data=tuple(columns),
+        lines=np.concatenate([source.lines for source in sources]),
+        counting=tuple(
+            (start + first, f"{source.name} {counted}")
+            for start, source in zip(starts, sources, strict=False)
+            for first, counted in source.counting
+        ),
+        unread=tuple((f"{s.name} {where}", fault) for s in sources for where, fault in s.unread),
+        unread_count=sum(source.unread_count for source in sources),
+        notes=tuple(f"{source.name}: {note}" for source in sources for note in source.notes),
+        doubtful=any(source.doubtful for source in sources),
+        name=listed((source.name for source in sources), str, 3),
+        variable_roles=None,
+    ).adding("file", list(map(label_cell, names)), counts, Role.ORIGIN)
 
 
-def _load_encoded(content: bytes, options: _Options) -> Source:
-    import chardet
+def _class_names(paths: Sequence[Path]) -> list[str]:
+    for names in (
+        [path.stem for path in paths],
+        [f"{path.absolute().parent.name}/{path.stem}" for path in paths],
+        [path.name for path in paths],
+        [str(path) for path in paths],
+    ):
+        if len(set(names)) == len(paths):
+            # A file name need not be valid text.
+            return [name.encode(errors="backslashreplace").decode() for name in names]
+    raise PrvizError(f"{max(paths, key=paths.count)}: It was given twice: name each file once.")
 
-    chosen = options.encoding
-    encoding = chosen or chardet.detect(content, max_bytes=len(content), prefer_superset=True)["encoding"]
-    if encoding is None:
-        raise PrvizError(_NOT_A_TABLE)
-    try:
-        text = content.decode(encoding)
-    except LookupError:
+
+def _aligned(source: Source, model: Source) -> Source:
+    """`source` with its columns in the order of `model`."""
+    by_name = source.has_header and model.has_header
+    order = [source.named(name) if by_name else None for name in model.columns]
+    found = [index for index in order if index is not None]
+    if len(set(found)) == len(order) == len(source.data):
+        return replace(source, data=tuple(source.data[index] for index in found))
+    if len(source.data) != len(order) or any(index not in (None, own) for own, index in enumerate(order)):
+        narrow, wide = sorted((source, model), key=lambda each: len(each.data))
+        advice = "give the files the same columns, or open them one at a time."
+        if len(narrow.data) <= 2 and not narrow.fractional:
+            advice += f" If {narrow.name} holds the labels of {wide.name}, give it with --labels."
         raise PrvizError(
-            f"{quoted(encoding)} is not an encoding: use one like utf-8, gbk or cp1252."
-        ) from None
-    except UnicodeError:
-        raise PrvizError(f"It is not text in the encoding {encoding}: choose another encoding.") from None
-    source = replace(_read_text(text, options), encoding=encoding)
-    if chosen or text.isascii() or encoding.lower().startswith("utf"):
-        return source
-    return source.noting(
-        f"Guessed the encoding {encoding}: choose another if names look wrong.", doubtful=True
-    )
-
-
-def _read_text(text: str, options: _Options) -> Source:
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\0", "")
-    checkpoint(0)
-    if is_octave(text):
-        return _arrange(read_octave(text), options)
-    found = read_json(text, options.transpose)
-    if isinstance(found, Contents):
-        return _arrange(found, options)
-    if found is None and (variables := listed_variables(text)):
-        return _arrange(contents_of(variables), options)
-    source = found or _read_lines(text, options)
-    if options.transpose and not source.transposed:
-        raise PrvizError("Its format has one sample in a row, so it cannot be transposed.")
+            f"{source.name}: Its columns ({listed(source.columns)}) are not those of {model.name} "
+            f"({listed(model.columns)}): {advice}"
+        )
+    if by_name:
+        return source.noting(
+            f"Its headings differ from {model.name}; matched them by position.", doubtful=True
+        )
     return source
 
 
-def _read_lines(text: str, options: _Options) -> Source:
-    check_size(text.count("\n") // 4)  # a quick refusal that leaves room for blank lines
-    lines = text.split("\n")  # str.splitlines would also break at characters that belong in a cell
-    if options.labels_only:
-        return read_label_lines(lines)
-    for fits, read in ((is_arff, read_arff), (is_orange, read_orange), (is_libsvm, read_libsvm)):
-        if fits(lines):
-            return read(lines)
-    return read_delimited(lines, options.transpose)
+def _stacked(model: Column, parts: list[Column]) -> Column:
+    mixed = len({part.cells.dtype for part in parts}) > 1
+    return replace(
+        model,
+        cells=np.concatenate([part.cells.astype(TEXT) if mixed else part.cells for part in parts]),
+        numbers=np.concatenate([part.numbers for part in parts]),
+        doubt=next((part.doubt for part in parts if part.doubt), None),
+    )

@@ -12,12 +12,16 @@ from typing import Any
 
 from prviz.core.data.labels import class_name
 from prviz.files.tables.numerals import ascii_numeral, is_number, is_word, visible
-from prviz.files.tables.orange_flags import split_flags
 
 COMMENT_MARKS = ("#", "%", "//", "```")
 _NO_LABEL = ("?", "nan", "NaN")
 _FORMULA = re.compile(r"(?![+-][0-9]+(\.[0-9]+)?\Z)[=+@-].", re.DOTALL)
 _WHOLE_WITH_COMMA = re.compile(r"([+-]?[0-9]+),(?!000\Z)0+")
+# In Orange's one-line header, a heading such as `cD#kind` gives a column's role and type.
+ROLE_FLAGS = {"c": "class", "m": "meta", "i": "ignore", "w": "weight"}
+_TYPE_FLAGS = {"C": "continuous", "D": "discrete", "S": "string", "T": "time"}
+# “S#1” and “C# marks” are ordinary headings.
+_FLAGGED = re.compile(r"([cmiw]+[CDST]?|[CDST][cmiw]*)#([^\s0-9].*)")
 
 
 def label_in(cell: str) -> str | None:
@@ -35,6 +39,15 @@ def heading_in(cell: str) -> str:
 
 def heading_cell(name: str) -> str:
     return f"'{name}" if _heading_needs_guard(name) else name
+
+
+def split_flags(heading: str) -> tuple[set[str], str]:
+    """The flags, as the words that Orange's three-line header has for them, and the column's name."""
+    flagged = _FLAGGED.fullmatch(heading)
+    if flagged is None:
+        return set(), heading
+    words = ROLE_FLAGS | _TYPE_FLAGS
+    return {words[letter] for letter in flagged[1]}, flagged[2]
 
 
 def quoted(name: str) -> str:

@@ -1,11 +1,20 @@
 """The user's choices of how to read a table."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
-from prviz.files.tables.variables import VariableRoles
+
+class VariableRole(NamedTuple):
+    """A "class" holds the training samples of one class, and a "test" the test samples `of` such a one."""
+
+    kind: Literal["features", "label", "class", "test"]
+    of: str = ""
+
+
+VariableRoles = Mapping[str, VariableRole]
+"""By the variables' names. The rest are ignored."""
 
 
 @dataclass(frozen=True)

@@ -15,10 +15,9 @@ from prviz.core.basics.limits import MAX_CLASSES, MAX_FILE_BYTES, MAX_SAMPLES, M
 from prviz.core.basics.progress import batches, checkpoint
 from prviz.core.data.labels import natural_key
 from prviz.core.data.samples import UNLABELLED
-from prviz.files.tables.names import label_in, listed, quoted
+from prviz.files.tables.names import label_in, listed, quoted, split_flags
 from prviz.files.tables.numerals import AMBIGUOUS, MISSING, is_number, is_word, proven_marks, to_numbers
-from prviz.files.tables.orange_flags import split_flags
-from prviz.files.tables.variables import VariableRoles
+from prviz.files.tables.recipe import VariableRoles
 
 MAX_COLUMNS = MAX_TABLE_FEATURES + 100  # with room for labels and identifiers
 TEXT = np.dtypes.StringDType()
@@ -104,8 +103,8 @@ class Source:
 
     data: tuple[Column, ...]
     lines: Ints  # where each row is in its file, from 1
-    places: tuple[tuple[int, str], ...] = ((0, "line"),)  # from which row on `lines` count what
-    unread: tuple[tuple[str, str], ...] = ()  # the place and the fault of the first few malformed rows
+    counting: tuple[tuple[int, str], ...] = ((0, "line"),)  # from which row on `lines` count what
+    unread: tuple[tuple[str, str], ...] = ()  # the location and the fault of the first few malformed rows
     unread_count: int = 0
     notes: tuple[str, ...] = ()
     doubtful: bool = False  # reading it took a guess that the user should see
@@ -161,8 +160,8 @@ class Source:
             column.heading for column in self.stored if column.is_numeric and column.role is not Role.LABEL
         )
 
-    def place(self, row: int) -> str:
-        counted = next(counted for first, counted in reversed(self.places) if first <= row)
+    def location(self, row: int) -> str:
+        counted = next(counted for first, counted in reversed(self.counting) if first <= row)
         return f"{counted} {self.lines[row]}"
 
     def named(self, name: str) -> int | None:
@@ -195,9 +194,11 @@ class Source:
         marked = replace(self.data[index], role=role)
         return replace(self, data=(*self.data[:index], marked, *self.data[index + 1 :]))
 
-    def with_roles(self, roles: Sequence[Role]) -> "Source":
-        columns = (replace(column, role=role) for column, role in zip(self.data, roles, strict=True))
-        return replace(self, data=tuple(columns))
+    def adding(self, heading: str, names: Sequence[str], counts: Sequence[int], role: Role) -> "Source":
+        """With one more column, which holds each name for the given number of rows."""
+        cells = np.repeat(np.array(names, dtype=TEXT), counts)
+        column = Column(heading, cells, np.full(len(cells), np.nan), role, stored=False)
+        return replace(self, data=(*self.data, column))
 
     def noting(self, *notes: str, doubtful: bool = False) -> "Source":
         return replace(self, notes=self.notes + notes, doubtful=self.doubtful or doubtful)
@@ -226,12 +227,6 @@ def text_columns(headings: Sequence[str], cells: Sequence[NDArray[Any]]) -> tupl
         doubt = next(filter(AMBIGUOUS.fullmatch, spread(column[np.strings.find(column, suspect) >= 0])), None)
         columns.append(Column(heading, column, to_numbers(column, mark), doubt=doubt))
     return tuple(columns)
-
-
-def constant_column(heading: str, names: Sequence[str], counts: Sequence[int], role: Role) -> Column:
-    """An added column that holds each name for the given number of rows."""
-    cells = np.repeat(np.array(names, dtype=TEXT), counts)
-    return Column(heading, cells, np.full(len(cells), np.nan), role, stored=False)
 
 
 def check_size(rows: int, columns: int = 0) -> None:

@@ -7,9 +7,10 @@ import pytest
 from scipy.io import savemat
 
 from prviz.core.basics.errors import PrvizError
+from prviz.core.evaluation.schemes import Use
 from prviz.files.tables import load_files, source
+from prviz.files.tables.guessing.variables import named_uses
 from prviz.files.tables.loading import load_test_files
-from prviz.files.tables.variables import Purpose, purposes
 
 POINTS = np.arange(12).reshape(6, 2) * 1.25
 CODES = np.array([1, 1, 1, 2, 2, 2])
@@ -143,17 +144,17 @@ def test_a_text_file_has_no_sheet(read):
 @pytest.mark.parametrize(
     ("names", "purpose"),
     [
-        ("test Xtest y_te Xte TestData", Purpose.TEST),
-        ("Xval dataVal X_valid validation X_eval", Purpose.VALIDATION),
-        ("fastest date oval valid invalid values temperature Xtr", Purpose.TRAINING),
+        ("test Xtest y_te Xte TestData", Use.TEST),
+        ("Xval dataVal X_valid validation X_eval", Use.VALIDATION),
+        ("fastest date oval valid invalid values temperature Xtr", Use.TRAINING),
     ],
 )
 def test_what_a_name_says(names, purpose):
-    assert set(purposes(names.split()).values()) == {purpose}
+    assert set(named_uses(names.split()).values()) == {purpose}
 
 
 def test_names_beside_a_training_set():
-    assert list(purposes(["iristrain", "valid", "iristest"]).values()) == list(Purpose)
+    assert list(named_uses(["iristrain", "valid", "iristest"]).values()) == list(Use)
 
 
 def test_the_test_set_keeps_its_own_labels_beside_a_validation_set(write):

@@ -19,6 +19,7 @@ LABEL_FILES = {
     "numbers": ("-1\n+1\n1.0\n-1\n", ("-1", "1")),
     "words": ("class 1\nclass 2\nclass 2\nclass 1", ("class 1", "class 2")),
     "a heading": ("kind\na\nb\nb\na", ("a", "b")),
+    "a comment with one quotation mark": ('% 5" nails\na\nb\nb\na', ("a", "b")),
     "one row": ("a b b a\n", ("a", "b")),
     "a list": ("['a', 'b', 'b', 'a']", ("a", "b")),
     "pandas": (",kind\n0,a\n1,b\n2,b\n3,a", ("a", "b")),

@@ -5,8 +5,7 @@ import pytest
 from scipy.io import savemat
 
 from prviz.core.basics.errors import PrvizError
-from prviz.files.tables import extract_like, load_files, load_text
-from prviz.files.tables.variables import VariableRole
+from prviz.files.tables import VariableRole, extract_like, load_files, load_text
 
 TURNED = "Leaves\nclass,a,b,a\nlength,1.5,2.5,3.5\nwidth,4,5,6.5\n"
 

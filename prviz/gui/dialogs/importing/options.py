@@ -9,9 +9,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QSizePolicy, QWidget
 
 from prviz.core.basics.errors import PrvizError
-from prviz.files.tables import Recipe, Source
-from prviz.files.tables.matrices import shape_text
-from prviz.files.tables.variables import VariableRole, VariableRoles
+from prviz.files.tables import Recipe, Source, VariableRole, VariableRoles
+from prviz.files.tables.guessing.matrices import shape_text
 from prviz.gui.dialogs.messages import choose_files
 from prviz.gui.widgets.basics import SPACING, button, describe, label, row, show_text
 from prviz.gui.widgets.fields import Menu, TextField, check_box

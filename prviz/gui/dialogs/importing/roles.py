@@ -10,7 +10,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtWidgets import QComboBox, QTableView
 
 from prviz.files.tables import Recipe, Source
-from prviz.files.tables.choosing import choose_columns
+from prviz.files.tables.guessing.choosing import choose_columns
 from prviz.gui.widgets.fields import Menu
 
 _Index = QModelIndex | QPersistentModelIndex

@@ -1,7 +1,8 @@
-"""The vectors and matrices inside saved variables: structs, struct arrays, cells and record arrays."""
+"""The vectors and matrices inside saved variables, such as structs and cells, and what their names say."""
 
 import math
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -10,9 +11,23 @@ from numpy.typing import NDArray
 
 from prviz.core.basics.limits import MAX_CLASSES, MAX_SPARSE_VALUES
 from prviz.core.data.labels import class_name
-from prviz.files.tables.variables import LABEL_NAME, Arrays, Purpose, is_parameter, purposes
+from prviz.core.evaluation.schemes import Use
 
 Struct = dict[str, Any]
+Array = NDArray[Any]
+Arrays = dict[str, Array]
+LABEL_NAME = re.compile(
+    r"label|class|target|group|species|(?<![a-z])t(?![a-z])|^t(t[re]|val)|(?<![a-z])y(?!ear)", re.IGNORECASE
+)
+_CENTRES = re.compile(r"(?<![a-z])(mu|means?|cent(re|er|roid)s?)(?![a-z])", re.IGNORECASE)
+_MOST_CENTRES = 16
+_MEMBER_SUFFIX = re.compile(r"[0-9_{}]+$|(?<=[a-z_])[A-Z]$")
+# Xtest, y_te, dataVal and X_valid are held out; fastest, date, oval and valid are not.
+_PREFIX = r"(?<![a-z])(?:[xyt]|data|labels?)?"
+_TEST = re.compile(rf"(?i:(?<![a-z])(?:[a-z]|data|labels?)?test|{_PREFIX}te(?![a-z]))|(?<=[a-z])Test")
+_VALIDATION = re.compile(
+    rf"(?i:validation|(?<=[_xy])(?:valid|eval)|{_PREFIX}val(?![a-z]))|(?<=[a-z])Val(?!ue)"
+)
 _NAME_FIELD = re.compile(r"name|title", re.IGNORECASE)
 
 
@@ -56,7 +71,7 @@ class Contents:
         elif isinstance(value, np.ndarray) and value.dtype.kind in "biufcUS" and value.size > 1:
             self._add_array(name, value.squeeze())
 
-    def _add_array(self, name: str, array: NDArray[Any]) -> None:
+    def _add_array(self, name: str, array: Array) -> None:
         if array.ndim > 2:
             self.add(name, LeftOut(f"has {array.ndim} dimensions: reshape it to have a sample in each row"))
         else:
@@ -84,27 +99,21 @@ class Contents:
             for key, values in fields.items():
                 self.add(f"{name}.{key}", _stacked(values))
         elif len(elements) <= MAX_CLASSES:
-            places = [f"{name}({position})" for position in range(1, len(elements) + 1)]
-            for place, element in zip(places, elements, strict=True):
-                self.add(place, element)
-            classes = _class_names(fields) or places
+            names = [f"{name}({position})" for position in range(1, len(elements) + 1)]
+            for each, element in zip(names, elements, strict=True):
+                self.add(each, element)
+            classes = _class_names(fields) or names
             # Elements called “train” and “test” are parts of the data, not classes.
-            if set(purposes(classes).values()) == {Purpose.TRAINING}:
+            if set(named_uses(classes).values()) == {Use.TRAINING}:
                 for title, matrices in _sample_matrices(name, fields).items():
                     self.class_sets[title] = dict(zip(classes, matrices, strict=True))
-
-
-def contents_of(variables: object) -> Contents:
-    contents = Contents()
-    contents.add("", variables)
-    return contents
 
 
 def matlab_object(kind: str) -> LeftOut:
     return LeftOut(f"is of the type “{kind}”: save it as a matrix, or as a cell of texts", kind == "table")
 
 
-def squeezed(array: NDArray[Any]) -> object:
+def squeezed(array: Array) -> object:
     """As scipy gives a MATLAB array: with no side of length 1, and a single value on its own."""
     return array.item() if array.size == 1 else array.squeeze()
 
@@ -131,7 +140,7 @@ def _is_numeric(item: object) -> bool:
     return isinstance(item, np.ndarray) and item.dtype.kind in "biuf" and item.ndim <= 2
 
 
-def _as_text(items: list[Any]) -> NDArray[Any]:
+def _as_text(items: list[Any]) -> Array:
     return np.array([str(item) if np.size(item) else "" for item in items], dtype=str)
 
 
@@ -144,7 +153,7 @@ def _is_one_for_each_sample(values: list[Any]) -> bool:
     return len(set(map(len, values))) == 1 and len(values[0]) < len(values)
 
 
-def _stacked(values: list[Any]) -> NDArray[Any]:
+def _stacked(values: list[Any]) -> Array:
     if any(isinstance(value, str) for value in values):
         return _as_text(values)
     return np.array([value if np.size(value) else np.nan for value in values])
@@ -160,7 +169,7 @@ def _class_names(fields: dict[str, list[Any]]) -> list[str] | None:
     return None
 
 
-def _sample_matrices(name: str, fields: dict[str, list[Any]]) -> dict[str, list[NDArray[Any]]]:
+def _sample_matrices(name: str, fields: dict[str, list[Any]]) -> dict[str, list[Array]]:
     """For each field that holds samples, a matrix from every element. Failing that, vectors side by side."""
     numeric = {key: values for key, values in fields.items() if all(map(_is_numeric, values))}
     found = {}
@@ -180,10 +189,43 @@ def _sample_matrices(name: str, fields: dict[str, list[Any]]) -> dict[str, list[
     return {", ".join(f"{name}.{key}" for key in columns): list(map(np.column_stack, elements))}
 
 
-def _upright(values: list[NDArray[Any]]) -> list[NDArray[Any]] | None:
+def _upright(values: list[Array]) -> list[Array] | None:
     """Each with a sample in a row. The largest shows the layout: a small class may be wider than long."""
     largest = max(values, key=np.size)
     width, turned = min(largest.shape), len(largest) < largest.shape[-1]
     matrices = [np.atleast_2d(value.T if turned else value) for value in values]
     matrices = [matrix if matrix.size else np.empty((0, width)) for matrix in matrices]
     return matrices if all(matrix.shape[1] == width for matrix in matrices) else None
+
+
+def named_uses(names: Collection[str]) -> dict[str, Use]:
+    """Beside a name with “train” in it, “test” or “val” anywhere in another is enough."""
+    split = any("train" in name.lower() for name in names)
+
+    def use(name: str) -> Use:
+        lower = name.lower()
+        if "train" in lower:
+            return Use.TRAINING
+        if _TEST.search(name) or (split and "test" in lower):
+            return Use.TEST
+        if _VALIDATION.search(name) or (split and re.search("val(?!ue)", lower)):
+            return Use.VALIDATION
+        return Use.TRAINING
+
+    return {name: use(name) for name in names}
+
+
+def is_parameter(name: str, matrices: Arrays) -> bool:
+    """A covariance, a loss matrix, or the means or centres that are often saved beside the samples."""
+    matrix = matrices[name]
+    length = max(matrix.shape)
+    if min(matrix.shape) == length:
+        # Beside w1 and w2, a square w3 is a small class.
+        families = {_family(other) for other, array in matrices.items() if len(set(array.shape)) > 1}
+        return np.array_equal(matrix, matrix.T) or _family(name) not in families
+    longest = max(max(array.shape) for array in matrices.values())
+    return length <= min(_MOST_CENTRES, longest // 2) and bool(_CENTRES.search(name))
+
+
+def _family(name: str) -> str:
+    return _MEMBER_SUFFIX.sub("", name)

@@ -1,19 +1,30 @@
-"""From a recipe to the columns that it means, with guesses for whatever it leaves open."""
+"""From a recipe to the columns and the test rows that it means, with guesses for whatever it leaves open."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
+import numpy as np
+
+from prviz.core.basics.arrays import Bools
 from prviz.core.basics.errors import PrvizError
-from prviz.files.tables.bookkeeping import LABEL_HEADING
-from prviz.files.tables.guessing import rank_features, rank_labels
-from prviz.files.tables.names import listed, quoted
+from prviz.core.basics.wording import counted
+from prviz.files.tables.guessing.columns import LABEL_HEADING, rank_features, rank_labels
+from prviz.files.tables.names import label_in, listed, quoted
 from prviz.files.tables.recipe import Recipe
 from prviz.files.tables.source import Role, Source
 
+_TEST = re.compile(r"test|hold[ _-]?out", re.IGNORECASE)
+_VALIDATION = re.compile(r"val|dev", re.IGNORECASE)
+_VALIDATION_VALUE = re.compile(r"val(id(ation|ate)?)?|dev", re.IGNORECASE)
+_YES = re.compile(r"1|t|true|y|yes", re.IGNORECASE)
+_NO = re.compile(r"0|f|false|n|no", re.IGNORECASE)
+
 
 @dataclass(frozen=True)
-class Columns:
+class ChosenColumns:
     """Indices into a source's columns."""
 
     features: Sequence[int]  # a row needs a number in each
@@ -25,7 +36,7 @@ class Columns:
     other_axes: Sequence[int] = ()  # the features that are not drawn, the best first
 
 
-def choose_columns(source: Source, recipe: Recipe) -> Columns:
+def choose_columns(source: Source, recipe: Recipe) -> ChosenColumns:
     split = source.index_of(Role.SPLIT) if recipe.split is None else source.find(recipe.split)
     if split is not None:
         source = source.marking(split, Role.SPLIT)
@@ -63,7 +74,7 @@ def choose_columns(source: Source, recipe: Recipe) -> Columns:
         offered = measurements if recipe.others is None else map(source.find, recipe.others)
         others = sorted(set(offered) - {*features, label, split})
     other_axes = [index for index in measurements if index not in drawn]
-    return Columns(features, drawn, label, others, split, [i for i in labels if i != label], other_axes)
+    return ChosenColumns(features, drawn, label, others, split, [i for i in labels if i != label], other_axes)
 
 
 def _listed_features(source: Source, recipe: Recipe) -> list[int]:
@@ -104,3 +115,48 @@ def _filled(axes: list[int | None], candidates: list[int]) -> list[int]:
     spare = (index for index in candidates if index not in axes)
     filled = [next(spare, None) if index is None else index for index in axes]
     return [index for index in filled if index is not None]
+
+
+class Split(NamedTuple):
+    is_test: Bools  # for each row of the source
+    is_validation: Bools
+    test_value: str
+    note: str
+
+
+def split_by(source: Source, index: int, kept: Bools, test_value: str | None) -> Split:
+    """Rows with a value such as “val” are for validation. Those with any other, or none, are for training."""
+    column, name = source.data[index], quoted(source.columns[index])
+    if column.classes is None:
+        raise PrvizError(f"{name} has too many values for a split: choose a column such as train or fold.")
+    values, codes = column.classes
+    counts = {value: int((kept & (codes == code)).sum()) for code, value in enumerate(values)}
+    value = _guess_test_value(column.heading, counts) if test_value is None else label_in(test_value)
+    if value is None or not 0 < counts.get(value, 0) < kept.sum():
+        raise PrvizError(
+            f"{name} must set some rows apart for testing, but not all: its values are "
+            f"{listed(values) or 'empty'}. Choose another value or another column."
+        )
+    validation = [other for other in values if other != value and _VALIDATION_VALUE.fullmatch(other)]
+    is_validation = np.isin(codes, [values.index(other) for other in validation])
+    if counts[value] + (kept & is_validation).sum() == kept.sum():
+        validation, is_validation = [], np.zeros_like(is_validation)  # or none would be left to fit
+    others = listed(other for other in values if other not in (value, *validation)) or "empty"
+    note = f"Took the {counted(counts[value], 'row')} where {name} is {quoted(value)} as test samples, "
+    if validation:
+        note += f"the {(kept & is_validation).sum():,} where it is {listed(validation)} for validation, "
+    note += f"and the rest ({others}) as training samples."
+    return Split(np.asarray(codes == values.index(value)), is_validation, value, note)
+
+
+def _guess_test_value(heading: str, counts: dict[str, int]) -> str | None:
+    """The one that says so, or that answers a heading such as `is_train`; otherwise the rarest."""
+    tests = [_TEST.match, _VALIDATION.match]
+    if "train" in heading.lower():
+        tests.append(_NO.fullmatch)
+    elif _TEST.search(heading) or _VALIDATION.search(heading):
+        tests.append(_YES.fullmatch)
+    for says_test in tests:
+        if found := next(filter(says_test, counts), None):
+            return found
+    return min(reversed(counts), key=lambda value: counts[value], default=None)

@@ -1,7 +1,11 @@
-"""The text that Octave's `save` writes by default. The values come out as scipy gives those of a MAT-file."""
+"""The variables of NumPy, MATLAB and Octave files. The values come out as scipy gives those of a MAT-file."""
 
+import io
 import math
 import re
+import struct
+import warnings
+import zlib
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,8 +14,17 @@ from numpy.typing import NDArray
 
 from prviz.core.basics.limits import MAX_SAMPLES
 from prviz.core.basics.progress import batches, checkpoint
-from prviz.files.tables.containers import Struct, cell_array, matlab_object, squeezed, struct_array
+from prviz.files.tables.guessing.variables import (
+    LeftOut,
+    Struct,
+    cell_array,
+    matlab_object,
+    squeezed,
+    struct_array,
+)
+from prviz.files.tables.source import check_bytes
 
+_PICKLED = LeftOut("is pickled, which is unsafe to open: save arrays of numbers or text")
 _HEADING = re.compile(r"^[#%] name: (.*)\n[#%] type: (?:global )?(.*)\n", re.MULTILINE)
 _SIZES = re.compile(r"(?:[#%] (?:ndims: .*\n.*|(?:nnz|rows|columns|length|elements|base,).*)\n)*")
 _STRING = re.compile(r"^[#%] length: [0-9]+\n(.*)", re.MULTILINE)
@@ -19,11 +32,60 @@ _STRING = re.compile(r"^[#%] length: [0-9]+\n(.*)", re.MULTILINE)
 _Blocks = Iterator[tuple[str, str, str]]  # the name, the type and the text of each value
 
 
+def numpy_variables(members: dict[str, bytes]) -> Struct:
+    """From the content of an .npy file for each name."""
+    variables: Struct = {}
+    for name, member in members.items():
+        try:
+            variables[name] = np.lib.format.read_array(io.BytesIO(member), allow_pickle=False)
+        except ValueError as error:
+            if "allow_pickle" not in str(error):
+                raise
+            variables[name] = _PICKLED
+    return variables
+
+
+def matlab_variables(content: bytes) -> Struct:
+    if content[512:516] == b"\x89HDF":
+        from prviz.files.tables.readers.matlab_hdf5 import hdf5_variables
+
+        return hdf5_variables(content)
+    from scipy.io.matlab import MatlabOpaque, loadmat
+
+    _check_unpacked(content)
+    checkpoint()
+    # scipy calls every table, string and other object “None”, and keeps only the last.
+    warnings.filterwarnings("ignore", 'Duplicate variable name "None"')
+    variables: Struct = {}
+    for name, value in loadmat(io.BytesIO(content), simplify_cells=True).items():  # type: ignore[arg-type]
+        if isinstance(value, MatlabOpaque) and name == "None":
+            variables[value["s0"].item().decode()] = matlab_object(value["s2"].item().decode())
+        elif not name.startswith("__"):
+            variables[name] = value
+    return variables
+
+
+def _check_unpacked(content: bytes) -> None:
+    """Add up what the compressed variables of a MAT-file unpack to, a little at a time."""
+    order = {b"IM": "<", b"MI": ">"}.get(content[126:128])
+    offset, total = 128, 0
+    while order and offset + 8 <= len(content):
+        kind, size = struct.unpack_from(f"{order}II", content, offset)
+        offset += 8
+        if kind == 15:  # miCOMPRESSED
+            stream, packed = zlib.decompressobj(), memoryview(content)[offset : offset + size]
+            for start in range(0, len(packed), 16_384):
+                total += len(stream.decompress(packed[start : start + 16_384]))
+                check_bytes(total, " once unpacked")
+        offset += size
+
+
 def is_octave(text: str) -> bool:
     return _HEADING.search(text[:1000]) is not None
 
 
 def octave_variables(text: str) -> Struct:
+    """From the text that Octave's `save` writes by default."""
     parts = iter(_HEADING.split(text)[1:])
     blocks = zip(parts, parts, parts, strict=True)
     return {name: _value(kind, body, blocks) for name, kind, body in blocks}

@@ -1,16 +1,23 @@
-"""Text formats whose header declares the columns: ARFF, KEEL and Orange."""
+"""Text formats that declare which column is the label: ARFF, KEEL, Orange, libsvm and SVMlight."""
 
+import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
 
 from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.limits import MAX_SPARSE_VALUES
 from prviz.core.basics.progress import checkpoint
 from prviz.core.basics.wording import counted
-from prviz.files.tables.bookkeeping import LABEL_HEADING
-from prviz.files.tables.delimited import split_rows
-from prviz.files.tables.grid import Row, build_table, with_orange_flags
-from prviz.files.tables.orange_flags import ROLE_FLAGS
-from prviz.files.tables.source import Role, Source
+from prviz.files.tables.guessing.columns import LABEL_HEADING
+from prviz.files.tables.guessing.grid import Row, build_table, with_flags
+from prviz.files.tables.names import ROLE_FLAGS, quoted
+from prviz.files.tables.numerals import to_number
+from prviz.files.tables.readers.text import split_rows
+from prviz.files.tables.source import TEXT, Column, Role, Source, check_size, text_columns
 
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)", re.IGNORECASE)
@@ -20,6 +27,9 @@ _BEFORE_COMMENT = re.compile(rf"(?:(?<![^\s,])(?:{_QUOTED})|[^%])*")
 _WEIGHT = re.compile(r"(,\s*|\s)\{\s*[0-9.eE+-]+\s*\}$")
 _ORANGE_TYPES = {"c", "continuous", "d", "discrete", "s", "string", "text", "t", "time"}
 _ORANGE_FLAGS = re.compile(r"((class|meta|ignore|weight|[cmiw]|\S+=\S+)( +|$))*")
+_PAIR = re.compile(r"([0-9]{1,9}):([^\s:]+)")
+_LABEL = re.compile(r"[^:,;]+")
+_HEADING = re.compile(r"feature ([0-9]+)")
 
 
 def is_arff(lines: list[str]) -> bool:
@@ -46,15 +56,11 @@ def read_arff(lines: list[str]) -> Source:
         )
     nominal = [name for name, kind in kinds if kind.startswith("{")]
     labels = outputs or list(filter(LABEL_HEADING.fullmatch, nominal)) or nominal
-    roles = []
+    flags = []
     for name, kind in kinds:
-        if labels and name == labels[-1]:
-            roles.append(Role.LABEL)
-        elif kind.startswith(("real", "numeric", "integer")):
-            roles.append(Role.UNKNOWN)
-        else:
-            roles.append(Role.OTHER)
-    source = build_table([name for name, _ in kinds], rows).with_roles(roles)
+        words = set() if kind.startswith(("real", "numeric", "integer")) else {"discrete"}
+        flags.append({"class"} if name in labels[-1:] else words)
+    source = with_flags(build_table([name for name, _ in kinds], rows), flags)
     if weighted:
         return source.noting(
             f"Ignored the weights of {counted(len(weighted), 'row')}: every sample counts once."
@@ -107,4 +113,64 @@ def read_orange(lines: list[str]) -> Source:
         # Any other type, or a list of the values, is not a measurement.
         declared.append(words if kind in ("c", "continuous", "") else words | {"discrete"})
     rows = (row for row in split_rows(lines, "\t", start=3) if any(row[1]))
-    return with_orange_flags(build_table(headings, rows, gaps_show=True), declared)
+    return with_flags(build_table(headings, rows, gaps_show=True), declared)
+
+
+def is_libsvm(lines: list[str]) -> bool:
+    rows = [cells for _, cells in islice(_libsvm_rows(lines), 20)]
+    with_pairs = [cells for cells in rows if len(cells) > 1]
+    fitting = [c for c in with_pairs if _LABEL.fullmatch(c[0]) and all(map(_pair, c[1:]))]
+    return 2 * len(fitting) > len(with_pairs)
+
+
+def read_libsvm(lines: list[str]) -> Source:
+    """A label, then `index:value` for each feature that is not 0."""
+    numbers, labels, rows = [], [], []
+    for number, (label, *cells) in _libsvm_rows(lines):
+        checkpoint(0.8 * number / len(lines))
+        row = dict(filter(None, map(_pair, cells)))
+        if len(row) < len(cells) or not _LABEL.fullmatch(label):
+            raise PrvizError(
+                f"Line {number} is not a label and then pairs like 3:0.5, each index once: "
+                f"correct {quoted(lines[number - 1])}."
+            )
+        numbers.append(number)
+        labels.append(label)
+        rows.append(row)
+    indices = set().union(*rows)
+    first = min(*indices, 1)  # scikit-learn counts from 0
+    width = max(indices) + 1 - first
+    check_size(len(rows), width)
+    if len(rows) * width > MAX_SPARSE_VALUES:
+        raise PrvizError(
+            f"With its zeros it is past the limit of {MAX_SPARSE_VALUES:,} values: use fewer rows."
+        )
+    table = np.zeros((width, len(rows)))
+    for position, row in enumerate(rows):
+        table[[index - first for index in row], position] = list(row.values())
+    features = (Column(f"feature {index}", values, values) for index, values in enumerate(table, first))
+    (label_column,) = text_columns(["label"], [np.array(labels, dtype=TEXT)])
+    return Source((*features, replace(label_column, role=Role.LABEL)), np.array(numbers), sparse=True)
+
+
+def with_absent_features(source: Source, names: Iterable[str]) -> Source:
+    """A sparse file never mentions a feature that is 0 in all its rows."""
+    zeros, present = np.zeros(len(source.lines)), set(source.columns)
+    absent = [
+        Column(name, zeros, zeros) for name in names if _HEADING.fullmatch(name) and name not in present
+    ]
+    end = source.columns.index("label")
+    return replace(source, data=(*source.data[:end], *absent, *source.data[end:]))
+
+
+def _libsvm_rows(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
+    for number, line in enumerate(lines, 1):
+        if cells := [cell for cell in line.partition("#")[0].split() if not cell.startswith("qid:")]:
+            yield number, cells
+
+
+def _pair(cell: str) -> tuple[int, float] | None:
+    pair = _PAIR.fullmatch(cell)
+    if pair is None or not math.isfinite(value := to_number(pair[2])):
+        return None
+    return int(pair[1]), value

@@ -6,7 +6,7 @@ import numpy as np
 
 from prviz.core.basics.progress import checkpoint
 from prviz.core.basics.wording import counted
-from prviz.files.tables.containers import LeftOut, Struct, squeezed
+from prviz.files.tables.guessing.variables import LeftOut, Struct, squeezed
 from prviz.files.tables.numerals import ascii_numeral, is_number, to_number
 
 # A quotation mark that follows a name or a bracket transposes, and opens no text.
@@ -56,7 +56,7 @@ def listed_variables(text: str) -> Struct:
 
 
 def _closing(text: str, start: int) -> int:
-    """The place after the bracket that closes the one at `start`, or else the end."""
+    """The position after the bracket that closes the one at `start`, or else the end."""
     depth = 0
     for bracket in _BRACKET.finditer(text, start):
         depth += bool(bracket[1]) - bool(bracket[2])

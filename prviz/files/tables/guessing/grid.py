@@ -10,10 +10,9 @@ import numpy as np
 
 from prviz.core.basics import wording
 from prviz.core.basics.errors import PrvizError
-from prviz.files.tables.bookkeeping import LABEL_HEADING
-from prviz.files.tables.names import COMMENT_MARKS, heading_in, listed, quoted
+from prviz.files.tables.guessing.columns import LABEL_HEADING
+from prviz.files.tables.names import COMMENT_MARKS, heading_in, listed, quoted, split_flags
 from prviz.files.tables.numerals import is_number, is_word
-from prviz.files.tables.orange_flags import split_flags
 from prviz.files.tables.source import TEXT, Role, Source, check_size, text_columns
 
 Row = tuple[int, list[str]]  # a line number and its trimmed cells
@@ -35,7 +34,7 @@ def is_data(cells: Sequence[str], numbers: int = 2) -> bool:
     return len(list(islice(filter(is_number, cells), numbers))) == numbers
 
 
-def has_one_feature(rows: Sequence[list[str]]) -> bool:
+def _has_one_feature(rows: Sequence[list[str]]) -> bool:
     """Whether most rows are alike and hold just one number. A few such are titles, or rows with gaps."""
     rows = [cells for cells in rows if not is_comment(cells)]
     several = sum(map(is_data, rows))
@@ -58,7 +57,7 @@ def find_table(
     if transpose:
         return _find_transposed(list(remaining), counted)
     head = _read_head(remaining)
-    numbers = 1 if has_one_feature([cells for _, cells in head]) else 2
+    numbers = 1 if _has_one_feature([cells for _, cells in head]) else 2
     data = [cells for _, cells in head if is_data(cells, numbers)]
     data = [cells for cells in data if not is_comment(cells)] or data
     if not data:
@@ -93,7 +92,7 @@ def find_table(
         doubtful = True
         notes.append(f"Took {counted} {head[start][0]} as a sample: if it numbers the columns, delete it.")
     if above:
-        where = _places(counted, [line for line, _ in above])
+        where = _lines_phrase(counted, [line for line, _ in above])
         notes.append(f"Ignored {where} above the data: {quoted(' '.join(above[0][1]))}.")
 
     commented: list[int] = []
@@ -120,9 +119,9 @@ def find_table(
     headings = [name for _, name in flagged]
     body = filter(is_sample, chain(head[start:], remaining))
     source = build_table(headings, body, counted=counted, gaps_show=gaps_show)
-    source = with_orange_flags(source, [flags for flags, _ in flagged])
+    source = with_flags(source, [flags for flags, _ in flagged])
     if commented:
-        notes.append(f"Ignored data that is commented out on {_places(counted, commented)}.")
+        notes.append(f"Ignored data that is commented out on {_lines_phrase(counted, commented)}.")
     return replace(
         source,
         data=tuple(column for column in source.data if column.heading or (column.cells != "").any()),
@@ -166,35 +165,31 @@ def build_table(
     )
     source = Source(text_columns(headings, columns), np.array(lines), ((0, counted),), faults, len(unread))
     if short:
-        note = f"Took the last cell as empty where one is lacking, on {_places(counted, short)}."
+        note = f"Took the last cell as empty where one is lacking, on {_lines_phrase(counted, short)}."
         return source.noting(note, doubtful=True)
     return source
 
 
-def with_orange_flags(source: Source, flags: Sequence[set[str]]) -> Source:
+def with_flags(source: Source, flags: Sequence[set[str]]) -> Source:
     """`flags` has the words, such as “class” or “meta”, that the header gives each column."""
-    roles = []
-    for name, words in zip(source.columns, flags, strict=True):
+    columns, notes = [], []
+    for name, column, words in zip(source.columns, source.data, flags, strict=True):
+        role = Role.UNKNOWN if words <= {"continuous"} else Role.OTHER
         if "class" in words:
-            roles.append(Role.LABEL)
+            role = Role.LABEL
         elif words & {"ignore", "weight"} or ("meta" in words and not words & {"discrete", "string"}):
-            roles.append(Role.IGNORED)
-        elif words <= {"continuous"}:
-            roles.append(Role.UNKNOWN)
-        else:
-            roles.append(Role.OTHER)
+            role = Role.IGNORED
+        columns.append(replace(column, role=role))
         if "weight" in words:
-            source = source.noting(f"Ignored the weights in {quoted(name)}: every sample counts once.")
-    return source.with_roles(roles)
+            notes.append(f"Ignored the weights in {quoted(name)}: every sample counts once.")
+    return replace(source, data=tuple(columns)).noting(*notes)
 
 
 def _find_transposed(rows: list[Row], counted: str) -> Source:
     """The rows become columns, among which the names and the labels are then found as usual."""
     rows = [row for row in rows if not is_comment(row[1])]
     widths = Counter(len(cells) for _, cells in rows if is_data(cells, 1))
-    if not widths:
-        raise NoTable
-    width = max(widths, key=lambda each: each * widths[each])
+    width = max(widths, key=lambda each: each * widths[each], default=0)
     # A title is shorter than the rows, or is padded with empty cells.
     table = {n: cells for n, cells in rows if len(cells) == width and (width < 3 or any(cells[1:]))}
     if not table:
@@ -208,7 +203,9 @@ def _find_transposed(rows: list[Row], counted: str) -> Source:
     check_size(width, len(table))
     source = find_table(_columns_as_rows(list(table.values())), counted="column", transpose=False)
     if ignored := [line for line, _ in rows if line not in table]:
-        source = source.noting(f"Ignored {_places(counted, ignored)}, outside the table.", doubtful=True)
+        source = source.noting(
+            f"Ignored {_lines_phrase(counted, ignored)}, outside the table.", doubtful=True
+        )
     return replace(source, transposed=True)
 
 
@@ -220,7 +217,7 @@ def _could_be_row(comment: list[str], width: int) -> bool:
     return len(comment) == width and any(map(is_number, comment))
 
 
-def _places(counted: str, lines: list[int]) -> str:
+def _lines_phrase(counted: str, lines: list[int]) -> str:
     if len(lines) == 1:
         return f"{counted} {lines[0]}"
     return f"{counted}s {listed(lines, str, 5)}"
@@ -313,13 +310,8 @@ def _is_numbered_header(cells: list[str], data: list[list[str]], numeric: list[i
     ):
         return True
     # pandas numbers unnamed columns from 0, and leaves the cell above its index empty.
-    if not _counts_from_zero(cells) or len(others) < 3:
+    if numbers != [str(i) for i in range(len(numbers))] or any(map(is_word, cells)) or len(others) < 3:
         return False
     # 0,1 is also a likely sample in an exercise, so the other rows must look computed.
     computed = len(cells) > 2 or len(others) > 20 or any(map(_MANY_DECIMALS.search, others[0]))
     return not cells[0] or (computed and all("." in "".join(row) for row in others))
-
-
-def _counts_from_zero(cells: list[str]) -> bool:
-    numbers = list(filter(is_number, cells))
-    return numbers == [str(i) for i in range(len(numbers))] and not any(map(is_word, cells))

@@ -10,16 +10,16 @@ from prviz.core.basics.limits import MAX_CLASSES
 from prviz.core.basics.wording import counted
 from prviz.core.data.labels import natural_key
 from prviz.core.data.samples import UNLABELLED
-from prviz.files.tables.bookkeeping import purpose, suspected_purpose
-from prviz.files.tables.choosing import Columns
-from prviz.files.tables.grid import SUMMARY
+from prviz.files.tables.guessing.choosing import ChosenColumns
+from prviz.files.tables.guessing.columns import purpose, suspected_purpose
+from prviz.files.tables.guessing.grid import SUMMARY
 from prviz.files.tables.names import listed, quoted
 from prviz.files.tables.numerals import MISSING
 from prviz.files.tables.recipe import Recipe
 from prviz.files.tables.source import Role, Source
 
 
-def choice_notes(source: Source, columns: Columns) -> Iterator[str]:
+def choice_notes(source: Source, columns: ChosenColumns) -> Iterator[str]:
     spell = partial(_spelled, source)
     if len(columns.features) > 2:
         features = f"{len(columns.features):,} features ({listed(columns.features, spell)})"
@@ -39,7 +39,7 @@ def choice_notes(source: Source, columns: Columns) -> Iterator[str]:
         yield f"As the label, {spell(unused[0])} would be past the limit of {MAX_CLASSES} classes."
 
 
-def doubt_note(source: Source, columns: Columns, recipe: Recipe) -> tuple[str, str]:
+def doubt_note(source: Source, columns: ChosenColumns, recipe: Recipe) -> tuple[str, str]:
     """The runners-up for whatever was guessed, if there are any, and how to choose them."""
     doubts = {
         "--label": _label_doubt(source, columns) if recipe.label is None else "",
@@ -49,7 +49,7 @@ def doubt_note(source: Source, columns: Columns, recipe: Recipe) -> tuple[str, s
     return " ".join(filter(None, doubts.values())), f"Choose with {flags}, or in Data › Import Samples."
 
 
-def _label_doubt(source: Source, columns: Columns) -> str:
+def _label_doubt(source: Source, columns: ChosenColumns) -> str:
     others = _either(source, [index for index in columns.other_labels if index is not None])
     if columns.label is None:
         return others and f"Nothing was taken as the label, but {others} could be."
@@ -59,7 +59,7 @@ def _label_doubt(source: Source, columns: Columns) -> str:
     return f"There may be no label, although {label} was taken as one." if or_none else ""
 
 
-def _feature_doubt(source: Source, columns: Columns, recipe: Recipe) -> str:
+def _feature_doubt(source: Source, columns: ChosenColumns, recipe: Recipe) -> str:
     rivals = sorted(set(columns.features).intersection(columns.other_labels))
     if rivals and recipe.label is not None and columns.label is not None:
         return f"The features include {_either(source, rivals)}, which could have been the label."
@@ -76,8 +76,8 @@ def number_notes(source: Source, features: Sequence[int]) -> Iterator[str]:
     for column in doubtful[:3]:
         row = int(np.argmax(column.cells == column.doubt))
         yield (
-            f"Read {quoted(str(column.doubt))} ({source.place(row)}) as {column.numbers[row]:g}: if that is "
-            "wrong, save the file with decimal points and no thousands separators."
+            f"Read {quoted(str(column.doubt))} ({source.location(row)}) as {column.numbers[row]:g}: if that "
+            "is wrong, save the file with decimal points and no thousands separators."
         )
     if len(doubtful) > 3:
         yield f"The same doubt holds for {counted(len(doubtful) - 3, 'more column')}."
@@ -89,9 +89,9 @@ def skipped_note(source: Source, features: Sequence[int], kept: Bools, skipped: 
         index = next(i for i in features if np.isnan(source.data[i].numbers[row]))
         cell, name = str(source.data[index].cells[row]), quoted(source.columns[index])
         fault = f"no value for {name}" if cell.casefold() in MISSING else f"{quoted(cell)} is not a number"
-        faults.append((source.place(row), fault))
+        faults.append((source.location(row), fault))
     faults.sort(key=lambda fault: natural_key(fault[0]))
-    shown = ", ".join(f"{place} ({fault})" for place, fault in faults[:5])
+    shown = ", ".join(f"{where} ({fault})" for where, fault in faults[:5])
     if skipped > 5:
         return f"Skipped {skipped:,} rows: {shown} and others."
     return f"Skipped {counted(skipped, 'row')}: {shown}."

@@ -10,7 +10,7 @@ from scipy.sparse import csc_array
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import checkpoint
-from prviz.files.tables.containers import Struct, cell_array, matlab_object, squeezed, struct_array
+from prviz.files.tables.guessing.variables import Struct, cell_array, matlab_object, squeezed, struct_array
 from prviz.files.tables.source import check_bytes
 
 _ELSEWHERE = "It has a link to data that is kept elsewhere: load it in MATLAB and save it again."

@@ -2,25 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_CLASSES
+from prviz.files.tables.guessing.variables import Array, Arrays
 from prviz.files.tables.names import heading_in, label_cell, listed, quoted
-from prviz.files.tables.source import (
-    MAX_COLUMNS,
-    TEXT,
-    Column,
-    Role,
-    Source,
-    check_size,
-    constant_column,
-    text_columns,
-)
-from prviz.files.tables.variables import Arrays, VariableRoles
+from prviz.files.tables.recipe import VariableRoles
+from prviz.files.tables.source import MAX_COLUMNS, TEXT, Column, Role, Source, check_size, text_columns
 
 # A wide matrix with more rows than this is more likely to hold samples of many features.
 _MOST_FEATURE_ROWS = 16
@@ -34,7 +24,7 @@ def table_of(arrays: Arrays, roles: VariableRoles, transpose: bool | None) -> So
     if len(features) + len(labels) < len(roles):
         if features or labels:
             raise PrvizError("Variables are either features and a label, or one class each: ignore some.")
-        return _classes(arrays, roles, transpose)
+        return _classes({name: arrays[name] for name in roles}, roles, transpose)
     if not features:
         raise PrvizError("No variable holds the samples: choose one as the features, or as a class.")
     if len(labels) > 1 or any(vector.ndim > 1 for vector in labels.values()):
@@ -46,18 +36,14 @@ def class_table(matrices: Arrays, classes: list[str] | None = None) -> Source:
     """Each matrix has a sample in a row, and by default it names its own class."""
     counts = [len(matrix) for matrix in matrices.values()]
     starts = np.cumsum([0, *counts]).tolist()
-    names = [label_cell(name) for name in classes or matrices]
     return Source(
-        (
-            *_columns(np.concatenate(list(matrices.values()))),
-            constant_column("variable", names, counts, Role.ORIGIN),
-        ),
+        tuple(_columns(np.concatenate(list(matrices.values())))),
         np.concatenate([np.arange(1, count + 1) for count in counts]),
         tuple((start, f"{name} sample") for start, name in zip(starts, matrices, strict=False)),
-    )
+    ).adding("variable", list(map(label_cell, classes or matrices)), counts, Role.ORIGIN)
 
 
-def is_transposed(matrix: NDArray[Any], beside: Iterable[NDArray[Any]] = ()) -> bool:
+def is_transposed(matrix: Array, beside: Iterable[Array] = ()) -> bool:
     """A guess at whether samples are columns. Other classes `beside` it have as many features as it has."""
     rows, columns = matrix.shape
     if rows >= columns:
@@ -70,7 +56,7 @@ def is_transposed(matrix: NDArray[Any], beside: Iterable[NDArray[Any]] = ()) -> 
     return rows <= _MOST_FEATURE_ROWS or any(len(m) == rows and m.shape[1] != columns for m in beside)
 
 
-def from_one_hot(array: NDArray[Any]) -> NDArray[Any]:
+def from_one_hot(array: Array) -> Array:
     """Targets coded as a single 1 for each sample become class numbers from 1. Other arrays stay."""
     if array.ndim != 2 or array.dtype.kind not in "biuf" or array.shape[0] == array.shape[1]:
         return array
@@ -80,12 +66,12 @@ def from_one_hot(array: NDArray[Any]) -> NDArray[Any]:
     return array
 
 
-def _has_label_column(matrix: NDArray[Any]) -> bool:
+def _has_label_column(matrix: Array) -> bool:
     """Whether the first or last column repeats a few whole numbers, among measurements with fractions."""
     if matrix.dtype.kind != "f" or len(matrix) < 4:
         return False
 
-    def is_whole(values: NDArray[Any]) -> bool:
+    def is_whole(values: Array) -> bool:
         return bool((np.floor(values) == values).all())
 
     most = min(len(matrix) // 2, MAX_CLASSES)
@@ -101,28 +87,22 @@ def _side_by_side(features: Arrays, labels: Arrays, transpose: bool | None) -> S
         if array.ndim == 1:
             columns.append(_column(name, array, Role.LABEL if name in labels else Role.UNKNOWN))
         else:
-            transposed = transpose
-            if transposed is None:
-                transposed = is_transposed(array) if count is None else len(array) != count
-                notes += _shape_notes(name, array, transposed, is_guess=count is None)
+            transposed, note = _orientation(name, array, transpose, count)
             columns += _columns(array.T if transposed else array)
+            notes += [note] if note else []
         count = count or len(columns[0].cells)
-        if len(columns[-1].cells) != count or len(columns[0].cells) != count:
-            shapes = ", ".join(
-                f"{quoted(n)} is {shape_text(a.shape)}" for n, a in (features | labels).items()
-            )
-            raise PrvizError(
-                f"The numbers of samples differ ({shapes}): transpose, or choose other variables."
-            )
-    lines = np.arange(1, len(columns[0].cells) + 1)
-    source = Source(tuple(columns), lines, ((0, "sample"),), transposed=transposed)
+        if len(columns[-1].cells) != count:
+            raise _mismatch("The numbers of samples differ", features | labels)
+    source = Source(
+        tuple(columns), np.arange(len(columns[0].cells)) + 1, ((0, "sample"),), transposed=transposed
+    )
     # Two or three long rows are plainly features, and labels settle the matter.
     return source.noting(*notes, doubtful=bool(notes) and not vectors and len(columns) > 3)
 
 
 def _classes(arrays: Arrays, roles: VariableRoles, transpose: bool | None) -> Source:
     """One variable for each class, and perhaps another for its test samples."""
-    beside = [arrays[name] for name in roles if arrays[name].ndim == 2]
+    beside = [array for array in arrays.values() if array.ndim == 2]
     matrices, notes, transposed = {}, [], None
     for name, role in roles.items():
         array = arrays[name]
@@ -131,18 +111,16 @@ def _classes(arrays: Arrays, roles: VariableRoles, transpose: bool | None) -> So
         if array.ndim == 1:  # one feature, or else one sample
             matrices[name] = array[None, :] if beside else array[:, None]
             continue
-        transposed = is_transposed(array, beside) if transpose is None else transpose
+        transposed, note = _orientation(name, array, transpose, beside=beside)
         matrices[name] = array.T if transposed else array
-        if transpose is None and min(array.shape) > 3:
-            notes += _shape_notes(name, array, transposed, is_guess=True)
+        if note and min(array.shape) > 3:
+            notes.append(note)
     if len({(matrix.shape[1], matrix.dtype.kind in "US") for matrix in matrices.values()}) > 1:
-        shapes = ", ".join(f"{quoted(name)} is {shape_text(arrays[name].shape)}" for name in roles)
-        raise PrvizError(f"The classes' features differ ({shapes}): transpose, or choose other variables.")
+        raise _mismatch("The classes' features differ", arrays)
     source = class_table(matrices, [role.of or name for name, role in roles.items()])
     parts = ["test" if role.kind == "test" else "training" for role in roles.values()]
     if "test" in parts:
-        split = constant_column("part", parts, list(map(len, matrices.values())), Role.SPLIT)
-        source = replace(source, data=(*source.data, split))
+        source = source.adding("part", parts, list(map(len, matrices.values())), Role.SPLIT)
     return replace(source, transposed=transposed).noting(*notes[:1], doubtful=bool(notes))
 
 
@@ -150,18 +128,30 @@ def shape_text(shape: tuple[int, ...]) -> str:
     return "×".join(map(str, shape))
 
 
-def _shape_notes(name: str, matrix: NDArray[Any], transposed: bool, is_guess: bool) -> list[str]:
+def _mismatch(cause: str, arrays: Arrays) -> PrvizError:
+    shapes = ", ".join(f"{quoted(name)} is {shape_text(array.shape)}" for name, array in arrays.items())
+    return PrvizError(f"{cause} ({shapes}): transpose, or choose other variables.")
+
+
+def _orientation(
+    name: str, matrix: Array, chosen: bool | None, count: int | None = None, beside: Iterable[Array] = ()
+) -> tuple[bool, str]:
+    """Whether samples are columns, and a note if that may surprise. Other variables hold `count` samples."""
     shape = f"{quoted(name)} is {shape_text(matrix.shape)}"
-    if transposed and is_guess:
-        return [f"{shape}, so each column was read as a sample: for rows, give --transpose no."]
-    if transposed:
-        return [f"{shape}, so each column was read as a sample."]
-    if is_guess and len(matrix) < matrix.shape[1]:
-        return [f"{shape}, and each row was read as a sample: for columns, give --transpose yes."]
-    return []
+    if chosen is not None:
+        return chosen, ""
+    if count is not None:
+        return (
+            (False, "") if len(matrix) == count else (True, f"{shape}, so each column was read as a sample.")
+        )
+    if is_transposed(matrix, beside):
+        return True, f"{shape}, so each column was read as a sample: for rows, give --transpose no."
+    if len(matrix) < matrix.shape[1]:
+        return False, f"{shape}, and each row was read as a sample: for columns, give --transpose yes."
+    return False, ""
 
 
-def _columns(matrix: NDArray[Any]) -> list[Column]:
+def _columns(matrix: Array) -> list[Column]:
     check_size(*matrix.shape)
     if matrix.dtype.kind != "c":
         return [_column("", values) for values in matrix.T]
@@ -169,7 +159,7 @@ def _columns(matrix: NDArray[Any]) -> list[Column]:
     return [_column("", values) for pair in parts for values in pair]
 
 
-def _column(heading: str, values: NDArray[Any], role: Role = Role.UNKNOWN) -> Column:
+def _column(heading: str, values: Array, role: Role = Role.UNKNOWN) -> Column:
     check_size(len(values))
     heading = heading_in(heading)
     if values.dtype.kind == "S":

@@ -3,25 +3,24 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import checkpoint
-from prviz.files.tables.containers import Contents, LeftOut, contents_of
-from prviz.files.tables.grid import Row, build_table, find_table
+from prviz.core.evaluation.schemes import Use
+from prviz.files.tables.guessing.grid import Row, build_table, find_table
+from prviz.files.tables.guessing.variables import LeftOut, Struct, named_uses
 from prviz.files.tables.names import COMMENT_MARKS, label_cell
 from prviz.files.tables.numerals import cell_text
-from prviz.files.tables.source import Role, Source, check_size, constant_column
-from prviz.files.tables.variables import Purpose, purposes
+from prviz.files.tables.source import Role, Source, check_size
 
 _BLANKS = re.compile(rf"(?:\s|(?:{'|'.join(COMMENT_MARKS)}).*)*+")  # and comments, outside the values
 _OPENING = re.compile(_BLANKS.pattern + r'(?:(?P<object>(?:\[\s*)?\{\s*")|\[\s*\[)')
 
 
-def read_json(text: str, transpose: bool | None) -> Source | Contents | None:
+def read_json(text: str, transpose: bool | None) -> Source | Struct | None:
     """None if it is not JSON."""
     if not (opening := _OPENING.match(text)):
         return None
@@ -58,7 +57,7 @@ def _decoded(text: str) -> Any:
     return values[0] if len(values) == 1 else values
 
 
-def _named(members: dict[str, Any]) -> Source | Contents:
+def _named(members: dict[str, Any]) -> Source | Struct:
     values = list(members.values())
     if isinstance(members.get("columns"), list) and isinstance(members.get("data"), list):
         return build_table(list(map(cell_text, members["columns"])), _rows(members["data"]), counted="row")
@@ -71,7 +70,7 @@ def _named(members: dict[str, Any]) -> Source | Contents:
             return _records(values)
         if not any(isinstance(cell, list | dict) for cell in values[0].values()):
             return _records([{name: column[row] for name, column in members.items()} for row in values[0]])
-    return contents_of(_as_arrays(members))
+    return {name: _as_arrays(value) for name, value in members.items()}
 
 
 def _groups(groups: dict[str, list[dict[str, Any]]]) -> Source:
@@ -81,9 +80,8 @@ def _groups(groups: dict[str, list[dict[str, Any]]]) -> Source:
     source = _records([record for records in groups.values() for record in records])
     if len(groups) == 1:
         return source
-    role = Role.SPLIT if Purpose.TEST in purposes(groups).values() else Role.ORIGIN
-    names = constant_column("list", list(map(label_cell, groups)), list(map(len, groups.values())), role)
-    return replace(source, data=(*source.data, names))
+    role = Role.SPLIT if Use.TEST in named_uses(groups).values() else Role.ORIGIN
+    return source.adding("list", list(map(label_cell, groups)), list(map(len, groups.values())), role)
 
 
 def _are_records(value: object) -> bool:

@@ -1,0 +1,1 @@
+"""From the bytes of each format to rows of cells, or to named arrays."""
