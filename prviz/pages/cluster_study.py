@@ -13,8 +13,8 @@ from prviz.core.clustering.checks import check_k
 from prviz.core.clustering.hierarchy import Hierarchy
 from prviz.core.clustering.linkage import LINKAGES
 from prviz.core.clustering.quality import silhouette
+from prviz.core.clustering.starts import distinct_count
 from prviz.core.data.samples import Samples
-from prviz.core.densities.starts import distinct_count
 from prviz.core.models.options import Flag
 from prviz.core.models.typed_values import typed_values
 from prviz.document.analysis.analysis import Analysis

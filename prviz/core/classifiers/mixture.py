@@ -8,6 +8,7 @@ import numpy as np
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.wording import name_list
 from prviz.core.clustering.em import MAX_COMPONENTS, MixtureFit, fit_mixture
+from prviz.core.clustering.starts import MAX_SEED, distinct_count
 from prviz.core.data.moments import axis_spreads, class_points
 from prviz.core.data.resolution import check_variances
 from prviz.core.data.samples import Samples
@@ -15,7 +16,6 @@ from prviz.core.decision.rule import Rule, Score
 from prviz.core.densities.covariance import MODES
 from prviz.core.densities.flat import Span, span_for
 from prviz.core.densities.mixture import Mixture, pooled
-from prviz.core.densities.starts import MAX_SEED, distinct_count
 from prviz.core.fast.tracers.densities import mixture_regions
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Choice, Number, whole_steps

@@ -15,11 +15,11 @@ from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import batches, checkpoint
 from prviz.core.basics.wording import counted
+from prviz.core.clustering.starts import MAX_SEED
 from prviz.core.data.moments import rounding_at
 from prviz.core.data.positive import present_classes
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Rule, Score
-from prviz.core.densities.starts import MAX_SEED
 from prviz.core.fast.tracers.network import network_regions
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Number, whole_steps

@@ -7,8 +7,8 @@ from prviz.core.basics.arrays import Floats, as_floats, as_points, read_only
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_COORDINATE, MAX_SAMPLES, check_seen_features, check_whole
 from prviz.core.basics.wording import counted
+from prviz.core.clustering.starts import MAX_SEED, distinct_count
 from prviz.core.data.resolution import check_widest_range
-from prviz.core.densities.starts import MAX_SEED, distinct_count
 
 
 def check_points(points: ArrayLike) -> Floats:

@@ -14,7 +14,14 @@ from prviz.core.basics.limits import check_whole
 from prviz.core.basics.progress import batches
 from prviz.core.basics.wording import counted
 from prviz.core.clustering.checks import check_k, check_points
-from prviz.core.clustering.kmeans import start_centres
+from prviz.core.clustering.starts import (
+    MAX_SEED,
+    kmeans_labels,
+    means_and_sizes,
+    partition,
+    spread_rows,
+    start_centres,
+)
 from prviz.core.data.moments import axis_spreads
 from prviz.core.data.resolution import check_each_range
 from prviz.core.densities.covariance import (
@@ -28,7 +35,6 @@ from prviz.core.densities.covariance import (
 )
 from prviz.core.densities.em import Parameters, constrained
 from prviz.core.densities.mixture import BATCH, Mixture, normalise
-from prviz.core.densities.starts import MAX_SEED, cluster_means, kmeans_labels, partition, spread_rows
 from prviz.core.fast.em import em_step_in_batches
 
 MAX_COMPONENTS = 64
@@ -187,7 +193,7 @@ def fit_mixture(
         labels = kmeans_labels(trial, count, _STARTS if count > 1 else 1, random)
     else:
         labels = partition(trial, ((centres - origin) / unit)[:, None])
-    means, sizes = cluster_means(trial, labels, np.zeros((count, len(labels), len(unit))))
+    means, sizes = means_and_sizes(trial, labels, np.zeros((count, len(labels), len(unit))))
     residuals = trial - means[labels, np.arange(len(labels))[:, None]]
     scatters = residuals.swapaxes(1, 2) @ residuals / len(trial)
     tightest = _first_best(-np.trace(scatters, axis1=1, axis2=2))
@@ -255,11 +261,6 @@ class SoftClusters:
     @cached_property
     def labels(self) -> Ints:
         return self.labels_at(-1)
-
-    @property
-    def sse(self) -> float:
-        """The squared distances from each point to the mean of its likeliest component."""
-        return float(((self.points - self.centres[self.labels]) ** 2).sum())
 
     @property
     def notes(self) -> tuple[str, ...]:

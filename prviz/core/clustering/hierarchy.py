@@ -13,7 +13,7 @@ from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import counted
 from prviz.core.clustering.checks import check_k, check_points
 from prviz.core.clustering.linkage import LINKAGES, find_merges
-from prviz.core.densities.starts import distinct_count
+from prviz.core.clustering.starts import distinct_count
 
 MAX_HIERARCHY_SAMPLES = 10_000
 

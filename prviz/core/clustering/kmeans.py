@@ -13,21 +13,18 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from prviz.core.basics.arrays import EPSILON, Floats, Ints, as_floats, read_only
-from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_COORDINATE
+from prviz.core.basics.arrays import EPSILON, Floats, Ints, read_only
 from prviz.core.basics.progress import batches, checkpoint
 from prviz.core.basics.wording import counted
 from prviz.core.clustering.checks import check_k, check_points, check_seed
+from prviz.core.clustering.starts import start_centres
 from prviz.core.decision.rule import Rule
-from prviz.core.densities.starts import distinct_count, spread_rows
 from prviz.core.fast.kmeans import TIE, Run, assign_with_margins, lloyd_with_margins
 from prviz.core.fast.tracers.convex import cell_regions
 from prviz.core.models.scorer import Scorer
 from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import Plane
 
-STARTS = ("k-means++", "random")
 _MOST_STEPS = 1000
 # N k l. Past this, the twins in `fast/kmeans.py` take over.
 _MOST_PLAIN = 10_000
@@ -134,28 +131,6 @@ def kmeans(points: ArrayLike, k: int, start: str | ArrayLike | None = None, seed
         notes.append(f"k-means was stopped after {_MOST_STEPS:,} steps, while it was still moving.")
     errors = np.array(run.errors)
     return KMeans(X, read_only(np.array(run.steps)), run.labels, errors[::2], errors[1::2], tuple(notes))
-
-
-def start_centres(
-    points: Floats, k: int, start: str | ArrayLike | None, random: np.random.Generator
-) -> Floats:
-    if start is not None and not isinstance(start, str):
-        centres = as_floats(start, "starting centres")
-        shape = (k, points.shape[1])
-        if centres.shape == (k,) and shape == (k, 1):
-            centres = centres[:, None]
-        if centres.shape != shape:
-            raise PrvizError(f"The start has shape {centres.shape}: give one row for each centre, {shape}.")
-        if np.abs(centres).max() > MAX_COORDINATE:
-            raise PrvizError(f"The starting centres must be within ±{MAX_COORDINATE:g}: move them nearer.")
-        return centres
-    if start == "random":
-        shuffled = points[random.permutation(len(points))]
-        head = shuffled[: 4 * k] if distinct_count(shuffled[: 4 * k], k) == k else shuffled
-        return np.asarray(head[np.sort(np.unique(head, axis=0, return_index=True)[1])[:k]])
-    if start not in (None, "k-means++"):
-        raise PrvizError(f"Unknown start {start!r}: use {', '.join(STARTS)}, or one centre for each cluster.")
-    return points[spread_rows(points, k, 1, random)[:, 0]]
 
 
 @dataclass(frozen=True, eq=False)

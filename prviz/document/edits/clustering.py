@@ -7,7 +7,7 @@ import numpy as np
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_CLUSTERS, MAX_COORDINATE
-from prviz.core.clustering.kmeans import start_centres
+from prviz.core.clustering.starts import start_centres
 from prviz.core.models.options import Number
 from prviz.document.analysis.clusters import Clusters
 from prviz.document.edits.classes import relabel_all

@@ -1,12 +1,38 @@
-"""Where k-means and EM begin. Several starts advance together, since small arrays cost by the call."""
+"""Where k-means and EM begin. EM's several starts advance together, since small arrays cost by the call."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from prviz.core.basics.arrays import Floats, Ints
+from prviz.core.basics.arrays import Floats, Ints, as_floats
+from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.limits import MAX_COORDINATE
 from prviz.core.basics.progress import checkpoint
 
+STARTS = ("k-means++", "random")
 MAX_SEED = 2**31 - 1
 _LLOYD_STEPS = 8
+
+
+def start_centres(
+    points: Floats, k: int, start: str | ArrayLike | None, random: np.random.Generator
+) -> Floats:
+    if start is not None and not isinstance(start, str):
+        centres = as_floats(start, "starting centres")
+        shape = (k, points.shape[1])
+        if centres.shape == (k,) and shape == (k, 1):
+            centres = centres[:, None]
+        if centres.shape != shape:
+            raise PrvizError(f"The start has shape {centres.shape}: give one row for each centre, {shape}.")
+        if np.abs(centres).max() > MAX_COORDINATE:
+            raise PrvizError(f"The starting centres must be within ±{MAX_COORDINATE:g}: move them nearer.")
+        return centres
+    if start == "random":
+        shuffled = points[random.permutation(len(points))]
+        head = shuffled[: 4 * k] if distinct_count(shuffled[: 4 * k], k) == k else shuffled
+        return np.asarray(head[np.sort(np.unique(head, axis=0, return_index=True)[1])[:k]])
+    if start not in (None, "k-means++"):
+        raise PrvizError(f"Unknown start {start!r}: use {', '.join(STARTS)}, or one centre for each cluster.")
+    return points[spread_rows(points, k, 1, random)[:, 0]]
 
 
 def spread_rows(points: Floats, count: int, runs: int, random: np.random.Generator) -> Ints:
@@ -29,7 +55,7 @@ def partition(points: Floats, centres: Floats) -> Ints:
     return np.asarray(distances.argmin(axis=0))
 
 
-def cluster_means(points: Floats, labels: Ints, centres: Floats) -> tuple[Floats, Floats]:
+def means_and_sizes(points: Floats, labels: Ints, centres: Floats) -> tuple[Floats, Floats]:
     """(K, runs, d) means and (K, runs) sizes. An empty cluster keeps its centre."""
     members = (labels == np.arange(len(centres))[:, None, None]).astype(np.float64)
     sizes = members.sum(axis=2, keepdims=True)
@@ -42,7 +68,7 @@ def kmeans_labels(points: Floats, count: int, runs: int, random: np.random.Gener
     labels = partition(points, centres)
     for _ in range(_LLOYD_STEPS):
         checkpoint()
-        centres = cluster_means(points, labels, centres)[0]
+        centres = means_and_sizes(points, labels, centres)[0]
         previous, labels = labels, partition(points, centres)
         if np.array_equal(previous, labels):
             break
