@@ -151,7 +151,7 @@ class PageTab(Tab, Generic[AnyContent]):
     # Settings
 
     def open_at(self, saved: Mapping[str, Value], part: str | None) -> None:
-        self.part = self.report.first_heading = part
+        self.part = self.report.first_section = part
         self.settings = self.page.settings(saved)
         self.show_settings()
         self.update_analysis()

@@ -27,7 +27,8 @@ class ReportView(QTextBrowser):
         self.setAccessibleName(name)
         self.blocks: Sequence[Block] = ()
         self._whole: Sequence[Block] = ()
-        self.first_heading: str | None = None
+        self.first_section: str | None = None
+        """The key of the section that goes to the top."""
         self.in_gesture = False
         """The blocks will soon be replaced."""
         self._html = ""
@@ -38,7 +39,7 @@ class ReportView(QTextBrowser):
 
     def show_blocks(self, blocks: Sequence[Block]) -> None:
         self._whole = blocks
-        self.blocks = with_section_first(blocks, self.first_heading, alone=theme().presenting)
+        self.blocks = with_section_first(blocks, self.first_section, alone=theme().presenting)
         self._render()
 
     def copy_text(self) -> None:
