@@ -27,8 +27,8 @@ from prviz.files.tables import Recipe, feature_choice, projected, read_tables
 from prviz.presenters.table import presenter_of
 from prviz.render.application import start_qt
 from prviz.render.child_process import call_in_new_process
+from prviz.scenes.canvas import home_view
 from prviz.scenes.exported import exported_canvas
-from prviz.scenes.framing import home_view
 
 FilePath = str | os.PathLike[str]
 

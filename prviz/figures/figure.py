@@ -1,6 +1,6 @@
 """A figure: one or more plots with a title and a legend."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -35,12 +35,20 @@ class Resolution(NamedTuple):
         return Grid(*self.view, max(round(self.width * scale), 2), max(round(self.height * scale), 2))
 
 
+Layers = Mapping[str, Sequence[Mark]]
+"""Marks in the order of painting, by a key that is the same in every frame."""
+
+
+def marks_in(layers: Layers) -> list[Mark]:
+    return [mark for marks in layers.values() for mark in marks]
+
+
 @dataclass
 class SlowMarks:
-    """Marks for one resolution, to go under and over a plot's own."""
+    """Layers for one resolution, to go under and over a plot's quick marks."""
 
-    under: list[Mark] = field(default_factory=list)
-    over: list[Mark] = field(default_factory=list)
+    under: dict[str, Sequence[Mark]] = field(default_factory=dict)
+    over: dict[str, Sequence[Mark]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
 
@@ -63,6 +71,12 @@ class Plot:
     """Equal scales then change the plot's shape, and not its view."""
     subtitles: Sequence[str] = ()
     """Lines in small type under the title."""
+    layers: Layers = field(default_factory=dict)
+    """They go over `marks`, for a plot whose parts change one at a time."""
+
+    @property
+    def quick_marks(self) -> list[Mark]:
+        return [*self.marks, *marks_in(self.layers)]
 
 
 class LegendEntry(NamedTuple):

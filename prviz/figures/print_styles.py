@@ -8,7 +8,7 @@ import numpy as np
 
 from prviz.document.state.figure_settings import StyleName
 from prviz.document.state.styles import SHAPES
-from prviz.figures.figure import Figure, LegendEntry, Plot, Resolution, SlowMarks
+from prviz.figures.figure import Figure, Layers, LegendEntry, Plot, Resolution, SlowMarks
 from prviz.figures.marks import (
     DASHED,
     DOTTED,
@@ -99,9 +99,14 @@ class Restyling:
     def _plot(self, plot: Plot) -> Plot:
         def slow_marks(resolution: Resolution) -> SlowMarks:
             slow = plot.slow_marks(self.resolution(resolution)) if plot.slow_marks else SlowMarks()
-            return SlowMarks(self.marks(slow.under), self.marks(slow.over), slow.notes)
+            return SlowMarks(self._layers(slow.under), self._layers(slow.over), slow.notes)
 
-        return replace(plot, marks=self.marks(plot.marks), slow_marks=slow_marks)
+        return replace(
+            plot, marks=self.marks(plot.marks), layers=self._layers(plot.layers), slow_marks=slow_marks
+        )
+
+    def _layers(self, layers: Layers) -> dict[str, Sequence[Mark]]:
+        return {key: self.marks(marks) for key, marks in layers.items()}
 
 
 class Slide(Restyling):
@@ -123,7 +128,7 @@ class Paper(Restyling):
     marker_scale = 0.66
 
     def __init__(self, figure: Figure) -> None:
-        scatters = (mark for plot in figure.plots for mark in plot.marks if isinstance(mark, Scatter))
+        scatters = (mark for plot in figure.plots for mark in plot.quick_marks if isinstance(mark, Scatter))
         self._opens = not any(
             each.kinds is not None and each.markers[0].kind in ("hollow", "pale") for each in scatters
         )

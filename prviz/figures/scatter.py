@@ -83,15 +83,19 @@ def in_ink(marks: Sequence[Mark]) -> list[Mark]:
     ]
 
 
-def with_halos(marks: Sequence[Mark]) -> list[Mark]:
-    """Each line and marker on a little bare paper."""
-    halos: list[Mark] = []
+def halos(marks: Sequence[Mark]) -> list[Mark]:
+    """A little bare paper for each line and marker to lie on."""
+    paper: list[Mark] = []
     for mark in marks:
         if isinstance(mark, Lines):
-            halos.append(Lines(mark.paths, Stroke(PAPER, mark.stroke.width + 3, opacity=0.9)))
+            paper.append(Lines(mark.paths, Stroke(PAPER, mark.stroke.width + 3, opacity=0.9)))
         elif isinstance(mark, Scatter):
-            halos.append(Scatter(mark.points, [Marker(PAPER, "circle", mark.markers[0].size + 8)]))
-    return [*halos, *marks]
+            paper.append(Scatter(mark.points, [Marker(PAPER, "circle", mark.markers[0].size + 8)]))
+    return paper
+
+
+def with_halos(marks: Sequence[Mark]) -> list[Mark]:
+    return [*halos(marks), *marks]
 
 
 def pile_marks(scatters: Sequence[Scatter], resolution: Resolution, upright: bool) -> list[Mark]:

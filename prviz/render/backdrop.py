@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage, QPainter
 
 from prviz.core.plane.view import View
-from prviz.figures.figure import Plot, Resolution, SlowMarks
+from prviz.figures.figure import Plot, Resolution, SlowMarks, marks_in
 from prviz.figures.marks import PAPER, Areas, Label, Lines, Mark, Picture, Scatter
 from prviz.render.painting import MarkPainter, Viewport
 from prviz.render.style import Style
@@ -45,19 +45,20 @@ def paint_backdrop(plot: Plot, viewport: Viewport, style: Style, density: float,
         image.fill(style.colour(PAPER) if opaque else Qt.GlobalColor.transparent)
         with QPainter(image) as painter:
             mark_painter = MarkPainter(painter, viewport, style, density, draft=bool(draft))
-            mark_painter.keep_clear_of(plot.marks)
+            mark_painter.keep_clear_of(plot.quick_marks)
             mark_painter.paint(marks)
         return image
 
     slow = slow_marks_of(plot, viewport, density, draft)
-    sharp = [mark for mark in slow.under if not _is_faint(mark)]
+    lower, upper = marks_in(slow.under), marks_in(slow.over)
+    sharp = [mark for mark in lower if not _is_faint(mark)]
     if draft and density >= _DENSE and all(map(_is_quick, sharp)):
-        under = picture(list(filter(_is_faint, slow.under)), opaque=True, density=max(density / 2, 1))
+        under = picture(list(filter(_is_faint, lower)), opaque=True, density=max(density / 2, 1))
     else:
-        under, sharp = picture(slow.under, opaque=True), []
-    if all(isinstance(mark, Scatter) and _is_quick(mark) for mark in slow.over):
-        return Backdrop(viewport.view, under, None, slow.notes, slow.over, sharp)
-    return Backdrop(viewport.view, under, picture(slow.over, opaque=False), slow.notes, (), sharp)
+        under, sharp = picture(lower, opaque=True), []
+    if all(isinstance(mark, Scatter) and _is_quick(mark) for mark in upper):
+        return Backdrop(viewport.view, under, None, slow.notes, upper, sharp)
+    return Backdrop(viewport.view, under, picture(upper, opaque=False), slow.notes, (), sharp)
 
 
 def _is_faint(mark: Mark) -> bool:

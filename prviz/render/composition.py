@@ -11,7 +11,7 @@ from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import checkpoint, part_of_task
 from prviz.core.basics.wording import counted, name_list
 from prviz.document.state.figure_settings import FigureSettings
-from prviz.figures.figure import Figure, LegendEntry, Plot
+from prviz.figures.figure import Figure, LegendEntry, Plot, marks_in
 from prviz.figures.marks import Mark
 from prviz.figures.print_styles import alike_in_legend, restyled
 from prviz.render.backdrop import slow_marks_of
@@ -170,7 +170,7 @@ def _marks(plots: Sequence[Plot], page: Page, density: float) -> tuple[list[list
     for index, (plot, viewport) in enumerate(zip(plots, page.viewports, strict=True)):
         checkpoint(index / len(plots) or None)
         slow = slow_marks_of(plot, viewport, density)
-        marks.append([*slow.under, *plot.marks, *slow.over])
+        marks.append([*marks_in(slow.under), *plot.quick_marks, *marks_in(slow.over)])
         notes += slow.notes
     return marks, notes
 

@@ -121,10 +121,10 @@ class FigureWidget(pg.GraphicsView):  # type: ignore[misc]
             _copy(painter, backdrop.under, viewport, backdrop)
             if backdrop.sharp:
                 drafts = MarkPainter(painter, viewport, style, density, stamps=True, draft=True)
-                drafts.keep_clear_of(plot.marks)
+                drafts.keep_clear_of(plot.quick_marks)
                 drafts.paint(backdrop.sharp)
             marks = MarkPainter(painter, viewport, style, density, stamps=True, draft=self.drafting)
-            marks.paint(plot.marks)
+            marks.paint(plot.quick_marks)
             _copy(painter, backdrop.over, viewport, backdrop)
             marks.paint([*backdrop.markers, *self.overlay])
             painter.restore()

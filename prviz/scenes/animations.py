@@ -23,8 +23,8 @@ from prviz.document.state.method import Sweep
 from prviz.document.state.sweeps import usual_values
 from prviz.figures.figure import Figure
 from prviz.presenters.clusters import step_name
+from prviz.scenes.canvas import home_view
 from prviz.scenes.exported import exported_canvas, with_layers
-from prviz.scenes.framing import home_view
 
 STEPS, PRIOR = "steps", "prior"
 _MOST_STEPS = 100

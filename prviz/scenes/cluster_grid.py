@@ -8,8 +8,8 @@ from prviz.document.analysis.clusters import METHODS, Clusters
 from prviz.document.state.space import Space
 from prviz.figures.figure import Figure, Plot
 from prviz.figures.scatter import marker_size
-from prviz.scenes.clusters import cluster_marks
-from prviz.scenes.framing import home_view
+from prviz.scenes.canvas import home_view
+from prviz.scenes.clusters import cluster_scene
 
 
 def cluster_grid(clusterings: Sequence[Clusters], space: Space, by_method: bool) -> Figure:
@@ -18,16 +18,17 @@ def cluster_grid(clusterings: Sequence[Clusters], space: Space, by_method: bool)
     layers = {"samples"} if space.is_slice else {"samples", "regions"}
     plain = replace(space, drawn=drawn.but(layers=frozenset(layers)))
     view, size = home_view(drawn), 0.65 * marker_size(len(drawn.samples))
-    x, y = drawn.samples.features
+    scene = cluster_scene(plain.drawn, plain, None)
+    (x, y), (_, y_ticks) = drawn.samples.features, scene.y_axis()
     plots = [
         Plot(
             view,
             x,
-            "" if space.is_line else y,
-            slow_marks=partial(cluster_marks, each, plain, size),
+            y,
+            slow_marks=partial(scene.cluster_marks, each, size),
             title=METHODS[each.settings.method] if by_method else f"k = {each.settings.k}",
             equal_scales=drawn.equal_axes,
-            y_ticks=[] if space.is_line else None,
+            y_ticks=y_ticks,
         )
         for each in clusterings
     ]

@@ -3,34 +3,32 @@
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
 from prviz.core.plane.view import View
 from prviz.document.analysis.analysis import Analysis, analyse
 from prviz.document.state.document import Document, Layer
 from prviz.document.state.figure_settings import FigureSettings
-from prviz.document.state.space import drawn_features
 from prviz.figures.curves import with_limits
-from prviz.figures.figure import Figure, Plot
-from prviz.figures.notation import Notation
-from prviz.figures.ticks import round_steps, ticks_every
-from prviz.scenes.canvas import TabMarks, canvas_figure, query_marks
-from prviz.scenes.framing import home_view
-from prviz.scenes.unanswered import given_layers, unanswered_figure
+from prviz.figures.figure import Figure
+from prviz.scenes.canvas import (
+    TabMarks,
+    canvas_figure,
+    given_layers,
+    home_view,
+    query_marks,
+    scene_of,
+    unanswered_figure,
+)
 
 
 def layers_for(document: Document, settings: FigureSettings) -> frozenset[Layer]:
     """Those that were chosen, or else the canvas's own, as they suit the style."""
-    layers, is_line = document.layers, len(drawn_features(document)) == 1
+    layers = document.layers
     if settings.layers is not None:
         layers = settings.layers
-    elif settings.style != "screen":
-        if layers & {"regions", "boundaries", "shading"}:
-            layers |= {"names"}
-        if settings.style == "exam" and not is_line and len(document.samples):
-            layers -= {"contours", "percentages", "axes"}
-    if settings.style == "exam" and not is_line:
-        layers -= {"shading"}
+    elif settings.style != "screen" and layers & {"regions", "boundaries", "shading"}:
+        layers |= {"names"}
+    if settings.style == "exam":
+        layers -= scene_of(document).hidden_in_exams(chosen=settings.layers is not None)
     if not settings.answer:
         layers &= given_layers(document)
     return layers if settings.legend == "auto" else layers | {"legend"}
@@ -61,20 +59,17 @@ def exported_canvas(
     if not settings.annotations:
         document = document.but(annotations=())
     analysis = replace(analysis, document=document)
-    is_line = analysis.space.is_line
+    scene = scene_of(document, analysis)
     view = view or home_view(document if settings.query_point else document.but(probe=None))
     view = View(*(settings.x_range or view[:2]), *(settings.y_range or view[2:]))
-    if settings.query_point and document.probe and document.mode == "classify":
-        tab_marks = TabMarks(slow_marks=partial(query_marks, analysis, np.array(document.probe)))
+    if settings.query_point and scene.query_point is not None:
+        tab_marks = TabMarks(slow_marks=partial(query_marks, analysis, scene.query_point))
     if settings.answer:
         figure = canvas_figure(document, view, analysis, tab_marks)
     else:
         figure = unanswered_figure(document, view, analysis, settings.query_point)
-    plots = [
-        replace(plot, equal_scales=equal and not is_line, keeps_limits=has_limits) for plot in figure.plots
-    ]
-    if is_line and settings.y_range:
-        plots = [_with_heights(plot, *settings.y_range, analysis.height) for plot in plots]
+    plots = [replace(plot, equal_scales=equal, keeps_limits=has_limits) for plot in figure.plots]
+    plots = [scene.exported_plot(plot, settings) for plot in plots]
     return replace(figure, plots=plots, names_curves="names" in layers, hides_legend="legend" not in layers)
 
 
@@ -98,10 +93,3 @@ def chart_layers(settings: FigureSettings) -> frozenset[Layer]:
     if settings.layers is not None:
         return settings.layers
     return frozenset() if settings.style == "screen" else frozenset({"names"})
-
-
-def _with_heights(plot: Plot, low: float, high: float, height: float) -> Plot:
-    """With one feature, the plot's own heights are shares of `height`."""
-    step = next(each for each in round_steps(high - low) if 6 * each >= high - low)
-    ticks = [(place / height, text) for place, text in ticks_every(step, low, high, Notation()) if place >= 0]
-    return replace(plot, view=plot.view._replace(y0=low / height, y1=high / height), y_ticks=ticks)

@@ -12,7 +12,7 @@ from prviz.document.state.space import drawn_features
 from prviz.figures.figure import Figure, Plot
 from prviz.figures.marks import GREY, INK, MUTED, Areas, Fill, Lines, Mark, Stroke
 from prviz.figures.scatter import class_markers
-from prviz.scenes.legend import class_entries
+from prviz.scenes.samples import class_entries
 
 MOST_FEATURES = 6
 _MOST_SAMPLES = 240

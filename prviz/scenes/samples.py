@@ -1,4 +1,4 @@
-"""The samples that are in sight, as markers."""
+"""The samples that are in sight: their markers, their legend, and the rings around errors."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,14 +8,19 @@ import numpy as np
 from prviz.core.basics.arrays import Bools, Floats, Ints
 from prviz.core.data.samples import UNLABELLED
 from prviz.core.evaluation.schemes import Use
+from prviz.core.models.model import Model
 from prviz.core.plane.view import View
+from prviz.document.analysis.analysis import Analysis, kept_evaluation
 from prviz.document.state.choices import split_samples
 from prviz.document.state.document import Document
 from prviz.document.state.styles import ClassStyle
-from prviz.figures.marks import MarkerKind, Scatter
-from prviz.figures.scatter import class_markers, count_in_view
+from prviz.figures.figure import LegendEntry, Resolution
+from prviz.figures.marks import GREY, MUTED, Fill, Mark, Marker, MarkerKind, Scatter
+from prviz.figures.scatter import CROWD, class_markers, count_in_view, rings
 
 MARKER_KINDS: dict[Use, MarkerKind] = {Use.TRAINING: "solid", Use.VALIDATION: "pale", Use.TEST: "hollow"}
+RING = Marker(MUTED, "circle", 13, "hollow")
+_SWATCH_OPACITY = 0.5
 
 
 class Group(NamedTuple):
@@ -28,9 +33,6 @@ class Group(NamedTuple):
 
 def groups_in_sight(document: Document) -> list[Group]:
     """Of a drawn document, in the order of painting: test, validation and training samples."""
-    if document.mode == "cluster":
-        samples = document.samples
-        return [Group(samples.points, samples.labels)] if "samples" in document.layers else []
     training, validation, test, _ = split_samples(document)
     groups = []
     if test is not None and "test" in document.layers:
@@ -60,6 +62,73 @@ def count_in_sight(groups: Sequence[Group], view: View) -> int:
 def sample_markers(groups: Sequence[Group], styles: Sequence[ClassStyle], size: float) -> list[Scatter]:
     return [
         class_markers(group.points, group.labels, styles, size, MARKER_KINDS[group.use]) for group in groups
+    ]
+
+
+def sample_legend(document: Document, groups: Sequence[Group], modelled: Sequence[int]) -> list[LegendEntry]:
+    """A class's marker if its samples are in sight, or else its colour if anything else is drawn in that."""
+    counts = np.zeros(len(document.classes) + 1, dtype=np.intp)
+    for group in groups:
+        counts += np.bincount(group.labels + 1, minlength=len(counts))
+    tinted = document.layers & {"regions", "shading"}
+    outlined = document.layers & {"contours", "means", "axes", "histogram"}
+    legend = []
+    for index, (name, style) in enumerate(zip(document.classes, document.styles, strict=True)):
+        if counts[index + 1]:
+            legend.append(LegendEntry(name, Marker(style.colour, style.shape)))
+        elif index in modelled and (tinted or (outlined and not style.hidden)):
+            legend.append(LegendEntry(name, Fill(style.colour, _SWATCH_OPACITY)))
+    if counts[0]:
+        legend.append(LegendEntry("unlabelled", Marker(GREY)))
+    return legend + _held_out_entries(document, groups)
+
+
+def class_entries(document: Document) -> list[LegendEntry]:
+    """For a figure of all the samples."""
+    samples = document.samples
+    return sample_legend(document, [Group(samples.points, samples.labels)], ())
+
+
+def has_rings(document: Document, groups: Sequence[Group], in_view: int) -> bool:
+    """Whether rings are wanted, and the samples that the scheme judges are in sight."""
+    judged = Use.TEST if document.scheme.tests_apart else Use.TRAINING
+    judged_in_sight = any(group.use is judged for group in groups)
+    return "misclassified" in document.layers and judged_in_sight and in_view <= CROWD
+
+
+def ring_marks(
+    analysis: Analysis, model: Model, resolution: Resolution, size: float, faint: bool
+) -> list[Mark]:
+    """Painting starts no cross-validation, so its rings wait until the analysis has kept one."""
+    drawn, seen = analysis.space.drawn, analysis.space.seen
+    scheme, samples, points = drawn.scheme, drawn.samples, seen.samples.points
+    if scheme.tests_apart:
+        test, seen_test = split_samples(drawn).test, split_samples(seen).test
+        if test is None or seen_test is None:
+            return []
+        samples, points = test, seen_test.points
+    in_sight = resolution.view.contains(samples.points) & not_hidden(samples.labels, drawn.styles)
+    if not scheme.cross_validates:
+        rows = np.flatnonzero(in_sight & (samples.labels >= 0))
+        decisions = model.decide(points[rows])
+    elif evaluation := kept_evaluation(analysis, model):
+        wanted = in_sight[evaluation.rows]
+        rows, decisions = evaluation.rows[wanted], evaluation.decisions[wanted]
+    else:
+        return []
+    wrong = (decisions != samples.labels[rows]) & (decisions >= 0)
+    return [rings(samples.points[rows[wrong]], decisions[wrong], drawn.styles, size, faint)]
+
+
+def _held_out_entries(document: Document, groups: Sequence[Group]) -> list[LegendEntry]:
+    names = {
+        Use.VALIDATION: "validation sample (pale)",
+        Use.TEST: "not fitted (hollow)" if document.scheme.kind == "share" else "test sample (hollow)",
+    }
+    return [
+        LegendEntry(name, Marker(MUTED, "circle", 7, MARKER_KINDS[use]))
+        for use, name in names.items()
+        if any(group.use is use for group in groups)
     ]
 
 

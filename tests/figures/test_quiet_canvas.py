@@ -11,10 +11,9 @@ from prviz.document.analysis.analysis import analyse, evaluation_of
 from prviz.document.analysis.clusters import METHODS, find_clusters
 from prviz.document.state.document import blank_document, document_of
 from prviz.document.state.settings import Clustering
-from prviz.figures.figure import Resolution
+from prviz.figures.figure import Resolution, marks_in
 from prviz.figures.marks import Label, Lines, Scatter
-from prviz.scenes.canvas import canvas_figure
-from prviz.scenes.framing import home_view
+from prviz.scenes.canvas import canvas_figure, home_view
 
 DOCUMENT = document_of(generate("blobs", 90, 2.0, seed=0))
 
@@ -23,7 +22,11 @@ def drawn(analysis, kind):
     view = home_view(analysis.document)
     (plot,) = canvas_figure(analysis.document, view, analysis).plots
     slow = plot.slow_marks(Resolution(view, 600, 400))
-    return [mark for mark in (*slow.under, *plot.marks, *slow.over) if isinstance(mark, kind)]
+    return [
+        mark
+        for mark in (*marks_in(slow.under), *plot.quick_marks, *marks_in(slow.over))
+        if isinstance(mark, kind)
+    ]
 
 
 def test_an_empty_canvas_has_no_legend():

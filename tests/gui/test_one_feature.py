@@ -10,11 +10,11 @@ from prviz.core.classifiers.catalogue import CLASSIFIERS
 from prviz.document.state.document import blank_document
 from prviz.document.state.method import Method
 from prviz.document.state.settings import Component, TrueClass, TrueDistributions
-from prviz.figures.figure import Resolution
+from prviz.figures.figure import Resolution, marks_in
 from prviz.figures.marks import Areas, Label
-from prviz.figures.thresholds import ERROR_OPACITY, EXTRA
 from prviz.files.project import Project, open_project, save_project
-from prviz.scenes.line import KNOB
+from prviz.scenes.line.axes import KNOB
+from prviz.scenes.line.figure import ERROR_OPACITY, EXTRA
 
 SAMPLES = Samples.from_labels([-2.0, -1.5, -0.8, 0.4, -0.3, 0.9, 1.4, 2.2], list("AAAABBBB"))
 TRUTH = TrueDistributions(
@@ -32,7 +32,7 @@ def bells(user):
 def marks(user, kind):
     plot = user.canvas.export_figure(user.session.analysis).plots[0]
     slow = plot.slow_marks(Resolution(plot.view._replace(x0=-8, x1=8), 1600, 600))
-    return [mark for mark in slow.under + slow.over if isinstance(mark, kind)]
+    return [mark for mark in marks_in(slow.under) + marks_in(slow.over) if isinstance(mark, kind)]
 
 
 def shaded(user, chosen):

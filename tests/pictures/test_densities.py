@@ -10,7 +10,7 @@ from prviz import Samples
 from prviz.core.models.section import cut_along, default_ends
 from prviz.document.analysis.analysis import analyse
 from prviz.document.state.document import document_of
-from prviz.figures.figure import Resolution
+from prviz.figures.figure import Resolution, marks_in
 from prviz.figures.marks import Facets, Label
 from prviz.pages.section.chart import ruler_for, section_figure
 from prviz.pages.surface import surface_figure
@@ -57,7 +57,7 @@ def test_a_slice_of_many_features_names_the_power_of_ten_of_its_densities(unit):
     plot = section_figure(analysis.space.drawn, model, cut, ruler_for(ends, ("x", "y"))).plots[0]
     assert np.log10(plot.view.y1) + power_in(plot.y_label) == pytest.approx(peak, abs=0.05)
     surface = surface_figure(analysis.space, analysis.model).plots[0]
-    marks = surface.slow_marks(Resolution(surface.view, 600, 600)).under
+    marks = marks_in(surface.slow_marks(Resolution(surface.view, 600, 600)).under)
     assert len(next(each for each in marks if isinstance(each, Facets)).polygons) > 100
     title = next(each.text for each in marks if isinstance(each, Label) and "density" in each.text)
     assert power_in(title) == pytest.approx(peak, abs=1)

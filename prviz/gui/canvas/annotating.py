@@ -16,7 +16,7 @@ from prviz.gui.state.session import Session
 from prviz.gui.widgets.figure_view import FigureView, Pointer
 from prviz.render.painting import Viewport, callout_box
 from prviz.render.style import Style
-from prviz.scenes.callouts import callouts
+from prviz.scenes.scene import callouts
 
 
 class Grip(NamedTuple):

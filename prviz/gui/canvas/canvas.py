@@ -11,26 +11,18 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.basics.errors import PrvizError
 from prviz.document.edits.samples import move_drawn_samples
 from prviz.document.edits.subspace import pin_probe, why_no_moving, why_no_new_samples
-from prviz.document.state.choices import truth_decides
 from prviz.document.state.document import Document
 from prviz.figures.marks import INK, MUTED, PAPER, Lines, Mark, Marker, Scatter, Stroke
 from prviz.figures.scatter import CROWD, count_in_view, marker_size
 from prviz.gui.canvas.annotating import Annotate, MoveAnnotation, RemoveAnnotation, TextEditor, grip_under
 from prviz.gui.canvas.document_view import DocumentView
 from prviz.gui.canvas.gestures import Gesture, Pan, gesture_for, handle_under
-from prviz.gui.canvas.handles import (
-    centre_handles,
-    mean_handles,
-    presenter_handles,
-    threshold_handles,
-    truth_handles,
-)
-from prviz.gui.canvas.picking import nearest, pickable, snapped
+from prviz.gui.canvas.picking import nearest, snapped
 from prviz.gui.canvas.scrolling import Scrolling, zoom_factors
 from prviz.gui.state.session import Session
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.presenters.general.handle import Handle
-from prviz.scenes.canvas import TabMarks
+from prviz.scenes.canvas import TabMarks, scene_of
 
 SMALLEST_BRUSH, LARGEST_BRUSH = 6, 100
 ARROWS: dict[int, tuple[int, int]] = {
@@ -94,17 +86,8 @@ class Canvas(DocumentView):
             )
         if analysis is None or not self.viewports:
             return self._tab_handles
-        if document.mode == "cluster":
-            return centre_handles(document, analysis)
-        pitch, handles = self.viewports[0].pitch, list(self._tab_handles)
-        if analysis.space.features != self.space.features:
-            return handles
-        if "truth" in document.layers or truth_decides(document):
-            handles += truth_handles(document, analysis, pitch)
-        if self.space.is_line:
-            handles += threshold_handles(analysis, pitch)
-        handles += presenter_handles(analysis, self.visible_view, pitch)
-        return handles + mean_handles(document, analysis)
+        own = scene_of(document, analysis).handles(self.visible_view, self.viewports[0].pitch)
+        return [*self._tab_handles, *own]
 
     def choose_tool(self, tool: str) -> None:
         self.tool = tool
@@ -268,7 +251,7 @@ class Canvas(DocumentView):
                 shape = shapes.IBeamCursor
             elif handle := handle_under(self.handles, pointer):
                 shape = shapes.SplitHCursor if handle.upright else shapes.SizeAllCursor
-            elif movable and nearest(pickable(self.session.document), pointer) is not None:
+            elif movable and nearest(scene_of(self.session.document).pickable(), pointer) is not None:
                 shape = shapes.SizeAllCursor
         self.viewport().setCursor(shape if pointer else shapes.ArrowCursor)
         if self.tool in ("spray", "erase") or pointer is None:

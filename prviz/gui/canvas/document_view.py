@@ -6,21 +6,18 @@ import numpy as np
 from PySide6.QtCore import QRect, QTimer, Signal
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.core.basics.wording import name_list
 from prviz.core.plane.view import View, view_of
 from prviz.document.analysis.analysis import Analysis
 from prviz.document.edits.subspace import why_no_new_samples
-from prviz.document.state.document import Document
 from prviz.document.state.space import Space, axes_key, space_of
-from prviz.figures.figure import Figure
-from prviz.gui.canvas.ghost import Ghost
+from prviz.figures.decisions import boundaries_of
+from prviz.figures.figure import Figure, Resolution
+from prviz.figures.marks import INK, Lines, Mark, Stroke
 from prviz.gui.canvas.notices import Notices
 from prviz.gui.state.session import Session, State
 from prviz.gui.widgets.figure_view import FigureView
 from prviz.render.backdrop import Backdrop
-from prviz.scenes.canvas import TabMarks, canvas_figure
-from prviz.scenes.framing import framed, home_view
-from prviz.scenes.unanswered import unanswered_figure
+from prviz.scenes.canvas import TabMarks, canvas_figure, home_view, scene_of, unanswered_figure
 
 # Drafts coarsen or sharpen to keep their time between these, in seconds.
 _QUICK_DRAFT, _SLOW_DRAFT = 0.007, 0.018
@@ -29,14 +26,29 @@ _FINEST_DRAFT, _COARSEST_DRAFT = 2, 10
 _SLOW_PICTURE = 0.15
 # Frames this quick keep the samples in step with their boundary. In slower ones the samples go ahead.
 _QUICK_FRAME_MS, _AHEAD_MS = 80, 25
+GHOST = Stroke(INK, 1.0, opacity=0.3)
+# Two ragged boundaries of more samples than this are only noise.
+_MOST_RAGGED_SAMPLES = 500
 
 
-def _hidden_notes(document: Document) -> list[str]:
-    pairs = zip(document.classes, document.styles, strict=True)
-    hidden = [name for name, style in pairs if style.hidden and not style.left_out]
-    return (
-        [f"Hidden, but still counted: {name_list(hidden)}."] if hidden and document.mode == "classify" else []
-    )
+class Ghost:
+    """Where the boundary was when a gesture began."""
+
+    def __init__(self, analysis: Analysis | None) -> None:
+        self._analysis = analysis
+        self._paths: list[Floats] | None = None
+
+    def marks(self, resolution: Resolution) -> list[Mark]:
+        """On the canvas's worker. It is traced once, as the view holds still during a gesture."""
+        analysis = self._analysis
+        if analysis is None or analysis.compared or "boundaries" not in analysis.document.layers:
+            return []
+        model = analysis.model
+        if len(model.rule.live) < 2 or (model.scorer.ragged and len(model.samples) > _MOST_RAGGED_SAMPLES):
+            return []
+        if self._paths is None:
+            self._paths = boundaries_of(model, analysis.space.plane, resolution)
+        return [Lines(self._paths, GHOST)]
 
 
 class DocumentView(FigureView):
@@ -85,7 +97,7 @@ class DocumentView(FigureView):
         return self.viewports[0].view if self.viewports else self.view
 
     def look_at(self, view: View, moving: bool = False) -> None:
-        self.view = framed(view, self.space)
+        self.view = scene_of(self.session.document).framed(view)
         self.refresh(moving)
         self.view_changed.emit()
 
@@ -170,7 +182,7 @@ class DocumentView(FigureView):
         if (axes := axes_key(self.session.document)) != self._drawn_axes:
             self._drawn_axes, self.view = axes, home_view(self.session.document)
             self._forget()
-        self.view = framed(self.view, self.space)
+        self.view = scene_of(self.session.document).framed(self.view)
         if not self.session.in_gesture:
             self._ghost = None
         elif self._ghost is None:
@@ -241,7 +253,7 @@ class DocumentView(FigureView):
         for viewport in self.viewports:
             whole |= viewport.rect
         empty = not len(document.samples) and not document.truth
-        self.notices.show_empty(empty, document.mode == "cluster", why_no_new_samples(document))
+        self.notices.show_empty(empty, why_no_new_samples(document) or scene_of(document).first_hint)
         self.notices.arrange(whole)
         self.refresh_overlay()
 
@@ -256,5 +268,5 @@ class DocumentView(FigureView):
         if analysis is None or self.session.hides_answer:
             self.notices.show_notes([self.session.problem] if self.session.problem else [])
         else:
-            notes = [*analysis.notes, *of_the_picture, *_hidden_notes(analysis.document)]
+            notes = [*analysis.notes, *of_the_picture, *scene_of(analysis.document).notes()]
             self.notices.show_notes(notes if len(analysis.document.samples) else [])

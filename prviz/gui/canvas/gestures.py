@@ -19,10 +19,11 @@ from prviz.document.edits.subspace import pin_probe, slice_through, why_no_movin
 from prviz.document.state.document import Document
 from prviz.document.state.space import space_of
 from prviz.figures.marks import INK, Areas, Fill, Lines, Mark, Stroke
-from prviz.gui.canvas.picking import REACH, inside_polygon, near_stroke, nearest, pickable, snapped
+from prviz.gui.canvas.picking import REACH, inside_polygon, near_stroke, nearest, snapped
 from prviz.gui.state.session import NO_ROWS, Session
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.presenters.general.handle import Handle
+from prviz.scenes.canvas import scene_of
 
 # A click that slips by fewer pixels is still a click.
 _SLIP = 4
@@ -56,8 +57,8 @@ class Gesture:
     def __init__(self, canvas: GestureTarget, start: Pointer) -> None:
         self.canvas, self.session, self.start, self.pointer = canvas, canvas.session, start, start
         self.before = self.session.document
-        self.space = space_of(self.before)
-        self.places = pickable(self.before)
+        self.scene = scene_of(self.before)
+        self.space, self.places = self.scene.space, self.scene.pickable()
         self.moved = False
         self.marks: list[Mark] = []
 
@@ -145,7 +146,7 @@ class Erase(Gesture):
 
     def drag(self, previous: Pointer) -> None:
         document = self.session.document
-        pixels = self.pointer.viewport.to_pixels(pickable(document))
+        pixels = self.pointer.viewport.to_pixels(scene_of(document).pickable())
         if len(rows := near_stroke(pixels, previous.pixel, self.pointer.pixel, self.canvas.brush)):
             self.session.preview(remove_samples(document, rows))
 
@@ -191,7 +192,7 @@ class Enclose(Gesture):
             session.select(np.setxor1d(kept, [row]))
         elif len(session.selection) and not self.canvas.explains:
             session.select(kept)
-        elif self.before.mode == "classify":
+        elif self.scene.explains_points:
             session.apply("Move the Query Point", lambda document: pin_probe(document, self.place))
             self.canvas.probed.emit()
 

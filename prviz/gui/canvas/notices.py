@@ -34,10 +34,9 @@ class Notices(QObject):
         for widget in (self.hint, self.note):
             widget.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
 
-    def show_empty(self, empty: bool, clustering: bool, obstacle: str) -> None:
+    def show_empty(self, empty: bool, hint: str) -> None:
         if empty:
-            advice = "They need no class." if clustering else "Press 2 for the second class."
-            self.hint.setText(obstacle or f"Click to add samples. {advice}")
+            self.hint.setText(hint)
         self.hint.setVisible(empty)
         self.example.setVisible(empty)
 

@@ -3,22 +3,11 @@
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.document.state.document import Document
-from prviz.document.state.space import space_of
 from prviz.figures.notation import decimals_for
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.render.painting import Viewport
-from prviz.scenes.samples import not_hidden
 
 REACH = 7
-
-
-def pickable(document: Document) -> Floats:
-    """Where each sample is drawn, or NaN if it is hidden, which is near nothing."""
-    drawn = space_of(document).drawn.samples
-    shown = not_hidden(drawn.labels, document.styles if document.mode == "classify" else ())
-    shown &= "samples" in document.layers
-    return drawn.points if shown.all() else np.where(shown[:, None], drawn.points, np.nan)
 
 
 def nearest(points: Floats, pointer: Pointer, reach: float = REACH) -> int | None:

@@ -17,8 +17,7 @@ from prviz.gui.state.worker import Worker
 from prviz.gui.widgets.basics import column, label, row
 from prviz.gui.widgets.containers import Dialog
 from prviz.render.export import preview_image
-from prviz.scenes.canvas import canvas_figure
-from prviz.scenes.framing import home_view
+from prviz.scenes.canvas import canvas_figure, home_view
 
 _Button = QDialogButtonBox.StandardButton
 _THUMBNAIL = QSize(192, 128)

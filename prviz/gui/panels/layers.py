@@ -13,7 +13,8 @@ from prviz.gui.panels.panel import Panel
 from prviz.gui.state.session import Session
 from prviz.gui.widgets.basics import column, describe, enable_unless, group, rule
 from prviz.gui.widgets.fields import check_box
-from prviz.gui.widgets.layer_texts import LAYER_TEXTS, layer_texts, offered_layers, why_unavailable
+from prviz.scenes.canvas import scene_of
+from prviz.scenes.layers import LAYER_TEXTS
 
 _NAME_PIXELS = 90
 _CLASSES_IN_A_COLUMN = 16
@@ -32,17 +33,20 @@ class LayersPanel(Panel):
         column(*self.boxes.values(), self._classes, into=self).setSpacing(3)
 
     def watched(self, document: Document) -> object:
-        reasons = [why_unavailable(layer, document) for layer in self.boxes]
-        return document.layers, layer_texts(document), reasons, document.classes, document.styles
+        scene = scene_of(document)
+        reasons = [scene.why_unavailable(layer) for layer in self.boxes]
+        return document.layers, scene.menu_texts(), reasons, document.classes, document.styles
 
     def show_document(self, document: Document) -> None:
+        scene = scene_of(document)
+        texts, offered = scene.menu_texts(), scene.offered_layers()
         for layer, box in self.boxes.items():
-            reason = why_unavailable(layer, document)
+            reason = scene.why_unavailable(layer)
             box.setChecked(layer in document.layers and not reason)
-            text, tip = layer_texts(document)[layer]
+            text, tip = texts[layer]
             box.setText(text)
             enable_unless(reason, box, tip)
-            box.setVisible(layer in offered_layers(document))
+            box.setVisible(layer in offered)
         self._show_classes(document)
 
     def _show_classes(self, document: Document) -> None:
@@ -72,5 +76,6 @@ class LayersPanel(Panel):
 
     def _toggle(self, layer: Layer, on: bool) -> None:
         document = self.session.document
+        texts = scene_of(document).menu_texts()
         layers = document.layers | {layer} if on else document.layers - {layer}
-        self.session.change(f"{'Show' if on else 'Hide'} {layer_texts(document)[layer].text}", layers=layers)
+        self.session.change(f"{'Show' if on else 'Hide'} {texts[layer].text}", layers=layers)

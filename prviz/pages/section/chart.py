@@ -26,8 +26,16 @@ from prviz.figures.marks import (
     Stroke,
 )
 from prviz.figures.notation import Notation
-from prviz.figures.shapes import between, uprights
-from prviz.figures.thresholds import ERROR_OPACITY, EXTRA, OPTIMUM
+from prviz.figures.shapes import uprights
+from prviz.scenes.line.figure import (
+    ERROR_OPACITY,
+    EXTRA,
+    OPTIMUM,
+    THRESHOLD_ENTRY,
+    bands,
+    error_rings,
+    extra_rings,
+)
 
 SECTION_LINE = Stroke(INK, 1.4, (6, 2))
 _MOST_QUICK_CURVES = 8
@@ -60,12 +68,12 @@ def section_figure(document: Document, model: Model, cut: CrossSection, ruler: R
     classes = model.rule.live.tolist()
     strokes = {index: Stroke(styles[index].colour, 2) for index in classes}
     legend = [LegendEntry(names[index], stroke) for index, stroke in strokes.items()]
-    legend.append(LegendEntry("threshold", THRESHOLD))
+    legend.append(THRESHOLD_ENTRY)
     moved = bool((cut.best != cut.decided).any())
     plots, series = [], []
 
     def add_plot(curves: Floats | None, y_label: str, top: float, shading: list[Mark]) -> None:
-        marks = [*_decision_bands(document, cut, x, top), *shading]
+        marks = [*bands(x, cut.decided, styles, 0, top), *shading]
         if curves is not None:
             for index, stroke in strokes.items():
                 series.append(Series(f"{y_label}, {names[index]}", x, curves[index], stroke))
@@ -77,19 +85,18 @@ def section_figure(document: Document, model: Model, cut: CrossSection, ruler: R
         view = View(x.min(), x.max(), 0, top)
         plot = Plot(view, ruler.name, y_label, [*marks, *thresholds], y_ticks=[] if curves is None else None)
         if len(classes) > _MOST_QUICK_CURVES:
-            plot = replace(plot, marks=thresholds, slow_marks=lambda _: SlowMarks(list(marks)))
+            plot = replace(plot, marks=thresholds, slow_marks=lambda _: SlowMarks({"curves": marks}))
         plots.append(plot)
 
     if cut.densities is not None:
         shading: list[Mark] = []
         for index in classes:
-            wrong = (cut.decided != index) & (cut.decided != REJECTED)
-            rings = between(x, np.zeros_like(x), cut.densities[index], wrong)
+            rings = error_rings(x, cut.decided, cut.densities[index], costs=1 - np.eye(len(names))[index])
             shading.append(Areas(rings, Fill(styles[index].colour, ERROR_OPACITY)))
         legend.append(
             LegendEntry("error", Fill(GREY, ERROR_OPACITY)).in_colours([styles[i].colour for i in classes])
         )
-        if moved and (extra := _extra_error(cut, x)):
+        if extra := extra_rings(x, cut.decided, cut.best, cut.densities):
             shading.append(Areas(extra, EXTRA))
             legend.append(LegendEntry("extra error", EXTRA))
         name = Notation(power=cut.power).title("Prior × density")
@@ -110,26 +117,3 @@ def section_line_marks(ends: Floats, start: Floats, cut: CrossSection) -> list[M
         Scatter(thresholds, [Marker(INK, "diamond", 7)]),
         Label("start", start[None], anchor=(-0.2, -0.3)),
     ]
-
-
-def _decision_bands(document: Document, cut: CrossSection, x: Floats, top: float) -> list[Mark]:
-    bands: list[Mark] = []
-    for index in np.unique(cut.decided).tolist():
-        rings = between(x, np.zeros_like(x), np.full_like(x, top), cut.decided == index)
-        if index == REJECTED:
-            bands.append(Areas(rings, REJECT_FILL._replace(opacity=0.4)))
-        else:
-            bands.append(Areas(rings, Fill(document.styles[index].colour, 0.08)))
-    return bands
-
-
-def _extra_error(cut: CrossSection, x: Floats) -> list[Floats]:
-    """Between the curve that should have won and the one that now does, where the first is higher."""
-    assert cut.densities is not None
-    step = int((cut.best != cut.decided).argmax())
-    best, chosen = cut.best[step], cut.decided[step]
-    if REJECTED in (best, chosen):
-        return []
-    high, low = cut.densities[best], cut.densities[chosen]
-    higher = high[1:] + high[:-1] > low[1:] + low[:-1]
-    return between(x, low, high, (cut.best != cut.decided) & higher)

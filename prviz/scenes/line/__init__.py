@@ -1,0 +1,1 @@
+"""The canvas of one feature, and the figure along any line."""
