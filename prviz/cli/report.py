@@ -29,8 +29,8 @@ from prviz.presenters.general.regions import regionless_notes
 from prviz.presenters.table import presenter_of
 from prviz.reports.blocks import Block, Heading, Sentence, vector
 from prviz.reports.rendering import as_text
-from prviz.scenes.framing import home_view
-from prviz.scenes.titles import slice_point_name
+from prviz.scenes.canvas import home_view
+from prviz.scenes.scene import slice_point_name
 
 _Judgement = tuple[str, Confusion, tuple[str, ...]]
 """A title, the counts, and the classes that they are indexed by."""

@@ -29,7 +29,7 @@ from prviz.gui.state.session import Session
 from prviz.gui.tabs.pane import Pane
 from prviz.gui.widgets.basics import DIVIDER, column, finish_typing, group, row, rule
 from prviz.gui.widgets.fields import Caption
-from prviz.scenes.framing import home_view
+from prviz.scenes.canvas import home_view
 
 PANE_WIDTH, _NARROWEST_CANVAS = 400, 380
 _ANY_WIDTH = 2**24 - 1

@@ -15,8 +15,7 @@ from prviz.pages.page import Content, Page, Request
 from prviz.presenters.general.handle import Handle
 from prviz.presenters.table import presenter_of
 from prviz.reports.blocks import Topic
-from prviz.scenes.canvas import TabMarks, query_marks
-from prviz.scenes.framing import home_view
+from prviz.scenes.canvas import TabMarks, home_view, query_marks
 from prviz.scenes.topics import topic_marks
 
 _CONTOUR_ENTRY = LegendEntry("through the query point", Stroke(GREY, 1.8, DASHED))

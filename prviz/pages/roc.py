@@ -32,7 +32,7 @@ from prviz.figures.marks import DASHED, DOTTED, GREY, MUTED, Lines, Mark, Marker
 from prviz.pages.page import Content, Page, Request, Switch
 from prviz.presenters.general.boundaries import ratio_test_report
 from prviz.reports.blocks import Block, Sentence, Table
-from prviz.scenes.legend import OVERLAY_STROKES
+from prviz.scenes.classes import OVERLAY_STROKES
 
 _CHANCE = Stroke(MUTED, 1, DOTTED)
 _DET_TICKS = (1e-5, 1e-4, 1e-3, 0.01, 0.05, 0.2, 0.5, 0.8, 0.95)

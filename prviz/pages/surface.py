@@ -86,7 +86,9 @@ def _slow_marks(space: Space, whole: Model, resolution: Resolution) -> SlowMarks
     on_floor = Resolution(floor, 480, 480, draft=resolution.draft)
     # Marginal contours would not be those of the bells above them.
     contours = [] if space.is_slice else presenter.contours(document.styles, on_floor, labelled=False)
-    return SlowMarks([*_floor_marks(document, model, contours, project, on_floor), *lines, facets, *labels])
+    return SlowMarks(
+        {"surface": [*_floor_marks(document, model, contours, project, on_floor), *lines, facets, *labels]}
+    )
 
 
 def _from_viewer(floor: View, camera: Camera, points: Floats) -> Floats:

@@ -1,6 +1,7 @@
 """The k nearest neighbours: the ball around a point, the vote in it, and the metric."""
 
 from dataclasses import replace
+from functools import partial
 from itertools import combinations_with_replacement, islice
 from typing import cast
 
@@ -17,7 +18,7 @@ from prviz.figures.figure import Resolution
 from prviz.figures.marks import DOTTED, INK, Areas, Fill, Label, Lines, Mark, Stroke
 from prviz.figures.scatter import class_markers
 from prviz.presenters.general.derivation import vote_steps
-from prviz.presenters.general.presenter import Presenter, Styles
+from prviz.presenters.general.presenter import FamilyLayer, Presenter, Styles
 from prviz.presenters.general.summary import Rows
 from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence, Table, Topic, value, values, vector
 from prviz.reports.formulas import equation, formula, matrix, term
@@ -33,6 +34,10 @@ class NeighbourPresenter(Presenter):
     @property
     def scorer(self) -> NeighbourScorer:
         return cast(NeighbourScorer, self.model.scorer)
+
+    @classmethod
+    def class_layers(cls, marginal: bool = False, labelled: bool = False) -> list[FamilyLayer]:
+        return [FamilyLayer("contours", partial(cls.contours, labelled=labelled))]
 
     def contours(self, styles: Styles, resolution: Resolution, labelled: bool) -> list[Mark]:
         """A learned metric's unit ball, around the centre of the samples at a size that suits them."""

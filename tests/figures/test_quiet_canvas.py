@@ -3,16 +3,19 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
 from prviz.core.data.generators import generate
 from prviz.core.data.samples import Samples
 from prviz.core.evaluation.schemes import Scheme
 from prviz.document.analysis.analysis import analyse, evaluation_of
 from prviz.document.analysis.clusters import METHODS, find_clusters
-from prviz.document.state.document import blank_document, document_of
-from prviz.document.state.settings import Clustering
+from prviz.document.state.document import LAYERS, blank_document, document_of
+from prviz.document.state.method import Method
+from prviz.document.state.settings import Clustering, Subspace
 from prviz.figures.figure import Resolution, marks_in
 from prviz.figures.marks import Label, Lines, Scatter
+from prviz.presenters.table import PRESENTERS
 from prviz.scenes.canvas import canvas_figure, home_view
 
 DOCUMENT = document_of(generate("blobs", 90, 2.0, seed=0))
@@ -70,3 +73,35 @@ def test_the_same_groups_have_the_same_colours_by_every_method():
     runs = [find_clusters(points, Clustering(method, seed=seed)) for seed, method in enumerate(METHODS)]
     assert len({tuple(run.labels) for run in runs}) > 1
     assert len({tuple(run.styles[label] for label in run.labels) for run in runs}) == 1
+
+
+def test_a_learned_metric_shows_its_unit_ball():
+    method = Method("knn").with_options(metric="learned")
+    assert [label.text for label in drawn(analyse(DOCUMENT.but(method=method)), Label)] == [
+        "shape of the learned unit ball"
+    ]
+
+
+def keys_and_legend(document, analysis):
+    figure = canvas_figure(document, view := home_view(document), analysis)
+    (plot,) = figure.plots
+    slow = plot.slow_marks(Resolution(view, 300, 200))
+    return [*slow.under, *plot.layers, *slow.over], figure.legend
+
+
+@pytest.mark.parametrize("sees", [(0,), (0, 1)])
+@pytest.mark.parametrize("kind", [*PRESENTERS, "clusters"])
+def test_a_moved_sample_changes_neither_the_keys_nor_the_legend(kind, sees):
+    document = DOCUMENT.but(subspace=Subspace(sees=sees), layers=frozenset(LAYERS) - {"names"})
+    document = document.but(mode="cluster") if kind == "clusters" else document.but(method=Method(kind))
+    if kind in ("network", "perceptron"):
+        document = document.but(method=document.method.with_options(epochs=5))
+    before = analyse(document)
+    keys, legend = keys_and_legend(document, before)
+    assert len(set(keys)) == len(keys)
+    assert {"samples", "regions", "boundaries"} <= set(keys)
+    points = document.samples.points.copy()
+    points[0] += 3
+    moved = document.but(samples=replace(document.samples, points=points))
+    assert keys_and_legend(moved, before) == (keys, legend)
+    assert keys_and_legend(moved, analyse(moved)) == (keys, legend)

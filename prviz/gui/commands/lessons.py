@@ -21,7 +21,7 @@ from prviz.gui.state.open_project import OpenProject
 from prviz.gui.workspace import Workspace
 from prviz.pages.handout import Entry, handout_entry
 from prviz.render.handout import handout_as_pdf
-from prviz.scenes.framing import home_view
+from prviz.scenes.canvas import home_view
 
 
 class LessonCommands(QObject):

@@ -9,13 +9,12 @@ from prviz.document.analysis.analysis import Analysis, evaluate_for_rings
 from prviz.document.state.document import Layer
 from prviz.document.state.figure_settings import CANVAS, FigureSettings
 from prviz.figures.figure import Figure
-from prviz.gui.widgets.fields import Caption
-from prviz.gui.widgets.layer_texts import offered_layers, why_unavailable
 from prviz.render.naming import is_nameable
-from prviz.scenes.canvas import TabMarks
+from prviz.scenes.canvas import TabMarks, scene_of
 from prviz.scenes.exported import chart_layers, exported_canvas, exported_chart, layers_for, with_layers
+from prviz.scenes.layers import LayerText
 
-_CURVE_NAMES = Caption("Names on curves", "Name each curve where it lies, instead of in the legend")
+_CURVE_NAMES = LayerText("Names on curves", "Name each curve where it lies, instead of in the legend")
 
 
 class Subject(NamedTuple):
@@ -23,7 +22,7 @@ class Subject(NamedTuple):
 
     key: str
     figure: Callable[[FigureSettings], Figure]
-    offered_layers: Mapping[Layer, Caption]
+    offered_layers: Mapping[Layer, LayerText]
     drawn_layers: Callable[[FigureSettings], frozenset[Layer]]
     view: View | None = None
     has_query_point: bool = False
@@ -38,11 +37,11 @@ class Subject(NamedTuple):
 
 
 def canvas_subject(analysis: Analysis, view: View, tab_marks: TabMarks) -> Subject:
-    document = analysis.document
-    layers: dict[Layer, Caption] = {
+    document, scene = analysis.document, scene_of(analysis.document)
+    layers: dict[Layer, LayerText] = {
         layer: caption
-        for layer, caption in offered_layers(document).items()
-        if layer != "legend" and not why_unavailable(layer, document)
+        for layer, caption in scene.offered_layers().items()
+        if layer != "legend" and not scene.why_unavailable(layer)
     }
     return Subject(
         CANVAS,
@@ -50,11 +49,11 @@ def canvas_subject(analysis: Analysis, view: View, tab_marks: TabMarks) -> Subje
         layers,
         partial(layers_for, document),
         view,
-        has_query_point=document.probe is not None and document.mode == "classify",
+        has_query_point=scene.query_point is not None,
         analysis=analysis,
     )
 
 
 def chart_subject(figure: Figure, key: str) -> Subject:
-    names: dict[Layer, Caption] = {"names": _CURVE_NAMES} if any(map(is_nameable, figure.legend)) else {}
+    names: dict[Layer, LayerText] = {"names": _CURVE_NAMES} if any(map(is_nameable, figure.legend)) else {}
     return Subject(key, partial(exported_chart, figure), names, chart_layers)

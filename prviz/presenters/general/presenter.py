@@ -95,7 +95,8 @@ class Presenter:
 
     @classmethod
     def draws(cls, key: str) -> bool:
-        return any(layer.key == key for layer in cls.class_layers())
+        """Whether every fit has such a class layer. Only then does the legend name it."""
+        return any(layer.key == key and layer.legend for layer in cls.class_layers())
 
     def drawn(self, points: Floats) -> Floats:
         return self.plane.coordinates(points) if self.plane else points

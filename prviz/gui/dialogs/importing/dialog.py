@@ -27,7 +27,7 @@ from prviz.gui.widgets.chart import Chart
 from prviz.gui.widgets.containers import Dialog, Fold, Scroller
 from prviz.gui.widgets.fields import Menu, check_box
 from prviz.gui.widgets.progress import WorkBar
-from prviz.scenes.legend import class_entries
+from prviz.scenes.samples import class_entries
 
 Loader = Callable[[str | None, str | None], Source]
 """Reads the files again with a sheet and an encoding."""
