@@ -1,5 +1,6 @@
 """A figure that can be exported, or a sentence on why there is none."""
 
+import math
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
@@ -57,8 +58,9 @@ class Chart(QStackedWidget):
         describe(self.export, "Export the chart", "There is no chart yet")
 
     def _copy_numbers(self) -> None:
+        # A gap is copied as nan, which other programs read as a number.
         header, *rows = (
-            [cell if isinstance(cell, str) else exact(cell) for cell in row]
+            [str(cell) if isinstance(cell, str) or math.isnan(cell) else exact(cell) for cell in row]
             for row in figure_numbers(self.view.figure)
         )
         copy_table(Table(header, rows))
