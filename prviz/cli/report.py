@@ -24,8 +24,8 @@ from prviz.document.state.choices import chosen_method, truth_decides
 from prviz.document.state.document import Document
 from prviz.document.state.space import Space
 from prviz.pages.table import PAGES
+from prviz.presenters.general.boundaries import regionless_notes
 from prviz.presenters.general.errors import confusion_report, truth_report
-from prviz.presenters.general.regions import regionless_notes
 from prviz.presenters.table import presenter_of
 from prviz.reports.blocks import Block, Heading, Sentence, vector
 from prviz.reports.rendering import as_text

@@ -36,9 +36,9 @@ from prviz.figures.marks import INK, MUTED, Areas, Fill, Lines, Mark, Scatter, S
 from prviz.figures.scatter import CROWD, in_ink, with_halos
 from prviz.figures.shapes import ellipse, half_axes
 from prviz.presenters.densities.contours import component_ellipses
+from prviz.presenters.general.boundaries import regionless_notes
 from prviz.presenters.general.handle import Handle
 from prviz.presenters.general.presenter import FamilyLayer, Presenter
-from prviz.presenters.general.regions import regionless_notes
 from prviz.presenters.table import presenter_of
 from prviz.scenes.classes import (
     BAYES,

@@ -1,16 +1,19 @@
-"""The equations of a model's boundaries, and its likelihood-ratio test."""
+"""The equations of a model's boundaries, its likelihood-ratio test, and the classes that have no region."""
 
+from collections.abc import Collection
 from itertools import combinations, islice, pairwise
 
 import numpy as np
 
 from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.wording import number
+from prviz.core.basics.wording import name_list, number
+from prviz.core.data.moments import class_points
 from prviz.core.data.positive import positive_among
 from prviz.core.decision.rule import Score
 from prviz.core.models.model import Model
 from prviz.core.plane.conics import Conic
 from prviz.core.plane.slicing import Plane
+from prviz.core.plane.view import View
 from prviz.reports.blocks import (
     DIGITS,
     SHOWN_DIGITS,
@@ -103,6 +106,25 @@ def ratio_test_report(model: Model) -> list[Block]:
     if rule.reject is None:
         return [Sentence((*claim, "."))]
     return [Sentence((*claim, ", unless it is rejected."))]
+
+
+def regionless_notes(model: Model, view: View, decided: Collection[int], is_slice: bool = False) -> list[str]:
+    """`decided` are the classes with a region in the view. A class with samples beyond it is not judged."""
+    samples = model.samples
+    absent = [
+        samples.classes[index]
+        for index in model.rule.live.tolist()
+        if index not in decided
+        and samples.counts[index]
+        and view.contains(class_points(samples, index)).all()
+    ]
+    if not absent:
+        return []
+    if is_slice:
+        why = "A sample is decided by all its features, not by the colour behind it."
+        return [f"No part of this slice is decided as {name_list(absent)}. {why}"]
+    note = f"No part of the figure is decided as {name_list(absent)}."
+    return [f"{note} A larger prior may help." if model.classifier.takes_rule else note]
 
 
 def _live_classes(model: Model) -> list[int]:
