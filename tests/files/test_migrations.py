@@ -27,6 +27,7 @@ from prviz.document.state.settings import (
     TrueDistributions,
 )
 from prviz.document.state.styles import ClassStyle
+from prviz.files.examples import list_examples
 from prviz.files.project import Project, open_project, save_project
 from prviz.files.project.disk import VERSION
 from tests.files.test_project import ONLY_PROJECTED, open_edited
@@ -210,6 +211,7 @@ def test_a_heading_becomes_the_key_of_its_section(tmp_path, tab, part, key):
 def test_an_experiment_becomes_a_setting_of_its_page(tmp_path):
     edits = {"tab": "experiments", "staging.part": "by-k"}
     project = open_edited(tmp_path / "a.prviz", SAVED / "version-2.prviz", edits)
+    assert project.staging.part is None
     assert project.pages == {"experiments": {"experiment": "by-k", "run": True}}
 
 
@@ -278,3 +280,7 @@ def test_version_2_densities_that_were_fitted_to_clicked_samples_are_known_by_th
     file["truth"]["classes"][0]["components"][0]["mean"][0] += 0.1
     path.write_text(json.dumps(file))
     assert open_project(path).document.truth.link is None
+
+
+def test_the_lessons_need_no_migration():
+    assert {json.loads(lesson.path.read_bytes())["version"] for lesson in list_examples()} == {VERSION}

@@ -143,6 +143,7 @@ def to_version_3(file: dict[str, Any]) -> dict[str, Any]:
     file["pages"] = {}
     if old.tab == "experiments" and old.staging.part in _EXPERIMENTS:
         file["pages"]["experiments"] = {"experiment": old.staging.part, "run": True}
+        file["staging"]["part"] = None
     elif old.staging.part:
         file["staging"]["part"] = _section_key(old, old.staging.part)
     file["figures"] = {key: figure for name, figure in old.figures.items() for key in _chart_keys(old, name)}
