@@ -74,8 +74,7 @@ def uprights(x: Floats, bottom: float, top: float, stroke: Stroke) -> Lines:
 
 def between(x: Floats, low: Floats, high: Floats, steps: Bools) -> list[Floats]:
     """A ring between two curves for each run of chosen steps."""
-    edges = np.flatnonzero(np.diff(steps, prepend=False, append=False)).reshape(-1, 2)
-    return [
-        np.column_stack([np.append(x[run], x[run][::-1]), np.append(high[run], low[run][::-1])])
-        for run in (slice(start, stop + 1) for start, stop in edges.tolist())
-    ]
+    edges = np.flatnonzero(np.diff(np.concatenate([[False], steps, [False]]))).reshape(-1, 2)
+    upper, lower = np.column_stack([x, high]), np.column_stack([x, low])
+    runs = [slice(start, stop + 1) for start, stop in edges.tolist()]
+    return [np.concatenate([upper[run], lower[run][::-1]]) for run in runs]

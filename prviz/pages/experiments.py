@@ -40,7 +40,7 @@ from prviz.presenters.general.errors import stand_in_report
 from prviz.reports.blocks import Block, Cell, Fraction, Heading, Math, Sentence, Table, value
 from prviz.reports.formulas import formula, term, with_margin
 from prviz.reports.notation import CLASS_COUNT
-from prviz.scenes.canvas import TabMarks
+from prviz.scenes.canvas import PageMarks
 
 _TRUNK = "With fewer than 3 features here, it uses two unit Gaussians with means ±1/√i in feature i."
 _PLAIN_RULE = "No loss or reject applies here."
@@ -194,7 +194,7 @@ def content_of(document: Document, settings: Settings, run: Run | None) -> Exper
         count = counted(len(outcome), "boundary", "boundaries")
         text = f"{count} of other samples (stale)" if stale else f"{count} of other samples"
         key = LegendEntry(text, _RESAMPLED._replace(opacity=0.8))
-        marks = TabMarks(legend=(key,), slow_marks=partial(run.bundle.marks, outcome, space.plane))
+        marks = PageMarks(legend=(key,), slow_marks=partial(run.bundle.marks, outcome, space.plane))
         message = f"The canvas shows {count}, each fitted to other samples. Export it from the toolbar."
         return ExperimentContent(notes, stale, marks=marks, message=message)
     figure = replace(figure, title="Stale result" if stale else "")

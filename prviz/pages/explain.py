@@ -15,7 +15,7 @@ from prviz.pages.page import Content, Page, Request
 from prviz.presenters.general.handle import Handle
 from prviz.presenters.table import presenter_of
 from prviz.reports.blocks import Topic
-from prviz.scenes.canvas import TabMarks, home_view, query_marks
+from prviz.scenes.canvas import PageMarks, home_view, query_marks
 from prviz.scenes.topics import topic_marks
 
 _CONTOUR_ENTRY = LegendEntry("through the query point", Stroke(GREY, 1.8, DASHED))
@@ -37,7 +37,7 @@ def explanation(analysis: Analysis, place: Floats, resolution: Resolution) -> Ex
         [Handle(place, "Move the Query Point", pin_probe)] if analysis.document.probe else [],
         lambda topics: topic_marks(analysis, topics, point, resolution),
         blocks=presenter_of(analysis.model).explain(point),
-        marks=TabMarks(marks, [_CONTOUR_ENTRY] if dashed and analysis.space.features == 2 else []),
+        marks=PageMarks(marks, [_CONTOUR_ENTRY] if dashed and analysis.space.features == 2 else []),
     )
 
 

@@ -11,7 +11,7 @@ from prviz.document.analysis.analysis import Analysis
 from prviz.document.state.document import Mode
 from prviz.figures.figure import Figure
 from prviz.reports.blocks import Block, with_section_first
-from prviz.scenes.canvas import TabMarks
+from prviz.scenes.canvas import PageMarks
 
 Settings = Mapping[str, Any]
 """The checked value of each of a page's options, by name."""
@@ -51,7 +51,7 @@ class Content:
 
     figure: Figure | None = None
     blocks: Sequence[Block] = ()
-    marks: TabMarks = field(default_factory=TabMarks)
+    marks: PageMarks = field(default_factory=PageMarks)
     message: str = ""
     variant: str = ""
     done: bool = True

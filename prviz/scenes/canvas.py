@@ -24,8 +24,8 @@ from prviz.scenes.scene import Scene, callouts
 QUERY_POINT = Marker(INK, "crosshair", 24, "hollow")
 
 
-class TabMarks(NamedTuple):
-    """What a tab adds to the canvas. `slow_marks` are made like a plot's own."""
+class PageMarks(NamedTuple):
+    """What a page adds to the canvas. `slow_marks` are made like a plot's own."""
 
     marks: Sequence[Mark] = ()
     legend: Sequence[LegendEntry] = ()
@@ -46,20 +46,22 @@ def home_view(document: Document) -> View:
 
 
 def canvas_figure(
-    document: Document, view: View, analysis: Analysis | None, tab_marks: TabMarks | None = None
+    document: Document, view: View, analysis: Analysis | None, page_marks: PageMarks | None = None
 ) -> Figure:
     """Quick to make. The slow marks are those of `analysis`, which during a drag is a moment behind."""
-    scene, tab_marks = scene_of(document, analysis), tab_marks or TabMarks()
+    scene, page_marks = scene_of(document, analysis), page_marks or PageMarks()
     view, panels = scene.framed(view), scene.panel_titles()
     in_view = count_in_sight(scene.groups, view)
     size = marker_size(in_view) * (0.72 if len(panels) > 2 else 1)
 
     def slow_marks(panel: int, resolution: Resolution) -> SlowMarks:
-        slow, analysed = SlowMarks(), scene_of(analysis.document, analysis) if analysis else None
-        if analysed and type(analysed) is type(scene) and len(analysed.panel_titles()) == len(panels):
+        slow, analysed = SlowMarks(), scene
+        if analysis and analysis.document is not document:
+            analysed = scene_of(analysis.document, analysis)
+        if analysis and type(analysed) is type(scene) and analysed.panel_count == len(panels):
             slow = analysed.slow_marks(panel, size, resolution)
-        slow.under["slow page marks"] = tab_marks.slow_marks(resolution) if tab_marks.slow_marks else []
-        slow.over["page marks"] = tab_marks.marks
+        slow.under["slow page marks"] = page_marks.slow_marks(resolution) if page_marks.slow_marks else []
+        slow.over["page marks"] = page_marks.marks
         return slow
 
     layers = {
@@ -85,7 +87,7 @@ def canvas_figure(
     title = scene.slice_title() if panels else ""
     if "legend" not in document.layers:
         return Figure(plots, title=title)
-    return Figure(plots, [*scene.legend(in_view), *tab_marks.legend], title, keeps_legend_row=True)
+    return Figure(plots, [*scene.legend(in_view), *page_marks.legend], title, keeps_legend_row=True)
 
 
 def query_marks(analysis: Analysis, place: Floats, resolution: Resolution) -> list[Mark]:
@@ -115,7 +117,7 @@ def unanswered_figure(document: Document, view: View, analysis: Analysis | None,
         return document.but(layers=layers, comparison=document.comparison.but(show="off"))
 
     analysis = analysis and replace(analysis, document=given(analysis.document), compared=())
-    scene, query = scene_of(given(document), analysis), TabMarks()
+    scene, query = scene_of(given(document), analysis), PageMarks()
     if with_query and (place := scene.query_point) is not None:
-        query = TabMarks([Scatter(place[None], [QUERY_POINT])], [LegendEntry("query point", QUERY_POINT)])
+        query = PageMarks([Scatter(place[None], [QUERY_POINT])], [LegendEntry("query point", QUERY_POINT)])
     return scene.unanswered(canvas_figure(scene.document, view, analysis, query))

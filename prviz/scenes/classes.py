@@ -171,8 +171,12 @@ class ClassScene(Scene):
 
     # The words
 
+    @property
+    def panel_count(self) -> int:
+        return len(self.methods) if side_by_side(self.drawn) else 0
+
     def panel_titles(self) -> list[str]:
-        return titles_among(self.methods) if side_by_side(self.drawn) else []
+        return titles_among(self.methods) if self.panel_count else []
 
     def subtitles(self, panel: int) -> list[str]:
         """A compared model's size and errors. The document sets their number, so no drag moves a plot."""

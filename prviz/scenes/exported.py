@@ -10,7 +10,7 @@ from prviz.document.state.figure_settings import FigureSettings
 from prviz.figures.curves import with_limits
 from prviz.figures.figure import Figure
 from prviz.scenes.canvas import (
-    TabMarks,
+    PageMarks,
     canvas_figure,
     given_layers,
     home_view,
@@ -46,7 +46,10 @@ def with_layers(analysis: Analysis, settings: FigureSettings) -> Analysis:
 
 
 def exported_canvas(
-    analysis: Analysis, settings: FigureSettings, view: View | None = None, tab_marks: TabMarks | None = None
+    analysis: Analysis,
+    settings: FigureSettings,
+    view: View | None = None,
+    page_marks: PageMarks | None = None,
 ) -> Figure:
     """`view` stands in for the extent of the data, along any axis that has no range in the settings."""
     layers = layers_for(analysis.document, settings)
@@ -63,9 +66,9 @@ def exported_canvas(
     view = view or home_view(document if settings.query_point else document.but(probe=None))
     view = View(*(settings.x_range or view[:2]), *(settings.y_range or view[2:]))
     if settings.query_point and scene.query_point is not None:
-        tab_marks = TabMarks(slow_marks=partial(query_marks, analysis, scene.query_point))
+        page_marks = PageMarks(slow_marks=partial(query_marks, analysis, scene.query_point))
     if settings.answer:
-        figure = canvas_figure(document, view, analysis, tab_marks)
+        figure = canvas_figure(document, view, analysis, page_marks)
     else:
         figure = unanswered_figure(document, view, analysis, settings.query_point)
     plots = [replace(plot, equal_scales=equal, keeps_limits=has_limits) for plot in figure.plots]

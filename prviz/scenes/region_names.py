@@ -122,7 +122,6 @@ def _best_cell(region: Bools, choices: Sequence[Bools], size: tuple[float, float
 
 def _with_room(free: Bools, across: int, up: int) -> Bools:
     """The cells that have only free ones within so many cells. Nothing beyond the edges is free."""
-    taken = np.pad(~free, ((up + 1, up), (across + 1, across)), constant_values=True)
-    sums, width, height = taken.cumsum(axis=0).cumsum(axis=1), 2 * across + 1, 2 * up + 1
-    strips = sums[height:] - sums[:-height]
-    return np.asarray(strips[:, width:] == strips[:, :-width])
+    from scipy import ndimage  # kept off start-up
+
+    return np.asarray(ndimage.minimum_filter(free, (2 * up + 1, 2 * across + 1), mode="constant"))

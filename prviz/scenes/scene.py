@@ -78,8 +78,12 @@ class Scene(ABC):
 
     # The words
 
+    @property
+    def panel_count(self) -> int:
+        """How many classifiers are side by side. Otherwise there is one plot, and this is 0."""
+        return 0
+
     def panel_titles(self) -> list[str]:
-        """Of the plots, if several classifiers are side by side."""
         return []
 
     def subtitles(self, panel: int) -> list[str]:

@@ -215,8 +215,8 @@ def test_other_data_leaves_nothing_of_a_lesson_behind(user, tmp_path):
     user.choose("Experiment", "Stability of the boundary")
     user.fill("Repeats", 2)
     user.click("Run")
-    assert user.canvas.tab_marks.slow_marks
+    assert user.canvas.page_marks.slow_marks
     (path := tmp_path / "other.csv").write_text("x,y,class\n1.5,2,p\n3.5,4,q\n")
     user.window.files.open([path])
     user.settle()
-    assert (user.canvas.tab_marks.slow_marks, user.document.notes) == (None, "")
+    assert (user.canvas.page_marks.slow_marks, user.document.notes) == (None, "")

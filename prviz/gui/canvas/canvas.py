@@ -22,7 +22,7 @@ from prviz.gui.canvas.scrolling import Scrolling, zoom_factors
 from prviz.gui.state.session import Session
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.presenters.general.handle import Handle
-from prviz.scenes.canvas import TabMarks, scene_of
+from prviz.scenes.canvas import PageMarks, scene_of
 
 SMALLEST_BRUSH, LARGEST_BRUSH = 6, 100
 ARROWS: dict[int, tuple[int, int]] = {
@@ -100,10 +100,10 @@ class Canvas(DocumentView):
         self.brush_changed.emit(self.brush)
         self.refresh_overlay()
 
-    def decorate(self, tab_marks: TabMarks, handles: Sequence[Handle] = ()) -> None:
+    def decorate(self, page_marks: PageMarks, handles: Sequence[Handle] = ()) -> None:
         """What the open tab adds to the picture."""
-        previous, self.tab_marks, self._tab_handles = self.tab_marks, tab_marks, handles
-        if tab_marks.slow_marks is not previous.slow_marks or tab_marks.legend != previous.legend:
+        previous, self.page_marks, self._tab_handles = self.page_marks, page_marks, handles
+        if page_marks.slow_marks is not previous.slow_marks or page_marks.legend != previous.legend:
             self.refresh()
         else:
             self.refresh_overlay()
@@ -115,7 +115,7 @@ class Canvas(DocumentView):
             self.refresh_overlay()
 
     def refresh_overlay(self) -> None:
-        points, marks = self.places, [] if self.session.hides_answer else list(self.tab_marks.marks)
+        points, marks = self.places, [] if self.session.hides_answer else list(self.page_marks.marks)
         for chosen in (points[self.session.selection], self.highlighted):
             if len(chosen):
                 size = marker_size(count_in_view(points, self.view))

@@ -17,7 +17,7 @@ from prviz.gui.canvas.notices import Notices
 from prviz.gui.state.session import Session, State
 from prviz.gui.widgets.figure_view import FigureView
 from prviz.render.backdrop import Backdrop
-from prviz.scenes.canvas import TabMarks, canvas_figure, home_view, scene_of, unanswered_figure
+from prviz.scenes.canvas import PageMarks, canvas_figure, home_view, scene_of, unanswered_figure
 
 # Drafts coarsen or sharpen to keep their time between these, in seconds.
 _QUICK_DRAFT, _SLOW_DRAFT = 0.007, 0.018
@@ -58,7 +58,7 @@ class DocumentView(FigureView):
         super().__init__("Canvas", steady=True, takes_turns_with=session.worker)
         self.session, self.view = session, View()
         self.notices = Notices(self)
-        self.tab_marks = TabMarks()
+        self.page_marks = PageMarks()
         self._ghost: Ghost | None = None
         self._drawn_axes = axes_key(session.document)
         self._slow_marks_are_due = False
@@ -119,7 +119,7 @@ class DocumentView(FigureView):
         """What the canvas shows, with a legend even if that layer is off."""
         document = analysis.document
         shown = document.but(layers=document.layers | {"legend"}) if legend else document
-        return canvas_figure(shown, self.visible_view, analysis, self.tab_marks)
+        return canvas_figure(shown, self.visible_view, analysis, self.page_marks)
 
     def redraw(self) -> None:
         if self.backdrops:
@@ -217,10 +217,10 @@ class DocumentView(FigureView):
     def _figure(self) -> Figure:
         if self.session.hides_answer:
             return unanswered_figure(self.session.document, self.view, self.session.analysis, with_query=True)
-        tab_marks = self.tab_marks._replace(marks=())
-        if self._ghost and not tab_marks.slow_marks:
-            tab_marks = tab_marks._replace(slow_marks=self._ghost.marks)
-        return canvas_figure(self.session.document, self.view, self.session.analysis, tab_marks)
+        page_marks = self.page_marks._replace(marks=())
+        if self._ghost and not page_marks.slow_marks:
+            page_marks = page_marks._replace(slow_marks=self._ghost.marks)
+        return canvas_figure(self.session.document, self.view, self.session.analysis, page_marks)
 
     def _draw(self, draft: int) -> None:
         self._slow_marks_are_due = False

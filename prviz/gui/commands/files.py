@@ -34,7 +34,7 @@ from prviz.gui.dialogs.messages import Answer, Role, ask, choose_files, choose_t
 from prviz.gui.dialogs.waiting import wait_for
 from prviz.gui.state.open_project import OpenProject
 from prviz.gui.workspace import Workspace
-from prviz.scenes.canvas import TabMarks
+from prviz.scenes.canvas import PageMarks
 
 _FILTERS = f"Projects and tables ({' '.join(f'*{each}' for each in (SUFFIX, *SUFFIXES))});;All files (*)"
 _MOST_RECENT = 10
@@ -192,7 +192,9 @@ class FileCommands:
         canvas, analysis = self._workspace.canvas, self._analysis()
         # The figure draws the query point itself, so that it can be made again without the tab.
         explained = canvas.explains and analysis.document.probe is not None
-        subject = canvas_subject(analysis, canvas.visible_view, TabMarks() if explained else canvas.tab_marks)
+        subject = canvas_subject(
+            analysis, canvas.visible_view, PageMarks() if explained else canvas.page_marks
+        )
         self._export(subject, export_size(canvas.size()), self._session.name, explained)
 
     def export_chart(self, figure: Figure, key: str) -> None:

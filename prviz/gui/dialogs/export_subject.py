@@ -10,7 +10,7 @@ from prviz.document.state.document import Layer
 from prviz.document.state.figure_settings import CANVAS, FigureSettings
 from prviz.figures.figure import Figure
 from prviz.render.naming import is_nameable
-from prviz.scenes.canvas import TabMarks, scene_of
+from prviz.scenes.canvas import PageMarks, scene_of
 from prviz.scenes.exported import chart_layers, exported_canvas, exported_chart, layers_for, with_layers
 from prviz.scenes.layers import LayerText
 
@@ -36,7 +36,7 @@ class Subject(NamedTuple):
         return exported_canvas(analysis, settings)
 
 
-def canvas_subject(analysis: Analysis, view: View, tab_marks: TabMarks) -> Subject:
+def canvas_subject(analysis: Analysis, view: View, page_marks: PageMarks) -> Subject:
     document, scene = analysis.document, scene_of(analysis.document)
     layers: dict[Layer, LayerText] = {
         layer: caption
@@ -45,7 +45,7 @@ def canvas_subject(analysis: Analysis, view: View, tab_marks: TabMarks) -> Subje
     }
     return Subject(
         CANVAS,
-        partial(exported_canvas, analysis, tab_marks=tab_marks),
+        partial(exported_canvas, analysis, page_marks=page_marks),
         layers,
         partial(layers_for, document),
         view,

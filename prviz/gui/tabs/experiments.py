@@ -28,7 +28,7 @@ from prviz.pages.experiments import (
 )
 from prviz.pages.page import Page, Text
 from prviz.reports.blocks import Sentence
-from prviz.scenes.canvas import TabMarks
+from prviz.scenes.canvas import PageMarks
 
 
 class ExperimentsTab(PageTab[ExperimentContent]):
@@ -94,7 +94,7 @@ class ExperimentsTab(PageTab[ExperimentContent]):
     def refuse(self, message: str) -> None:
         self._shown = self.content = None
         self.chart.show_message(message)
-        self.decorate(TabMarks())
+        self.decorate(PageMarks())
 
     def cancelled(self) -> None:
         show_text(self.hint, "Cancelled. The repeats that were finished are shown.")

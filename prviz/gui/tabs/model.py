@@ -11,7 +11,7 @@ from prviz.gui.widgets.formula_view import FormulaView
 from prviz.pages.model import ModelContent
 from prviz.pages.page import Page
 from prviz.reports.blocks import Topic
-from prviz.scenes.canvas import TabMarks
+from prviz.scenes.canvas import PageMarks
 
 
 class ModelTab(PlainTab[ModelContent]):
@@ -30,11 +30,11 @@ class ModelTab(PlainTab[ModelContent]):
             view = self.canvas.visible_view
             on_chart, on_canvas = content.presenter.chart_hover(content.styles, pointer.point, view)
         self.chart.view.show_overlay(on_chart)
-        if on_canvas or self.canvas.tab_marks.marks:
-            self.decorate(TabMarks(on_canvas))
+        if on_canvas or self.canvas.page_marks.marks:
+            self.decorate(PageMarks(on_canvas))
 
     def _point_at(self, topics: Sequence[Topic]) -> None:
         if content := self.content:
             parts, view = [topic.label for topic in topics if topic.kind == "part"], self.canvas.visible_view
             marks = [content.presenter.part_marks(content.styles, part, view) for part in parts]
-            self.decorate(TabMarks([mark for each in marks for mark in each]))
+            self.decorate(PageMarks([mark for each in marks for mark in each]))

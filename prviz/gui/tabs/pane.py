@@ -27,7 +27,7 @@ from prviz.gui.widgets.basics import button, column, group, row
 from prviz.gui.widgets.fields import Caption, Segments
 from prviz.pages.page import Page
 from prviz.pages.table import PAGES, TABS, TabGroup, find_page
-from prviz.scenes.canvas import TabMarks
+from prviz.scenes.canvas import PageMarks
 
 # The pages that have gestures, or controls that edit the document. Any other is a PlainTab.
 _OWN_TABS: dict[str, Callable[[Page[Any], Canvas], Tab]] = {
@@ -131,7 +131,7 @@ class Pane(QWidget):
         if self.opened:
             self.pages[self.opened].hide()
         self.opened = name
-        self._canvas.decorate(TabMarks())
+        self._canvas.decorate(PageMarks())
         self._canvas.explains = page is not None and page.explains
         if name is not None:
             self._built(name).show()

@@ -26,7 +26,7 @@ from prviz.gui.widgets.report_view import ReportView
 from prviz.pages.page import AnyContent, Page, Request, Switch, Text
 from prviz.presenters.general.handle import Handle
 from prviz.reports.blocks import Sentence
-from prviz.scenes.canvas import TabMarks
+from prviz.scenes.canvas import PageMarks
 
 _QUICK_SECONDS = 0.3
 # While samples are dragged, a tab rests many times as long as it worked, and leaves that to the canvas.
@@ -246,7 +246,7 @@ class PageTab(Tab, Generic[AnyContent]):
     def show_on_canvas(self, content: AnyContent) -> None:
         self.decorate(content.marks)
 
-    def decorate(self, marks: TabMarks, handles: Sequence[Handle] = ()) -> None:
+    def decorate(self, marks: PageMarks, handles: Sequence[Handle] = ()) -> None:
         if self.isVisible():
             self.canvas.decorate(marks, handles)
 
@@ -259,7 +259,7 @@ class PageTab(Tab, Generic[AnyContent]):
         self.chart.show_message("" if self.page.report else message)
         if self.page.report_first:
             self.chart.show_or_hide(None)
-        self.decorate(TabMarks())
+        self.decorate(PageMarks())
 
     def show_waiting(self) -> None:
         """The content in sight is no longer that of the document, and the new one is slow to come."""

@@ -18,7 +18,7 @@ from prviz.pages.section.chart import Ruler, ruler_for, section_figure, section_
 from prviz.pages.section.report import section_report
 from prviz.presenters.general.handle import Handle
 from prviz.reports.blocks import Block
-from prviz.scenes.canvas import TabMarks
+from prviz.scenes.canvas import PageMarks
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +31,7 @@ class SectionContent(Content):
         """The report has no headings, and only its first sentence can be read without the chart."""
         return () if part is None else self.blocks[:1]
 
-    def in_view(self, view: View) -> tuple[TabMarks, list[Handle]]:
+    def in_view(self, view: View) -> tuple[PageMarks, list[Handle]]:
         """The line on the canvas, with its handles drawn in to where they are in sight."""
         ends = self.ends
         points = ends[0] + np.linspace(0, 1, 201)[:, None] * (ends[1] - ends[0])
@@ -43,7 +43,7 @@ class SectionContent(Content):
             Handle(last, "Move Section", partial(_move_line, np.array([ends[0], last]), last, [1])),
             Handle(aside, "Move Section", partial(_move_line, ends, aside, [0, 1]), GREY),
         ]
-        return TabMarks(section_line_marks(ends, first, self.cut)), handles
+        return PageMarks(section_line_marks(ends, first, self.cut)), handles
 
 
 def _make(request: Request[SectionContent]) -> Iterator[SectionContent]:
@@ -63,7 +63,7 @@ def _make(request: Request[SectionContent]) -> Iterator[SectionContent]:
         ruler,
         figure=section_figure(document, model, cut, ruler),
         blocks=section_report(model, ends, cut),
-        marks=TabMarks(section_line_marks(ends, ends[0], cut)),
+        marks=PageMarks(section_line_marks(ends, ends[0], cut)),
     )
 
 
