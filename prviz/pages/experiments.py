@@ -30,12 +30,12 @@ from prviz.document.state.space import sees_projection, space_of
 from prviz.document.state.styles import COLOURS
 from prviz.document.state.truth import stand_in_name, truth_of
 from prviz.figures.curves import curve_plot, legend_of, padded_range
-from prviz.figures.decisions import boundaries_of
 from prviz.figures.figure import Figure, LegendEntry, Resolution, Series
 from prviz.figures.marks import DASHED, INK, MUTED, Label, Lines, Mark, Stroke
 from prviz.figures.notation import power_of_ten
 from prviz.figures.numbers import measure_of
 from prviz.pages.page import Content, Page, Request, Settings
+from prviz.presenters.general.decisions import boundaries_of
 from prviz.presenters.general.errors import stand_in_report
 from prviz.reports.blocks import Block, Cell, Fraction, Heading, Math, Sentence, Table, value
 from prviz.reports.formulas import formula, term, with_margin

@@ -16,12 +16,12 @@ from prviz.document.state.document import Document
 from prviz.document.state.settings import Camera
 from prviz.document.state.space import Space
 from prviz.figures.arrows import left_of
-from prviz.figures.decisions import BOUNDARY, channels, outlines_of, region_areas
 from prviz.figures.figure import Figure, LegendEntry, Plot, Resolution, SlowMarks, Ticks
 from prviz.figures.marks import INK, MUTED, Areas, Facets, Fill, Label, Lines, Mark, Stroke
 from prviz.figures.notation import Notation, notation_for
 from prviz.figures.ticks import tick_step, ticks_every
 from prviz.pages.page import Content, Page, Request
+from prviz.presenters.general.decisions import BOUNDARY, channels, outlines_of, region_areas
 from prviz.presenters.table import presenter_of
 
 # The floor is a square from -1 to 1. The surface starts this far above it, and rises this much further.

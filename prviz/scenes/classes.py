@@ -24,10 +24,10 @@ from prviz.document.state.method import Method, titles_among
 from prviz.document.state.settings import Component
 from prviz.document.state.space import drawn_features, space_of
 from prviz.document.state.truth import listed_components, stand_in_name
-from prviz.figures.decisions import REJECT_FILL, boundaries_of
 from prviz.figures.figure import LegendEntry, Resolution, SlowMarks
 from prviz.figures.marks import DASHED, DOTTED, GREY, INK, MUTED, Areas, Label, Lines, Mark, Scatter, Stroke
 from prviz.figures.scatter import pile_marks
+from prviz.presenters.general.decisions import REJECT_FILL, boundaries_of
 from prviz.presenters.general.errors import error_rate_phrase
 from prviz.presenters.general.handle import Handle
 from prviz.presenters.general.presenter import FamilyLayer, Presenter

@@ -21,12 +21,12 @@ from prviz.document.state.document import Document
 from prviz.document.state.document import Layer as LayerName
 from prviz.document.state.space import Space
 from prviz.document.state.styles import ClassStyle
-from prviz.figures.decisions import BOUNDARY, channels, outlines_of, region_areas
 from prviz.figures.figure import Figure, LegendEntry, Resolution, SlowMarks
 from prviz.figures.marks import GREY, INK, MUTED, Label, Lines, Mark, Marker, Scatter, Stroke
 from prviz.figures.scatter import class_markers, marker_size, pile_marks, with_halos
 from prviz.figures.shapes import ellipse
 from prviz.presenters.densities.contours import MEAN_ENTRY, MEAN_SIZE, mean_mark
+from prviz.presenters.general.decisions import BOUNDARY, channels, outlines_of, region_areas
 from prviz.presenters.general.handle import Handle
 from prviz.scenes.layers import Drawing, Layer, legend_of, only_if
 from prviz.scenes.line.axes import AlongLine, histogram_marks, interval_bands, threshold_lines

@@ -21,7 +21,13 @@ from prviz.document.state.choices import side_by_side
 from prviz.document.state.document import Document
 from prviz.document.state.document import Layer as LayerName
 from prviz.document.state.truth import component
-from prviz.figures.decisions import (
+from prviz.figures.figure import LegendEntry, Resolution
+from prviz.figures.marks import INK, MUTED, Areas, Fill, Lines, Mark, Scatter, Stroke
+from prviz.figures.scatter import CROWD, in_ink, with_halos
+from prviz.figures.shapes import ellipse, half_axes
+from prviz.presenters.densities.contours import component_ellipses
+from prviz.presenters.general.boundaries import regionless_notes
+from prviz.presenters.general.decisions import (
     BOUNDARY,
     Decider,
     boundaries_of,
@@ -31,12 +37,6 @@ from prviz.figures.decisions import (
     region_areas,
     reject_areas,
 )
-from prviz.figures.figure import LegendEntry, Resolution
-from prviz.figures.marks import INK, MUTED, Areas, Fill, Lines, Mark, Scatter, Stroke
-from prviz.figures.scatter import CROWD, in_ink, with_halos
-from prviz.figures.shapes import ellipse, half_axes
-from prviz.presenters.densities.contours import component_ellipses
-from prviz.presenters.general.boundaries import regionless_notes
 from prviz.presenters.general.handle import Handle
 from prviz.presenters.general.presenter import FamilyLayer, Presenter
 from prviz.presenters.table import presenter_of

@@ -10,12 +10,12 @@ from prviz.core.plane.view import View, view_of
 from prviz.document.analysis.analysis import Analysis
 from prviz.document.edits.subspace import why_no_new_samples
 from prviz.document.state.space import Space, axes_key, space_of
-from prviz.figures.decisions import boundaries_of
 from prviz.figures.figure import Figure, Resolution
 from prviz.figures.marks import INK, Lines, Mark, Stroke
 from prviz.gui.canvas.notices import Notices
 from prviz.gui.state.session import Session, State
 from prviz.gui.widgets.figure_view import FigureView
+from prviz.presenters.general.decisions import boundaries_of
 from prviz.render.backdrop import Backdrop
 from prviz.scenes.canvas import PageMarks, canvas_figure, home_view, scene_of, unanswered_figure
 

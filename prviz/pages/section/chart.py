@@ -11,7 +11,6 @@ from prviz.core.models.model import Model
 from prviz.core.models.section import CrossSection
 from prviz.core.plane.view import View
 from prviz.document.state.document import Document
-from prviz.figures.decisions import REJECT_FILL, THRESHOLD
 from prviz.figures.figure import Figure, LegendEntry, Plot, Series, SlowMarks
 from prviz.figures.marks import (
     GREY,
@@ -27,6 +26,7 @@ from prviz.figures.marks import (
 )
 from prviz.figures.notation import Notation
 from prviz.figures.shapes import uprights
+from prviz.presenters.general.decisions import REJECT_FILL, THRESHOLD
 from prviz.scenes.line.figure import (
     ERROR_OPACITY,
     EXTRA,

@@ -16,11 +16,11 @@ from prviz.document.state.document import Document
 from prviz.document.state.styles import COLOURS, ClassStyle
 from prviz.figures.arrows import arrow, label_anchor, left_of, uphill
 from prviz.figures.curves import CURRENT, curve_plot
-from prviz.figures.decisions import THRESHOLD
 from prviz.figures.figure import Figure, LegendEntry, Plot, Resolution, Series
 from prviz.figures.marks import DOTTED, GREY, INK, MUTED, Areas, Fill, Label, Lines, Mark, Scatter, Stroke
 from prviz.figures.shapes import uprights
 from prviz.presenters.densities.contours import MEAN_ENTRY, mean_mark
+from prviz.presenters.general.decisions import THRESHOLD
 from prviz.presenters.general.handle import Handle
 from prviz.presenters.general.presenter import FamilyLayer, Styles
 from prviz.presenters.general.summary import Rows

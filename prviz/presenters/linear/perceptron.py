@@ -9,11 +9,11 @@ from prviz.core.basics.wording import counted
 from prviz.core.classifiers.perceptron import Updates
 from prviz.core.data.positive import present_classes
 from prviz.figures.arrows import arrow, label_anchor, uphill
-from prviz.figures.decisions import boundaries_of
 from prviz.figures.figure import Figure, Resolution
 from prviz.figures.levels import line_label
 from prviz.figures.marks import DASHED, INK, MUTED, Label, Lines, Mark, Marker, Scatter, Stroke
 from prviz.figures.shapes import uprights
+from prviz.presenters.general.decisions import boundaries_of
 from prviz.presenters.general.presenter import FamilyLayer, Styles, training_figure
 from prviz.presenters.linear.presenter import LinearPresenter, pitch_of
 from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence, Table, Topic, value, vector

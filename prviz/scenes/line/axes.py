@@ -16,12 +16,12 @@ from prviz.document.state.document import Layer as LayerName
 from prviz.document.state.figure_settings import FigureSettings
 from prviz.document.state.rug import rug_depth
 from prviz.document.state.styles import ClassStyle
-from prviz.figures.decisions import THRESHOLD
 from prviz.figures.figure import Plot, Ticks
 from prviz.figures.marks import GREY, MUTED, Areas, Fill, Lines, Mark, Stroke
 from prviz.figures.notation import Notation
 from prviz.figures.shapes import uprights
 from prviz.figures.ticks import round_steps, ticks_every
+from prviz.presenters.general.decisions import THRESHOLD
 from prviz.scenes.layers import LAYER_TEXTS, LayerText
 from prviz.scenes.line.figure import bands
 from prviz.scenes.scene import Scene

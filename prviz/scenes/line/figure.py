@@ -11,10 +11,10 @@ import numpy as np
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.decision.rule import REJECTED
 from prviz.document.state.styles import ClassStyle
-from prviz.figures.decisions import REJECT_FILL, THRESHOLD
 from prviz.figures.figure import LegendEntry
 from prviz.figures.marks import DOTTED, MUTED, Areas, Fill, Mark, Stroke
 from prviz.figures.shapes import between
+from prviz.presenters.general.decisions import REJECT_FILL, THRESHOLD
 
 OPTIMUM = Stroke(MUTED, 1.3, DOTTED)
 EXTRA = Fill("#d11149", 0.8)
