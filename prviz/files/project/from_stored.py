@@ -88,7 +88,7 @@ def _error(cause: str, path: str) -> PrvizError:
 
 @contextmanager
 def _at(path: str) -> Iterator[None]:
-    """Adds the place in the file to a refusal from the rest of prviz."""
+    """Adds the path in the file to a refusal from the rest of prviz."""
     try:
         yield
     except (PrvizError, ValueError) as error:

@@ -159,7 +159,7 @@ def _hold_out_marks(old: _File) -> str:
     if not scheme.in_order:
         order = np.random.default_rng(scheme.seed).permutation(len(labels))
     marks, differs = np.full(len(labels), "0"), False
-    for index in range(len(old.styles)):
+    for index in range(len(old.samples.classes)):
         rows = order[labels[order] == index]
         tested = math.floor(len(rows) * scheme.share + 0.5)
         marks[rows[:tested]] = "2"
