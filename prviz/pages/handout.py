@@ -1,6 +1,7 @@
 """What a handout says of one project: its notes, its canvas, and the page that it was saved with."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from prviz.core.basics.errors import PrvizError
@@ -10,7 +11,7 @@ from prviz.figures.figure import Figure
 from prviz.files.project import Project
 from prviz.pages.page import Content
 from prviz.pages.table import find_page
-from prviz.reports.blocks import Block, Sentence
+from prviz.reports.blocks import Block, Sentence, Table
 from prviz.scenes.exported import exported_canvas, exported_chart
 
 
@@ -40,4 +41,9 @@ def handout_entry(project: Project, name: str) -> Entry:
     if content.figure:
         chart = exported_chart(content.figure, settings)
         figures = [chart] if project.staging.shows == "page" else [canvas, chart]
-    return Entry(title or name, text, figures, content.excerpt(project.staging.part))
+    blocks = [_without_links(block) for block in content.excerpt(project.staging.part)]
+    return Entry(title or name, text, figures, blocks)
+
+
+def _without_links(block: Block) -> Block:
+    return replace(block, links={}) if isinstance(block, Table) else block

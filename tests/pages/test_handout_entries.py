@@ -1,0 +1,75 @@
+"""What a handout says of a project follows from the project alone."""
+
+import pytest
+
+from prviz.core.data.generators import generate
+from prviz.document.edits.classes import rename_class
+from prviz.document.state.document import document_of
+from prviz.document.state.method import Method, Sweep
+from prviz.files.examples import find_example
+from prviz.files.project import Project, Staging, open_project
+from prviz.pages.handout import handout_entry
+from prviz.reports.rendering import as_text
+
+BLOBS = document_of(generate("blobs", 30, 1.0, 0))
+
+
+def lesson(name):
+    return open_project(find_example(name).path)
+
+
+def chart_of(project):
+    return handout_entry(project, "").figures[1]
+
+
+def test_the_convex_regions_have_their_cross_section():
+    entry = handout_entry(lesson("convex-regions"), "")
+    assert [plot.y_label for plot in entry.figures[1].plots] == ["Prior × density", "Posterior"]
+    assert as_text(entry.blocks).startswith("The decision")
+
+
+def test_a_renamed_class_keeps_its_numbers():
+    project = lesson("priors")
+    before = as_text(handout_entry(project, "").blocks)
+    renamed = project._replace(document=rename_class(project.document, 0, "Ill: yes"))
+    after = as_text(handout_entry(renamed, "").blocks)
+    assert before.startswith("A against B")
+    assert after.startswith("Ill: yes against B")
+    assert len(after.splitlines()) == len(before.splitlines()) > 2
+
+
+@pytest.mark.parametrize(
+    ("page", "changes", "settings", "label"),
+    [
+        ("model", {"method": Method("perceptron").with_options(epochs=3)}, {}, "Training errors"),
+        ("results", {"comparison": BLOBS.comparison.sweeping(Sweep("knn", "k", (1, 3)))}, {}, "Error"),
+        ("roc", {}, {"chart": "det"}, "Miss rate"),
+        ("experiments", {}, {"experiment": "learning", "repeats": 1, "run": True}, "Error on the samples"),
+        ("clusters", {"mode": "cluster"}, {}, "Squared error"),
+        ("study", {"mode": "cluster"}, {"study": "linkages"}, "Height"),
+    ],
+)
+def test_the_chart_of_a_page_is_printed_as_its_settings_say(page, changes, settings, label):
+    chart = chart_of(Project(BLOBS.but(**changes), tab=page, pages={page: settings}))
+    assert chart.plots[0].y_label.startswith(label)
+
+
+def test_the_surface_is_printed():
+    assert not chart_of(Project(BLOBS, tab="surface")).plots[0].has_axes
+
+
+def test_the_chernoff_bound_is_printed():
+    project = lesson("neighbour-bounds")._replace(tab="truth", staging=Staging())
+    assert chart_of(project).plots[0].x_label.startswith("Exponent")
+
+
+def test_a_page_with_nothing_to_show_says_why():
+    entry = handout_entry(Project(BLOBS.but(method=Method("knn")), tab="surface"), "")
+    assert len(entry.figures) == 1
+    assert "has no density" in as_text(entry.blocks)
+
+
+@pytest.mark.parametrize("page", ["later", "clusters"])
+def test_an_unknown_page_or_one_of_the_other_mode_leaves_the_canvas(page):
+    entry = handout_entry(Project(BLOBS, tab=page), "")
+    assert (len(entry.figures), list(entry.blocks)) == (1, [])
