@@ -1,7 +1,8 @@
 """The same samples clustered again and again: for each k, from each start, or by each linkage."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -18,17 +19,20 @@ from prviz.core.data.samples import Samples
 from prviz.core.models.options import Flag
 from prviz.core.models.typed_values import typed_values
 from prviz.document.analysis.analysis import Analysis
-from prviz.document.analysis.clusters import Clusters, check_cluster_count, find_clusters
+from prviz.document.analysis.clusters import METHODS, Clusters, check_cluster_count, find_clusters
 from prviz.document.edits.clustering import CLUSTER_COUNT
 from prviz.document.state.settings import Clustering
+from prviz.document.state.space import Space
 from prviz.document.state.styles import COLOURS
 from prviz.figures.curves import CURRENT, curve_plot, padded_range
-from prviz.figures.figure import Figure, LegendEntry, Scale, Series
+from prviz.figures.figure import Figure, LegendEntry, Plot, Scale, Series
 from prviz.figures.marks import DASHED, MUTED, Mark, Marker, Scatter, Stroke
+from prviz.figures.scatter import marker_size
 from prviz.pages.clusters import dendrogram_figure
 from prviz.pages.page import Content, Page, Request, Settings, Switch, Text
 from prviz.reports.blocks import Block, Cell, Sentence, Table, value
-from prviz.scenes.cluster_grid import cluster_grid
+from prviz.scenes.canvas import home_view
+from prviz.scenes.clusters import cluster_scene
 
 _STARTS = {"random": "Random", "k-means++": "k-means++"}
 _RESTARTS = 20
@@ -328,3 +332,27 @@ def _counts(trials: Sequence[Trial]) -> Floats:
 def _k_scale(ks: Floats) -> Scale:
     """Values that go on by a ratio would crowd at the left of a plain axis."""
     return "log" if len(ks) > 3 and ks[-1] - ks[-2] >= 4 * (ks[1] - ks[0]) else "whole"
+
+
+def cluster_grid(clusterings: Sequence[Clusters], space: Space, by_method: bool) -> Figure:
+    """Side by side. Small plots have no room for the centres' paths, nor to say where a slice lies."""
+    drawn = space.drawn
+    layers = {"samples"} if space.is_slice else {"samples", "regions"}
+    plain = replace(space, drawn=drawn.but(layers=frozenset(layers)))
+    view, size = home_view(drawn), 0.65 * marker_size(len(drawn.samples))
+    scene = cluster_scene(plain.drawn, plain, None)
+    (x, y), (_, y_ticks) = drawn.samples.features, scene.y_axis()
+    plots = [
+        Plot(
+            view,
+            x,
+            y,
+            slow_marks=partial(scene.cluster_marks, each, size),
+            title=METHODS[each.settings.method] if by_method else f"k = {each.settings.k}",
+            equal_scales=drawn.equal_axes,
+            y_ticks=y_ticks,
+        )
+        for each in clusterings
+    ]
+    first = clusterings[0].settings
+    return Figure(plots, title=f"k = {first.k}" if by_method else METHODS[first.method])

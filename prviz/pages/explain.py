@@ -10,15 +10,15 @@ from prviz.core.basics.errors import PrvizError
 from prviz.document.analysis.analysis import Analysis
 from prviz.document.edits.subspace import pin_probe
 from prviz.figures.figure import LegendEntry, Resolution
-from prviz.figures.marks import DASHED, GREY, Lines, Mark, Stroke
+from prviz.figures.marks import DASHED, GREY, Lines, Mark, Marker, Scatter, Stroke
 from prviz.pages.page import Content, Page, Request
 from prviz.presenters.general.handle import Handle
 from prviz.presenters.table import presenter_of
 from prviz.reports.blocks import Topic
-from prviz.scenes.canvas import PageMarks, home_view, query_marks
-from prviz.scenes.topics import topic_marks
+from prviz.scenes.canvas import PageMarks, class_scene, home_view, query_marks
 
 _CONTOUR_ENTRY = LegendEntry("through the query point", Stroke(GREY, 1.8, DASHED))
+_MOST_RINGS = 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,3 +57,29 @@ EXPLAIN = Page(
     typeset=True,
     explains=True,
 )
+
+
+def topic_marks(
+    analysis: Analysis, topics: Sequence[Topic], point: Floats, resolution: Resolution
+) -> list[Mark]:
+    """Marks on the canvas what a term of a worked decision is about. It may be slow."""
+    space, samples = analysis.space, analysis.model.samples
+    marks: list[Mark] = []
+    for topic in topics:
+        if topic.kind == "part":
+            presenter = presenter_of(analysis.model, space.plane)
+            marks += presenter.part_marks(analysis.document.styles, topic.label, resolution.view)
+            continue
+        colour = analysis.document.styles[topic.label].colour
+        glow, ring = Stroke(colour, 7, opacity=0.45), Marker(colour, "circle", 18, "hollow")
+        density = presenter_of(analysis.model).density_terms(topic.label)
+        if topic.ends is not None:
+            start, ends = space.places(point[None])[0], space.places(topic.ends[:_MOST_RINGS])
+            marks += [Lines([np.array([start, end]) for end in ends], glow), Scatter(ends, [ring])]
+        elif topic.kind == "density" and density is not None:
+            scene = class_scene(analysis.document, space, analysis)
+            marks.append(Lines(scene.density_paths(analysis, topic.label, density, point, resolution), glow))
+        else:
+            rows = np.flatnonzero(samples.labels == topic.label)
+            marks.append(Scatter(space.places(samples.points[rows[:: len(rows) // _MOST_RINGS + 1]]), [ring]))
+    return marks

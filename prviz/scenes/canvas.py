@@ -8,8 +8,7 @@ from typing import NamedTuple
 from prviz.core.basics.arrays import Floats
 from prviz.core.plane.view import View
 from prviz.document.analysis.analysis import Analysis
-from prviz.document.state.document import Document
-from prviz.document.state.document import Layer as LayerName
+from prviz.document.state.document import Document, LayerName
 from prviz.document.state.space import Space, space_of
 from prviz.figures.figure import Figure, LegendEntry, Plot, Resolution, SlowMarks
 from prviz.figures.marks import INK, Label, Mark, Marker, Scatter

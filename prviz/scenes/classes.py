@@ -18,8 +18,7 @@ from prviz.document.edits.samples import move_drawn_samples
 from prviz.document.edits.subspace import why_no_moving
 from prviz.document.edits.truth import change_component
 from prviz.document.state.choices import classifier_of, drawn_methods, side_by_side, truth_decides
-from prviz.document.state.document import Document
-from prviz.document.state.document import Layer as LayerName
+from prviz.document.state.document import Document, LayerName
 from prviz.document.state.method import Method, titles_among
 from prviz.document.state.settings import Component
 from prviz.document.state.space import drawn_features, space_of

@@ -17,8 +17,7 @@ from prviz.document.analysis.analysis import Analysis
 from prviz.document.analysis.cluster_styles import MOST_NAMED_CLUSTERS
 from prviz.document.analysis.clusters import Clusters
 from prviz.document.edits.clustering import place_centre
-from prviz.document.state.document import Document
-from prviz.document.state.document import Layer as LayerName
+from prviz.document.state.document import Document, LayerName
 from prviz.document.state.space import Space
 from prviz.document.state.styles import ClassStyle
 from prviz.figures.figure import Figure, LegendEntry, Resolution, SlowMarks

@@ -5,7 +5,7 @@ from functools import partial
 
 from prviz.core.plane.view import View
 from prviz.document.analysis.analysis import Analysis, analyse
-from prviz.document.state.document import Document, Layer
+from prviz.document.state.document import Document, LayerName
 from prviz.document.state.figure_settings import FigureSettings
 from prviz.figures.curves import with_limits
 from prviz.figures.figure import Figure
@@ -20,7 +20,7 @@ from prviz.scenes.canvas import (
 )
 
 
-def layers_for(document: Document, settings: FigureSettings) -> frozenset[Layer]:
+def layers_for(document: Document, settings: FigureSettings) -> frozenset[LayerName]:
     """Those that were chosen, or else the canvas's own, as they suit the style."""
     layers = document.layers
     if settings.layers is not None:
@@ -91,7 +91,7 @@ def exported_chart(figure: Figure, settings: FigureSettings) -> Figure:
     return replace(figure, plots=plots, names_curves="names" in chart_layers(settings))
 
 
-def chart_layers(settings: FigureSettings) -> frozenset[Layer]:
+def chart_layers(settings: FigureSettings) -> frozenset[LayerName]:
     """A chart has only one that can be chosen."""
     if settings.layers is not None:
         return settings.layers

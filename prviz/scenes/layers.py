@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal, NamedTuple
 
-from prviz.document.state.document import Layer as LayerName
+from prviz.document.state.document import LayerName
 from prviz.document.state.space import Space
 from prviz.figures.figure import LegendEntry, Resolution, SlowMarks
 from prviz.figures.marks import Mark

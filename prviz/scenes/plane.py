@@ -18,8 +18,7 @@ from prviz.core.plane.outlines import Outlines
 from prviz.core.plane.view import View
 from prviz.document.analysis.analysis import Analysis
 from prviz.document.state.choices import side_by_side
-from prviz.document.state.document import Document
-from prviz.document.state.document import Layer as LayerName
+from prviz.document.state.document import Document, LayerName
 from prviz.document.state.truth import component
 from prviz.figures.figure import LegendEntry, Resolution
 from prviz.figures.marks import INK, MUTED, Areas, Fill, Lines, Mark, Scatter, Stroke

@@ -11,8 +11,7 @@ from prviz.core.basics.wording import number
 from prviz.core.plane.view import View, view_of
 from prviz.document.analysis.analysis import Analysis
 from prviz.document.edits.annotations import shown_annotations
-from prviz.document.state.document import Document
-from prviz.document.state.document import Layer as LayerName
+from prviz.document.state.document import Document, LayerName
 from prviz.document.state.figure_settings import FigureSettings
 from prviz.document.state.space import Space, drawn_features, sees_projection, used_features
 from prviz.figures.figure import Figure, LegendEntry, Plot, Resolution, SlowMarks, Ticks

@@ -22,7 +22,7 @@ from prviz.document.state.settings import (
 )
 from prviz.document.state.styles import ClassStyle, nth_style
 
-Layer = Literal[
+LayerName = Literal[
     "samples",
     "test",
     "regions",
@@ -38,8 +38,8 @@ Layer = Literal[
     "truth",
     "legend",
 ]
-LAYERS: tuple[Layer, ...] = get_args(Layer)
-DEFAULT_LAYERS: frozenset[Layer] = frozenset(
+LAYERS: tuple[LayerName, ...] = get_args(LayerName)
+DEFAULT_LAYERS: frozenset[LayerName] = frozenset(
     {"samples", "test", "regions", "boundaries", "contours", "means", "truth", "legend"}
 )
 Mode = Literal["classify", "cluster"]
@@ -50,7 +50,7 @@ class Document(Part):
     samples: Samples
     styles: tuple[ClassStyle, ...]
     method: Method = field(default_factory=Method)
-    layers: frozenset[Layer] = DEFAULT_LAYERS
+    layers: frozenset[LayerName] = DEFAULT_LAYERS
     equal_axes: bool = True
     subspace: Subspace = field(default_factory=Subspace)
     columns: Layout | None = None

@@ -10,7 +10,7 @@ from typing import Any, Literal, NamedTuple, get_args
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_COORDINATE, check_size
 from prviz.core.basics.wording import number
-from prviz.document.state.document import LAYERS, Layer
+from prviz.document.state.document import LAYERS, LayerName
 from prviz.document.state.settings import Part
 
 Unit = Literal["px", "cm", "mm", "in"]
@@ -63,7 +63,7 @@ class FigureSettings(Part):
     x_range: Range | None = None
     y_range: Range | None = None
     equal_scales: bool | None = None
-    layers: frozenset[Layer] | None = None
+    layers: frozenset[LayerName] | None = None
     query_point: bool = False
     panels: tuple[int, ...] | None = None
     legend: LegendPlace = "auto"
@@ -137,7 +137,7 @@ def _range_of(ends: object, axis: str) -> Range:
     return float(pair[0]), float(pair[1])
 
 
-def _layers_of(names: object) -> frozenset[Layer]:
+def _layers_of(names: object) -> frozenset[LayerName]:
     """From a list of names, or from text that has commas between them."""
     if isinstance(names, str):
         names = [name.strip() for name in names.split(",") if name.strip()]

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from prviz.core.basics.progress import batches
 from prviz.core.classifiers.catalogue import CLASSIFIERS
 from prviz.core.data.samples import Samples
-from prviz.document.state.document import LAYERS, Layer
+from prviz.document.state.document import LAYERS, LayerName
 from prviz.document.state.figure_settings import FigureSettings
 from prviz.document.state.method import Comparison, Method
 from prviz.document.state.settings import Layout, TrueDistributions
@@ -56,7 +56,7 @@ def _as(kind: type[_Stored], part: object, **changed: Any) -> _Stored:
     return kind(**same, **changed)
 
 
-def _in_order(layers: Collection[Layer]) -> list[Layer]:
+def _in_order(layers: Collection[LayerName]) -> list[LayerName]:
     return [layer for layer in LAYERS if layer in layers]
 
 

@@ -11,7 +11,7 @@ from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import abridged
 from prviz.core.plane.view import View
 from prviz.document.edits.annotations import shown_annotations
-from prviz.document.state.document import Layer
+from prviz.document.state.document import LayerName
 from prviz.document.state.figure_settings import (
     POINTS_PER_UNIT,
     USUAL_SIZES,
@@ -214,7 +214,7 @@ class ExportForm(QWidget):
         ends[end] = value
         self._change(**{f"{axis}_range": tuple(ends)})
 
-    def _toggle_layer(self, layer: Layer, on: bool) -> None:
+    def _toggle_layer(self, layer: LayerName, on: bool) -> None:
         # The layers of the answer are kept while it is left out.
         layers = self._subject.drawn_layers(self.settings.but(answer=True))
         self._change(layers=layers | {layer} if on else layers - {layer})

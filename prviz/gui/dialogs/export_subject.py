@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from prviz.core.plane.view import View
 from prviz.document.analysis.analysis import Analysis, evaluate_for_rings
-from prviz.document.state.document import Layer
+from prviz.document.state.document import LayerName
 from prviz.document.state.figure_settings import CANVAS, FigureSettings
 from prviz.figures.figure import Figure
 from prviz.render.naming import is_nameable
@@ -22,8 +22,8 @@ class Subject(NamedTuple):
 
     key: str
     figure: Callable[[FigureSettings], Figure]
-    offered_layers: Mapping[Layer, LayerText]
-    drawn_layers: Callable[[FigureSettings], frozenset[Layer]]
+    offered_layers: Mapping[LayerName, LayerText]
+    drawn_layers: Callable[[FigureSettings], frozenset[LayerName]]
     view: View | None = None
     has_query_point: bool = False
     analysis: Analysis | None = None
@@ -38,7 +38,7 @@ class Subject(NamedTuple):
 
 def canvas_subject(analysis: Analysis, view: View, page_marks: PageMarks) -> Subject:
     document, scene = analysis.document, scene_of(analysis.document)
-    layers: dict[Layer, LayerText] = {
+    layers: dict[LayerName, LayerText] = {
         layer: caption
         for layer, caption in scene.offered_layers().items()
         if layer != "legend" and not scene.why_unavailable(layer)
@@ -55,5 +55,7 @@ def canvas_subject(analysis: Analysis, view: View, page_marks: PageMarks) -> Sub
 
 
 def chart_subject(figure: Figure, key: str) -> Subject:
-    names: dict[Layer, LayerText] = {"names": _CURVE_NAMES} if any(map(is_nameable, figure.legend)) else {}
+    names: dict[LayerName, LayerText] = (
+        {"names": _CURVE_NAMES} if any(map(is_nameable, figure.legend)) else {}
+    )
     return Subject(key, partial(exported_chart, figure), names, chart_layers)

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout
 
 from prviz.document.edits.classes import restyle_class
-from prviz.document.state.document import Document, Layer
+from prviz.document.state.document import Document, LayerName
 from prviz.gui.panels.panel import Panel
 from prviz.gui.state.session import Session
 from prviz.gui.widgets.basics import column, describe, enable_unless, group, rule
@@ -74,7 +74,7 @@ class LayersPanel(Panel):
             lambda document: restyle_class(document, index, style),
         )
 
-    def _toggle(self, layer: Layer, on: bool) -> None:
+    def _toggle(self, layer: LayerName, on: bool) -> None:
         document = self.session.document
         texts = scene_of(document).menu_texts()
         layers = document.layers | {layer} if on else document.layers - {layer}

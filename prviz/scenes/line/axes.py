@@ -12,7 +12,7 @@ from prviz.core.data.samples import Samples
 from prviz.core.models.intervals import Intervals
 from prviz.core.models.line_curves import histogram
 from prviz.core.plane.view import View, view_of
-from prviz.document.state.document import Layer as LayerName
+from prviz.document.state.document import LayerName
 from prviz.document.state.figure_settings import FigureSettings
 from prviz.document.state.rug import rug_depth
 from prviz.document.state.styles import ClassStyle

@@ -9,8 +9,7 @@ from prviz.core.densities.mixture import Mixture
 from prviz.core.models.line_curves import decision_curves, savings
 from prviz.core.plane.view import View
 from prviz.document.analysis.analysis import Analysis
-from prviz.document.state.document import Document
-from prviz.document.state.document import Layer as LayerName
+from prviz.document.state.document import Document, LayerName
 from prviz.figures.figure import LegendEntry, Resolution
 from prviz.figures.marks import DASHED, GREY, INK, Areas, Fill, Mark, Marker, Scatter, Stroke
 from prviz.figures.shapes import uprights
