@@ -23,6 +23,7 @@ from prviz.document.state.settings import (
     Layout,
     Section,
     TableColumn,
+    TableProjection,
     TrueClass,
     TrueDistributions,
 )
@@ -30,7 +31,7 @@ from prviz.document.state.styles import ClassStyle
 from prviz.files.examples import list_examples
 from prviz.files.project import Project, open_project, save_project
 from prviz.files.project.disk import VERSION
-from tests.files.test_project import ONLY_PROJECTED, open_edited
+from tests.files.test_project import open_edited
 from tests.outside import main
 
 SAVED = Path(__file__).parent / "saved"
@@ -60,11 +61,9 @@ def truth_of(classes, **settings):
 
 
 def layout_of(features, label, projection, column_count, has_header):
-    label = label and TableColumn(**label)
-    if projection:
-        axes = tuple(TableColumn(name, column_count + at) for at, name in enumerate(projection["names"], 1))
-        return Layout(axes, label, column_count + 2, has_header, warning=ONLY_PROJECTED)
-    return Layout(tuple(TableColumn(**each) for each in features), label, column_count, has_header)
+    columns = tuple(TableColumn(**each) for each in features)
+    projection = projection and TableProjection(**projection)
+    return Layout(columns, label and TableColumn(**label), column_count, has_header, projection=projection)
 
 
 def built_by_hand(path):
@@ -92,8 +91,6 @@ def built_by_hand(path):
         uses = np.zeros(len(document.samples))
         uses[HELD_OUT] = Use.TEST
         document = document.but(scheme=replace(document.scheme, kind="marked").with_uses(uses))
-    if document.columns and document.columns.warning:
-        document = document.but(notes=f"{document.notes}\n{ONLY_PROJECTED}")
     return Project(document, file["view"] and View(*file["view"]), file["tab"])
 
 
@@ -186,10 +183,7 @@ def test_every_value_of_a_version_2_file_is_saved_again(path, tmp_path):
     old, new = (json.loads(each.read_bytes()) for each in (path, copy))
     # What the migration rewrites has tests of its own, below.
     del old["scheme"]["rounds_down"], old["staging"]["part"]
-    if old["columns"] and old["columns"].pop("projection"):
-        del old["columns"]["features"], old["columns"]["column_count"]
-        old["notes"] += f"\n{ONLY_PROJECTED}"
-    added = {"positive", "link", "pages", "warning", "part", "features", "column_count"}
+    added = {"positive", "link", "pages", "part"}
     assert added_to(old | {"version": VERSION}, new) <= added
 
 
@@ -248,7 +242,7 @@ def test_a_version_1_hold_out_keeps_its_rows(tmp_path, share, kind, rows):
 
 def test_samples_that_were_saved_projected_warn_of_their_errors_even_once_saved_again(tmp_path, capsys):
     save_project(copy := tmp_path / "copy.prviz", open_project(SAVED / "version-1-fisher.prviz"))
-    assert "cross-validation error is too low" in open_project(copy).document.notes
+    assert "cross-validation error is too low" in open_project(copy).document.samples.notes[0]
     assert main(["report", str(copy), "--folds", "3"]) == 0
     assert "cross-validation error is too low" in capsys.readouterr().err
 

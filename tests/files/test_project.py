@@ -26,6 +26,7 @@ from prviz.document.state.settings import (
     Section,
     Subspace,
     TableColumn,
+    TableProjection,
     TrueClass,
     TrueDistributions,
 )
@@ -38,10 +39,6 @@ SAVED = Path(__file__).parent / "saved" / "version-1.prviz"
 SAVED_2 = SAVED.with_name("version-2.prviz")
 SAVED_3 = SAVED.with_name("version-3.prviz")
 UNIT = ((1, 0), (0, 1))
-ONLY_PROJECTED = (
-    "This project holds only a projection that was learned from all its samples, so a hold-out or "
-    "cross-validation error is too low, and a test file cannot be projected. Import the table again."
-)
 VERSION_1 = Project(
     Document(
         samples=Samples(
@@ -85,13 +82,13 @@ VERSION_1 = Project(
         ),
         mode="cluster",
         clustering=Clustering("em", 2, "placed", ((1, 2), (3, 4)), seed=13, step=1, standardise=True),
-        notes=f'Homework 3\nA "quoted" line\n{ONLY_PROJECTED}',
+        notes='Homework 3\nA "quoted" line',
         columns=Layout(
-            (TableColumn("PC1", 5), TableColumn("PC2", 6)),
+            (TableColumn("a", 1), TableColumn("b", 2), TableColumn("c", 4)),
             TableColumn("kind", 3),
-            6,
-            True,
-            warning=ONLY_PROJECTED,
+            column_count=4,
+            has_header=True,
+            projection=TableProjection("pca", ("PC1", "PC2"), (1, 2, 3), ((1, 0, 0), (0, 0.6, 0.8))),
         ),
     ),
     View(-1, 7, -3, 9),
@@ -338,6 +335,7 @@ def test_a_file_cut_short_anywhere_says_so(path):
         ("comparison.pinned.0.reject", -1, "reject cost"),
         ("scheme.kind", "bootstrap", "Unknown scheme"),
         ("truth.classes.0.components.0.covariance", [[1, 2], [2, 1]], "positive definite"),
+        ("columns.projection.centre", [1], r"columns\.projection"),
         ("columns.label.position", 9, "outside the table"),
         ("view", [1, 0, 0, 1], "its view"),
         ("view", [0, 0, 0, 1], "its view"),
@@ -419,11 +417,12 @@ def test_a_test_file_is_read_with_the_saved_columns(path, tmp_path):
     assert (test.points.tolist(), test.classes) == ([[7, 8], [2, 3]], ("new", "好瓜"))
 
 
-@pytest.mark.parametrize("text", ["a,b,kind,c\n3,7,new,8\n", "3,7,new,8\n", "3,7,8\n", "3,7,new\n"])
-def test_samples_that_were_saved_projected_take_no_test_file_that_is_not(tmp_path, text):
-    (table := tmp_path / "test.csv").write_text(text)
-    with pytest.raises(PrvizError, match="training data"):
-        read_test_samples([table], open_project(SAVED).document)
+def test_a_test_file_is_read_with_the_saved_columns_and_projection(tmp_path):
+    table = tmp_path / "test.csv"
+    table.write_text("c,kind,a,b\n8,new,3,7\n3,好瓜,1,2\n", encoding="utf-8")
+    test = read_test_samples([table], open_project(SAVED).document)
+    np.testing.assert_allclose(test.points, [[2, 7], [0, 0]])
+    assert test.classes == ("new", "好瓜")
 
 
 def test_many_samples_under_a_name_with_half_an_emoji(tmp_path):

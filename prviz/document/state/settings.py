@@ -111,12 +111,22 @@ class TableColumn:
 
 
 @dataclass(frozen=True)
+class TableProjection:
+    """A sample is `axes` times its row less `centre`."""
+
+    method: str
+    names: tuple[str, str]
+    centre: Point
+    axes: tuple[Point, Point]
+
+
+@dataclass(frozen=True)
 class Layout(Part):
     """How the samples were read from a table, so that a test file can be read the same way.
 
     label: None also where classes were named after files or variables. transposed: each sample was a column.
     labels_apart: the labels came from a second file, or from blocks of rows.
-    warning: it is told whenever the project opens, until the table is imported again.
+    projection: where a project holds only projected samples, what made them from the table's `features`.
     """
 
     features: tuple[TableColumn, ...]
@@ -125,4 +135,4 @@ class Layout(Part):
     has_header: bool
     transposed: bool = False
     labels_apart: bool = False
-    warning: str = ""
+    projection: TableProjection | None = None

@@ -37,13 +37,17 @@ from prviz.files.project.options import classifiers_in_use, sort_options
 from prviz.files.project.project import Project, Staging
 
 _Part = TypeVar("_Part")
+_ONLY_PROJECTED = (
+    "This project holds only a projection that was learned from all its samples, so a hold-out or "
+    "cross-validation error is too low. Import the table again."
+)
 
 
 def from_stored(file: stored.File) -> Project:
     d = len(file.samples.features)
     file, notes = _without_absent_estimators(file)
-    if file.columns is not None and file.columns.warning:
-        notes += (file.columns.warning,)
+    if file.columns is not None and file.columns.projection is not None:
+        notes += (_ONLY_PROJECTED,)
     if file.probe is not None:
         _check_length(file.probe, 2, "probe")
     document = Document(
@@ -234,6 +238,8 @@ def _layout(columns: stored.Columns) -> Layout:
     used = [*columns.features, *filter(None, [columns.label])]
     if not all(1 <= column.position <= columns.column_count for column in used):
         raise _error("a column's position is outside the table", "columns")
+    for vector in (columns.projection.centre, *columns.projection.axes) if columns.projection else ():
+        _check_length(vector, len(columns.features), "columns.projection")
     return _as(Layout, columns)
 
 

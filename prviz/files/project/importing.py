@@ -9,6 +9,7 @@ import numpy as np
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import counted
 from prviz.core.data.named_axes import default_features
+from prviz.core.data.projection import Projection
 from prviz.core.data.samples import Samples
 from prviz.core.evaluation.class_pairing import pair_classes
 from prviz.core.evaluation.schemes import Scheme, Use
@@ -50,4 +51,7 @@ def _read(paths: Sequence[Path], document: Document, encoding: str | None) -> Sa
     reading = extract(source, Recipe(features=features)) if layout is None else extract_like(source, layout)
     # With no column of labels, the training classes too came from files or variables.
     by_order = reading.named_by_origin and layout is not None and layout.label is None
-    return pair_classes(reading.samples, document.samples, by_order=by_order)
+    test = reading.samples
+    if layout is not None and (saved := layout.projection):
+        test = Projection(saved.names, np.array(saved.centre), np.array(saved.axes)).of(test)
+    return pair_classes(test, document.samples, by_order=by_order)

@@ -92,7 +92,8 @@ def _figure(settings: FigureSettings) -> stored.Figure:
 def _columns(layout: Layout) -> stored.Columns:
     features = [_as(stored.Column, column) for column in layout.features]
     label = None if layout.label is None else _as(stored.Column, layout.label)
-    return _as(stored.Columns, layout, features=features, label=label)
+    projection = None if layout.projection is None else _as(stored.Projection, layout.projection)
+    return _as(stored.Columns, layout, features=features, label=label, projection=projection)
 
 
 def _samples(samples: Samples) -> stored.Samples:

@@ -41,10 +41,6 @@ _CHART_KEYS = {
     "experiments: Error on the samples left out": ["experiments/learning"],
     "experiments: True error against Training samples N": ["experiments/by-size", "experiments/learning"],
 }
-_ONLY_PROJECTED = (
-    "This project holds only a projection that was learned from all its samples, so a hold-out or "
-    "cross-validation error is too low, and a test file cannot be projected. Import the table again."
-)
 
 
 class _Style(Struct):
@@ -80,15 +76,6 @@ class _Scheme(Struct):
     rounds_down: bool
 
 
-class _Projection(Struct):
-    names: tuple[str, str]
-
-
-class _Columns(Struct):
-    column_count: int
-    projection: _Projection | None
-
-
 class _Method(Struct):
     classifier: str
 
@@ -106,7 +93,6 @@ class _Staging(Struct):
 
 
 class _File(Struct):
-    notes: str
     tab: str | None
     styles: list[_Style]
     method: _Method
@@ -115,7 +101,7 @@ class _File(Struct):
     truth: _Truth | None
     figures: dict[str, Any]
     staging: _Staging
-    columns: _Columns | None
+    columns: Any
     samples: _Samples
 
 
@@ -130,23 +116,17 @@ def to_version_3(file: dict[str, Any]) -> dict[str, Any]:
     if marks := _hold_out_marks(old):
         file["scheme"] |= {"kind": "marked", "marks": marks}
 
-    if old.columns is not None:
-        del file["columns"]["projection"]
-        file["columns"]["warning"] = ""
-        if old.columns.projection is not None:
-            # The axes count as two more columns, so a test file that is not projected is refused.
-            count, names = old.columns.column_count, old.columns.projection.names
-            features = [{"name": name, "position": at} for at, name in enumerate(names, count + 1)]
-            file["columns"] |= {"features": features, "column_count": count + 2, "warning": _ONLY_PROJECTED}
-            file["notes"] = f"{old.notes}\n{_ONLY_PROJECTED}"
-
     file["pages"] = {}
     if old.tab == "experiments" and old.staging.part in _EXPERIMENTS:
         file["pages"]["experiments"] = {"experiment": old.staging.part, "run": True}
         file["staging"]["part"] = None
     elif old.staging.part:
         file["staging"]["part"] = _section_key(old, old.staging.part)
-    file["figures"] = {key: figure for name, figure in old.figures.items() for key in _chart_keys(old, name)}
+    file["figures"] = {}
+    for name, figure in old.figures.items():
+        for key in _chart_keys(old, name):
+            # Where two charts now share a key, the second keeps its old name, so that nothing is lost.
+            file["figures"][name if key in file["figures"] else key] = figure
     return file
 
 

@@ -173,6 +173,15 @@ class Column(_Stored):
     position: int
 
 
+class Projection(_Stored):
+    """The centre and each axis have a number for each of the table's features."""
+
+    method: str
+    names: tuple[str, str]
+    centre: Point
+    axes: tuple[Point, Point]
+
+
 class Columns(_Stored):
     features: Annotated[tuple[Column, ...], Meta(min_length=1)]
     label: Column | None
@@ -180,7 +189,7 @@ class Columns(_Stored):
     has_header: bool
     transposed: bool
     labels_apart: bool
-    warning: str
+    projection: Projection | None
 
 
 class Samples(_Stored):
