@@ -19,10 +19,13 @@ from prviz.core.densities.flat import span_for
 from prviz.core.densities.gaussians import Gaussians
 from prviz.core.densities.mixture import Mixture
 from prviz.core.fast.leave_one_out import left_out_gaussians
+from prviz.core.fast.tracers.quadratic import GaussianDiscriminants
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Choice, CovarianceChoice, Flag, Number, even_steps
 from prviz.core.models.scorer import Scorer
 from prviz.core.plane.slicing import Plane
+
+_FAR_LOG_DENSITY = -1e3
 
 
 class GaussianScorer(Scorer):
@@ -31,7 +34,7 @@ class GaussianScorer(Scorer):
     means: Floats
 
     def __init__(self, gaussians: Gaussians) -> None:
-        self.gaussians = self.discriminants = gaussians
+        self.gaussians, self.discriminants = gaussians, GaussianDiscriminants(gaussians)
         self.means, covariances = gaussians.means, gaussians.covariances
         log_scales = np.broadcast_to(gaussians.log_scales, len(self.means))
         self.mixtures = [
@@ -44,8 +47,9 @@ class GaussianScorer(Scorer):
         return self.gaussians.log_densities(points)
 
     def scores(self, points: Floats) -> Floats:
+        """ln p(x|ω_i), to which the rule adds ln P(ω_i)."""
         scores = self.log_densities(points)
-        if self._shared and len(far := np.flatnonzero(scores.max(axis=0) < -1e3)):
+        if self._shared and len(far := np.flatnonzero(scores.max(axis=0) < _FAR_LOG_DENSITY)):
             scores[:, far] = self._linear_scores(points[far], nearest=scores[:, far].argmax(axis=0))
         return scores
 
@@ -71,7 +75,7 @@ class GaussianFit(GaussianScorer):
         if span is None:
             moments = class_moments(samples, estimator)
             gaussians = Gaussians(moments.means, moments.covariances)
-        else:
+        else:  # all the samples lie in a subspace, so the covariances are estimated within it
             moments = class_moments(span.project(samples), estimator, span.spreads)
             within = moments.covariances
             gaussians = Gaussians(class_means(samples), span.covariances(within, within))
@@ -91,10 +95,10 @@ class GaussianFit(GaussianScorer):
                 )
 
 
-class _NearestMeans(Gaussians):
+class _NearestMeans(GaussianDiscriminants):
     def coefficients(self) -> tuple[Floats, Floats, Floats]:
         """The textbook's μ'x - |μ|²/2, free of the variance that only the posteriors need."""
-        return np.zeros_like(self.inverses), self.means, -(self.means**2).sum(axis=1) / 2
+        return np.zeros_like(self.gaussians.covariances), self.means, -(self.means**2).sum(axis=1) / 2
 
 
 class NearestMeanFit(GaussianFit):
@@ -103,7 +107,7 @@ class NearestMeanFit(GaussianFit):
     def __init__(self, samples: Samples) -> None:
         super().__init__(samples, CovarianceEstimator("shared-spherical"))
         self.parameters, self.notes = {"means": self.parameters["means"]}, ()
-        self.discriminants = _NearestMeans(self.means, self.gaussians.covariances)
+        self.discriminants = _NearestMeans(self.gaussians)
 
 
 class OwnMahalanobisFit(Scorer):
@@ -116,7 +120,8 @@ class OwnMahalanobisFit(Scorer):
         self._fit = fit = GaussianFit(samples, estimator)
         self.means, self.mixtures, self.notes = fit.means, fit.mixtures, fit.notes
         self.parameters = fit.parameters
-        self.gaussians = self.discriminants = fit.gaussians.with_equal_peaks()
+        self.gaussians = fit.gaussians.with_equal_peaks()
+        self.discriminants = GaussianDiscriminants(self.gaussians)
 
     def scores(self, points: Floats) -> Floats:
         return -self.gaussians.squared_distances(points) / 2
@@ -135,9 +140,9 @@ def _fit_bayes(samples: Samples, covariance: str, unbiased: bool, shrinkage: flo
 
 def _fit_mahalanobis(samples: Samples, covariance: str, unbiased: bool, shrinkage: float) -> Scorer:
     estimator = CovarianceEstimator(covariance, unbiased, shrinkage)
-    return (
-        GaussianFit(samples, estimator) if covariance == "shared" else OwnMahalanobisFit(samples, estimator)
-    )
+    if covariance == "shared":  # then ln|Σ| is the same for all, and Bayes takes the nearest mean
+        return GaussianFit(samples, estimator)
+    return OwnMahalanobisFit(samples, estimator)
 
 
 COVARIANCE = CovarianceChoice(

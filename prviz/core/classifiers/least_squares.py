@@ -14,7 +14,7 @@ from prviz.core.classifiers.polynomial import DEGREE, PolynomialScorer
 from prviz.core.data.positive import present_labels
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Rule, Score, Verdict
-from prviz.core.fast.bounds import clear_verdict
+from prviz.core.fast.leave_one_out import left_out_outputs
 from prviz.core.linear.monomials import standard_monomials, whitening_basis, without_specks
 from prviz.core.models.classifier import Classifier
 
@@ -51,12 +51,9 @@ class LeastSquaresScorer(PolynomialScorer):
         return np.asarray(self.targets[:, rows] - residuals / np.where(rest > 1e-6, rest, np.nan))
 
     def leave_one_out(self, rules: Mapping[int, Rule]) -> Iterator[Verdict]:
-        for index, rule in rules.items():
-            if self._unique and self.samples.counts[index] > 1:
-                rows = np.flatnonzero((self.samples.labels == index) & (self.leverages < 0.999))
-                scores = np.zeros((len(self.weights), len(rows)))
-                scores[self.present[: len(self.vectors)]] = self.outputs_without(rows)
-                yield clear_verdict(rows, scores, rule)
+        if self._unique:
+            classes = self.present[: len(self.vectors)]
+            yield from left_out_outputs(self.samples, self.leverages, self.outputs_without, classes, rules)
 
     def _masking_notes(self, points: Floats, classes: Ints) -> tuple[str, ...]:
         """A class is masked if it loses most of its samples, although most lie nearest to its own mean."""

@@ -17,6 +17,7 @@ from prviz.core.classifiers.polynomial import DEGREE, PolynomialScorer
 from prviz.core.data.positive import present_classes, present_labels
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Score
+from prviz.core.fast.perceptron import errors_after, weights_after
 from prviz.core.linear.log_loss import Ending, descend
 from prviz.core.linear.monomials import raw_monomials, standard_monomials
 from prviz.core.linear.perceptron import train
@@ -58,10 +59,10 @@ class Updates(Training[Scorer]):
         return steps, self.errors_at(steps)
 
     def errors_at(self, steps: Ints) -> Ints:
-        return self.corrections.errors(self.corrections.vectors(steps), present_classes(self.samples))
+        return errors_after(self.corrections, steps, present_classes(self.samples))
 
     def vectors(self, steps: Ints) -> Floats:
-        return self.rate * self.corrections.vectors(steps)
+        return self.rate * weights_after(self.corrections, steps)
 
     def weights(self) -> Floats:
         size = (self.count + 1) * len(self.monomials) * np.count_nonzero(self.samples.counts)

@@ -63,8 +63,8 @@ class _Run:
     converged: bool = False
 
     @property
-    def held(self) -> bool:
-        """Whether a variance ends on the floor."""
+    def on_floor(self) -> bool:
+        """Whether a variance ends there, as that of a collapsing component does."""
         return bool((self.steps[-1].variances <= self.floor).any())
 
 
@@ -137,7 +137,7 @@ class MixtureFit:
     @property
     def widened(self) -> bool:
         """Whether a component would be narrower if it were allowed to."""
-        return self._run.held
+        return self._run.on_floor
 
     @property
     def converged(self) -> bool:
@@ -146,6 +146,7 @@ class MixtureFit:
     @property
     def parameters(self) -> int:
         count, features = self.mixture.means.shape
+        # The weights, which add up to 1, the means and the covariances.
         return int(count - 1 + features * count + self.mode.parameters(count, features))
 
     @property
@@ -157,7 +158,7 @@ class MixtureFit:
         """A few more steps on slightly changed points, or None if a component collapses on the way."""
         X = self._frame.columns(points)
         (run,) = _run_em(X, self._run.steps[-1:], self.mode, self._run.floor, _WARM_STEPS, 1e-4)
-        if run.held and not self.widened:
+        if run.on_floor and not self.widened:
             return None
         # A draft is not meant to converge, so it keeps what the last full fit said about that.
         run = replace(run, converged=self._run.converged)
@@ -177,44 +178,56 @@ def fit_mixture(
     Singular clusters are widened in proportion to `spreads`, by default those of the points.
     """
     mode, random = MODES[covariance], np.random.default_rng(seed)
-    points = points[np.lexsort(points.T)]
+    points = points[np.lexsort(points.T)]  # so that the order of the rows plays no part
     origin = points[len(points) // 2]
     unit = axis_spreads(points)
     if mode.shape == "spherical":
         unit = np.full(len(unit), unit.max())
     standard = (points - origin) / unit
-    rows = np.arange(len(points))
-    if len(points) > _TRIAL_SAMPLES:
-        # The spread rows bring in small, remote clusters that chance would miss.
-        spread = spread_rows(standard, count, 1, random)
-        rows = np.union1d(random.choice(rows, _TRIAL_SAMPLES, replace=False), spread)
+
+    # Each start is a partition of the trial samples, and has a row of `labels`.
+    rows = _trial_rows(standard, count, random)
     trial = standard[rows]
     if centres is None:
         labels = kmeans_labels(trial, count, _STARTS if count > 1 else 1, random)
     else:
         labels = partition(trial, ((centres - origin) / unit)[:, None])
     means, sizes = means_and_sizes(trial, labels, np.zeros((count, len(labels), len(unit))))
+
+    # The typical cluster has the pooled covariance of the tightest partition.
     residuals = trial - means[labels, np.arange(len(labels))[:, None]]
     scatters = residuals.swapaxes(1, 2) @ residuals / len(trial)
     tightest = _first_best(-np.trace(scatters, axis1=1, axis2=2))
     typical = restrict(scatters[tightest] * np.outer(unit, unit), mode.shape)
-
     floors = [_COLLAPSED_SPREAD**2, WIDENED_SPREAD**2]
     if not is_healthy(typical, 4 * np.abs(points).max(axis=0) if count > 1 else np.abs(origin)):
         scale = axis_spreads(points) if spreads is None else spreads
         typical, floors = widen(typical, scale, mode.shape, trust_length=len(points) - count > 1), [1.0]
     frame = _Frame(origin, whitening(typical))
+
+    # A component starts with its cluster's share and mean, and with the typical covariance, which is now I.
     weights = np.maximum(sizes, 1)
     P = weights / weights.sum(axis=0)
     mu = (means * unit if centres is None else (centres - origin)[:, None]) @ frame.matrix.T
     variances, axes = np.ones((count, len(unit))), np.broadcast_to(np.eye(len(unit)), (count, *typical.shape))
     starts = [Parameters(P[:, start], mu[:, start], variances, axes) for start in range(len(labels))]
+
+    # The higher floor is tried only if a component collapses onto the lower.
     X = frame.columns(points)
     for floor in floors:
         run = _best_run(X, X.take(rows, axis=1), starts, mode, floor, avoid_floor=floor < floors[-1])
-        if not run.held:
+        if not run.on_floor:
             break
     return MixtureFit(len(points), mode, frame, run)
+
+
+def _trial_rows(points: Floats, count: int, random: np.random.Generator) -> Ints:
+    rows = np.arange(len(points))
+    if len(points) <= _TRIAL_SAMPLES:
+        return rows
+    # The spread rows bring in small, remote clusters that chance would miss.
+    spread = spread_rows(points, count, 1, random)
+    return np.union1d(random.choice(rows, _TRIAL_SAMPLES, replace=False), spread)
 
 
 def _best_run(
@@ -226,10 +239,10 @@ def _best_run(
         return _run_em(X, starts, mode, floor, most_steps, _TOLERANCE)[0]
     trials = _run_em(trial, starts, mode, floor, _TRIAL_STEPS, _TRIAL_TOLERANCE)
     # A collapsed start has the highest likelihood and the least meaning.
-    ends = [-np.inf if avoid_floor and each.held else each.log_likelihoods[-1] for each in trials]
+    ends = [-np.inf if avoid_floor and each.on_floor else each.log_likelihoods[-1] for each in trials]
     best = trials[_first_best(np.array(ends))]
     (run,) = _run_em(X, best.steps[-1:], mode, floor, most_steps, _TOLERANCE)
-    if trial.size < X.size:
+    if trial.size < X.size:  # then the trial's log-likelihoods are of other samples, and are left out
         return run
     return replace(
         run,

@@ -31,41 +31,42 @@ _MOST_PLAIN = 10_000
 
 
 def lloyd(X: Floats, theta: Floats, origin: Floats, most_steps: int) -> Run:
-    """From the centres `theta`, until they stay where they are."""
+    """From the centres `theta`, until they stay where they are. J is noted after each of the two steps."""
     b = nearest_centres(X, theta)
-    steps, errors, emptied = [theta], [squared_error(X, theta, b)], False
+    steps, J, emptied = [theta], [squared_error(X, theta, b)], False
     for _ in range(most_steps):
-        checkpoint()
+        checkpoint()  # where the user can cancel
         theta = cluster_means(X, b, len(theta), origin)
         emptied |= refill_empty(X, theta, b)
         if np.array_equal(theta, steps[-1]):
             break
         steps.append(theta)
-        errors.append(squared_error(X, theta, b))
+        J.append(squared_error(X, theta, b))
         b = nearest_centres(X, theta)
-        errors.append(squared_error(X, theta, b))
-    return Run(steps, errors, b, emptied)
+        J.append(squared_error(X, theta, b))
+    return Run(steps, J, b, emptied)
 
 
 def nearest_centres(X: Floats, theta: Floats) -> Ints:
     """b. A point that is equally near to several centres goes to the first."""
     gaps = np.abs(X.T - theta[:, :, None])  # (k, l, N)
-    squares = (gaps**2).sum(axis=1)
-    # 0.3 - 0.2 and 0.2 - 0.1 must tie, as they do on paper.
+    squares = (gaps**2).sum(axis=1)  # (k, N): |x_i - θ_j|²
+    # The rest is squares.argmin(axis=0), but 0.3 - 0.2 and 0.2 - 0.1 must tie, as they do on paper.
     rounding = 4 * EPSILON * (gaps * np.abs(theta)[:, :, None]).sum(axis=1) + TIE * squares
     is_nearest = squares - rounding <= (squares + rounding).min(axis=0)
     return np.asarray(is_nearest.argmax(axis=0))
 
 
 def cluster_means(X: Floats, b: Ints, k: int, origin: Floats) -> Floats:
-    """Measuring from an `origin` among the points keeps the digits of data that lies far from 0."""
+    """θ. Measuring from an `origin` among the points keeps the digits of data that lies far from 0."""
     sums = np.zeros((k, X.shape[1]))
-    np.add.at(sums, b, X - origin)
+    np.add.at(sums, b, X - origin)  # each x_i is added to row b(i)
     sizes = np.bincount(b, minlength=k)
     return np.asarray(origin + sums / np.maximum(sizes, 1)[:, None])
 
 
 def squared_error(X: Floats, theta: Floats, b: Ints) -> float:
+    """J."""
     return float(((X - theta[b]) ** 2).sum())
 
 
@@ -129,8 +130,11 @@ def kmeans(points: ArrayLike, k: int, start: str | ArrayLike | None = None, seed
         notes.append("A cluster became empty, so its centre moved to the sample with the largest error.")
     if len(run.steps) > _MOST_STEPS:
         notes.append(f"k-means was stopped after {_MOST_STEPS:,} steps, while it was still moving.")
-    errors = np.array(run.errors)
-    return KMeans(X, read_only(np.array(run.steps)), run.labels, errors[::2], errors[1::2], tuple(notes))
+    after_assigning, after_moving = np.array(run.errors[::2]), np.array(run.errors[1::2])
+    return KMeans(X, read_only(np.array(run.steps)), run.labels, after_assigning, after_moving, tuple(notes))
+
+
+# The picture of the clusters
 
 
 @dataclass(frozen=True, eq=False)

@@ -19,14 +19,14 @@ _MOST_FOR_SCIPY = 2000
 def cluster_distance(C_i: Floats, C_j: Floats, linkage: str) -> float:
     """d(C_i, C_j) between clusters of (n_i, l) and (n_j, l) points: the height at which they would merge."""
     n_i, n_j = len(C_i), len(C_j)
-    between_points = np.linalg.norm(C_i[:, None] - C_j, axis=2)
+    between_points = np.linalg.norm(C_i[:, None] - C_j, axis=2)  # (n_i, n_j)
     between_means = np.linalg.norm(C_i.mean(axis=0) - C_j.mean(axis=0))
     distances = {
         "single": between_points.min(),
         "complete": between_points.max(),
         "average": between_points.mean(),
         "centroid": between_means,
-        # √(2ΔJ), where ΔJ is what the merge adds to the squared error.
+        # √(2ΔJ), where the merge adds ΔJ = n_i n_j / (n_i + n_j) |m_i - m_j|² to the squared error.
         "ward": between_means * np.sqrt(2 * n_i * n_j / (n_i + n_j)),
     }
     return float(distances[linkage])

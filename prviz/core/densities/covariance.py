@@ -71,7 +71,8 @@ class CovarianceEstimator(NamedTuple):
     def covariance(self, scatter: Floats, count: int, class_count: int) -> Floats:
         """From the scatter of N = `count` samples about M = `class_count` means: over N, or over N - M."""
         divisor = count - class_count if self.unbiased else count
-        return shrink(restrict(scatter / max(divisor, 1), MODES[self.mode].shape), self.shrinkage)
+        Sigma = scatter / max(divisor, 1)
+        return shrink(restrict(Sigma, MODES[self.mode].shape), self.shrinkage)
 
 
 def class_moments(samples: Samples, estimator: CovarianceEstimator, spreads: Floats | None = None) -> Moments:
@@ -81,7 +82,7 @@ def class_moments(samples: Samples, estimator: CovarianceEstimator, spreads: Flo
     means = samples.points[:1].repeat(len(counts), axis=0)
     scatters = np.zeros((len(counts), features, features))
     for index in present:
-        means[index], scatters[index] = mean_and_scatter(class_points(samples, index))
+        means[index], scatters[index] = mean_and_scatter(class_points(samples, index))  # μ_i and S_i
 
     # Classes that share a covariance add up their scatters.
     mode = MODES[estimator.mode]
@@ -119,6 +120,9 @@ def shrink(covariance: Floats, shrinkage: float) -> Floats:
     return np.asarray((1 - shrinkage) * covariance + shrinkage * sphere)
 
 
+# Singular covariances
+
+
 def is_healthy(covariance: Floats, magnitude: Floats) -> bool:
     """Whether every direction spreads further than the rounding of coordinates this large, in any units."""
     deviations, rounding = np.sqrt(covariance.diagonal()), rounding_at(magnitude)
@@ -143,6 +147,29 @@ def widen(covariance: Floats, spreads: Floats, shape: str, trust_length: bool = 
     if trust_length:
         floor = variances[variances > 1e-12].min(initial=floor)
     return restrict((directions * np.maximum(variances, floor)) @ directions.T * units, shape)
+
+
+def widening_notes(samples: Samples, mode: str, moments: Moments) -> tuple[str, ...]:
+    if not moments.widened:
+        return ()
+    features = len(samples.features)
+    if MODES[mode].shared:
+        remedy = "Add samples that are not in a line." if features == 2 else "Add more samples."
+        return (f"The shared covariance is singular, so it was widened. {remedy}",)
+    if len(moments.widened) > 1:
+        names = name_list([samples.classes[index] for index in moments.widened])
+        return (f"The covariances of {names} are singular, so they were widened. Add more samples.",)
+    name, count = samples.classes[moments.widened[0]], samples.counts[moments.widened[0]]
+    if count <= min(features, 2):
+        spread = counted(count, "sample")
+    elif count <= features and MODES[mode].shape == "full":
+        spread = f"only {count:,} samples for {features:,} features"
+    else:
+        spread = "no spread in one direction"
+    return (f"{name} has {spread}, so its covariance is singular and was widened. Add more samples.",)
+
+
+# Inverses and eigenvalues
 
 
 def whitening(covariances: Floats) -> Floats:
@@ -173,23 +200,3 @@ def eigenvalues(covariance: Floats) -> Floats:
         return principal_axes(covariance)[0]
     # From the inverse's factor, since the small ones would be lost beside features in much larger units.
     return np.asarray(np.linalg.svd(whitening(covariance), compute_uv=False)[::-1] ** -2)
-
-
-def widening_notes(samples: Samples, mode: str, moments: Moments) -> tuple[str, ...]:
-    if not moments.widened:
-        return ()
-    features = len(samples.features)
-    if MODES[mode].shared:
-        remedy = "Add samples that are not in a line." if features == 2 else "Add more samples."
-        return (f"The shared covariance is singular, so it was widened. {remedy}",)
-    if len(moments.widened) > 1:
-        names = name_list([samples.classes[index] for index in moments.widened])
-        return (f"The covariances of {names} are singular, so they were widened. Add more samples.",)
-    name, count = samples.classes[moments.widened[0]], samples.counts[moments.widened[0]]
-    if count <= min(features, 2):
-        spread = counted(count, "sample")
-    elif count <= features and MODES[mode].shape == "full":
-        spread = f"only {count:,} samples for {features:,} features"
-    else:
-        spread = "no spread in one direction"
-    return (f"{name} has {spread}, so its covariance is singular and was widened. Add more samples.",)

@@ -39,9 +39,10 @@ def expectation(X: Floats, theta: Parameters) -> tuple[float, Floats]:
     P, mu, variances, axes = theta
     # Along its own axes and in standard deviations, a Gaussian is a product of l standard normal densities.
     z = (axes / np.sqrt(variances)[:, None]).mT @ (X - mu[:, :, None])  # (J, l, N)
-    log_peaks = np.log(P) - np.log(2 * np.pi * variances).sum(axis=1) / 2
-    terms = log_peaks[:, None] - (z**2).sum(axis=1) / 2  # ln P_j N(x_k; μ_j, Σ_j)
-    log_p = normalise(terms)  # which turns the terms into the posteriors
+    squares = (z**2).sum(axis=1)  # (x_k - μ_j)' Σ_j⁻¹ (x_k - μ_j)
+    log_peaks = np.log(P) - np.log(2 * np.pi * variances).sum(axis=1) / 2  # ln P_j - 1/2 ln|2π Σ_j|
+    terms = log_peaks[:, None] - squares / 2  # ln P_j N(x_k; μ_j, Σ_j)
+    log_p = normalise(terms)  # ln p(x_k). In place, the terms become P_j N(x_k; μ_j, Σ_j) / p(x_k).
     return float(log_p.sum()), terms
 
 
@@ -60,7 +61,7 @@ def constrained(P: Floats, mu: Floats, Sigma: Floats, mode: CovarianceMode, floo
 
     Raising the eigenvalues is the exact maximum under that constraint, so the likelihood still never falls.
     """
-    if mode.shared:
+    if mode.shared:  # Σ is the sum of the P_j Σ_j
         Sigma = np.broadcast_to((P[:, None, None] * Sigma).sum(axis=0), Sigma.shape)
     if mode.shape == "full":
         variances, axes = np.linalg.eigh(Sigma)

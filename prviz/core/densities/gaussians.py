@@ -4,9 +4,8 @@ from functools import cached_property
 
 import numpy as np
 
-from prviz.core.basics.arrays import EPSILON, Floats
+from prviz.core.basics.arrays import Floats
 from prviz.core.basics.progress import batches
-from prviz.core.decision.discriminants import Discriminants, Expansion
 from prviz.core.densities.covariance import whitening
 from prviz.core.plane.slicing import Plane
 
@@ -15,7 +14,7 @@ _FARTHEST = 1e140
 _BATCH = 2**20
 
 
-class Gaussians(Discriminants):
+class Gaussians:
     """ln p(x|ω_i) = -1/2 (x - μ_i)' Σ_i⁻¹ (x - μ_i) - 1/2 ln|Σ_i| - l/2 ln 2π.
 
     means: (M, l), the μ_i. covariances: (M, l, l), the Σ_i. Points are (N, l), and results (M, N).
@@ -26,13 +25,14 @@ class Gaussians(Discriminants):
         self.means, self.covariances, self.log_scales = means, covariances, log_scales
         # With triangular A_i such that A_i' A_i = Σ_i⁻¹, the determinant is a product along the diagonal.
         self.whitening = whitening(covariances)
-        log_determinants = -2 * np.log(self.whitening.diagonal(axis1=1, axis2=2)).sum(axis=1)
+        self.log_determinants = -2 * np.log(self.whitening.diagonal(axis1=1, axis2=2)).sum(axis=1)  # ln|Σ_i|
         # The log density at the mean, where the first term is 0.
-        self.log_peaks = -log_determinants / 2 - means.shape[1] / 2 * np.log(2 * np.pi) + log_scales
+        self.log_peaks = -self.log_determinants / 2 - means.shape[1] / 2 * np.log(2 * np.pi) + log_scales
 
     @cached_property
     def inverses(self) -> Floats:
-        return self.whitening.transpose(0, 2, 1) @ self.whitening
+        """Σ_i⁻¹."""
+        return self.whitening.mT @ self.whitening
 
     def log_densities(self, points: Floats) -> Floats:
         return np.asarray(self.log_peaks[:, None] - self.squared_distances(points) / 2)
@@ -53,7 +53,7 @@ class Gaussians(Discriminants):
 
     def whitened(self, points: Floats) -> Floats:
         """(l, M, N) A_i (x - μ_i): where x lies from each mean, in standard deviations."""
-        z = np.subtract(points.T[:, None], self.means.T[..., None], order="C")
+        z = np.subtract(points.T[:, None], self.means.T[..., None], order="C")  # x - μ_i
         if len(z) == 2:
             # Written out, since a matrix product would round a pixel differently in each size of batch.
             a = self.whitening[..., None]
@@ -72,18 +72,6 @@ class Gaussians(Discriminants):
         means, covariances, log_heights = slice_gaussians(plane, self.means[:, None], self.whitening)
         unit_peaks = Gaussians(means[:, 0], covariances).log_peaks
         return Gaussians(means[:, 0], covariances, self.log_peaks + log_heights[:, 0] - unit_peaks)
-
-    def expand(self, centres: Floats, half: Floats) -> Expansion:
-        """The gradient is -Σ_i⁻¹ (x - μ_i), and the curvature W_i."""
-        u, v = self.whitened(centres)
-        a = self.whitening[..., None]
-        gradient = -np.array([a[:, 0, 0] * u + a[:, 1, 0] * v, a[:, 1, 1] * v])
-        reach = np.abs(self.whitening) @ (np.abs(centres.T - self.means[..., None]) + half[:, None])
-        error = 32 * EPSILON * ((reach**2).sum(axis=1) + np.abs(self.log_peaks[:, None]) + 10)
-        return Expansion(self.log_peaks[:, None] - (u * u + v * v) / 2, gradient, -self.inverses / 2, error)
-
-    def frame(self, first: int, second: int) -> Floats:
-        return np.linalg.inv(whitening(self.covariances[[first, second]].mean(axis=0))).astype(float)
 
 
 def slice_gaussians(plane: Plane, means: Floats, whitenings: Floats) -> tuple[Floats, Floats, Floats]:

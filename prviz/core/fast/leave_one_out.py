@@ -2,6 +2,7 @@
 
 Gaussians: the sample's own part is subtracted from the mean and the scatter.
 Parzen windows: its own kernel is left out of the sum, and out of Scott's widths.
+Least squares: its residual grows by 1 / (1 - its leverage).
 kNN: one search finds all the neighbours, and each sample is left out of its own. A standardised or
 Mahalanobis metric changes a little without the sample. That change is applied to the distances, and the
 search reaches far enough to hold every sample that it could bring near.
@@ -105,6 +106,22 @@ def _scott_widths_without(points: Floats, all_points: Floats) -> tuple[Ints, Flo
         safe[part] = _clearly_healthy(covariances, scatter / count, np.abs(mean))
         safe[part] &= _clearly_healthy(totals, total, np.abs(centre))
     return np.flatnonzero(safe), np.sqrt(variances[safe]) * (count - 1) ** (-1 / (features + 4))
+
+
+def left_out_outputs(
+    samples: Samples,
+    leverages: Floats,
+    outputs_without: Callable[[Ints], Floats],
+    classes: list[int],
+    rules: Mapping[int, Rule],
+) -> Iterator[Verdict]:
+    """Of least squares. `classes` are those that have an output, and any other scores 0."""
+    for index, rule in rules.items():
+        if samples.counts[index] > 1:
+            rows = np.flatnonzero((samples.labels == index) & (leverages < 0.999))
+            scores = np.zeros((len(samples.classes), len(rows)))
+            scores[classes] = outputs_without(rows)
+            yield clear_verdict(rows, scores, rule)
 
 
 def left_out_neighbours(

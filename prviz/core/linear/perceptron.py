@@ -11,10 +11,12 @@ for the second. Theodoridis and Koutroumbas write x for a, and δ_x for -t.
 
 From a start at 0 the rate ρ only multiplies every weight, so it is 1 here. Typed decimals are inexact in
 binary, so scores that differ by no more than a sample's entry in `ties` are equal, as they are by hand.
+
+Only the corrections are recorded. `fast/perceptron.py` gets the weights at any step back from them.
 """
 
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -28,7 +30,7 @@ _ROWS_BETWEEN_CHECKPOINTS = 4096
 
 
 def two_class_pass(W: Floats, A: Floats, classes: Ints, ties: Floats) -> Iterator[tuple[int, int]]:
-    w, t = W[0], 1 - 2 * classes
+    w, t = W[0], np.where(classes == 0, 1, -1)
     for row, (ta, tie) in enumerate(zip(t[:, None] * A, ties.tolist(), strict=True)):
         if w.dot(ta) <= tie:
             w += ta
@@ -36,10 +38,10 @@ def two_class_pass(W: Floats, A: Floats, classes: Ints, ties: Floats) -> Iterato
 
 
 def many_class_pass(W: Floats, A: Floats, classes: Ints, ties: Floats) -> Iterator[tuple[int, int]]:
-    w = list(W)
+    w = list(W)  # the rows of W themselves, and no copies
     for row, (a, i, tie) in enumerate(zip(A, classes.tolist(), ties.tolist(), strict=True)):
         scores = W.dot(a).tolist()
-        own, scores[i] = scores[i], -np.inf
+        own, scores[i] = scores[i], -np.inf  # which leaves the rivals' scores
         highest = max(scores)
         if own <= highest + tie:
             j = 0
@@ -58,14 +60,14 @@ def batch_pass(W: Floats, A: Floats, classes: Ints, ties: Floats) -> Iterable[tu
     wrong = np.flatnonzero(own <= highest + ties)
     rivals = (others[:, wrong] >= (highest - ties)[wrong]).argmax(axis=0)
     is_rival = rivals == np.arange(len(W))[:, None]
-    W += (1.0 * is_own[:, wrong] - is_rival) @ A[wrong]
+    W += (1.0 * is_own[:, wrong] - is_rival) @ A[wrong]  # each wrong a is added to w_i, and taken from w_j
     return zip(wrong.tolist(), rivals.tolist(), strict=True)
 
 
 def train(A: Floats, classes: Ints, batch: bool, passes: int, most_corrections: int) -> "Corrections":
     """It stops after a clean pass, after `passes`, or once it has met so many wrong samples."""
     A = np.ascontiguousarray(A)
-    W, ties = np.zeros((classes.max() + 1, A.shape[1])), np.abs(A) @ _rounding(A)
+    W, ties = np.zeros((classes.max() + 1, A.shape[1])), np.abs(A) @ weight_rounding(A)
     rule = batch_pass if batch else two_class_pass if len(W) == 2 else many_class_pass
     rows, rivals, pass_ends, converged = array("q"), array("q"), list[int](), False
     while not converged and len(pass_ends) < passes and len(rows) < most_corrections:
@@ -77,7 +79,7 @@ def train(A: Floats, classes: Ints, batch: bool, passes: int, most_corrections: 
                 rivals.append(rival)
         converged = len(rows) == before
         pass_ends.append(len(rows))
-    if batch:
+    if batch:  # an update is a whole pass, and otherwise one wrong sample
         ends = np.unique([0, *pass_ends])
         updates = np.searchsorted(ends, pass_ends)
     else:
@@ -112,38 +114,7 @@ class Corrections:
     def pass_of(self, update: int) -> int:
         return int(np.searchsorted(self.pass_ends, update)) + 1
 
-    def vectors(self, steps: Ints) -> Floats:
-        """(s, V, K) the weights after each of these rising numbers of updates."""
-        from scipy.sparse import coo_array
 
-        count, ends = self.classes.max() + 1, self.ends[steps]
-        rows, rivals = self.rows[: ends[-1]], self.rivals[: ends[-1]]
-        stretches = np.repeat(np.arange(len(ends)), np.diff(ends, prepend=0)) * count
-        # How often each sample was added to each class, between one of the steps and the next.
-        cells = np.append(stretches + self.classes[rows], stretches + rivals), np.tile(rows, 2)
-        times = coo_array((np.repeat([1.0, -1.0], len(rows)), cells), (len(ends) * count, len(self.inputs)))
-        vectors = (times.tocsr() @ self.inputs).reshape(len(ends), count, -1)[:, : 1 if count == 2 else count]
-        vectors = vectors.cumsum(axis=0)
-        return np.where(np.abs(vectors) < _rounding(self.inputs), 0.0, vectors)
-
-    def errors(self, vectors: Floats, ranks: Sequence[int]) -> Ints:
-        """(s,) how many samples each of (s, V, K) weights decides wrongly. The lower rank wins a tie."""
-        if vectors.shape[1] == 1:
-            vectors = np.concatenate([vectors, 0 * vectors], axis=1)
-        errors = np.zeros(len(vectors), dtype=np.intp)
-        for own in range(self.classes.max() + 1):
-            inputs = self.inputs[self.classes == own]
-            tie = np.abs(inputs).max(axis=0) @ _rounding(self.inputs)
-            for part in batches(len(vectors), 2**16 // len(inputs)):
-                wrong = np.zeros((len(inputs), len(vectors[part])), dtype=bool)
-                for rival in range(vectors.shape[1]):
-                    if rival != own:
-                        leads = inputs @ (vectors[part, own] - vectors[part, rival]).T
-                        wrong |= leads <= tie if ranks[rival] < ranks[own] else leads < -tie
-                errors[part] += wrong.sum(axis=0, dtype=np.int32)
-        return errors
-
-
-def _rounding(inputs: Floats) -> Floats:
+def weight_rounding(inputs: Floats) -> Floats:
     """(K,) how far rounding may take each weight from its value by hand."""
     return np.asarray(64 * EPSILON * np.abs(inputs).max(axis=0))

@@ -18,7 +18,7 @@ from prviz.core.decision.rule import Rule
 from prviz.core.densities.gaussians import Gaussians
 from prviz.core.densities.mixture import BATCH, Mixture, normalise, pooled
 from prviz.core.fast.bounds import UNSURE, certify
-from prviz.core.fast.tracers.quadratic import bounds_in_cells
+from prviz.core.fast.tracers.quadratic import GaussianDiscriminants, bounds_in_cells
 from prviz.core.fast.tracers.quadtree import certified_regions
 from prviz.core.plane.grid import Grid
 
@@ -34,7 +34,7 @@ def mixture_regions(
     def certify_cells(centres: Floats, half: Floats) -> Ints:
         decisions = []
         for part in batches(len(centres), 2 * BATCH // sum(sizes)):
-            expansion = terms.components.expand(centres[part], half)
+            expansion = GaussianDiscriminants(terms.components).expand(centres[part], half)
             expansion = expansion._replace(value=expansion.value + terms.log_weights[:, None])
             bounds = np.stack(bounds_in_cells(expansion, log_factors, half), axis=1)
             low, high = np.stack([normalise(own) for own in np.split(bounds, ends)], axis=1)

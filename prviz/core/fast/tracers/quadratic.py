@@ -14,16 +14,46 @@ from functools import partial
 
 import numpy as np
 
-from prviz.core.basics.arrays import Floats, Ints
-from prviz.core.decision.discriminants import Discriminants, Expansion
+from prviz.core.basics.arrays import EPSILON, Floats, Ints
+from prviz.core.decision.discriminants import Discriminants, Expansion, Terms
 from prviz.core.decision.rule import Rule
+from prviz.core.densities.covariance import whitening
+from prviz.core.densities.gaussians import Gaussians
 from prviz.core.fast.bounds import certify
 from prviz.core.fast.tracers.quadtree import certified_regions
 from prviz.core.plane.grid import Grid
+from prviz.core.plane.slicing import Plane
 
 # Scanlines cost a pass for each pair of classes; past this many, cells are quicker.
 _MOST_SCANLINE_CLASSES = 9
 _OUTER_AND_INNER = np.array([-1.0, 1.0])[:, None, None]
+
+
+class GaussianDiscriminants(Discriminants):
+    """The log densities of Gaussians, as the tracers ask for them."""
+
+    def __init__(self, gaussians: Gaussians) -> None:
+        self.gaussians, self.means = gaussians, gaussians.means
+
+    def coefficients(self) -> Terms:
+        return self.gaussians.coefficients()
+
+    def sliced(self, plane: Plane) -> Discriminants:
+        return GaussianDiscriminants(self.gaussians.sliced(plane))
+
+    def expand(self, centres: Floats, half: Floats) -> Expansion:
+        """The gradient is -Σ_i⁻¹ (x - μ_i), and the curvature -1/2 Σ_i⁻¹."""
+        gaussians, log_peaks = self.gaussians, self.gaussians.log_peaks[:, None]
+        u, v = gaussians.whitened(centres)
+        a = gaussians.whitening[..., None]
+        gradient = -np.array([a[:, 0, 0] * u + a[:, 1, 0] * v, a[:, 1, 1] * v])
+        reach = np.abs(gaussians.whitening) @ (np.abs(centres.T - self.means[..., None]) + half[:, None])
+        error = 32 * EPSILON * ((reach**2).sum(axis=1) + np.abs(log_peaks) + 10)
+        return Expansion(log_peaks - (u * u + v * v) / 2, gradient, -gaussians.inverses / 2, error)
+
+    def frame(self, first: int, second: int) -> Floats:
+        covariance = self.gaussians.covariances[[first, second]].mean(axis=0)
+        return np.linalg.inv(whitening(covariance)).astype(float)
 
 
 def quadratic_regions(
