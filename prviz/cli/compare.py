@@ -9,8 +9,7 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
-from prviz.cli.inputs import read_project, tell
-from prviz.cli.judging import fold_scheme, with_judging_flags
+from prviz.cli.inputs import fold_scheme, read_project, tell, with_judging_flags
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import MAX_COORDINATE
 from prviz.core.classifiers.catalogue import find_classifier

@@ -20,7 +20,7 @@ from prviz.core.models.classifier import RULE_OPTIONS
 from prviz.document.state.adjustments import unadjusted
 from prviz.document.state.document import Document, document_of
 from prviz.files.examples import find_example
-from prviz.files.project import Project, is_project, open_project, with_reading
+from prviz.files.project import Project, is_project, open_project, read_test_samples, with_reading
 from prviz.files.tables import Recipe, projected, read_tables
 
 
@@ -127,3 +127,27 @@ def _with_true_priors(document: Document, priors: Any) -> Document:
 def tell(notes: Iterable[str]) -> None:
     for note in dict.fromkeys(notes):
         print(f"Note: {note}", file=sys.stderr)
+
+
+def with_judging_flags(document: Document, flags: Namespace) -> Document:
+    """Beside a test, --folds adds a second judgement, and is left to the command."""
+    scheme = document.scheme
+    if flags.test:
+        test = read_test_samples(flags.test, document, flags.encoding)
+        if isinstance(flags.split, str) or (flags.split and len(flags.split) == 3):
+            raise PrvizError(
+                "--test gives the test samples, so --split takes two shares: training,validation."
+            )
+        validation = flags.split[1] if flags.split else 0.0
+        return document.but(
+            test=test, scheme=replace(scheme, kind="test-file", validation=validation, marks=b"")
+        )
+    if flags.folds is not None and flags.split:
+        raise PrvizError("--split and --folds are two ways to hold samples out: choose one.")
+    if flags.folds is not None and scheme.kind != "test-file":
+        return document.but(scheme=fold_scheme(flags.folds, scheme.seed))
+    return document
+
+
+def fold_scheme(folds: int | str, seed: int) -> Scheme:
+    return Scheme("leave-one-out") if isinstance(folds, str) else Scheme("k-fold", folds=folds, seed=seed)

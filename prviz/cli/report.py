@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from prviz.cli.inputs import read_project, tell, with_model_flags
-from prviz.cli.judging import fold_scheme, with_judging_flags
+from prviz.cli.inputs import fold_scheme, read_project, tell, with_judging_flags, with_model_flags
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.wording import counted, name_list

@@ -14,7 +14,7 @@ from prviz.pages.model import MODEL
 from prviz.pages.page import Content, Page
 from prviz.pages.results.page import RESULTS
 from prviz.pages.roc import ROC
-from prviz.pages.section.page import SECTION
+from prviz.pages.section import SECTION
 from prviz.pages.surface import SURFACE
 from prviz.pages.true_errors import TRUE_ERRORS
 

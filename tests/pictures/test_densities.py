@@ -12,7 +12,7 @@ from prviz.document.analysis.analysis import analyse
 from prviz.document.state.document import document_of
 from prviz.figures.figure import Resolution, marks_in
 from prviz.figures.marks import Facets, Label
-from prviz.pages.section.chart import ruler_for, section_figure
+from prviz.pages.section import ruler_for, section_figure
 from prviz.pages.surface import surface_figure
 from tests.drawing import Drawing
 from tests.outside import main

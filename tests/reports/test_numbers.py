@@ -17,7 +17,7 @@ from prviz.document.analysis.true_errors import true_errors
 from prviz.document.state.document import blank_document, document_of
 from prviz.document.state.method import Method
 from prviz.document.state.settings import Clustering, Component, TrueClass, TrueDistributions
-from prviz.pages.section.report import section_report
+from prviz.pages.section import section_report
 from prviz.presenters.clusters import cluster_report
 from prviz.presenters.general.boundaries import ratio_test_report
 from prviz.presenters.general.errors import confusion_report, error_phrase, truth_report

@@ -108,11 +108,11 @@ class ExperimentsTab(PageTab[ExperimentContent]):
         self.runs, self._is_due = {}, False
 
     def _run(self) -> None:
-        self.setFocus()  # finishes a number that is still being typed
         self.change(run=True)
         self._start()
 
     def _start(self) -> None:
+        self.setFocus()
         name, self._is_due = self.settings["experiment"], False
         self.runs.pop(name, None)
         self.update_analysis()

@@ -10,7 +10,7 @@ from prviz.gui.tabs.tab import DragTab
 from prviz.gui.widgets.basics import STRETCH, button, row
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.pages.page import Page
-from prviz.pages.section.page import SectionContent
+from prviz.pages.section import SectionContent
 
 _GRIP_PIXELS = 30
 

@@ -12,6 +12,7 @@ from prviz.core.data.samples import Samples
 from prviz.core.models.options import Choice, Flag, Number, Option, Value
 from prviz.document.analysis.analysis import Analysis
 from prviz.document.state.document import Document
+from prviz.figures.figure import Figure
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.panels.panel import Panel
 from prviz.gui.state.worker import Worker
@@ -140,13 +141,13 @@ class PageTab(Tab, Generic[AnyContent]):
         """With the whole width, the chart and the report stand side by side."""
         super().present(presenting, is_wide)
         if self.parts:
-            self.only_report = presenting and self.part is not None
+            before, self.only_report = self.only_report, presenting and self.part is not None
             self.chart.leave_out(self.only_report)
+            if self.content and self.only_report != before:
+                self._show_report(self.content)
             self.parts.setOrientation(Qt.Orientation.Horizontal if is_wide else Qt.Orientation.Vertical)
         if self._chart_part:
             self._chart_part.setHidden(self.only_report)
-        if self.content and self.isVisible():
-            self.show_content(self.content)
 
     # Settings
 
@@ -231,7 +232,7 @@ class PageTab(Tab, Generic[AnyContent]):
         self.worker.stream(work, arrived, self.refuse, let_finish)
 
     def show_content(self, content: AnyContent) -> None:
-        self.report.show_blocks(content.excerpt(self.part) if self.only_report else content.blocks)
+        self._show_report(content)
         self.show_chart(content)
         self.show_on_canvas(content)
 
@@ -274,6 +275,9 @@ class PageTab(Tab, Generic[AnyContent]):
             self.worker.cancel()
             self.canvas.highlight()
 
+    def _show_report(self, content: AnyContent) -> None:
+        self.report.show_blocks(content.excerpt(self.part) if self.only_report else content.blocks)
+
     def _overdue(self) -> None:
         if self._is_awaited:
             self.show_waiting()
@@ -285,7 +289,7 @@ class PageTab(Tab, Generic[AnyContent]):
             rest = min(max(_REST_FACTOR * self.worker.seconds, _SHORTEST_REST), _LONGEST_REST)
             self._next_draft.start(round(1000 * rest))
 
-    def _export(self, figure: object) -> None:
+    def _export(self, figure: Figure) -> None:
         self.export_wanted.emit(figure, self.content.variant if self.content else "")
 
 

@@ -1,1 +1,0 @@
-"""The cross-section along a line."""
