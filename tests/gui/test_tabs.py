@@ -138,6 +138,33 @@ def test_an_experiment_exports_and_goes_stale(drawn):
     assert drawn.tab.stale.isVisible()
 
 
+def test_a_project_brings_back_its_experiment_and_its_det_chart(drawn):
+    drawn.open("roc")
+    drawn.click("DET")
+    drawn.exports("det.csv")
+    drawn.click("Export the chart")
+    drawn.open("experiments")
+    drawn.choose("Experiment", "Learning curves of the covariance modes")
+    drawn.fill("Repeats", 1)
+    drawn.click("Run")
+    drawn.fill("Seed", 7)
+    assert "another seed" in drawn.tab.stale.text()
+    drawn.click("Run")
+    errors = drawn.tab.chart.view.figure.series[0].y
+    project = drawn.window.project()
+    assert list(project.figures) == ["roc/det"]
+
+    drawn.window.show_project(project._replace(pages={}))
+    drawn.settle()
+    assert "Define them" in drawn.tab.chart.message.text()
+    drawn.window.show_project(project)
+    drawn.settle()
+    assert drawn.tab.chart.view.isVisible()
+    assert drawn.tab.chart.view.figure.series[0].y.tolist() == errors.tolist()
+    drawn.open("roc")
+    assert drawn.tab.chart.view.figure.plots[0].y_label.startswith("Miss rate")
+
+
 def test_a_long_experiment_is_cancelled_with_partial_results(user):
     user.open_example("neighbour-bounds", staging=Staging(), pages={})
     user.fill("Repeats", 200)

@@ -57,7 +57,7 @@ class SamplesModel(QAbstractTableModel):
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
         self._session, self._document = session, session.document
-        self._draft: dict[int, Any] = {}
+        self._new_row: dict[int, Any] = {}
 
     @property
     def class_column(self) -> int:
@@ -76,7 +76,7 @@ class SamplesModel(QAbstractTableModel):
             return
         if len(document.samples.features) != self.class_column:
             self.beginResetModel()
-            self._document, self._draft = document, {}
+            self._document, self._new_row = document, {}
             self.endResetModel()
         # Rows come and go at the end, since a reset would close the editor and lose the place.
         old, new = len(self._document.samples), len(document.samples)
@@ -86,7 +86,7 @@ class SamplesModel(QAbstractTableModel):
             self.beginRemoveRows(QModelIndex(), new + 1, old)
         self._document = document
         if new != old:
-            self._draft = {}
+            self._new_row = {}
         if new > old:
             self.endInsertRows()
         elif new < old:
@@ -116,10 +116,10 @@ class SamplesModel(QAbstractTableModel):
         if column < self.class_column:
             if role == _Role.TextAlignmentRole:
                 return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-            value = self._draft.get(column) if is_new else float(samples.points[row, column])
+            value = self._new_row.get(column) if is_new else float(samples.points[row, column])
             return None if value is None or not shows_text else f"{value:.15g}"
         if is_new:
-            return self._draft.get(column) if shows_text else None
+            return self._new_row.get(column) if shows_text else None
         if (label := samples.labels[row]) == UNLABELLED:
             return "(unlabelled)" if role == _Role.DisplayRole else None
         if role == _Role.DecorationRole:
@@ -133,7 +133,7 @@ class SamplesModel(QAbstractTableModel):
         try:
             entry = text if column == self.class_column else parse_number(text)
             if row == len(self._document.samples):
-                self._extend_draft(column, entry)
+                self._extend_new_row(column, entry)
             else:
                 self._change(row, column, entry)
         except PrvizError as error:
@@ -159,13 +159,13 @@ class SamplesModel(QAbstractTableModel):
         )
         self.typed.emit(rows)
 
-    def _extend_draft(self, column: int, entry: str | float) -> None:
-        draft = self._draft | {column: entry}
+    def _extend_new_row(self, column: int, entry: str | float) -> None:
+        entries = self._new_row | {column: entry}
         features = range(self.class_column)
-        if all(feature in draft for feature in features):
+        if all(feature in entries for feature in features):
             point, name = (
-                np.array([[draft[feature] for feature in features]]),
-                str(draft.get(self.class_column, "")),
+                np.array([[entries[feature] for feature in features]]),
+                str(entries.get(self.class_column, "")),
             )
 
             def add(document: Document) -> Document:
@@ -177,7 +177,7 @@ class SamplesModel(QAbstractTableModel):
             self._session.apply("Add Sample", add, own_samples=True)
             self.typed.emit(np.array([-1]))
         else:
-            self._draft = draft
+            self._new_row = entries
 
 
 def _with_class(document: Document, name: str) -> tuple[Document, int]:
