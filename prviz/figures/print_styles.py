@@ -163,9 +163,8 @@ class Exam(Paper):
         # The legend's lines choose first, and among them those that have dashes keep their own.
         named = [each.swatch for each in figure.legend if not each.variants]
         named_strokes = [each for each in named if isinstance(each, Stroke) and _is_curve(each)]
-        self._shared = {each.swatch.dashes for each in figure.legend if isinstance(each.swatch, Stroke)} - {
-            ()
-        }
+        strokes = [each.swatch for each in figure.legend if isinstance(each.swatch, Stroke)]
+        self._shared = {each.dashes for each in strokes if each.dashes}
         for stroke in sorted(named_strokes, key=lambda stroke: not stroke.dashes):
             if stroke.dashes or stroke.colour != INK:
                 self._choose_dashes(stroke)
@@ -245,9 +244,8 @@ def _is_curve(stroke: Stroke) -> bool:
 def restyled(figure: Figure, style: StyleName) -> Figure:
     if style == "screen":
         return figure
-    return (Slide() if style == "slide" else Paper(figure) if style == "paper" else Exam(figure)).figure(
-        figure
-    )
+    restyling = Slide() if style == "slide" else Paper(figure) if style == "paper" else Exam(figure)
+    return restyling.figure(figure)
 
 
 def alike_in_legend(figure: Figure) -> list[str]:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import checkpoint, part_of_task
-from prviz.core.basics.wording import counted, name_list
+from prviz.core.basics.wording import abridged, counted, name_list
 from prviz.document.state.figure_settings import FigureSettings
 from prviz.figures.figure import Figure, LegendEntry, Plot, marks_in
 from prviz.figures.marks import Mark
@@ -25,6 +25,7 @@ from prviz.render.style import Style
 
 _SMALLEST_PLOT = (56, 44)
 _INSET_PADDING = QPointF(4, 2)
+_QUOTED = 40  # letters of a text, in a message about it
 _REMEDY = "choose a larger size or smaller text"
 
 
@@ -78,7 +79,7 @@ def compose(figure: Figure, settings: FigureSettings, density_for: Callable[[She
             break
         named = [entry for entry in named if entry not in unnamed]
     notes += _place_inset(page, marks)
-    notes += [f"“{_brief(text)}” is shortened to fit." for text in page.shortened]
+    notes += [f"“{abridged(text, _QUOTED)}” is shortened to fit." for text in page.shortened]
     if sheet != sheets[0]:
         notes.append(f"The text is {sheet.font_size:g} pt, since {sheets[0].font_size:g} pt did not fit.")
     if style.black and (alike := alike_in_legend(figure)):
@@ -158,7 +159,8 @@ def _misfit(page: Page, sheet: Sheet) -> str:
         fewer = ", or leave out the legend" if page.legend else ""
         return f"A figure of {sheet} leaves too little room for {plots}: {_REMEDY}{fewer}."
     if page.shortened:
-        return f"“{_brief(page.shortened[0])}” does not fit on {sheet}: shorten it, or {_REMEDY}."
+        text = abridged(page.shortened[0], _QUOTED)
+        return f"“{text}” does not fit on {sheet}: shorten it, or {_REMEDY}."
     inset = page.inset.size if page.inset else QSizeF(0, 0)
     if not page.legend_fits or inset.width() > rect.width() - 18 or inset.height() > rect.height() - 14:
         return f"The legend does not fit there on {sheet}: give it another place, or {_REMEDY}."
@@ -192,15 +194,9 @@ def _place_inset(page: Page, marks: Sequence[Sequence[Mark]]) -> list[str]:
     """In the first plot."""
     if page.inset is None:
         return []
-    viewport, size = (
-        page.viewports[0],
-        page.inset.size + QSizeF(2 * _INSET_PADDING.x(), 2 * _INSET_PADDING.y()),
-    )
+    viewport = page.viewports[0]
+    size = page.inset.size + QSizeF(2 * _INSET_PADDING.x(), 2 * _INSET_PADDING.y())
     box, hides = Naming(marks[0], viewport, page.style).emptiest_place(size)
     page.legend_box = box.translated(viewport.rect.topLeft())
     page.legend = page.inset.moved_to(page.legend_box.topLeft() + _INSET_PADDING)
     return ["The legend hides samples or labels. Outside the plot it would not."] if hides else []
-
-
-def _brief(text: str) -> str:
-    return text if len(text) <= 40 else f"{text[:39]}…"

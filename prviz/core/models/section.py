@@ -55,13 +55,11 @@ def cut_along(model: Model, ends: Floats, moved: tuple[int, float] | None = None
     along = np.linspace(0, 1, _STEPS + 1)
     if has_densities:
         along = np.union1d(steps_along(model.scorer, ends, _STEPS), _across_kernels(model, ends))
-    thresholds, runs = scan(lambda positions: model.decide(_at(ends, positions)), along)
-    inside = np.flatnonzero((thresholds >= 0) & (thresholds <= 1))
-    placed = thresholds.copy()
+    found = scan(lambda positions: model.decide(_at(ends, positions)), along)
+    thresholds, runs = found
+    inside, placed = np.flatnonzero((thresholds >= 0) & (thresholds <= 1)), thresholds
     if moved is not None and moved[0] < len(inside):
-        fences = np.concatenate([[0], thresholds[inside], [1]])
-        placed[inside[moved[0]]] = np.clip(moved[1], fences[moved[0]], fences[moved[0] + 2])
-
+        placed = found.moved(inside[moved[0]], np.clip(moved[1], 0, 1)).thresholds
     along = np.unique(np.concatenate([along, thresholds, placed, _around_tails(model, thresholds, placed)]))
     best, decided = (runs[np.searchsorted(cuts, along[:-1], side="right")] for cuts in (thresholds, placed))
     errors = _line_errors(model, ends, along, best, decided) if has_densities else None

@@ -40,7 +40,8 @@ class Reading:
     test: Samples | None = None  # the rows that a split sets apart, indexed by the classes of `samples`
     test_value: str = ""  # what marks those rows
     validation: Bools | None = None  # which of `samples` that split keeps for validation
-    doubt: str = ""  # the runners-up for the label and the axes; one of the notes starts with it
+    doubt: str = ""  # the runners-up for the label and the axes
+    doubt_note: str = ""  # the one among the notes that says so
 
 
 def read_tables(paths: Sequence[Path], recipe: Recipe) -> Reading:
@@ -74,11 +75,12 @@ def extract(source: Source, recipe: Recipe) -> Reading:
         if recipe.label is None or not recipe.names_features:
             source = source.noting(*choice_notes(source, columns))
         doubt, advice = doubt_note(source, columns, recipe)
-        if doubt:
-            source = source.noting(f"{doubt} {advice}")
+        note = f"{doubt} {advice}" if doubt else ""
+        if note:
+            source = source.noting(note)
         reading = _read_columns(source, columns, recipe.test_value)
     unused = set(range(len(source.stored))) - {*columns.axes, columns.label}
-    return replace(reading, plain=reading.plain and not unused and not doubt, doubt=doubt)
+    return replace(reading, plain=reading.plain and not unused and not doubt, doubt=doubt, doubt_note=note)
 
 
 def _read_columns(source: Source, columns: ChosenColumns, test_value: str | None = None) -> Reading:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable
 from itertools import islice
 from typing import Any
 
+from prviz.core.basics.wording import abridged
 from prviz.core.data.labels import class_name
 from prviz.files.tables.numerals import ascii_numeral, is_number, is_word, visible
 
@@ -53,7 +54,7 @@ def split_flags(heading: str) -> tuple[set[str], str]:
 def quoted(name: str) -> str:
     """A name or a cell for use in a one-line message."""
     line = " ".join(name.split())
-    return f"“{line}”" if len(line) <= 60 else f"“{line[:59]}…”"
+    return f"“{abridged(line, 60)}”"
 
 
 def listed(names: Iterable[Any], spell: Callable[[Any], str] = quoted, limit: int = 8) -> str:

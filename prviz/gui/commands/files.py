@@ -105,10 +105,9 @@ class FileCommands:
         appends, sources = False, list(paths)
         if reading is None or always_ask:
             dialog = ImportDialog(self._workspace, source, load, can_append=len(session.document.samples) > 0)
-            reading = dialog.reading if dialog.exec() else None
+            reading = dialog.reading if dialog.run() else None
             appends = dialog.appends
             sources += filter(None, [dialog.label_file])
-            dialog.deleteLater()
         if reading is None:
             return
         samples, before, opened = reading.samples, session.document, session.opened
@@ -208,10 +207,8 @@ class FileCommands:
         self._session.message.emit("The figure is on the clipboard.")
 
     def _open_project(self, path: Path, reading: str) -> None:
-        session, read = (
-            self._session,
-            partial(wait_for, self._workspace, reading, partial(read_project, path)),
-        )
+        session = self._session
+        read = partial(wait_for, self._workspace, reading, partial(read_project, path))
         project, version = read()
         if not self.may_leave():
             return
@@ -283,10 +280,9 @@ class FileCommands:
         if explained:
             settings = settings.but(query_point=True)
         dialog = ExportDialog(self._workspace, subject, settings, screen_size, name)
-        if dialog.exec() and dialog.settings != figures.get(subject.key):
+        if dialog.run() and dialog.settings != figures.get(subject.key):
             figures[subject.key] = dialog.settings
             self._workspace.settings_changed()
-        dialog.deleteLater()
         self._session.message.emit(dialog.outcome)
 
 

@@ -12,6 +12,7 @@ from prviz.gui.widgets.basics import STRETCH, button, column, group, label, row,
 from prviz.gui.widgets.fields import NumberField, check_box
 from prviz.gui.widgets.number_table import NumberTable
 from prviz.presenters.general.boundaries import ratio_test_report
+from prviz.reports.blocks import Sentence
 from prviz.reports.rendering import as_text
 
 _FIRST_REJECT_COST = 0.2
@@ -99,7 +100,9 @@ def _risk_lines(errors: Errors) -> list[str]:
         for name, each in risks.items():
             if each:
                 lines.append(f"{name}: {each.risk(truth.rule).text()}")
-    tests = [
-        as_text([block]).strip().replace(" ratio p(", " ratio\np(") for block in ratio_test_report(model)
-    ]
-    return lines + tests
+    for block in ratio_test_report(model):
+        parts = [block]
+        if isinstance(block, Sentence) and isinstance(block.content, tuple):  # its formula starts a line
+            parts = [Sentence(block.content[0]), Sentence(block.content[1:])]
+        lines += [as_text([part]).strip() for part in parts]
+    return lines

@@ -228,7 +228,7 @@ class ImportDialog(Dialog):
         self.summary.setText(_summary(reading))
         notes, doubt = list(reading.samples.notes), ""
         if reading.doubt:
-            notes = [note for note in notes if not note.startswith(reading.doubt)]
+            notes = [note for note in notes if note != reading.doubt_note]
             doubt = f"{reading.doubt} Choose with the menus above the columns."
         show_text(self.doubt, doubt)
         show_text(self.notes, "\n\n".join(notes))
