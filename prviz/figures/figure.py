@@ -28,6 +28,11 @@ class Resolution(NamedTuple):
     black: bool = False
     """The marks will lose their colours."""
 
+    @property
+    def pitch(self) -> Floats:
+        """The size of a logical pixel, across and up."""
+        return self.view.span / (self.width, self.height)
+
     def grid(self, step: float = 1.0, most: int = _MOST_GRID_PIXELS) -> Grid:
         """Device pixels, taken `step` at a time."""
         scale = (1 / self.draft if self.draft else self.density) / step

@@ -1,7 +1,5 @@
 """A classifier of the user's own, of which only its answers are known."""
 
-from typing import cast
-
 from prviz.core.basics.arrays import Floats
 from prviz.core.classifiers.estimator import EstimatorScorer
 from prviz.presenters.general.presenter import Presenter
@@ -17,10 +15,7 @@ _SOURCES = {
 
 class EstimatorPresenter(Presenter):
     least_classes = 2
-
-    @property
-    def scorer(self) -> EstimatorScorer:
-        return cast(EstimatorScorer, self.model.scorer)
+    scorer: EstimatorScorer
 
     def derivation(self, point: Floats, classes: list[int]) -> list[Block]:
         source = Sentence(_SOURCES[self.scorer.source])
@@ -43,9 +38,9 @@ class EstimatorPresenter(Presenter):
             return super().verdict(point, decision)
         names, best = self.model.samples.classes, self.model.rule.best(self.scorer.scores(point[None]))[:, 0]
         said = f"decide {names[decision]}: that is what {self.scorer.title} predicts"
-        return (
-            f"{said}." if best[decision] else f"{said}, though its own numbers favour {names[best.argmax()]}."
-        )
+        if best[decision]:
+            return f"{said}."
+        return f"{said}, though its own numbers favour {names[best.argmax()]}."
 
     def details(self) -> list[Block]:
         return [

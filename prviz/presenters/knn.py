@@ -3,7 +3,6 @@
 from dataclasses import replace
 from functools import partial
 from itertools import combinations_with_replacement, islice
-from typing import cast
 
 import numpy as np
 
@@ -31,9 +30,7 @@ _MOST_CHOICES = 5000
 
 
 class NeighbourPresenter(Presenter):
-    @property
-    def scorer(self) -> NeighbourScorer:
-        return cast(NeighbourScorer, self.model.scorer)
+    scorer: NeighbourScorer
 
     @classmethod
     def class_layers(cls, marginal: bool = False, labelled: bool = False) -> list[FamilyLayer]:

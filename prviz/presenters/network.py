@@ -37,15 +37,17 @@ _MOST_NAMED, _MOST_LISTED = 12, 16
 _MOST_COLUMNS = 4
 _NARROWEST_FOR_NAMES = 380
 _STANDARDISED = term("z =", Fraction(Math("x - ", ESTIMATED.mean), Math(ESTIMATED.deviation)))
+_OUTPUT = equation("g_i = Σ_j v_ij h_j + c_i")
 
 
 class NetworkPresenter(Presenter):
     layers_name = "Hidden units"
     least_classes = 2
+    scorer: TrainedNetwork
 
     @property
     def layers(self) -> Layers:
-        return cast(TrainedNetwork, self.model.scorer).layers
+        return self.scorer.layers
 
     @property
     def epochs(self) -> Epochs:
@@ -105,12 +107,7 @@ class NetworkPresenter(Presenter):
             [str(j + 1), value(inputs[j]), value(np.tanh(inputs[j])), *values(products[outputs, j])]
             for j in units.tolist()
         ]
-        header: list[Cell] = [
-            Math("j"),
-            Math("a_j"),
-            Math("h_j"),
-            *(Math(f"v_{i + 1}j h_j") for i in outputs),
-        ]
+        header = [Math(name) for name in ("j", "a_j", "h_j", *(f"v_{i + 1}j h_j" for i in outputs))]
         standardised = term("=", *column(layers.standardised(point[None])[0]))
         blocks: list[Block] = [
             Heading("Hidden layer", "hidden-layer"),
@@ -120,8 +117,8 @@ class NetworkPresenter(Presenter):
         ]
         if len(units) < len(inputs):
             blocks.append(Sentence(f"These {len(units)} of the {len(inputs)} units weigh most here."))
-        scores = self.model.scorer.scores(point[None])[:, 0]
-        blocks += [Heading("Outputs", "outputs"), equation("g_i = Σ_j v_ij h_j + c_i")]
+        scores = self.scorer.scores(point[None])[:, 0]
+        blocks += [Heading("Outputs", "outputs"), _OUTPUT]
         for i in classes:
             addition: list[Part] = [value(products[i].sum()), " + ", bracketed(layers.offsets[i]), " = "]
             blocks.append(equation(f"g_{i + 1} = ", *(addition if i in outputs else []), value(scores[i])))
@@ -140,7 +137,7 @@ class NetworkPresenter(Presenter):
         return blocks if as_fitted else blocks + super().derivation(point, classes)
 
     def evidence(self, point: Floats) -> Rows:
-        return {("Output ", Math("g_i")): values(self.model.scorer.scores(point[None])[:, 0])}
+        return {("Output ", Math("g_i")): values(self.scorer.scores(point[None])[:, 0])}
 
     # The summary
 
@@ -164,7 +161,7 @@ class NetworkPresenter(Presenter):
             ),
             Sentence("Point at a unit to see its line, and the side where it is above 0."),
             Heading("Outputs", "outputs"),
-            equation("g_i = Σ_j v_ij h_j + c_i"),
+            _OUTPUT,
             Table(
                 [Math("j"), *(Math(f"v_{i + 1}j") for i in outputs)],
                 [[str(j + 1), *values(layers.outputs[outputs, j])] for j in units],
@@ -177,13 +174,8 @@ class NetworkPresenter(Presenter):
             blocks.append(Sentence(f"Two classes need one output, which is the log odds of {name}."))
         if (len(units), features, outputs) != (epochs.hidden, len(layers.centre), self._outputs):
             blocks.append(Sentence("The tables show only the first units, features and classes."))
-        rate = number(epochs.rate, 3)
-        return [
-            *blocks,
-            Sentence(
-                f"Each epoch is one step of Adam, at rate {rate}, on the mean log loss of all the samples."
-            ),
-        ]
+        step = f"one step of Adam, at rate {number(epochs.rate, 3)}"
+        return [*blocks, Sentence(f"Each epoch is {step}, on the mean log loss of all the samples.")]
 
     def chart(self, styles: Styles) -> Figure:
         return training_figure(self.epochs.losses, self.model.step, "Epoch", "Mean log loss")

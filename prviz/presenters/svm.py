@@ -38,7 +38,9 @@ from prviz.reports.blocks import (
     coordinate,
     coordinates,
     joined,
+    only_the_first,
     pair_key,
+    spare_digits,
     value,
     values,
     vector,
@@ -79,10 +81,7 @@ def _ring_size(in_view: int, resolution: Resolution) -> float:
 class SvmPresenter(Presenter):
     layers_name = "Margins and support vectors"
     least_classes = 2
-
-    @property
-    def scorer(self) -> SvmScorer:
-        return cast(SvmScorer, self.model.scorer)
+    scorer: SvmScorer
 
     # On the canvas
 
@@ -162,7 +161,7 @@ class SvmPresenter(Presenter):
         rows = rows[is_free & view.contains(self._places(rows))]
         if len(rows) > _MOST_LABELS:
             return []
-        steps = view.span / (resolution.width, resolution.height) * (_ring_size(in_view, resolution) / 2 + 10)
+        steps = resolution.pitch * (_ring_size(in_view, resolution) / 2 + 10)
         labels: list[Mark] = []
         for row, place in zip(rows.tolist(), self._places(rows), strict=True):
             if len(own := self._multipliers[row]) <= 2:
@@ -229,8 +228,8 @@ class SvmPresenter(Presenter):
         own = self.scorer.deciding_scores(point[None])[decision, 0]
         if len(self.scorer.machines) > 1:
             return f"it wins {own:.0f} of its {len(self.model.described) - 1} contests"
-        where = "on the margin" if abs(2 * own - 1) < 1e-9 else "inside the margin" if 2 * own < 1 else ""
-        return f"x is on its side, {where or 'beyond the margin'}"
+        where = "on" if abs(2 * own - 1) < 1e-9 else "inside" if 2 * own < 1 else "beyond"
+        return f"x is on its side, {where} the margin"
 
     # The summary
 
@@ -239,11 +238,7 @@ class SvmPresenter(Presenter):
         blocks = _kernel_report(scorer, self.model.options["gamma"] is None)
         for pair in islice(scorer.machines, _MOST_PAIRS):
             blocks += _machine_report(scorer, pair)
-        if len(scorer.machines) > _MOST_PAIRS:
-            blocks.append(
-                Sentence(f"These are the first {_MOST_PAIRS} of {len(scorer.machines):,} machines.")
-            )
-        return blocks
+        return blocks + only_the_first(_MOST_PAIRS, len(scorer.machines), "machines")
 
     def size(self) -> str:
         return counted(len(self.scorer.support), "support vector")
@@ -266,7 +261,7 @@ def _machine_report(scorer: SvmScorer, pair: Pair) -> list[Block]:
     if (w := machine.normal) is None:
         blocks.append(equation("b = ", value(machine.bias)))
     else:
-        spare = _spare(w * samples.mean / 3, 1)  # what w'x + b cancels near the samples
+        spare = spare_digits(w * samples.mean / 3, 1)  # what w'x + b cancels near the samples
         normal, bias = term("=", *column(w, spare)), term("b =", coordinate(machine.bias, spare))
         blocks.append(formula(term("w = Σ_s α_s t_s x_s"), normal, bias))
         if length := float(np.linalg.norm(w)):
@@ -309,7 +304,7 @@ def _decision_steps(scorer: SvmScorer, pair: Pair, point: Floats) -> list[Block]
         summed_up = worked("f(x)", total, _plus(machine.bias, spare), result, about=about)
         steps = [equation(_FUNCTION), _kernel(scorer, spare), summed_up, table]
     else:
-        spare = _spare(np.append(w * point, machine.bias), f)
+        spare = spare_digits(np.append(w * point, machine.bias), f)
         product = row_matrix(w, spare), column_matrix(point, spare)
         steps = [equation("f(x) = wᵀx + b"), worked("f(x)", product, _plus(machine.bias, spare), result)]
     verdict = (
@@ -327,8 +322,8 @@ def _terms(scorer: SvmScorer, machine: Machine, point: Floats, f: float) -> tupl
     order = np.argsort(-np.abs(products), kind="stable")
     shown, rest = order[:_MOST_TERMS], order[_MOST_TERMS:]
     if cancelled_digits(np.abs(products).sum(), abs(f) + 1) > MOST_SPARE:
-        return Sentence(_CANCELLING), _spare(np.array([f - machine.bias, machine.bias]), f)
-    spare = _spare(np.append(products[shown], [products[rest].sum(), machine.bias]), f)
+        return Sentence(_CANCELLING), spare_digits(np.array([f - machine.bias, machine.bias]), f)
+    spare = spare_digits(np.append(products[shown], [products[rest].sum(), machine.bias]), f)
     rows, topics = list[list[Cell]](), list[Topic]()
     for index in shown.tolist():
         row, numbers = machine.rows[index], (weights[index], kernels[index], products[index])
@@ -347,10 +342,6 @@ def _tidy(amount: float, scorer: SvmScorer) -> float:
     return amount if abs(amount) > 1e-12 * size else 0.0
 
 
-def _spare(terms: Floats, total: float) -> int:
-    return min(cancelled_digits(np.abs(terms).sum(), total), MOST_SPARE)
-
-
 def _plus(amount: float, spare: int) -> Term:
     return term(Math("+ ", bracketed(amount, spare)))
 
@@ -359,7 +350,7 @@ def _vector_name(scorer: SvmScorer, row: int) -> Cell:
     """Far from 0, it needs more digits to be told from its neighbours."""
     point = scorer.samples.points[row]
     spreads = axis_spreads(scorer.samples.points[:: len(scorer.samples) // 64 + 1])
-    spare = _spare(np.abs(point / spreads).max(keepdims=True), 10)
+    spare = spare_digits(np.abs(point / spreads).max(keepdims=True), 10)
     if len(point) <= _MOST_COORDINATES:
         return vector(point, spare)
     return Math("(", joined(", ", coordinates(point[:2], spare)), ", …)")

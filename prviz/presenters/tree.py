@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import cast
 
 import numpy as np
 
@@ -110,10 +109,11 @@ class TreeLayout:
 
 class TreePresenter(Presenter):
     layers_name = "Splits"
+    scorer: TreeScorer
 
     @property
     def tree(self) -> Tree:
-        return cast(TreeScorer, self.model.scorer).tree
+        return self.scorer.tree
 
     # On the canvas
 
@@ -266,7 +266,7 @@ class TreePresenter(Presenter):
 
     @cached_property
     def _decisions(self) -> Ints:
-        return self.model.rule.decide(cast(TreeScorer, self.model.scorer).node_scores)
+        return self.model.rule.decide(self.scorer.node_scores)
 
     @property
     def _names(self) -> tuple[str, ...]:

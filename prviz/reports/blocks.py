@@ -178,6 +178,11 @@ def cancelled_digits(terms: float, result: float) -> int:
     return max(round(math.log10(terms) - math.log10(abs(result))), 0) if terms and result else 0
 
 
+def spare_digits(terms: Floats, result: float) -> int:
+    """Those that each term of a sum needs, so that the result can be checked by hand."""
+    return min(cancelled_digits(abs(terms).sum(), result), MOST_SPARE)
+
+
 def coordinate(entry: float, spare: int = 0) -> Math:
     return value(entry, spare=spare) if abs(entry) < _FAR else _far_coordinate(entry, spare)
 
@@ -239,6 +244,11 @@ def _with_each_math(block: Block, change: Callable[[Math], Math]) -> Block:
         case Formula():
             return Formula(tuple(Term(tuple(map(factor, term.factors)), term.topics) for term in block.terms))
     return block
+
+
+def only_the_first(most: int, count: int, plural: str) -> list[Block]:
+    """What to say below a list of `count` things that stops at `most`."""
+    return [Sentence(f"These are the first {most} of {count:,} {plural}.")] if count > most else []
 
 
 def pair_key(one: int, other: int) -> str:

@@ -66,7 +66,7 @@ def mean_mark(means: Floats, colour: str, size: float = MEAN_SIZE) -> Scatter:
 
 def axis_lines(mean: Floats, covariance: Floats, colour: str, resolution: Resolution) -> list[Mark]:
     """The principal axes. Under unequal scales, tilted ones are not the axes of the ellipse on screen."""
-    across, up = resolution.view.span / (resolution.width, resolution.height)
+    across, up = resolution.pitch
     if covariance[0, 1] and not np.isclose(across, up, rtol=0.01, atol=0):
         return []
     return [

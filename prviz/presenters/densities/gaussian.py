@@ -1,7 +1,6 @@
 """Gaussian Bayes, minimum Mahalanobis distance and nearest mean."""
 
 from functools import cached_property
-from typing import cast
 
 import numpy as np
 
@@ -30,9 +29,7 @@ from prviz.reports.notation import PRIOR
 
 
 class _EllipsePresenter(DensityPresenter):
-    @property
-    def scorer(self) -> GaussianScorer:
-        return cast(GaussianScorer, self.model.scorer)
+    scorer: GaussianScorer
 
     def density(self, index: int) -> Mixture:
         assert self.scorer.mixtures is not None

@@ -70,11 +70,8 @@ def mahalanobis_steps(
         if len(point) == 1:
             product = [Fraction(_squared_gap(point[0], mean[0]), value(gaussians.covariances[index, 0, 0]))]
         else:
-            product = [
-                row_matrix(point - mean),
-                matrix(gaussians.inverses[index]),
-                column_matrix(point - mean),
-            ]
+            inverse = matrix(gaussians.inverses[index])
+            product = [row_matrix(point - mean), inverse, column_matrix(point - mean)]
         about = [Topic("spokes", index, mean[None]), Topic("density", index)]
         blocks.append(worked(Math(MAHALANOBIS[index], "²"), product, value(squares[index]), about=about))
     return blocks
@@ -98,10 +95,8 @@ def likelihood_steps(
         formula(term(Math(likelihood("i"), " ="), general)),
     ]
     for index in classes:
-        filled_in, about = (
-            density(value(squares[index]), _determinant(gaussians, index)),
-            [Topic("density", index)],
-        )
+        filled_in = density(value(squares[index]), _determinant(gaussians, index))
+        about = [Topic("density", index)]
         blocks.append(worked(likelihood(index), filled_in, value_from_log(logs[index]), about=about))
     return blocks
 
@@ -168,7 +163,7 @@ def _covariance_symbol(symbols: Parameters, features: int, index: Index | None) 
 
 def _determinant(gaussians: Gaussians, index: int) -> Math:
     """Through its log, since with many features it is beyond floating point."""
-    return value_from_log(-2 * np.log(gaussians.whitening[index].diagonal()).sum())
+    return value_from_log(gaussians.log_determinants[index])
 
 
 def singular_estimate(samples: Samples, group: list[int], estimator: CovarianceEstimator) -> Floats | None:

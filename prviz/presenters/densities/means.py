@@ -34,8 +34,8 @@ class MeanPresenter(Presenter):
 
     @property
     def class_means(self) -> Floats:
-        assert self.model.scorer.means is not None
-        return self.model.scorer.means
+        assert self.scorer.means is not None
+        return self.scorer.means
 
     @property
     def symbols(self) -> Parameters:

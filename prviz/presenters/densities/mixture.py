@@ -1,7 +1,5 @@
 """Gaussian mixtures: their components, and the steps of EM."""
 
-from typing import cast
-
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
@@ -10,15 +8,21 @@ from prviz.core.densities.mixture import Mixture
 from prviz.figures.curves import curve_plot, legend_of
 from prviz.figures.figure import Figure, LegendEntry, Resolution, Series
 from prviz.figures.marks import Mark, Stroke
-from prviz.presenters.densities.contours import (
-    COMPONENT,
-    MEAN_SIZE,
-    component_ellipses,
-    mean_mark,
-)
+from prviz.presenters.densities.contours import COMPONENT, MEAN_SIZE, component_ellipses, mean_mark
 from prviz.presenters.densities.means import DensityPresenter
 from prviz.presenters.general.presenter import FamilyLayer, Styles
-from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence, Table, Topic, value, value_from_log
+from prviz.reports.blocks import (
+    Block,
+    Cell,
+    Heading,
+    Math,
+    Sentence,
+    Table,
+    Topic,
+    only_the_first,
+    value,
+    value_from_log,
+)
 from prviz.reports.formulas import column, equation, formula, likelihood, matrix, summed, term, worked
 
 _MOST_COMPONENTS = 20
@@ -26,10 +30,7 @@ _MOST_COMPONENTS = 20
 
 class MixturePresenter(DensityPresenter):
     term_name = "component"
-
-    @property
-    def scorer(self) -> MixtureScorer:
-        return cast(MixtureScorer, self.model.scorer)
+    scorer: MixtureScorer
 
     def density(self, index: int) -> Mixture:
         return self.scorer.mixtures[index]
@@ -83,8 +84,7 @@ class MixturePresenter(DensityPresenter):
                 Sentence((f"Component {k + 1}, with weight ", value(mixture.weights[k]), ":")),
                 formula(mean, covariance),
             ]
-        if count > _MOST_COMPONENTS:
-            blocks.append(Sentence(f"These are the first {_MOST_COMPONENTS} of {count:,} components."))
+        blocks += only_the_first(_MOST_COMPONENTS, count, "components")
         if fit := self.scorer.fits.get(index):
             rows: list[list[Cell]] = [
                 ["Log-likelihood", value(fit.log_likelihoods[-1])],
@@ -101,6 +101,5 @@ class MixturePresenter(DensityPresenter):
             series.append(Series(self.model.samples.classes[index], steps, fit.log_likelihoods, stroke))
         if not series:
             return None
-        return Figure(
-            [curve_plot(series, "EM iteration", "Log-likelihood", "whole")], legend_of(series), series=series
-        )
+        plot = curve_plot(series, "EM iteration", "Log-likelihood", "whole")
+        return Figure([plot], legend_of(series), series=series)

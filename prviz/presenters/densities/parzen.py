@@ -1,7 +1,5 @@
 """Parzen windows."""
 
-from typing import cast
-
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
@@ -26,16 +24,13 @@ from prviz.reports.notation import SAMPLE_COUNT
 
 class ParzenPresenter(DensityPresenter):
     term_name = "kernel"
-
-    @property
-    def scorer(self) -> ParzenScorer:
-        return cast(ParzenScorer, self.model.scorer)
+    scorer: ParzenScorer
 
     def density(self, index: int) -> Mixture:
         return self.scorer.densities[index]
 
     def derivation(self, point: Floats, classes: list[int]) -> list[Block]:
-        logs = self.model.scorer.log_densities(point[None])
+        logs = self.scorer.log_densities(point[None])
         assert logs is not None
         one_over_count = Fraction(Math("1"), Math(SAMPLE_COUNT["i"]))
         blocks: list[Block] = [

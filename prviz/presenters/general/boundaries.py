@@ -24,6 +24,7 @@ from prviz.reports.blocks import (
     Sentence,
     Table,
     exact,
+    only_the_first,
     pair_key,
     value,
     vector,
@@ -64,10 +65,8 @@ def thresholds_report(model: Model) -> list[Block]:
         [stretch, names[decision]] for stretch, decision in zip(stretches, decisions, strict=False)
     ]
     heading = "Thresholds, with one moved by hand" if model.moved else "Thresholds"
-    blocks: list[Block] = [Heading(heading, "thresholds"), Table(["Where", "Decision"], rows)]
-    if len(thresholds) > _MOST_INTERVALS:
-        blocks.append(Sentence(f"These are the first {_MOST_INTERVALS} of {len(thresholds):,} thresholds."))
-    return blocks
+    limit = only_the_first(_MOST_INTERVALS, len(thresholds), "thresholds")
+    return [Heading(heading, "thresholds"), Table(["Where", "Decision"], rows), *limit]
 
 
 def _conics(model: Model) -> list[Block]:
@@ -82,9 +81,7 @@ def _conics(model: Model) -> list[Block]:
                 Sentence("With this loss matrix the boundaries are not conics."),
             ]
         blocks += _pair(conic, model.samples.classes, first, second)
-    if (pairs := len(live) * (len(live) - 1) // 2) > _MOST_PAIRS:
-        blocks.append(Sentence(f"These are the first {_MOST_PAIRS} of {pairs:,} pairs."))
-    return blocks
+    return blocks + only_the_first(_MOST_PAIRS, len(live) * (len(live) - 1) // 2, "pairs")
 
 
 def ratio_test_report(model: Model) -> list[Block]:
@@ -102,10 +99,8 @@ def ratio_test_report(model: Model) -> list[Block]:
         return [Sentence(f"With these losses, deciding {safe} is never worse.")]
     test = Math(") > " if for_first > 0 else ") < ", value(for_second / for_first))
     ratio = (Math("p(x|"), first, Math(") / p(x|"), second, test)
-    claim = (f"Decide {first} where the likelihood ratio ", *ratio)
-    if rule.reject is None:
-        return [Sentence((*claim, "."))]
-    return [Sentence((*claim, ", unless it is rejected."))]
+    ending = "." if rule.reject is None else ", unless it is rejected."
+    return [Sentence((f"Decide {first} where the likelihood ratio ", *ratio, ending))]
 
 
 def regionless_notes(model: Model, view: View, decided: Collection[int], is_slice: bool = False) -> list[str]:

@@ -22,6 +22,7 @@ from prviz.reports.blocks import (
     Part,
     Piece,
     Sentence,
+    Term,
     Topic,
     value,
     value_from_log,
@@ -79,8 +80,7 @@ def vote_steps(
     rule, counts = model.rule, model.samples.counts
     blocks: list[Block] = [Heading("Vote", "vote")]
     if rule.priors_are_shares:
-        with np.errstate(divide="ignore"):
-            return blocks + _shares(model, point, classes, np.log(votes), voters, Math("k_i"), "k")
+        return blocks + _shares(model, point, classes, _log(votes), voters, Math("k_i"), "k")
     weights = rule.priors * votes / np.maximum(counts, 1)
     if not weights.any():
         return [*blocks, Sentence("No class that can be decided has a vote, so the priors decide.")]
@@ -91,8 +91,7 @@ def vote_steps(
     for index in classes:
         share = Fraction(value(votes[index]), value(float(counts[index])))
         blocks.append(_weight(index, rule.priors[index], share, weights[index], voters[index]))
-    with np.errstate(divide="ignore"):
-        return blocks + _shares(model, point, classes, np.log(weights), voters, Math("v_i"), "v")
+    return blocks + _shares(model, point, classes, _log(weights), voters, Math("v_i"), "v")
 
 
 def risk_steps(model: Model, point: Floats, classes: list[int]) -> list[Block]:
@@ -158,13 +157,27 @@ def _reweighting_steps(model: Model, point: Floats, classes: list[int]) -> list[
     for index in classes:
         ratio = Fraction(value(rule.priors[index]), value(rule.shares[index]))
         blocks.append(_weight(index, fitted[index], ratio, weights[index], samples[index]))
-    with np.errstate(divide="ignore"):
-        return blocks + _shares(model, point, classes, np.log(weights), samples, Math("v_i"), "v")
+    return blocks + _shares(model, point, classes, _log(weights), samples, Math("v_i"), "v")
 
 
 def _weight(index: int, factor: float, ratio: Fraction, weight: float, topic: Topic) -> Block:
     product = term(Math("= ", value(factor), " ×"), ratio, about=[topic])
     return worked(f"v_{index + 1}", product, value(weight), about=[topic])
+
+
+def _log(amounts: Floats) -> Floats:
+    with np.errstate(divide="ignore"):
+        return np.log(amounts)
+
+
+def sum_from_logs(
+    logs: Floats, among: list[int], classes: list[int], topics: Sequence[Topic]
+) -> tuple[list[Term], Math]:
+    """The terms and the total of a sum over the classes `among`, of which `classes` are worked out."""
+    # A long sum is cut short, so its largest parts must come first.
+    order = among if len(among) == len(classes) else sorted(among, key=lambda index: -logs[index])
+    parts = summed([(value_from_log(logs[index]), topics[index]) for index in order])
+    return parts, value_from_log(np.logaddexp.reduce(logs[among]))
 
 
 def _shares(
@@ -177,15 +190,11 @@ def _shares(
     whole: str,
 ) -> list[Block]:
     """Each posterior as a `part` over the `whole`, the sum of all parts, from their logs."""
-    live = model.rule.live.tolist()
-    total, posteriors = value_from_log(np.logaddexp.reduce(logs[live])), model.posteriors(point)[0]
-    everything = [topics[index] for index in live]
-    # A long sum is cut short, so its largest parts must come first.
-    order = live if len(live) == len(classes) else sorted(live, key=lambda index: -logs[index])
-    parts = summed([(value_from_log(logs[index]), topics[index]) for index in order])
+    live, posteriors = model.rule.live.tolist(), model.posteriors(point)[0]
+    parts, total = sum_from_logs(logs, live, classes, topics)
     blocks: list[Block] = [
         formula(term(Math(posterior("i"), " ="), Fraction(part, Math(whole)))),
-        worked(whole, *parts, total, about=everything),
+        worked(whole, *parts, total, about=[topics[index] for index in live]),
     ]
     for index in classes:
         share = Fraction(value_from_log(logs[index]), total)
@@ -195,10 +204,7 @@ def _shares(
 
 def _bare_posteriors(model: Model, point: Floats, classes: list[int]) -> list[Block]:
     posteriors = model.posteriors(point)[0]
-    return [
-        Heading("Posterior", "posterior"),
-        *(_result(posterior(i), posteriors[i], i) for i in classes),
-    ]
+    return [Heading("Posterior", "posterior"), *(_result(posterior(i), posteriors[i], i) for i in classes)]
 
 
 def _result(symbol: Part, amount: float, index: int) -> Block:
@@ -213,9 +219,8 @@ def likelihood_ratio_steps(model: Model, point: Floats) -> list[Block]:
     one, other = model.rule.live.tolist()
     first, second = logs[[one, other], 0].tolist()
     name = Fraction(likelihood(one), likelihood(other))
-    ratio = worked(
-        name, Fraction(value_from_log(first), value_from_log(second)), value_from_log(first - second)
-    )
+    filled_in = Fraction(value_from_log(first), value_from_log(second))
+    ratio = worked(name, filled_in, value_from_log(first - second))
     return [Heading("Likelihood ratio", "likelihood-ratio"), ratio, *test]
 
 

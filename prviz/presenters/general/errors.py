@@ -39,10 +39,8 @@ def confusion_report(
     title: str, confusion: Confusion, classes: Sequence[str], rule: Rule, linked: bool = True
 ) -> list[Block]:
     """If `linked`, each count links to "true,decided", where a rejection is -1."""
-    shown = [
-        index for index, row in enumerate(confusion.matrix) if row.any() or confusion.matrix[:, index].any()
-    ]
-    shown = sorted({*shown, *confusion.rejected.nonzero()[0].tolist()})
+    mentions = confusion.matrix.sum(axis=0) + confusion.matrix.sum(axis=1) + confusion.rejected
+    shown = mentions.nonzero()[0].tolist()
     decided = shown if rule.reject is None else [*shown, REJECTED]
     header = [CORNER, *(classes[index] if index >= 0 else "rejected" for index in decided)]
     measures = (confusion.precision, confusion.recall, confusion.f_measure)
@@ -87,11 +85,8 @@ def truth_report(errors: TrueErrors) -> list[Block]:
         amounts["Bhattacharyya bound"] = Approximation(errors.bounds.bhattacharyya)
     rows: list[list[Cell]] = [[name, _known_digits(amount)] for name, amount in amounts.items()]
     short = any(amount.decimals < 6 for amount in amounts.values())
-    return [
-        *stand_in_report(errors.stand_in),
-        Table([], rows),
-        *([Sentence(_ESTIMATED)] if short else []),
-    ]
+    blocks = [*stand_in_report(errors.stand_in), Table([], rows)]
+    return [*blocks, Sentence(_ESTIMATED)] if short else blocks
 
 
 def _known_digits(amount: Approximation) -> Math:

@@ -10,11 +10,12 @@ from prviz.core.basics.wording import counted, name_list
 from prviz.core.decision.rule import REJECTED
 from prviz.core.densities.mixture import Mixture
 from prviz.core.models.model import Model
+from prviz.core.models.scorer import Scorer
 from prviz.core.plane.slicing import Plane
 from prviz.core.plane.view import View, view_of
 from prviz.document.state.styles import COLOURS, ClassStyle
 from prviz.figures.curves import CURRENT, curve_plot
-from prviz.figures.figure import Figure, LegendEntry, Resolution, Series
+from prviz.figures.figure import Figure, LegendEntry, Resolution, Scale, Series
 from prviz.figures.marks import Mark, Scatter, Stroke
 from prviz.presenters.general.boundaries import boundary_report, ratio_test_report, thresholds_report
 from prviz.presenters.general.derivation import (
@@ -67,9 +68,11 @@ class Presenter:
     """What each of the `density_terms` is called, where there are several."""
     least_classes: ClassVar[int] = 1
     """With samples of fewer classes, the family has fitted nothing."""
+    scorer: Scorer
+    """The model's. A family declares which kind it has."""
 
     def __init__(self, model: Model, plane: Plane | None = None) -> None:
-        self.model, self.plane = model, plane
+        self.model, self.scorer, self.plane = model, model.scorer, plane
 
     # On the canvas
 
@@ -157,14 +160,14 @@ class Presenter:
         """What the classifier measures at the point, before the rule."""
         if self.model.classifier.has_posteriors:
             return {}
-        return {"Score": values(self.model.scorer.scores(point[None])[:, 0])}
+        return {"Score": values(self.scorer.scores(point[None])[:, 0])}
 
     def reason(self, point: Floats, decision: int) -> str:
         return rule_reason(self.model, point, decision)
 
     def tied(self, point: Floats) -> list[int]:
         """The classes that are equally good decisions."""
-        return list(np.flatnonzero(self.model.rule.best(self.model.scorer.scores(point[None]))).tolist())
+        return list(np.flatnonzero(self.model.rule.best(self.scorer.scores(point[None]))).tolist())
 
     def tie_break(self, point: Floats, tied: list[int], decision: int) -> str:
         return "it is the first class"
@@ -193,7 +196,7 @@ class Presenter:
 
     def details(self) -> list[Block]:
         """What holds for all the classes."""
-        return self.discriminants() if self.model.scorer.discriminants else []
+        return self.discriminants() if self.scorer.discriminants else []
 
     def discriminants(self) -> list[Block]:
         model = self.model
@@ -243,6 +246,11 @@ def training_figure(
     """
     x = np.arange(len(values), dtype=float) if steps is None else steps.astype(float)
     series = Series(y_name, x, values, Stroke(COLOURS[0], 2 if len(x) < 200 else 1))
-    here = Scatter(np.column_stack([x, values])[x == (x[-1] if step is None else step)], [CURRENT])
-    plot = curve_plot([series], x_name, y_name, "whole", extras=[here])
+    here = np.column_stack([x, values])[x == (x[-1] if step is None else step)]
+    return ringed_curve(series, here, x_name, "whole")
+
+
+def ringed_curve(series: Series, here: Floats, x_name: str, scale: Scale = "linear") -> Figure:
+    """A `chart` of one curve, with a ring at the (1, 2) place of the model that is on the canvas."""
+    plot = curve_plot([series], x_name, series.name, scale, extras=[Scatter(here, [CURRENT])])
     return Figure([plot], [LegendEntry("on the canvas", CURRENT)], series=[series])

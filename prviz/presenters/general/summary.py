@@ -53,11 +53,10 @@ def class_reports(model: Model, own_part: Callable[[int], list[Block]]) -> list[
 
 
 def parameter_count(model: Model) -> list[Block]:
-    blocks: list[Block] = []
-    if counts := model.parameters:
-        parts = ", ".join(f"{count:,} for the {what}" for what, count in counts.items())
-        blocks.append(Sentence(f"{counted(sum(counts.values()), 'parameter')}: {parts}."))
-    return blocks
+    if not (counts := model.parameters):
+        return []
+    parts = ", ".join(f"{count:,} for the {what}" for what, count in counts.items())
+    return [Sentence(f"{counted(sum(counts.values()), 'parameter')}: {parts}.")]
 
 
 def discriminant_report(model: Model, offsets: Floats | float, meaning: Math | None = None) -> list[Block]:

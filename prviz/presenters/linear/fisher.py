@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import cast
 
 import numpy as np
 
@@ -15,27 +14,25 @@ from prviz.core.plane.view import View
 from prviz.document.state.document import Document
 from prviz.document.state.styles import COLOURS, ClassStyle
 from prviz.figures.arrows import arrow, label_anchor, left_of, uphill
-from prviz.figures.curves import CURRENT, curve_plot
 from prviz.figures.figure import Figure, LegendEntry, Plot, Resolution, Series
-from prviz.figures.marks import DOTTED, GREY, INK, MUTED, Areas, Fill, Label, Lines, Mark, Scatter, Stroke
+from prviz.figures.marks import DOTTED, GREY, INK, MUTED, Areas, Fill, Label, Lines, Mark, Stroke
 from prviz.figures.shapes import uprights
 from prviz.presenters.densities.contours import MEAN_ENTRY, mean_mark
 from prviz.presenters.general.decisions import THRESHOLD
 from prviz.presenters.general.handle import Handle
-from prviz.presenters.general.presenter import FamilyLayer, Styles
+from prviz.presenters.general.presenter import FamilyLayer, Styles, ringed_curve
 from prviz.presenters.general.summary import Rows
-from prviz.presenters.linear.presenter import LinearPresenter, pitch_of
+from prviz.presenters.linear.presenter import LinearPresenter
 from prviz.reports.blocks import (
-    MOST_SPARE,
     Block,
     Fraction,
     Heading,
     Math,
     Sentence,
     Topic,
-    cancelled_digits,
     coordinate,
     joined,
+    spare_digits,
     value,
     values,
 )
@@ -52,14 +49,22 @@ BAR = Fill(GREY, 0.4)
 
 class FisherPresenter(LinearPresenter):
     layers_name = "Direction and projections"
-
-    @property
-    def scorer(self) -> FisherScorer:
-        return cast(FisherScorer, self.model.scorer)
+    scorer: FisherScorer
 
     @property
     def projects(self) -> bool:
         return self.two_classes and bool(self.scorer.direction.any())
+
+    @property
+    def threshold(self) -> float:
+        return float(self.scorer.midpoint @ self.scorer.direction)
+
+    @property
+    def slope(self) -> Floats:
+        """The gradient of the projection in the picture."""
+        return self._in_picture(self.scorer.direction)
+
+    # On the canvas
 
     @classmethod
     def class_layers(cls, marginal: bool = False, labelled: bool = False) -> list[FamilyLayer]:
@@ -75,43 +80,83 @@ class FisherPresenter(LinearPresenter):
             for each in self.scorer.present
         ]
 
-    def arrow(self, styles: Styles, resolution: Resolution) -> list[Mark]:
-        slope, pitch = self._in_picture(self.scorer.direction), pitch_of(resolution)
-        if not self.projects or not slope.any():
+    def histograms(self, styles: Styles, resolution: Resolution) -> list[Mark]:
+        scorer = self.scorer
+        if not self.projects or not self.slope.any():
             return []
-        pivot, step = self.drawn(self.scorer.midpoint), uphill(slope, pitch)
+        edges, counts = _projected_counts(scorer.samples, scorer.direction, self.threshold)
+        ruler = self._on_ruler(edges[[0, -1]], np.zeros(2), resolution)
+        marks: list[Mark] = [Lines([ruler], Stroke(MUTED, 1.2))]
+        outlines = _outlines(edges, counts[scorer.present] / counts.max())
+        for index, outline in zip(scorer.present, outlines, strict=True):
+            path, colour = self._on_ruler(outline[:, 0], outline[:, 1], resolution), styles[index].colour
+            marks += [Areas([path], BAR._replace(colour=colour)), Lines([path], Stroke(colour, 1.0))]
+        ends = self._on_ruler(edges[[-1, 0]], np.full(2, 0.5), resolution)
+        return [*marks, Label("projected", ends, MUTED)]
+
+    def arrow(self, styles: Styles, resolution: Resolution) -> list[Mark]:
+        if not self.projects or not self.slope.any():
+            return []
+        pitch = resolution.pitch
+        pivot, step = self.drawn(self.scorer.midpoint), uphill(self.slope, pitch)
         # The knob lies just beyond the tip.
-        name = Label(
-            self._criterion_phrase(),
-            (pivot + step * (_ARROW_PIXELS + 14) * pitch)[None],
-            anchor=label_anchor(step),
-            small=False,
-        )
+        beyond = pivot + step * (_ARROW_PIXELS + 14) * pitch
+        name = Label(self._criterion_phrase(), beyond[None], anchor=label_anchor(step), small=False)
         return [*arrow(pivot, step * _ARROW_PIXELS, pitch, Stroke(INK, 2.2)), name]
 
     def handles(self, view: View, pitch: Floats) -> list[Handle]:
         if not self.projects or len(self.model.samples.features) != 2:
             return []
-        pivot, step = self.drawn(self.scorer.midpoint), uphill(self._in_picture(self.scorer.direction), pitch)
-        return [
-            Handle(pivot + step * (_ARROW_PIXELS + 5) * pitch, "Turn Direction", partial(self._turn, pitch))
-        ]
+        pivot, step = self.drawn(self.scorer.midpoint), uphill(self.slope, pitch)
+        knob = pivot + step * (_ARROW_PIXELS + 5) * pitch
+        return [Handle(knob, "Turn Direction", partial(self._turn, pitch))]
 
     def point_marks(self, styles: Styles, point: Floats, resolution: Resolution) -> list[Mark]:
-        if not self.projects or not self._in_picture(self.scorer.direction).any():
+        if not self.projects or not self.slope.any():
             return []
         foot = self._on_ruler(point[None] @ self.scorer.direction, np.zeros(1), resolution)[0]
         return [Lines([np.array([self.drawn(point), foot])], Stroke(INK, 1.4, DOTTED))]
+
+    def _criterion_phrase(self) -> str:
+        now, most = self.scorer.criterion(np.array([self.scorer.direction, self.scorer.best]))
+        share = f"{percent(now / most, 0)} of the largest" if self.model.original and most else "the largest"
+        return f"J = {number(now, 4)}, {share}"
+
+    def _in_picture(self, direction: Floats) -> Floats:
+        return self.plane.basis @ direction if self.plane else direction
+
+    def _turn(self, pitch: Floats, document: Document, place: Floats) -> Document:
+        pixels = (place - self.drawn(self.scorer.midpoint)) / pitch
+        if np.hypot(*pixels) < 2:
+            raise PrvizError("A direction needs a length.")
+        if pixels @ uphill(self._in_picture(self.scorer.best), pitch) > np.hypot(*pixels) * np.cos(_SNAP):
+            return document.but(direction=None)
+        slope = pixels / pitch
+        direction = slope @ self.plane.weights if self.plane else slope
+        return document.but(direction=tuple((direction / np.linalg.norm(direction)).tolist()))
+
+    def _on_ruler(self, projections: Floats, heights: Floats, resolution: Resolution) -> Floats:
+        """Places over the line on which projections are shown. A height of 1 is that of the tallest bar."""
+        slope, pitch = self.slope, resolution.pitch
+        step, centre = uphill(slope, pitch), resolution.view.centre
+        at_centre = (self.plane.points(centre) if self.plane else centre) @ self.scorer.direction
+        # It keeps to its side while the direction is turned.
+        best = uphill(self._in_picture(self.scorer.best), pitch)
+        aside = left_of(step) * (1 if best[0] >= 0 else -1) * min(resolution.width, resolution.height)
+        along = (projections - at_centre) / (slope @ (step * pitch))
+        return np.asarray(
+            centre + (np.outer(along, step) + np.outer(_ASIDE + _TALLEST * heights, aside)) * pitch
+        )
+
+    # The worked decision
 
     def derivation(self, point: Floats, classes: list[int]) -> list[Block]:
         if not self.projects:
             return super().derivation(point, classes)
         direction, (first, second) = self.scorer.direction, self.scorer.present
         one, other = self.scorer.means[[first, second]] @ direction
-        threshold = float(self.scorer.midpoint @ direction)
         # Far from 0, only the later digits tell the projection from the threshold.
-        terms, lead = float(np.abs(point) @ np.abs(direction)), float(point @ direction) - threshold
-        spare = min(cancelled_digits(terms, lead), MOST_SPARE)
+        spare = spare_digits(point * direction, float(point @ direction) - self.threshold)
         blocks: list[Block] = [Heading("Projection", "projection")]
         projected_means = [Math("wᵀ", ESTIMATED.mean[index]) for index in (first, second)]
         named = [
@@ -128,7 +173,7 @@ class FisherPresenter(LinearPresenter):
         return [
             *blocks,
             Heading("Threshold", "threshold"),
-            worked(Fraction(joined(" + ", projected_means), Math("2")), [coordinate(threshold, spare)]),
+            worked(Fraction(joined(" + ", projected_means), Math("2")), [coordinate(self.threshold, spare)]),
             Sentence(f"Above it is {above}, whose projected mean is then the nearer."),
         ]
 
@@ -142,11 +187,11 @@ class FisherPresenter(LinearPresenter):
         }
 
     def reason(self, point: Floats, decision: int) -> str:
-        return (
-            "its mean is the nearer once projected"
-            if self.two_classes
-            else "its mean is the nearest once projected"
-        )
+        if self.two_classes:
+            return "its mean is the nearer once projected"
+        return "its mean is the nearest once projected"
+
+    # The summary
 
     def details(self) -> list[Block]:
         scorer = self.scorer
@@ -162,16 +207,15 @@ class FisherPresenter(LinearPresenter):
             return [*blocks, Sentence(remark), *super().details()]
         first, second = (ESTIMATED.mean[index] for index in scorer.present)
         criterion = Fraction(Math("(wᵀ", first, " - wᵀ", second, ")²"), Math("wᵀS_w w"))
-        threshold = Math("wᵀx = ", value(scorer.midpoint @ scorer.direction))
+        reached = value(float(scorer.criterion(scorer.direction)))
+        threshold = Math("wᵀx = ", value(self.threshold))
         return [
             *blocks,
             Heading("Direction", "direction"),
             formula(term(Math("S_w⁻¹ (", first, " - ", second, ") ="), *column(scorer.best))),
             Sentence("Turned by hand, and of length 1:" if self.model.original else "Scaled to length 1:"),
             formula(term("w =", *column(scorer.direction))),
-            formula(
-                term("J(w) =", criterion), term(Math("= ", value(float(scorer.criterion(scorer.direction)))))
-            ),
+            formula(term("J(w) =", criterion), term(Math("= ", reached))),
             Sentence(("The threshold is midway between the projected means, at ", threshold, ".")),
         ]
 
@@ -182,57 +226,7 @@ class FisherPresenter(LinearPresenter):
             return None
         if features == 2:
             return _criterion_figure(scorer.criterion, scorer.direction, scorer.best)
-        return _histogram_figure(scorer.samples, scorer.direction, scorer.midpoint @ scorer.direction, styles)
-
-    def _criterion_phrase(self) -> str:
-        now, most = self.scorer.criterion(np.array([self.scorer.direction, self.scorer.best]))
-        share = f"{percent(now / most, 0)} of the largest" if self.model.original and most else "the largest"
-        return f"J = {number(now, 4)}, {share}"
-
-    def _in_picture(self, direction: Floats) -> Floats:
-        """The gradient of the projection."""
-        return self.plane.basis @ direction if self.plane else direction
-
-    def _turn(self, pitch: Floats, document: Document, place: Floats) -> Document:
-        pixels = (place - self.drawn(self.scorer.midpoint)) / pitch
-        if np.hypot(*pixels) < 2:
-            raise PrvizError("A direction needs a length.")
-        if pixels @ uphill(self._in_picture(self.scorer.best), pitch) > np.hypot(*pixels) * np.cos(_SNAP):
-            return document.but(direction=None)
-        slope = pixels / pitch
-        direction = slope @ self.plane.weights if self.plane else slope
-        return document.but(direction=tuple((direction / np.linalg.norm(direction)).tolist()))
-
-    def _on_ruler(self, projections: Floats, heights: Floats, resolution: Resolution) -> Floats:
-        """Places over the line on which projections are shown. A height of 1 is that of the tallest bar."""
-        slope, pitch = self._in_picture(self.scorer.direction), pitch_of(resolution)
-        step, centre = uphill(slope, pitch), resolution.view.centre
-        at_centre = (self.plane.points(centre) if self.plane else centre) @ self.scorer.direction
-        # It keeps to its side while the direction is turned.
-        best = uphill(self._in_picture(self.scorer.best), pitch)
-        aside = left_of(step) * (1 if best[0] >= 0 else -1) * min(resolution.width, resolution.height)
-        along = (projections - at_centre) / (slope @ (step * pitch))
-        return np.asarray(
-            centre + (np.outer(along, step) + np.outer(_ASIDE + _TALLEST * heights, aside)) * pitch
-        )
-
-    def histograms(self, styles: Styles, resolution: Resolution) -> list[Mark]:
-        scorer = self.scorer
-        if not self.projects or not self._in_picture(scorer.direction).any():
-            return []
-        edges, counts = _projected_counts(
-            scorer.samples, scorer.direction, scorer.midpoint @ scorer.direction
-        )
-        marks: list[Mark] = [
-            Lines([self._on_ruler(edges[[0, -1]], np.zeros(2), resolution)], Stroke(MUTED, 1.2))
-        ]
-        for index, outline in zip(
-            scorer.present, _outlines(edges, counts[scorer.present] / counts.max()), strict=True
-        ):
-            path, colour = self._on_ruler(outline[:, 0], outline[:, 1], resolution), styles[index].colour
-            marks += [Areas([path], BAR._replace(colour=colour)), Lines([path], Stroke(colour, 1.0))]
-        ends = self._on_ruler(edges[[-1, 0]], np.full(2, 0.5), resolution)
-        return [*marks, Label("projected", ends, MUTED)]
+        return _histogram_figure(scorer.samples, scorer.direction, self.threshold, styles)
 
 
 def _projected_counts(samples: Samples, direction: Floats, threshold: float) -> tuple[Floats, Floats]:
@@ -278,6 +272,5 @@ def _criterion_figure(criterion: Callable[[Floats], Floats], direction: Floats, 
     angles = np.union1d(np.linspace(0, 180, 721), [now, peak])
     directions = np.column_stack([np.cos(np.radians(angles)), np.sin(np.radians(angles))])
     series = Series("Criterion J", angles, criterion(directions), Stroke(COLOURS[0], 2))
-    here = Scatter(np.array([[now, criterion(direction)]]), [CURRENT])
-    plot = curve_plot([series], "Angle of w from the first feature, in degrees", series.name, extras=[here])
-    return Figure([plot], [LegendEntry("on the canvas", CURRENT)], series=[series])
+    here = np.array([[now, criterion(direction)]])
+    return ringed_curve(series, here, "Angle of w from the first feature, in degrees")

@@ -1,7 +1,5 @@
 """Least squares: where the outputs meet their targets, and how hard each sample pulls."""
 
-from typing import cast
-
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
@@ -14,7 +12,7 @@ from prviz.figures.figure import Figure, LegendEntry, Resolution, Series
 from prviz.figures.levels import level_lines, line_label
 from prviz.figures.marks import DASHED, GREY, INK, MUTED, Label, Lines, Mark, Stroke
 from prviz.presenters.general.presenter import FamilyLayer, Styles
-from prviz.presenters.linear.presenter import LinearPresenter, pitch_of
+from prviz.presenters.linear.presenter import LinearPresenter
 from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence, Table, Topic, value, vector
 from prviz.reports.formulas import equation
 
@@ -29,10 +27,7 @@ _LOW, _HIGH = 0.25, 0.85
 
 class LeastSquaresPresenter(LinearPresenter):
     layers_name = "Targets and residuals"
-
-    @property
-    def scorer(self) -> LeastSquaresScorer:
-        return cast(LeastSquaresScorer, self.model.scorer)
+    scorer: LeastSquaresScorer
 
     @classmethod
     def plane_layers(cls) -> list[FamilyLayer]:
@@ -61,14 +56,29 @@ class LeastSquaresPresenter(LinearPresenter):
                 marks += line_label(text, paths, styles[index].colour)
         return marks
 
+    def stalks(self, styles: Styles, resolution: Resolution) -> list[Mark]:
+        """From each sample to the line of its target, so that their lengths are as the residuals."""
+        scorer, samples = self.scorer, self.scorer.samples
+        straight = self.two_classes and scorer.monomials.degree == 1 and len(samples.features) == 2
+        if not straight or len(samples) > _MOST_STALKS:
+            return []
+        slope, pitch = self.slopes(scorer)[scorer.present[0]], resolution.pitch
+        if not slope.any():
+            return []
+        step, starts = uphill(slope, pitch) * pitch, self.drawn(samples.points)
+        ends = starts + (scorer.targets - scorer.outputs).T * step / (slope @ step)
+        stalks = np.stack([starts, ends], axis=1)
+        return [
+            Lines(list(stalks[samples.labels == index]), Stroke(styles[index].colour, 1.0, opacity=0.35))
+            for index in scorer.present
+        ]
+
     def outputs(self, styles: Styles, resolution: Resolution) -> list[Mark]:
         view, present, marks = resolution.view, self.scorer.present, list[Mark]()
         x, lowest = np.linspace(view.x0, view.x1, resolution.width // 2 + 2), -1 if self.two_classes else 0
         heights = _LOW + (_HIGH - _LOW) * (self.scorer.scores(x[:, None]) - lowest) / (1 - lowest)
-        for target, height in (
-            ("+1" if self.two_classes else "1", _HIGH),
-            ("−1" if self.two_classes else "0", _LOW),
-        ):
+        names = ("+1", "−1") if self.two_classes else ("1", "0")
+        for target, height in zip(names, (_HIGH, _LOW), strict=True):
             level = np.array([[view.x0, height], [view.x1, height]])
             marks += [Lines([level], _TARGET), Label(f"target {target}", level[1:], MUTED, (1, 1.05))]
         for index in present[: len(self.scorer.vectors)]:
@@ -78,9 +88,8 @@ class LeastSquaresPresenter(LinearPresenter):
             paths = [
                 np.column_stack([x[run], np.minimum(heights[index, run], 100)]) for run in runs if len(run)
             ]
-            marks.append(
-                Lines(paths, _OUTPUT._replace(colour=INK if self.two_classes else styles[index].colour))
-            )
+            colour = INK if self.two_classes else styles[index].colour
+            marks.append(Lines(paths, _OUTPUT._replace(colour=colour)))
         return marks
 
     def details(self) -> list[Block]:
@@ -119,40 +128,17 @@ class LeastSquaresPresenter(LinearPresenter):
         across = f"From the mean of {names[present[start]]} (0) to that of {names[present[end]]} (1)"
         return Figure([curve_plot(series, across, "Output")], legend_of(series), series=series)
 
-    def stalks(self, styles: Styles, resolution: Resolution) -> list[Mark]:
-        """From each sample to the line of its target, so that their lengths are as the residuals."""
-        scorer, samples = self.scorer, self.scorer.samples
-        straight = self.two_classes and scorer.monomials.degree == 1 and len(samples.features) == 2
-        if not straight or len(samples) > _MOST_STALKS:
-            return []
-        slope, pitch = self.slopes(scorer)[scorer.present[0]], pitch_of(resolution)
-        if not slope.any():
-            return []
-        step, starts = uphill(slope, pitch) * pitch, self.drawn(samples.points)
-        ends = starts + (scorer.targets - scorer.outputs).T * step / (slope @ step)
-        stalks = np.stack([starts, ends], axis=1)
-        return [
-            Lines(list(stalks[samples.labels == index]), Stroke(styles[index].colour, 1.0, opacity=0.35))
-            for index in scorer.present
-        ]
-
     def _hardest_pulls(self, squares: Floats) -> list[Block]:
         scorer, samples = self.scorer, self.scorer.samples
         rows = np.argsort(-squares, kind="stable")[:_LISTED_SAMPLES]
         own = np.zeros_like(rows) if self.two_classes else scorer.targets[:, rows].argmax(axis=0)
         without = scorer.outputs_without(rows)[own, np.arange(len(rows))]
-        body: list[list[Cell]] = [
-            [
-                vector(samples.points[row])
-                if len(samples.features) <= 2
-                else samples.classes[samples.labels[row]],
-                value(scorer.targets[output, row]),
-                value(scorer.outputs[output, row]),
-                value(alone),
-                percent(squares[row] / squares.sum()),
-            ]
-            for row, output, alone in zip(rows, own, without, strict=True)
-        ]
+        body: list[list[Cell]] = []
+        for row, output, alone in zip(rows, own, without, strict=True):
+            point, label = samples.points[row], samples.labels[row]
+            name = vector(point) if len(point) <= 2 else samples.classes[label]
+            numbers = map(value, (scorer.targets[output, row], scorer.outputs[output, row], alone))
+            body.append([name, *numbers, percent(squares[row] / squares.sum())])
         topics = [Topic("part", row) for row in rows.tolist()]
         return [
             Heading("The samples that pull hardest", "the-samples-that-pull-hardest"),

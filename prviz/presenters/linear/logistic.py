@@ -7,10 +7,11 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.classifiers.logistic import Iterations
+from prviz.core.densities.mixture import normalise
 from prviz.figures.figure import Figure, LegendEntry, Resolution
 from prviz.figures.levels import level_lines, line_label
 from prviz.figures.marks import GREY, Lines, Mark, Stroke
-from prviz.presenters.general.derivation import fitted_posterior, rule_steps
+from prviz.presenters.general.derivation import fitted_posterior, rule_steps, sum_from_logs
 from prviz.presenters.general.presenter import FamilyLayer, Styles, training_figure
 from prviz.presenters.general.summary import Rows
 from prviz.presenters.linear.presenter import LinearPresenter
@@ -26,7 +27,7 @@ from prviz.reports.blocks import (
     value_from_log,
     values,
 )
-from prviz.reports.formulas import formula, summed, term, worked
+from prviz.reports.formulas import formula, term, worked
 from prviz.reports.notation import Index
 
 # Beyond this, the digits that are shown of a score say nothing of its exponential.
@@ -34,6 +35,8 @@ _LARGEST_WORKED_SCORE = 1e9
 _OPACITIES = {0.75: 0.75, 0.9: 0.55, 0.99: 0.35}
 _MOST_LABELLED_CLASSES = 3
 _CONTOUR_ENTRY = LegendEntry("posterior 75, 90, 99%", Stroke(GREY, 1.0))
+_SUM_TO_0 = "Only differences between scores matter, so each weight adds up to 0 over the classes."
+_WITHOUT_THE_RULE = "These leave out your priors and loss matrix, which the boundaries include."
 
 
 class LogisticPresenter(LinearPresenter):
@@ -53,7 +56,7 @@ class LogisticPresenter(LinearPresenter):
         return [FamilyLayer("posterior contours", cls.posterior_contours, [_CONTOUR_ENTRY])]
 
     def posterior_contours(self, styles: Styles, resolution: Resolution) -> list[Mark]:
-        scorer, live = self.on_plane(self.model.scorer), self.model.rule.live
+        scorer, live = self.on_plane(self.scorer), self.model.rule.live
         marks: list[Mark] = []
         if len(live) < 2:
             return marks
@@ -62,7 +65,7 @@ class LogisticPresenter(LinearPresenter):
             """Unlike a posterior, they are nearly straight between the nodes of a grid."""
             joint = scorer.scores(places)[live] + self.model.rule.log_factors[live, None]
             others = (np.delete(joint, row, axis=0) for row in range(len(live)))
-            return np.asarray(joint - np.array([_log_sum(each) for each in others]))
+            return np.asarray(joint - np.array([normalise(each) for each in others]))
 
         levels = [np.log(posterior / (1 - posterior)) for posterior in _OPACITIES]
         for index, contours in zip(live, level_lines(log_odds, levels, resolution), strict=True):
@@ -103,15 +106,9 @@ class LogisticPresenter(LinearPresenter):
             first = self.model.samples.classes[self.scorer.present[0]]
             blocks.append(Sentence((Math("g(x)"), f" is the log odds of {first}.")))
         else:
-            blocks.append(
-                Sentence(
-                    "Only differences between scores matter, so each weight adds up to 0 over the classes."
-                )
-            )
+            blocks.append(Sentence(_SUM_TO_0))
         if not self._keeps_shares or self.model.rule.loss is not None:
-            blocks.append(
-                Sentence("These leave out your priors and loss matrix, which the boundaries include.")
-            )
+            blocks.append(Sentence(_WITHOUT_THE_RULE))
         loss = iterations.losses[iterations.last if self.model.step is None else self.model.step]
         per_sample = value(loss / len(self.scorer.samples))
         return [*blocks, Sentence((f"{self._loss_name} ", value(loss), ", or ", per_sample, " a sample."))]
@@ -130,30 +127,20 @@ class LogisticPresenter(LinearPresenter):
         first, second = self.scorer.present
         general = Fraction(Math("1"), Math("1 + exp(-g(x))"))
         filled_in = Fraction(Math("1"), Math("1 + exp(", value(-scores[first]), ")"))
-        rest = Math("1 - ", self._symbol(first))
+        one, other = self._symbol(first), self._symbol(second)
         return [
-            worked(
-                self._symbol(first), general, filled_in, value(fitted[first]), about=[Topic("samples", first)]
-            ),
-            worked(self._symbol(second), rest, value(fitted[second]), about=[Topic("samples", second)]),
+            worked(one, general, filled_in, value(fitted[first]), about=[Topic("samples", first)]),
+            worked(other, Math("1 - ", one), value(fitted[second]), about=[Topic("samples", second)]),
         ]
 
     def _softmax_steps(self, scores: Floats, fitted: Floats, classes: list[int]) -> list[Block]:
-        present = self.scorer.present
-        # A long sum is cut short, so its largest parts must come first.
-        order = present if len(present) == len(classes) else sorted(present, key=lambda index: -scores[index])
-        total = value_from_log(np.logaddexp.reduce(scores[present]))
-        parts = summed([(value_from_log(scores[index]), Topic("samples", index)) for index in order])
+        topics = [Topic("samples", index) for index in range(len(scores))]
+        parts, total = sum_from_logs(scores, self.scorer.present, classes, topics)
         blocks: list[Block] = [
             formula(term(Math(self._symbol("i"), " ="), Fraction(Math("exp(g_i(x))"), Math("Z")))),
             worked("Z = Σ_j exp(g_j(x))", *parts, total),
         ]
         for index in classes:
-            share, about = Fraction(value_from_log(scores[index]), total), [Topic("samples", index)]
-            blocks.append(worked(self._symbol(index), share, value(fitted[index]), about=about))
+            share = Fraction(value_from_log(scores[index]), total)
+            blocks.append(worked(self._symbol(index), share, value(fitted[index]), about=[topics[index]]))
         return blocks
-
-
-def _log_sum(logs: Floats) -> Floats:
-    top = logs.max(axis=0)
-    return np.asarray(top + np.log(np.exp(logs - top).sum(axis=0)))

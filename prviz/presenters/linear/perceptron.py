@@ -15,7 +15,7 @@ from prviz.figures.marks import DASHED, INK, MUTED, Label, Lines, Mark, Marker, 
 from prviz.figures.shapes import uprights
 from prviz.presenters.general.decisions import boundaries_of
 from prviz.presenters.general.presenter import FamilyLayer, Styles, training_figure
-from prviz.presenters.linear.presenter import LinearPresenter, pitch_of
+from prviz.presenters.linear.presenter import LinearPresenter
 from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence, Table, Topic, value, vector
 
 _NEXT = Stroke(MUTED, 1.4, DASHED)
@@ -55,6 +55,30 @@ class PerceptronPresenter(LinearPresenter):
         assert self.model.original is not None
         paths = boundaries_of(self.model.original.at_step(self.model.step + 1), self.plane, resolution)
         return [Lines(paths, _NEXT), *line_label("after the update", paths, MUTED)]
+
+    def weight_arrows(self, styles: Styles, resolution: Resolution) -> list[Mark]:
+        """Of two classes it stands on the boundary. Those of more start from the middle of the view."""
+        scorer, view, pitch = self.scorer, resolution.view, resolution.pitch
+        slopes = self.slopes(scorer)[scorer.present] if scorer.monomials.degree == 1 else np.zeros(1)
+        if not slopes.any():
+            return []
+        if not self.two_classes:
+            steps = slopes * pitch * _ARROW_PIXELS / np.linalg.norm(slopes * pitch, axis=1).max()
+            marks: list[Mark] = []
+            for index, step in zip(scorer.present, steps, strict=True):
+                marks += arrow(view.centre, step, pitch, Stroke(styles[index].colour, 2.2))
+            return marks
+        step = uphill(slopes[0], pitch)
+        score = self.on_plane(scorer).scores(view.centre[None])[scorer.present[0], 0]
+        foot = view.centre - step * pitch * score / (slopes[0] @ (step * pitch))
+        start = foot if view.contains(foot[None])[0] else view.centre
+        # Under unequal scales, what is square to the boundary on screen is not w.
+        is_w = np.isclose(pitch[0], pitch[1], rtol=0.01, atol=0) and len(self.model.samples.features) == 2
+        tip = start + step * _ARROW_PIXELS * pitch
+        name = Label(
+            "w" if is_w else "score rises", tip[None], anchor=label_anchor(step), small=False, bold=bool(is_w)
+        )
+        return [*arrow(start, step * _ARROW_PIXELS, pitch, Stroke(INK, 2.2)), name]
 
     def next_rings(self, styles: Styles, resolution: Resolution) -> list[Mark]:
         if not len(rows := self._next_wrong()):
@@ -101,37 +125,9 @@ class PerceptronPresenter(LinearPresenter):
         return updates.corrections.rows[updates.corrections.entries(step + 1)]
 
     def _wrong_phrase(self, rows: Ints) -> str:
-        return (
-            f"next: sample {self._numbers[rows[0]]:,}"
-            if len(rows) == 1
-            else f"next: {counted(len(rows), 'sample')}"
-        )
-
-    def weight_arrows(self, styles: Styles, resolution: Resolution) -> list[Mark]:
-        """Of two classes it stands on the boundary. Those of more start from the middle of the view."""
-        scorer, view, pitch = self.scorer, resolution.view, pitch_of(resolution)
-        slopes = self.slopes(scorer)[scorer.present] if scorer.monomials.degree == 1 else np.zeros(1)
-        if not slopes.any():
-            return []
-        if not self.two_classes:
-            steps = slopes * pitch * _ARROW_PIXELS / np.linalg.norm(slopes * pitch, axis=1).max()
-            strokes = [Stroke(styles[index].colour, 2.2) for index in scorer.present]
-            return [
-                mark
-                for each in zip(steps, strokes, strict=True)
-                for mark in arrow(view.centre, each[0], pitch, each[1])
-            ]
-        step = uphill(slopes[0], pitch)
-        score = self.on_plane(scorer).scores(view.centre[None])[scorer.present[0], 0]
-        foot = view.centre - step * pitch * score / (slopes[0] @ (step * pitch))
-        start = foot if view.contains(foot[None])[0] else view.centre
-        # Under unequal scales, what is square to the boundary on screen is not w.
-        is_w = np.isclose(pitch[0], pitch[1], rtol=0.01, atol=0) and len(self.model.samples.features) == 2
-        tip = start + step * _ARROW_PIXELS * pitch
-        name = Label(
-            "w" if is_w else "score rises", tip[None], anchor=label_anchor(step), small=False, bold=bool(is_w)
-        )
-        return [*arrow(start, step * _ARROW_PIXELS, pitch, Stroke(INK, 2.2)), name]
+        if len(rows) == 1:
+            return f"next: sample {self._numbers[rows[0]]:,}"
+        return f"next: {counted(len(rows), 'sample')}"
 
 
 def _update_report(updates: Updates, step: int | None, numbers: Ints) -> list[Block]:
@@ -146,34 +142,21 @@ def _update_report(updates: Updates, step: int | None, numbers: Ints) -> list[Bl
         header = ["Sample", Math("t a"), Math("t wᵀa"), ("New ", Math("w"))]
     else:
         header = ["Sample", "Rewarded", "Its new weights", "Punished", "Its new weights"]
-    rows: list[list[Cell]] = [
-        [
-            f"{update:,}",
-            f"{updates.corrections.pass_of(update):,}",
-            *_row(updates, update, before, after, numbers),
-        ]
-        for update, before, after in zip(steps[1:].tolist(), vectors, vectors[1:], strict=False)
-    ]
+    record, rows = updates.corrections, list[list[Cell]]()
+    for update, before, after in zip(steps[1:].tolist(), vectors, vectors[1:], strict=False):
+        cells = _row(updates, update, before, after, numbers)
+        rows.append([f"{update:,}", f"{record.pass_of(update):,}", *cells])
     marked = frozenset((row, 0) for row in np.flatnonzero(steps[1:] == step).tolist())
-    record = updates.corrections
     corrected = [] if updates.update == "batch" else record.rows[steps[:-1]].tolist()
     table = Table(["", "Pass", *header], rows, marked, topics=[Topic("part", row) for row in corrected])
-    blocks: list[Block] = [Heading("Updates", "updates"), _rule(updates, two_classes), table]
-    if corrected:
-        blocks.append(Sentence("Samples are numbered without any that are held out."))
+    remarks = ["Samples are numbered without any that are held out."] if corrected else []
     if len(rows) < updates.count:
-        blocks.append(
-            Sentence(f"These are {len(rows)} of {updates.count:,} updates. Step through to see others.")
-        )
+        remarks.append(f"These are {len(rows)} of {updates.count:,} updates. Step through to see others.")
     if updates.converged:
-        blocks.append(
-            Sentence(f"Pass {len(updates.corrections.pass_ends):,} finds no wrong sample, so it stops.")
-        )
-    elif len(updates.errors[0]) <= updates.count:
-        blocks.append(
-            Sentence(f"The best weights were sought among {len(updates.errors[0]):,} evenly spaced updates.")
-        )
-    return blocks
+        remarks.append(f"Pass {len(record.pass_ends):,} finds no wrong sample, so it stops.")
+    elif (tried := len(updates.errors[0])) <= updates.count:
+        remarks.append(f"The best weights were sought among {tried:,} evenly spaced updates.")
+    return [Heading("Updates", "updates"), _rule(updates, two_classes), table, *map(Sentence, remarks)]
 
 
 def _rule(updates: Updates, two_classes: bool) -> Sentence:

@@ -1,16 +1,12 @@
 """What the linear discriminants share: weights on monomials, and with two classes the sign of one score."""
 
 from functools import cached_property
-from typing import cast
-
-import numpy as np
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.wording import number
 from prviz.core.classifiers.polynomial import PolynomialScorer
 from prviz.core.models.scorer import Scorer
 from prviz.core.plane.view import View
-from prviz.figures.figure import Resolution
 from prviz.figures.marks import INK, Mark, Marker, Scatter, Stroke
 from prviz.figures.shapes import uprights
 from prviz.presenters.general.presenter import Presenter, Styles
@@ -21,10 +17,7 @@ from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence, value
 
 class LinearPresenter(Presenter):
     least_classes = 2
-
-    @property
-    def scorer(self) -> PolynomialScorer:
-        return cast(PolynomialScorer, self.model.scorer)
+    scorer: PolynomialScorer
 
     @property
     def two_classes(self) -> bool:
@@ -79,7 +72,3 @@ class LinearPresenter(Presenter):
             return []
         first, second = (self.model.samples.classes[index] for index in self.scorer.present)
         return [Sentence(f"Above 0 is {first}, and below 0 {second}.")]
-
-
-def pitch_of(resolution: Resolution) -> Floats:
-    return np.asarray(resolution.view.span / (resolution.width, resolution.height))

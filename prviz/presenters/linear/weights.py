@@ -25,6 +25,7 @@ from prviz.reports.blocks import (
     Topic,
     cancelled_digits,
     coordinate,
+    spare_digits,
     value,
     vector,
 )
@@ -110,8 +111,7 @@ def score_steps(weights: Weights, point: Floats, classes: list[int]) -> list[Blo
     scorer, inputs = weights.scorer, weights.inputs(point[None])[0]
     scores, one_score = scorer.scores(point[None])[:, 0], len(scorer.vectors) == 1
     classes = scorer.present[:1] if one_score else classes
-    terms = np.abs(weights.vectors) @ np.abs(inputs)
-    spare = min(max((cancelled_digits(terms[each], scores[each]) for each in classes), default=0), MOST_SPARE)
+    spare = max((spare_digits(weights.vectors[each] * inputs, scores[each]) for each in classes), default=0)
     blocks = [*_shift(weights), worked(_inputs_definition(weights), column(inputs, spare))]
     for index in classes:
         symbol = "g(x) = wᵀa" if one_score else f"g_{index + 1}(x) = w_{index + 1}ᵀa"
