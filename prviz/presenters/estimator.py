@@ -36,7 +36,7 @@ class EstimatorPresenter(Presenter):
     def verdict(self, point: Floats, decision: int) -> str:
         if self.model.moved or not self.scorer.predict_decides(self.model.rule):
             return super().verdict(point, decision)
-        names, best = self.model.samples.classes, self.model.rule.best(self.scorer.scores(point[None]))[:, 0]
+        names, best = self.class_phrases, self.model.rule.best(self.scorer.scores(point[None]))[:, 0]
         said = f"decide {names[decision]}: that is what {self.scorer.title} predicts"
         if best[decision]:
             return f"{said}."

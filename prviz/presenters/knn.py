@@ -118,7 +118,7 @@ class NeighbourPresenter(Presenter):
         posteriors, decision = rule.posteriors(theirs.scores)[:, 0], int(theirs.decisions[0])
         if decision == ours.decisions[0] and np.allclose(posteriors, rule.posteriors(ours.scores)[:, 0]):
             return []
-        names = self.model.samples.classes
+        names = self.class_phrases
         if other.share_ties:
             setting = (
                 f"If they shared the votes that are left, so that exactly {vote.k:,} are cast (ties: share)"

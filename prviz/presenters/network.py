@@ -170,7 +170,7 @@ class NetworkPresenter(Presenter):
             formula(*(term(f"c_{i + 1} =", value(layers.offsets[i])) for i in outputs)),
         ]
         if len(self._outputs) == 1:
-            name = self.model.samples.classes[outputs[0]]
+            name = self.class_phrases[outputs[0]]
             blocks.append(Sentence(f"Two classes need one output, which is the log odds of {name}."))
         if (len(units), features, outputs) != (epochs.hidden, len(layers.centre), self._outputs):
             blocks.append(Sentence("The tables show only the first units, features and classes."))

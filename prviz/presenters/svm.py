@@ -9,7 +9,7 @@ import numpy as np
 
 from prviz.core.basics.arrays import Bools, Floats, Ints
 from prviz.core.basics.progress import checkpoint
-from prviz.core.basics.wording import counted, number
+from prviz.core.basics.wording import class_phrase, counted, number
 from prviz.core.classifiers.svm import MachineScorer, Pair, SvmScorer
 from prviz.core.data.moments import axis_spreads
 from prviz.core.decision.rule import TIE
@@ -211,7 +211,9 @@ class SvmPresenter(Presenter):
             Heading("One against one", "one-against-one"),
             Sentence(("Each pair has a machine, which votes for the first where ", Math("f(x) ≥ 0"), ".")),
             Table(["Pair", Math("f(x)"), "Vote"], rows),
-            Sentence(f"The closest contest of {names[decision]} among these is worked out below."),
+            Sentence(
+                f"The closest contest of {class_phrase(names[decision])} among these is worked out below."
+            ),
             *_decision_steps(scorer, closest, point),
         ]
 
@@ -279,7 +281,12 @@ def _machine_report(scorer: SvmScorer, pair: Pair) -> list[Block]:
     topics = [Topic("part", row) for row in machine.rows[order].tolist()]
     blocks.append(Table([Math("x_s"), Math("t_s"), Math("α_s"), Math("t_s f(x_s)")], rows, topics=topics))
     said = f"These are the first {len(rows)}. " if len(rows) < len(machine.rows) else ""
-    sides = (Math("t = 1"), f" is {first}, and ", Math("t = -1"), f" is {second}.")
+    sides = (
+        Math("t = 1"),
+        f" is {class_phrase(first)}, and ",
+        Math("t = -1"),
+        f" is {class_phrase(second)}.",
+    )
     blocks.append(Sentence((said, *sides)))
     if at_cost.any():
         count = f"{at_cost.sum():,} of the multipliers {'is' if at_cost.sum() == 1 else 'are'} at the limit "
@@ -308,7 +315,8 @@ def _decision_steps(scorer: SvmScorer, pair: Pair, point: Floats) -> list[Block]
         product = row_matrix(w, spare), column_matrix(point, spare)
         steps = [equation("f(x) = wᵀx + b"), worked("f(x)", product, _plus(machine.bias, spare), result)]
     verdict = (
-        f"A positive sum favours {first}, and a negative one favours {second}. The margins are at 1 and −1."
+        f"A positive sum favours {class_phrase(first)}, and a negative one favours {class_phrase(second)}. "
+        "The margins are at 1 and −1."
     )
     return [Heading(f"{first} against {second}", pair_key(*pair)), *steps, Sentence(verdict)]
 

@@ -213,7 +213,8 @@ class TreePresenter(Presenter):
         outcomes = [*self.model.samples.classes, "reject"]
         counting = "Point at a node, here or in the drawing, to see its box."
         if len(self.model.described) <= _MOST_COUNTS:
-            counting += f" Samples are counted as {' : '.join(outcomes[i] for i in self.model.described)}."
+            order = " : ".join(self.class_phrases[index] for index in self.model.described)
+            counting += f" Samples are counted as {order}."
         blocks: list[Block] = [Heading(f"{self.size()}, {tree.depth} deep", "tree"), Sentence(counting)]
         if splits:
             rows = [[*self._row(n, self._question(n)), value(tree.gain(n, self._criterion))] for n in splits]

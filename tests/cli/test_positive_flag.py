@@ -10,7 +10,8 @@ def test_the_flag_names_the_class_whose_log_odds_are_printed(tmp_path, capsys):
     command = ["report", str(path), "--classifier", "logistic"]
     for flags, name, sign in (([], "1", 1), (["--positive", "0"], "0", -1)):
         assert main([*command, *flags]) == 0
-        found = re.search(r"g\(x\) = (\S+) x (.*)\ng\(x\) is the log odds of (.)", capsys.readouterr().out)
+        printed = capsys.readouterr().out
+        found = re.search(r"g\(x\) = (\S+) x (.*)\ng\(x\) is the log odds of class (.)", printed)
         weights = [float(each.replace(" ", "")) for each in found.groups()[:2]]
         assert (weights, found[3]) == (pytest.approx([sign * 1.2140276, sign * -4.2490965]), name)
     assert main([*command, "--positive", "pass"]) == 2

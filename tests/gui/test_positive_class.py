@@ -16,11 +16,11 @@ def test_the_choice_beside_the_classifier_turns_the_weights_and_can_be_undone(us
     assert not user.window.side.classifier.positive.isVisible()
     user.choose("Classifier", "Logistic regression")
     user.open("model")
-    assert "log odds of 1" in user.tab.report.toPlainText()
+    assert "log odds of class 1" in user.tab.report.toPlainText()
     user.choose("Positive class", "0")
-    assert "log odds of 0" in user.tab.report.toPlainText()
+    assert "log odds of class 0" in user.tab.report.toPlainText()
     user.press("Ctrl+Z")
-    assert "log odds of 1" in user.tab.report.toPlainText()
+    assert "log odds of class 1" in user.tab.report.toPlainText()
 
 
 def test_the_choice_on_the_roc_page_is_saved(user):

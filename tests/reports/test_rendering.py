@@ -131,3 +131,14 @@ def test_numbers_keep_the_digits_that_matter():
     assert vector(np.array([1e9 + 0.25, 0.5])).source == "(1000000000.25, 0.5)"
     assert value_from_log(np.log(2.5) - 1000 * np.log(10)).source == "2.5e-1000"
     assert value(np.nan).source == "–"
+
+
+@pytest.mark.parametrize(
+    ("name", "phrase"),
+    [("0", "class 0"), ("-1", "class -1"), ("2.5", "class 2.5"), ("2nd", "2nd"), ("nan", "nan"), ("A", "A")],
+)
+def test_a_sentence_says_class_only_before_a_name_that_is_a_number(name, phrase):
+    samples = Samples.from_labels([(0, 0), (1, 0), (0, 1), (5, 5), (6, 5), (5, 6)], [name] * 3 + ["B"] * 3)
+    presenter = presenter_of(fit(samples, "gaussian", positive=name))
+    assert f"Above 0 favours {phrase}." in as_text(presenter.summary())
+    assert f"decide {phrase}: " in as_text(presenter.explain(np.zeros(2)))

@@ -25,10 +25,10 @@ def test_t_is_1_for_the_positive_class(options, sign, positive):
     assert [*machine.normal, machine.bias, *machine.signs] == pytest.approx(
         sign * np.array([0.5, 0.5, -2, 1, -1])
     )
-    assert f"t = 1 is {positive}," in as_text(presenter_of(model).summary())
+    assert f"t = 1 is class {positive}," in as_text(presenter_of(model).summary())
     worked = as_text(presenter_of(model).explain(np.array([4.0, 4.0])))
     assert f"= {2 * sign}\n" in worked
-    assert f"A positive sum favours {positive}," in worked
+    assert f"A positive sum favours class {positive}," in worked
     assert model.predict([(4, 4), (2, 2), (0, 0)]).tolist() == [1, 0, 0]
 
 

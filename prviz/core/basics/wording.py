@@ -1,5 +1,6 @@
 """Counts, lists and numbers as they read in a sentence."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 
@@ -12,6 +13,13 @@ def name_list(names: Sequence[str], most: int = 4) -> str:
     if len(names) > most:
         return f"{', '.join(names[: most - 1])} and {len(names) - most + 1} more"
     return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+
+
+def class_phrase(name: str, capital: bool = False) -> str:
+    """A name such as 0 would be read as a number, so a sentence calls it "class 0"."""
+    if re.fullmatch(r"[-+−]?\d*\.?\d+(e[-+]?\d+)?", name):
+        return f"Class {name}" if capital else f"class {name}"
+    return name
 
 
 def percent(share: float, decimals: int = 1) -> str:

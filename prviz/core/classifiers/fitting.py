@@ -9,7 +9,7 @@ import numpy as np
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.limits import check_seen_features
-from prviz.core.basics.wording import counted, name_list
+from prviz.core.basics.wording import class_phrase, counted, name_list
 from prviz.core.classifiers.catalogue import find_classifier
 from prviz.core.classifiers.estimator import Estimator, own_classifier
 from prviz.core.data.positive import with_positive
@@ -113,9 +113,12 @@ def sample_notes(samples: Samples) -> list[str]:
         return ["There are no labelled samples, so nothing can be decided yet."]
     notes = []
     if len(used) == 1:
-        notes.append(f"Only {used[0]} has samples, so there is no boundary. Add samples of another class.")
+        only = class_phrase(used[0])
+        notes.append(f"Only {only} has samples, so there is no boundary. Add samples of another class.")
     elif empty:
-        notes.append(f"With no samples, {name_list(empty)} can never be decided.")
+        notes.append(
+            f"With no samples, {name_list([class_phrase(name) for name in empty])} can never be decided."
+        )
     if unlabelled:
         notes.append(f"The fit leaves out {counted(unlabelled, 'unlabelled sample')}.")
     return notes

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.core.basics.wording import counted
+from prviz.core.basics.wording import class_phrase, counted
 from prviz.core.classifiers.polynomial import DEGREE, PolynomialScorer
 from prviz.core.data.positive import present_labels
 from prviz.core.data.samples import Samples
@@ -68,8 +68,9 @@ class LeastSquaresScorer(PolynomialScorer):
         if not len(masked):
             return ()
         worst = masked[(kept / counts)[masked].argmin()]
+        name = class_phrase(self.samples.classes[self.present[worst]], capital=True)
         return (
-            f"{self.samples.classes[self.present[worst]]} is masked: the other classes' outputs rise above "
+            f"{name} is masked: the other classes' outputs rise above "
             f"its own, so it wins only {kept[worst]:,} of its {counted(counts[worst], 'sample')}. "
             "Raise the degree, or use logistic regression.",
         )

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.core.basics.wording import name_list
+from prviz.core.basics.wording import class_phrase, name_list
 from prviz.core.clustering.em import MAX_COMPONENTS, MixtureFit, fit_mixture
 from prviz.core.clustering.starts import MAX_SEED, distinct_count
 from prviz.core.data.moments import axis_spreads, class_points
@@ -66,7 +66,8 @@ class MixtureFits(MixtureScorer):
         super().__init__(mixtures)
         self.fits, self._samples, self._components, self._span = fits, samples, components, span
         self.parameters = {"mixtures": sum(fit.parameters for fit in fits.values())}
-        self.notes = tuple(_notes({samples.classes[index]: fit for index, fit in fits.items()}, components))
+        named = {class_phrase(samples.classes[index]): fit for index, fit in fits.items()}
+        self.notes = tuple(_notes(named, components))
 
     def warm_start(self, samples: Samples) -> "MixtureFits | None":
         if self._span or not np.array_equal(samples.counts > 0, self._samples.counts > 0):

@@ -10,7 +10,7 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.limits import MAX_COORDINATE
-from prviz.core.basics.wording import name_list
+from prviz.core.basics.wording import class_phrase, name_list
 from prviz.core.data.moments import axis_spreads, class_points
 from prviz.core.data.resolution import check_each_range
 from prviz.core.data.samples import Samples
@@ -86,7 +86,7 @@ def _scott_widths(samples: Samples) -> tuple[Floats, tuple[str, ...]]:
     widths = spreads * np.maximum(samples.counts, 1)[:, None] ** (-1 / (len(samples.features) + 4))
     if not moments.widened:
         return widths, ()
-    names = name_list([samples.classes[index] for index in moments.widened])
+    names = name_list([class_phrase(samples.classes[index]) for index in moments.widened])
     return widths, (f"With no spread along an axis, the window of {names} was widened. Add more samples.",)
 
 

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 
 from prviz.core.basics.arrays import Bools, Floats, Ints, as_floats
 from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.wording import name_list
+from prviz.core.basics.wording import class_phrase, name_list
 from prviz.core.data.named_axes import Priors, loss_in_class_order, priors_in_class_order
 
 REJECTED = -1
@@ -213,7 +213,7 @@ def make_rule(
         weights = check_priors(priors_in_class_order(priors, classes), len(classes))
         if len(weights) and abs(weights.sum() - 1) > 1e-6:
             notes.append(f"The priors add up to {weights.sum():g}, so they were scaled to add up to 1.")
-        if barred := [classes[index] for index in np.flatnonzero(present & (weights == 0)).tolist()]:
+        if barred := [class_phrase(classes[i]) for i in np.flatnonzero(present & (weights == 0)).tolist()]:
             notes.append(f"With a prior of 0, {name_list(barred)} can never be decided.")
         weights = weights * present
     rule = Rule(

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
-from prviz.core.basics.wording import counted, name_list
+from prviz.core.basics.wording import class_phrase, counted, name_list
 from prviz.core.data.moments import axis_spreads, class_points, mean_and_scatter, rounding_at
 from prviz.core.data.samples import Samples
 
@@ -157,9 +157,10 @@ def widening_notes(samples: Samples, mode: str, moments: Moments) -> tuple[str, 
         remedy = "Add samples that are not in a line." if features == 2 else "Add more samples."
         return (f"The shared covariance is singular, so it was widened. {remedy}",)
     if len(moments.widened) > 1:
-        names = name_list([samples.classes[index] for index in moments.widened])
+        names = name_list([class_phrase(samples.classes[index]) for index in moments.widened])
         return (f"The covariances of {names} are singular, so they were widened. Add more samples.",)
-    name, count = samples.classes[moments.widened[0]], samples.counts[moments.widened[0]]
+    (index,) = moments.widened
+    name, count = class_phrase(samples.classes[index], capital=True), samples.counts[index]
     if count <= min(features, 2):
         spread = counted(count, "sample")
     elif count <= features and MODES[mode].shape == "full":

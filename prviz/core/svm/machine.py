@@ -11,6 +11,7 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.wording import class_phrase
 from prviz.core.data.samples import Samples
 from prviz.core.svm.dual import solve_dual
 from prviz.core.svm.kernel import Kernel
@@ -66,10 +67,10 @@ def fit_machine(samples: Samples, first: int, second: int, kernel: Kernel, cost:
             bias, normal = _bias_and_normal(function, kernel)
             return Machine(rows[kept], signs[kept], np.abs(weights[kept]), bias, function, normal)
     advice = "the cost, gamma or the degree" if kernel.name == "polynomial" else "the cost"
+    pair = " and ".join(class_phrase(samples.classes[index]) for index in (first, second))
     raise PrvizError(
-        f"With C = {cost:g}, the widest margin between {samples.classes[first]} and "
-        f"{samples.classes[second]} could not be found accurately. Lower {advice}, or standardise the "
-        "features."
+        f"With C = {cost:g}, the widest margin between {pair} could not be found accurately. "
+        f"Lower {advice}, or standardise the features."
     )
 
 

@@ -6,7 +6,7 @@ from itertools import combinations, islice, pairwise
 import numpy as np
 
 from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.wording import name_list, number
+from prviz.core.basics.wording import class_phrase, name_list, number
 from prviz.core.data.moments import class_points
 from prviz.core.data.positive import positive_among
 from prviz.core.decision.rule import Score
@@ -53,7 +53,7 @@ def thresholds_report(model: Model) -> list[Block]:
     if not len(thresholds):
         return [
             Heading("Thresholds: none", "thresholds"),
-            Sentence(f"The decision is {names[decisions[0]]} everywhere."),
+            Sentence(f"The decision is {class_phrase(names[decisions[0]])} everywhere."),
         ]
     listed = thresholds[:_MOST_INTERVALS].tolist()
     look_alike = len({number(each, SHOWN_DIGITS) for each in listed}) < len(listed)
@@ -96,18 +96,18 @@ def ratio_test_report(model: Model) -> list[Block]:
     for_first, for_second = model.stakes(one, other)
     if for_first * for_second <= 0:
         safe = first if for_first >= for_second else second
-        return [Sentence(f"With these losses, deciding {safe} is never worse.")]
+        return [Sentence(f"With these losses, deciding {class_phrase(safe)} is never worse.")]
     test = Math(") > " if for_first > 0 else ") < ", value(for_second / for_first))
     ratio = (Math("p(x|"), first, Math(") / p(x|"), second, test)
     ending = "." if rule.reject is None else ", unless it is rejected."
-    return [Sentence((f"Decide {first} where the likelihood ratio ", *ratio, ending))]
+    return [Sentence((f"Decide {class_phrase(first)} where the likelihood ratio ", *ratio, ending))]
 
 
 def regionless_notes(model: Model, view: View, decided: Collection[int], is_slice: bool = False) -> list[str]:
     """`decided` are the classes with a region in the view. A class with samples beyond it is not judged."""
     samples = model.samples
     absent = [
-        samples.classes[index]
+        class_phrase(samples.classes[index])
         for index in model.rule.live.tolist()
         if index not in decided
         and samples.counts[index]
@@ -131,12 +131,13 @@ def _live_classes(model: Model) -> list[int]:
 def _pair(conic: Conic, names: tuple[str, ...], one: int, other: int) -> list[Block]:
     first, second = names[one], names[other]
     if conic.kind == "none" and not conic.side:
+        loser = class_phrase(names[max(one, other)])
         return [
             Heading(f"{first} against {second}: no boundary, as they tie everywhere", pair_key(one, other)),
-            Sentence(f"A tie goes to the first class, so {names[max(one, other)]} is never decided."),
+            Sentence(f"A tie goes to the first class, so {loser} is never decided."),
         ]
     if conic.kind == "none":
-        winner = first if conic.side > 0 else second
+        winner = class_phrase(first if conic.side > 0 else second)
         heading = f"{first} against {second}: no boundary, as {winner} always wins"
     else:
         heading = f"{first} against {second}: {conic.kind}"
@@ -145,7 +146,7 @@ def _pair(conic: Conic, names: tuple[str, ...], one: int, other: int) -> list[Bl
     blocks: list[Block] = [
         Heading(heading, pair_key(one, other)),
         equation(polynomial(conic.shifted or conic.coefficients, terms), " = 0"),
-        Sentence(f"Above 0 favours {first}."),
+        Sentence(f"Above 0 favours {class_phrase(first)}."),
         *_solved(conic, x, y),
     ]
     if conic.shifted:

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
-from prviz.core.basics.wording import number, percent
+from prviz.core.basics.wording import class_phrase, number, percent
 from prviz.core.decision.rule import TIE, Score
 from prviz.core.models.model import Model
 from prviz.presenters.general.boundaries import ratio_test_report
@@ -48,7 +48,7 @@ def class_key(model: Model, classes: list[int]) -> Sentence:
     """Says which number in the formulas stands for which class."""
     pieces: list[Piece] = []
     for index in classes:
-        pieces += [Math(CLASS[index]), " is ", model.samples.classes[index], ", "]
+        pieces += [Math(CLASS[index]), " is ", class_phrase(model.samples.classes[index]), ", "]
     pieces[-1] = "."
     if len(classes) < len(model.rule.live):
         pieces.append(f" These lead among the {len(model.rule.live)} classes, which are all in the table.")
@@ -255,7 +255,8 @@ def rule_reason(model: Model, point: Floats, decision: int) -> str:
         return f"it has the largest posterior, {percent(posteriors[decision])}"
     risk, likeliest = number(model.rule.risks(posteriors)[decision], 4), int(posteriors.argmax())
     if posteriors[likeliest] > posteriors[decision] * (1 + TIE):
-        return f"it has the least risk, {risk}, though {model.samples.classes[likeliest]} is more probable"
+        rival = class_phrase(model.samples.classes[likeliest])
+        return f"it has the least risk, {risk}, though {rival} is more probable"
     return f"it has the least risk, {risk}"
 
 

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.core.basics.wording import counted, name_list
+from prviz.core.basics.wording import class_phrase, counted, name_list
 from prviz.core.decision.rule import REJECTED
 from prviz.core.densities.mixture import Mixture
 from prviz.core.models.model import Model
@@ -73,6 +73,11 @@ class Presenter:
 
     def __init__(self, model: Model, plane: Plane | None = None) -> None:
         self.model, self.scorer, self.plane = model, model.scorer, plane
+
+    @property
+    def class_phrases(self) -> list[str]:
+        """What a sentence calls each class."""
+        return [class_phrase(name) for name in self.model.samples.classes]
 
     # On the canvas
 
@@ -223,7 +228,7 @@ class Presenter:
         return [], []
 
     def verdict(self, point: Floats, decision: int) -> str:
-        model, names = self.model, self.model.samples.classes
+        model, names = self.model, self.class_phrases
         if model.moved and (by_rule := int(model.scorer.decide(point[None], model.rule)[0])) != decision:
             chosen, instead = (
                 "reject" if each == REJECTED else f"decide {names[each]}" for each in (decision, by_rule)

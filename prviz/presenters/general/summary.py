@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.progress import checkpoint
-from prviz.core.basics.wording import counted
+from prviz.core.basics.wording import class_phrase, counted
 from prviz.core.decision.rule import Score
 from prviz.core.models.model import Model
 from prviz.reports.blocks import Block, Cell, Heading, Math, Piece, Sentence, Table, value
@@ -71,7 +71,7 @@ def discriminant_report(model: Model, offsets: Floats | float, meaning: Math | N
         i = index + 1
         terms = [term(f"W_{i} =", matrix(quadratic[index]))] if curved else []
         terms += [term(f"w_{i} =", *column(linear[index])), term(f"w_{i},0 =", value(constant[index]))]
-        blocks += [Sentence(f"For {model.samples.classes[index]}:"), formula(*terms)]
+        blocks += [Sentence(f"For {class_phrase(model.samples.classes[index])}:"), formula(*terms)]
     if model.rule.loss is not None:
         blocks.append(Sentence("These leave out the loss, which the boundaries include."))
     return blocks

@@ -169,7 +169,7 @@ class FisherPresenter(LinearPresenter):
             blocks.append(
                 worked(name, product, [coordinate(float(projected @ direction), spare)], about=about)
             )
-        above = self.model.samples.classes[first if one > other else second]
+        above = self.class_phrases[first if one > other else second]
         return [
             *blocks,
             Heading("Threshold", "threshold"),

@@ -94,7 +94,7 @@ class LeastSquaresPresenter(LinearPresenter):
 
     def details(self) -> list[Block]:
         scorer = self.scorer
-        first, second = (self.model.samples.classes[index] for index in scorer.present[:2])
+        first, second = (self.class_phrases[index] for index in scorer.present[:2])
         if self.two_classes:
             targets = f"The targets t are +1 for {first} and −1 for {second}."
             solution = "w = (AᵀA)⁻¹ Aᵀt"

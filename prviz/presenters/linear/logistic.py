@@ -103,7 +103,7 @@ class LogisticPresenter(LinearPresenter):
     def details(self) -> list[Block]:
         blocks, iterations = super().details(), self.iterations
         if self.two_classes:
-            first = self.model.samples.classes[self.scorer.present[0]]
+            first = self.class_phrases[self.scorer.present[0]]
             blocks.append(Sentence((Math("g(x)"), f" is the log odds of {first}.")))
         else:
             blocks.append(Sentence(_SUM_TO_0))

@@ -5,7 +5,7 @@ from typing import cast
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.core.basics.wording import counted
+from prviz.core.basics.wording import class_phrase, counted
 from prviz.core.classifiers.perceptron import Updates
 from prviz.core.data.positive import present_classes
 from prviz.figures.arrows import arrow, label_anchor, uphill
@@ -170,7 +170,7 @@ def _rule(updates: Updates, two_classes: bool) -> Sentence:
                 f" to that class's weights, and takes it from those of the strongest rival.{when}",
             )
         )
-    first, second = (updates.samples.classes[index] for index in present_classes(updates.samples))
+    first, second = (class_phrase(updates.samples.classes[i]) for i in present_classes(updates.samples))
     rule = ("From ", Math("w = 0"), ", a sample is wrong unless ", Math("t wᵀa > 0"))
     signs = (Math("t"), f" is +1 for {first} and −1 for {second}.")
     return Sentence((*rule, ", and then adds ", Math(rate, "t a"), ". ", *signs, when))

@@ -70,5 +70,5 @@ class LinearPresenter(Presenter):
     def _sides(self) -> list[Block]:
         if not self.two_classes:
             return []
-        first, second = (self.model.samples.classes[index] for index in self.scorer.present)
+        first, second = (self.class_phrases[index] for index in self.scorer.present)
         return [Sentence(f"Above 0 is {first}, and below 0 {second}.")]

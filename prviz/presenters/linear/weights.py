@@ -11,6 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
+from prviz.core.basics.wording import class_phrase
 from prviz.core.classifiers.polynomial import PolynomialScorer
 from prviz.core.data.moments import axis_spreads
 from prviz.core.linear.monomials import Monomials
@@ -147,7 +148,7 @@ def _listed(weights: Weights) -> list[Block]:
     if len(names) <= _MOST_TERMS_IN_A_LINE:
         for index in classes:
             if len(classes) > 1:
-                blocks.append(Sentence(f"For {scorer.samples.classes[index]}:"))
+                blocks.append(Sentence(f"For {class_phrase(scorer.samples.classes[index])}:"))
             symbol = "g(x)" if len(classes) == 1 else f"g_{index + 1}(x)"
             terms = polynomial(weights.vectors[index].tolist(), [*names[:-1], ""], spare)
             blocks.append(equation(f"{symbol} = ", terms))
