@@ -69,7 +69,9 @@ def padded_range(values: Floats, margin: float) -> tuple[float, float]:
     if not len(values):
         return 0.0, 1.0
     low, high = float(values.min()), float(values.max())
-    pad = margin * (high - low) if high - low > 1e-9 * abs(high) else 0.1 * abs(high) or 0.5
+    if low == high == 0:
+        high = 1.0  # an error of 0 lies at the foot of its axis, and not in the middle
+    pad = margin * (high - low) if high - low > 1e-9 * abs(high) else 0.1 * abs(high)
     return low - pad, high + pad
 
 

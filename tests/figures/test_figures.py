@@ -4,6 +4,9 @@ from scipy.stats import chi2
 
 from prviz.core.plane.view import View
 from prviz.document.state.styles import nth_style
+from prviz.figures.curves import curve_plot
+from prviz.figures.figure import Series
+from prviz.figures.marks import Stroke
 from prviz.figures.notation import notation_for, tick_text
 from prviz.figures.shapes import ellipse
 from prviz.presenters.densities.contours import MASSES
@@ -32,3 +35,9 @@ def test_axis_numbers_stay_short_and_true(low, high, title, last):
 def test_every_class_looks_different():
     assert len({nth_style(index).colour for index in range(15)}) == 15
     assert len(set(map(nth_style, range(64)))) == 64
+
+
+def test_a_curve_of_no_errors_lies_at_the_foot_of_its_axis():
+    series = Series("test", np.arange(1.0, 4), np.zeros(3), Stroke("#000000"))
+    view = curve_plot([series], "k", "Error").view
+    assert -0.1 < view.y0 < 0 < view.y1

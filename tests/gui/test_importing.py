@@ -52,6 +52,7 @@ def importing(user):
 def test_a_doubtful_label_is_shown_and_changed(user, importing):
     dialog = importing(TABLE)
     assert "“bought” instead of “sex”" in dialog.doubt.text()
+    assert not any("--label" in note for note in dialog.reading.samples.notes)
     user.choose("Role of bought", "Label")
     samples = dialog.reading.samples
     assert (samples.features, samples.labels.tolist()) == (("a", "b"), [1, 0, 0, 0, 1, 1])

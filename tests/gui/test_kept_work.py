@@ -178,7 +178,10 @@ def test_a_built_in_lesson_keeps_your_own_work_and_asks_only_on_closing(user):
     user.click("Reset")
     user.menu("Edit", "Undo")
     user.click("Next")
-    user.expect(user.presses("Save", "The lesson “singular”"), user.picks(user.folder / "mine.prviz"))
+    user.expect(
+        user.presses("Save", "The lesson “Small samples and singular covariance”"),
+        user.picks(user.folder / "mine.prviz"),
+    )
     assert user.window.close()
     assert open_project(user.folder / "mine.prviz").document == document
 

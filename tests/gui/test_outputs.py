@@ -20,7 +20,7 @@ def replacing(user, path):
 
 def assert_refused(user, path, *menu):
     before = path.read_bytes()
-    user.expect(*replacing(user, path), user.presses("OK", "uses as input"))
+    user.expect(*replacing(user, path), user.presses("OK", "uses as input"), user.presses("Cancel"))
     user.menu(*menu)
     assert path.read_bytes() == before
 
@@ -69,7 +69,7 @@ def test_a_lesson_is_not_saved_over_another_of_its_chapter(user):
 def test_a_results_table_is_not_saved_over_the_data(user):
     user.window.open([path := write(user, "train.csv")])
     user.open("results")
-    user.expect(*replacing(user, path), user.presses("OK", "uses as input"))
+    user.expect(*replacing(user, path), user.presses("OK", "uses as input"), user.presses("Cancel"))
     user.tab.save.menu().actions()[0].trigger()
     user.settle()
     assert path.read_text() == TABLE

@@ -227,8 +227,11 @@ class FileCommands:
         for position, opened in enumerate(unsaved):
             question, answers = f"Save the changes to “{opened.name}”?", [_SAVE, _DISCARD]
             if opened.is_built_in:
-                question = f"The lesson “{opened.name}” holds your own samples or text. Save it as a project?"
-            if others := [f"“{each.name}”" for each in unsaved[position + 1 :]]:
+                question = (
+                    f"The lesson “{opened.title}” holds your text, or samples that you pasted, imported or "
+                    "typed. Save it as a project?"
+                )
+            if others := [f"“{each.title}”" for each in unsaved[position + 1 :]]:
                 question += f"\n\nThere is also unsaved work in {name_list(others)}."
                 answers.append(_DISCARD_ALL)
             answer = ask(self._workspace, question, [*answers, _CANCEL])

@@ -3,6 +3,7 @@
 import platform
 import traceback
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -98,16 +99,19 @@ def choose_target(parent: QWidget, title: str, name: str, kind: str, own: Path |
     """`name` is the suggestion, and its suffix is added where the user types none.
 
     Every save and export comes here, and none may replace an input, except a project its `own` file.
+    After a name is refused, the dialog opens again.
     """
     suffix = Path(name).suffix
-    dialog = QFileDialog(parent, title, str(_folder()), f"{kind} (*{suffix})")
-    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(suffix[1:])
-    dialog.selectFile(name)
-    path = next(iter(_chosen(dialog)), None)
-    if path and not (own and same_file(path, own)):
-        refuse_input_as_output(path, files_in_use())
-    return path
+    while True:
+        dialog = QFileDialog(parent, title, str(_folder()), f"{kind} (*{suffix})")
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(suffix[1:])
+        dialog.selectFile(name)
+        path = next(iter(_chosen(dialog)), None)
+        if path is None or (own and same_file(path, own)):
+            return path
+        if guarded(parent, partial(refuse_input_as_output, path, files_in_use())):
+            return path
 
 
 def _folder() -> Path:

@@ -38,6 +38,11 @@ class OpenProject:
         return self.lesson is not None and self.version is None
 
     @property
+    def title(self) -> str:
+        """A built-in lesson is known by its heading, and any other project by its file's name."""
+        return self.lesson.title if self.lesson and self.is_built_in else self.name
+
+    @property
     def modified(self) -> bool:
         """Whether it holds work that is not saved. Trying things in a built-in lesson is not such work."""
         document, saved = self.history.committed, self.saved

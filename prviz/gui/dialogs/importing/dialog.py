@@ -219,6 +219,10 @@ class ImportDialog(Dialog):
         show_text(self.notes, "")
 
     def _show_reading(self, reading: Reading | None) -> None:
+        if reading is not None:
+            # The dialog shows the doubt, and accepting it settles that.
+            notes = tuple(note for note in reading.samples.notes if note != reading.doubt_note)
+            reading = replace(reading, samples=replace(reading.samples, notes=notes))
         self.reading = reading
         for each in (self.replace, self.append):
             each.setEnabled(reading is not None)
@@ -226,12 +230,8 @@ class ImportDialog(Dialog):
             return
         self._test_value.show_value(reading.test_value)
         self.summary.setText(_summary(reading))
-        notes, doubt = list(reading.samples.notes), ""
-        if reading.doubt:
-            notes = [note for note in notes if note != reading.doubt_note]
-            doubt = f"{reading.doubt} Choose with the menus above the columns."
-        show_text(self.doubt, doubt)
-        show_text(self.notes, "\n\n".join(notes))
+        show_text(self.doubt, reading.doubt and f"{reading.doubt} Choose with the menus above the columns.")
+        show_text(self.notes, "\n\n".join(reading.samples.notes))
         self.chart.show_figure(preview_figure(reading.samples, reading.test))
 
 
