@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from prviz.core.basics.arrays import Floats
-from prviz.core.basics.wording import counted
+from prviz.core.basics.wording import class_phrase, counted
 from prviz.core.evaluation.evaluate import Evaluation
 from prviz.document.analysis.analysis import evaluation_of, training_confusion
 from prviz.document.state.choices import chosen_method, drawn_samples
@@ -23,7 +23,8 @@ class ConfusionContent(Content):
         """The places of the samples that one cell of the matrix counts, and what they are in words."""
         result = self.evaluation
         rows = result.rows[(result.samples.labels == true) & (result.decisions == decided)]
-        places, names = drawn_samples(self.space.drawn)[-1].points[rows], result.samples.classes
+        places = drawn_samples(self.space.drawn)[-1].points[rows]
+        names = [class_phrase(name) for name in result.samples.classes]
         outcome = f"decided as {names[decided]}" if decided >= 0 else "rejected"
         return places, f"{counted(len(places), 'sample')} of {names[true]} {outcome}"
 

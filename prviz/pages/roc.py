@@ -15,7 +15,7 @@ import numpy as np
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import checkpoint
-from prviz.core.basics.wording import percent
+from prviz.core.basics.wording import class_phrase, percent
 from prviz.core.data.positive import positive_among, with_positive
 from prviz.core.evaluation.roc import Roc, roc
 from prviz.core.plane.view import View
@@ -167,7 +167,7 @@ def _counted(analysis: Analysis, positive: int) -> list[Curve]:
 
 
 def roc_report(curves: Sequence[Curve], analysis: Analysis, positive: str) -> list[Block]:
-    rows = []
+    positive, rows = class_phrase(positive), []
     for name, curve, *_ in curves:
         # The true curve is an estimate, of which fewer digits may be known.
         area, false_alarms, hits = map(Approximation.of, (curve.area, *curve.operating_point))

@@ -7,7 +7,7 @@ import numpy as np
 
 from prviz.core.basics.errors import PrvizError
 from prviz.core.basics.progress import checkpoint
-from prviz.core.basics.wording import counted
+from prviz.core.basics.wording import class_phrase, counted
 from prviz.core.data.samples import labelled
 from prviz.core.models.model import Model
 from prviz.core.truth.bounds import GaussianBounds
@@ -84,10 +84,8 @@ def _estimates_report(truth: Distribution, model: Model, title: str) -> list[Blo
         rows = [_row("prior", truth.priors[index], count / samples.counts.sum())]
         for component in range(len(estimate.true.weights)):
             rows += _component_rows(estimate, component, samples.features)
-        blocks += [
-            Sentence(f"{samples.classes[index]}, from {counted(count, 'sample')}, {source}:"),
-            Table(_HEADER, rows),
-        ]
+        name = class_phrase(samples.classes[index], capital=True)
+        blocks += [Sentence(f"{name}, from {counted(count, 'sample')}, {source}:"), Table(_HEADER, rows)]
     blocks.append(Sentence("The estimate of a prior is the class's share of these samples."))
     if truth.features > _MOST_PAIRED_FEATURES:
         listed = min(truth.features, _MOST_LISTED_FEATURES)

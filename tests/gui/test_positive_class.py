@@ -26,7 +26,7 @@ def test_the_choice_beside_the_classifier_turns_the_weights_and_can_be_undone(us
 def test_the_choice_on_the_roc_page_is_saved(user):
     user.start_with(SAMPLES, method=Method("knn"))
     user.open("roc")
-    assert "decided as 1," in user.read("ROC numbers")
+    assert "decided as class 1," in user.read("ROC numbers")
     user.choose("Positive class", "0")
     assert user.window.isWindowModified()
     save_project(path := user.folder / "roc.prviz", user.window.project())
@@ -34,7 +34,7 @@ def test_the_choice_on_the_roc_page_is_saved(user):
     user.window.show_project(open_project(path))
     user.settle()
     assert user.tab.positive.currentText() == "0"
-    assert "decided as 0," in user.read("ROC numbers")
+    assert "decided as class 0," in user.read("ROC numbers")
 
 
 def test_the_numbers_of_an_roc_curve_say_what_they_were_counted_on(user):

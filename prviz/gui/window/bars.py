@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QSlider, QStatusBar, QToolBar, QToolButton, QWidget
 
 from prviz.core.basics.arrays import Floats
-from prviz.core.basics.wording import percent
+from prviz.core.basics.wording import class_phrase, percent
 from prviz.core.decision.rule import REJECTED
 from prviz.document.analysis.analysis import Analysis
 from prviz.document.state.choices import side_by_side
@@ -153,7 +153,7 @@ def _decision(analysis: Analysis | None, place: Floats, plot: int) -> str:
     decision = int(model.predict(point[None])[0])
     if decision == REJECTED:
         return f"{whose}rejected"
-    verdict = f"{whose}decided as {analysis.document.classes[decision]}"
+    verdict = f"{whose}decided as {class_phrase(analysis.document.classes[decision])}"
     if not model.classifier.takes_rule:
         return verdict
     return f"{verdict} (posterior {percent(model.posteriors(point[None])[0, decision])})"

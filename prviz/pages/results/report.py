@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from prviz.core.basics.wording import counted, name_list, number
+from prviz.core.basics.wording import class_phrase, counted, name_list, number
 from prviz.core.evaluation.confusion import Confusion
 from prviz.core.truth.approximation import Approximation
 from prviz.document.state.left_out import left_out_classes
@@ -120,7 +120,7 @@ def results_caption(results: Results) -> str:
         sentences.append(f"{document.scheme.title}, on {counted(judged.total, 'sample')}.")
     elif document.truth:
         sentences.append("Under the true densities.")
-    if left_out := [document.classes[index] for index in left_out_classes(document)]:
+    if left_out := [class_phrase(document.classes[index]) for index in left_out_classes(document)]:
         sentences.append(f"Left out: {name_list(left_out)}.")
     if stand_in := stand_in_name(document):
         sentences.append(f"The true error is that under {stand_in}, not the samples' own.")
