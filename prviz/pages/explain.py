@@ -12,7 +12,7 @@ from prviz.document.edits.subspace import pin_probe
 from prviz.figures.figure import LegendEntry, Resolution
 from prviz.figures.marks import DASHED, GREY, Lines, Mark, Marker, Scatter, Stroke
 from prviz.pages.page import Content, Page, Request
-from prviz.presenters.general.handle import Handle
+from prviz.presenters.general.presenter import Handle
 from prviz.presenters.table import presenter_of
 from prviz.reports.blocks import Topic
 from prviz.scenes.canvas import PageMarks, class_scene, home_view, query_marks

@@ -22,7 +22,7 @@ from prviz.figures.notation import Notation
 from prviz.figures.shapes import uprights
 from prviz.pages.page import Content, Page, Request
 from prviz.presenters.general.decisions import REJECT_FILL, THRESHOLD
-from prviz.presenters.general.handle import Handle
+from prviz.presenters.general.presenter import Handle
 from prviz.reports.blocks import Block, Piece, Sentence, joined, value, value_from_log, vector
 from prviz.scenes.canvas import PageMarks
 from prviz.scenes.line.figure import (

@@ -28,8 +28,7 @@ from prviz.figures.marks import DASHED, DOTTED, GREY, INK, MUTED, Areas, Label, 
 from prviz.figures.scatter import pile_marks
 from prviz.presenters.general.decisions import REJECT_FILL, boundaries_of
 from prviz.presenters.general.errors import error_rate_phrase
-from prviz.presenters.general.handle import Handle
-from prviz.presenters.general.presenter import FamilyLayer, Presenter
+from prviz.presenters.general.presenter import FamilyLayer, Handle, Presenter
 from prviz.presenters.table import presenter_for, presenter_of
 from prviz.scenes.layers import Drawing, Layer, LayerText, Side, legend_of, only_if
 from prviz.scenes.samples import (

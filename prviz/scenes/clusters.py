@@ -26,7 +26,7 @@ from prviz.figures.scatter import class_markers, marker_size, pile_marks, with_h
 from prviz.figures.shapes import ellipse
 from prviz.presenters.densities.contours import MEAN_ENTRY, MEAN_SIZE, mean_mark
 from prviz.presenters.general.decisions import BOUNDARY, channels, outlines_of, region_areas
-from prviz.presenters.general.handle import Handle
+from prviz.presenters.general.presenter import Handle
 from prviz.scenes.layers import Drawing, Layer, legend_of, only_if
 from prviz.scenes.line.axes import AlongLine, histogram_marks, interval_bands, threshold_lines
 from prviz.scenes.samples import Group, count_in_sight
@@ -246,7 +246,7 @@ def cluster_scene(document: Document, space: Space, analysis: Analysis | None) -
 
 
 def _letters(clusters: Clusters, places: Floats, resolution: Resolution) -> list[Mark]:
-    steps = 14 * _CORNERS * resolution.view.span / (resolution.width, resolution.height)
+    steps = 14 * _CORNERS * resolution.pitch
     pairs = zip(clusters.letters, places, strict=False)
     return [Label(letter, place + steps, small=False, bold=True, backed=False) for letter, place in pairs]
 

@@ -36,8 +36,7 @@ from prviz.presenters.general.decisions import (
     region_areas,
     reject_areas,
 )
-from prviz.presenters.general.handle import Handle
-from prviz.presenters.general.presenter import FamilyLayer, Presenter
+from prviz.presenters.general.presenter import FamilyLayer, Handle, Presenter
 from prviz.presenters.table import presenter_of
 from prviz.scenes.classes import (
     BAYES,

@@ -16,7 +16,7 @@ from prviz.document.state.figure_settings import FigureSettings
 from prviz.document.state.space import Space, drawn_features, sees_projection, used_features
 from prviz.figures.figure import Figure, LegendEntry, Plot, Resolution, SlowMarks, Ticks
 from prviz.figures.marks import Callout, Mark
-from prviz.presenters.general.handle import Handle
+from prviz.presenters.general.presenter import Handle
 from prviz.scenes.layers import LAYER_TEXTS, LayerText
 from prviz.scenes.samples import Group
 

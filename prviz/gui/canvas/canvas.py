@@ -21,7 +21,7 @@ from prviz.gui.canvas.picking import nearest, snapped
 from prviz.gui.canvas.scrolling import Scrolling, zoom_factors
 from prviz.gui.state.session import Session
 from prviz.gui.widgets.figure_view import Pointer
-from prviz.presenters.general.handle import Handle
+from prviz.presenters.general.presenter import Handle
 from prviz.scenes.canvas import PageMarks, scene_of
 
 SMALLEST_BRUSH, LARGEST_BRUSH = 6, 100

@@ -22,7 +22,7 @@ from prviz.figures.marks import INK, Areas, Fill, Lines, Mark, Stroke
 from prviz.gui.canvas.picking import REACH, inside_polygon, near_stroke, nearest, snapped
 from prviz.gui.state.session import NO_ROWS, Session
 from prviz.gui.widgets.figure_view import Pointer
-from prviz.presenters.general.handle import Handle
+from prviz.presenters.general.presenter import Handle
 from prviz.scenes.canvas import scene_of
 
 # A click that slips by fewer pixels is still a click.

@@ -25,7 +25,7 @@ from prviz.gui.widgets.formula_view import FormulaView
 from prviz.gui.widgets.progress import WorkBar
 from prviz.gui.widgets.report_view import ReportView
 from prviz.pages.page import AnyContent, Page, Request, Switch, Text
-from prviz.presenters.general.handle import Handle
+from prviz.presenters.general.presenter import Handle
 from prviz.reports.blocks import Sentence
 from prviz.scenes.canvas import PageMarks
 

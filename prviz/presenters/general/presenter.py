@@ -13,10 +13,11 @@ from prviz.core.models.model import Model
 from prviz.core.models.scorer import Scorer
 from prviz.core.plane.slicing import Plane
 from prviz.core.plane.view import View, view_of
+from prviz.document.state.document import Document
 from prviz.document.state.styles import COLOURS, ClassStyle
 from prviz.figures.curves import CURRENT, curve_plot
 from prviz.figures.figure import Figure, LegendEntry, Resolution, Scale, Series
-from prviz.figures.marks import Mark, Scatter, Stroke
+from prviz.figures.marks import INK, Mark, Scatter, Stroke
 from prviz.presenters.general.boundaries import boundary_report, ratio_test_report, thresholds_report
 from prviz.presenters.general.derivation import (
     class_key,
@@ -28,7 +29,6 @@ from prviz.presenters.general.derivation import (
     rule_steps,
     worked_classes,
 )
-from prviz.presenters.general.handle import Handle
 from prviz.presenters.general.summary import (
     Rows,
     class_reports,
@@ -53,6 +53,22 @@ class FamilyLayer(NamedTuple):
     legend: Sequence[LegendEntry] = ()
     over: bool = False
     """It goes over the samples."""
+
+
+class Handle(NamedTuple):
+    """Something on the canvas, other than a sample, that can be dragged.
+
+    `move` takes the document as it was before the drag, and the mouse's place. `label` names it for Undo.
+    An `upright` one is a vertical line, which can be taken anywhere above the axis.
+    One with no `knob` is drawn by the picture itself.
+    """
+
+    point: Floats
+    label: str
+    move: Callable[[Document, Floats], Document]
+    colour: str = INK
+    upright: bool = False
+    knob: bool = True
 
 
 class Presenter:

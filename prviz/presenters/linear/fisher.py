@@ -19,8 +19,7 @@ from prviz.figures.marks import DOTTED, GREY, INK, MUTED, Areas, Fill, Label, Li
 from prviz.figures.shapes import uprights
 from prviz.presenters.densities.contours import MEAN_ENTRY, mean_mark
 from prviz.presenters.general.decisions import THRESHOLD
-from prviz.presenters.general.handle import Handle
-from prviz.presenters.general.presenter import FamilyLayer, Styles, ringed_curve
+from prviz.presenters.general.presenter import FamilyLayer, Handle, Styles, ringed_curve
 from prviz.presenters.general.summary import Rows
 from prviz.presenters.linear.presenter import LinearPresenter
 from prviz.reports.blocks import (

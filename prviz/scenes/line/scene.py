@@ -14,8 +14,7 @@ from prviz.figures.figure import LegendEntry, Resolution
 from prviz.figures.marks import DASHED, GREY, INK, Areas, Fill, Mark, Marker, Scatter, Stroke
 from prviz.figures.shapes import uprights
 from prviz.presenters.densities.contours import MEAN_ENTRY
-from prviz.presenters.general.handle import Handle
-from prviz.presenters.general.presenter import FamilyLayer, Presenter
+from prviz.presenters.general.presenter import FamilyLayer, Handle, Presenter
 from prviz.presenters.table import presenter_of
 from prviz.scenes.classes import BAYES, ClassScene, Families, TrueComponent
 from prviz.scenes.layers import Layer, only_if
