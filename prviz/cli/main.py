@@ -21,7 +21,7 @@ from prviz.files.examples import find_example, list_examples
 from prviz.files.paths import refuse_input_as_output, version_of
 from prviz.files.project import Project, is_project
 from prviz.files.tables import Recipe
-from prviz.pages.table import PAGES
+from prviz.pages.clusters import CLUSTERS
 from prviz.render.application import start_qt
 from prviz.reports.rendering import as_text
 from prviz.version import VERSION
@@ -124,7 +124,7 @@ def _cluster(flags: Namespace) -> None:
             )
         )
     else:
-        print(as_text(PAGES["clusters"].content(analysis).blocks), end="")
+        print(as_text(CLUSTERS.content(analysis).blocks), end="")
 
 
 def _examples(_: Namespace) -> None:

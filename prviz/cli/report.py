@@ -3,7 +3,7 @@
 import json
 from argparse import Namespace
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,7 +22,7 @@ from prviz.document.analysis.true_errors import true_errors
 from prviz.document.state.choices import chosen_method, truth_decides
 from prviz.document.state.document import Document
 from prviz.document.state.space import Space
-from prviz.pages.table import PAGES
+from prviz.pages.model import MODEL
 from prviz.presenters.general.boundaries import regionless_notes
 from prviz.presenters.general.errors import confusion_report, truth_report
 from prviz.presenters.table import presenter_of
@@ -31,8 +31,11 @@ from prviz.reports.rendering import as_text
 from prviz.scenes.canvas import home_view
 from prviz.scenes.scene import slice_point_name
 
-_Judgement = tuple[str, Confusion, tuple[str, ...]]
-"""A title, the counts, and the classes that they are indexed by."""
+
+class _Judgement(NamedTuple):
+    title: str
+    counts: Confusion
+    classes: tuple[str, ...]
 
 
 def report(flags: Namespace) -> None:
@@ -49,49 +52,58 @@ def report(flags: Namespace) -> None:
     points = _points(typed, features)
     notes = [*document.samples.notes, *analysis.notes]
     notes += [f"Test file: {note}" for note in (document.test.notes if document.test else ())]
-    presenter = presenter_of(model, space.plane)
     if space.features == 2:
         notes += _regionless_notes(space.sliced(model), project.view or home_view(document))
     judgements = _judge(analysis, flags.folds, notes)
-    if flags.json and len(model.rule.live):  # the text has these in each worked decision
-        notes += [
-            f"At {vector(point).source}: {note}" for point in points for note in presenter.point_notes(point)
-        ]
-    if flags.json and document.scheme.kind == "share":
-        notes.append("Here “test” is counted on all the samples, also on those that were fitted.")
+    if flags.json:
+        notes += _json_notes(analysis, points)
     tell(notes)
     if flags.json:
-        summary = {
-            "samples": len(document.samples),
-            "skipped": skipped,
-            "features": features,
-        }
-        result: dict[str, Any] = {
-            **summary,
-            "classes": [_class(model, i) for i in range(len(document.classes))],
-        }
-        result |= {key: _counts(counts, model) for key, (_, counts, _) in judgements.items()}
-        if space.is_line:
-            result["thresholds"] = model.thresholds().tolist()
-        if len(points):
-            result["at"] = [_decision(model, point) for point in points]
+        result = {"samples": len(document.samples), "skipped": skipped, "features": features}
+        result |= _numbers(analysis, judgements, points)
         print(json.dumps(result | {"notes": list(dict.fromkeys(notes))}))
-        return
+    else:
+        print(as_text(_blocks(analysis, judgements, points)), end="")
+
+
+def _blocks(analysis: Analysis, judgements: dict[str, _Judgement], points: Floats) -> list[Block]:
+    document, model, space = analysis.document, analysis.model, analysis.space
     title, count = chosen_method(document).title, counted(len(document.samples), "sample")
     blocks: list[Block] = [
         Sentence(f"{count}; {_features_phrase(space, document)}. Classifier: {title}."),
-        *PAGES["model"].content(replace(analysis, notes=())).blocks,  # the notes were told above
+        *MODEL.content(replace(analysis, notes=())).blocks,  # the notes go to the standard error
     ]
-    for name, counts, classes in judgements.values():
-        blocks += [Sentence(""), *confusion_report(name, counts, classes, model.rule)]
+    for each in judgements.values():
+        blocks += [Sentence(""), *confusion_report(each.title, each.counts, each.classes, model.rule)]
     if errors := true_errors(analysis):
-        blocks += [
-            Heading(f"Under {errors.stand_in or 'the true distributions'}", "true-errors"),
-            *truth_report(errors),
-        ]
+        heading = Heading(f"Under {errors.stand_in or 'the true distributions'}", "true-errors")
+        blocks += [heading, *truth_report(errors)]
+    presenter = presenter_of(model, space.plane)
     for point in points:
         blocks += [Sentence(""), *presenter.explain(point)]
-    print(as_text(blocks), end="")
+    return blocks
+
+
+def _numbers(analysis: Analysis, judgements: dict[str, _Judgement], points: Floats) -> dict[str, Any]:
+    model = analysis.model
+    numbers: dict[str, Any] = {"classes": [_class(model, i) for i in range(len(analysis.document.classes))]}
+    numbers |= {key: _counts(each.counts, model) for key, each in judgements.items()}
+    if analysis.space.is_line:
+        numbers["thresholds"] = model.thresholds().tolist()
+    if len(points):
+        numbers["at"] = [_decision(model, point) for point in points]
+    return numbers
+
+
+def _json_notes(analysis: Analysis, points: Floats) -> list[str]:
+    """The text says these in its worked decisions and its titles."""
+    presenter, notes = presenter_of(analysis.model, analysis.space.plane), []
+    if len(analysis.model.rule.live):
+        for point in points:
+            notes += [f"At {vector(point).source}: {note}" for note in presenter.point_notes(point)]
+    if analysis.document.scheme.kind == "share":
+        notes.append("Here “test” is counted on all the samples, also on those that were fitted.")
+    return notes
 
 
 def _points(typed: list[list[float]], features: tuple[str, ...]) -> Floats:
@@ -123,18 +135,19 @@ def _regionless_notes(model: Model, view: View) -> list[str]:
 
 
 def _judge(analysis: Analysis, folds: int | str | None, notes: list[str]) -> dict[str, _Judgement]:
+    """By their keys in the JSON. Unlike the Counted page, this has every way of judging that applies."""
     document, model = analysis.document, analysis.model
     scheme, method = document.scheme, document.method
     judgements = {}
     if model.samples.counts.any():
-        judgements["train"] = ("Training error", training_confusion(model), document.classes)
+        judgements["train"] = _Judgement("Training error", training_confusion(model), document.classes)
     if scheme.kind == "share" or (
         scheme.tests_apart and (scheme.kind != "test-file" or document.test is not None)
     ):
         result = evaluate_given(model, analysis.space.seen.samples, scheme, analysis.space.seen.test)
         if result.validation:
-            judgements["validation"] = ("Validation error", result.validation, document.classes)
-        judgements["test"] = (scheme.title, result.confusion, result.samples.classes)
+            judgements["validation"] = _Judgement("Validation error", result.validation, document.classes)
+        judgements["test"] = _Judgement(scheme.title, result.confusion, result.samples.classes)
         notes += result.notes
     if folds is not None:
         scheme = fold_scheme(folds, scheme.seed)
@@ -142,7 +155,7 @@ def _judge(analysis: Analysis, folds: int | str | None, notes: list[str]) -> dic
         if truth_decides(document):
             raise PrvizError("The Bayes rule of the truth is not fitted, so it cannot be cross-validated.")
         result = evaluate_method(document.but(scheme=scheme), method, model)
-        judgements["cross_validation"] = (scheme.title, result.confusion, document.classes)
+        judgements["cross_validation"] = _Judgement(scheme.title, result.confusion, document.classes)
         notes += result.notes
     return judgements
 
