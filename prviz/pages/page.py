@@ -80,7 +80,7 @@ class Page(Generic[AnyContent]):
     """`make` runs in the background. It yields the content, and before that any partial ones.
 
     It raises PrvizError to say why there is nothing to show.
-    chart, report: their names for screen readers. A page that never has a report gives it no name.
+    chart, report: their names for screen readers. A page that never has a report says `report=""`.
     report_first: the report stands above the chart, which appears only if there is a figure.
     typeset: the report has formulas. explains: the page is about the query point.
     """

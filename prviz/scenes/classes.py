@@ -30,7 +30,7 @@ from prviz.presenters.general.decisions import REJECT_FILL, boundaries_of
 from prviz.presenters.general.errors import error_rate_phrase
 from prviz.presenters.general.presenter import FamilyLayer, Handle, Presenter
 from prviz.presenters.table import presenter_for, presenter_of
-from prviz.scenes.layers import Drawing, Layer, LayerText, Side, legend_of, only_if
+from prviz.scenes.layers import Drawing, Layer, LayerText, Side, layer_legend, only_if
 from prviz.scenes.samples import (
     RING,
     Group,
@@ -278,7 +278,7 @@ class ClassScene(Scene):
 
     def legend(self, in_view: int) -> list[LegendEntry]:
         """In a layer's entry, grey stands for the colour of each class."""
-        entries = legend_of(self.layers(self.families, in_view), self.shown) if self.modelled else []
+        entries = layer_legend(self.layers(self.families, in_view), self.shown) if self.modelled else []
         coloured = [each.in_colours(self.colours) if each.swatch.colour == GREY else each for each in entries]
         return sample_legend(self.drawn, self.groups, self.modelled) + coloured
 

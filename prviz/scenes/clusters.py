@@ -27,7 +27,7 @@ from prviz.figures.shapes import ellipse
 from prviz.presenters.densities.contours import MEAN_ENTRY, MEAN_SIZE, mean_mark
 from prviz.presenters.general.decisions import BOUNDARY, channels, outlines_of, region_areas
 from prviz.presenters.general.presenter import Handle
-from prviz.scenes.layers import Drawing, Layer, legend_of, only_if
+from prviz.scenes.layers import Drawing, Layer, layer_legend, only_if
 from prviz.scenes.line.axes import AlongLine, histogram_marks, interval_bands, threshold_lines
 from prviz.scenes.samples import Group, count_in_sight
 from prviz.scenes.scene import Scene
@@ -192,11 +192,9 @@ class ClusterScene(Scene):
         return ClusterDrawing(self, clusters, size, resolution).slow_marks(self.layers(clusters))
 
     def legend(self, in_view: int) -> list[LegendEntry]:
-        return (
-            legend_of(self.layers(self.clusters), self.shown)
-            if self.clusters and len(self.drawn.samples)
-            else []
-        )
+        if not self.clusters or not len(self.drawn.samples):
+            return []
+        return layer_legend(self.layers(self.clusters), self.shown)
 
     def why_unavailable(self, name: LayerName) -> str:
         return "Clusters have no such layer" if name in _NOT_FOR_CLUSTERS else ""

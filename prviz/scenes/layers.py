@@ -1,4 +1,8 @@
-"""A layer is one thing on the canvas: its key, its marks and its legend entries, and its name in the menu."""
+"""A layer is one thing on the canvas: its key, its marks and its legend entries, and its name in the menu.
+
+A new layer needs a method of a `Drawing`, and a `Layer` in its scene's list. For a switch of its own, add
+a `LayerName` and its entry in LAYER_TEXTS.
+"""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, Literal, NamedTuple
@@ -13,6 +17,7 @@ Side = Literal["under", "over", "over a crowd", "under a crowd"]
 """Of the samples. A crowd would bury lines, so they go over it, and rings would hide it, so they go under."""
 
 _FAMILY = "the family's own"
+# The keys of layers. Any that is not listed takes the turn of the family's own.
 _LEGEND_ORDER = (
     "Bayes rule",
     "true densities",
@@ -56,7 +61,7 @@ def only_if(condition: object, *entries: LegendEntry) -> Sequence[LegendEntry]:
     return entries if condition else ()
 
 
-def legend_of(layers: Iterable[Layer], shown: frozenset[LayerName]) -> list[LegendEntry]:
+def layer_legend(layers: Iterable[Layer], shown: frozenset[LayerName]) -> list[LegendEntry]:
     def rank(layer: Layer) -> int:
         return _LEGEND_ORDER.index(layer.key if layer.key in _LEGEND_ORDER else _FAMILY)
 

@@ -160,10 +160,8 @@ class PlaneDrawing(ClassDrawing):
         taken += [mark.points for mark in self.marks_of(markers) if isinstance(mark, Scatter)]
         paths = [path for mark in self.marks_of(lines) if isinstance(mark, Lines) for path in mark.paths]
         paths += _callout_paths(self.analysis.document, self.resolution)
-        picture, places = (
-            decision_picture(self.decider, self.resolution),
-            np.vstack([np.empty((0, 2)), *taken]),
-        )
+        picture = decision_picture(self.decider, self.resolution)
+        places = np.vstack([np.empty((0, 2)), *taken])
         return region_names(picture, self.space.drawn.classes, self.styles, places, paths, self.resolution)
 
 
@@ -257,11 +255,8 @@ class PlaneScene(ClassScene):
 
 def _move_axis(true: TrueComponent, axis: int, pitch: Floats, document: Document, place: Floats) -> Document:
     """The dragged axis follows the mouse, and the other stays square to it as seen on screen."""
-    units, order, mean = (
-        np.outer(pitch, pitch),
-        np.ix_(true.features, true.features),
-        np.array(true.part.mean),
-    )
+    units, mean = np.outer(pitch, pitch), np.array(true.part.mean)
+    order = np.ix_(true.features, true.features)
     other = principal_axes(np.array(true.part.covariance)[order] / units)[0][1 - axis]
     dragged = (place - mean[true.features]) / pitch
     if np.hypot(*dragged) < 2:

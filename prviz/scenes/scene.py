@@ -31,9 +31,11 @@ class Scene(ABC):
     who_sees: ClassVar[str]
     """The start of a sentence about the features in use."""
     drawn_count: ClassVar[str] = "these two"
+    """How that sentence counts the features that are drawn."""
     piles_are_upright: ClassVar[bool] = False
     layer_texts: ClassVar[Mapping[LayerName, LayerText]] = LAYER_TEXTS
     unsuited_layers: ClassVar[tuple[LayerName, ...]] = ("histogram",)
+    """The menu leaves these out. It lists the others, even if `why_unavailable` has a reason."""
 
     def __init__(self, document: Document, space: Space, analysis: Analysis | None) -> None:
         self.document, self.space, self.analysis = document, space, analysis
