@@ -1,13 +1,15 @@
 import re
+import time
 
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QTextCursor
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
 import prviz
+from prviz.core.basics.progress import checkpoint
 from prviz.core.data.generators import generate
 from prviz.document.state.method import Method
 from prviz.document.state.settings import Component, Section, TrueClass, TrueDistributions
@@ -172,6 +174,27 @@ def test_a_long_experiment_is_cancelled_with_partial_results(user):
     user.wait_until(lambda: user.tab.runs and user.tab.work.isVisible())
     user.click("Cancel")
     assert 1 <= user.tab.runs["by-size"].outcome.repeats < 200
+
+
+def test_an_experiment_cancelled_before_its_first_repeat_no_longer_says_that_it_runs(drawn, monkeypatch):
+    def endless(*_):
+        while True:
+            checkpoint()
+            time.sleep(0.01)
+
+    monkeypatch.setattr("prviz.pages.experiments.run_experiment", endless)
+    drawn.open("experiments")
+    drawn.choose("Experiment", "Learning curves of the covariance modes")
+    drawn.click("Run", settle=False)
+    drawn.wait_until(drawn.tab.work.isVisible)
+    assert "Running…" in shown_labels(drawn.tab)
+    drawn.click("Cancel")
+    assert "Running…" not in shown_labels(drawn.tab)
+    assert "Press Run." in shown_labels(drawn.tab)
+
+
+def shown_labels(tab):
+    return " ".join(each.text() for each in tab.findChildren(QLabel) if each.isVisible())
 
 
 def test_stability_overlays_boundaries(drawn):

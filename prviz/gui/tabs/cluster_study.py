@@ -34,11 +34,9 @@ class ClusterStudyTab(PageTab[StudyContent]):
 
     def show_content(self, content: StudyContent) -> None:
         super().show_content(content)
-        hint, drawn = (
-            STUDY.tips[content.study.name],
-            sum(each.clusters is not None for each in content.trials),
-        )
+        hint = STUDY.tips[content.study.name]
         if content.variant == "grid":
+            drawn = sum(each.clusters is not None for each in content.trials)
             hint = "Click one to take it. The button in the corner enlarges them."
             if drawn < len(content.trials):
                 hint += f" These are the first {drawn} values."

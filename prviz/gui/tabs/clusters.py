@@ -3,6 +3,7 @@
 import numpy as np
 from PySide6.QtCore import Qt
 
+from prviz.core.basics.arrays import Floats
 from prviz.core.clustering.hierarchy import Hierarchy
 from prviz.document.analysis.analysis import Analysis
 from prviz.figures.marks import INK, Lines, Stroke
@@ -45,26 +46,26 @@ class ClustersTab(DragTab[ClustersContent]):
                 self.session.preview(document)
 
     def hover(self, pointer: Pointer | None) -> None:
-        content, members, marks = self.content, None, []
-        clusters = content.clusters if content else None
-        if (
-            pointer
-            and content
-            and clusters
-            and isinstance(clusters.run, Hierarchy)
-            and len(clusters.points) > 1
-        ):
-            layout = dendrogram_of(clusters)
-            links = np.stack([layout.xs, layout.ys], axis=-1)
-            corners = pointer.viewport.to_pixels(links.reshape(-1, 2)).reshape(links.shape)
-            low = np.minimum(corners[:, :-1], corners[:, 1:])
-            high = np.maximum(corners[:, :-1], corners[:, 1:])
-            gaps = np.linalg.norm(np.clip(pointer.pixel, low, high) - pointer.pixel, axis=2)
-            link, side = np.unravel_index(gaps.argmin(), gaps.shape)
-            if gaps.min() <= _BRANCH_REACH:
-                # A leg stands for the child below it, and the bar for the merge.
-                node = layout.nodes[link] if side == 1 else layout.children[link, side // 2]
-                members = content.space.drawn.samples.points[clusters.run.members(int(node))]
-                marks = [Lines([links[link] if side == 1 else links[link, side : side + 2]], Stroke(INK, 3))]
-        self.chart.view.show_overlay(marks)
+        branch, members = _branch_near(self.content, pointer) if self.content and pointer else ([], None)
+        self.chart.view.show_overlay(branch)
         self.canvas.highlight(members)
+
+
+def _branch_near(content: ClustersContent, pointer: Pointer) -> tuple[list[Lines], Floats | None]:
+    """Its mark in the dendrogram, and the places of its samples."""
+    tree = content.clusters.run
+    if not isinstance(tree, Hierarchy) or len(content.clusters.points) < 2:
+        return [], None
+    layout = dendrogram_of(content.clusters)
+    links = np.stack([layout.xs, layout.ys], axis=-1)
+    corners = pointer.viewport.to_pixels(links.reshape(-1, 2)).reshape(links.shape)
+    low = np.minimum(corners[:, :-1], corners[:, 1:])
+    high = np.maximum(corners[:, :-1], corners[:, 1:])
+    gaps = np.linalg.norm(np.clip(pointer.pixel, low, high) - pointer.pixel, axis=2)
+    if gaps.min() > _BRANCH_REACH:
+        return [], None
+    # A leg stands for the child below it, and the bar for the merge.
+    link, side = np.unravel_index(gaps.argmin(), gaps.shape)
+    node = layout.nodes[link] if side == 1 else layout.children[link, side // 2]
+    path = links[link] if side == 1 else links[link, side : side + 2]
+    return [Lines([path], Stroke(INK, 3))], content.space.drawn.samples.points[tree.members(int(node))]

@@ -4,17 +4,15 @@ from collections.abc import Mapping
 from functools import partial
 from typing import cast
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QBoxLayout, QSplitter
 
 from prviz.core.models.options import Option, Value
 from prviz.document.state.document import Document
 from prviz.document.state.truth import stand_in_name
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.state.worker import Worker
-from prviz.gui.tabs.tab import PageTab
-from prviz.gui.widgets.basics import DIVIDER, STRETCH, button, label, row, show_text
+from prviz.gui.tabs.tab import PageTab, divided
+from prviz.gui.widgets.basics import STRETCH, button, label, row, show_text
 from prviz.gui.widgets.fields import NumberField
 from prviz.pages.experiments import (
     ExperimentContent,
@@ -43,13 +41,9 @@ class ExperimentsTab(PageTab[ExperimentContent]):
         self.stale = label(role="note", wrap=True)
         run = button("Run", "Start the experiment", self._run, "play")
         numbers = row("Repeats", self.controls["repeats"], "Seed", self.controls["seed"], STRETCH, run)
-        self.parts = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=DIVIDER)
-        self.parts.addWidget(self.chart)
-        self.parts.addWidget(self.report)
-        self.parts.setSizes([3000, 1200])
+        self.parts = divided(self.chart, self.report, [3000, 1200])
         settings = self.unpresented(self.controls["experiment"], numbers)
         self.arrange(settings, self.problem, self.stale, self.parts, self.unpresented(self.hint))
-        cast(QBoxLayout, self.layout()).setStretchFactor(self.parts, 1)
         self.session.replaced.connect(self._forget)
 
     def open_at(self, saved: Mapping[str, Value], part: str | None) -> None:
@@ -97,6 +91,8 @@ class ExperimentsTab(PageTab[ExperimentContent]):
         self.decorate(PageMarks())
 
     def cancelled(self) -> None:
+        self._shown = None  # with no repeat finished, the chart still says that it is running
+        self.update_analysis()
         show_text(self.hint, "Cancelled. The repeats that were finished are shown.")
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -112,7 +108,7 @@ class ExperimentsTab(PageTab[ExperimentContent]):
         self._start()
 
     def _start(self) -> None:
-        self.setFocus()
+        self.setFocus()  # in Present, the focus would otherwise fall on a button
         name, self._is_due = self.settings["experiment"], False
         self.runs.pop(name, None)
         self.update_analysis()

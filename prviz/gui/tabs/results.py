@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QPersistentModelIndex, QSize, Qt
 from PySide6.QtGui import QFont, QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QMenu, QSplitter, QTableView, QToolButton
+from PySide6.QtWidgets import QHeaderView, QMenu, QTableView, QToolButton
 
 from prviz.core.basics.wording import number
 from prviz.core.models.options import Option, Value
@@ -16,8 +16,8 @@ from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.dialogs.messages import choose_target, guarded
 from prviz.gui.panels.scheme import SchemePanel
 from prviz.gui.panels.sweep import SweepPanel
-from prviz.gui.tabs.tab import PageTab
-from prviz.gui.widgets.basics import DIVIDER, STRETCH, button, column, group, row, show_text
+from prviz.gui.tabs.tab import PageTab, divided
+from prviz.gui.widgets.basics import STRETCH, button, column, group, row, show_text
 from prviz.gui.widgets.enlarger import Enlarger
 from prviz.gui.widgets.figure_view import Pointer
 from prviz.gui.widgets.pasting import copy_table, pasteable
@@ -147,13 +147,11 @@ class ResultsTab(PageTab[ResultsContent]):
         self.save.setMenu(menu := QMenu(self))
         for suffix, kind in _FILES.items():
             menu.addAction(f"{kind}…", partial(guarded, self, partial(self._save, suffix)))
-        parts = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=DIVIDER)
         tools = row(self.copy, self.latex, self.save, self.matrices, STRETCH)
         self._switch = group(row(self.controls["details"], self.chart.numbers, self.chart.export))
         self._rows = group(self.table, self.hint, self.unpresented(tools))
-        parts.addWidget(self._rows)
-        parts.addWidget(group(self.unpresented(self._switch), self.chart, self.report))
-        parts.setSizes([3000, 2000])
+        details = group(self.unpresented(self._switch), self.chart, self.report)
+        parts = divided(self._rows, details, [3000, 2000])
         layout = column(self.unpresented(self.scheme, self.sweep), parts, self.work, into=self, margin=8)
         layout.setStretchFactor(parts, 1)
         self.chart.setMinimumHeight(170)

@@ -340,7 +340,6 @@ class SamplesTab(Tab):
         self._show_range(*self._range)
 
     def _relabel(self) -> None:
-        self.table.setFocus()  # finishes a number that is still being typed
         if not any(field.property("refused") for field in self.ends):
             rows = np.arange(min(self._range) - 1, max(self._range))
             self.session.apply(

@@ -36,6 +36,15 @@ _REST_FACTOR, _SHORTEST_REST, _LONGEST_REST = 12, 0.25, 2.0
 _Control = QCheckBox | Segments | Menu | TextField
 
 
+def divided(upper: QWidget, lower: QWidget, sizes: Sequence[int]) -> QSplitter:
+    """One above the other, with a divider to drag. The `sizes` are only in proportion."""
+    splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=DIVIDER)
+    splitter.addWidget(upper)
+    splitter.addWidget(lower)
+    splitter.setSizes(sizes)
+    return splitter
+
+
 class Tab(Panel):
     """What the pane needs of every page."""
 
@@ -91,7 +100,9 @@ class PageTab(Tab, Generic[AnyContent]):
         """A part of the report is being presented, without the chart."""
         self._chart_part: QWidget | None = None
         self._is_awaited = False
+        """New content has been asked for, and none of it has arrived."""
         self._followed: Samples | None = None
+        """The samples at the last update, to tell whether a gesture is moving them."""
         self._next_draft = QTimer(self, singleShot=True)
         # A widget stays in here, out of sight, unless it is laid out.
         unused = QWidget(self)
@@ -110,11 +121,17 @@ class PageTab(Tab, Generic[AnyContent]):
     # Layout
 
     def arrange(self, *items: Item) -> None:
-        """Lays out the items above the buttons that copy and export."""
+        """Lays out the items above the buttons that copy and export.
+
+        If the chart and the report are both among them, a divider follows the first of the two.
+        """
         body = items
         if self.report in items and self.chart in items:
             cut = min(items.index(self.report), items.index(self.chart)) + 1
-            body = (self._divided(items[:cut], items[cut:]),)
+            halves = items[:cut], items[cut:]
+            sizes = [3000 if self.chart in half and len(half) > 1 else 2000 for half in halves]
+            self.parts = divided(self._part(halves[0]), self._part(halves[1]), sizes)
+            body = (self.parts,)
         tools = [self.chart.numbers, self.chart.export]
         if self.report in items:
             tip = "Copy as text, with tables that a word processor keeps"
@@ -122,20 +139,16 @@ class PageTab(Tab, Generic[AnyContent]):
             self.latex = button("LaTeX", "Copy as LaTeX", self.report.copy_latex)
             tools = [self.copy, self.latex, *tools]
         layout = column(*body, self.work, self.unpresented(row(*tools, STRETCH)), into=self, margin=8)
-        layout.setStretchFactor(self.chart, 1)
+        layout.setStretchFactor(self.parts or self.chart, 1)
 
-    def _divided(self, upper: Sequence[Item], lower: Sequence[Item]) -> QSplitter:
-        chart = self.chart
-        self.parts = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=DIVIDER)
-        for items in (upper, lower):
-            # A chart on its own takes no room while it is hidden.
-            part = chart if list(items) == [chart] else group(*items)
-            self.parts.addWidget(part)
-            if part is not chart and chart in items:
-                cast(QBoxLayout, part.layout()).setStretchFactor(chart, 1)
-                self._chart_part = part
-        self.parts.setSizes([3000 if chart in items and len(items) > 1 else 2000 for items in (upper, lower)])
-        return self.parts
+    def _part(self, items: Sequence[Item]) -> QWidget:
+        if list(items) == [self.chart]:
+            return self.chart  # on its own, it takes no room while it is hidden
+        part = group(*items)
+        if self.chart in items:
+            cast(QBoxLayout, part.layout()).setStretchFactor(self.chart, 1)
+            self._chart_part = part
+        return part
 
     def present(self, presenting: bool, is_wide: bool) -> None:
         """With the whole width, the chart and the report stand side by side."""
