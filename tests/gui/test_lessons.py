@@ -49,7 +49,7 @@ def test_your_own_data_in_a_lesson_is_worth_a_prompt(user):
     user.window.files.open([user.folder / "a.csv"])
     user.settle()
     assert user.session.modified
-    user.expect(user.presses("Cancel", "holds your own samples"))
+    user.expect(user.presses("Cancel", "samples that you pasted, imported or typed"))
     user.press("Ctrl+W")
     assert user.window.isVisible()
 
