@@ -19,7 +19,7 @@ from prviz.gui.window.main_window import MainWindow
 PICTURES = Path(__file__).parent / "pictures"
 # For each picture of the window: a lesson, the open tab, and changes to the document.
 SCENES = {
-    "window": ("penguins", "explain", {"probe": (44.0, 4100.0)}),
+    "window": ("penguins", "explain", {"query_point": (44.0, 4100.0)}),
     "compare": ("covariance-modes", None, {}),
     "line": ("least-error", None, {}),
     "section": ("circle", "section", {"section": Section(moved=(0, 0.8))}),

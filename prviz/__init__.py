@@ -1,7 +1,7 @@
 """Statistical pattern recognition in the plane. Only the names in `__all__` are public."""
 
 from prviz.api import export_figure, read_samples, show
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.classifiers.fitting import fit
 from prviz.core.clustering.hierarchy import hierarchy
 from prviz.core.clustering.kmeans import kmeans

@@ -7,26 +7,24 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.classifiers.catalogue import offering
 from prviz.core.classifiers.estimator import Estimator, own_classifier
 from prviz.core.data.samples import Samples
 from prviz.core.models.classifier import Classifier
-from prviz.core.models.line_curves import curve_height
 from prviz.core.models.model import Model
+from prviz.core.models.section import curve_height
 from prviz.core.plane.view import View
 from prviz.document.analysis.analysis import Analysis
 from prviz.document.edits.truth import adopt_truth
 from prviz.document.state.document import blank_document, document_of
-from prviz.document.state.figure_settings import FigureSettings, with_options
+from prviz.document.state.figure_settings import FigureSettings, check_format, with_options
 from prviz.document.state.method import Method
-from prviz.figures.formats import check_format
 from prviz.files.paths import typed_path
 from prviz.files.project import Project, is_project, open_project
 from prviz.files.tables import Recipe, feature_choice, projected, read_tables
 from prviz.presenters.table import presenter_of
-from prviz.render.application import start_qt
-from prviz.render.child_process import call_in_new_process
+from prviz.render.application import call_in_new_process, start_qt
 from prviz.scenes.canvas import home_view
 from prviz.scenes.exported import exported_canvas
 

@@ -16,7 +16,7 @@ from prviz import PrvizError, Samples, fit
 from prviz.cli.main import main
 from prviz.core.classifiers.catalogue import offering
 from prviz.core.classifiers.estimator import own_classifier
-from prviz.core.plane.grid import Grid
+from prviz.core.plane.view import Grid
 from prviz.document.state.document import document_of
 from prviz.document.state.method import Comparison, Method
 from prviz.files.project import Project, open_project, save_project

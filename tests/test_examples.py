@@ -67,7 +67,7 @@ class Lessons:
         self.user.drag(start, np.add(start, end) / 2, end)
 
     def bayes_rule(self):
-        point = np.array([self.user.document.probe])
+        point = np.array([self.user.document.query_point])
         assert self.model.scorer.scores(point).argmax() == 1
         assert self.model.rule.priors.tolist() == [0.75, 0.25]
         assert "decide A" in self.report
@@ -78,7 +78,7 @@ class Lessons:
         for said in ("decide B", "= 1.49", "> 4."):
             assert said in self.report
         self.move((-0.2, 0), (-1.2, 0))
-        ratio = np.exp(-2 * self.user.document.probe[0])
+        ratio = np.exp(-2 * self.user.document.query_point[0])
         assert ratio > 4
         assert "decide A" in self.report
         assert f"= {ratio:.7g}" in self.report
@@ -222,7 +222,7 @@ class Lessons:
         menu = self.user.window.headline.menu
         next(each for each in menu.actions() if each.text() == "Leave-one-out").trigger()
         self.user.settle()
-        full, naive = (each.judged.errors for each in self.analysis.compared)
+        full, naive = (each.evaluated.errors for each in self.analysis.compared)
         assert naive > 3 * full
 
     def singular(self):
@@ -257,7 +257,7 @@ class Lessons:
 
     def feature_scale(self):
         self.user.choose("Metric", "Standardised")
-        euclidean, learned, standardised = (each.judged.errors for each in self.analysis.compared)
+        euclidean, learned, standardised = (each.evaluated.errors for each in self.analysis.compared)
         assert euclidean > 4 * max(learned, standardised)
 
     def neighbour_bounds(self):

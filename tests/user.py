@@ -20,9 +20,9 @@ from PySide6.QtWidgets import (
 from prviz.document.state.document import document_of
 from prviz.files.examples import find_example
 from prviz.files.project import Project, open_project
-from prviz.gui.dialogs.waiting import WaitingDialog
 from prviz.gui.state.worker import Worker
 from prviz.gui.widgets.containers import Fold
+from prviz.gui.widgets.progress import WaitingDialog
 from prviz.gui.window.faults import guard_handlers
 from prviz.gui.window.main_window import MainWindow
 from prviz.pages.table import PAGES, TABS

@@ -5,8 +5,7 @@ import math
 import re
 from typing import Any, NoReturn, get_args
 
-from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_COORDINATE
+from prviz.core.basics.checks import MAX_COORDINATE, PrvizError
 from prviz.core.classifiers.catalogue import CLASSIFIERS
 from prviz.core.decision.rule import PRIOR_MODES
 from prviz.core.models.options import Choice, Flag, Option

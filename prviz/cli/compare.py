@@ -10,16 +10,15 @@ from itertools import product
 from typing import Any
 
 from prviz.cli.inputs import fold_scheme, read_project, tell, with_judging_flags
-from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_COORDINATE
+from prviz.core.basics.checks import MAX_COORDINATE, PrvizError
 from prviz.core.classifiers.catalogue import find_classifier
 from prviz.core.decision.rule import PRIOR_MODES
 from prviz.core.models.classifier import RULE_OPTIONS
 from prviz.core.models.options import Flag, Number
-from prviz.core.models.typed_values import MOST_VALUES, typed_values
 from prviz.document.state.choices import tabled_methods
 from prviz.document.state.document import Document
 from prviz.document.state.method import BAYES_RULE, Method
+from prviz.document.state.sweeps import MOST_VALUES, typed_values
 from prviz.pages.results.report import problems, results_caption, results_report, save_results
 from prviz.pages.results.rows import Results, Row, tabulate
 from prviz.reports.rendering import as_text
@@ -143,7 +142,7 @@ def _method(base: Method, options: dict[str, Any]) -> Method:
 def _measures(row: Row) -> dict[str, Any]:
     """Only what is known."""
     measures: dict[str, Any] = {"problem": row.problem or None}
-    if (counts := row.judged) and row.rule:
+    if (counts := row.evaluated) and row.rule:
         has_costs = row.rule.loss is not None or row.rule.reject is not None
         measures |= {
             "errors": counts.errors,

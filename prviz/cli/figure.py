@@ -2,10 +2,16 @@
 
 from argparse import Namespace
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.document.analysis.analysis import Analysis, evaluate_for_rings
-from prviz.document.state.figure_settings import CANVAS, FigureSettings, with_options
-from prviz.figures.formats import ANIMATION_FORMATS, FORMATS, check_format
+from prviz.document.state.figure_settings import (
+    ANIMATION_FORMATS,
+    CANVAS,
+    FORMATS,
+    FigureSettings,
+    check_format,
+    with_options,
+)
 from prviz.files.project.project import Project
 from prviz.render.application import start_qt
 from prviz.scenes.animations import Animation, animation_frames, animations_of

@@ -10,9 +10,9 @@ from typing import Any
 import numpy as np
 
 from prviz.cli.arguments import OPTIONS
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.classifiers.catalogue import find_classifier
-from prviz.core.data.positive import with_positive
+from prviz.core.data.samples import with_positive
 from prviz.core.decision.rule import check_priors
 from prviz.core.evaluation.schemes import Scheme
 from prviz.core.evaluation.splits import held_out

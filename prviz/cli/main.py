@@ -13,8 +13,7 @@ from prviz.cli.compare import compare
 from prviz.cli.figure import check_output, save_figure
 from prviz.cli.inputs import model_flags, read_project, recipe_of, tell, with_model_flags
 from prviz.cli.report import report
-from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_CLUSTERS
+from prviz.core.basics.checks import MAX_CLUSTERS, PrvizError
 from prviz.document.analysis.analysis import analyse
 from prviz.document.state.document import blank_document
 from prviz.files.examples import find_example, list_examples

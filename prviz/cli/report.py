@@ -9,16 +9,20 @@ import numpy as np
 
 from prviz.cli.inputs import fold_scheme, read_project, tell, with_judging_flags, with_model_flags
 from prviz.core.basics.arrays import Floats
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.wording import counted, name_list
 from prviz.core.data.moments import mean_and_scatter
 from prviz.core.evaluation.confusion import Confusion
 from prviz.core.evaluation.evaluate import evaluate_given
 from prviz.core.models.model import Model
-from prviz.core.plane.grid import Grid
-from prviz.core.plane.view import View
-from prviz.document.analysis.analysis import Analysis, analyse, evaluate_method, training_confusion
-from prviz.document.analysis.true_errors import true_errors
+from prviz.core.plane.view import Grid, View
+from prviz.document.analysis.analysis import (
+    Analysis,
+    analyse,
+    evaluate_method,
+    training_confusion,
+    true_errors,
+)
 from prviz.document.state.choices import chosen_method, truth_decides
 from prviz.document.state.document import Document
 from prviz.document.state.space import Space
@@ -54,7 +58,7 @@ def report(flags: Namespace) -> None:
     notes += [f"Test file: {note}" for note in (document.test.notes if document.test else ())]
     if space.features == 2:
         notes += _regionless_notes(space.sliced(model), project.view or home_view(document))
-    judgements = _judge(analysis, flags.folds, notes)
+    judgements = _evaluate_fit(analysis, flags.folds, notes)
     if flags.json:
         notes += _json_notes(analysis, points)
     tell(notes)
@@ -134,8 +138,8 @@ def _regionless_notes(model: Model, view: View) -> list[str]:
     return regionless_notes(model, view, decided)
 
 
-def _judge(analysis: Analysis, folds: int | str | None, notes: list[str]) -> dict[str, _Judgement]:
-    """By their keys in the JSON. Unlike the Counted page, this has every way of judging that applies."""
+def _evaluate_fit(analysis: Analysis, folds: int | str | None, notes: list[str]) -> dict[str, _Judgement]:
+    """By their keys in the JSON. Unlike the Counted page, this has every way of evaluating that applies."""
     document, model = analysis.document, analysis.model
     scheme, method = document.scheme, document.method
     judgements = {}

@@ -1,4 +1,4 @@
-"""A plot of curves, with a view and ticks to suit them."""
+"""A chart of curves, with a view and ticks to suit them, and its numbers as a table."""
 
 import math
 from collections.abc import Sequence
@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.wording import number
 from prviz.core.plane.view import View, centred_view
-from prviz.figures.figure import LegendEntry, Plot, Scale, Series, Ticks
+from prviz.figures.figure import Figure, LegendEntry, Plot, Scale, Series, Ticks
 from prviz.figures.marks import INK, Areas, Fill, Lines, Mark, Marker, Scatter
 
 CURRENT = Marker(INK, "circle", 13, "hollow")
@@ -94,3 +94,23 @@ def _log_ticks(low: float, high: float) -> Ticks:
     values = [lead * 10.0**power for power in powers for lead in leads]
     inside = [value for value in values if low <= math.log10(value) <= high]
     return [(math.log10(value), number(value, 3)) for value in inside or (10**low, 10**high)]
+
+
+def figure_numbers(figure: Figure) -> list[list[str | float]]:
+    """The last column says what the values are. With several plots, the name of each series says so."""
+    first, spreads = figure.plots[0], any(each.spread is not None for each in figure.series)
+    header: list[str | float] = ["series", first.x_label, "value"]
+    rows = [[*header, "standard deviation"] if spreads else header]
+    for each in figure.series:
+        columns = [each.x, each.y]
+        if spreads:
+            columns.append(0 * each.y if each.spread is None else each.spread)
+        rows += [[each.name, *map(float, numbers)] for numbers in zip(*columns, strict=True)]
+    if len(figure.plots) > 1:
+        return rows
+    return [[*rows[0], "measure"], *([*row, measure_of(first)] for row in rows[1:])]
+
+
+def measure_of(plot: Plot) -> str:
+    """What a plot says of its heights."""
+    return "; ".join(filter(None, [plot.y_label, plot.title, *plot.subtitles]))

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from prviz.core.basics.arrays import Floats
-from prviz.core.plane.grid import Grid
-from prviz.core.plane.view import View
+from prviz.core.plane.view import Grid, View
 from prviz.figures.marks import Fill, Mark, Marker, Stroke
 
 # Past this, boundaries are refined further instead, which places them as precisely.
@@ -120,7 +119,7 @@ class Figure:
     keeps_legend_row: bool = False
     """Room for a legend that is still empty, so that its first entry does not move the plot."""
     # Only an export sets the rest.
-    legend_place: Literal["above", "below", "right", "inside"] = "above"
+    legend_position: Literal["above", "below", "right", "inside"] = "above"
     hides_legend: bool = False
     names_curves: bool = False
     """The legend's lines are named where they lie instead, if there is room."""

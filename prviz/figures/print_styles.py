@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 
 from prviz.document.state.figure_settings import StyleName
-from prviz.document.state.styles import SHAPES
+from prviz.document.state.settings import SHAPES
 from prviz.figures.figure import Figure, Layers, LegendEntry, Plot, Resolution, SlowMarks
 from prviz.figures.marks import (
     DASHED,

@@ -7,7 +7,7 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.plane.view import View
-from prviz.document.state.styles import ClassStyle
+from prviz.document.state.settings import ClassStyle
 from prviz.figures.figure import Resolution
 from prviz.figures.marks import (
     GREY,

@@ -1,16 +1,21 @@
-"""The outlines that marks are made of: ellipses, half-planes, upright lines and areas between curves."""
+"""The outlines that marks are made of: ellipses, half-planes, areas between curves, and level lines."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from prviz.core.basics.arrays import Bools, Floats
 from prviz.core.densities.covariance import principal_axes, whitening
 from prviz.core.plane.view import View
-from prviz.figures.marks import Lines, Stroke
+from prviz.figures.figure import Resolution
+from prviz.figures.marks import Label, Lines, Stroke
 
 _CORNERS = 145
 _FULL_TURN = np.linspace(-np.pi, np.pi, _CORNERS)
+_STEP_PIXELS = 4
+_MOST_NODES = 60_000
+# How far along a line, as shares of its length, its label is tried.
+_LABEL_PLACES = (0.1, 0.9, 0.2, 0.8, 0.35, 0.65, 0.5)
 
 
 def mass_within(distance: float) -> float:
@@ -78,3 +83,28 @@ def between(x: Floats, low: Floats, high: Floats, steps: Bools) -> list[Floats]:
     upper, lower = np.column_stack([x, high]), np.column_stack([x, low])
     runs = [slice(start, stop + 1) for start, stop in edges.tolist()]
     return [np.concatenate([upper[run], lower[run][::-1]]) for run in runs]
+
+
+def level_lines(
+    function: Callable[[Floats], Floats], levels: Sequence[float], resolution: Resolution
+) -> list[list[list[Floats]]]:
+    """`function` takes (n, 2) places to (F, n) values. The result has paths for each row and each level."""
+    from contourpy import LineType, contour_generator
+
+    grid = resolution.grid(_STEP_PIXELS, _MOST_NODES).padded(1)
+    places = grid.all_points()
+    xs, ys = places[: grid.width, 0], places[:: grid.width, 1]
+    lines = []
+    for row in function(places):
+        tracer = contour_generator(xs, ys, row.reshape(len(ys), len(xs)), line_type=LineType.Separate)
+        lines.append([[np.asarray(path, dtype=np.float64) for path in tracer.lines(at)] for at in levels])
+    return lines
+
+
+def line_label(text: str, paths: Sequence[Floats], colour: str) -> list[Label]:
+    """On the longest path, towards an end, where there are few samples."""
+    if not paths:
+        return []
+    path = max(paths, key=len)
+    path = path if path[0, 1] >= path[-1, 1] else path[::-1]
+    return [Label(text, path[(np.array(_LABEL_PLACES) * len(path)).astype(int)], colour)]

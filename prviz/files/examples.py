@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from prviz.core.basics.errors import PrvizError
-from prviz.core.data.labels import natural_key
+from prviz.core.basics.checks import PrvizError
+from prviz.core.data.names import natural_key
 from prviz.files.project import SUFFIX, is_project
 from prviz.resource_files import RESOURCES
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 
 
 def typed_path(name: str | os.PathLike[str]) -> Path:

@@ -7,28 +7,26 @@ from PySide6.QtGui import QFontMetrics, QKeyEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QLineEdit, QSplitter, QTextEdit, QWidget
 
 from prviz.core.basics.progress import Cancelled
-from prviz.document.edits.subspace import why_no_new_samples
+from prviz.document.edits.picture import why_no_new_samples
 from prviz.document.state.document import Document
 from prviz.document.state.figure_settings import FigureSettings
 from prviz.document.state.space import awaits_projection, space_of
 from prviz.files.project import Project, Staging
-from prviz.gui.appearance.theme import theme
+from prviz.gui.appearance import theme
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.canvas.cards import Cards
-from prviz.gui.dialogs.waiting import wait_for
-from prviz.gui.panels.axes import AxesPanel
+from prviz.gui.panels.display import AxesPanel, LayersPanel
 from prviz.gui.panels.headline import Headline
-from prviz.gui.panels.layers import LayersPanel
 from prviz.gui.panels.notes import Notes
 from prviz.gui.panels.panel import Panel
 from prviz.gui.panels.presented import PresentedControls, usual_controls
 from prviz.gui.panels.side_panel import SidePanel
 from prviz.gui.state.live_errors import LiveErrors
-from prviz.gui.state.open_project import OpenProject
-from prviz.gui.state.session import Session
+from prviz.gui.state.session import OpenProject, Session
 from prviz.gui.tabs.pane import Pane
 from prviz.gui.widgets.basics import DIVIDER, column, finish_typing, group, row, rule
 from prviz.gui.widgets.fields import Caption
+from prviz.gui.widgets.progress import wait_for
 from prviz.scenes.canvas import home_view
 
 PANE_WIDTH, _NARROWEST_CANVAS = 400, 380

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.progress import checkpoint
 from prviz.core.clustering.checks import check_k
 from prviz.core.clustering.hierarchy import Hierarchy
@@ -17,13 +17,12 @@ from prviz.core.clustering.quality import silhouette
 from prviz.core.clustering.starts import distinct_count
 from prviz.core.data.samples import Samples
 from prviz.core.models.options import Flag
-from prviz.core.models.typed_values import typed_values
 from prviz.document.analysis.analysis import Analysis
 from prviz.document.analysis.clusters import METHODS, Clusters, check_cluster_count, find_clusters
 from prviz.document.edits.clustering import CLUSTER_COUNT
-from prviz.document.state.settings import Clustering
+from prviz.document.state.settings import COLOURS, Clustering
 from prviz.document.state.space import Space
-from prviz.document.state.styles import COLOURS
+from prviz.document.state.sweeps import typed_values
 from prviz.figures.curves import CURRENT, curve_plot, padded_range
 from prviz.figures.figure import Figure, LegendEntry, Plot, Scale, Series
 from prviz.figures.marks import DASHED, MUTED, Mark, Marker, Scatter, Stroke

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
-from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_CLASSES
+from prviz.core.basics.checks import MAX_CLASSES, PrvizError
 from prviz.core.basics.wording import counted
 from prviz.core.clustering.hierarchy import Dendrogram, Hierarchy
 from prviz.core.clustering.kmeans import KMeans
@@ -15,8 +14,8 @@ from prviz.core.plane.view import View
 from prviz.document.analysis.clusters import METHODS, Clusters
 from prviz.document.edits.clustering import change_clustering
 from prviz.document.state.document import Document
+from prviz.document.state.settings import COLOURS
 from prviz.document.state.space import Space
-from prviz.document.state.styles import COLOURS
 from prviz.figures.curves import CURRENT, curve_plot
 from prviz.figures.figure import Figure, LegendEntry, Plot, Series
 from prviz.figures.marks import DASHED, INK, MUTED, Lines, Mark, Marker, Scatter, Stroke

@@ -1,4 +1,4 @@
-"""The confusion matrix, on the samples that the scheme judges by."""
+"""The confusion matrix, on the samples that the scheme evaluates by."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

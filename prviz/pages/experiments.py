@@ -9,31 +9,28 @@ from typing import NamedTuple
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.wording import counted, percent
 from prviz.core.data.samples import Samples
-from prviz.core.experiments.curves import Curves
+from prviz.core.experiments.curves import MAX_REPEATS, Curves, live_class_count
 from prviz.core.experiments.features import FeatureCurves, errors_by_features, trunk_truth
-from prviz.core.experiments.learning import learning_curves
+from prviz.core.experiments.learning import learning_curves, stability
 from prviz.core.experiments.neighbours import errors_by_k, errors_by_size
-from prviz.core.experiments.stability import stability
-from prviz.core.experiments.trials import MAX_REPEATS, live_class_count
 from prviz.core.models.model import Model
 from prviz.core.models.options import Choice, Flag, Number
 from prviz.core.plane.slicing import Plane
 from prviz.core.truth.approximation import Approximation
 from prviz.core.truth.bounds import cover_hart_bound, knn_bound, three_nn_rule_of_thumb, twice
 from prviz.core.truth.truth import Truth
+from prviz.document.state.choices import without_left_out
 from prviz.document.state.document import Document
-from prviz.document.state.left_out import without_left_out
+from prviz.document.state.settings import COLOURS
 from prviz.document.state.space import sees_projection, space_of
-from prviz.document.state.styles import COLOURS
 from prviz.document.state.truth import stand_in_name, truth_of
-from prviz.figures.curves import curve_plot, legend_of, padded_range
+from prviz.figures.curves import curve_plot, legend_of, measure_of, padded_range
 from prviz.figures.figure import Figure, LegendEntry, Resolution, Series
 from prviz.figures.marks import DASHED, INK, MUTED, Label, Lines, Mark, Stroke
-from prviz.figures.notation import power_of_ten
-from prviz.figures.numbers import measure_of
+from prviz.figures.ticks import power_of_ten
 from prviz.pages.page import Content, Page, Request, Settings
 from prviz.presenters.general.decisions import boundaries_of
 from prviz.presenters.general.errors import stand_in_report

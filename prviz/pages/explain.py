@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.document.analysis.analysis import Analysis
-from prviz.document.edits.subspace import pin_probe
+from prviz.document.edits.picture import pin_query_point
 from prviz.figures.figure import LegendEntry, Resolution
 from prviz.figures.marks import DASHED, GREY, Lines, Mark, Marker, Scatter, Stroke
 from prviz.pages.page import Content, Page, Request
@@ -34,7 +34,7 @@ def explanation(analysis: Analysis, place: Floats, resolution: Resolution) -> Ex
     point, marks = analysis.space.points(place[None])[0], query_marks(analysis, place, resolution)
     dashed = any(isinstance(mark, Lines) and mark.stroke.dashes for mark in marks)
     return Explanation(
-        [Handle(place, "Move the Query Point", pin_probe)] if analysis.document.probe else [],
+        [Handle(place, "Move the Query Point", pin_query_point)] if analysis.document.query_point else [],
         lambda topics: topic_marks(analysis, topics, point, resolution),
         blocks=presenter_of(analysis.model).explain(point),
         marks=PageMarks(marks, [_CONTOUR_ENTRY] if dashed and analysis.space.features == 2 else []),
@@ -43,9 +43,11 @@ def explanation(analysis: Analysis, place: Floats, resolution: Resolution) -> Ex
 
 def _make(request: Request[Explanation]) -> Iterator[Explanation]:
     document = request.analysis.document
-    if document.probe is None:
+    if document.query_point is None:
         raise PrvizError("No point is pinned, so there is no worked decision.")
-    yield explanation(request.analysis, np.array(document.probe), Resolution(home_view(document), 800, 600))
+    yield explanation(
+        request.analysis, np.array(document.query_point), Resolution(home_view(document), 800, 600)
+    )
 
 
 EXPLAIN = Page(

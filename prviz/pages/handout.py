@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.document.analysis.analysis import analyse, evaluate_for_rings
 from prviz.document.state.figure_settings import FigureSettings
 from prviz.figures.figure import Figure

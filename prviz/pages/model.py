@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from prviz.document.state.styles import ClassStyle
+from prviz.document.state.settings import ClassStyle
 from prviz.pages.page import Content, Page, Request
 from prviz.presenters.general.presenter import Presenter
 from prviz.presenters.table import presenter_of

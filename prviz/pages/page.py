@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.models.options import Choice, Option, Value
 from prviz.document.analysis.analysis import Analysis
 from prviz.document.state.document import Mode

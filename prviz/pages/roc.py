@@ -13,18 +13,17 @@ from typing import NamedTuple
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.progress import checkpoint
 from prviz.core.basics.wording import class_phrase, percent
-from prviz.core.data.positive import positive_among, with_positive
+from prviz.core.data.samples import positive_among, with_positive
 from prviz.core.evaluation.roc import Roc, roc
 from prviz.core.plane.view import View
 from prviz.core.truth.approximation import Approximation
 from prviz.core.truth.roc import true_rates, true_roc
 from prviz.document.analysis.analysis import Analysis, evaluate_method, evaluation_of
-from prviz.document.state.choices import chosen_method, truth_decides
+from prviz.document.state.choices import chosen_method, left_out_classes, truth_decides
 from prviz.document.state.document import Document
-from prviz.document.state.left_out import left_out_classes
 from prviz.document.state.truth import stand_in_name
 from prviz.figures.curves import CURRENT
 from prviz.figures.figure import Figure, LegendEntry, Plot, Series

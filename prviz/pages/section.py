@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.wording import percent
 from prviz.core.decision.rule import REJECTED
 from prviz.core.models.model import Model
@@ -18,8 +18,8 @@ from prviz.document.state.document import Document
 from prviz.document.state.settings import Section
 from prviz.figures.figure import Figure, LegendEntry, Plot, Series, SlowMarks
 from prviz.figures.marks import GREY, INK, Areas, Fill, Label, Lines, Mark, Marker, Scatter, Stroke
-from prviz.figures.notation import Notation
 from prviz.figures.shapes import uprights
+from prviz.figures.ticks import TickFormat
 from prviz.pages.page import Content, Page, Request
 from prviz.presenters.general.decisions import REJECT_FILL, THRESHOLD
 from prviz.presenters.general.presenter import Handle
@@ -165,7 +165,7 @@ def section_figure(document: Document, model: Model, cut: CrossSection, ruler: R
         if extra := extra_rings(x, cut.decided, cut.best, cut.densities):
             shading.append(Areas(extra, EXTRA))
             legend.append(LegendEntry("extra error", EXTRA))
-        name = Notation(power=cut.power).title("Prior × density")
+        name = TickFormat(power=cut.power).title("Prior × density")
         add_plot(cut.densities, name, 1.08 * max(cut.densities.max(), 1e-50), shading)
     add_plot(cut.posteriors, "Decision" if cut.posteriors is None else "Posterior", 1.04, [])
     if moved:

@@ -8,18 +8,15 @@ from itertools import product
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.models.model import Model
-from prviz.core.plane.grid import Grid
-from prviz.core.plane.view import View
+from prviz.core.plane.view import Grid, View
 from prviz.document.state.document import Document
 from prviz.document.state.settings import Camera
 from prviz.document.state.space import Space
-from prviz.figures.arrows import left_of
 from prviz.figures.figure import Figure, LegendEntry, Plot, Resolution, SlowMarks, Ticks
-from prviz.figures.marks import INK, MUTED, Areas, Facets, Fill, Label, Lines, Mark, Stroke
-from prviz.figures.notation import Notation, notation_for
-from prviz.figures.ticks import tick_step, ticks_every
+from prviz.figures.marks import INK, MUTED, Areas, Facets, Fill, Label, Lines, Mark, Stroke, left_of
+from prviz.figures.ticks import TickFormat, tick_format_for, tick_step, ticks_every
 from prviz.pages.page import Content, Page, Request
 from prviz.presenters.general.decisions import BOUNDARY, channels, outlines_of, region_areas
 from prviz.presenters.table import presenter_of
@@ -178,22 +175,22 @@ def _frame(
         outward = left_of(ends[1] - ends[0]) / (length or 1)
         outward *= 1 if outward @ ends.mean(axis=0) > 0 else -1
         anchor = (0.5 - 0.5 * float(outward[0]), 0.5 + 0.5 * float(outward[1]))
-        notation = notation_for(start[axis], end[axis])
-        for value, text in _ticks(start[axis], end[axis], notation, length / pixel):
+        tick_format = tick_format_for(start[axis], end[axis])
+        for value, text in _ticks(start[axis], end[axis], tick_format, length / pixel):
             foot = ends[0] + (value - start[axis]) / floor.span[axis] * (ends[1] - ends[0])
             lines.append(Lines([np.array([foot, foot + 5 * pixel * outward])], _FRAME))
             numbers.append(Label(text, (foot + 7 * pixel * outward)[None], MUTED, anchor, backed=False))
         # A name too long for its place takes the nearest one that has room.
         places = ends.mean(axis=0) + 26 * pixel * outward + _SHIFTS
-        names.append(Label(notation.title(document.samples.features[axis]), places, INK, anchor, False))
+        names.append(Label(tick_format.title(document.samples.features[axis]), places, INK, anchor, False))
     post = corners[[project(corners, 0)[:, 0].argmin()] * 3]
     foot, zero, top = project(post, np.array([0, _LIFT, _LIFT + _RISE]))
     lines += [
         Lines([np.array([foot, zero])], _FRAME._replace(dashes=(2, 3))),
         Lines([np.array([zero, top])], _FRAME),
     ]
-    notation = notation_for(0, peak)
-    for value, text in _ticks(0, peak, notation, 1.6 * (top[1] - zero[1]) / pixel):
+    tick_format = tick_format_for(0, peak)
+    for value, text in _ticks(0, peak, tick_format, 1.6 * (top[1] - zero[1]) / pixel):
         at = zero + value / peak * (top - zero)
         lines.append(Lines([np.array([at, at - (5 * pixel, 0)])], _FRAME))
         numbers.append(Label(text, at[None] - (5 * pixel, 0), MUTED, (1, 0.5), backed=False))
@@ -203,11 +200,11 @@ def _frame(
     places = np.array(
         [(top[0] - left * pixel, y + 7 * pixel) for y in (clear, top[1]) for left in (30, 10, 0)]
     )
-    name = Notation(power=power + notation.power).title("Prior × density")
+    name = TickFormat(power=power + tick_format.power).title("Prior × density")
     names.append(Label(name, places, INK, (0, 1), False))
     return lines, numbers + names
 
 
-def _ticks(low: float, high: float, notation: Notation, length: float) -> Ticks:
-    step = tick_step(low, high, notation, max(length, 40), 45, lambda text: 7 * len(text) + 6)
-    return ticks_every(step, low, high, notation)
+def _ticks(low: float, high: float, tick_format: TickFormat, length: float) -> Ticks:
+    step = tick_step(low, high, tick_format, max(length, 40), 45, lambda text: 7 * len(text) + 6)
+    return ticks_every(step, low, high, tick_format)

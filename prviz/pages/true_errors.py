@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.progress import checkpoint
 from prviz.core.basics.wording import class_phrase, counted
 from prviz.core.data.samples import labelled
@@ -13,10 +13,9 @@ from prviz.core.models.model import Model
 from prviz.core.truth.bounds import GaussianBounds
 from prviz.core.truth.distribution import Distribution
 from prviz.core.truth.estimates import Estimate, class_estimate
-from prviz.document.analysis.analysis import samples_are_outdated
-from prviz.document.analysis.true_errors import true_errors
+from prviz.document.analysis.analysis import samples_are_outdated, true_errors
 from prviz.document.state.choices import chosen_method
-from prviz.document.state.styles import COLOURS
+from prviz.document.state.settings import COLOURS
 from prviz.figures.curves import curve_plot, legend_of
 from prviz.figures.figure import Figure, LegendEntry, Series
 from prviz.figures.marks import DASHED, INK, Marker, Scatter, Stroke

@@ -7,7 +7,7 @@ import numpy as np
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.wording import counted, number
 from prviz.core.classifiers.network import Epochs, Layers, TrainedNetwork
-from prviz.core.data.positive import present_classes
+from prviz.core.data.samples import present_classes
 from prviz.core.plane.view import View
 from prviz.figures.figure import Figure, LegendEntry, Resolution
 from prviz.figures.marks import INK, MUTED, Areas, Fill, Label, Lines, Mark, Stroke

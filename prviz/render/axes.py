@@ -9,8 +9,7 @@ from PySide6.QtGui import QPainter
 
 from prviz.figures.figure import Ticks
 from prviz.figures.marks import INK, MUTED, Stroke
-from prviz.figures.notation import Notation, notation_for
-from prviz.figures.ticks import round_steps, thinned, tick_step, ticks_every
+from prviz.figures.ticks import TickFormat, round_steps, thinned, tick_format_for, tick_step, ticks_every
 from prviz.render.lettering import Face, text_of
 from prviz.render.painting import Viewport
 from prviz.render.style import SMALL, Style
@@ -24,7 +23,7 @@ _FINEST_GRID = 13
 class Axis(NamedTuple):
     """One axis. `grid` has the positions of its grid lines."""
 
-    notation: Notation
+    tick_format: TickFormat
     ticks: Ticks
     grid: list[float]
 
@@ -45,19 +44,21 @@ def axis_of(
 
     if given is not None:
         ticks = thinned(given, *ends, length, extent)
-        return Axis(Notation(), ticks, [position for position, _ in ticks] if grid else [])
-    notation = notation_for(*ends)
+        return Axis(TickFormat(), ticks, [position for position, _ in ticks] if grid else [])
+    tick_format = tick_format_for(*ends)
     # Numbers are further apart on a longer axis, and closer where coordinates are to be read off.
     spacing = (1.3 if grid else 1.9) * math.sqrt(length * style.scale)
-    step = tick_step(*ends, notation, length, spacing, extent)
-    ticks = ticks_every(step, *ends, notation)
+    step = tick_step(*ends, tick_format, length, spacing, extent)
+    ticks = ticks_every(step, *ends, tick_format)
     if not grid:
-        return Axis(notation, ticks, [])
+        return Axis(tick_format, ticks, [])
     # Between numbers that go up in twos or fives, there is a line for every one.
-    span = notation.shown(ends[1]) - notation.shown(ends[0])
+    span = tick_format.shown(ends[1]) - tick_format.shown(ends[0])
     one = max(each for each in round_steps(span)[::3] if each <= step)
-    lines = ticks_every(one, *ends, notation) if length * one / span >= _FINEST_GRID * style.scale else ticks
-    return Axis(notation, ticks, [position for position, _ in lines])
+    lines = (
+        ticks_every(one, *ends, tick_format) if length * one / span >= _FINEST_GRID * style.scale else ticks
+    )
+    return Axis(tick_format, ticks, [position for position, _ in lines])
 
 
 class Axes(NamedTuple):

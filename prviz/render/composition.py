@@ -1,5 +1,6 @@
 """A figure, made ready for an output: restyled, laid out on its sheet, and with its curves named."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -7,33 +8,100 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QPainter
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.progress import checkpoint, part_of_task
-from prviz.core.basics.wording import abridged, counted, name_list
-from prviz.document.state.figure_settings import FigureSettings
+from prviz.core.basics.wording import abridged, counted, name_list, number
+from prviz.document.state.figure_settings import POINTS_PER_UNIT, FigureSettings
 from prviz.figures.figure import Figure, LegendEntry, Plot, marks_in
 from prviz.figures.marks import Mark
 from prviz.figures.print_styles import alike_in_legend, restyled
 from prviz.render.backdrop import slow_marks_of
-from prviz.render.layout import lay_out
+from prviz.render.layout import FigureLayout, lay_out
 from prviz.render.lettering import Face, fitted_text, text_of
 from prviz.render.naming import Naming, is_nameable
-from prviz.render.page import Page
 from prviz.render.painting import MarkPainter
-from prviz.render.sheet import Sheet, sheets_for
-from prviz.render.style import Style
+from prviz.render.style import NORMAL, Style
 
+DEFAULT_DPI = 300
+_SCREEN_DPI = 96
+# Without a dpi, a size in pixels stands for a page of about this many logical ones.
+_PAGE = (640, 480)
+_LONGEST_PAGE = 8000
+_FONT_SIZES = {"screen": 10, "paper": 9, "exam": 10}
+_SMALLEST_FONT = 6
+# The text of a slide is as large as this many logical pixels make it. That of a poster grows likewise.
+_SLIDE_AREA, _POSTER_AREA = 470 * 265, 900 * 675
 _SMALLEST_PLOT = (56, 44)
 _INSET_PADDING = QPointF(4, 2)
 _QUOTED = 40  # letters of a text, in a message about it
 _REMEDY = "choose a larger size or smaller text"
 
 
+class Sheet(NamedTuple):
+    """`font_size` is that of the axis names, in points. Lines and markers keep in proportion to it."""
+
+    pixels: tuple[int, int]
+    points: tuple[float, float]
+    font_size: float
+
+    @property
+    def page(self) -> tuple[float, float]:
+        """In logical pixels."""
+        return self.points[0] * NORMAL / self.font_size, self.points[1] * NORMAL / self.font_size
+
+    @property
+    def zoom(self) -> float:
+        """Pixels to a logical one."""
+        return max(self.pixels) / max(self.page)
+
+    @property
+    def dpi(self) -> float:
+        return 72 * max(self.pixels) / max(self.points)
+
+    def __str__(self) -> str:
+        width, height = (number(side / POINTS_PER_UNIT["cm"], 3) for side in self.points)
+        return f"{width} × {height} cm with text of {number(self.font_size, 3)} pt"
+
+
+def sheets_for(figure: Figure, settings: FigureSettings) -> list[Sheet]:
+    """The sheet that is wanted, and then, unless a font size was given, those with ever smaller text."""
+    (width, height, unit), dpi = settings.size, settings.dpi
+    room = len(figure.plots) ** 0.3 * max(1, len(figure.legend) / 16) ** 0.3
+    if unit != "px":
+        points = width * POINTS_PER_UNIT[unit], height * POINTS_PER_UNIT[unit]
+        width, height = (max(1, round(side * (dpi or DEFAULT_DPI) / 72)) for side in points)
+    else:
+        if dpi is None:
+            zoom = min(math.sqrt(width * height / math.prod(_PAGE)), width / 400, height / 240) / room
+            # A sliver of a page would be millions of logical pixels long.
+            dpi = _SCREEN_DPI * max(zoom, max(width, height) / _LONGEST_PAGE)
+        points = width * 72 / dpi, height * 72 / dpi
+    pixels = int(width), int(height)
+    if not settings.is_printed:
+        return [Sheet(pixels, points, NORMAL * 72 / _SCREEN_DPI)]
+    sizes = [settings.font_size] if settings.font_size else _font_sizes(settings, points, room)
+    sheets = [Sheet(pixels, points, size) for size in sizes]
+    if max(sheets[0].page) > _LONGEST_PAGE:
+        raise PrvizError(f"The text would be lost on {sheets[0]}: choose larger text or a smaller size.")
+    return [sheet for sheet in sheets if max(sheet.page) <= _LONGEST_PAGE]
+
+
+def _font_sizes(settings: FigureSettings, points: tuple[float, float], room: float) -> list[float]:
+    def filling(area: float) -> int:
+        return round(NORMAL * math.sqrt(math.prod(points) / area) / room)
+
+    if settings.style == "slide":
+        usual = max(filling(_SLIDE_AREA), _FONT_SIZES["paper"])
+    else:
+        usual = max(filling(_POSTER_AREA), _FONT_SIZES[settings.style])
+    return list(range(usual, max(_SMALLEST_FONT, usual // 2) - 1, -(usual // 20 + 1)))
+
+
 class Composition(NamedTuple):
     """`notes` are what the canvas would say of the picture, and what had to give way."""
 
     sheet: Sheet
-    page: Page
+    page: FigureLayout
     marks: Sequence[Sequence[Mark]]
     density: float
     transparent: bool
@@ -128,11 +196,11 @@ def _chosen(figure: Figure, settings: FigureSettings) -> Figure:
 
 def _first_that_fits(
     figure: Figure, settings: FigureSettings, sheets: Sequence[Sheet], style: Style
-) -> tuple[Sheet, Page]:
+) -> tuple[Sheet, FigureLayout]:
     if settings.legend not in ("auto", "none"):
-        figures = [replace(figure, legend_place=settings.legend)]
+        figures = [replace(figure, legend_position=settings.legend)]
     elif style.printed and figure.legend:
-        figures = [figure, replace(figure, legend_place="right")]
+        figures = [figure, replace(figure, legend_position="right")]
     else:
         figures = [figure]
     for sheet in sheets:
@@ -144,14 +212,14 @@ def _first_that_fits(
     raise PrvizError(_misfit(pages[0], sheet))
 
 
-def _size_of_the_data(plot: Plot, page: Page) -> float:
+def _size_of_the_data(plot: Plot, page: FigureLayout) -> float:
     """The area that it takes. Only a clear gain is worth a legend of many broken lines."""
     rect, view = page.viewports[0]
     broken = sum(len(key.text.lines) - 1 for key in page.legend)
     return float(rect.width() * rect.height() * (plot.view.span / view.span).prod() * 0.95**broken)
 
 
-def _misfit(page: Page, sheet: Sheet) -> str:
+def _misfit(page: FigureLayout, sheet: Sheet) -> str:
     """Why the page will not do, if it will not."""
     rect, count = page.viewports[0].rect, len(page.viewports)
     if rect.width() < _SMALLEST_PLOT[0] or rect.height() < _SMALLEST_PLOT[1]:
@@ -167,7 +235,7 @@ def _misfit(page: Page, sheet: Sheet) -> str:
     return ""
 
 
-def _marks(plots: Sequence[Plot], page: Page, density: float) -> tuple[list[list[Mark]], list[str]]:
+def _marks(plots: Sequence[Plot], page: FigureLayout, density: float) -> tuple[list[list[Mark]], list[str]]:
     marks, notes = [], []
     for index, (plot, viewport) in enumerate(zip(plots, page.viewports, strict=True)):
         checkpoint(index / len(plots) or None)
@@ -177,7 +245,9 @@ def _marks(plots: Sequence[Plot], page: Page, density: float) -> tuple[list[list
     return marks, notes
 
 
-def _add_names(marks: list[list[Mark]], page: Page, entries: Sequence[LegendEntry]) -> list[LegendEntry]:
+def _add_names(
+    marks: list[list[Mark]], page: FigureLayout, entries: Sequence[LegendEntry]
+) -> list[LegendEntry]:
     """Returns the entries for which no plot had room."""
     unnamed = list(entries)
     for own, viewport in zip(marks, page.viewports, strict=True):
@@ -190,7 +260,7 @@ def _add_names(marks: list[list[Mark]], page: Page, entries: Sequence[LegendEntr
     return unnamed
 
 
-def _place_inset(page: Page, marks: Sequence[Sequence[Mark]]) -> list[str]:
+def _place_inset(page: FigureLayout, marks: Sequence[Sequence[Mark]]) -> list[str]:
     """In the first plot."""
     if page.inset is None:
         return []

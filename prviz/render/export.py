@@ -13,16 +13,13 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_EXPORT_SIDE
+from prviz.core.basics.checks import MAX_EXPORT_SIDE, PrvizError
 from prviz.core.basics.progress import part_of_task
-from prviz.document.state.figure_settings import FigureSettings
+from prviz.document.state.figure_settings import ANIMATION_FORMATS, FigureSettings, check_format
 from prviz.figures.figure import Figure
-from prviz.figures.formats import ANIMATION_FORMATS, check_format
 from prviz.figures.marks import PAPER
 from prviz.files.atomic import write_atomically
-from prviz.render.composition import Composition, compose, compose_frames
-from prviz.render.sheet import Sheet
+from prviz.render.composition import Composition, Sheet, compose, compose_frames
 from prviz.render.style import svg_families
 
 _DPI = 96

@@ -9,8 +9,7 @@ from PySide6.QtGui import QImage, QPainter, QPixmap, QRegion
 from prviz.figures.figure import Figure
 from prviz.figures.marks import PAPER, Mark
 from prviz.render.backdrop import Backdrop
-from prviz.render.layout import lay_out
-from prviz.render.page import Page
+from prviz.render.layout import FigureLayout, lay_out
 from prviz.render.painting import MarkPainter, Viewport
 from prviz.render.style import Style
 
@@ -39,7 +38,7 @@ class FigureWidget(pg.GraphicsView):  # type: ignore[misc]
     def __init__(self, steady: bool = False) -> None:
         self.figure = Figure(())
         self.figure_style = Style()
-        self.page = Page(self.figure_style)
+        self.page = FigureLayout(self.figure_style)
         self.backdrops: Sequence[Backdrop] = ()
         self.overlay: Sequence[Mark] = ()
         self.drafting = False

@@ -13,7 +13,7 @@ from PySide6.QtGui import (
     QTextDocument,
 )
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.document.state.figure_settings import FigureSettings, Size
 from prviz.figures.figure import Figure
 from prviz.pages.handout import Entry

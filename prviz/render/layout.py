@@ -2,17 +2,19 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, QSizeF
+from PySide6.QtGui import QPainter
 
 from prviz.core.plane.view import View
 from prviz.figures.figure import Figure, Plot
-from prviz.figures.notation import notation_for, tick_text
+from prviz.figures.marks import INK, MUTED, PAPER, Stroke
+from prviz.figures.ticks import tick_format_for, tick_text
 from prviz.render.axes import NUMBERS, TICK_LENGTH, Axes, Axis, axis_of
-from prviz.render.legend import Legend, legend_in_column, legend_in_rows, row_height
+from prviz.render.legend import Key, Legend, legend_in_column, legend_in_rows, row_height
 from prviz.render.lettering import Face, Text, fitted_text, text_of
-from prviz.render.page import Page, PlacedText
 from prviz.render.painting import Viewport
 from prviz.render.style import LARGE, NORMAL, SMALL, Style
 
@@ -20,6 +22,66 @@ _SMALLEST_PLOT = 8
 _LEGEND_SHARE = 0.36  # of the width, at most, when it stands at the right
 _LEGEND_GAP = 10
 _SUBTITLE = 14
+
+
+class PlacedText(NamedTuple):
+    text: Text
+    centre: QPointF
+    upright: bool = False
+
+
+@dataclass
+class FigureLayout:
+    style: Style
+    viewports: list[Viewport] = field(default_factory=list)
+    axes: list[Axes] = field(default_factory=list)
+    title: PlacedText | None = None
+    captions: list[PlacedText] = field(default_factory=list)
+    """The titles of the plots, and the names of their axes."""
+    subtitles: list[PlacedText] = field(default_factory=list, compare=False)
+    """They change with every frame of a drag, so they are painted apart from the rest."""
+    legend: list[Key] = field(default_factory=list)
+    legend_fits: bool = True
+    inset: Legend | None = None
+    """A legend that is to go inside a plot, in `legend_box`, once the plot's marks are known."""
+    legend_box: QRectF | None = None
+
+    @property
+    def shortened(self) -> list[str]:
+        """The texts that did not fit."""
+        keys = self.inset.keys if self.inset else self.legend
+        texts = [
+            *(caption.text for caption in (*self._all_captions, *self.subtitles)),
+            *(key.text for key in keys),
+        ]
+        return [text.source for text in texts if not text.whole]
+
+    @property
+    def _all_captions(self) -> list[PlacedText]:
+        return [self.title, *self.captions] if self.title else self.captions
+
+    def paint(self, painter: QPainter) -> None:
+        style = self.style
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        for axes in self.axes:
+            axes.paint(painter, style)
+        for caption in self._all_captions:
+            painter.save()
+            painter.translate(caption.centre)
+            if caption.upright:
+                painter.rotate(-90)
+            caption.text.draw(painter, QPointF(), style.colour(INK))
+            painter.restore()
+        if self.legend_box:
+            painter.setPen(style.pen(Stroke(MUTED, 0.6)))
+            painter.setBrush(style.colour(PAPER))
+            painter.drawRect(self.legend_box)
+        for key in self.legend:
+            key.paint(painter)
+
+    def paint_subtitles(self, painter: QPainter) -> None:
+        for caption in self.subtitles:
+            caption.text.draw(painter, caption.centre, self.style.colour(INK))
 
 
 class _Margins(NamedTuple):
@@ -66,9 +128,9 @@ class _Table(NamedTuple):
         return size.expandedTo(QSize(_SMALLEST_PLOT, _SMALLEST_PLOT))
 
 
-def lay_out(figure: Figure, width: float, height: float, style: Style, steady: bool = False) -> Page:
+def lay_out(figure: Figure, width: float, height: float, style: Style, steady: bool = False) -> FigureLayout:
     """With `steady`, the left margin has room to spare, so that panning seldom moves the plot."""
-    page, unit, plots, place = Page(style), style.scale, figure.plots, figure.legend_place
+    page, unit, plots, place = FigureLayout(style), style.scale, figure.plots, figure.legend_position
     if not plots:
         return page
     sheet = QRectF(0, 0, width, height)
@@ -109,15 +171,15 @@ def lay_out(figure: Figure, width: float, height: float, style: Style, steady: b
 
 
 def _place_legend(
-    page: Page, figure: Figure, legend: Legend, sheet: QRectF, frames: QRectF, body: QRectF
+    page: FigureLayout, figure: Figure, legend: Legend, sheet: QRectF, frames: QRectF, body: QRectF
 ) -> None:
     """`body` is all that lies under the title."""
     x = _centred(legend.size.width(), frames.center().x(), sheet)
-    if figure.legend_place == "above":
+    if figure.legend_position == "above":
         corner = QPointF(x, body.top())
-    elif figure.legend_place == "below":
+    elif figure.legend_position == "below":
         corner = QPointF(x, body.bottom() + 2)
-    elif figure.legend_place == "right":
+    elif figure.legend_position == "right":
         y = min(frames.center().y() - legend.size.height() / 2, sheet.bottom() - legend.size.height())
         corner = QPointF(body.right() + _LEGEND_GAP, max(y, body.top()))
     else:
@@ -132,7 +194,7 @@ def _centred(width: float, middle: float, sheet: QRectF) -> float:
     return max(min(middle - width / 2, sheet.right() - width), sheet.left())
 
 
-def _place_plots(page: Page, figure: Figure, box: QRectF, steady: bool) -> tuple[QRectF, QRectF]:
+def _place_plots(page: FigureLayout, figure: Figure, box: QRectF, steady: bool) -> tuple[QRectF, QRectF]:
     """Returns the bounds of their frames, and those with their margins."""
     style, plots = page.style, figure.plots
     table = _table_for(figure, box)
@@ -209,7 +271,7 @@ def _screen_margins(plot: Plot, box: QRectF, style: Style, steady: bool) -> _Mar
         return _Margins(top=top)
     if plot.y_ticks is None:
         view = _view_of(plot, box.size().toSize().expandedTo(QSize(1, 1)))
-        low, high = map(notation_for(view.y0, view.y1).shown, (view.y0, view.y1))
+        low, high = map(tick_format_for(view.y0, view.y1).shown, (view.y0, view.y1))
         texts = [tick_text(end, (high - low) / 9) for end in (low, high)]
     else:
         texts = [text for _, text in plot.y_ticks]
@@ -264,13 +326,19 @@ def _trim(plot: Plot, size: QSize, grid: bool, style: Style) -> _Trim:
         y,
         fitted_text(plot.title, heading, style, width + (2 if style.printed else 8)) if plot.title else None,
         [fitted_text(line, Face(SMALL), style, width + 8) for line in plot.subtitles],
-        fitted_text(x.notation.title(plot.x_label), names, style, width) if plot.x_label else None,
-        fitted_text(y.notation.title(plot.y_label), names, style, height + 8) if plot.y_label else None,
+        fitted_text(x.tick_format.title(plot.x_label), names, style, width) if plot.x_label else None,
+        fitted_text(y.tick_format.title(plot.y_label), names, style, height + 8) if plot.y_label else None,
     )
 
 
 def _add_plot(
-    page: Page, plot: Plot, trim: _Trim, rect: QRect, margins: _Margins, x_numbers: bool, y_numbers: bool
+    page: FigureLayout,
+    plot: Plot,
+    trim: _Trim,
+    rect: QRect,
+    margins: _Margins,
+    x_numbers: bool,
+    y_numbers: bool,
 ) -> None:
     style, unit, frame, viewport = page.style, page.style.scale, QRectF(rect), Viewport(rect, trim.view)
     page.viewports.append(viewport)

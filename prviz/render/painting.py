@@ -10,9 +10,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPolygon
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.progress import checkpoint
-from prviz.core.plane.clipping import parts_within
-from prviz.core.plane.view import View
-from prviz.figures.arrows import arrow
+from prviz.core.plane.view import View, parts_within
 from prviz.figures.marks import (
     INK,
     PAPER,
@@ -26,6 +24,7 @@ from prviz.figures.marks import (
     Picture,
     Scatter,
     Stroke,
+    arrow,
 )
 from prviz.figures.scatter import CROWD
 from prviz.render.drafting import cover, draw_segments, hairline_for

@@ -4,16 +4,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from prviz.core.basics.limits import MAX_CLASSES
+from prviz.core.basics.checks import MAX_CLASSES
 from prviz.core.basics.progress import part_of_task
 from prviz.core.basics.wording import number
 from prviz.core.clustering.hierarchy import Hierarchy
 from prviz.core.models.options import Number, has_effect
-from prviz.core.models.training import played_steps
+from prviz.core.models.scorer import played_steps
 from prviz.core.plane.view import View
 from prviz.document.analysis.analysis import Analysis, analyse, evaluate_for_rings
 from prviz.document.analysis.clusters import Clusters
-from prviz.document.edits.priors import set_prior
+from prviz.document.edits.classes import set_prior
 from prviz.document.edits.truth import set_true_prior
 from prviz.document.state.adjustments import unadjusted
 from prviz.document.state.choices import chosen_method, truth_decides

@@ -14,8 +14,8 @@ from prviz.core.densities.mixture import Mixture
 from prviz.core.models.model import Model
 from prviz.core.plane.view import View
 from prviz.document.analysis.analysis import Analysis
+from prviz.document.edits.picture import why_no_moving
 from prviz.document.edits.samples import move_drawn_samples
-from prviz.document.edits.subspace import why_no_moving
 from prviz.document.edits.truth import change_component
 from prviz.document.state.choices import classifier_of, drawn_methods, side_by_side, truth_decides
 from prviz.document.state.document import Document, LayerName
@@ -188,13 +188,15 @@ class ClassScene(Scene):
         compared = self.analysis.compared[panel]
         size = presenter_of(compared.model).size() if compared.model.fitted else "nothing is fitted"
         training = f"training error {error_rate_phrase(compared.training)}" if compared.training else ""
-        judged = f"{scheme.short_name} {error_rate_phrase(compared.judged)}" if compared.judged else ""
+        evaluated = (
+            f"{scheme.short_name} {error_rate_phrase(compared.evaluated)}" if compared.evaluated else ""
+        )
         if len(lines) == 1:
             parts = [[size, training]]
         elif rejects and scheme.kind != "training":
-            parts = [[training], [judged]]
+            parts = [[training], [evaluated]]
         else:
-            parts = [[size], [training, judged]]
+            parts = [[size], [training, evaluated]]
         return [", ".join(filter(None, line)) for line in parts]
 
     def notes(self) -> list[str]:

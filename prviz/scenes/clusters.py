@@ -14,12 +14,11 @@ from prviz.core.models.intervals import Intervals, find_intervals
 from prviz.core.plane.outlines import Outlines
 from prviz.core.plane.view import View
 from prviz.document.analysis.analysis import Analysis
-from prviz.document.analysis.cluster_styles import MOST_NAMED_CLUSTERS
-from prviz.document.analysis.clusters import Clusters
+from prviz.document.analysis.clusters import MOST_NAMED_CLUSTERS, Clusters
 from prviz.document.edits.clustering import place_centre
 from prviz.document.state.document import Document, LayerName
+from prviz.document.state.settings import ClassStyle
 from prviz.document.state.space import Space
-from prviz.document.state.styles import ClassStyle
 from prviz.figures.figure import Figure, LegendEntry, Resolution, SlowMarks
 from prviz.figures.marks import GREY, INK, MUTED, Label, Lines, Mark, Marker, Scatter, Stroke
 from prviz.figures.scatter import class_markers, marker_size, pile_marks, with_halos

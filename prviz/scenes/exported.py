@@ -63,7 +63,7 @@ def exported_canvas(
         document = document.but(annotations=())
     analysis = replace(analysis, document=document)
     scene = scene_of(document, analysis)
-    view = view or home_view(document if settings.query_point else document.but(probe=None))
+    view = view or home_view(document if settings.query_point else document.but(query_point=None))
     view = View(*(settings.x_range or view[:2]), *(settings.y_range or view[2:]))
     if settings.query_point and scene.query_point is not None:
         page_marks = PageMarks(slow_marks=partial(query_marks, analysis, scene.query_point))

@@ -5,7 +5,7 @@ import numpy as np
 from prviz.core.basics.arrays import Floats
 from prviz.core.data.moments import class_points
 from prviz.core.data.samples import Samples, as_one_class, subset, with_features
-from prviz.core.models.line_curves import histogram
+from prviz.core.models.section import histogram
 from prviz.core.plane.view import View
 from prviz.document.state.document import Document
 from prviz.document.state.space import drawn_features

@@ -8,14 +8,13 @@ from typing import cast
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.densities.contours import trace_levels
 from prviz.core.densities.covariance import principal_axes
 from prviz.core.densities.mixture import Mixture
 from prviz.core.models.model import Model
-from prviz.core.plane.grid import Grid
 from prviz.core.plane.outlines import Outlines
-from prviz.core.plane.view import View
+from prviz.core.plane.view import Grid, View
 from prviz.document.analysis.analysis import Analysis
 from prviz.document.state.choices import side_by_side
 from prviz.document.state.document import Document, LayerName

@@ -7,8 +7,8 @@ import numpy as np
 
 from prviz.core.basics.arrays import Bools, Floats, Ints
 from prviz.core.models.intervals import Intervals
-from prviz.core.plane.grid import Grid
-from prviz.document.state.styles import ClassStyle
+from prviz.core.plane.view import Grid
+from prviz.document.state.settings import ClassStyle
 from prviz.figures.figure import Resolution
 from prviz.figures.free_room import points_along
 from prviz.figures.marks import Label, Mark

@@ -10,10 +10,10 @@ from prviz.core.data.samples import UNLABELLED
 from prviz.core.evaluation.schemes import Use
 from prviz.core.models.model import Model
 from prviz.core.plane.view import View
-from prviz.document.analysis.analysis import Analysis, kept_evaluation
+from prviz.document.analysis.analysis import Analysis, cached_evaluation
 from prviz.document.state.choices import split_samples
 from prviz.document.state.document import Document
-from prviz.document.state.styles import ClassStyle
+from prviz.document.state.settings import ClassStyle
 from prviz.figures.figure import LegendEntry, Resolution
 from prviz.figures.marks import GREY, MUTED, Fill, Mark, Marker, MarkerKind, Scatter
 from prviz.figures.scatter import CROWD, class_markers, count_in_view, rings
@@ -90,10 +90,10 @@ def class_entries(document: Document) -> list[LegendEntry]:
 
 
 def has_rings(document: Document, groups: Sequence[Group], in_view: int) -> bool:
-    """Whether rings are wanted, and the samples that the scheme judges are in sight."""
-    judged = Use.TEST if document.scheme.tests_apart else Use.TRAINING
-    judged_in_sight = any(group.use is judged for group in groups)
-    return "misclassified" in document.layers and judged_in_sight and in_view <= CROWD
+    """Whether rings are wanted, and the samples that the scheme evaluates are in sight."""
+    evaluated = Use.TEST if document.scheme.tests_apart else Use.TRAINING
+    evaluated_in_sight = any(group.use is evaluated for group in groups)
+    return "misclassified" in document.layers and evaluated_in_sight and in_view <= CROWD
 
 
 def ring_marks(
@@ -111,7 +111,7 @@ def ring_marks(
     if not scheme.cross_validates:
         rows = np.flatnonzero(in_sight & (samples.labels >= 0))
         decisions = model.decide(points[rows])
-    elif evaluation := kept_evaluation(analysis, model):
+    elif evaluation := cached_evaluation(analysis, model):
         wanted = in_sight[evaluation.rows]
         rows, decisions = evaluation.rows[wanted], evaluation.decisions[wanted]
     else:

@@ -10,7 +10,7 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.basics.wording import number
 from prviz.core.plane.view import View, view_of
 from prviz.document.analysis.analysis import Analysis
-from prviz.document.edits.annotations import shown_annotations
+from prviz.document.edits.picture import shown_annotations
 from prviz.document.state.document import Document, LayerName
 from prviz.document.state.figure_settings import FigureSettings
 from prviz.document.state.space import Space, drawn_features, sees_projection, used_features
@@ -136,7 +136,7 @@ class Scene(ABC):
 
     @property
     def query_point(self) -> Floats | None:
-        return np.array(self.drawn.probe) if self.explains_points and self.drawn.probe else None
+        return np.array(self.drawn.query_point) if self.explains_points and self.drawn.query_point else None
 
     def pickable(self) -> Floats:
         """Where each sample is drawn, or NaN if it is hidden, which is near nothing."""

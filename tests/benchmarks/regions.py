@@ -20,7 +20,7 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 import prviz
-from prviz.core.plane.grid import Grid
+from prviz.core.plane.view import Grid
 from tests.oracles import logistic_regression
 
 from .common import SIZE, X_RANGE, Y_RANGE, best_time, milliseconds, overlapping, table_head, table_row

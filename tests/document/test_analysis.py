@@ -7,7 +7,7 @@ from prviz.core.evaluation.evaluate import evaluate
 from prviz.core.evaluation.schemes import Scheme
 from prviz.document.analysis.analysis import analyse
 from prviz.document.analysis.clusters import METHODS, find_clusters
-from prviz.document.edits.samples import place_samples
+from prviz.document.edits.samples import move_samples
 from prviz.document.state.choices import split_samples
 from prviz.document.state.document import document_of
 from prviz.document.state.method import Comparison, Method
@@ -41,7 +41,7 @@ def test_a_change_of_priors_reuses_the_fit():
 @pytest.mark.parametrize("method", [Method("mixture"), Method("knn").with_options(metric="learned")])
 def test_the_settled_result_does_not_depend_on_the_drafts(method):
     start = DOCUMENT.but(method=method)
-    moved = place_samples(start, np.array([0]), POINTS[:1] + 0.3)
+    moved = move_samples(start, np.array([0]), POINTS[:1] + 0.3)
     draft = analyse(moved, analyse(start), draft=True)
     assert draft.model.provisional
     probes = POINTS / 2
@@ -61,7 +61,7 @@ def test_compared_methods_are_judged_under_the_scheme():
     scheme = Scheme("k-fold")
     analysis = analyse(DOCUMENT.but(comparison=Comparison("modes"), scheme=scheme))
     expected = evaluate(DOCUMENT.samples, "gaussian", {"covariance": "spherical"}, scheme).confusion
-    np.testing.assert_array_equal(analysis.compared[2].judged.matrix, expected.matrix)
+    np.testing.assert_array_equal(analysis.compared[2].evaluated.matrix, expected.matrix)
 
 
 def test_k_means_assigns_and_updates_in_turn_and_never_gets_worse():

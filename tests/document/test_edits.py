@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 from prviz import PrvizError, Samples
 from prviz.core.evaluation.schemes import Scheme
 from prviz.core.plane.view import View
-from prviz.document.analysis.analysis import analyse
-from prviz.document.analysis.true_errors import true_errors
+from prviz.document.analysis.analysis import analyse, true_errors
 from prviz.document.edits import classes as class_edits
 from prviz.document.edits import samples as sample_edits
 from prviz.document.edits import truth as truth_edits
@@ -40,7 +39,7 @@ def weights(document):
 
 def test_sample_edits_leave_the_original_alone_and_share_the_rest():
     rows = np.array([0, 12])
-    moved = sample_edits.place_samples(PLAIN, rows, np.array([[7.0, 8], [9, 10]]))
+    moved = sample_edits.move_samples(PLAIN, rows, np.array([[7.0, 8], [9, 10]]))
     assert moved.samples.points[rows].tolist() == [[7, 8], [9, 10]]
     assert moved.samples.labels is PLAIN.samples.labels
     assert names(sample_edits.relabel_samples(PLAIN, rows, 1).samples) == "BAAABBBBCCCCB"
@@ -123,9 +122,9 @@ def test_a_class_named_like_a_decimal_stays_matched_to_its_truth():
 
 
 def test_new_data_keeps_priors_and_loss_only_for_the_same_classes():
-    document = RICH.but(probe=(1, 2), scheme=Scheme("k-fold"))
+    document = RICH.but(query_point=(1, 2), scheme=Scheme("k-fold"))
     same = class_edits.replace_samples(document, Samples.from_labels(np.ones((3, 2)), "ABC"))
-    assert (same.method, same.truth, same.probe, same.scheme.kind) == (METHOD, None, None, "training")
+    assert (same.method, same.truth, same.query_point, same.scheme.kind) == (METHOD, None, None, "training")
     other = class_edits.replace_samples(document, Samples.from_labels(np.ones((3, 2)), "XYZ"))
     assert other.method == other.comparison.pinned[0] == Method()
 

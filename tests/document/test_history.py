@@ -10,7 +10,7 @@ from prviz.document.edits.samples import (
     add_samples,
     mark_samples,
     move_drawn_samples,
-    place_samples,
+    move_samples,
     relabel_samples,
     remove_samples,
 )
@@ -42,7 +42,7 @@ def large_history(budget):
 def drag(history, times):
     """Every value changes, so each step holds all the points."""
     for step in range(1, times + 1):
-        history.document = place_samples(history.document, np.arange(10_000), np.array([[step, step]]))
+        history.document = move_samples(history.document, np.arange(10_000), np.array([[step, step]]))
         history.commit("Move")
 
 
@@ -58,8 +58,8 @@ def random_edit(rng, document):
     rows = rng.choice(count, rng.integers(count + 1) // rng.choice([1, 8]), replace=False)
     some = rng.normal(size=(len(rows) + 1, features)).round()
     edits = [
-        lambda: place_samples(document, rows, some[1:]),
-        lambda: place_samples(document, rows, -document.samples.points[rows]),
+        lambda: move_samples(document, rows, some[1:]),
+        lambda: move_samples(document, rows, -document.samples.points[rows]),
         lambda: add_samples(document, some, 0),
         lambda: remove_samples(document, rows),
         lambda: relabel_samples(document, rows, 1),
@@ -148,7 +148,7 @@ SCATTERED = np.array([3, 500, 501, 1_700])
 @pytest.mark.parametrize(
     "edit",
     [
-        lambda document: place_samples(document, SCATTERED, document.samples.points[SCATTERED] + 1),
+        lambda document: move_samples(document, SCATTERED, document.samples.points[SCATTERED] + 1),
         lambda document: add_samples(document, np.ones((2, 200)), 0),
         lambda document: remove_samples(document, SCATTERED),
         lambda document: relabel_samples(document, SCATTERED, (document.samples.labels[3] + 1) % 3),

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 import prviz
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.data.samples import Samples
 from prviz.core.evaluation.schemes import KINDS, Scheme, Use
 from prviz.document.analysis.analysis import analyse, evaluation_of
-from prviz.document.edits.subspace import let_classifier_see, project
+from prviz.document.edits.picture import let_classifier_see, project
 from prviz.document.state.document import document_of
 
 

@@ -3,12 +3,12 @@ import pytest
 from scipy.stats import chi2
 
 from prviz.core.plane.view import View
-from prviz.document.state.styles import nth_style
+from prviz.document.state.settings import nth_style
 from prviz.figures.curves import curve_plot
 from prviz.figures.figure import Series
 from prviz.figures.marks import Stroke
-from prviz.figures.notation import notation_for, tick_text
 from prviz.figures.shapes import ellipse
+from prviz.figures.ticks import tick_format_for, tick_text
 from prviz.presenters.densities.contours import MASSES
 
 
@@ -28,7 +28,7 @@ def test_an_ellipse_lies_at_its_mahalanobis_distance(view):
     [(-2, 3, "x", "3"), (0, 4e-9, "x / 10⁻⁹", "4"), (1e9 - 2, 1e9 + 3, "x − 1000000000", "3")],
 )
 def test_axis_numbers_stay_short_and_true(low, high, title, last):
-    notation = notation_for(low, high)
+    notation = tick_format_for(low, high)
     assert (notation.title("x"), tick_text(notation.shown(high), 1)) == (title, last)
 
 

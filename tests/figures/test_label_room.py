@@ -3,7 +3,7 @@ import pytest
 
 from prviz.core.plane.view import View
 from prviz.figures.figure import Resolution
-from prviz.figures.label_room import LabelRoom
+from prviz.figures.free_room import LabelRoom
 
 PIXELS = Resolution(View(0, 800, 0, 600), 800, 600)
 CENTRE, UP = np.array([400.0, 300.0]), np.array([0.0, 1.0])

@@ -55,7 +55,7 @@ def test_a_hidden_class_is_fitted_but_not_drawn():
 def test_cross_validated_rings_wait_for_the_evaluation():
     analysis = analyse(DOCUMENT.but(layers=frozenset({"samples", "misclassified"}), scheme=Scheme("k-fold")))
     assert len(drawn(analysis, Scatter)) == 1
-    assert analysis.kept.evaluation is None
+    assert analysis.cache.evaluation is None
     evaluation = evaluation_of(analysis)
     wrong = evaluation.samples.points[evaluation.decisions != evaluation.samples.labels]
     assert len(wrong)

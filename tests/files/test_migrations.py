@@ -18,6 +18,7 @@ from prviz.document.state.document import Document
 from prviz.document.state.method import Comparison, Method
 from prviz.document.state.settings import (
     Camera,
+    ClassStyle,
     Clustering,
     Component,
     Layout,
@@ -27,7 +28,6 @@ from prviz.document.state.settings import (
     TrueClass,
     TrueDistributions,
 )
-from prviz.document.state.styles import ClassStyle
 from prviz.files.examples import list_examples
 from prviz.files.project import Project, open_project, save_project
 from prviz.files.project.disk import VERSION
@@ -85,7 +85,8 @@ def built_by_hand(path):
         comparison=Comparison(file["comparison"]["show"], pinned),
         truth=file["truth"] and truth_of(**file["truth"], link=file["columns"] and "fitted"),
         clustering=Clustering(**file["clustering"]),
-        **{name: file[name] for name in ("equal_axes", "probe", "mode", "notes")},
+        query_point=file["probe"],
+        **{name: file[name] for name in ("equal_axes", "mode", "notes")},
     )
     if document.scheme.kind == "hold-out":
         uses = np.zeros(len(document.samples))

@@ -18,8 +18,10 @@ from prviz.document.state.document import LAYERS, Document, blank_document, docu
 from prviz.document.state.figure_settings import FigureSettings, Size
 from prviz.document.state.method import BAYES_RULE, Comparison, Method, Sweep
 from prviz.document.state.settings import (
+    SHAPES,
     Annotation,
     Camera,
+    ClassStyle,
     Clustering,
     Component,
     Layout,
@@ -30,7 +32,6 @@ from prviz.document.state.settings import (
     TrueClass,
     TrueDistributions,
 )
-from prviz.document.state.styles import SHAPES, ClassStyle
 from prviz.files.project import Project, open_project, read_test_samples, save_project
 from prviz.files.project.project import Staging
 
@@ -66,7 +67,7 @@ VERSION_1 = Project(
         equal_axes=False,
         test=Samples(np.array([[7.0, 8.0]]), np.array([1]), ("好瓜", "new"), ("u", "v")),
         scheme=Scheme("k-fold", share=0.4, folds=2, seed=11),
-        probe=(1.5, -2.5),
+        query_point=(1.5, -2.5),
         section=Section(((0, 1), (2, 3)), moved=(1, 0.625)),
         camera=Camera(azimuth=40, elevation=55),
         comparison=Comparison("overlay", (Method("nearest-mean"), Method(priors="equal"))),
@@ -210,7 +211,7 @@ def documents(draw):
         "columns": st.sampled_from([None, VERSION_1.document.columns]),
         "test": st.none() | samples(),
         "scheme": st.builds(Scheme, st.sampled_from(list(KINDS)), shares, st.integers(2, 99), seeds),
-        "probe": st.none() | points,
+        "query_point": st.none() | points,
         "section": st.builds(Section, st.none() | several(points, 2), st.none() | st.tuples(seeds, shares)),
         "camera": st.builds(Camera, coordinates, st.floats(5, 90)),
         "comparison": st.builds(Comparison, st.sampled_from(["off", "pinned"]), st.tuples(methods)),
@@ -285,7 +286,7 @@ def test_every_field_is_saved(path):
 
 
 def test_numpy_scalars_and_broken_text_do_not_stop_a_save(path):
-    document = blank_document().but(probe=(np.float64(1.5), np.int64(2)), notes="好 \ud83d")
+    document = blank_document().but(query_point=(np.float64(1.5), np.int64(2)), notes="好 \ud83d")
     assert reopened(path, Project(document)).document == document.but(notes="好 ?")
 
 

@@ -71,7 +71,7 @@ def test_on_fitted_samples_only_the_true_error_ranks(scheme):
 
     classes = tuple(TrueClass(0.5, (Component(1, (x, 0), ((1, 0), (0, 1))),)) for x in (0, 2))
     *_, results = tabulate(draw_samples(document.but(truth=TrueDistributions(classes)), 100, 0), methods)
-    assert results.rows[0].judged.errors < results.rows[1].judged.errors
+    assert results.rows[0].evaluated.errors < results.rows[1].evaluated.errors
     assert best_sentence(results) == "Best by true error: 15-NN."
 
 

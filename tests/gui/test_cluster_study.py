@@ -8,10 +8,10 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import cdist
 
 import prviz
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.data.generators import generate
-from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import axis_plane
+from prviz.core.plane.view import Grid
 from prviz.document.analysis.clusters import find_clusters
 from prviz.document.state.settings import Clustering
 from tests.user import tint

@@ -12,7 +12,7 @@ import prviz
 from prviz.core.basics.progress import checkpoint
 from prviz.files.project import Project, open_project, save_project
 from prviz.gui.dialogs.messages import guarded
-from prviz.gui.dialogs.waiting import wait_for
+from prviz.gui.widgets.progress import wait_for
 from prviz.gui.window.launch import ErrorReporter
 from prviz.gui.window.main_window import MainWindow
 from tests.user import LEFT, PLAIN, pixels_of

@@ -9,7 +9,7 @@ from prviz import Samples
 from prviz.core.classifiers.catalogue import CLASSIFIERS
 from prviz.document.state.method import Method
 from prviz.document.state.settings import Subspace
-from prviz.gui.appearance.theme import theme
+from prviz.gui.appearance import theme
 from prviz.gui.widgets import formula_view
 from prviz.reports.blocks import Table
 from prviz.reports.markup import formula_lines
@@ -47,14 +47,14 @@ def changes_near(user, report, position, *points):
 
 
 def test_hovering_over_a_term_marks_its_class_on_the_canvas(user):
-    report = show(user, "explain", probe=(4.0, 2.0))
+    report = show(user, "explain", query_point=(4.0, 2.0))
     for index, expected in ((1, [True, False]), (2, [False, True])):
         product = report.area_of(index, 1).center().toPoint()
         assert changes_near(user, report, product, (3, 6), (3, -2)) == expected
 
 
 def test_hovering_over_a_neighbour_rings_it(user):
-    report = show(user, "explain", probe=(3.0, 2.5), method=Method("knn").with_options(k=2))
+    report = show(user, "explain", query_point=(3.0, 2.5), method=Method("knn").with_options(k=2))
     second = report.cursorRect(report.document().find("2. B")).center()
     assert changes_near(user, report, second, (3, 4), (3, 0)) == [False, True]
 
@@ -62,7 +62,7 @@ def test_hovering_over_a_neighbour_rings_it(user):
 @pytest.mark.parametrize("page", ["model", "explain"])
 def test_hovering_lights_the_rows_of_a_table_that_follows_formulas(user, page):
     user.open_example("kernel", tab=page)
-    user.session.apply("Pin", lambda document: document.but(probe=(0.5, 0.2)))
+    user.session.apply("Pin", lambda document: document.but(query_point=(0.5, 0.2)))
     user.settle()
     report, pointed = user.tab.report, []
     report.pointed.connect(pointed.extend)
@@ -78,7 +78,7 @@ def test_hovering_lights_the_rows_of_a_table_that_follows_formulas(user, page):
     [*((name, 3) for name in CLASSIFIERS if name != "network"), ("gaussian", 1), ("parzen", 1)],
 )
 def test_every_term_in_view_can_be_pointed_at(user, name, features):
-    settings = {"method": Method(name), "probe": (0.5, 0.2), "subspace": Subspace(sees="all")}
+    settings = {"method": Method(name), "query_point": (0.5, 0.2), "subspace": Subspace(sees="all")}
     report = show(user, "explain", blobs(features), **settings)
     assert report.horizontalScrollBar().maximum() == 0
     pointed = []
@@ -110,7 +110,7 @@ def test_the_table_follows_the_pointer_while_the_formulas_wait(user, monkeypatch
 
 
 def test_the_screen_has_four_digits_and_every_copy_has_them_all(user):
-    report = show(user, "explain", probe=(3.0, 2.0))
+    report = show(user, "explain", query_point=(3.0, 2.0))
     assert "0.6667" in user.read("Worked decision")
     assert "0.66666" not in user.read("Worked decision")
     user.click("Copy")

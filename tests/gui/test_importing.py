@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication, QComboBox
 from scipy.io import savemat
 
 from prviz.files.tables import load_files
-from prviz.gui.dialogs.importing import ImportDialog
+from prviz.gui.dialogs.importing.dialog import ImportDialog
 from tests.user import PLAIN, SHIFT
 
 TABLE = """sex,a,b,c,is_train,bought

@@ -6,8 +6,7 @@ import pytest
 from prviz.core.data.generators import generate
 from prviz.core.evaluation.schemes import Scheme
 from prviz.core.plane.view import View
-from prviz.document.analysis.analysis import analyse, evaluation_of
-from prviz.document.analysis.true_errors import true_errors
+from prviz.document.analysis.analysis import analyse, evaluation_of, true_errors
 from prviz.document.edits.classes import delete_class, leave_out
 from prviz.document.edits.truth import adopt_truth
 from prviz.document.state.document import document_of

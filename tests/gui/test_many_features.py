@@ -11,7 +11,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from prviz import Samples, fit
 from prviz.core.data.samples import subset, with_features
 from prviz.core.evaluation.schemes import Scheme
-from prviz.document.edits.subspace import let_classifier_see
+from prviz.document.edits.picture import let_classifier_see
 from prviz.document.state.document import document_of
 from prviz.document.state.method import Method
 from prviz.document.state.settings import Subspace

@@ -14,7 +14,7 @@ from prviz.document.edits.classes import leave_out, rename_class
 from prviz.document.edits.samples import append_samples
 from prviz.document.edits.truth import adopt_truth, draw_samples, set_true_prior
 from prviz.document.state.document import document_of
-from prviz.figures.numbers import figure_numbers
+from prviz.figures.curves import figure_numbers
 from prviz.files.project import Project, save_project
 from prviz.pages.experiments import experiment_figure, run_experiment
 from prviz.pages.results.report import results_caption

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSlider, QComboBox, QLine
 import prviz
 from prviz.core.classifiers.catalogue import CLASSIFIERS
 from prviz.files.project.project import Staging
-from prviz.gui.appearance.theme import theme
+from prviz.gui.appearance import theme
 from prviz.pages.table import PAGES
 from tests.user import pixels_of
 

@@ -6,7 +6,7 @@ from scipy.stats import norm
 from sklearn.metrics import roc_auc_score
 
 from prviz import Truth
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.evaluation.roc import roc
 from prviz.core.evaluation.schemes import Scheme
 from prviz.core.truth.roc import true_roc

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication
 from prviz.core.basics.progress import checkpoint
 from prviz.core.data.samples import Samples
 from prviz.document.state import space
-from prviz.gui.dialogs.waiting import WaitingDialog
 from prviz.gui.tabs.samples import SamplesModel
+from prviz.gui.widgets.progress import WaitingDialog
 from prviz.gui.window.faults import ErrorReporter
 from tests.user import RIGHT
 

@@ -23,9 +23,9 @@ def copied(user):
     return {row[0]: dict(zip(header, row, strict=True)) for row in rows}
 
 
-def errors(peer, fitted, judged):
+def errors(peer, fitted, evaluated):
     peer.fit(SAMPLES.points[fitted], SAMPLES.labels[fitted])
-    return (peer.predict(SAMPLES.points[judged]) != SAMPLES.labels[judged]).sum()
+    return (peer.predict(SAMPLES.points[evaluated]) != SAMPLES.labels[evaluated]).sum()
 
 
 def test_choose_k_on_validation_and_report_on_test(user):

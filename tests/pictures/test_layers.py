@@ -173,14 +173,14 @@ def test_the_bayes_boundary_its_ellipses_and_the_disagreement_are_the_truths(dra
 
 @pytest.mark.parametrize(("metric", "oracle"), [("euclidean", "euclidean"), ("manhattan", "cityblock")])
 def test_the_neighbourhood_reaches_the_kth_sample_with_a_spoke_to_each(user, show, metric, oracle):
-    probe, method = (2.2, 4.9), {"classifier": "knn", "options": {"knn": {"k": 7, "metric": metric}}}
-    show(*TWO.samples, method=method, probe=probe, tab="explain")
+    query_point, method = (2.2, 4.9), {"classifier": "knn", "options": {"knn": {"k": 7, "metric": metric}}}
+    show(*TWO.samples, method=method, query_point=query_point, tab="explain")
     path = user.exports("neighbours.svg")
     user.click("Export")
-    plot, reaches = Drawing(path.read_bytes()).plot, cdist([probe], TWO.points, oracle)[0]
+    plot, reaches = Drawing(path.read_bytes()).plot, cdist([query_point], TWO.points, oracle)[0]
     radius = np.sort(reaches)[6]
     (ball,) = [mark.points for mark in plot.marks("line") if len(mark.points) > 2]
-    np.testing.assert_allclose(cdist([probe], ball, oracle), radius, atol=0.01)
+    np.testing.assert_allclose(cdist([query_point], ball, oracle), radius, atol=0.01)
     for name in TWO.classes:
         spokes = np.array(plot.lines(Pen(LOOKS[name].colour)))
         assert_same_points(spokes[:, 1], TWO.points[(reaches <= radius) & (TWO.names == name)])

@@ -11,9 +11,8 @@ from prviz.core.classifiers.catalogue import CLASSIFIERS
 from prviz.core.decision.rule import Rule
 from prviz.core.evaluation.confusion import confusion
 from prviz.core.models.section import cut_along
-from prviz.document.analysis.analysis import analyse
+from prviz.document.analysis.analysis import analyse, true_errors
 from prviz.document.analysis.clusters import find_clusters
-from prviz.document.analysis.true_errors import true_errors
 from prviz.document.state.document import blank_document, document_of
 from prviz.document.state.method import Method
 from prviz.document.state.settings import Clustering, Component, TrueClass, TrueDistributions

@@ -22,7 +22,7 @@ from prviz.core.decision.rule import Score
 from prviz.core.evaluation.schemes import Scheme
 from prviz.core.evaluation.splits import split
 from prviz.core.models.section import cut_along
-from prviz.core.plane.grid import Grid
+from prviz.core.plane.view import Grid
 from prviz.document.state.method import Method
 from prviz.files.project import open_project
 from tests.toys.laplace import LAPLACE, LaplaceScorer
@@ -118,11 +118,11 @@ def assert_drawn(picture, decisions, styles):
     """Away from the boundaries and the samples' markers, each pixel has the tint of its decision."""
     tints = np.array([tint(style.colour) for style in styles])
     gaps = np.abs(picture[..., None, :] - tints).max(axis=-1)
-    judged = (gaps.min(axis=-1) < 3) & (minimum_filter(decisions, 5) == maximum_filter(decisions, 5))
-    judged = minimum_filter(judged, 3)
-    assert judged.mean() > 0.8
-    assert set(decisions[judged].tolist()) == {0, 1, 2}
-    np.testing.assert_array_equal(gaps.argmin(axis=-1)[judged], decisions[judged])
+    evaluated = (gaps.min(axis=-1) < 3) & (minimum_filter(decisions, 5) == maximum_filter(decisions, 5))
+    evaluated = minimum_filter(evaluated, 3)
+    assert evaluated.mean() > 0.8
+    assert set(decisions[evaluated].tolist()) == {0, 1, 2}
+    np.testing.assert_array_equal(gaps.argmin(axis=-1)[evaluated], decisions[evaluated])
 
 
 @every_toy
@@ -190,7 +190,7 @@ def test_it_is_cross_validated_and_swept(user, toy):
 
 @every_toy
 def test_every_tab_says_only_what_is_true(user, toy):
-    start(user, toy, probe=tuple(SPOT))
+    start(user, toy, query_point=tuple(SPOT))
     expected = by_hand(toy, toy.options[0].default, SPOT[None], PRIORS)[0]
     winner, tabs = "ABC"[expected.argmax()], {}
     for tab in ("Explain", "Model", "Section", "Surface", "Truth", "Evaluate"):

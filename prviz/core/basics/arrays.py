@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.signedinteger[Any]]

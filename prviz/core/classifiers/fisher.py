@@ -10,8 +10,7 @@ import numpy as np
 from prviz.core.basics.arrays import Floats
 from prviz.core.classifiers.gaussian import GaussianFit
 from prviz.core.classifiers.polynomial import PolynomialScorer
-from prviz.core.data.positive import present_classes
-from prviz.core.data.samples import Samples
+from prviz.core.data.samples import Samples, present_classes
 from prviz.core.decision.rule import Score
 from prviz.core.densities.covariance import CovarianceEstimator
 from prviz.core.linear.monomials import Monomials

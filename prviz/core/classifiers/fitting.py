@@ -7,15 +7,13 @@ from typing import Any
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import check_seen_features
+from prviz.core.basics.checks import PrvizError, check_seen_features
 from prviz.core.basics.wording import class_phrase, counted, name_list
 from prviz.core.classifiers.catalogue import find_classifier
 from prviz.core.classifiers.estimator import Estimator, own_classifier
-from prviz.core.data.positive import with_positive
 from prviz.core.data.projection import Projection, learn_projection
 from prviz.core.data.resolution import check_widest_range
-from prviz.core.data.samples import Samples, labelled
+from prviz.core.data.samples import Samples, labelled, with_positive
 from prviz.core.decision.rule import Rule, Score
 from prviz.core.models.classifier import RULE_OPTIONS, Classifier
 from prviz.core.models.model import Model

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.core.basics.limits import MAX_SAMPLES
+from prviz.core.basics.checks import MAX_SAMPLES
 from prviz.core.basics.wording import counted
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import Rule, Score, Verdict
@@ -18,8 +18,8 @@ from prviz.core.models.scorer import Scorer
 from prviz.core.neighbours.metrics import METRICS, Metric, fit_metric
 from prviz.core.neighbours.search import NeighbourSearch
 from prviz.core.neighbours.vote import Neighbours, Vote
-from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import Plane
+from prviz.core.plane.view import Grid
 
 
 class VoteScorer(Scorer):

@@ -11,8 +11,7 @@ import numpy as np
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.wording import class_phrase, counted
 from prviz.core.classifiers.polynomial import DEGREE, PolynomialScorer
-from prviz.core.data.positive import present_labels
-from prviz.core.data.samples import Samples
+from prviz.core.data.samples import Samples, present_labels
 from prviz.core.decision.rule import Rule, Score, Verdict
 from prviz.core.fast.leave_one_out import left_out_outputs
 from prviz.core.linear.monomials import standard_monomials, whitening_basis, without_specks

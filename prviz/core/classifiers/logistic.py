@@ -5,15 +5,13 @@ whose w'a is the log odds of the positive class.
 """
 
 from prviz.core.classifiers.polynomial import DEGREE, PolynomialScorer
-from prviz.core.data.positive import present_labels
-from prviz.core.data.samples import Samples
+from prviz.core.data.samples import Samples, present_labels
 from prviz.core.decision.rule import Score
 from prviz.core.linear.log_loss import MOST_ITERATIONS, Ending, descend
 from prviz.core.linear.monomials import standard_monomials, without_specks
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Number, ratio_steps
-from prviz.core.models.scorer import Scorer
-from prviz.core.models.training import Training
+from prviz.core.models.scorer import Scorer, Training
 
 _NOTES = {
     Ending.SEPARABLE: "The classes are separable, so the log loss has no minimum: the weights would grow "

@@ -20,8 +20,8 @@ from prviz.core.fast.tracers.densities import mixture_regions
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Choice, Number, whole_steps
 from prviz.core.models.scorer import Scorer
-from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import Plane
+from prviz.core.plane.view import Grid
 
 
 class MixtureScorer(Scorer):

@@ -12,21 +12,19 @@ from itertools import count, islice
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.progress import batches, checkpoint
 from prviz.core.basics.wording import counted
 from prviz.core.clustering.starts import MAX_SEED
 from prviz.core.data.moments import rounding_at
-from prviz.core.data.positive import present_classes
-from prviz.core.data.samples import Samples
+from prviz.core.data.samples import Samples, present_classes
 from prviz.core.decision.rule import Rule, Score
 from prviz.core.fast.tracers.network import network_regions
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Number, whole_steps
-from prviz.core.models.scorer import NoEvidence, Scorer
-from prviz.core.models.training import Training
-from prviz.core.plane.grid import Grid
+from prviz.core.models.scorer import NoEvidence, Scorer, Training
 from prviz.core.plane.slicing import Plane
+from prviz.core.plane.view import Grid
 
 MOST_SAMPLES = 100_000
 _MOST_KEPT_WEIGHTS = 1_000_000

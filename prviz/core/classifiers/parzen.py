@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.core.basics.limits import MAX_COORDINATE
+from prviz.core.basics.checks import MAX_COORDINATE
 from prviz.core.basics.wording import class_phrase, name_list
 from prviz.core.data.moments import axis_spreads, class_points
 from prviz.core.data.resolution import check_each_range
@@ -23,8 +23,8 @@ from prviz.core.fast.tracers.densities import parzen_regions
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Number, ratio_steps
 from prviz.core.models.scorer import Scorer
-from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import Plane
+from prviz.core.plane.view import Grid
 
 
 class KernelScorer(Scorer):

@@ -10,12 +10,10 @@ from functools import cached_property
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_VALUES
+from prviz.core.basics.checks import MAX_VALUES, PrvizError
 from prviz.core.basics.wording import counted
 from prviz.core.classifiers.polynomial import DEGREE, PolynomialScorer
-from prviz.core.data.positive import present_classes, present_labels
-from prviz.core.data.samples import Samples
+from prviz.core.data.samples import Samples, present_classes, present_labels
 from prviz.core.decision.rule import Score
 from prviz.core.fast.perceptron import errors_after, weights_after
 from prviz.core.linear.log_loss import Ending, descend
@@ -23,8 +21,7 @@ from prviz.core.linear.monomials import raw_monomials, standard_monomials
 from prviz.core.linear.perceptron import train
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Choice, Number, whole_steps
-from prviz.core.models.scorer import Scorer
-from prviz.core.models.training import Training
+from prviz.core.models.scorer import Scorer, Training
 
 MAX_SAMPLES = 100_000
 MAX_CORRECTIONS = 2_000_000

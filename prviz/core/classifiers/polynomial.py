@@ -7,16 +7,15 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.progress import batches
-from prviz.core.data.positive import present_classes
-from prviz.core.data.samples import Samples
+from prviz.core.data.samples import Samples, present_classes
 from prviz.core.decision.discriminants import Discriminants, Linear, Quadratic
 from prviz.core.decision.rule import Rule
 from prviz.core.fast.tracers.polynomials import PlanePolynomials, polynomial_regions
 from prviz.core.linear.monomials import Monomials, term_count
 from prviz.core.models.options import Number
 from prviz.core.models.scorer import Scorer
-from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import Plane, axis_plane
+from prviz.core.plane.view import Grid
 
 MAX_DEGREE = 10
 _MOST_SWEPT_TERMS = 300

@@ -7,18 +7,17 @@ from itertools import combinations
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.progress import batches, checkpoint
-from prviz.core.data.positive import present_classes
-from prviz.core.data.samples import Samples
+from prviz.core.data.samples import Samples, present_classes
 from prviz.core.decision.discriminants import Discriminants, Quadratic
 from prviz.core.decision.rule import TIE, Rule, Score
 from prviz.core.fast.tracers.svm import svm_regions
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Choice, Number, ratio_steps
 from prviz.core.models.scorer import Scorer
-from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import Plane, drawn_on
+from prviz.core.plane.view import Grid
 from prviz.core.svm.kernel import Kernel
 from prviz.core.svm.machine import Machine, fit_machine
 from prviz.core.svm.sums import KernelSum, PowerSum

@@ -15,8 +15,8 @@ from prviz.core.fast.tracers.convex import box_regions, convex_regions
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.options import Choice, Number
 from prviz.core.models.scorer import Scorer
-from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import Plane
+from prviz.core.plane.view import Grid
 
 
 class Step(NamedTuple):

@@ -4,8 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from prviz.core.basics.arrays import Floats, as_floats, as_points, read_only
-from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_COORDINATE, MAX_SAMPLES, check_seen_features, check_whole
+from prviz.core.basics.checks import MAX_COORDINATE, MAX_SAMPLES, PrvizError, check_seen_features, check_whole
 from prviz.core.basics.wording import counted
 from prviz.core.clustering.starts import MAX_SEED, distinct_count
 from prviz.core.data.resolution import check_widest_range

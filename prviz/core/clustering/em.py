@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.core.basics.limits import check_whole
+from prviz.core.basics.checks import check_whole
 from prviz.core.basics.progress import batches
 from prviz.core.basics.wording import counted
 from prviz.core.clustering.checks import check_k, check_points

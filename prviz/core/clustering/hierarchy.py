@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from prviz.core.basics.arrays import Floats, Ints, read_only
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.wording import counted
 from prviz.core.clustering.checks import check_k, check_points
 from prviz.core.clustering.linkage import LINKAGES, find_merges

@@ -22,8 +22,8 @@ from prviz.core.decision.rule import Rule
 from prviz.core.fast.kmeans import TIE, Run, assign_with_margins, lloyd_with_margins
 from prviz.core.fast.tracers.convex import cell_regions
 from prviz.core.models.scorer import Scorer
-from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import Plane
+from prviz.core.plane.view import Grid
 
 _MOST_STEPS = 1000
 # N k l. Past this, the twins in `fast/kmeans.py` take over.

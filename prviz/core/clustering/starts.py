@@ -4,8 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from prviz.core.basics.arrays import Floats, Ints, as_floats
-from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_COORDINATE
+from prviz.core.basics.checks import MAX_COORDINATE, PrvizError
 from prviz.core.basics.progress import checkpoint
 
 STARTS = ("k-means++", "random")

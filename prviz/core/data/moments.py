@@ -3,7 +3,7 @@
 import numpy as np
 
 from prviz.core.basics.arrays import EPSILON, Floats, Ints
-from prviz.core.basics.limits import MIN_DEVIATION
+from prviz.core.basics.checks import MIN_DEVIATION
 from prviz.core.data.samples import Samples
 
 

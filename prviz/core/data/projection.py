@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_COORDINATE
+from prviz.core.basics.checks import MAX_COORDINATE, PrvizError
 from prviz.core.basics.progress import checkpoint
 from prviz.core.data.samples import Samples, labelled
 

@@ -7,8 +7,7 @@ It is on how far the samples spread, not on single values: 1e-200 among ordinary
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
-from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MIN_RANGE, MIN_RANGE_FOR_VARIANCES
+from prviz.core.basics.checks import MIN_RANGE, MIN_RANGE_FOR_VARIANCES, PrvizError
 
 
 def check_widest_range(points: Floats, limit: float = MIN_RANGE) -> None:

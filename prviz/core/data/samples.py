@@ -1,4 +1,7 @@
-"""Labelled points, with any number of features."""
+"""Labelled points, with any number of features.
+
+Of two classes, the positive one is that to which weights, log odds, t = +1 and ROC refer.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence, Sized
 from dataclasses import dataclass, replace
@@ -9,10 +12,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from prviz.core.basics.arrays import Bools, Floats, Ints, as_floats, as_points, read_only
-from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_CLASSES, MAX_COORDINATE, MAX_SAMPLES, MAX_TABLE_FEATURES
-from prviz.core.data.labels import class_name, natural_key
-from prviz.core.data.named_axes import default_features, feature_names
+from prviz.core.basics.checks import MAX_CLASSES, MAX_COORDINATE, MAX_SAMPLES, MAX_TABLE_FEATURES, PrvizError
+from prviz.core.basics.wording import name_list
+from prviz.core.data.names import class_name, default_features, feature_names, natural_key
 from prviz.core.data.resolution import check_widest_range
 
 UNLABELLED = -1
@@ -153,3 +155,40 @@ def _check_limits(points: Floats, classes: tuple[str, ...]) -> None:
         )
     if points.size and not -MAX_COORDINATE <= points.min() <= points.max() <= MAX_COORDINATE:
         raise PrvizError(f"Coordinates must be numbers within ±{MAX_COORDINATE:g}: rescale the features.")
+
+
+def with_positive(samples: Samples, label: object) -> Samples:
+    name = label if isinstance(label, str) and label in samples.classes else class_name(label)
+    # A table's +1 is read as 1.
+    name = "1" if name == "+1" and name not in samples.classes else name
+    if name not in samples.classes:
+        known = name_list(samples.classes, 8) or "none"
+        raise PrvizError(f"There is no class “{label}” to be the positive one. The classes are {known}.")
+    return samples if name == samples.positive else replace(samples, positive=name)
+
+
+def positive_among(samples: Samples, classes: Sequence[int]) -> int:
+    """The one that was chosen. Otherwise, of two, it is 1 beside 0 or -1, yes or true, or else the first."""
+    names = [samples.classes[index] for index in classes]
+    if samples.positive in names:
+        return classes[names.index(samples.positive)]
+    if len(names) == 2:
+        first, second = (name.casefold() for name in names)
+        if second in ("yes", "true") or (second in ("1", "+1") and first in ("0", "-1")):
+            return classes[1]
+    return classes[0]
+
+
+def present_classes(samples: Samples) -> list[int]:
+    """Those that have samples, in their order, except that of two the positive one comes first."""
+    present: list[int] = np.flatnonzero(samples.counts).tolist()
+    if len(present) == 2 and positive_among(samples, present) == present[1]:
+        present.reverse()
+    return present
+
+
+def present_labels(samples: Samples) -> Ints:
+    """(n,) each sample's class, as an index into the `present_classes`."""
+    indices, present = np.zeros(len(samples.classes), dtype=np.intp), present_classes(samples)
+    indices[present] = np.arange(len(present))
+    return indices[samples.labels]

@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from prviz.core.basics.arrays import Bools, Floats, Ints, as_floats
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.wording import class_phrase, name_list
-from prviz.core.data.named_axes import Priors, loss_in_class_order, priors_in_class_order
+from prviz.core.data.names import Priors, loss_in_class_order, priors_in_class_order
 
 REJECTED = -1
 # Scores this close are a tie, so that rounding never settles a point that lies on a boundary.

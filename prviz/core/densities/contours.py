@@ -6,7 +6,7 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.densities.mixture import Mixture
-from prviz.core.plane.grid import Grid
+from prviz.core.plane.view import Grid
 
 _PROBES = 4096
 _CELL_PIXELS = 4

@@ -4,7 +4,7 @@ Such a direction says nothing about the class, so it must not change any posteri
 fitted within the span of the samples, and then given the same width across it as every other class. That
 common factor cancels in Bayes' rule.
 
-A new point may lie off the span, and is then judged at the nearest point on it. So that "nearest" does not
+A new point may lie off the span, and is then evaluated at the nearest point on it. So that "nearest" does not
 depend on the units, each feature is measured in its standard deviations.
 """
 

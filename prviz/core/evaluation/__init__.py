@@ -1,1 +1,1 @@
-"""How good a classifier is, judged on samples."""
+"""How good a classifier is, evaluated on samples."""

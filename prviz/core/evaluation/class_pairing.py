@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.wording import name_list
-from prviz.core.data.labels import natural_key
+from prviz.core.data.names import natural_key
 from prviz.core.data.samples import UNLABELLED, Samples
 
 

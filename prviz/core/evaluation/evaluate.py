@@ -1,4 +1,4 @@
-"""Judging a classifier on the samples that a scheme chooses."""
+"""Evaluating a classifier on the samples that a scheme chooses."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -28,9 +28,9 @@ class Evaluation:
     """`samples` are the `rows` of the original or of the test file, whose unknown classes come last.
 
     decisions: (n,). evidence: (n, M) log posteriors up to a constant for each sample, or else margins.
-    pooled: whether the samples were judged by several fits. validation: the counts on validation samples.
+    pooled: whether the samples were evaluated by several fits. validation: the counts on validation samples.
     spread: the standard deviation of the error rates of k folds, with k - 1 below the line.
-    folds: under k-fold, the positions among `samples` that each fit judged.
+    folds: under k-fold, the positions among `samples` that each fit evaluated.
     """
 
     scheme: Scheme
@@ -57,16 +57,16 @@ def evaluate(
     scheme: Scheme,
     test: Samples | None = None,
 ) -> Evaluation:
-    """Each fold is judged by a model that saw nothing of it."""
+    """Each fold is evaluated by a model that saw nothing of it."""
     plan = split(samples, scheme, test)
     if not scheme.cross_validates:
-        return _judge(fit_projected(plan.fitted, classifier, options), plan, scheme)
-    settled = np.zeros(len(plan.judged), dtype=bool)
+        return _evaluate_fit(fit_projected(plan.fitted, classifier, options), plan, scheme)
+    settled = np.zeros(len(plan.evaluated), dtype=bool)
     fold_notes: dict[str, None] = {}
 
     def verdicts() -> Iterator[tuple[Model, Verdict]]:
         if scheme.kind == "leave-one-out":
-            model = fit_projected(plan.judged, classifier, options)
+            model = fit_projected(plan.evaluated, classifier, options)
             for verdict in model.scorer.leave_one_out(left_out_rules(model, options)):
                 settled[verdict.rows] = True
                 yield model, verdict
@@ -74,34 +74,42 @@ def evaluate(
             if not settled[fold[0]]:
                 model = fit_projected(plan.training(fold), classifier, options)
                 fold_notes.update(dict.fromkeys(model.scorer.notes))
-                yield model, _verdict(model, plan.judged, fold)
+                yield model, _verdict(model, plan.evaluated, fold)
 
-    decisions, evidence = _gather(verdicts(), plan.judged)
+    decisions, evidence = _gather(verdicts(), plan.evaluated)
     notes = plan.notes + tuple(f"With samples held out: {note}" for note in fold_notes)[:_MOST_FOLD_NOTES]
     kind = find_classifier(classifier).under(options)
-    result = Evaluation(scheme, plan.judged, plan.rows, decisions, evidence, kind, True, notes)
+    result = Evaluation(scheme, plan.evaluated, plan.rows, decisions, evidence, kind, True, notes)
     if scheme.kind != "k-fold":
         return result
-    wrong = (decisions != plan.judged.labels) & (decisions != REJECTED)
+    wrong = (decisions != plan.evaluated.labels) & (decisions != REJECTED)
     spread = float(np.std([wrong[fold].mean() for fold in plan.folds], ddof=1))
     return replace(result, spread=spread, folds=list(plan.folds))
 
 
 def evaluate_given(model: Model, samples: Samples, scheme: Scheme, test: Samples | None = None) -> Evaluation:
     """With no new fit, as for the Bayes rule of a truth."""
-    return _judge(model, split(samples, scheme, test), scheme)
+    return _evaluate_fit(model, split(samples, scheme, test), scheme)
 
 
 def count_errors(model: Model, samples: Samples) -> Confusion:
     return confusion(samples.labels, model.decide(samples.points), len(samples.classes))
 
 
-def _judge(model: Model, plan: Split, scheme: Scheme) -> Evaluation:
-    verdict = _verdict(model, plan.judged, np.arange(len(plan.judged)))
-    decisions, evidence = _gather([(model, verdict)], plan.judged)
+def _evaluate_fit(model: Model, plan: Split, scheme: Scheme) -> Evaluation:
+    verdict = _verdict(model, plan.evaluated, np.arange(len(plan.evaluated)))
+    decisions, evidence = _gather([(model, verdict)], plan.evaluated)
     validation = None if plan.validation is None else count_errors(model, plan.validation)
     return Evaluation(
-        scheme, plan.judged, plan.rows, decisions, evidence, model.classifier, False, plan.notes, validation
+        scheme,
+        plan.evaluated,
+        plan.rows,
+        decisions,
+        evidence,
+        model.classifier,
+        False,
+        plan.notes,
+        validation,
     )
 
 
@@ -120,13 +128,13 @@ def _verdict(model: Model, samples: Samples, rows: Ints) -> Verdict:
     return Verdict(rows, model.decide(points), model.scorer.scores(points), model.rule)
 
 
-def _gather(verdicts: Iterable[tuple[Model, Verdict]], judged: Samples) -> tuple[Ints, Floats]:
-    decisions = np.zeros(len(judged), dtype=np.intp)
-    evidence = np.full((len(judged), len(judged.classes)), -np.inf)
+def _gather(verdicts: Iterable[tuple[Model, Verdict]], evaluated: Samples) -> tuple[Ints, Floats]:
+    decisions = np.zeros(len(evaluated), dtype=np.intp)
+    evidence = np.full((len(evaluated), len(evaluated.classes)), -np.inf)
     done = 0
     for model, (rows, decided, scores, rule) in verdicts:
         decisions[rows] = decided
         evidence[rows, : len(scores)] = model.scorer.evidence(scores, rule).T if len(rule.live) else 0
         done += len(rows)
-        checkpoint(done / len(judged))
+        checkpoint(done / len(evaluated))
     return decisions, evidence

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.evaluation.evaluate import Evaluation
 
 # Scores this close, for their size, differ only by rounding.

@@ -1,4 +1,4 @@
-"""Ways to choose which samples a classifier is judged on, and which it is fitted to."""
+"""Ways to choose which samples a classifier is evaluated on, and which it is fitted to."""
 
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -7,8 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from prviz.core.basics.arrays import Ints
-from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_SAMPLES
+from prviz.core.basics.checks import MAX_SAMPLES, PrvizError
 from prviz.core.models.options import Choice, Number
 
 
@@ -68,12 +67,12 @@ class Scheme:
 
     @property
     def cross_validates(self) -> bool:
-        """Whether each sample is judged by a fit of its own fold."""
+        """Whether each sample is evaluated by a fit of its own fold."""
         return self.kind in ("k-fold", "leave-one-out")
 
     @property
     def tests_apart(self) -> bool:
-        """Whether one fit is judged, on samples that it never saw."""
+        """Whether one fit is evaluated, on samples that it never saw."""
         return self.kind in ("hold-out", "marked", "test-file")
 
     @property

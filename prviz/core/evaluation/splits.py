@@ -1,4 +1,4 @@
-"""The rows that a scheme fits, and those that it judges."""
+"""The rows that a scheme fits, and those that it evaluates."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from prviz.core.basics.arrays import Bools, Ints
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.wording import counted, name_list
 from prviz.core.data.samples import Samples, labelled, match_classes, subset
 from prviz.core.evaluation.schemes import Scheme, Use
@@ -29,13 +29,13 @@ class HeldOut(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Split:
-    """`judged` are the `rows` of the samples or of the test file. Each fold holds positions among them.
+    """`evaluated` are the `rows` of the samples or of the test file. Each fold holds positions among them.
 
     fitted: the labelled samples that a fit may see. Cross-validation takes each fold from them in turn.
     """
 
     fitted: Samples
-    judged: Samples
+    evaluated: Samples
     rows: Ints
     folds: Iterable[Ints]
     cross_validates: bool = False
@@ -43,7 +43,7 @@ class Split:
     notes: tuple[str, ...] = ()
 
     def training(self, fold: Ints) -> Samples:
-        """What the model that judges this fold may see."""
+        """What the model that evaluates this fold may see."""
         if self.cross_validates:
             return subset(self.fitted, np.delete(np.arange(len(self.fitted)), fold))
         return self.fitted
@@ -58,7 +58,7 @@ def split(samples: Samples, scheme: Scheme, test: Samples | None = None) -> Spli
     if scheme.kind == "test-file":
         return replace(_test_file_split(fitted, test), validation=validation)
     rows = apart.test if scheme.tests_apart else np.flatnonzero(samples.labels >= 0)
-    judged, positions = subset(samples, rows), np.arange(len(rows))
+    evaluated, positions = subset(samples, rows), np.arange(len(rows))
     folds: Iterable[Ints] = [positions]
     if scheme.kind == "leave-one-out":
         require_enough(samples, samples.counts >= 2, "leave-one-out", "Each class needs 2 samples: add more.")
@@ -67,9 +67,9 @@ def split(samples: Samples, scheme: Scheme, test: Samples | None = None) -> Spli
         remedy = "Each class needs a sample in every fold: add samples, or use fewer folds."
         require_enough(samples, samples.counts >= scheme.folds, f"{scheme.folds} folds", remedy)
         # Dealing the classes out one after another balances both the classes and the folds' sizes.
-        order = np.concatenate(shuffled_classes(judged, np.random.default_rng(scheme.seed)))
+        order = np.concatenate(shuffled_classes(evaluated, np.random.default_rng(scheme.seed)))
         folds = [np.sort(order[start :: scheme.folds]) for start in range(scheme.folds)]
-    return Split(fitted, judged, rows, folds, scheme.cross_validates, validation)
+    return Split(fitted, evaluated, rows, folds, scheme.cross_validates, validation)
 
 
 def held_out(samples: Samples, scheme: Scheme) -> HeldOut:
@@ -148,16 +148,16 @@ def _test_file_split(samples: Samples, test: Samples | None) -> Split:
         raise PrvizError("There is no test file yet: open one, or choose another scheme.")
     if not test.counts.any():
         raise PrvizError("The test file has no labelled samples, so no error can be counted: give it labels.")
-    judged, notes = match_classes(labelled(test), samples.classes), []
+    evaluated, notes = match_classes(labelled(test), samples.classes), []
     taught = {name for name, count in zip(samples.classes, samples.counts, strict=True) if count}
-    unknown = [i for i, name in enumerate(judged.classes) if judged.counts[i] and name not in taught]
+    unknown = [i for i, name in enumerate(evaluated.classes) if evaluated.counts[i] and name not in taught]
     if unknown:
-        names = name_list([judged.classes[index] for index in unknown])
+        names = name_list([evaluated.classes[index] for index in unknown])
         notes.append(
             f"Training has no samples of {names}, so every decision on "
-            f"{counted(judged.counts[unknown].sum(), 'test sample')} is an error."
+            f"{counted(evaluated.counts[unknown].sum(), 'test sample')} is an error."
         )
-    if len(judged) < len(test):
-        notes.append(f"The test error leaves out {counted(len(test) - len(judged), 'unlabelled sample')}.")
+    if len(evaluated) < len(test):
+        notes.append(f"The test error leaves out {counted(len(test) - len(evaluated), 'unlabelled sample')}.")
     rows = np.flatnonzero(test.labels >= 0)
-    return Split(samples, judged, rows, [np.arange(len(judged))], notes=tuple(notes))
+    return Split(samples, evaluated, rows, [np.arange(len(evaluated))], notes=tuple(notes))

@@ -6,15 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.progress import checkpoint
 from prviz.core.classifiers.fitting import fit
 from prviz.core.classifiers.gaussian import GAUSSIAN
 from prviz.core.data.samples import Samples, labelled, subset, with_features
 from prviz.core.densities.covariance import MODES, CovarianceEstimator, class_moments
 from prviz.core.evaluation.splits import require_enough, stratified_rows
-from prviz.core.experiments.curves import Curves, summarise
-from prviz.core.experiments.trials import check_counts, live_class_count, repeat_seeds
+from prviz.core.experiments.curves import Curves, check_counts, live_class_count, repeat_seeds, summarise
 from prviz.core.truth.truth import Truth
 
 MOST_FEATURES = 100
@@ -40,7 +39,7 @@ def trunk_truth() -> Truth:
 def errors_by_features(
     source: Truth | Samples, options: Mapping[str, Any], repeats: int = 20, seed: int = 0
 ) -> Iterator[FeatureCurves]:
-    """The six modes on the first 1, 2, … features, judged on samples that they did not see.
+    """The six modes on the first 1, 2, … features, evaluated on samples that they did not see.
 
     `options` are the Gaussian classifier's other ones. Yields after each repeat.
     """
@@ -72,7 +71,7 @@ def errors_by_features(
 
 
 def _draws(source: Truth | Samples) -> tuple[int, Callable[[int], tuple[Samples, Samples]]]:
-    """The number of features, and a function from a seed to training samples and others to judge on."""
+    """The number of features, and a function from a seed to training samples and others to evaluate on."""
     if isinstance(source, Truth):
         counts = np.maximum(np.rint(SAMPLES_A_CLASS * live_class_count(source) * source.priors), 2)
         sizes = np.where(source.priors > 0, counts, 0).astype(int).tolist()

@@ -1,4 +1,4 @@
-"""Learning curves of the covariance modes, which show when fewer parameters win."""
+"""How a fit depends on its training samples: the error on their number, and the boundary on the draw."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
@@ -6,15 +6,22 @@ from typing import Any
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.progress import checkpoint
-from prviz.core.classifiers.fitting import fit_projected
+from prviz.core.classifiers.fitting import fit, fit_projected
 from prviz.core.classifiers.gaussian import GAUSSIAN
 from prviz.core.data.samples import Samples, labelled, subset
 from prviz.core.densities.covariance import MODES
 from prviz.core.evaluation.splits import require_enough, stratified_rows
-from prviz.core.experiments.curves import Curves, Reference, summarise
-from prviz.core.experiments.trials import LatticeErrors, check_counts, live_class_count, repeat_seeds
+from prviz.core.experiments.curves import (
+    Curves,
+    LatticeErrors,
+    Reference,
+    check_counts,
+    live_class_count,
+    repeat_seeds,
+    summarise,
+)
 from prviz.core.models.model import Model
 from prviz.core.truth.truth import Truth
 
@@ -102,3 +109,31 @@ def _stratified_parts(
 def _sizes(given: Sequence[int] | None, least: int, most: int) -> Ints:
     evenly = np.geomspace(least, most, _STEPS).round().astype(int).tolist()
     return check_counts(evenly if given is None else given, "number of samples")
+
+
+def stability(
+    source: Truth | Samples,
+    classifier: str,
+    options: Mapping[str, Any],
+    size: int = 100,
+    repeats: int = 50,
+    seed: int = 0,
+) -> Iterator[Model]:
+    """One model at a time, fitted to `size` fresh draws from a truth, or to a bootstrap of the samples."""
+    seeds = repeat_seeds(seed, repeats)
+    for done, repeat_seed in enumerate(seeds, 1):
+        if isinstance(source, Truth):
+            samples = source.sample(int(check_counts([size], "number of samples")[0]), repeat_seed)
+        else:
+            samples = _bootstrap(source, np.random.default_rng(repeat_seed))
+        model = fit(samples, classifier, **options)
+        checkpoint(done / len(seeds))
+        yield model
+
+
+def _bootstrap(samples: Samples, random: np.random.Generator) -> Samples:
+    """Each class is drawn from itself with replacement, and keeps its size."""
+    classes = [np.flatnonzero(samples.labels == index) for index in np.flatnonzero(samples.counts)]
+    if len(classes) < 2:
+        raise PrvizError("A boundary needs samples of two classes or more: add some, or set a truth.")
+    return subset(samples, np.concatenate([random.choice(rows, len(rows)) for rows in classes]))

@@ -12,8 +12,15 @@ from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.progress import checkpoint
 from prviz.core.classifiers.fitting import fit
 from prviz.core.data.samples import subset
-from prviz.core.experiments.curves import Curves, Reference, summarise
-from prviz.core.experiments.trials import LatticeErrors, check_counts, live_class_count, repeat_seeds
+from prviz.core.experiments.curves import (
+    Curves,
+    LatticeErrors,
+    Reference,
+    check_counts,
+    live_class_count,
+    repeat_seeds,
+    summarise,
+)
 from prviz.core.truth.bounds import cover_hart_bound, knn_bound, twice
 from prviz.core.truth.truth import Truth
 

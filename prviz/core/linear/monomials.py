@@ -10,8 +10,7 @@ from math import comb
 import numpy as np
 
 from prviz.core.basics.arrays import EPSILON, Floats
-from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_FEATURES, MAX_VALUES
+from prviz.core.basics.checks import MAX_FEATURES, MAX_VALUES, PrvizError
 from prviz.core.basics.progress import batches
 from prviz.core.data.moments import axis_spreads
 from prviz.core.data.samples import Samples

@@ -7,7 +7,7 @@ for the second. Theodoridis and Koutroumbas write x for a, and δ_x for -t.
     Two classes    a is wrong if t w'a ≤ 0. Then w ← w + ρ t a.
     More classes   a of class i is wrong if w_i'a ≤ w_j'a, where j is the rival that scores highest.
                    Then w_i ← w_i + ρ a and w_j ← w_j - ρ a.
-    Batch          All the samples are judged first, and their corrections are added at once.
+    Batch          All the samples are evaluated first, and their corrections are added at once.
 
 From a start at 0 the rate ρ only multiplies every weight, so it is 1 here. Typed decimals are inexact in
 binary, so scores that differ by no more than a sample's entry in `ties` are equal, as they are by hand.

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from prviz.core.basics.arrays import Ints
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.decision.rule import Rule, Score, make_rule
 from prviz.core.models.options import Option, Value, has_effect
 from prviz.core.models.scorer import Scorer

@@ -10,22 +10,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from prviz.core.basics.arrays import Floats, Ints, as_floats, as_points
-from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_COORDINATE, check_size, check_whole
-from prviz.core.data.named_axes import in_feature_order
+from prviz.core.basics.checks import MAX_COORDINATE, PrvizError, check_size, check_whole
+from prviz.core.data.names import in_feature_order
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import REJECTED, Rule, Score
 from prviz.core.models.classifier import Classifier
 from prviz.core.models.intervals import Intervals, find_intervals
 from prviz.core.models.options import Value
-from prviz.core.models.scorer import Scorer
-from prviz.core.models.training import Training
-from prviz.core.plane.clipping import parts_within
+from prviz.core.models.scorer import Scorer, Training
 from prviz.core.plane.conics import Conic, no_boundary
-from prviz.core.plane.grid import Grid
 from prviz.core.plane.outlines import trace_outlines
 from prviz.core.plane.slicing import Plane, axis_plane, drawn_on
-from prviz.core.plane.view import View
+from prviz.core.plane.view import Grid, View, parts_within
 
 # Beyond this, only a point's direction from the data still matters.
 _HORIZON = 1e10 * MAX_COORDINATE

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.data.samples import Samples
 from prviz.core.densities.covariance import MODES
 

@@ -1,8 +1,9 @@
-"""A fitted classifier without its decision rule, and what it may be able to do."""
+"""A fitted classifier without its decision rule: what it may be able to do, and its training."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from typing import Generic, TypeVar
 
 import numpy as np
 
@@ -13,9 +14,35 @@ from prviz.core.decision.discriminants import Discriminants
 from prviz.core.decision.rule import Rule, Verdict
 from prviz.core.densities.mixture import Mixture
 from prviz.core.fast.tracers.quadratic import quadratic_regions
-from prviz.core.models.training import Training
-from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import Plane
+from prviz.core.plane.view import Grid
+
+_Scorer = TypeVar("_Scorer", covariant=True)
+
+
+class Training(ABC, Generic[_Scorer]):
+    """Step 0 is the start, and step `last` is the fit itself."""
+
+    last: int
+
+    @abstractmethod
+    def scorer_at(self, step: int) -> _Scorer:
+        """For a step before the last. It runs on a worker thread."""
+
+    @abstractmethod
+    def caption(self, step: int) -> str:
+        """A few words with no full stop, such as "Epoch 3 of 200", for any step. It must be quick."""
+
+    def weights(self) -> Floats | None:
+        """Those of every step, if they are one array."""
+        return None
+
+
+def played_steps(last: int, most: int = 300) -> list[int]:
+    """What an animation shows. Of a long run that is every step at first, and then ever fewer."""
+    if last <= most:
+        return list(range(last + 1))
+    return [0, *np.unique(np.geomspace(1, last, most).round().astype(int)).tolist()]
 
 
 class Scorer(ABC):

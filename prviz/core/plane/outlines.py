@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.progress import checkpoint
-from prviz.core.plane.grid import Grid
+from prviz.core.plane.view import Grid
 
 _OUTSIDE = -3
 _STRAIGHT_PIXELS = 0.1

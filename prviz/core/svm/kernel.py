@@ -6,7 +6,7 @@ from math import factorial
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.linear.monomials import Monomials
 from prviz.core.svm.sums import GaussianSum, KernelSum, PowerSum
 

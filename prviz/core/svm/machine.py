@@ -10,7 +10,7 @@ from math import comb
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.wording import class_phrase
 from prviz.core.data.samples import Samples
 from prviz.core.svm.dual import solve_dual

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from prviz.core.basics.arrays import Floats
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.wording import counted, name_list
 from prviz.core.classifiers.gaussian import GAUSSIAN, GaussianScorer, gaussian_parameters
 from prviz.core.classifiers.mixture import MIXTURE, MixtureScorer

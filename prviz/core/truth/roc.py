@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.progress import checkpoint
 from prviz.core.evaluation.roc import Roc, log_odds, ranked_roc
 from prviz.core.models.model import Model

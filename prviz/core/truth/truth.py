@@ -7,17 +7,15 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from prviz.core.basics.arrays import read_only
-from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_SAMPLES, MAX_VALUES, check_whole
-from prviz.core.data.named_axes import Priors, priors_in_class_order
+from prviz.core.basics.checks import MAX_SAMPLES, MAX_VALUES, PrvizError, check_whole
+from prviz.core.data.names import Priors, priors_in_class_order
 from prviz.core.data.samples import Samples
 from prviz.core.decision.rule import check_priors
 from prviz.core.models.model import Model
 from prviz.core.truth.approximation import Approximation
 from prviz.core.truth.bayes import bayes_model, true_confusion
-from prviz.core.truth.checks import check_classes
-from prviz.core.truth.distribution import Distribution
-from prviz.core.truth.neighbours import knn_limit
+from prviz.core.truth.bounds import knn_limit
+from prviz.core.truth.distribution import Distribution, check_classes
 
 
 class Truth(Distribution):

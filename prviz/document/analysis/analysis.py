@@ -9,25 +9,33 @@ from typing import Any
 
 import numpy as np
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.classifiers.fitting import DIRECTION, PROJECTION, STEP, fit, refit
 from prviz.core.data.samples import as_one_class, subset
+from prviz.core.decision.rule import Rule
 from prviz.core.evaluation.confusion import Confusion, confusion
 from prviz.core.evaluation.evaluate import Evaluation, evaluate, evaluate_given
-from prviz.core.models.line_curves import curve_height, histogram, round_up
 from prviz.core.models.model import Model
-from prviz.core.truth.bayes import bayes_model
+from prviz.core.models.section import curve_height, histogram, round_up
+from prviz.core.truth.bayes import TrueConfusion, bayes_model, true_confusion
+from prviz.core.truth.bounds import GaussianBounds, gaussian_bounds
 from prviz.core.truth.truth import Truth
 from prviz.document.analysis.clusters import Clusters, find_clusters
 from prviz.document.state.adjustments import adjusted
-from prviz.document.state.choices import chosen_method, compared_methods, side_by_side, split_samples
+from prviz.document.state.choices import (
+    chosen_method,
+    compared_methods,
+    left_out_classes,
+    side_by_side,
+    split_samples,
+    with_left_out_note,
+)
 from prviz.document.state.document import Document
-from prviz.document.state.left_out import left_out_classes, with_left_out_note
 from prviz.document.state.method import Method
 from prviz.document.state.space import Space, sees_projection, space_of, with_used_features
-from prviz.document.state.truth import truth_of
+from prviz.document.state.truth import stand_in_name, truth_of
 
-# A draft judges a compared method again only if that took less than this the last time.
+# A draft evaluates a compared method again only if that took less than this the last time.
 _QUICK_SECONDS = 0.01
 _QUICK_COUNT = 8000
 _EDITED_TRUTH = (
@@ -48,17 +56,17 @@ class Compared:
     method: Method
     model: Model
     evaluation: Evaluation | None = None
-    judging_seconds: float = np.inf
+    evaluation_seconds: float = np.inf
     training: Confusion | None = None
     """Where a caption needs it. A draft of many samples goes without."""
 
     @property
-    def judged(self) -> Confusion | None:
+    def evaluated(self) -> Confusion | None:
         return self.evaluation.confusion if self.evaluation else None
 
 
 @dataclass(eq=False)
-class Kept:
+class EvaluationCache:
     """What is worked out on request. Analyses that would give the same answer share one."""
 
     evaluation: Evaluation | None = None
@@ -80,7 +88,7 @@ class Analysis:
     notes: tuple[str, ...] = ()
     draft: bool = False
     height: float = 1.0
-    kept: Kept = field(default_factory=Kept)
+    cache: EvaluationCache = field(default_factory=EvaluationCache)
     on_all: Model | None = None
     """Where `model` is fitted to a share of the samples: the same method fitted to all of them."""
 
@@ -113,9 +121,9 @@ def analyse(document: Document, previous: Analysis | None = None, draft: bool = 
         earlier = previous.compared[index] if previous and index < len(previous.compared) else None
         own = Compared(method, model_of(method, earlier.model if earlier else None))
         if unchanged and earlier and earlier.evaluation and earlier.method == method:
-            own = replace(own, evaluation=earlier.evaluation, judging_seconds=earlier.judging_seconds)
-        elif not draft or (earlier and earlier.judging_seconds < _QUICK_SECONDS):
-            own = _judged(document, own)
+            own = replace(own, evaluation=earlier.evaluation, evaluation_seconds=earlier.evaluation_seconds)
+        elif not draft or (earlier and earlier.evaluation_seconds < _QUICK_SECONDS):
+            own = _evaluated(document, own)
         if side_by_side(document) and training.counts.any() and not (draft and len(training) > _QUICK_COUNT):
             own = replace(own, training=training_confusion(own.model))
         compared.append(own)
@@ -136,12 +144,12 @@ def analyse(document: Document, previous: Analysis | None = None, draft: bool = 
         height = curve_height([*drawn, bayes] if bayes else drawn, "histogram" in document.layers)
         # The scale holds still under a drag.
         height = previous.height if draft and previous and height < 3 * previous.height else height
-    kept = previous.kept if previous and _same_evaluation(previous, document, model) else Kept()
+    cache = previous.cache if previous and _same_evaluation(previous, document, model) else EvaluationCache()
     on_all = None
     if document.scheme.kind == "share" and model.fitted:
         method, earlier_on_all = document.method, previous.on_all if previous else None
         on_all = refit(earlier_on_all, space.seen.samples, method.classifier, method.arguments, draft)
-    return Analysis(document, model, compared, truth, bayes, None, notes, draft, height, kept, on_all)
+    return Analysis(document, model, compared, truth, bayes, None, notes, draft, height, cache, on_all)
 
 
 def evaluation_of(analysis: Analysis) -> Evaluation:
@@ -149,18 +157,18 @@ def evaluation_of(analysis: Analysis) -> Evaluation:
 
     It raises PrvizError if the samples are too few for the scheme.
     """
-    if analysis.kept.evaluation is None:
+    if analysis.cache.evaluation is None:
         document = analysis.document
-        analysis.kept.evaluation = evaluate_method(document, chosen_method(document), analysis.model)
-    return analysis.kept.evaluation
+        analysis.cache.evaluation = evaluate_method(document, chosen_method(document), analysis.model)
+    return analysis.cache.evaluation
 
 
-def kept_evaluation(analysis: Analysis, model: Model) -> Evaluation | None:
+def cached_evaluation(analysis: Analysis, model: Model) -> Evaluation | None:
     """Of one of the analysis's models, if it has been made. This never makes one."""
     for compared in analysis.compared:
         if compared.model is model:
             return compared.evaluation
-    return analysis.kept.evaluation
+    return analysis.cache.evaluation
 
 
 def evaluate_for_rings(analysis: Analysis) -> list[str]:
@@ -175,8 +183,8 @@ def evaluate_for_rings(analysis: Analysis) -> list[str]:
     return []
 
 
-def judging_inputs(document: Document, method: Method) -> tuple[Document, dict[str, Any]]:
-    """The samples and the options to judge a method by. Each fold learns a projection of its own."""
+def evaluation_inputs(document: Document, method: Method) -> tuple[Document, dict[str, Any]]:
+    """The samples and the options to evaluate a method by. Each fold learns a projection of its own."""
     if sees_projection(document) and document.scheme.cross_validates:
         return with_used_features(document), method.arguments | {PROJECTION: document.subspace.projection}
     return space_of(document).seen, method.arguments
@@ -188,7 +196,7 @@ def evaluate_method(document: Document, method: Method, model: Model) -> Evaluat
     if not method.is_fitted or ((model.moved or model.original) and not scheme.cross_validates):
         seen = space_of(document).seen
         return evaluate_given(model, seen.samples, scheme, seen.test)
-    source, options = judging_inputs(document, method)
+    source, options = evaluation_inputs(document, method)
     if model.original:
         options = options | {STEP: model.step, DIRECTION: document.direction}
     result = evaluate(source.samples, method.classifier, options, scheme, source.test)
@@ -212,17 +220,17 @@ def _drawn_against_the_priors(document: Document) -> bool:
     return bool((np.abs(counts - counts.sum() * np.array([each.prior for each in truth.classes])) > 1).any())
 
 
-def _judged(document: Document, compared: Compared) -> Compared:
+def _evaluated(document: Document, compared: Compared) -> Compared:
     if side_by_side(document) and document.scheme.kind != "training":
         began = time.perf_counter()
         with suppress(PrvizError):  # too few samples for the scheme, as the Errors tab explains
             evaluation = evaluate_method(document, compared.method, compared.model)
-            return replace(compared, evaluation=evaluation, judging_seconds=time.perf_counter() - began)
+            return replace(compared, evaluation=evaluation, evaluation_seconds=time.perf_counter() - began)
     return compared
 
 
 def same_test(before: Document, now: Document) -> bool:
-    """Whether any one method would be judged alike in both."""
+    """Whether any one method would be evaluated alike in both."""
     same_samples = before.samples is now.samples and before.test is now.test
     same_samples &= left_out_classes(before) == left_out_classes(now)
     same_settings = (before.scheme, before.truth, before.subspace) == (now.scheme, now.truth, now.subspace)
@@ -254,3 +262,40 @@ def _analyse_clusters(document: Document, previous: Analysis | None, draft: bool
         height = round_up(histogram(as_one_class(space.seen.samples), np.ones(1))[1].max())
     notes = space.notes + clusters.notes
     return Analysis(document, no_model, clusters=clusters, notes=notes, draft=draft, height=height)
+
+
+@dataclass(frozen=True, eq=False)
+class TrueErrors:
+    """least_error: of the rule whose error is the Bayes error. rule: has the document's loss and reject.
+
+    least_risk: of the Bayes rule under a loss or a reject cost, if there is one. fitted: of the fitted model.
+    """
+
+    least_error: TrueConfusion
+    rule: Rule
+    least_risk: TrueConfusion | None
+    fitted: TrueConfusion | None
+    bounds: GaussianBounds | None
+    in_use: str
+    """What `fitted` is of, in words."""
+    stand_in: str = ""
+    """The name of the densities, if they are not the samples' own."""
+
+    @property
+    def bayes_name(self) -> str:
+        return f"Bayes error of {self.stand_in}" if self.stand_in else "Bayes error"
+
+
+def true_errors(analysis: Analysis) -> TrueErrors | None:
+    truth, model, bayes, draft = analysis.truth, analysis.model, analysis.bayes, analysis.draft
+    if truth is None or bayes is None:
+        return None
+    least_risk = fitted = None
+    if bayes.rule.loss is not None or bayes.rule.reject is not None:
+        least_risk = true_confusion(truth, bayes, draft)
+    if (model.fitted or model.moved) and len(model.rule.live):
+        fitted = true_confusion(truth, model, draft)
+    least_error = true_confusion(truth, bayes_model(truth), draft)
+    in_use = "the moved threshold" if model.moved else "the fit"
+    bounds, stand_in = gaussian_bounds(truth), stand_in_name(analysis.document)
+    return TrueErrors(least_error, bayes.rule, least_risk, fitted, bounds, in_use, stand_in)

@@ -1,4 +1,7 @@
-"""The clustering that a Document asks for, at the step that it has reached."""
+"""The clustering that a Document asks for, at the step that it has reached.
+
+A colour stays with a group of samples, whichever method finds it and however that numbers it.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,8 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_CLASSES, MAX_CLUSTERS
+from prviz.core.basics.checks import MAX_CLASSES, MAX_CLUSTERS, PrvizError
 from prviz.core.classifiers.gaussian import GaussianScorer
 from prviz.core.clustering.em import SoftClusters, em_clusters
 from prviz.core.clustering.hierarchy import Hierarchy, hierarchy
@@ -19,11 +21,9 @@ from prviz.core.decision.rule import Rule
 from prviz.core.densities.gaussians import Gaussians
 from prviz.core.densities.mixture import Mixture
 from prviz.core.models.scorer import Scorer
-from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import Plane
-from prviz.document.analysis.cluster_styles import MOST_NAMED_CLUSTERS, map_styles, partition_styles
-from prviz.document.state.settings import Clustering
-from prviz.document.state.styles import ClassStyle
+from prviz.core.plane.view import Grid
+from prviz.document.state.settings import COLOURS, SHAPES, ClassStyle, Clustering, nth_style
 
 METHODS = {
     "kmeans": "k-means",
@@ -35,6 +35,9 @@ METHODS = {
     "ward": "Ward linkage",
 }
 _LETTERS = "ABCDEFGHIJ"
+# A legend of more would crowd out the plot.
+MOST_NAMED_CLUSTERS = 30
+_MOST_NUMBERS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -195,3 +198,46 @@ def _run(points: Floats, settings: Clustering, centres: Floats) -> KMeans | Soft
     if settings.method == "kmeans":
         return kmeans(points, settings.k, start, settings.seed)
     return em_clusters(points, settings.k, None if settings.start == "k-means++" else start, settings.seed)
+
+
+def partition_styles(points: Floats, labels: Ints, count: int) -> tuple[ClassStyle, ...]:
+    """The nth landmark gives the nth style to its cluster, unless that has one already.
+
+    Landmarks lie far out, where methods seldom disagree. The other clusters share the styles that are left,
+    in the order of their first samples.
+    """
+    numbers: dict[int, int] = {}
+    for number, row in enumerate(_landmarks(points, count)):
+        numbers.setdefault(int(labels[row]), number)
+    found, first_rows = np.unique(labels, return_index=True)
+    left = (number for number in range(count) if number not in numbers.values())
+    for cluster in [*found[first_rows.argsort()].tolist(), *range(count)]:
+        if cluster not in numbers:
+            numbers[cluster] = next(left)
+    return tuple(nth_style(numbers[cluster]) for cluster in range(count))
+
+
+def map_styles(centres: Floats) -> tuple[ClassStyle, ...]:
+    """Colours must repeat, so as on a map each cluster takes the one that is used farthest from it."""
+    gaps = np.full((len(COLOURS), len(centres)), np.inf)  # from each colour's nearest use
+    uses = np.zeros(len(COLOURS), dtype=np.intp)
+    styles = []
+    for index, centre in enumerate(centres):
+        colour = int(gaps[:, index].argmax())
+        styles.append(ClassStyle(COLOURS[colour], SHAPES[(colour + uses[colour]) % len(SHAPES)]))
+        gaps[colour] = np.minimum(gaps[colour], np.linalg.norm(centres - centre, axis=1))
+        uses[colour] += 1
+    return tuple(styles)
+
+
+def _landmarks(points: Floats, count: int) -> list[int]:
+    """The row of the leftmost sample, and then each time of the one farthest from those so far."""
+    step = min(points.size // _MOST_NUMBERS, len(points) // 200) + 1
+    some = points[::step]
+    spans = np.ptp(some, axis=0)
+    scaled = (some - some[0]) / np.where(spans > 0, spans, 1)
+    rows, distances = [int(scaled[:, 0].argmin())], np.full(len(some), np.inf)
+    while len(rows) < count:
+        distances = np.minimum(distances, ((scaled - scaled[rows[-1]]) ** 2).sum(axis=1))
+        rows.append(int(distances.argmax()))
+    return [row * step for row in rows]

@@ -5,8 +5,7 @@ from typing import Any
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
-from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_CLUSTERS, MAX_COORDINATE
+from prviz.core.basics.checks import MAX_CLUSTERS, MAX_COORDINATE, PrvizError
 from prviz.core.clustering.starts import start_centres
 from prviz.core.models.options import Number
 from prviz.document.analysis.clusters import Clusters

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.wording import counted
-from prviz.core.data.named_axes import default_features
+from prviz.core.data.names import default_features
 from prviz.core.data.samples import Samples, match_classes, subset, with_features
 from prviz.core.evaluation.schemes import Use
 from prviz.document.edits.classes import add_class, keeping_marks, single_line
@@ -50,7 +50,7 @@ def matching_features(more: Samples, document: Document) -> Samples:
     return with_features(more, more.drawn) if len(names) == 2 < len(more.features) else more
 
 
-def place_samples(document: Document, rows: Ints, points: Floats) -> Document:
+def move_samples(document: Document, rows: Ints, points: Floats) -> Document:
     moved = document.samples.points.copy()
     moved[rows] = points
     return _change(document, points=moved)
@@ -71,7 +71,7 @@ def move_drawn_samples(document: Document, rows: Ints, places: Floats) -> Docume
     """To (n, 2) places in the picture. The features that are not drawn keep their values."""
     drawn, points = list(drawn_features(document)), document.samples.points[rows]
     points[:, drawn] = places[:, : len(drawn)]
-    return place_samples(document, rows, points)
+    return move_samples(document, rows, points)
 
 
 def relabel_samples(document: Document, rows: Ints, label: int) -> Document:

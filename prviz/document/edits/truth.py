@@ -5,16 +5,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_SAMPLES, check_whole
+from prviz.core.basics.checks import MAX_SAMPLES, PrvizError, check_whole
 from prviz.core.classifiers.fitting import fit
 from prviz.core.data.moments import axis_spreads
 from prviz.core.models.model import Model
 from prviz.core.plane.view import View
 from prviz.document.edits.classes import share_out
-from prviz.document.state.choices import keeping_classifier
+from prviz.document.state.choices import keeping_classifier, left_out_classes
 from prviz.document.state.document import Document
-from prviz.document.state.left_out import left_out_classes
 from prviz.document.state.settings import Component, TrueClass, TrueDistributions
 from prviz.document.state.space import drawn_features
 from prviz.document.state.truth import component, truth_of

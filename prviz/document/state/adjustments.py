@@ -3,9 +3,8 @@
 from dataclasses import replace
 
 from prviz.core.models.model import Model
-from prviz.document.state.choices import compared_methods, split_samples
+from prviz.document.state.choices import compared_methods, left_out_classes, split_samples
 from prviz.document.state.document import Document
-from prviz.document.state.left_out import left_out_classes
 from prviz.document.state.space import sees_projection, used_features
 
 _ADJUSTMENTS = ("step", "direction", "moved_threshold")

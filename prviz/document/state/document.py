@@ -12,6 +12,7 @@ from prviz.document.state.method import Comparison, Method
 from prviz.document.state.settings import (
     Annotation,
     Camera,
+    ClassStyle,
     Clustering,
     Layout,
     Part,
@@ -19,8 +20,8 @@ from prviz.document.state.settings import (
     Section,
     Subspace,
     TrueDistributions,
+    nth_style,
 )
-from prviz.document.state.styles import ClassStyle, nth_style
 
 LayerName = Literal[
     "samples",
@@ -56,7 +57,7 @@ class Document(Part):
     columns: Layout | None = None
     test: Samples | None = None
     scheme: Scheme = field(default_factory=lambda: Scheme("training"))
-    probe: Point | None = None
+    query_point: Point | None = None
     """Like the ends of the section, it is a place in the picture."""
     moved_threshold: tuple[int, float] | None = None
     """With one feature: which threshold was dragged, and where to."""

@@ -1,14 +1,14 @@
-"""How a figure is exported: all that is needed to make it again."""
+"""How a figure is exported: the kinds of file, and all that is needed to make it again."""
 
 import math
 import numbers
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal, NamedTuple, get_args
 
-from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_COORDINATE, check_size
+from prviz.core.basics.checks import MAX_COORDINATE, PrvizError, check_size
 from prviz.core.basics.wording import number
 from prviz.document.state.document import LAYERS, LayerName
 from prviz.document.state.settings import Part
@@ -16,7 +16,7 @@ from prviz.document.state.settings import Part
 Unit = Literal["px", "cm", "mm", "in"]
 StyleName = Literal["screen", "slide", "paper", "exam"]
 Frame = Literal["data", "view", "limits"]
-LegendPlace = Literal["auto", "above", "below", "right", "inside", "none"]
+LegendPosition = Literal["auto", "above", "below", "right", "inside", "none"]
 Range = tuple[float, float]
 
 CANVAS = "canvas"
@@ -24,6 +24,8 @@ CANVAS = "canvas"
 POINTS_PER_UNIT = {"cm": 72 / 2.54, "mm": 72 / 25.4, "in": 72.0}
 _LONGEST_SIDE_CM = 500  # PDF readers go no further
 _SIZE = re.compile(r"(\d{1,9}(?:\.\d*)?|\.\d+) ?([a-z]*) ?[x×] ?(\d{1,9}(?:\.\d*)?|\.\d+) ?([a-z]*)")
+FORMATS = {".png": "PNG picture", ".svg": "SVG drawing", ".pdf": "PDF drawing"}
+ANIMATION_FORMATS = {".gif": "GIF animation", ".pdf": "PDF with a page for each step"}
 
 
 class Size(NamedTuple):
@@ -66,7 +68,7 @@ class FigureSettings(Part):
     layers: frozenset[LayerName] | None = None
     query_point: bool = False
     panels: tuple[int, ...] | None = None
-    legend: LegendPlace = "auto"
+    legend: LegendPosition = "auto"
     grid: bool | None = None
     answer: bool = True
     title: str | None = None
@@ -77,7 +79,7 @@ class FigureSettings(Part):
     annotations: bool = True
 
     def __post_init__(self) -> None:
-        for name, kind in (("style", StyleName), ("frame", Frame), ("legend", LegendPlace)):
+        for name, kind in (("style", StyleName), ("frame", Frame), ("legend", LegendPosition)):
             _check_choice(getattr(self, name), name, get_args(kind))
         for layer in self.layers or ():
             _check_choice(layer, "layer", LAYERS)
@@ -182,3 +184,11 @@ def _check_range(ends: Range | None, axis: str) -> None:
         raise PrvizError(f"The {axis} range must rise, and {number(low)} is not below {number(high)}.")
     if high - low < max(1e-13 * max(abs(low), abs(high)), 1e-56):
         raise PrvizError(f"The ends of the {axis} range are too close together to be told apart.")
+
+
+def check_format(path: Path, formats: Mapping[str, str] = FORMATS) -> str:
+    if path.suffix.lower() not in formats:
+        *others, last = formats
+        choices = f"{', '.join(others)} or {last}" if others else last
+        raise PrvizError(f"Cannot tell the format of {path}: end its name with {choices}.")
+    return path.suffix.lower()

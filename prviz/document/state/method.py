@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, Self
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.wording import number
 from prviz.core.classifiers.catalogue import find_classifier
 from prviz.core.classifiers.gaussian import GAUSSIAN

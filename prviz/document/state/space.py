@@ -1,4 +1,8 @@
-"""A Document as the classifier sees it, and as it is drawn. With two features, all three are the same."""
+"""A Document as the classifier sees it, and as it is drawn. With two features, all three are the same.
+
+With one, the samples are drawn on a rug, which is a row for each class under the axis, and the curves rise
+from 0 to 1.
+"""
 
 from collections import deque
 from dataclasses import dataclass, replace
@@ -7,18 +11,19 @@ from typing import NamedTuple
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.wording import percent
 from prviz.core.data.projection import learn_projection, separation_shares
-from prviz.core.data.samples import labelled, with_features
+from prviz.core.data.samples import Samples, labelled, match_classes, with_features
 from prviz.core.models.model import Model
 from prviz.core.plane.slicing import Plane, axis_plane, plane_along
-from prviz.document.state.choices import split_samples
+from prviz.document.state.choices import left_out_classes, split_samples, without_left_out
 from prviz.document.state.document import Document
-from prviz.document.state.left_out import left_out_classes, without_left_out
-from prviz.document.state.rug import on_the_rug
 from prviz.document.state.settings import Subspace
 from prviz.document.state.truth import marginal_truth
+
+_ROW = 0.055
+_DEEPEST = 0.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -210,3 +215,32 @@ def _projected(document: Document, whole: Document, method: str) -> _Coordinates
     plane = plane_along(projection.axes, projection.centre, training.points)
     seen = projected if sees_projection(document) else whole
     return _Coordinates(document, used_features(document), seen, drawn, plane)
+
+
+def on_the_rug(document: Document) -> Document:
+    """The samples get a second coordinate, which is the row of their class."""
+    test = None if document.test is None else match_classes(document.test, document.classes)
+    return document.but(
+        samples=_in_rows(document.samples, document), test=None if test is None else _in_rows(test, document)
+    )
+
+
+def rug_depth(document: Document) -> float:
+    return min(_ROW * (_row_count(document) + 1), _DEEPEST)
+
+
+def _row_count(document: Document) -> int:
+    if document.mode == "cluster":
+        return 1
+    strangers = document.samples.counts.sum() < len(document.samples)
+    if (test := document.test) is not None:
+        strangers |= test.counts.sum() < len(test) or not set(test.classes) <= set(document.classes)
+    # Samples of no class, or of one that only the test file has, share the last row.
+    return max(len(document.classes) + int(strangers), 1)
+
+
+def _in_rows(samples: Samples, document: Document) -> Samples:
+    count = _row_count(document)
+    rows = np.where((samples.labels >= 0) & (samples.labels < count), samples.labels, count - 1)
+    points = np.column_stack([samples.points, -(rows + 1) * rug_depth(document) / (count + 1)])
+    return Samples(points, samples.labels, samples.classes, (samples.features[0], ""))

@@ -1,11 +1,25 @@
-"""The values that an option goes through, until the user types others."""
+"""The values of a sweep: the usual ones of an option, and those that are typed.
 
+1,3..25 goes on by the step, and 1,2,4..64 by the ratio.
+"""
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
+
+from prviz.core.basics.checks import PrvizError
+from prviz.core.basics.wording import number
 from prviz.core.data.samples import labelled
-from prviz.core.models.options import steps_for
+from prviz.core.models.options import Number, steps_for
 from prviz.document.state.choices import split_samples
 from prviz.document.state.document import Document
 from prviz.document.state.method import Sweep
 from prviz.document.state.space import space_of
+
+MOST_VALUES = 200
+_DOTS = re.compile(r"\.{2,}|…")
+_EXAMPLES = "Type values such as 1,3,5 or 1,3..25 or 1,2,4..64."
 
 
 def usual_values(document: Document, sweep: Sweep) -> tuple[float, ...]:
@@ -19,3 +33,66 @@ def usual_values(document: Document, sweep: Sweep) -> tuple[float, ...]:
         start = now if isinstance(now, int | float) else max(option.low, 1)
         steps = [start + more for more in range(5) if start + more <= option.high]
     return tuple(dict.fromkeys(option.check(step) or 0 for step in steps))
+
+
+def typed_values(text: str, option: Number) -> tuple[float, ...]:
+    """In the order typed, each once, and each one that the option can take."""
+    # Fractions are exact, so 0.1,0.2..1 has 0.3 in it and ends at 1.
+    values: list[Fraction] = []
+    goes_on = False
+    for word in re.split(r"[\s,;]+", _DOTS.sub(" .. ", text)):
+        if word == "..":
+            if not values or goes_on:
+                raise PrvizError(f"The dots need a value before them. {_EXAMPLES}")
+            goes_on = True
+        elif word:
+            values += _continued(values, _number(word)) if goes_on else [_number(word)]
+            goes_on = False
+        if len(values) > MOST_VALUES:
+            raise PrvizError(f"That is past the limit of {MOST_VALUES} values: take larger steps.")
+    if goes_on:
+        raise PrvizError(f"The dots need a last value after them. {_EXAMPLES}")
+    if not values:
+        raise PrvizError(f"There are no values of {option.name}. {_EXAMPLES}")
+    plain = [int(value) if value.denominator == 1 and abs(value) < 1e15 else float(value) for value in values]
+    return tuple(dict.fromkeys(option.check(value) or 0 for value in plain))
+
+
+def values_as_typed(values: Sequence[float]) -> str:
+    """With dots, if that reads back as the same values."""
+    words = [number(value, 12) for value in values]
+    for given in range(1, min(4, len(values) - 1)):
+        before = [_number(word) for word in words[:given]]
+        with suppress(PrvizError):
+            if [float(value) for value in _continued(before, _number(words[-1]))] == list(values[given:]):
+                return f"{','.join(words[:given])}..{words[-1]}"
+    return ",".join(words)
+
+
+def _number(word: str) -> Fraction:
+    top, slash, bottom = word.replace("−", "-").partition("/")
+    try:
+        # By way of float, which refuses an exponent that Fraction would work on for ever.
+        exact = Fraction(repr(float(top))) / Fraction(repr(float(bottom)) if slash else 1)
+        float(exact)
+    except (ValueError, ArithmeticError):
+        raise PrvizError(f"“{word}” is not a number. {_EXAMPLES}") from None
+    return exact
+
+
+def _continued(before: list[Fraction], end: Fraction) -> list[Fraction]:
+    """The values after `before` as far as `end`, or else one more than the limit."""
+    last = before[-1]
+    step = last - before[-2] if len(before) > 1 else Fraction(1 if end >= last else -1)
+    if step == 0 or (end - last) * step < 0:
+        raise PrvizError(f"The values before the dots do not lead towards {float(end):g}. {_EXAMPLES}")
+    by_ratio = len(before) > 2 and min(before[-3:]) > 0 and before[-2] ** 2 == before[-3] * last
+    values: list[Fraction] = []
+    while len(values) <= MOST_VALUES:
+        last = last * before[-1] / before[-2] if by_ratio else last + step
+        if (end - last) * step < 0:
+            break
+        values.append(last)
+    if not values and len(before) == 1 and end != before[0]:
+        raise PrvizError(f"A range with one value before the dots goes in steps of 1. {_EXAMPLES}")
+    return values

@@ -9,8 +9,7 @@ from typing import Annotated, Literal
 import msgspec
 import numpy as np
 
-from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_FILE_BYTES
+from prviz.core.basics.checks import MAX_FILE_BYTES, PrvizError
 from prviz.files.atomic import write_atomically
 from prviz.files.project import version_1, version_2, version_3
 from prviz.files.project.from_stored import from_stored

@@ -9,7 +9,7 @@ import msgspec
 import numpy as np
 from msgspec.structs import asdict, replace
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.wording import counted, name_list
 from prviz.core.classifiers.catalogue import CLASSIFIERS
 from prviz.core.classifiers.estimator import OWN
@@ -23,6 +23,7 @@ from prviz.document.state.method import BAYES_RULE, Comparison, Method, Sweep
 from prviz.document.state.settings import (
     Annotation,
     Camera,
+    ClassStyle,
     Clustering,
     Layout,
     Section,
@@ -30,7 +31,6 @@ from prviz.document.state.settings import (
     TrueDistributions,
 )
 from prviz.document.state.space import sees_projection, used_features
-from prviz.document.state.styles import ClassStyle
 from prviz.document.state.truth import truth_of
 from prviz.files.project import version_3 as stored
 from prviz.files.project.options import classifiers_in_use, sort_options
@@ -62,7 +62,7 @@ def from_stored(file: stored.File) -> Project:
         test=None if file.test is None else _samples(file.test, d, "test"),
         scheme=_scheme(file.scheme),
         subspace=_subspace(file.viewpoint, d),
-        probe=file.probe,
+        query_point=file.probe,
         moved_threshold=file.moved_threshold,
         step=file.step,
         direction=file.direction,

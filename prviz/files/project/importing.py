@@ -6,9 +6,9 @@ from typing import Literal
 
 import numpy as np
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.wording import counted
-from prviz.core.data.named_axes import default_features
+from prviz.core.data.names import default_features
 from prviz.core.data.projection import Projection
 from prviz.core.data.samples import Samples
 from prviz.core.evaluation.class_pairing import pair_classes

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.classifiers.catalogue import CLASSIFIERS, find_classifier
 from prviz.core.classifiers.gaussian import GAUSSIAN
 from prviz.document.state.method import BAYES_RULE, Method

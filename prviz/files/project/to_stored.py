@@ -30,6 +30,7 @@ def to_stored(project: Project) -> stored.File:
         tab=project.tab,
         view=None if project.view is None else (*project.view,),
         layers=_in_order(document.layers),
+        probe=document.query_point,
         styles=[_as(stored.Style, style) for style in document.styles],
         positive=document.samples.positive,
         method=_chosen(document.method, document.comparison.show),

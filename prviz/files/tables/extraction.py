@@ -7,8 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from prviz.core.basics.arrays import Bools, Ints
-from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_CLASSES, MAX_COORDINATE, MIN_RANGE
+from prviz.core.basics.checks import MAX_CLASSES, MAX_COORDINATE, MIN_RANGE, PrvizError
 from prviz.core.data.projection import learn_projection
 from prviz.core.data.resolution import check_each_range, check_widest_range
 from prviz.core.data.samples import UNLABELLED, Samples, match_classes

@@ -5,8 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_CLASSES
+from prviz.core.basics.checks import MAX_CLASSES, PrvizError
 from prviz.core.basics.wording import counted
 from prviz.files.tables.guessing.columns import IDENTIFIER, LABEL_HEADING, counts_rows, declared_purpose
 from prviz.files.tables.guessing.matrices import from_one_hot

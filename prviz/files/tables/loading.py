@@ -8,8 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_FILE_BYTES
+from prviz.core.basics.checks import MAX_FILE_BYTES, PrvizError
 from prviz.files.tables.guessing.grid import NoTable
 from prviz.files.tables.names import label_cell, listed, quoted
 from prviz.files.tables.readers.declared import with_absent_features

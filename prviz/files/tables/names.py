@@ -11,7 +11,7 @@ from itertools import islice
 from typing import Any
 
 from prviz.core.basics.wording import abridged
-from prviz.core.data.labels import class_name
+from prviz.core.data.names import class_name
 from prviz.files.tables.numerals import ascii_numeral, is_number, is_word, visible
 
 COMMENT_MARKS = ("#", "%", "//", "```")

@@ -10,10 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_CLASSES, MAX_FILE_BYTES, MAX_SAMPLES, MAX_TABLE_FEATURES
+from prviz.core.basics.checks import MAX_CLASSES, MAX_FILE_BYTES, MAX_SAMPLES, MAX_TABLE_FEATURES, PrvizError
 from prviz.core.basics.progress import batches, checkpoint
-from prviz.core.data.labels import natural_key
+from prviz.core.data.names import natural_key
 from prviz.core.data.samples import UNLABELLED
 from prviz.files.tables.names import label_in, listed, quoted, split_flags
 from prviz.files.tables.numerals import AMBIGUOUS, MISSING, is_number, is_word, proven_marks, to_numbers

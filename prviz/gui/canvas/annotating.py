@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit
 
-from prviz.document.edits.annotations import MOST_LETTERS, new_annotation, put_annotation
+from prviz.document.edits.picture import MOST_LETTERS, new_annotation, put_annotation
 from prviz.document.state.document import Document
 from prviz.document.state.settings import Annotation
 from prviz.gui.canvas.gestures import Gesture, GestureTarget

@@ -8,9 +8,9 @@ from PySide6.QtCore import QCoreApplication, QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QNativeGestureEvent, QWheelEvent
 
 from prviz.core.basics.arrays import Floats
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
+from prviz.document.edits.picture import pin_query_point, why_no_moving, why_no_new_samples
 from prviz.document.edits.samples import move_drawn_samples
-from prviz.document.edits.subspace import pin_probe, why_no_moving, why_no_new_samples
 from prviz.document.state.document import Document
 from prviz.figures.marks import INK, MUTED, PAPER, Lines, Mark, Marker, Scatter, Stroke
 from prviz.figures.scatter import CROWD, count_in_view, marker_size
@@ -40,7 +40,7 @@ def why_no_tool(tool: str, document: Document) -> str:
 
 
 class Canvas(DocumentView):
-    probed = Signal()
+    query_point_pinned = Signal()
     tool_changed = Signal()
     brush_changed = Signal(int)
 
@@ -80,8 +80,8 @@ class Canvas(DocumentView):
         document, analysis = self.session.document, self.session.analysis
         if self.session.hides_answer:
             return (
-                [Handle(np.array(document.probe), "Move the Query Point", pin_probe, knob=False)]
-                if document.probe
+                [Handle(np.array(document.query_point), "Move the Query Point", pin_query_point, knob=False)]
+                if document.query_point
                 else []
             )
         if analysis is None or not self.viewports:

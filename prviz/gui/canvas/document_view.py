@@ -8,7 +8,7 @@ from PySide6.QtCore import QRect, QTimer, Signal
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.plane.view import View, view_of
 from prviz.document.analysis.analysis import Analysis
-from prviz.document.edits.subspace import why_no_new_samples
+from prviz.document.edits.picture import why_no_new_samples
 from prviz.document.state.space import Space, axes_key, space_of
 from prviz.figures.figure import Figure, Resolution
 from prviz.figures.marks import INK, Lines, Mark, Stroke

@@ -8,14 +8,14 @@ import numpy as np
 from PySide6.QtCore import Qt, SignalInstance
 
 from prviz.core.basics.arrays import Floats, Ints
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.plane.view import View
+from prviz.document.edits.picture import pin_query_point, slice_through, why_no_moving
 from prviz.document.edits.samples import (
     add_drawn_samples,
     move_drawn_samples,
     remove_samples,
 )
-from prviz.document.edits.subspace import pin_probe, slice_through, why_no_moving
 from prviz.document.state.document import Document
 from prviz.document.state.space import space_of
 from prviz.figures.marks import INK, Areas, Fill, Lines, Mark, Stroke
@@ -44,7 +44,7 @@ class GestureTarget(Protocol):
     def handles(self) -> Sequence[Handle]: ...
 
     @property
-    def probed(self) -> SignalInstance: ...
+    def query_point_pinned(self) -> SignalInstance: ...
 
     def look_at(self, view: View, moving: bool = False) -> None: ...
 
@@ -186,15 +186,15 @@ class Enclose(Gesture):
         if self.moved:
             session.select(np.union1d(kept, inside_polygon(to_pixels(self.places), to_pixels(self._outline))))
         elif (row := nearest(self.places, self.start)) is not None:
-            pins = self.canvas.explains or self.before.probe is not None
+            pins = self.canvas.explains or self.before.query_point is not None
             if not _extends(self.start) and (self.space.is_slice or pins):
                 session.apply("Go to a Sample", lambda document: _at_sample(document, row, pins))
             session.select(np.setxor1d(kept, [row]))
         elif len(session.selection) and not self.canvas.explains:
             session.select(kept)
         elif self.scene.explains_points:
-            session.apply("Move the Query Point", lambda document: pin_probe(document, self.place))
-            self.canvas.probed.emit()
+            session.apply("Move the Query Point", lambda document: pin_query_point(document, self.place))
+            self.canvas.query_point_pinned.emit()
 
 
 class Pan(Gesture):
@@ -272,7 +272,7 @@ def _at_sample(document: Document, row: int, pins: bool) -> Document:
     space = space_of(document)
     if space.is_slice:
         document = slice_through(document, document.samples.points[row])
-    return pin_probe(document, space.drawn.samples.points[row]) if pins else document
+    return pin_query_point(document, space.drawn.samples.points[row]) if pins else document
 
 
 def _extends(pointer: Pointer) -> bool:

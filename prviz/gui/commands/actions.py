@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialogButtonBox, QMainWindow, QMenu, QWidget
 
-from prviz.gui.appearance.icons import set_icon
+from prviz.gui.appearance import set_icon
 from prviz.gui.commands.editing import EditCommands
 from prviz.gui.commands.files import FileCommands
 from prviz.gui.commands.lessons import LessonCommands

@@ -1,13 +1,15 @@
-"""The Edit menu: commands on the selection and the clipboard."""
+"""The Edit and View menus: commands on the selection, the clipboard, the mode and the comparison."""
 
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
 
 from prviz.core.basics.arrays import Ints
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.wording import counted
 from prviz.core.data.samples import UNLABELLED, subset
 from prviz.core.evaluation.schemes import Use
@@ -19,12 +21,13 @@ from prviz.document.edits.samples import (
     relabel_samples,
     remove_samples,
 )
-from prviz.document.state.document import Document
+from prviz.document.state.document import Document, Mode
 from prviz.files.tables import Recipe, extract, load_text, samples_as_text
 from prviz.gui.commands.files import FileCommands
-from prviz.gui.dialogs.waiting import wait_for
 from prviz.gui.panels.classes import add_and_choose_class
-from prviz.gui.state.session import NO_ROWS
+from prviz.gui.panels.compare import compare
+from prviz.gui.state.session import NO_ROWS, Session
+from prviz.gui.widgets.progress import wait_for
 from prviz.gui.workspace import Workspace
 
 
@@ -121,3 +124,20 @@ class EditCommands:
     def _edit_selection(self, step: str, edit: Callable[[Document, Ints], Document]) -> None:
         self._session.apply(step, lambda document: edit(document, self._session.selection))
         self._session.select(NO_ROWS)
+
+
+def switch_mode(session: Session, mode: Mode) -> None:
+    session.change("Switch to Cluster" if mode == "cluster" else "Switch to Classify", mode=mode)
+
+
+def toggle_compare(workspace: Workspace) -> None:
+    comparison = workspace.session.document.comparison
+    if comparison.show == "off":
+        compare(workspace.session, "pinned" if comparison.pinned else "modes")
+        workspace.side.reveal("compare")
+    else:
+        compare(workspace.session, "off")
+
+
+def toggle_full_screen(window: QWidget) -> None:
+    window.setWindowState(window.windowState() ^ Qt.WindowState.WindowFullScreen)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.wording import counted, name_list
 from prviz.core.data.samples import match_classes
 from prviz.document.analysis.analysis import Analysis, analyse, evaluate_for_rings
@@ -26,13 +26,13 @@ from prviz.files.project import (
     with_reading,
 )
 from prviz.files.tables import SUFFIXES, Reading, Recipe, Source, extract, load_files, samples_as_csv
-from prviz.gui.appearance.theme import preferences
+from prviz.gui.appearance import preferences
 from prviz.gui.dialogs.export import ExportDialog, copy_figure, export_size, remembered_settings
-from prviz.gui.dialogs.export_subject import Subject, canvas_subject, chart_subject
-from prviz.gui.dialogs.importing import ImportDialog, Loader
+from prviz.gui.dialogs.export_form import Subject, canvas_subject, chart_subject
+from prviz.gui.dialogs.importing.dialog import ImportDialog, Loader
 from prviz.gui.dialogs.messages import Answer, Role, ask, choose_files, choose_target, guarded
-from prviz.gui.dialogs.waiting import wait_for
-from prviz.gui.state.open_project import OpenProject
+from prviz.gui.state.session import OpenProject
+from prviz.gui.widgets.progress import wait_for
 from prviz.gui.workspace import Workspace
 from prviz.scenes.canvas import PageMarks
 
@@ -190,7 +190,7 @@ class FileCommands:
     def export_canvas(self) -> None:
         canvas, analysis = self._workspace.canvas, self._analysis()
         # The figure draws the query point itself, so that it can be made again without the tab.
-        explained = canvas.explains and analysis.document.probe is not None
+        explained = canvas.explains and analysis.document.query_point is not None
         subject = canvas_subject(
             analysis, canvas.visible_view, PageMarks() if explained else canvas.page_marks
         )

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from prviz.core.basics.progress import part_of_task
 from prviz.core.basics.wording import counted
-from prviz.figures.formats import check_format
+from prviz.document.state.figure_settings import check_format
 from prviz.files.atomic import write_atomically
 from prviz.files.examples import Example, chapter_in, list_examples
 from prviz.files.paths import changed_since, same_file
@@ -16,8 +16,8 @@ from prviz.files.project import open_project
 from prviz.gui.commands.files import FileCommands, read_project
 from prviz.gui.dialogs.gallery import Gallery
 from prviz.gui.dialogs.messages import choose_folder, choose_target
-from prviz.gui.dialogs.waiting import wait_for
-from prviz.gui.state.open_project import OpenProject
+from prviz.gui.state.session import OpenProject
+from prviz.gui.widgets.progress import wait_for
 from prviz.gui.workspace import Workspace
 from prviz.pages.handout import Entry, handout_entry
 from prviz.render.handout import handout_as_pdf

@@ -12,12 +12,11 @@ from prviz.core.data.generators import GENERATORS
 from prviz.core.evaluation.schemes import Use
 from prviz.document.state.document import Mode
 from prviz.files.examples import list_examples
-from prviz.gui.appearance.theme import theme
+from prviz.gui.appearance import theme
 from prviz.gui.canvas.canvas import why_no_tool
-from prviz.gui.commands.editing import EditCommands
+from prviz.gui.commands.editing import EditCommands, switch_mode, toggle_compare, toggle_full_screen
 from prviz.gui.commands.files import FileCommands, recent_files
 from prviz.gui.commands.lessons import LessonCommands
-from prviz.gui.commands.viewing import switch_mode, toggle_compare, toggle_full_screen
 from prviz.gui.dialogs.features import show_overview
 from prviz.gui.dialogs.generate import generate_samples
 from prviz.gui.dialogs.messages import guarded, show_about

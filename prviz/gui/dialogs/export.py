@@ -9,24 +9,22 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QBrush, QGuiApplication, QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QWidget
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.progress import part_of_task
 from prviz.core.basics.wording import counted
-from prviz.document.state.figure_settings import FigureSettings, Size
+from prviz.document.state.figure_settings import ANIMATION_FORMATS, FORMATS, FigureSettings, Size
+from prviz.figures.curves import figure_numbers
 from prviz.figures.figure import Figure
-from prviz.figures.formats import ANIMATION_FORMATS, FORMATS
-from prviz.figures.numbers import figure_numbers
 from prviz.files.atomic import write_atomically
 from prviz.files.tables import rows_as_csv
-from prviz.gui.appearance.theme import preferences
-from prviz.gui.dialogs.export_form import ExportForm
-from prviz.gui.dialogs.export_subject import Subject
+from prviz.gui.appearance import preferences
+from prviz.gui.dialogs.export_form import ExportForm, Subject
 from prviz.gui.dialogs.messages import choose_target, guarded
-from prviz.gui.dialogs.waiting import wait_for
 from prviz.gui.state.worker import Worker
 from prviz.gui.widgets.basics import column, describe, label, row
 from prviz.gui.widgets.containers import Dialog, Scroller
 from prviz.gui.widgets.fields import Menu, NumberField
+from prviz.gui.widgets.progress import wait_for
 from prviz.render.composition import Composition
 from prviz.render.export import figure_image, preview_image, write_animation, write_figure
 from prviz.scenes.animations import Animation, animation_frames, animations_of

@@ -1,18 +1,20 @@
-"""The controls of the export dialog. Each makes one change to the settings."""
+"""What the export dialog exports, and its controls. Each makes one change to the settings."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QGridLayout, QLabel, QLineEdit, QWidget
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.wording import abridged
 from prviz.core.plane.view import View
-from prviz.document.edits.annotations import shown_annotations
+from prviz.document.analysis.analysis import Analysis, evaluate_for_rings
+from prviz.document.edits.picture import shown_annotations
 from prviz.document.state.document import LayerName
 from prviz.document.state.figure_settings import (
+    CANVAS,
     POINTS_PER_UNIT,
     USUAL_SIZES,
     FigureSettings,
@@ -20,15 +22,18 @@ from prviz.document.state.figure_settings import (
     Size,
     Unit,
 )
-from prviz.figures.figure import Plot
-from prviz.figures.notation import decimals_for
-from prviz.gui.dialogs.export_subject import Subject
+from prviz.figures.figure import Figure, Plot
+from prviz.figures.ticks import decimals_for
 from prviz.gui.widgets.basics import STRETCH, button, column, describe, group, row
 from prviz.gui.widgets.containers import Fold
 from prviz.gui.widgets.fields import Caption, Menu, NumberField, Segments, check_box
-from prviz.render.composition import Composition
-from prviz.render.sheet import sheets_for
+from prviz.render.composition import Composition, sheets_for
+from prviz.render.naming import is_nameable
+from prviz.scenes.canvas import PageMarks, scene_of
+from prviz.scenes.exported import chart_layers, exported_canvas, exported_chart, layers_for, with_layers
+from prviz.scenes.layers import LayerText
 
+_CURVE_NAMES = LayerText("Names on curves", "Name each curve where it lies, instead of in the legend")
 _STYLES = {
     "screen": Caption("Screen", "As in the window"),
     "slide": Caption("Slide", "Large and bold"),
@@ -36,7 +41,7 @@ _STYLES = {
     "exam": Caption("Exam", "Black and white for a photocopier, with a grid"),
 }
 _FRAMES = {"data": "Fit the data", "view": "As in the window", "limits": "These limits"}
-_LEGEND_PLACES = {
+_LEGEND_POSITIONS = {
     "auto": "Automatic",
     "above": "Above",
     "below": "Below",
@@ -45,6 +50,50 @@ _LEGEND_PLACES = {
     "none": "None",
 }
 _PANEL_LETTERS = 22
+
+
+class Subject(NamedTuple):
+    """`key` is what a project keeps its settings under. `view` is the canvas's own."""
+
+    key: str
+    figure: Callable[[FigureSettings], Figure]
+    offered_layers: Mapping[LayerName, LayerText]
+    drawn_layers: Callable[[FigureSettings], frozenset[LayerName]]
+    view: View | None = None
+    has_query_point: bool = False
+    analysis: Analysis | None = None
+
+    def complete_figure(self, settings: FigureSettings) -> Figure:
+        """With what only a worker has the time for."""
+        if self.analysis is None or (analysis := with_layers(self.analysis, settings)) is self.analysis:
+            return self.figure(settings)
+        evaluate_for_rings(analysis)
+        return exported_canvas(analysis, settings)
+
+
+def canvas_subject(analysis: Analysis, view: View, page_marks: PageMarks) -> Subject:
+    document, scene = analysis.document, scene_of(analysis.document)
+    layers: dict[LayerName, LayerText] = {
+        layer: caption
+        for layer, caption in scene.offered_layers().items()
+        if layer != "legend" and not scene.why_unavailable(layer)
+    }
+    return Subject(
+        CANVAS,
+        partial(exported_canvas, analysis, page_marks=page_marks),
+        layers,
+        partial(layers_for, document),
+        view,
+        has_query_point=scene.query_point is not None,
+        analysis=analysis,
+    )
+
+
+def chart_subject(figure: Figure, key: str) -> Subject:
+    names: dict[LayerName, LayerText] = (
+        {"names": _CURVE_NAMES} if any(map(is_nameable, figure.legend)) else {}
+    )
+    return Subject(key, partial(exported_chart, figure), names, chart_layers)
 
 
 class ExportForm(QWidget):
@@ -79,7 +128,7 @@ class ExportForm(QWidget):
         self._limit_rows = [
             group(row(low, "to", high, STRETCH)) for low, high in (self._limits[:2], self._limits[2:])
         ]
-        self._legend = Menu("Legend", _LEGEND_PLACES, lambda place: self._change(legend=place))
+        self._legend = Menu("Legend", _LEGEND_POSITIONS, lambda place: self._change(legend=place))
         answer = self._switch("answer", "Draw the answer", "Without it, the figure shows only what is given")
 
         self._form = form = QFormLayout()

@@ -11,14 +11,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from prviz.document.edits.subspace import draw_features, let_classifier_see
+from prviz.document.edits.picture import draw_features, let_classifier_see
 from prviz.document.state.document import Document
 from prviz.document.state.space import used_features
-from prviz.gui.dialogs.waiting import wait_for
 from prviz.gui.state.session import Session
 from prviz.gui.widgets.basics import STRETCH, button, column, label, row
 from prviz.gui.widgets.containers import Dialog
 from prviz.gui.widgets.figure_view import FigureView, Pointer
+from prviz.gui.widgets.progress import wait_for
 from prviz.scenes.overview import MOST_FEATURES, cell_at, overview_figure, telling_features
 
 _Button = QDialogButtonBox.StandardButton

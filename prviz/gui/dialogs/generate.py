@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QDialogButtonBox, QFormLayout, QWidget
 
-from prviz.core.basics.limits import MAX_SAMPLES
+from prviz.core.basics.checks import MAX_SAMPLES
 from prviz.core.data.generators import GENERATORS, generate
 from prviz.core.models.options import Number
 from prviz.document.edits.classes import replace_samples

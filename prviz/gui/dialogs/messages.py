@@ -12,10 +12,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.progress import Cancelled
 from prviz.files.paths import refuse_input_as_output, same_file
-from prviz.gui.appearance.theme import preferences
+from prviz.gui.appearance import preferences
 from prviz.gui.state.session import files_in_use
 from prviz.version import VERSION
 

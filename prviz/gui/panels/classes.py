@@ -6,13 +6,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QColorDialog, QWidget
 
-from prviz.core.basics.limits import MAX_CLASSES
+from prviz.core.basics.checks import MAX_CLASSES
 from prviz.core.basics.wording import counted
 from prviz.document.edits.classes import add_class, delete_class, leave_out, rename_class, restyle_class
 from prviz.document.state.document import Document
-from prviz.document.state.styles import COLOURS
-from prviz.gui.appearance.icons import marker_icon
-from prviz.gui.appearance.theme import theme
+from prviz.document.state.settings import COLOURS
+from prviz.gui.appearance import marker_icon, theme
 from prviz.gui.panels.panel import Panel
 from prviz.gui.state.session import Session
 from prviz.gui.widgets.basics import button, column, describe, enable_unless, label, row, show_text

@@ -13,7 +13,7 @@ from prviz.document.state.method import BAYES_RULE
 from prviz.document.state.space import space_of
 from prviz.gui.panels.options import OptionControl, PositiveMenu, control_for
 from prviz.gui.panels.panel import Panel, method_edit
-from prviz.gui.panels.training import TrainingPlayer
+from prviz.gui.panels.player import TrainingPlayer
 from prviz.gui.state.session import Session
 from prviz.gui.widgets.basics import button, column, group, label, row, show_text
 from prviz.gui.widgets.containers import Fold

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from prviz.core.basics.limits import MAX_CLASSES
+from prviz.core.basics.checks import MAX_CLASSES
 from prviz.core.clustering.hierarchy import Hierarchy
 from prviz.core.clustering.linkage import LINKAGES
 from prviz.document.analysis.clusters import METHODS, Clusters

@@ -5,9 +5,9 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.progress import Cancelled
-from prviz.document.edits.subspace import (
+from prviz.document.edits.picture import (
     choose_axis,
     hold_feature,
     let_classifier_see,
@@ -16,13 +16,13 @@ from prviz.document.edits.subspace import (
 )
 from prviz.document.state.document import Document
 from prviz.document.state.space import drawn_features, slice_point, space_of, used_features
-from prviz.figures.notation import decimals_for
+from prviz.figures.ticks import decimals_for
 from prviz.gui.dialogs.features import choose_features, show_overview
-from prviz.gui.dialogs.waiting import wait_for
 from prviz.gui.panels.panel import EditSlider, Panel
 from prviz.gui.state.session import Edit, Session
 from prviz.gui.widgets.basics import STRETCH, button, column, group, label, row, show_text
 from prviz.gui.widgets.fields import Caption, Menu, NumberField, Segments
+from prviz.gui.widgets.progress import wait_for
 
 _VIEWS = {
     "features": Caption("Features", "Draw two of the features"),

@@ -12,7 +12,7 @@ from prviz.core.classifiers.gaussian import gaussian_parameters
 from prviz.core.densities.covariance import MODES
 from prviz.core.models.options import Choice, CovarianceChoice, Flag, Number, Option, Value, steps_for
 from prviz.document.state.document import Document
-from prviz.gui.appearance.icons import MODE_ICON_SIZE, mode_icon
+from prviz.gui.appearance import MODE_ICON_SIZE, mode_icon
 from prviz.gui.panels.panel import EditSlider, Panel, method_edit
 from prviz.gui.state.session import Edit, Session
 from prviz.gui.widgets.basics import STRETCH, button, column, describe, label, row

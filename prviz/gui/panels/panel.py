@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSlider, QStyle, QWidget
 
 from prviz.document.state.document import Document
 from prviz.document.state.method import Method
-from prviz.gui.appearance.theme import theme
+from prviz.gui.appearance import theme
 from prviz.gui.state.session import Edit, Session
 from prviz.gui.widgets.basics import Item, column, describe, label
 

@@ -13,12 +13,11 @@ from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.panels.classes import ClassesPanel
 from prviz.gui.panels.classifier import ClassifierPanel
 from prviz.gui.panels.clustering import ClusteringPanel
+from prviz.gui.panels.decision import LossPanel, PriorsPanel
 from prviz.gui.panels.features import FeaturesPanel
-from prviz.gui.panels.loss import LossPanel
 from prviz.gui.panels.options import control_for
 from prviz.gui.panels.panel import Panel
-from prviz.gui.panels.priors import PriorsPanel
-from prviz.gui.panels.training import TrainingPlayer
+from prviz.gui.panels.player import TrainingPlayer
 from prviz.gui.panels.truth import TruthPanel, draw_again
 from prviz.gui.state.live_errors import LiveErrors
 from prviz.gui.state.session import Session

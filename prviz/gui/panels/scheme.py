@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.evaluation.schemes import FITTED, FOLDS, KIND, KINDS, SEED, SHARE, VALIDATION, Scheme, Use
 from prviz.document.state.document import Document
 from prviz.gui.panels.panel import Panel

@@ -9,9 +9,8 @@ from prviz.gui.panels.classes import ClassesPanel
 from prviz.gui.panels.classifier import ClassifierPanel
 from prviz.gui.panels.clustering import ClusteringPanel
 from prviz.gui.panels.compare import ComparePanel
+from prviz.gui.panels.decision import LossPanel, PriorsPanel
 from prviz.gui.panels.features import FeaturesPanel
-from prviz.gui.panels.loss import LossPanel
-from prviz.gui.panels.priors import PriorsPanel
 from prviz.gui.panels.truth import TruthPanel
 from prviz.gui.state.live_errors import LiveErrors
 from prviz.gui.widgets.basics import STRETCH, column, group

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.models.options import Number
 from prviz.document.edits.classes import without_truth
 from prviz.document.edits.truth import (
@@ -21,8 +21,7 @@ from prviz.document.state.document import Document
 from prviz.document.state.settings import Component
 from prviz.document.state.space import drawn_features
 from prviz.document.state.truth import component, listed_components
-from prviz.gui.appearance.icons import marker_icon
-from prviz.gui.appearance.theme import theme
+from prviz.gui.appearance import marker_icon, theme
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.panels.panel import Panel
 from prviz.gui.state.session import Edit, Session, State

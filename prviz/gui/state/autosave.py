@@ -11,12 +11,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.files.atomic import write_atomically
 from prviz.files.project import SUFFIX, Project, save_project
-from prviz.gui.appearance.theme import preferences
-from prviz.gui.state.open_project import OpenProject
-from prviz.gui.state.session import Session
+from prviz.gui.appearance import preferences
+from prviz.gui.state.session import OpenProject, Session
 from prviz.gui.state.worker import Worker
 
 _DELAY_MS = 1000

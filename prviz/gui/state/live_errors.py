@@ -6,11 +6,16 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.evaluation.confusion import Confusion
 from prviz.core.evaluation.evaluate import count_errors
-from prviz.document.analysis.analysis import Analysis, evaluation_of, training_confusion
-from prviz.document.analysis.true_errors import TrueErrors, true_errors
+from prviz.document.analysis.analysis import (
+    Analysis,
+    TrueErrors,
+    evaluation_of,
+    training_confusion,
+    true_errors,
+)
 from prviz.document.state.choices import split_samples
 from prviz.gui.state.session import Session, State
 from prviz.gui.state.worker import Worker

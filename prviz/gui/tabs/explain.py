@@ -9,7 +9,7 @@ import numpy as np
 from prviz.core.basics.arrays import Floats
 from prviz.core.basics.wording import number
 from prviz.document.analysis.analysis import Analysis
-from prviz.document.edits.subspace import pin_point, pin_probe
+from prviz.document.edits.picture import pin_point, pin_query_point
 from prviz.document.state.document import Document
 from prviz.document.state.space import space_of
 from prviz.figures.figure import Resolution
@@ -52,12 +52,12 @@ class ExplainTab(PageTab[Explanation]):
         canvas.view_changed.connect(self.update_analysis)
 
     def watched(self, document: Document) -> object:
-        return document.probe, space_of(document).features
+        return document.query_point, space_of(document).features
 
     def show_document(self, document: Document) -> None:
-        pinned = document.probe is not None
+        pinned = document.query_point is not None
         if pinned:
-            self._point = np.array(document.probe)
+            self._point = np.array(document.query_point)
         self.pin.setChecked(pinned)
         describe(
             self.pin, "Pin", "Let the point follow the cursor" if pinned else "Keep the point where it is"
@@ -72,15 +72,15 @@ class ExplainTab(PageTab[Explanation]):
 
     def show_analysis(self, analysis: Analysis) -> None:
         viewport, document = self.canvas.viewports[0], analysis.document
-        if document.probe is not None:
-            self._point = np.array(document.probe)
+        if document.query_point is not None:
+            self._point = np.array(document.query_point)
         elif self._point is None or not viewport.view.contains(self._point[None])[0]:
             self._point = snapped(viewport.view.centre, viewport)
         place = self._point
         point = analysis.space.points(place[None])[0]
         resolution = Resolution(viewport.view, viewport.rect.width(), viewport.rect.height())
         self.whole.show_value(
-            ", ".join(number(value, 10 if document.probe else 4) for value in point.tolist())
+            ", ".join(number(value, 10 if document.query_point else 4) for value in point.tolist())
         )
         for field, value in zip(self.fields, place.tolist(), strict=True):
             field.show_number(value)
@@ -102,23 +102,24 @@ class ExplainTab(PageTab[Explanation]):
             )
 
     def _hover(self, pointer: Pointer | None) -> None:
-        if pointer and self.isVisible() and self.session.document.probe is None:
+        if pointer and self.isVisible() and self.session.document.query_point is None:
             self._point = snapped(pointer.point, pointer.viewport)
             self.update_analysis()
 
     def _type(self, axis: int, value: float) -> None:
         point = np.where(np.arange(2) == axis, value, 0 if self._point is None else self._point)
-        self.session.apply("Move the Query Point", lambda document: pin_probe(document, point))
+        self.session.apply("Move the Query Point", lambda document: pin_query_point(document, point))
         self.fields[axis].show_number(value)
-        self.canvas.reveal(np.array([self.session.document.probe]))
+        self.canvas.reveal(np.array([self.session.document.query_point]))
 
     def _type_whole(self, text: str) -> None:
         point = np.array([parse_number(part) for part in text.strip("() ").split(",")])
         self.session.apply("Move the Query Point", lambda document: pin_point(document, point))
-        self.canvas.reveal(np.array([self.session.document.probe]))
+        self.canvas.reveal(np.array([self.session.document.query_point]))
 
     def _toggle_pin(self) -> None:
         point = self.canvas.view.centre if self._point is None else self._point
         self.session.apply(
-            "Pin the Query Point", lambda d: d.but(probe=None) if d.probe else pin_probe(d, point)
+            "Pin the Query Point",
+            lambda d: d.but(query_point=None) if d.query_point else pin_query_point(d, point),
         )

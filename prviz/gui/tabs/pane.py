@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QSplitter, QWidget
 
 from prviz.core.models.options import Value
 from prviz.files.project import Project
-from prviz.gui.appearance.theme import theme
+from prviz.gui.appearance import theme
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.tabs.cluster_study import ClusterStudyTab
 from prviz.gui.tabs.clusters import ClustersTab
@@ -88,7 +88,7 @@ class Pane(QWidget):
         self._chooser_row = group(*self._choosers.values())
         column(self._chooser_row, self.scroller, into=self).setSpacing(0)
         canvas.session.changed.connect(self._show_mode)
-        canvas.probed.connect(lambda: self.open("explain"))
+        canvas.query_point_pinned.connect(lambda: self.open("explain"))
         self._show_mode()
         self.hide()
 

@@ -14,8 +14,8 @@ from prviz.core.models.options import Option, Value
 from prviz.document.state.choices import keeping_row
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.dialogs.messages import choose_target, guarded
+from prviz.gui.panels.compare import SweepPanel
 from prviz.gui.panels.scheme import SchemePanel
-from prviz.gui.panels.sweep import SweepPanel
 from prviz.gui.tabs.tab import PageTab, divided
 from prviz.gui.widgets.basics import STRETCH, button, column, group, row, show_text
 from prviz.gui.widgets.enlarger import Enlarger

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.document.state.document import Document
 from prviz.figures.marks import INK, Marker, Scatter
 from prviz.files.tables import parse_number

@@ -26,14 +26,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.data.samples import UNLABELLED
 from prviz.document.edits.classes import add_class, single_line
-from prviz.document.edits.samples import add_samples, place_samples, relabel_samples
+from prviz.document.edits.samples import add_samples, move_samples, relabel_samples
 from prviz.document.state.document import Document
 from prviz.files.tables import parse_number
-from prviz.gui.appearance.icons import marker_icon
-from prviz.gui.appearance.theme import theme
+from prviz.gui.appearance import marker_icon, theme
 from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.state.session import Session
 from prviz.gui.tabs.tab import Tab
@@ -155,7 +154,7 @@ class SamplesModel(QAbstractTableModel):
         point = self._document.samples.points[rows]
         point[0, column] = entry
         self._session.apply(
-            "Edit Sample", lambda document: place_samples(document, rows, point), own_samples=True
+            "Edit Sample", lambda document: move_samples(document, rows, point), own_samples=True
         )
         self.typed.emit(rows)
 

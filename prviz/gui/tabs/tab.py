@@ -17,10 +17,9 @@ from prviz.gui.canvas.canvas import Canvas
 from prviz.gui.panels.panel import Panel
 from prviz.gui.state.worker import Worker
 from prviz.gui.widgets.basics import DIVIDER, STRETCH, Item, button, column, group, label, row
-from prviz.gui.widgets.chart import Chart
 from prviz.gui.widgets.enlarger import Enlarger
 from prviz.gui.widgets.fields import Caption, Menu, NumberField, Segments, TextField, check_box, option_field
-from prviz.gui.widgets.figure_view import Pointer
+from prviz.gui.widgets.figure_view import Chart, Pointer
 from prviz.gui.widgets.formula_view import FormulaView
 from prviz.gui.widgets.progress import WorkBar
 from prviz.gui.widgets.report_view import ReportView

@@ -19,8 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from prviz.gui.appearance.icons import set_icon
-from prviz.gui.appearance.theme import theme
+from prviz.gui.appearance import set_icon, theme
 
 SPACING = 6
 DIVIDER = 5

@@ -7,7 +7,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFrame, QScrollArea, QSizePolicy, QWidget
 
-from prviz.gui.appearance.icons import set_icon
+from prviz.gui.appearance import set_icon
 from prviz.gui.state.worker import Worker
 from prviz.gui.widgets.basics import button, column, row, rule
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QMainWindow, QSplitterHandle, QWidget
 
-from prviz.gui.appearance.icons import set_icon
+from prviz.gui.appearance import set_icon
 from prviz.gui.widgets.basics import button, describe
 
 

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.wording import number
 from prviz.files.tables import parse_number
 from prviz.gui.widgets.basics import is_answer_key, show_text

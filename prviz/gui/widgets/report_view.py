@@ -14,7 +14,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QFrame, QTextBrowser
 
-from prviz.gui.appearance.theme import theme
+from prviz.gui.appearance import theme
 from prviz.gui.widgets.pasting import inert, pasteable
 from prviz.reports.blocks import Block, with_section_first
 from prviz.reports.rendering import as_html, as_latex, wrapped

@@ -12,7 +12,7 @@ from prviz.core.basics.wording import class_phrase, percent
 from prviz.core.decision.rule import REJECTED
 from prviz.document.analysis.analysis import Analysis
 from prviz.document.state.choices import side_by_side
-from prviz.figures.notation import coordinate_text
+from prviz.figures.ticks import coordinate_text
 from prviz.gui.canvas.canvas import LARGEST_BRUSH, SMALLEST_BRUSH, Canvas
 from prviz.gui.canvas.picking import snapped
 from prviz.gui.commands.lessons import LessonCommands

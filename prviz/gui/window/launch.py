@@ -16,10 +16,10 @@ from PySide6.QtWidgets import QApplication, QDialog
 from prviz.files.examples import Example
 from prviz.files.paths import FileVersion
 from prviz.files.project import Project, open_project
-from prviz.gui.appearance.icons import app_icon
+from prviz.gui.appearance import app_icon
 from prviz.gui.dialogs.messages import Answer, Role, ask, guarded
-from prviz.gui.dialogs.waiting import wait_for
 from prviz.gui.state.autosave import RecoveryCopy, orphans
+from prviz.gui.widgets.progress import wait_for
 from prviz.gui.window.faults import ErrorReporter, guard_handlers
 from prviz.gui.window.main_window import MainWindow
 from prviz.render.qt_application import Application

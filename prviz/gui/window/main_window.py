@@ -9,8 +9,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
 from prviz.core.basics.wording import name_list
-from prviz.gui.appearance.icons import app_icon, recolour_icons
-from prviz.gui.appearance.theme import preferences, theme
+from prviz.gui.appearance import app_icon, preferences, recolour_icons, theme
 from prviz.gui.canvas.canvas import why_no_tool
 from prviz.gui.commands.actions import Actions
 from prviz.gui.commands.files import FileCommands

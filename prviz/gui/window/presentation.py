@@ -8,7 +8,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow, QMenu, QToolBar, QToolButton, QWidget
 
 from prviz.files.project import Staging
-from prviz.gui.appearance.theme import theme
+from prviz.gui.appearance import theme
 from prviz.gui.panels.presented import offered_controls
 from prviz.gui.widgets.basics import action_button, button, row
 from prviz.gui.workspace import Workspace

@@ -9,7 +9,7 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.evaluation.confusion import Confusion
 from prviz.document.state.choices import chosen_method, tabled_methods
 from prviz.document.state.method import Sweep
-from prviz.document.state.styles import COLOURS
+from prviz.document.state.settings import COLOURS
 from prviz.document.state.truth import stand_in_name
 from prviz.figures.curves import CURRENT, curve_plot, legend_of
 from prviz.figures.figure import Figure, LegendEntry, Scale, Series
@@ -111,15 +111,17 @@ def _sweep_figure(results: Results, sweep: Sweep, in_use: int | None) -> Figure:
     def errors(counts: Sequence[Confusion | None]) -> list[float | None]:
         return [each.error_rate if each else None for each in counts]
 
-    judged = curve(scheme.name, errors([row and row.judged for row in rows]), Stroke(COLOURS[0], 2))
+    evaluated = curve(scheme.name, errors([row and row.evaluated for row in rows]), Stroke(COLOURS[0], 2))
     if scheme.kind == "k-fold":
-        judged = judged._replace(spread=np.array([row and row.spread for row in rows], dtype=np.float64))
-    rejected = [row.judged.reject_rate if row and row.judged else None for row in rows]
+        evaluated = evaluated._replace(
+            spread=np.array([row and row.spread for row in rows], dtype=np.float64)
+        )
+    rejected = [row.evaluated.reject_rate if row and row.evaluated else None for row in rows]
     true_errors = [row.truth.error if row and row.truth else None for row in rows]
     stand_in = stand_in_name(results.document)
     series = [
         curve("Validation error", errors([row and row.validation for row in rows]), Stroke(COLOURS[1], 2)),
-        judged,
+        evaluated,
         curve(f"Error under {stand_in}" if stand_in else "True error", true_errors, Stroke(INK, 1.4)),
     ]
     if scheme.kind != "training":
@@ -128,13 +130,13 @@ def _sweep_figure(results: Results, sweep: Sweep, in_use: int | None) -> Figure:
         )
     if any(rejected):
         series.append(curve("Rejected", rejected, Stroke(COLOURS[0], 1.4, DASHED)))
-    series = [each for each in series if each is judged or np.isfinite(each.y).any()]
+    series = [each for each in series if each is evaluated or np.isfinite(each.y).any()]
     legend, extras = legend_of(series), []
     if in_use is not None and in_use < len(order):
         at = order.tolist().index(in_use)
-        if np.isfinite(judged.y[at]):
+        if np.isfinite(evaluated.y[at]):
             place = np.log10(x[at]) if scale == "log" else x[at]
-            extras.append(Scatter(np.array([[place, judged.y[at]]]), [CURRENT]))
+            extras.append(Scatter(np.array([[place, evaluated.y[at]]]), [CURRENT]))
             legend.append(LegendEntry("in use", CURRENT))
     title = "Mean ± standard deviation of the folds" if scheme.kind == "k-fold" else ""
     plot = curve_plot(series, sweep.varied.label, "Error", scale, extras=extras, title=title)

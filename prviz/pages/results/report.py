@@ -8,7 +8,7 @@ from typing import NamedTuple
 from prviz.core.basics.wording import class_phrase, counted, name_list, number
 from prviz.core.evaluation.confusion import Confusion
 from prviz.core.truth.approximation import Approximation
-from prviz.document.state.left_out import left_out_classes
+from prviz.document.state.choices import left_out_classes
 from prviz.document.state.truth import stand_in_name
 from prviz.files.atomic import write_atomically
 from prviz.files.tables import rows_as_csv
@@ -60,26 +60,30 @@ def result_columns(results: Results) -> list[Column]:
 
     has_costs = any(row.method.pin.loss is not None or row.method.pin.reject is not None for row in rows)
     validation = "Cross-validation" if results.folds else "Validation"
-    counted_column("Errors", f"Samples misclassified {scheme.where}", "judged", lambda c, _: c.errors)
+    counted_column("Errors", f"Samples misclassified {scheme.where}", "evaluated", lambda c, _: c.errors)
     counted_column(
-        "Error rate", f"The share misclassified {scheme.where}", "judged", lambda c, _: c.error_rate
+        "Error rate", f"The share misclassified {scheme.where}", "evaluated", lambda c, _: c.error_rate
     )
     if any(row.method.pin.reject is not None for row in rows):
-        counted_column("Rejected", "Neither right nor wrong", "judged", lambda c, _: int(c.rejected.sum()))
-    accuracy("Accuracy", f"The share decided rightly {scheme.where}", "judged")
+        counted_column("Rejected", "Neither right nor wrong", "evaluated", lambda c, _: int(c.rejected.sum()))
+    accuracy("Accuracy", f"The share decided rightly {scheme.where}", "evaluated")
     tip = "The standard deviation of the folds' error rates, with folds − 1 below the line"
     columns.append(Column("SD over folds", tip, [row.spread for row in rows]))
     accuracy(f"{validation} accuracy", "The best is chosen by it", "validation")
     accuracy("Accuracy fitted on all", "On the same samples, when every one of them is fitted", "on_all")
     if has_costs:
-        counted_column("Risk", "The mean loss, under the row's own loss and reject cost", "judged", risk)
+        counted_column("Risk", "The mean loss, under the row's own loss and reject cost", "evaluated", risk)
         counted_column(f"{validation} risk", "The mean loss on the validation samples", "validation", risk)
     columns += _true_columns(results, has_costs)
     columns += _class_columns(results)
     means = "the mean over the classes. A class that is never decided counts as 0"
-    counted_column("Mean precision", f"Precision: {means}", "judged", lambda counts, _: counts.mean_precision)
-    counted_column("Mean recall", "Recall: the mean over the classes", "judged", lambda c, _: c.mean_recall)
-    counted_column("Mean F", f"F-measure: {means}", "judged", lambda counts, _: counts.mean_f_measure)
+    counted_column(
+        "Mean precision", f"Precision: {means}", "evaluated", lambda counts, _: counts.mean_precision
+    )
+    counted_column(
+        "Mean recall", "Recall: the mean over the classes", "evaluated", lambda c, _: c.mean_recall
+    )
+    counted_column("Mean F", f"F-measure: {means}", "evaluated", lambda counts, _: counts.mean_f_measure)
     if scheme.kind != "training":
         accuracy("Training accuracy", "On the samples that were fitted", "training")
     columns += [
@@ -99,25 +103,25 @@ def _true_columns(results: Results, has_costs: bool) -> list[Column]:
 
 
 def _class_columns(results: Results) -> list[Column]:
-    first = next((row for row in results.rows if row.judged), None)
-    if first is None or first.judged is None:
+    first = next((row for row in results.rows if row.evaluated), None)
+    if first is None or first.evaluated is None:
         return []
     return [
         Column(
             f"Accuracy of {name}",
-            f"The share of the {counted(int(first.judged.sizes[index]), 'sample')} of {name} decided rightly",
-            [float(row.judged.recall[index]) if row.judged else None for row in results.rows],
+            f"The share of the {counted(first.evaluated.sizes[index], 'sample')} of {name} decided rightly",
+            [float(row.evaluated.recall[index]) if row.evaluated else None for row in results.rows],
         )
         for index, name in enumerate(first.classes)
-        if first.judged.sizes[index]
+        if first.evaluated.sizes[index]
     ]
 
 
 def results_caption(results: Results) -> str:
     """What the table was counted on."""
     document, sentences = results.document, []
-    if judged := next((row.judged for row in results.rows if row.judged), None):
-        sentences.append(f"{document.scheme.title}, on {counted(judged.total, 'sample')}.")
+    if evaluated := next((row.evaluated for row in results.rows if row.evaluated), None):
+        sentences.append(f"{document.scheme.title}, on {counted(evaluated.total, 'sample')}.")
     elif document.truth:
         sentences.append("Under the true densities.")
     if left_out := [class_phrase(document.classes[index]) for index in left_out_classes(document)]:
@@ -130,14 +134,14 @@ def results_caption(results: Results) -> str:
 def best_sentence(results: Results) -> str:
     scheme, names = results.document.scheme, results.names
     if not (best := results.best):
-        compares = results.done and sum(row.judged is not None for row in results.rows) > 1
+        compares = results.done and sum(row.evaluated is not None for row in results.rows) > 1
         return _NO_BEST if compares else ""
     row, winners = results.rows[best[0]], name_list([names[index] for index in best], 3)
     measure = "risk" if results.by_risk else "accuracy"
-    if row.validation and row.judged:
+    if row.validation and row.evaluated:
         chosen = f"Best by {'cross-validation' if results.folds else 'validation'} {measure}: {winners}."
         whose = f" of {names[best[0]]}" if len(best) > 1 else ""
-        return f"{chosen} {scheme.name}{whose}: {error_phrase(row.judged)}."
+        return f"{chosen} {scheme.name}{whose}: {error_phrase(row.evaluated)}."
     if results.evidence(row) is row.truth:
         return f"Best by true {'risk' if results.by_risk else 'error'}: {winners}."
     caution = " Choosing by the test flatters it: choose on validation samples." if scheme.tests_apart else ""
@@ -193,11 +197,11 @@ def results_numbers(results: Results) -> list[list[str | float]]:
 def row_report(results: Results, index: int) -> list[Block]:
     """The confusion matrix of one row."""
     row, name = results.rows[index], results.names[index]
-    if row.judged is None or row.rule is None:
+    if row.evaluated is None or row.rule is None:
         return [Sentence(f"{name}: {row.problem or 'There are no samples to count on.'}")]
     title = f"{name}. {results.document.scheme.name}"
     return [
-        *confusion_report(title, row.judged, row.classes, row.rule, linked=False),
+        *confusion_report(title, row.evaluated, row.classes, row.rule, linked=False),
         *map(Sentence, row.notes),
     ]
 

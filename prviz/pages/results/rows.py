@@ -1,4 +1,4 @@
-"""The results table: several methods, each judged as if it were the chosen one."""
+"""The results table: several methods, each evaluated as if it were the chosen one."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.progress import part_of_task
 from prviz.core.decision.rule import Rule
 from prviz.core.evaluation.confusion import Confusion
@@ -17,8 +17,8 @@ from prviz.core.truth.approximation import Approximation
 from prviz.core.truth.bayes import TrueConfusion, true_confusion
 from prviz.document.analysis.analysis import analyse, evaluate_method, same_test, training_confusion
 from prviz.document.state.adjustments import unadjusted
+from prviz.document.state.choices import with_left_out_note
 from prviz.document.state.document import Document
-from prviz.document.state.left_out import with_left_out_note
 from prviz.document.state.method import Comparison, Method, titles_among
 from prviz.document.state.space import space_of
 from prviz.document.state.truth import stand_in_name
@@ -28,16 +28,16 @@ _SECONDS_BETWEEN_REPORTS = 0.25
 
 @dataclass(frozen=True, eq=False)
 class Row:
-    """`judged` is counted under the scheme, over `classes`. With no samples there is only the `truth`.
+    """`evaluated` is counted under the scheme, over `classes`. With no samples there is only the `truth`.
 
-    on_all: of the fit to all the samples, where this one saw a share. seconds: to fit and to judge.
+    on_all: of the fit to all the samples, where this one saw a share. seconds: to fit and to evaluate.
     problem: why the method could not be fitted.
     """
 
     method: Method
     rule: Rule | None = None
     classes: tuple[str, ...] = ()
-    judged: Confusion | None = None
+    evaluated: Confusion | None = None
     spread: float | None = None
     training: Confusion | None = None
     validation: Confusion | None = None
@@ -85,7 +85,7 @@ class Results:
     def evidence(self, row: Row) -> Confusion | TrueConfusion | None:
         """What a row is ranked by: never samples that it was fitted to, nor densities fitted to those."""
         scheme = self.document.scheme
-        unseen = row.judged if scheme.tests_apart or scheme.cross_validates else None
+        unseen = row.evaluated if scheme.tests_apart or scheme.cross_validates else None
         return row.validation or unseen or (None if stand_in_name(self.document) else row.truth)
 
     def _cost(self, row: Row, counts: Confusion | TrueConfusion) -> Approximation:
@@ -130,14 +130,14 @@ def with_method(document: Document, method: Method) -> Document:
 
 def _row(document: Document, method: Method, folds: Scheme | None) -> Row:
     try:
-        return _judged_row(
+        return _evaluated_row(
             unadjusted(with_method(document, method)).but(comparison=Comparison()), method, folds
         )
     except PrvizError as error:
         return Row(method, problem=str(error))
 
 
-def _judged_row(document: Document, method: Method, folds: Scheme | None) -> Row:
+def _evaluated_row(document: Document, method: Method, folds: Scheme | None) -> Row:
     if method.is_fitted and not document.samples.counts.any():
         raise PrvizError("There are no labelled samples to fit.")
     analysis = analyse(document)
@@ -155,7 +155,7 @@ def _judged_row(document: Document, method: Method, folds: Scheme | None) -> Row
         method,
         model.rule,
         evaluation.samples.classes,
-        judged=evaluation.confusion,
+        evaluated=evaluation.confusion,
         spread=evaluation.spread,
         training=training,
         validation=validation,

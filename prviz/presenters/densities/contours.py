@@ -8,9 +8,9 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.basics.wording import percent
 from prviz.core.densities.mixture import Mixture
 from prviz.core.plane.view import View
-from prviz.document.state.styles import ClassStyle
+from prviz.document.state.settings import ClassStyle
 from prviz.figures.figure import LegendEntry, Resolution
-from prviz.figures.label_room import LabelRoom
+from prviz.figures.free_room import LabelRoom
 from prviz.figures.marks import DOTTED, GREY, Label, Lines, Mark, Marker, Scatter, Stroke
 from prviz.figures.shapes import ellipse, half_axes, mass_within
 

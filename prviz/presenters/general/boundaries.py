@@ -5,10 +5,10 @@ from itertools import combinations, islice, pairwise
 
 import numpy as np
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.wording import class_phrase, name_list, number
 from prviz.core.data.moments import class_points
-from prviz.core.data.positive import positive_among
+from prviz.core.data.samples import positive_among
 from prviz.core.decision.rule import Score
 from prviz.core.models.model import Model
 from prviz.core.plane.conics import Conic
@@ -104,7 +104,7 @@ def ratio_test_report(model: Model) -> list[Block]:
 
 
 def regionless_notes(model: Model, view: View, decided: Collection[int], is_slice: bool = False) -> list[str]:
-    """`decided` are the classes with a region in the view. A class with samples beyond it is not judged."""
+    """`decided` are the classes with a region in the view. One with samples beyond it gets no note."""
     samples = model.samples
     absent = [
         class_phrase(samples.classes[index])

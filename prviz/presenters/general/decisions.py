@@ -10,10 +10,10 @@ from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.progress import batches
 from prviz.core.decision.rule import REJECTED
 from prviz.core.models.model import Model
-from prviz.core.plane.grid import Grid
 from prviz.core.plane.outlines import Outlines, trace_outlines
 from prviz.core.plane.slicing import Plane
-from prviz.document.state.styles import ClassStyle
+from prviz.core.plane.view import Grid
+from prviz.document.state.settings import ClassStyle
 from prviz.figures.figure import Resolution
 from prviz.figures.marks import MUTED, Areas, Fill, Mark, Picture, Stroke
 

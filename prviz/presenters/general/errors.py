@@ -8,7 +8,7 @@ from prviz.core.decision.rule import REJECTED, Rule
 from prviz.core.evaluation.confusion import Confusion
 from prviz.core.truth.approximation import Approximation
 from prviz.core.truth.bayes import TrueConfusion
-from prviz.document.analysis.true_errors import TrueErrors
+from prviz.document.analysis.analysis import TrueErrors
 from prviz.reports.blocks import Block, Cell, Math, Quantity, Sentence, Table, value
 from prviz.reports.formulas import with_margin
 

@@ -14,7 +14,7 @@ from prviz.core.models.scorer import Scorer
 from prviz.core.plane.slicing import Plane
 from prviz.core.plane.view import View, view_of
 from prviz.document.state.document import Document
-from prviz.document.state.styles import COLOURS, ClassStyle
+from prviz.document.state.settings import COLOURS, ClassStyle
 from prviz.figures.curves import CURRENT, curve_plot
 from prviz.figures.figure import Figure, LegendEntry, Resolution, Scale, Series
 from prviz.figures.marks import INK, Mark, Scatter, Stroke

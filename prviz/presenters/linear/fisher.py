@@ -6,16 +6,30 @@ from functools import partial
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.wording import number, percent
 from prviz.core.classifiers.fisher import FisherScorer
 from prviz.core.data.samples import Samples
 from prviz.core.plane.view import View
 from prviz.document.state.document import Document
-from prviz.document.state.styles import COLOURS, ClassStyle
-from prviz.figures.arrows import arrow, label_anchor, left_of, uphill
+from prviz.document.state.settings import COLOURS, ClassStyle
 from prviz.figures.figure import Figure, LegendEntry, Plot, Resolution, Series
-from prviz.figures.marks import DOTTED, GREY, INK, MUTED, Areas, Fill, Label, Lines, Mark, Stroke
+from prviz.figures.marks import (
+    DOTTED,
+    GREY,
+    INK,
+    MUTED,
+    Areas,
+    Fill,
+    Label,
+    Lines,
+    Mark,
+    Stroke,
+    arrow,
+    label_anchor,
+    left_of,
+    uphill,
+)
 from prviz.figures.shapes import uprights
 from prviz.presenters.densities.contours import MEAN_ENTRY, mean_mark
 from prviz.presenters.general.decisions import THRESHOLD

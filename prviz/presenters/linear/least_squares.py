@@ -6,11 +6,10 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.basics.wording import percent
 from prviz.core.classifiers.least_squares import LeastSquaresScorer
 from prviz.core.data.moments import class_means
-from prviz.figures.arrows import uphill
 from prviz.figures.curves import curve_plot, legend_of
 from prviz.figures.figure import Figure, LegendEntry, Resolution, Series
-from prviz.figures.levels import level_lines, line_label
-from prviz.figures.marks import DASHED, GREY, INK, MUTED, Label, Lines, Mark, Stroke
+from prviz.figures.marks import DASHED, GREY, INK, MUTED, Label, Lines, Mark, Stroke, uphill
+from prviz.figures.shapes import level_lines, line_label
 from prviz.presenters.general.presenter import FamilyLayer, Styles
 from prviz.presenters.linear.presenter import LinearPresenter
 from prviz.reports.blocks import Block, Cell, Heading, Math, Sentence, Table, Topic, value, vector

@@ -9,8 +9,8 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.classifiers.logistic import Iterations
 from prviz.core.densities.mixture import normalise
 from prviz.figures.figure import Figure, LegendEntry, Resolution
-from prviz.figures.levels import level_lines, line_label
 from prviz.figures.marks import GREY, Lines, Mark, Stroke
+from prviz.figures.shapes import level_lines, line_label
 from prviz.presenters.general.derivation import fitted_posterior, rule_steps, sum_from_logs
 from prviz.presenters.general.presenter import FamilyLayer, Styles, training_figure
 from prviz.presenters.general.summary import Rows

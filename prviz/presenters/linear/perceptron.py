@@ -7,12 +7,23 @@ import numpy as np
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.wording import class_phrase, counted
 from prviz.core.classifiers.perceptron import Updates
-from prviz.core.data.positive import present_classes
-from prviz.figures.arrows import arrow, label_anchor, uphill
+from prviz.core.data.samples import present_classes
 from prviz.figures.figure import Figure, Resolution
-from prviz.figures.levels import line_label
-from prviz.figures.marks import DASHED, INK, MUTED, Label, Lines, Mark, Marker, Scatter, Stroke
-from prviz.figures.shapes import uprights
+from prviz.figures.marks import (
+    DASHED,
+    INK,
+    MUTED,
+    Label,
+    Lines,
+    Mark,
+    Marker,
+    Scatter,
+    Stroke,
+    arrow,
+    label_anchor,
+    uphill,
+)
+from prviz.figures.shapes import line_label, uprights
 from prviz.presenters.general.decisions import boundaries_of
 from prviz.presenters.general.presenter import FamilyLayer, Styles, training_figure
 from prviz.presenters.linear.presenter import LinearPresenter

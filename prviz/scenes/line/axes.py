@@ -10,17 +10,16 @@ from prviz.core.basics.arrays import Floats
 from prviz.core.basics.wording import number
 from prviz.core.data.samples import Samples
 from prviz.core.models.intervals import Intervals
-from prviz.core.models.line_curves import histogram
+from prviz.core.models.section import histogram
 from prviz.core.plane.view import View, view_of
 from prviz.document.state.document import LayerName
 from prviz.document.state.figure_settings import FigureSettings
-from prviz.document.state.rug import rug_depth
-from prviz.document.state.styles import ClassStyle
+from prviz.document.state.settings import ClassStyle
+from prviz.document.state.space import rug_depth
 from prviz.figures.figure import Plot, Ticks
 from prviz.figures.marks import GREY, MUTED, Areas, Fill, Lines, Mark, Stroke
-from prviz.figures.notation import Notation
 from prviz.figures.shapes import uprights
-from prviz.figures.ticks import round_steps, ticks_every
+from prviz.figures.ticks import TickFormat, round_steps, ticks_every
 from prviz.presenters.general.decisions import THRESHOLD
 from prviz.scenes.layers import LAYER_TEXTS, LayerText
 from prviz.scenes.line.figure import bands
@@ -83,7 +82,7 @@ class AlongLine(Scene):
             return plot
         (low, high), height = settings.y_range, self.analysis.height
         step = next(each for each in round_steps(high - low) if 6 * each >= high - low)
-        ticks = [(at / height, text) for at, text in ticks_every(step, low, high, Notation()) if at >= 0]
+        ticks = [(at / height, text) for at, text in ticks_every(step, low, high, TickFormat()) if at >= 0]
         return replace(plot, view=plot.view._replace(y0=low / height, y1=high / height), y_ticks=ticks)
 
 

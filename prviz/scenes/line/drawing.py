@@ -8,9 +8,8 @@ import numpy as np
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.basics.wording import number, percent, with_minus
 from prviz.core.decision.rule import Rule
-from prviz.core.models.line_curves import curve_places, decision_curves, savings
 from prviz.core.models.model import Model
-from prviz.core.models.section import interval_errors
+from prviz.core.models.section import curve_positions, decision_curves, interval_errors, savings
 from prviz.core.plane.view import View
 from prviz.core.truth.bayes import true_confusion
 from prviz.document.analysis.analysis import Analysis
@@ -46,9 +45,9 @@ class LineDrawing(ClassDrawing):
         """Where the curves are worked out."""
         (x0, x1), width = self.view[:2], self.resolution.width
         if self.overlaid and self.bayes:
-            return curve_places(self.bayes, x0, x1, width)
-        x = curve_places(self.model, x0, x1, width // (self.resolution.draft or 1) + 2)
-        return np.union1d(x, curve_places(self.bayes, x0, x1, 50)) if self.bayes else x
+            return curve_positions(self.bayes, x0, x1, width)
+        x = curve_positions(self.model, x0, x1, width // (self.resolution.draft or 1) + 2)
+        return np.union1d(x, curve_positions(self.bayes, x0, x1, 50)) if self.bayes else x
 
     @property
     def factors(self) -> Floats:

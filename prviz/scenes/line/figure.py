@@ -10,7 +10,7 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.decision.rule import REJECTED
-from prviz.document.state.styles import ClassStyle
+from prviz.document.state.settings import ClassStyle
 from prviz.figures.figure import LegendEntry
 from prviz.figures.marks import DOTTED, MUTED, Areas, Fill, Mark, Stroke
 from prviz.figures.shapes import between

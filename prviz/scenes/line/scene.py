@@ -6,7 +6,7 @@ import numpy as np
 
 from prviz.core.basics.arrays import Floats
 from prviz.core.densities.mixture import Mixture
-from prviz.core.models.line_curves import decision_curves, savings
+from prviz.core.models.section import decision_curves, savings
 from prviz.core.plane.view import View
 from prviz.document.analysis.analysis import Analysis
 from prviz.document.state.document import Document, LayerName

@@ -6,8 +6,7 @@ import pytest
 from prviz import PrvizError, Samples, fit
 from prviz.core.classifiers.catalogue import CLASSIFIERS
 from prviz.core.models.options import Choice
-from prviz.core.plane.grid import Grid
-from prviz.core.plane.view import view_of
+from prviz.core.plane.view import Grid, view_of
 
 VARIANTS = [(name, {}) for name in CLASSIFIERS] + [
     (name, {option.name: value})

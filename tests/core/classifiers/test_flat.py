@@ -10,7 +10,7 @@ from sklearn.naive_bayes import GaussianNB
 from prviz import Samples, fit
 from prviz.core.evaluation.evaluate import evaluate
 from prviz.core.evaluation.schemes import Scheme
-from prviz.core.plane.grid import Grid
+from prviz.core.plane.view import Grid
 
 A, B = np.array([4.9, 5, 5.1]), np.array([0.0, 4, 8, 12])
 PROBES = np.array([-1, 4.8, 5.25, 9])

@@ -9,7 +9,7 @@ from sklearn.preprocessing import PolynomialFeatures
 from prviz import PrvizError, Samples, fit
 from prviz.core.evaluation.evaluate import evaluate
 from prviz.core.evaluation.schemes import Scheme
-from prviz.core.plane.grid import Grid
+from prviz.core.plane.view import Grid
 from tests.oracles import logistic_regression
 
 RANDOM = np.random.default_rng(0)

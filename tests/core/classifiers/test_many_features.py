@@ -20,8 +20,8 @@ from prviz.core.evaluation.evaluate import evaluate
 from prviz.core.evaluation.schemes import Scheme
 from prviz.core.experiments.features import errors_by_features, trunk_truth
 from prviz.core.neighbours.metrics import METRICS
-from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import Plane
+from prviz.core.plane.view import Grid
 from prviz.core.truth.bayes import true_confusion
 
 RANDOM = np.random.default_rng(0)

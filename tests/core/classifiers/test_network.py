@@ -8,7 +8,7 @@ from prviz import PrvizError, Samples, fit
 from prviz.core.basics.progress import Cancelled, Task
 from prviz.core.classifiers import network
 from prviz.core.classifiers.fitting import refit
-from prviz.core.plane.grid import Grid
+from prviz.core.plane.view import Grid
 
 RANDOM = np.random.default_rng(0)
 LABELS = np.arange(90) % 3

@@ -4,7 +4,7 @@ from sklearn.neighbors import KernelDensity
 
 from prviz.core.classifiers.fitting import fit
 from prviz.core.data.samples import Samples
-from prviz.core.plane.grid import Grid
+from prviz.core.plane.view import Grid
 
 
 def overlapping(count=60, seed=0):

@@ -6,7 +6,7 @@ from sklearn.linear_model import LinearRegression
 
 from prviz import PrvizError, Samples, fit
 from prviz.core.classifiers.catalogue import CLASSIFIERS
-from prviz.core.data.positive import present_classes
+from prviz.core.data.samples import present_classes
 from prviz.presenters.table import presenter_of
 from prviz.reports.rendering import as_text
 from tests.oracles import logistic_regression

@@ -4,8 +4,8 @@ from sklearn.svm import SVC
 
 from prviz import PrvizError, Samples, Truth, fit
 from prviz.core.classifiers.fitting import refit
-from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import Plane
+from prviz.core.plane.view import Grid
 from prviz.core.truth.bayes import true_confusion
 
 RANDOM = np.random.default_rng(0)

@@ -4,7 +4,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from prviz import Samples, fit
 from prviz.core.classifiers.tree import impurity
-from prviz.core.plane.grid import Grid
+from prviz.core.plane.view import Grid
 
 RANDOM = np.random.default_rng(0)
 LABELS = np.arange(300) % 3

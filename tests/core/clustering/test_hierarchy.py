@@ -5,7 +5,7 @@ from scipy.spatial.distance import pdist
 from sklearn.cluster import AgglomerativeClustering
 from sklearn.metrics import adjusted_rand_score
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.clustering.hierarchy import hierarchy
 from prviz.core.clustering.linkage import LINKAGES
 from prviz.core.fast.linkage import merge_in_place

@@ -3,7 +3,7 @@ import pytest
 from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.clustering.kmeans import kmeans, lloyd, nearest_centres, refill_empty
 from prviz.core.fast.kmeans import lloyd_with_margins
 

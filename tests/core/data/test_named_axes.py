@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from prviz import PrvizError, Samples, Truth, fit
-from prviz.core.data.named_axes import in_feature_order
+from prviz.core.data.names import in_feature_order
 
 POINTS = [(0, 0), (1, 2), (5, 4), (6, 7)]
 UNIT = [(1, (0, 0), np.eye(2))]

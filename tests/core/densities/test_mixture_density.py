@@ -8,7 +8,7 @@ from prviz.core.decision.rule import Rule
 from prviz.core.densities.contours import mass_levels, trace_levels
 from prviz.core.densities.mixture import Mixture
 from prviz.core.fast.kernels import Kernels
-from prviz.core.plane.grid import Grid
+from prviz.core.plane.view import Grid
 
 VIEW = Grid(-15, 15, -15, 15, 800, 600)
 

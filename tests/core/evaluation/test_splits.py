@@ -32,14 +32,14 @@ def test_each_cut_of_each_class_is_rounded_down(percents, in_order):
 def test_a_share_is_fitted_and_all_are_judged():
     parts = split(SAMPLES, Scheme("share", fitted=0.1))
     assert parts.fitted.counts.tolist() == [1, 3, 10]
-    assert len(parts.judged) == 147
+    assert len(parts.evaluated) == 147
 
 
 def test_marked_rows_are_kept_from_the_fit():
     uses = np.zeros(147)
     uses[[3, 5]], uses[7] = Use.TEST, Use.VALIDATION
     parts = split(SAMPLES, Scheme("marked").with_uses(uses))
-    assert parts.judged.points.ravel().tolist() == [3, 5]
+    assert parts.evaluated.points.ravel().tolist() == [3, 5]
     assert parts.validation.points.ravel().tolist() == [7]
     assert set(range(147)) - set(parts.fitted.points.ravel()) == {3, 5, 7}
 

@@ -1,11 +1,10 @@
 import numpy as np
 import pytest
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.progress import Cancelled, Task
-from prviz.core.experiments.learning import learning_curves
+from prviz.core.experiments.learning import learning_curves, stability
 from prviz.core.experiments.neighbours import errors_by_k, errors_by_size
-from prviz.core.experiments.stability import stability
 from prviz.core.truth.truth import Truth
 
 

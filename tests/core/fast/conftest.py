@@ -3,7 +3,7 @@ import pytest
 
 from prviz.core.classifiers.fitting import fit
 from prviz.core.data.samples import Samples
-from prviz.core.plane.grid import Grid
+from prviz.core.plane.view import Grid
 
 RULES = {
     "counts": {},

@@ -3,7 +3,7 @@ import pytest
 
 from prviz.core.data.samples import Samples
 from prviz.core.densities.covariance import MODES
-from prviz.core.plane.grid import Grid
+from prviz.core.plane.view import Grid
 
 VIEW = Grid(-6, 6, -5, 5, 130, 70)
 MODELS = {

@@ -4,7 +4,7 @@ import pytest
 from prviz.core.data.samples import Samples
 from prviz.core.fast.tracers.knn import regions
 from prviz.core.neighbours.metrics import METRICS
-from prviz.core.plane.grid import Grid
+from prviz.core.plane.view import Grid
 
 VIEW = Grid(-5, 5, -4, 4, 90, 70)
 # Pixel centres fall on the whole and half numbers, where samples on a lattice tie exactly.

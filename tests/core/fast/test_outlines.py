@@ -6,8 +6,8 @@ import pytest
 
 from prviz.core.classifiers.fitting import fit
 from prviz.core.decision.rule import REJECTED
-from prviz.core.plane.grid import Grid
 from prviz.core.plane.outlines import trace_outlines
+from prviz.core.plane.view import Grid
 
 VIEW = Grid(-4, 4, -3, 3, 80, 60)
 PIXEL = 0.1

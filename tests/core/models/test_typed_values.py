@@ -1,8 +1,8 @@
 import pytest
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.models.options import Number
-from prviz.core.models.typed_values import typed_values
+from prviz.document.state.sweeps import typed_values
 
 WHOLE, REAL = Number("k", "k", "", 1, 1, 10**6), Number("cost", "Cost", "", 1.0, 0.0, 1e9)
 

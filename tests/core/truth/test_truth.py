@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.classifiers.fitting import fit
 from prviz.core.data.samples import Samples
 from prviz.core.truth.truth import Truth

@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 from scipy.io import savemat
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.evaluation.schemes import Use
 from prviz.files.tables import load_files, source
 from prviz.files.tables.guessing.variables import named_uses

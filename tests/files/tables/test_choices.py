@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.progress import Cancelled, Task
 from prviz.core.data.projection import learn_projection
 from prviz.files.tables import (

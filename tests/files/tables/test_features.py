@@ -4,7 +4,7 @@ import pytest
 import prviz
 from prviz.cli.arguments import parse
 from prviz.cli.inputs import recipe_of
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.data.samples import Samples
 from prviz.files.tables import Recipe, extract_like, load_text, read_tables, samples_as_csv, samples_as_text
 

@@ -1,6 +1,6 @@
 import pytest
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.files.tables import Recipe, read_tables
 
 A = [6.63, 3.51, 2.94, 7.08, 6.48, 3.82, 6.6, 6.2, 4.4, 2.97, 6.35, 4.69]

@@ -3,7 +3,7 @@ import json
 import pandas as pd
 import pytest
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 
 POINTS = [[1.234, 2], [0.5, -4], [5, 6.25], [7, 8.5], [9.5, 1], [2, 3.5]]
 KINDS = list("aaabbb")

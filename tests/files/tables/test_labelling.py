@@ -3,7 +3,7 @@ import io
 import numpy as np
 import pytest
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.files.tables import Recipe, extract_like, load_text, read_tables
 
 POINTS = "1.5 2 1\n2.5 1 1\n0.5 4 2\n3.5 3 2\n"

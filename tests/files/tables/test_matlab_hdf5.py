@@ -7,7 +7,7 @@ import pytest
 from scipy.io import savemat
 from scipy.sparse import csc_array, issparse
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.files.tables import source
 
 POINTS = np.arange(12).reshape(6, 2) * 1.25

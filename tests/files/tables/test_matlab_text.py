@@ -1,6 +1,6 @@
 import pytest
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.files.tables import Recipe, extract, load_files, load_text
 
 POINTS = [[1.5, 2], [0, -4], [5, 6.25], [7, 8], [9, 1], [2, 3]]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy.io import savemat
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.files.tables import VariableRole, extract_like, load_files, load_text
 
 TURNED = "Leaves\nclass,a,b,a\nlength,1.5,2.5,3.5\nwidth,4,5,6.5\n"

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.files.tables import Recipe, extract, load_text, parse_number
 
 CLEAN = "len,wid,kind\n1.5,-2.25,a\n3.5,4,b\n0.5,6.5,a\n"

@@ -5,7 +5,7 @@ import pytest
 from scipy.io import savemat
 from scipy.sparse import csc_array
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 
 POINTS = np.arange(12).reshape(6, 2) * 1.25
 CODES = np.array([1, 1, 1, 2, 2, 2])

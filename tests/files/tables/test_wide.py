@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import prviz
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.files.tables import Recipe, extract_like, load_files, read_tables
 
 PIXELS = np.random.default_rng(0).integers(0, 256, size=(24, 10_304))

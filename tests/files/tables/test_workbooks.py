@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 from openpyxl.styles import Font
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.files.tables import load_test_files
 
 OLD, NEW = [[9, 9, "z"], [8, 8, "z"]], [[1, 2, "a"], [3, 4, "b"]]

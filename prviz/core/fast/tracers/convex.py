@@ -7,7 +7,7 @@ import numpy as np
 from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.fast.bounds import UNSURE
 from prviz.core.fast.tracers.quadtree import certified_regions
-from prviz.core.plane.grid import Grid
+from prviz.core.plane.view import Grid
 
 _BLOCK = 6
 _CORNERS = np.array([[-1, -1], [1, -1], [-1, 1], [1, 1]])

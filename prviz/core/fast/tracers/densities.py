@@ -20,7 +20,7 @@ from prviz.core.densities.mixture import BATCH, Mixture, normalise, pooled
 from prviz.core.fast.bounds import UNSURE, certify
 from prviz.core.fast.tracers.quadratic import GaussianDiscriminants, bounds_in_cells
 from prviz.core.fast.tracers.quadtree import certified_regions
-from prviz.core.plane.grid import Grid
+from prviz.core.plane.view import Grid
 
 _CENTRE_AND_CORNERS = np.array([[0, 0], [-1, -1], [1, -1], [-1, 1], [1, 1]])
 

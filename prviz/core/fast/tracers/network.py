@@ -13,7 +13,7 @@ from prviz.core.basics.arrays import Floats, Ints
 from prviz.core.decision.rule import Rule
 from prviz.core.fast.bounds import certify
 from prviz.core.fast.tracers.quadtree import certified_regions
-from prviz.core.plane.grid import Grid
+from prviz.core.plane.view import Grid
 
 
 def network_regions(

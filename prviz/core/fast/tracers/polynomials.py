@@ -14,8 +14,8 @@ from prviz.core.basics.progress import batches
 from prviz.core.decision.rule import Rule
 from prviz.core.fast.bounds import UNSURE, certify
 from prviz.core.linear.monomials import Monomials
-from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import Plane
+from prviz.core.plane.view import Grid
 
 _BATCH = 2**16
 

@@ -21,8 +21,8 @@ from prviz.core.densities.covariance import whitening
 from prviz.core.densities.gaussians import Gaussians
 from prviz.core.fast.bounds import certify
 from prviz.core.fast.tracers.quadtree import certified_regions
-from prviz.core.plane.grid import Grid
 from prviz.core.plane.slicing import Plane
+from prviz.core.plane.view import Grid
 
 # Scanlines cost a pass for each pair of classes; past this many, cells are quicker.
 _MOST_SCANLINE_CLASSES = 9

@@ -9,7 +9,7 @@ import numpy as np
 from prviz.core.basics.arrays import Bools, Floats, Ints
 from prviz.core.basics.progress import batches
 from prviz.core.fast.bounds import UNSURE
-from prviz.core.plane.grid import Grid
+from prviz.core.plane.view import Grid
 
 
 class Cells(NamedTuple):

@@ -11,7 +11,7 @@ import numpy as np
 
 from prviz.core.basics.arrays import EPSILON, Bools, Floats, Ints
 from prviz.core.basics.progress import batches
-from prviz.core.plane.grid import Grid
+from prviz.core.plane.view import Grid
 from prviz.core.svm.sums import LEAST_EXPONENT, GaussianSum, KernelSum, PowerSum
 
 # So many pixels at a time stay in the processor's cache.

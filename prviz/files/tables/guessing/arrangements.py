@@ -13,7 +13,7 @@ from itertools import filterfalse
 
 import numpy as np
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.evaluation.schemes import Use
 from prviz.files.tables.guessing.matrices import class_table, from_one_hot, is_transposed, table_of
 from prviz.files.tables.guessing.variables import (

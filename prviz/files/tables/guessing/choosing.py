@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from prviz.core.basics.arrays import Bools
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.wording import counted
 from prviz.files.tables.guessing.columns import LABEL_HEADING, rank_features, rank_labels
 from prviz.files.tables.names import label_in, listed, quoted

@@ -9,7 +9,7 @@ from itertools import chain, islice
 import numpy as np
 
 from prviz.core.basics import wording
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.files.tables.guessing.columns import LABEL_HEADING
 from prviz.files.tables.names import COMMENT_MARKS, heading_in, listed, quoted, split_flags
 from prviz.files.tables.numerals import is_number, is_word

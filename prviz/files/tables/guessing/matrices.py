@@ -5,8 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_CLASSES
+from prviz.core.basics.checks import MAX_CLASSES, PrvizError
 from prviz.files.tables.guessing.variables import Array, Arrays
 from prviz.files.tables.names import heading_in, label_cell, listed, quoted
 from prviz.files.tables.recipe import VariableRoles

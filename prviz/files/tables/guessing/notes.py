@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 
 from prviz.core.basics.arrays import Bools, Ints
-from prviz.core.basics.limits import MAX_CLASSES
+from prviz.core.basics.checks import MAX_CLASSES
 from prviz.core.basics.wording import counted
-from prviz.core.data.labels import natural_key
+from prviz.core.data.names import natural_key
 from prviz.core.data.samples import UNLABELLED
 from prviz.files.tables.guessing.choosing import ChosenColumns
 from prviz.files.tables.guessing.columns import purpose, suspected_purpose

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from prviz.core.basics.limits import MAX_CLASSES, MAX_SPARSE_VALUES
-from prviz.core.data.labels import class_name
+from prviz.core.basics.checks import MAX_CLASSES, MAX_SPARSE_VALUES
+from prviz.core.data.names import class_name
 from prviz.core.evaluation.schemes import Use
 
 Struct = dict[str, Any]

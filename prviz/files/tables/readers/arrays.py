@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from prviz.core.basics.limits import MAX_SAMPLES
+from prviz.core.basics.checks import MAX_SAMPLES
 from prviz.core.basics.progress import batches, checkpoint
 from prviz.files.tables.guessing.variables import (
     LeftOut,

@@ -8,8 +8,7 @@ from itertools import islice
 
 import numpy as np
 
-from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_SPARSE_VALUES
+from prviz.core.basics.checks import MAX_SPARSE_VALUES, PrvizError
 from prviz.core.basics.progress import checkpoint
 from prviz.core.basics.wording import counted
 from prviz.files.tables.guessing.columns import LABEL_HEADING

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.progress import Cancelled, checkpoint
 from prviz.files.tables.guessing.arrangements import arrange
 from prviz.files.tables.guessing.variables import Contents, Struct

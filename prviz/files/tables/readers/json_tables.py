@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.progress import checkpoint
 from prviz.core.evaluation.schemes import Use
 from prviz.files.tables.guessing.grid import Row, build_table, find_table

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.progress import checkpoint
 from prviz.files.tables.guessing.variables import Struct, cell_array, matlab_object, squeezed, struct_array
 from prviz.files.tables.source import check_bytes

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.progress import checkpoint
 from prviz.files.tables.guessing.grid import Row, find_table, is_comment, is_data
 from prviz.files.tables.names import COMMENT_MARKS

@@ -10,7 +10,7 @@ from string import ascii_uppercase
 from typing import TYPE_CHECKING
 from xml.parsers import expat
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.core.basics.progress import checkpoint
 from prviz.files.tables.guessing.grid import NoTable, Row, find_table
 from prviz.files.tables.names import listed, quoted

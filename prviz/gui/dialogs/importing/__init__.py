@@ -1,5 +1,1 @@
 """The import dialog: a table's first rows, the role of each column, and a live plot of the result."""
-
-from prviz.gui.dialogs.importing.dialog import ImportDialog, Loader
-
-__all__ = ["ImportDialog", "Loader"]

@@ -23,9 +23,9 @@ from prviz.gui.dialogs.importing.options import MoreOptions, VariableList
 from prviz.gui.dialogs.importing.roles import Roles, RoleTable, guess_roles
 from prviz.gui.state.worker import Worker
 from prviz.gui.widgets.basics import STRETCH, Item, column, group, label, row, show_text
-from prviz.gui.widgets.chart import Chart
 from prviz.gui.widgets.containers import Dialog, Fold, Scroller
 from prviz.gui.widgets.fields import Menu, check_box
+from prviz.gui.widgets.figure_view import Chart
 from prviz.gui.widgets.progress import WorkBar
 from prviz.scenes.samples import class_entries
 

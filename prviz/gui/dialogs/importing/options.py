@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QSizePolicy, QWidget
 
-from prviz.core.basics.errors import PrvizError
+from prviz.core.basics.checks import PrvizError
 from prviz.files.tables import Recipe, Source, VariableRole, VariableRoles
 from prviz.files.tables.guessing.matrices import shape_text
 from prviz.gui.dialogs.messages import choose_files

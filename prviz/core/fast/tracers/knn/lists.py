@@ -16,7 +16,7 @@ from prviz.core.basics.progress import checkpoint
 from prviz.core.fast.tracers.quadratic import runs
 from prviz.core.fast.tracers.quadtree import Cells
 from prviz.core.neighbours.search import NeighbourSearch
-from prviz.core.plane.grid import Grid
+from prviz.core.plane.view import Grid
 
 # A cell has this many children along each side.
 WAYS = 4

@@ -27,7 +27,7 @@ from prviz.core.fast.tracers.knn.lists import WAYS, Batch, Buckets, Lists, Short
 from prviz.core.fast.tracers.quadtree import Cells, Quadtree
 from prviz.core.neighbours.search import NeighbourSearch
 from prviz.core.neighbours.vote import Vote
-from prviz.core.plane.grid import Grid
+from prviz.core.plane.view import Grid
 
 # Up to this many samples, the first cells simply list them all.
 _FEW_SAMPLES = 4_000

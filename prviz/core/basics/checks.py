@@ -1,9 +1,7 @@
-"""The stated limits on input."""
+"""The one exception that bad input raises, and the stated limits on input."""
 
 import numbers
 from collections.abc import Iterable
-
-from prviz.core.basics.errors import PrvizError
 
 MAX_SAMPLES = 1_000_000
 MAX_CLASSES = 64
@@ -26,6 +24,10 @@ MIN_RANGE = 1e-150
 MIN_DEVIATION = 1e-60
 # A class, or a component of a mixture, is narrower than the range of all the samples.
 MIN_RANGE_FOR_VARIANCES = 100 * MIN_DEVIATION
+
+
+class PrvizError(ValueError):
+    """Bad input. The message is one line that names the cause and the remedy."""
 
 
 def check_whole(value: object, what: str, low: int, high: int | None = None) -> int:

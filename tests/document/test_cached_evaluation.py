@@ -14,15 +14,17 @@ DOCUMENT = document_of(Samples(POINTS, np.arange(40) % 2, ("A", "B"))).but(schem
 
 def test_it_is_made_on_request_and_only_once():
     analysis = analyse(DOCUMENT)
-    assert analysis.kept.evaluation is None
+    assert analysis.cache.evaluation is None
     assert evaluation_of(analysis).scheme == DOCUMENT.scheme
-    assert evaluation_of(analysis) is analysis.kept.evaluation
+    assert evaluation_of(analysis) is analysis.cache.evaluation
 
 
 def test_it_outlives_only_the_edits_that_cannot_change_it():
     analysis = analyse(DOCUMENT)
     evaluation = evaluation_of(analysis)
-    assert analyse(DOCUMENT.but(probe=(0, 0), layers=frozenset()), analysis).kept.evaluation is evaluation
+    assert (
+        analyse(DOCUMENT.but(query_point=(0, 0), layers=frozenset()), analysis).cache.evaluation is evaluation
+    )
     fewer = Samples(POINTS[:30], np.arange(30) % 2, ("A", "B"))
     for change in ({"method": Method("knn")}, {"scheme": Scheme("leave-one-out")}, {"samples": fewer}):
-        assert analyse(DOCUMENT.but(**change), analysis).kept.evaluation is None
+        assert analyse(DOCUMENT.but(**change), analysis).cache.evaluation is None

@@ -1,4 +1,4 @@
-"""Edits of which features are drawn and seen."""
+"""Edits of the picture: which features are drawn and seen, the query point, and the user's annotations."""
 
 from collections.abc import Collection
 from typing import Literal
@@ -6,11 +6,12 @@ from typing import Literal
 import numpy as np
 
 from prviz.core.basics.arrays import Floats
-from prviz.core.basics.errors import PrvizError
-from prviz.core.basics.limits import MAX_COORDINATE
+from prviz.core.basics.checks import MAX_COORDINATE, PrvizError
 from prviz.document.state.document import Document, suits_equal_scales
-from prviz.document.state.settings import Section, Subspace
+from prviz.document.state.settings import Annotation, Point, Section, Subspace
 from prviz.document.state.space import axes_key, drawn_features, slice_point, space_of, used_features
+
+MOST_LETTERS = 200
 
 
 def draw_features(document: Document, across: int, up: int) -> Document:
@@ -71,12 +72,12 @@ def hold_feature(document: Document, feature: int, value: float) -> Document:
     return slice_through(document, np.where(np.arange(len(point)) == feature, value, point))
 
 
-def pin_probe(document: Document, place: Floats) -> Document:
+def pin_query_point(document: Document, place: Floats) -> Document:
     """With one feature it lies on the axis."""
     if np.abs(place).max() > MAX_COORDINATE:
         raise PrvizError(f"A coordinate must be within ±{MAX_COORDINATE:g}.")
     across, up = place.tolist()
-    return document.but(probe=(across, 0.0 if len(drawn_features(document)) == 1 else up))
+    return document.but(query_point=(across, 0.0 if len(drawn_features(document)) == 1 else up))
 
 
 def pin_point(document: Document, point: Floats) -> Document:
@@ -85,7 +86,7 @@ def pin_point(document: Document, point: Floats) -> Document:
     if len(point) != len(used) or np.abs(point).max() > MAX_COORDINATE:
         raise PrvizError(f"Type {len(used):,} numbers within ±{MAX_COORDINATE:g}, with commas between them.")
     through[used] = point
-    return pin_probe(slice_through(document, through), space_of(document).places(point[None])[0])
+    return pin_query_point(slice_through(document, through), space_of(document).places(point[None])[0])
 
 
 def why_no_new_samples(document: Document) -> str:
@@ -107,7 +108,32 @@ def _with_subspace(document: Document, subspace: Subspace) -> Document:
     before, after = space_of(document), space_of(result)
     if axes_key(document) != axes_key(result):
         equal = subspace.projection is not None and suits_equal_scales(after.drawn.samples.points)
-        result = result.but(probe=None, section=Section(), moved_threshold=None, equal_axes=equal)
+        result = result.but(query_point=None, section=Section(), moved_threshold=None, equal_axes=equal)
     if before.seen.samples.features != after.seen.samples.features and document.clustering.start == "placed":
         result = result.but(clustering=document.clustering.but(start="k-means++", centres=()))
     return result
+
+
+def new_annotation(document: Document, place: Point) -> Annotation:
+    return Annotation("", place, None, *_axes(document))
+
+
+def shown_annotations(document: Document) -> dict[int, Annotation]:
+    """By their indices. Those of other axes wait until these are drawn again."""
+    axes = _axes(document)
+    return {
+        i: each for i, each in enumerate(document.annotations) if (each.features, each.projection) == axes
+    }
+
+
+def put_annotation(document: Document, index: int, annotation: Annotation | None) -> Document:
+    """An index past the last adds one. None removes it, as does having neither text nor arrow."""
+    kept = [annotation] if annotation and (annotation.text or annotation.tip) else []
+    return document.but(
+        annotations=(*document.annotations[:index], *kept, *document.annotations[index + 1 :])
+    )
+
+
+def _axes(document: Document) -> tuple[tuple[int, ...], Literal["pca", "fisher"] | None]:
+    projection = document.subspace.projection
+    return tuple(used_features(document) if projection else drawn_features(document)), projection

@@ -1,1 +1,0 @@
-"""The theme and the icons."""
