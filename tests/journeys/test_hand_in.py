@@ -89,7 +89,7 @@ def test_a_slow_table_is_cancelled(user, monkeypatch):
             checkpoint()
 
     user.start_with(SAMPLES)
-    monkeypatch.setattr(results, "_judged_row", endless)
+    monkeypatch.setattr(results, "_evaluated_row", endless)
     user.window.pane.open("results")
     user.wait_until(user.tab.work.isVisible)
     user.click("Cancel")

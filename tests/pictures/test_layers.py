@@ -174,7 +174,7 @@ def test_the_bayes_boundary_its_ellipses_and_the_disagreement_are_the_truths(dra
 @pytest.mark.parametrize(("metric", "oracle"), [("euclidean", "euclidean"), ("manhattan", "cityblock")])
 def test_the_neighbourhood_reaches_the_kth_sample_with_a_spoke_to_each(user, show, metric, oracle):
     query_point, method = (2.2, 4.9), {"classifier": "knn", "options": {"knn": {"k": 7, "metric": metric}}}
-    show(*TWO.samples, method=method, query_point=query_point, tab="explain")
+    show(*TWO.samples, method=method, probe=query_point, tab="explain")
     path = user.exports("neighbours.svg")
     user.click("Export")
     plot, reaches = Drawing(path.read_bytes()).plot, cdist([query_point], TWO.points, oracle)[0]

@@ -244,7 +244,7 @@ class Presenter:
         return [], []
 
     def verdict(self, point: Floats, decision: int) -> str:
-        model, names = self.model, self.class_phrases
+        model, names = self.model, self.model.samples.classes
         if model.moved and (by_rule := int(model.scorer.decide(point[None], model.rule)[0])) != decision:
             chosen, instead = (
                 "reject" if each == REJECTED else f"decide {names[each]}" for each in (decision, by_rule)
