@@ -323,7 +323,7 @@ class Lessons:
         assert self.error < 3
         self.user.click("Play", settle=False)
         assert self.user.document.step is not None
-        self.user.click("Pause")
+        self.user.click("Play")  # again, to pause
         self.user.fill("Hidden units", 1)
         assert self.error > 20
 
