@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtTest import QTest
 
 from prviz.core.data.generators import generate
 from prviz.files.project import open_project
@@ -57,3 +58,11 @@ def test_showing_notes_does_not_change_them(user):
     user.click(user.window.notes)
     user.click("Model")
     assert not user.window.isWindowModified()
+
+
+def test_a_pause_in_typing_does_not_keep_the_exact_picture_from_replacing_a_draft(drawn):
+    QTest.keyClick(drawn.window.windowHandle(), "+")
+    drawn.window.notes.pause.start(0)
+    drawn.settle()
+    assert [each.view for each in drawn.canvas.backdrops] == [drawn.canvas.visible_view]
+    assert not drawn.canvas.drafting

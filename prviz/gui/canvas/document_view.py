@@ -177,8 +177,9 @@ class DocumentView(FigureView):
     def _document_changed(self) -> None:
         """The samples are shown at once. The slow marks wait for the session's analysis."""
         self.notices.banner.hide()
-        self._settle.stop()
-        self.worker.interrupt()
+        if self.session.state is State.PENDING:  # none follows a change to the notes alone
+            self._settle.stop()
+            self.worker.interrupt()
         if (axes := axes_key(self.session.document)) != self._drawn_axes:
             self._drawn_axes, self.view = axes, home_view(self.session.document)
             self._forget()
