@@ -21,7 +21,7 @@ def rule(labels="AABB", **options):
         pd.Series([1, None, 2, 1], dtype="category"),
         pd.DataFrame({"kind": pd.array([1, None, 2, 1], dtype="Int64")}),
         [1, pd.NaT, 2, 1],
-        [1, np.datetime64("NaT"), 2, 1],
+        [1, np.datetime64("NaT", "D"), 2, 1],
         np.ma.masked_equal([1, 9, 2, 1], 9),
     ],
 )

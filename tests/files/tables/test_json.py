@@ -62,7 +62,7 @@ def test_test_records_stay_apart(read):
         ('[{"u": 1, "v": 2},\n {"u": 3 "v": 4}]', "not valid JSON at line 2, column 10"),
         ('{"X": [[1, 2], [3]], "y": [0, 1]}', "“X” is not a list of equally long rows"),
         ('{"title": "Leaves"}', "no matrix"),
-        ("[" * 5000, "no table"),
+        ("[" * 500_000, "no table"),
     ],
     ids=["broken", "ragged", "no numbers", "deep"],
 )
